@@ -1,0 +1,75 @@
+export type Operator = "modularity" | "laplacian" | "normalized";
+export type Criterion = "concentration" | "local" | "distance";
+
+/** "s3" is the third Slepian vector, "u3" the third eigenvector. */
+export type VectorName = string;
+
+/** The leading columns of Python's eigenbasis. */
+export interface Basis {
+  operator: Operator;
+  nodes: number;
+  /** One for each column held. */
+  values: Float64Array;
+  /** Row-major, nodes × values.length. */
+  vectors: Float64Array | Float32Array;
+  /** The bandwidths that cut no tie, rising. The last is values.length. */
+  tieEnds: number[];
+  /** The largest bandwidth that the automatic choice may pick. */
+  autoLimit: number;
+  degrees: Float64Array;
+  /** Each node's connected component, numbered in order of its first node. */
+  components: Int32Array;
+}
+
+export interface FrameRequest {
+  /** One for each node, in [0, 1]. The same array object means the same selection. */
+  weights: Float64Array;
+  /** Null picks one. Either way it is rounded up to the end of its tie. */
+  bandwidth: number | null;
+  criterion: Criterion;
+  /** Null picks the default axes. */
+  axes: [VectorName, VectorName] | null;
+  /** A vector to colour by. Null leaves it to the default view, which may have none. */
+  shade: VectorName | null;
+}
+
+export interface NamedVector {
+  name: VectorName;
+  /** All zero where the vector does not exist at this bandwidth. */
+  values: Float32Array;
+  /** Its energy in the selection. */
+  concentration: number;
+}
+
+/** What one picture needs. Python's `scene.frame.Frame` holds the same. */
+export interface Frame {
+  bandwidth: number;
+  concentrations: Float64Array;
+  shannonNumber: number;
+  x: NamedVector;
+  y: NamedVector;
+  shade: NamedVector | null;
+  /** The leading concentrations are nearly equal, so local modes would be steadier. */
+  fragile: boolean;
+}
+
+/** The range of each μ over random selections of the same size and similar degrees. */
+export interface ChanceBand {
+  low: Float64Array;
+  high: Float64Array;
+}
+
+export interface Solver {
+  /** One solve is in flight and the latest request wins: one that was overtaken gives null. */
+  frame(request: FrameRequest): Promise<Frame | null>;
+  /** Every Slepian vector, in order. */
+  table(request: FrameRequest): Promise<Float64Array[]>;
+  /**
+   * The concentrations at every usable bandwidth, coarse to fine, in the gaps between frames.
+   * A new call, or the function returned, stops it.
+   */
+  sweep(weights: Float64Array, take: (bandwidth: number, mu: Float64Array) => void): () => void;
+  /** Worked out in the gaps between frames. One that was overtaken gives null. */
+  chance(weights: Float64Array, bandwidth: number): Promise<ChanceBand | null>;
+  close(): void;
+}

@@ -1,0 +1,53 @@
+"""Long work: its progress, and its refusal when it cannot fit in memory."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+
+import psutil
+from tqdm import tqdm
+
+from slepwidget.errors import TooLargeError
+
+Listener = Callable[[str, float], None]
+
+_QUIET_SECONDS = 3.0
+_listener: ContextVar[Listener | None] = ContextVar("listener", default=None)
+
+
+@contextmanager
+def progress(task: str) -> Iterator[Callable[[float], None]]:
+    """Yield a function that takes the fraction done. Quick work shows nothing."""
+    listener = _listener.get()
+    if listener is not None:
+        listener(task, 0.0)
+        yield lambda fraction: listener(task, fraction)
+        return
+    layout = "{desc} {percentage:3.0f}% {bar:24} {elapsed}"
+    with tqdm(desc=task, total=1.0, delay=_QUIET_SECONDS, leave=False, bar_format=layout) as bar:
+        yield lambda fraction: bar.update(max(0.0, min(fraction, 1.0) - bar.n))
+
+
+@contextmanager
+def report_progress_to(listener: Listener) -> Iterator[None]:
+    """Send the progress of the work inside to `listener` in place of a text bar."""
+    token = _listener.set(listener)
+    try:
+        yield
+    finally:
+        _listener.reset(token)
+
+
+def available_memory() -> int:
+    """Bytes that can be allocated now without swapping."""
+    return int(psutil.virtual_memory().available)
+
+
+def require_memory(needed: float, task: str, way_out: str) -> None:
+    """Refuse `task` if its `needed` bytes are more than the machine has free."""
+    available = available_memory()
+    if needed > available:
+        raise TooLargeError(
+            f"{task} needs about {needed / 1e9:,.1f} GB of memory, "
+            f"and {available / 1e9:,.1f} GB is free. {way_out}"
+        )
