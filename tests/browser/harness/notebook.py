@@ -1,0 +1,184 @@
+"""One notebook in JupyterLab, worked as its user would work it."""
+
+import re
+import time
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, Literal, Self
+
+import nbformat
+from playwright.sync_api import Locator, Page
+
+from tests.browser.harness.browser import PATIENCE_MS
+
+_KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
+_COLOUR_CODES = re.compile(r"\x1b\[[0-9;]*m")
+
+
+class CellError(AssertionError):
+    """Code in the notebook raised an exception."""
+
+
+class Notebook:
+    """Cells are numbered from 0, Markdown included. `folder` is the kernel's working folder."""
+
+    def __init__(self, page: Page, url: str, token: str, folder: Path) -> None:
+        self.page = page
+        self.folder = folder
+        self._url = url
+        self._token = token
+        self._count_at_start: dict[int, int | None] = {}
+
+    def open(self, cells: Sequence[str] | Path) -> Self:
+        """Open code cells with these sources, or a copy of an .ipynb file without its outputs."""
+        if isinstance(cells, str):
+            raise TypeError("Pass a list of cell sources, or the Path of a notebook.")
+        if isinstance(cells, Path):
+            content = nbformat.reads(cells.read_text(encoding="utf-8"), as_version=4)
+        else:
+            content = nbformat.v4.new_notebook(cells=list(map(nbformat.v4.new_code_cell, cells)))
+        content.metadata.kernelspec = _KERNEL
+        for cell in content.cells:
+            if cell.cell_type == "code":
+                cell.update(outputs=[], execution_count=None)
+        name = f"notebook-{len(list(self.folder.glob('*.ipynb'))) + 1}"
+        (self.folder / f"{name}.ipynb").write_text(nbformat.writes(content), encoding="utf-8")
+
+        workspace = f"{self._url}/lab/workspaces/{self.folder.name}-{name}"
+        self.page.goto(f"{workspace}/tree/{self.folder.name}/{name}.ipynb?token={self._token}")
+        self.page.wait_for_function(
+            """() => {
+                const panel = window.jupyterapp?.shell.currentWidget;
+                const kernel = panel?.sessionContext?.session?.kernel;
+                window.panel = panel;
+                return kernel?.connectionStatus === "connected" && kernel.status === "idle";
+            }""",
+            polling=50,
+        )
+        self.page.evaluate("jupyterapp.restored.then(() => jupyterapp.shell.collapseLeft())")
+        dark = self.page.evaluate("matchMedia('(prefers-color-scheme: dark)').matches")
+        self.theme("dark" if dark else "light")
+        return self
+
+    def start(self, index: int) -> None:
+        """Press Ctrl+Enter on a code cell, and return once the kernel has been asked."""
+        self._count_at_start[index] = self.page.evaluate(
+            """async (index) => {
+                const cell = panel.content.widgets[index];
+                panel.content.deselectAll();
+                panel.content.activeCellIndex = index;
+                panel.content.mode = "command";
+                await cell.ready;
+                await new Promise(requestAnimationFrame);
+                cell.node.focus();
+                return cell.model.executionCount;
+            }""",
+            index,
+        )
+        self.page.keyboard.press("Control+Enter")
+        self._wait_for_cell(index, 'model.executionState === "running" || ranAgain')
+
+    def wait(self, index: int, *, check: bool = True) -> None:
+        """Wait for a started cell to finish. With `check`, its exception fails the test."""
+        self._wait_for_cell(index, 'model.executionState === "idle" && ranAgain')
+        outputs = self.page.evaluate(
+            """async (index) => {
+                const cell = panel.content.widgets[index];
+                await cell.outputArea.future?.done;
+                return cell.model.outputs.toJSON().filter((o) => o.output_type === "error");
+            }""",
+            index,
+        )
+        if check:
+            _raise_errors(outputs)
+
+    def run(self, index: int, *, check: bool = True) -> Locator:
+        """Run a cell to its end, and return its output. A widget there may still be drawing."""
+        self.start(index)
+        self.wait(index, check=check)
+        return self.output(index)
+
+    def run_all(self) -> None:
+        """Run each code cell in turn."""
+        for index in self.page.evaluate(
+            """panel.content.widgets.flatMap(({ model }, index) =>
+                model.type === "code" && model.sharedModel.getSource().trim() ? [index] : [])"""
+        ):
+            self.run(index)
+
+    def output(self, index: int) -> Locator:
+        return (
+            self.page.locator(".jp-Notebook:visible .jp-Cell")
+            .nth(index)
+            .locator(".jp-Cell-outputArea")
+        )
+
+    def evaluate(self, code: str) -> str:
+        """Run `code` in a new last cell, and return what it printed, or its value's repr.
+
+        The cell is then removed. Focus and scrolling stay, so this can be used during a drag.
+        """
+        outputs = self.page.evaluate(
+            """async ([source, patience]) => {
+                const { model, content, sessionContext } = panel;
+                const last = model.cells.length;
+                model.sharedModel.insertCell(last, { cell_type: "code", source });
+                const cell = content.widgets[last];
+                await new Promise((resolve, reject) => {
+                    cell.constructor.execute(cell, sessionContext).then(resolve, reject);
+                    setTimeout(() => reject(new Error(`No answer to: ${source}`)), patience);
+                });
+                const outputs = cell.model.outputs.toJSON();
+                model.sharedModel.deleteCell(last);
+                return outputs;
+            }""",
+            [code, PATIENCE_MS],
+        )
+        _raise_errors(outputs)
+        return "".join(map(_text, outputs)).strip()
+
+    def wait_until(self, condition: str) -> None:
+        """Wait for a Python expression to be true, as after a change that the view sends."""
+        deadline = time.monotonic() + PATIENCE_MS / 3000
+        while self.evaluate(f"print(bool({condition}))") != "True":
+            if time.monotonic() > deadline:
+                raise AssertionError(f"Never true in the kernel: {condition}")
+            self.page.wait_for_timeout(50)
+
+    def theme(self, name: Literal["light", "dark"]) -> None:
+        """Switch JupyterLab's own theme, and leave the system's as it is."""
+        theme = f"JupyterLab {name.title()}"
+        self.page.evaluate(
+            """async (theme) => {
+                if (document.body.dataset.jpThemeName === theme) return;
+                await jupyterapp.commands.execute("apputils:change-theme", { theme });
+            }""",
+            theme,
+        )
+        self.page.wait_for_function(
+            """(theme) => document.body.dataset.jpThemeName === theme
+                && !document.getElementById("jupyterlab-splash")""",
+            arg=theme,
+        )
+
+    def _wait_for_cell(self, index: int, condition: str) -> None:
+        self.page.wait_for_function(
+            f"""([index, before]) => {{
+                const {{ model }} = panel.content.widgets[index];
+                const ranAgain = model.executionCount !== null && model.executionCount !== before;
+                return {condition};
+            }}""",
+            arg=[index, self._count_at_start[index]],
+        )
+
+
+def _raise_errors(outputs: list[dict[str, Any]]) -> None:
+    for output in outputs:
+        if output["output_type"] == "error":
+            raise CellError(_COLOUR_CODES.sub("", "\n".join(output["traceback"])))
+
+
+def _text(output: dict[str, Any]) -> str:
+    if output["output_type"] == "execute_result":
+        return "".join(output["data"].get("text/plain", ""))
+    return "".join(output["text"]) if output.get("name") == "stdout" else ""
