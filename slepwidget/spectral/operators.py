@@ -1,0 +1,84 @@
+"""The three operators of a graph, in the one form that the solvers take."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+from scipy import sparse
+
+from slepwidget.errors import InputError
+from slepwidget.spectral.conventions import Floats
+
+if TYPE_CHECKING:
+    from slepwidget.graph import Graph
+
+OPERATORS = ("modularity", "laplacian", "normalized")
+
+
+@dataclass(frozen=True)
+class Matrix:
+    """A symmetric matrix, `entries` + `spike` `spike`ᵀ, whose smallest eigenvalues are wanted."""
+
+    entries: sparse.csr_array
+    spike: Floats | None = None
+
+    def __len__(self) -> int:
+        return int(self.entries.shape[0])
+
+    def __matmul__(self, block: Floats) -> Floats:
+        product = self.entries @ block
+        if self.spike is not None:
+            product += np.multiply.outer(self.spike, self.spike @ block)
+        return np.asarray(product)
+
+    def dense(self) -> Floats:
+        array = self.entries.toarray()
+        if self.spike is not None:
+            array += np.outer(self.spike, self.spike)
+        return np.asarray(array)
+
+    def take(self, nodes: np.ndarray) -> Matrix:
+        """The rows and columns of `nodes`, in their order."""
+        spike = None if self.spike is None else self.spike[nodes]
+        return Matrix(self.entries[nodes][:, nodes], spike)
+
+
+def check_operator(operator: object) -> str:
+    """`operator`, if it names one."""
+    if not isinstance(operator, str) or operator not in OPERATORS:
+        choices = ", ".join(map(repr, OPERATORS))
+        raise InputError(f"There is no operator {operator!r}. Choose one of {choices}.")
+    return operator
+
+
+def operator_matrix(graph: Graph, operator: str) -> tuple[Matrix, float]:
+    """The operator as `unit` times a matrix whose norm is about 1, and that `unit`.
+
+    Every tolerance is then relative, whatever the scale of the weights. The unit of modularity is
+    negative, which puts the leading eigenvalues of all three operators at the low end.
+    """
+    if not graph.adjacency.nnz:
+        raise InputError(
+            "The graph has no edges, so it has no structure to show. "
+            "Check the weights, or lower the threshold that removed them."
+        )
+    adjacency = sparse.csr_array(graph.adjacency, copy=True)
+    if operator == "normalized":
+        linked = graph.degrees > 0
+        roots = np.sqrt(graph.degrees)
+        adjacency.data /= np.repeat(roots, np.diff(adjacency.indptr)) * roots[adjacency.indices]
+        return Matrix(sparse.csr_array(sparse.diags_array(linked * 1.0) - adjacency) / 2), 2.0
+
+    largest = float(graph.degrees.max())
+    adjacency.data /= largest
+    degrees = graph.degrees / largest
+    if operator == "laplacian":
+        return Matrix(sparse.csr_array(sparse.diags_array(degrees) - adjacency) / 2), 2 * largest
+
+    spike = degrees / np.sqrt(degrees.sum())
+    # The largest row sum of A² bounds the square of A's norm.
+    norm = float(max(np.sqrt((adjacency @ degrees).max()), spike @ spike))
+    adjacency.data /= -norm
+    return Matrix(adjacency, spike / np.sqrt(norm)), -norm * largest
