@@ -1,0 +1,146 @@
+import type { Answer, Order, Result, SweepColumn, Task } from "./protocol";
+import type { Basis, ChanceBand, Frame, FrameRequest, Solver } from "./types";
+
+interface Waiting<Value> {
+  resolve(value: Value): void;
+  reject(error: Error): void;
+}
+
+interface Pending extends Waiting<Result | null> {
+  kind: Task["kind"];
+}
+
+/** Solves in a worker, so the page stays live. It takes over `basis.vectors`: do not use them. */
+export class WorkerSolver implements Solver {
+  private readonly url: string;
+  private readonly worker: Worker;
+  private readonly pending = new Map<number, Pending>();
+  private queued: (Waiting<Frame | null> & { request: FrameRequest }) | null = null;
+  private sentWeights: Float64Array | null = null;
+  private lastId = 0;
+  private failure: Error | null = null;
+  private closed = false;
+
+  constructor(basis: Basis, workerSource: string) {
+    // A classic script from a Blob also starts on file://, where a module worker does not.
+    this.url = URL.createObjectURL(new Blob([workerSource], { type: "text/javascript" }));
+    this.worker = new Worker(this.url);
+    this.worker.onmessage = (event: MessageEvent<Answer>) => this.receive(event.data);
+    this.worker.onerror = (event) => this.fail(event.message || "it could not be started");
+    this.worker.onmessageerror = () => this.fail("its answer could not be read");
+    const { vectors } = basis;
+    const own = vectors.byteLength === vectors.buffer.byteLength ? vectors : vectors.slice();
+    // A view is cloned with the whole of its buffer, which may be a whole message.
+    const { values, degrees, components } = basis;
+    const small = {
+      values: values.slice(),
+      degrees: degrees.slice(),
+      components: components.slice(),
+    };
+    this.post({ kind: "start", basis: { ...basis, ...small, vectors: own } }, [own.buffer]);
+  }
+
+  /** A frame already in flight is still delivered, or a steady drag would never paint. */
+  frame(request: FrameRequest): Promise<Frame | null> {
+    return new Promise((resolve, reject) => {
+      this.queued?.resolve(null);
+      this.queued = { request, resolve, reject };
+      this.sendQueued();
+    });
+  }
+
+  table({ weights, ...request }: FrameRequest): Promise<Float64Array[]> {
+    return new Promise((resolve, reject) => {
+      this.send<Float64Array[]>({ kind: "table", request }, weights, {
+        resolve: (table) => (table ? resolve(table) : reject(new Error("The view was closed."))),
+        reject,
+      });
+    });
+  }
+
+  sweep(weights: Float64Array, take: (bandwidth: number, mu: Float64Array) => void): () => void {
+    this.abandon("sweep");
+    const id = this.send<SweepColumn>({ kind: "sweep" }, weights, {
+      resolve: (column) => column && take(column.bandwidth, column.mu),
+      // A frame for this selection fails in the same way, and has a promise to say so.
+      reject: () => {},
+    });
+    return () => {
+      if (this.pending.delete(id)) this.post({ kind: "stop sweep" });
+    };
+  }
+
+  chance(weights: Float64Array, bandwidth: number): Promise<ChanceBand | null> {
+    this.abandon("chance");
+    return new Promise((resolve, reject) => {
+      this.send<ChanceBand>({ kind: "chance", bandwidth }, weights, { resolve, reject });
+    });
+  }
+
+  /** Frames and bands that are still awaited give null. */
+  close(): void {
+    this.closed = true;
+    this.release((pending) => pending.resolve(null));
+  }
+
+  private fail(reason: string): void {
+    const failure = new Error(`The solver's worker stopped: ${reason}.`);
+    this.failure = failure;
+    this.release((pending) => pending.reject(failure));
+  }
+
+  private release(settle: (pending: Pending) => void): void {
+    this.worker.terminate();
+    URL.revokeObjectURL(this.url);
+    this.pending.forEach(settle);
+    this.pending.clear();
+    this.sendQueued();
+  }
+
+  private abandon(kind: Task["kind"]): void {
+    for (const [id, pending] of this.pending) {
+      if (pending.kind !== kind) continue;
+      this.pending.delete(id);
+      pending.resolve(null);
+    }
+  }
+
+  private sendQueued(): void {
+    const { queued } = this;
+    if (!queued || [...this.pending.values()].some(({ kind }) => kind === "frame")) return;
+    this.queued = null;
+    const { weights, ...request } = queued.request;
+    this.send<Frame>({ kind: "frame", request }, weights, queued);
+  }
+
+  private send<Value extends Result>(
+    task: Task,
+    weights: Float64Array,
+    { resolve, reject }: Waiting<Value | null>,
+  ): number {
+    const id = ++this.lastId;
+    if (this.closed) resolve(null);
+    else if (this.failure) reject(this.failure);
+    else {
+      this.pending.set(id, { kind: task.kind, resolve, reject });
+      const fresh = weights === this.sentWeights ? null : weights.slice();
+      this.sentWeights = weights;
+      this.post({ ...task, id, weights: fresh }, fresh ? [fresh.buffer] : []);
+    }
+    return id;
+  }
+
+  private post(order: Order, transfer: Transferable[] = []): void {
+    this.worker.postMessage(order, transfer);
+  }
+
+  private receive(answer: Answer): void {
+    const pending = this.pending.get(answer.id);
+    if (!pending) return;
+    if (pending.kind !== "sweep") this.pending.delete(answer.id);
+    // The worker starts on the next frame while this one is painted.
+    this.sendQueued();
+    if ("error" in answer) pending.reject(new Error(answer.error));
+    else pending.resolve(answer.result);
+  }
+}

@@ -1,0 +1,144 @@
+/** The three criteria and their ties, as in slepwidget/spectral/criteria.py. */
+import { settleByNodeOrder } from "./conventions";
+import { clampToUnit, combine, dot, quadratic, unitVector } from "./dense";
+import { decompose, type Eigen } from "./eigen";
+import type { Basis, Criterion } from "./types";
+
+/** A vector is concentrated above this. The margin keeps an exact ½ out. */
+export const CONCENTRATED = 0.5 + 1e-6;
+
+const EQUAL_CONCENTRATION = 1e-10;
+const EQUAL_EIGENVALUE = 1e-9;
+const FEWEST_MODES = 2;
+
+/** The mixture of eigenvectors that gives ±sₖ, for k from 0. Worked out on first use. */
+export type Mixing = (k: number) => Float64Array;
+
+export interface Solution {
+  concentrations: Float64Array;
+  mixing: Mixing;
+}
+
+/** `matrix` is the lower triangle of C at this bandwidth, and is overwritten. */
+export function solve(
+  basis: Basis,
+  bandwidth: number,
+  criterion: Criterion,
+  matrix: Float64Array,
+): Solution {
+  const band = new Band(basis, bandwidth);
+  if (criterion === "local") return byLocalModes(band, matrix);
+  if (criterion === "distance") return byDistance(band, matrix);
+  const eigen = decompose(matrix, bandwidth);
+  return { concentrations: eigen.values.map(clampToUnit), mixing: band.ranked(eigen) };
+}
+
+function byLocalModes(band: Band, matrix: Float64Array): Solution {
+  const eigen = decompose(matrix.slice(), band.size);
+  const mu = eigen.values.map(clampToUnit);
+  const concentrated = mu.filter((value) => value > CONCENTRATED).length;
+  const fewest = Math.min(Math.max(concentrated, FEWEST_MODES), band.size);
+  const [, count] = tieAround(mu, fewest - 1, EQUAL_CONCENTRATION);
+  const modes = band.byOperator(count, () => eigen.vectors(0, count));
+  const others = band.ranked(eigen);
+  return {
+    concentrations: mu.map((value, k) => (k < count ? energy(matrix, modes(k)) : value)),
+    mixing: (k) => (k < count ? modes(k) : others(k)),
+  };
+}
+
+function byDistance(band: Band, matrix: Float64Array): Solution {
+  if (band.basis.operator === "modularity") {
+    throw new Error("The criterion 'distance' needs a Laplacian.");
+  }
+  const { size } = band;
+  const largest = Math.max(0, ...band.values) || 1;
+  const roots = band.values.map((value) => Math.sqrt(Math.max(value, 0) / largest));
+  const scaled = new Float64Array(size * size);
+  for (let i = 0; i < size; i++) {
+    for (let j = 0; j <= i; j++) scaled[i * size + j] = roots[i] * matrix[i * size + j] * roots[j];
+  }
+  const mixing = band.ranked(allAtOnce(decompose(scaled, size)));
+  return { concentrations: roots.map((_, k) => energy(matrix, mixing(k))), mixing };
+}
+
+/** The first W eigenpairs of a basis. */
+class Band {
+  /** The members of a tie share one value, so rounding cannot order them. */
+  readonly values: Float64Array;
+
+  constructor(
+    readonly basis: Basis,
+    readonly size: number,
+  ) {
+    this.values = new Float64Array(size);
+    let start = 0;
+    for (const end of basis.tieEnds) {
+      this.values.fill(basis.values[start], start, end);
+      start = end;
+    }
+  }
+
+  /** The eigenvectors of a matrix between 0 and I, with its ties ordered by the operator. */
+  ranked(eigen: Eigen): Mixing {
+    return tieByTie(eigen.values.map(clampToUnit), EQUAL_CONCENTRATION, (from, to) => {
+      if (to - from > 1) return this.byOperator(to - from, () => eigen.vectors(from, to));
+      const [only] = eigen.vectors(from, to);
+      return () => only;
+    });
+  }
+
+  /** The basis of a span that diagonalises the operator, with ties settled by node order. */
+  byOperator(count: number, getSpan: () => Float64Array[]): Mixing {
+    const { size, values, basis } = this;
+    if (count === size) return (k) => unitVector(size, k);
+    const span = getSpan();
+    const falling = basis.operator === "modularity" ? values : values.map((value) => -value);
+    const matrix = new Float64Array(count * count);
+    const image = new Float64Array(size);
+    for (let i = 0; i < count; i++) {
+      for (let j = 0; j < size; j++) image[j] = falling[j] * span[i][j];
+      for (let j = 0; j <= i; j++) matrix[i * count + j] = dot(image, 0, span[j], 0, size);
+    }
+    const eigen = decompose(matrix, count);
+    const tolerance = EQUAL_EIGENVALUE * Math.max(...values.map(Math.abs));
+    return tieByTie(eigen.values, tolerance, (from, to) => {
+      const tied = eigen.vectors(from, to).map((amounts) => combine(span, amounts));
+      const settled = tied.length > 1 ? settleByNodeOrder(basis, tied) : tied;
+      return (k) => settled[k];
+    });
+  }
+}
+
+/** Calls `resolve` once for each tie that is asked about. A value on its own is a tie of one. */
+function tieByTie(
+  values: Float64Array,
+  tolerance: number,
+  resolve: (from: number, to: number) => Mixing,
+): Mixing {
+  const resolved = new Map<number, Mixing>();
+  return (k) => {
+    const [from, to] = tieAround(values, k, tolerance);
+    const tie = resolved.get(from) ?? resolve(from, to);
+    resolved.set(from, tie);
+    return tie(k - from);
+  };
+}
+
+function tieAround(falling: Float64Array, k: number, tolerance: number): [number, number] {
+  let from = k;
+  let to = k + 1;
+  while (from > 0 && falling[from - 1] - falling[from] <= tolerance) from--;
+  while (to < falling.length && falling[to - 1] - falling[to] <= tolerance) to++;
+  return [from, to];
+}
+
+/** Where every vector is needed, one pass over the rotations beats one for each. */
+function allAtOnce(eigen: Eigen): Eigen {
+  const all = eigen.vectors(0, eigen.values.length);
+  return { values: eigen.values, vectors: (from, to) => all.slice(from, to) };
+}
+
+function energy(matrix: Float64Array, mixture: Float64Array): number {
+  return clampToUnit(quadratic(matrix, mixture));
+}

@@ -1,0 +1,96 @@
+import { pickBandwidth, roundUp } from "./bandwidth";
+import { Concentration } from "./concentration";
+import { type Solution, solve } from "./criteria";
+import { clampToUnit, leadingBlock } from "./dense";
+import { eigenvalues } from "./eigen";
+import { Framer } from "./frame";
+import { Orthonormaliser } from "./orthonormal";
+import { Shuffler } from "./shuffle";
+import type { Steps } from "./steps";
+import type { Basis, ChanceBand, Frame, FrameRequest } from "./types";
+import { mixVectors } from "./vectors";
+
+// Of 199 draws, the 5th from either end bound the middle 95%.
+const DRAWS = 199;
+const TAIL = 5;
+const COARSEST_STEP = 16;
+
+/** The solver's work for one basis, with no worker and no timers. */
+export class Engine {
+  private readonly orthonormaliser: Orthonormaliser | null;
+  private readonly concentration: Concentration;
+  private readonly framer: Framer;
+
+  constructor(private readonly basis: Basis) {
+    this.orthonormaliser =
+      basis.vectors instanceof Float32Array ? new Orthonormaliser(basis) : null;
+    this.concentration = new Concentration(basis, this.orthonormaliser);
+    this.framer = new Framer(basis);
+  }
+
+  /** Work that later frames would otherwise do when they first need it. */
+  *prepare(): Steps<void> {
+    if (this.orthonormaliser) yield* this.orthonormaliser.prepare();
+  }
+
+  frame(request: FrameRequest): Frame {
+    return this.framer.frame(request, this.solution(request));
+  }
+
+  table(request: FrameRequest): Float64Array[] {
+    const { concentrations, mixing } = this.solution(request);
+    return mixVectors(this.basis, Array.from(concentrations.keys(), mixing));
+  }
+
+  *sweep(weights: Float64Array, take: (bandwidth: number, mu: Float64Array) => void): Steps<void> {
+    const concentration = this.concentration.copy();
+    let widest: Float64Array = new Float64Array();
+    let width = 0;
+    for (const bandwidth of coarseToFine(this.basis.tieEnds)) {
+      if (bandwidth > width) {
+        widest = yield* concentration.steps(weights, bandwidth);
+        width = bandwidth;
+      }
+      const mu = yield* eigenvalues(leadingBlock(widest, width, bandwidth), bandwidth);
+      take(bandwidth, mu.map(clampToUnit));
+      yield;
+    }
+  }
+
+  *chance(weights: Float64Array, bandwidth: number): Steps<ChanceBand> {
+    const size = roundUp(this.basis.tieEnds, bandwidth);
+    const shuffler = new Shuffler(this.basis.degrees, weights);
+    const byRank = Array.from({ length: size }, () => new Float64Array(DRAWS));
+    // A band is only drawn, so float32's 1e-8 needs no correcting.
+    const concentration = new Concentration(this.basis, null);
+    for (let draw = 0; draw < DRAWS; draw++) {
+      yield;
+      const matrix = yield* concentration.steps(shuffler.draw(draw), size);
+      const mu = yield* eigenvalues(matrix, size);
+      for (let k = 0; k < size; k++) byRank[k][draw] = clampToUnit(mu[k]);
+    }
+    for (const draws of byRank) draws.sort();
+    return {
+      low: Float64Array.from(byRank, (draws) => draws[TAIL - 1]),
+      high: Float64Array.from(byRank, (draws) => draws[DRAWS - TAIL]),
+    };
+  }
+
+  private solution({ weights, bandwidth, criterion }: FrameRequest): Solution {
+    const { basis } = this;
+    if (weights.length !== basis.nodes) {
+      throw new Error(`There are ${weights.length} weights for ${basis.nodes} nodes.`);
+    }
+    const size = roundUp(basis.tieEnds, bandwidth ?? pickBandwidth(basis, weights));
+    return solve(basis, size, criterion, this.concentration.matrix(weights, size));
+  }
+}
+
+/** Every 16th up to the last, then those halfway between, and so on. */
+function coarseToFine(ends: number[]): Set<number> {
+  const order = new Set<number>();
+  for (let step = COARSEST_STEP; step >= 1; step /= 2) {
+    for (let k = (ends.length - 1) % step; k < ends.length; k += step) order.add(ends[k]);
+  }
+  return order;
+}

@@ -1,0 +1,130 @@
+/** What one picture needs of a solution, as in slepwidget/scene/frame.py. */
+import { Concentration } from "./concentration";
+import { CONCENTRATED, type Solution } from "./criteria";
+import { dot, quadratic } from "./dense";
+import type { Basis, Frame, FrameRequest, NamedVector, VectorName } from "./types";
+import { basisColumn, mixVectors } from "./vectors";
+
+// With less of its energy on the main component, a vector would draw that component as a dot.
+const VANISHING = 0.01;
+const NEARLY_EQUAL = 0.02;
+
+interface Selection {
+  weights: Float64Array;
+  total: number;
+  /** Every node has the same weight, so the vectors are the plain eigenvectors. */
+  isGlobal: boolean;
+  /** The component that holds most of the selection or, with none, the largest. */
+  main: number;
+}
+
+export class Framer {
+  private readonly sizes: Float64Array;
+  private readonly onComponent: Concentration;
+  private selection: Selection | null = null;
+  private indicator: { component: number; weights: Float64Array } | null = null;
+
+  constructor(private readonly basis: Basis) {
+    const { components } = basis;
+    this.sizes = new Float64Array(components.reduce((a, b) => Math.max(a, b), 0) + 1);
+    for (let node = 0; node < basis.nodes; node++) this.sizes[components[node]]++;
+    this.onComponent = new Concentration(basis, null);
+  }
+
+  frame(request: FrameRequest, solution: Solution): Frame {
+    if (this.selection?.weights !== request.weights)
+      this.selection = this.describe(request.weights);
+    const { selection } = this;
+    const mu = solution.concentrations;
+    const [x, y, colour] = this.defaultView(selection, solution);
+    const axes = request.axes ?? [`s${x + 1}`, `s${y + 1}`];
+    const shade = request.shade ?? (colour === null ? null : `s${colour + 1}`);
+    const vectors = this.named(shade === null ? axes : [...axes, shade], selection, solution);
+    return {
+      bandwidth: mu.length,
+      concentrations: mu,
+      shannonNumber: (mu.length * selection.total) / this.basis.nodes,
+      x: vectors[0],
+      y: vectors[1],
+      shade: vectors[2] ?? null,
+      fragile:
+        request.criterion === "concentration" &&
+        !selection.isGlobal &&
+        mu[y + 1] > CONCENTRATED &&
+        mu[y] - mu[y + 1] < NEARLY_EQUAL,
+    };
+  }
+
+  private describe(weights: Float64Array): Selection {
+    const { components } = this.basis;
+    const shares = new Float64Array(this.sizes.length);
+    let isGlobal = true;
+    for (let node = 0; node < weights.length; node++) {
+      shares[components[node]] += weights[node];
+      if (weights[node] !== weights[0]) isGlobal = false;
+    }
+    const total = shares.reduce((a, b) => a + b);
+    const amounts = total > 0 ? shares : this.sizes;
+    const main = amounts.indexOf(amounts.reduce((a, b) => Math.max(a, b)));
+    return { weights, total, isGlobal, main };
+  }
+
+  /** The columns for x, y and the colour. One past the bandwidth is an axis of zeros. */
+  private defaultView(selection: Selection, solution: Solution): [number, number, number | null] {
+    const mu = solution.concentrations;
+    const isModularity = this.basis.operator === "modularity";
+    const wanted = isModularity ? 2 : 3;
+    let isVisible = this.visibility(selection.main, solution);
+    if (!firstFew(1, mu.length, isVisible).length) isVisible = () => true;
+    const visible = firstFew(wanted, mu.length, isVisible);
+    const [first, second, third] = [...visible, mu.length, mu.length + 1];
+    if (isModularity) return [first, second, null];
+    // A Laplacian's first eigenvector is flat, so the global view starts from its second.
+    if (selection.isGlobal && visible.length > 1) return [second, third, null];
+    const concentrated = firstFew(3, mu.length, (k) => mu[k] > CONCENTRATED && isVisible(k));
+    return concentrated.length === 3 ? [second, third, first] : [first, second, null];
+  }
+
+  private visibility(component: number, solution: Solution): (k: number) => boolean {
+    if (this.sizes.length === 1) return () => true;
+    if (this.indicator?.component !== component) {
+      const weights = Float64Array.from(this.basis.components, (c) => (c === component ? 1 : 0));
+      this.indicator = { component, weights };
+    }
+    const matrix = this.onComponent.matrix(this.indicator.weights, solution.concentrations.length);
+    return (k) => quadratic(matrix, solution.mixing(k)) > VANISHING;
+  }
+
+  private named(names: VectorName[], selection: Selection, solution: Solution): NamedVector[] {
+    const { basis } = this;
+    const mu = solution.concentrations;
+    const slepians = names.filter((name) => name[0] === "s" && columnOf(name) < mu.length);
+    const mixed = mixVectors(basis, slepians.map(columnOf).map(solution.mixing));
+    return names.map((name) => {
+      const column = columnOf(name);
+      if (slepians.includes(name)) {
+        const values = new Float32Array(mixed[slepians.indexOf(name)]);
+        return { name, values, concentration: mu[column] };
+      }
+      if (name[0] === "u" && column < basis.values.length) {
+        const values = basisColumn(basis, column);
+        const squares = values.map((value) => value * value);
+        const concentration = dot(squares, 0, selection.weights, 0, basis.nodes);
+        return { name, values: new Float32Array(values), concentration };
+      }
+      return { name, values: new Float32Array(basis.nodes), concentration: 0 };
+    });
+  }
+}
+
+function columnOf(name: VectorName): number {
+  if (!/^[su][1-9]\d*$/.test(name)) throw new Error(`"${name}" names no vector.`);
+  return Number(name.slice(1)) - 1;
+}
+
+/** The first `most` numbers below `end` that pass. No more are tested than need be. */
+function firstFew(most: number, end: number, passes: (k: number) => boolean): number[] {
+  const found: number[] = [];
+  for (let k = 0; k < end && found.length < most; k++) if (passes(k)) found.push(k);
+  return found;
+}

@@ -1,0 +1,22 @@
+import type { Basis, ChanceBand, Frame, FrameRequest } from "./types";
+
+export type Task =
+  | { kind: "frame" | "table"; request: Omit<FrameRequest, "weights"> }
+  | { kind: "sweep" }
+  | { kind: "chance"; bandwidth: number };
+
+/** To the worker. A task with null weights uses the last that were sent. */
+export type Order =
+  | { kind: "start"; basis: Basis }
+  | { kind: "stop sweep" }
+  | (Task & { id: number; weights: Float64Array | null });
+
+export interface SweepColumn {
+  bandwidth: number;
+  mu: Float64Array;
+}
+
+export type Result = Frame | Float64Array[] | ChanceBand | SweepColumn;
+
+/** From the worker. A sweep answers once for each bandwidth, and any other task once. */
+export type Answer = { id: number; result: Result } | { id: number; error: string };

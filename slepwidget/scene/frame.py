@@ -1,0 +1,154 @@
+"""What one picture needs of the Slepians. js/src/solver/frame.ts makes the same in the browser."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import NDArray
+
+from slepwidget.errors import InputError
+from slepwidget.spectral.concentration import concentration_matrix
+from slepwidget.spectral.conventions import Floats
+from slepwidget.spectral.criteria import CONCENTRATED
+
+if TYPE_CHECKING:
+    from slepwidget.spectral import Slepians
+
+VECTOR_NAME = re.compile(r"[su][1-9][0-9]*")
+
+# With less of its energy on the main component, a vector would draw that component as a dot.
+_VANISHING = 0.01
+_NEARLY_EQUAL = 0.02
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class NamedVector:
+    """A vector on show: "s3" is the third Slepian vector, and "u3" the third eigenvector.
+
+    `values` are all zero where it does not exist. `concentration` is its energy in the selection.
+    """
+
+    name: str
+    values: NDArray[np.float32]
+    concentration: float
+
+    def __repr__(self) -> str:
+        return f"<{self.name}, μ = {self.concentration:.3f}>"
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Frame:
+    """The axes, the colour and the concentrations of one picture.
+
+    `fragile` says that the leading concentrations are nearly equal, so local modes are steadier.
+    """
+
+    bandwidth: int
+    concentrations: Floats
+    shannon_number: float
+    x: NamedVector
+    y: NamedVector
+    shade: NamedVector | None
+    fragile: bool
+
+    def __repr__(self) -> str:
+        return f"<Frame: W = {self.bandwidth}, x = {self.x}, y = {self.y}, shade = {self.shade}>"
+
+
+def compute_frame(
+    slepians: Slepians, axes: Sequence[str] | None = None, shade: str | None = None
+) -> Frame:
+    """The frame for two named axes and a vector to colour by. None takes the default view's.
+
+    >>> import slepwidget as sw
+    >>> slepians = sw.eigenbasis(sw.datasets.depression()).slepians(range(1, 9))
+    >>> frame = compute_frame(slepians)
+    >>> frame.x.name, frame.y.name, frame.shade
+    ('s1', 's2', None)
+    """
+    if axes is not None and (isinstance(axes, str) or len(axes) != 2):
+        raise InputError(f"The axes are two vectors, such as ('s1', 's2'). They were {axes!r}.")
+    x, y, colour = _default_view(slepians)
+    names = list(axes) if axes is not None else [f"s{x + 1}", f"s{y + 1}"]
+    if shade is not None:
+        names.append(shade)
+    elif colour is not None:
+        names.append(f"s{colour + 1}")
+    vectors = _named_vectors(slepians, names)
+    return Frame(
+        bandwidth=slepians.bandwidth,
+        concentrations=slepians.concentrations,
+        shannon_number=slepians.shannon_number,
+        x=vectors[0],
+        y=vectors[1],
+        shade=vectors[2] if len(vectors) > 2 else None,
+        fragile=_is_fragile(slepians, y),
+    )
+
+
+def _default_view(slepians: Slepians) -> tuple[int, int, int | None]:
+    """The columns for x, y and the colour. One past the bandwidth is an axis of zeros."""
+    visible = _visible_columns(slepians)
+    first, second, third = [*visible, *range(slepians.bandwidth, slepians.bandwidth + 3)][:3]
+    if slepians.basis.operator == "modularity":
+        return first, second, None
+    # A Laplacian's first eigenvector is flat, so the global view starts from its second.
+    is_global = slepians.weights.min() == slepians.weights.max()
+    concentrated = np.count_nonzero(slepians.concentrations[visible] > CONCENTRATED)
+    if is_global and len(visible) > 1:
+        return second, third, None
+    return (second, third, first) if concentrated >= 3 else (first, second, None)
+
+
+def _visible_columns(slepians: Slepians) -> list[int]:
+    """The vectors that do not vanish on the component which holds most of the selection."""
+    graph, weights = slepians.basis.graph, slepians.weights
+    if graph.n_components == 1:
+        return list(range(slepians.bandwidth))
+    main = np.bincount(graph.components, weights if weights.any() else None).argmax()
+    inside = (graph.components == main).astype(np.float64)
+    matrix = concentration_matrix(slepians.basis, inside, slepians.bandwidth, slot="component")
+    energies = np.einsum("ij,ij->j", slepians.mixing, matrix @ slepians.mixing)
+    visible = np.flatnonzero(energies > _VANISHING).tolist()
+    return visible or list(range(slepians.bandwidth))
+
+
+def _is_fragile(slepians: Slepians, last_axis: int) -> bool:
+    """Whether a small change of the selection could swap an axis with the next vector."""
+    mu, weights = slepians.concentrations[last_axis : last_axis + 2], slepians.weights
+    if slepians.criterion != "concentration" or len(mu) < 2:
+        return False
+    return bool(
+        mu[1] > CONCENTRATED and mu[0] - mu[1] < _NEARLY_EQUAL and weights.min() < weights.max()
+    )
+
+
+def _named_vectors(slepians: Slepians, names: list[str]) -> list[NamedVector]:
+    for name in names:
+        if not isinstance(name, str) or not VECTOR_NAME.fullmatch(name):
+            raise InputError(
+                f"{name!r} names no vector. 's3' is the third Slepian vector, "
+                "and 'u3' the third eigenvector."
+            )
+    columns = [int(name[1:]) - 1 for name in names if name[0] == "s"]
+    columns = [column for column in columns if column < slepians.bandwidth]
+    # One product for them all: on a large graph the cost is the pass over the basis.
+    computed = dict(zip(columns, slepians.take(columns).T, strict=True))
+    vectors = []
+    for name in names:
+        column = int(name[1:]) - 1
+        if name[0] == "s" and column in computed:
+            values, concentration = computed[column], slepians.concentrations[column]
+        elif name[0] == "u" and column < slepians.basis.size:
+            values = slepians.basis.vectors[:, column]
+            concentration = slepians.weights @ np.square(values, dtype=np.float64)
+        else:
+            values, concentration = np.zeros(len(slepians.weights)), 0.0
+        narrow = values.astype(np.float32)
+        narrow.flags.writeable = False
+        vectors.append(NamedVector(name, narrow, float(concentration)))
+    return vectors

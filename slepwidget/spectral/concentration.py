@@ -1,0 +1,126 @@
+"""The concentration matrix C = UᵀSU, and its eigenvalues at every bandwidth."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, NamedTuple
+from weakref import WeakKeyDictionary
+
+import numpy as np
+import pandas as pd
+
+from slepwidget.effort import progress
+from slepwidget.spectral.bandwidth import checked_bandwidth
+from slepwidget.spectral.conventions import Floats
+
+if TYPE_CHECKING:
+    from slepwidget.spectral import Eigenbasis
+
+_ROWS_AT_ONCE = 2048
+# Multiply-adds. Below this, building C afresh is quick, and gives the same bits on every path.
+_WORTH_KEEPING = 2e8
+# Each update adds about one rounding error; this many stay far below the 1e-10 of a tie.
+_UPDATES_BEFORE_REBUILD = 64
+
+
+class _Kept(NamedTuple):
+    weights: Floats
+    inverted: bool
+    gram: Floats
+    updates: int
+
+
+_latest: WeakKeyDictionary[Eigenbasis, dict[str, _Kept]] = WeakKeyDictionary()
+
+
+def concentration_matrix(
+    basis: Eigenbasis, weights: Floats, bandwidth: int, slot: str = "selection"
+) -> Floats:
+    """C for the first `bandwidth` vectors of a basis that holds that many.
+
+    On a large graph, C for the whole basis is kept for the latest selection. Another bandwidth
+    takes its leading block, and another selection updates it by the rows that changed. Each
+    `slot` has its own latest selection.
+    """
+    side, inverted = _smaller_side(weights)
+    if np.count_nonzero(side) * bandwidth**2 < _WORTH_KEEPING:
+        gram = _gram(basis.vectors[:, :bandwidth], side)
+    else:
+        gram = _kept_gram(basis, side, inverted, slot)[:bandwidth, :bandwidth]
+    return np.eye(bandwidth) - gram if inverted else gram.copy()
+
+
+def concentrations(vectors: Floats, weights: Floats) -> Floats:
+    """The eigenvalues of UᵀSU, largest first, for orthonormal columns U."""
+    side, inverted = _smaller_side(weights)
+    gram = _gram(vectors, side)
+    return _eigenvalues(np.eye(len(gram)) - gram if inverted else gram)
+
+
+def concentration_map(basis: Eigenbasis, weights: Floats, up_to: int | None = None) -> pd.DataFrame:
+    """The concentrations μ by rank k (rows, from 1) and bandwidth W (columns, from 1).
+
+    This is Figs. 4 A and 6 of the paper. A cell with k > W is NaN. A bandwidth inside a tie
+    repeats the column at the tie's end. `up_to` rounds up likewise, and defaults to the basis.
+
+    >>> import slepwidget as sw
+    >>> basis = sw.eigenbasis(sw.datasets.depression())
+    >>> group = basis.slepians(range(1, 9)).weights
+    >>> concentration_map(basis, group, up_to=10).shape
+    (10, 10)
+    """
+    last = basis.size if up_to is None else checked_bandwidth(up_to, len(weights))
+    basis = basis.covering(last)
+    last = basis.round_up(last)
+    matrix = concentration_matrix(basis, weights, last)
+    table = np.full((last, last), np.nan)
+    start = 0
+    with progress("Concentration map") as report:
+        for end in basis.tie_ends[basis.tie_ends <= last]:
+            table[:end, start:end] = _eigenvalues(matrix[:end, :end])[:, None]
+            start = end
+            report((end / last) ** 4)
+    return pd.DataFrame(
+        table,
+        index=pd.RangeIndex(1, last + 1, name="k"),
+        columns=pd.RangeIndex(1, last + 1, name="bandwidth"),
+    )
+
+
+def _eigenvalues(matrix: Floats) -> Floats:
+    return np.clip(np.linalg.eigvalsh(matrix)[::-1], 0.0, 1.0)
+
+
+def _smaller_side(weights: Floats) -> tuple[Floats, bool]:
+    """The weights, or their complement if that has fewer rows: UᵀSU = I − Uᵀ(I − S)U."""
+    if np.count_nonzero(weights != 1) < np.count_nonzero(weights != 0):
+        return 1 - weights, True
+    return weights, False
+
+
+def _gram(vectors: Floats, weights: Floats) -> Floats:
+    """Σ wᵢ uᵢuᵢᵀ over the rows with a positive weight."""
+    rows = np.flatnonzero(weights > 0)
+    gram = np.zeros((vectors.shape[1],) * 2)
+    for start in range(0, len(rows), _ROWS_AT_ONCE):
+        some = rows[start : start + _ROWS_AT_ONCE]
+        block = np.asarray(vectors[some], dtype=np.float64)
+        block *= np.sqrt(weights[some])[:, None]
+        gram += block.T @ block
+    return gram
+
+
+def _kept_gram(basis: Eigenbasis, weights: Floats, inverted: bool, slot: str) -> Floats:
+    slots = _latest.setdefault(basis, {})
+    kept = slots.get(slot)
+    if kept is not None and kept.inverted == inverted:
+        changed = np.count_nonzero(weights != kept.weights)
+        if not changed:
+            return kept.gram
+        if changed < np.count_nonzero(weights) and kept.updates < _UPDATES_BEFORE_REBUILD:
+            change = weights - kept.weights
+            gram = kept.gram + (_gram(basis.vectors, change) - _gram(basis.vectors, -change))
+            slots[slot] = _Kept(weights.copy(), inverted, gram, kept.updates + 1)
+            return gram
+    gram = _gram(basis.vectors, weights)
+    slots[slot] = _Kept(weights.copy(), inverted, gram, 0)
+    return gram

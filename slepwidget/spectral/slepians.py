@@ -1,0 +1,204 @@
+"""Slepian vectors: the band-limited signals that are most concentrated in a selection."""
+
+from __future__ import annotations
+
+import textwrap
+from collections.abc import Hashable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from numbers import Integral
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pandas as pd
+
+from slepwidget.effort import require_memory
+from slepwidget.errors import InputError
+from slepwidget.graph.selection import selection_weights
+from slepwidget.spectral.advice import advise
+from slepwidget.spectral.bandwidth import checked_bandwidth, pick_bandwidth
+from slepwidget.spectral.concentration import concentration_matrix
+from slepwidget.spectral.conventions import Floats, signs
+from slepwidget.spectral.criteria import CONCENTRATED, CRITERIA, Band, check_criterion
+
+if TYPE_CHECKING:
+    from slepwidget.spectral import Eigenbasis
+
+_OPERATOR_NAMES = {
+    "modularity": "modularity matrix",
+    "laplacian": "Laplacian",
+    "normalized": "normalized Laplacian",
+}
+_CRITERION_NAMES = {
+    "concentration": "energy concentration",
+    "local": "local modes",
+    "distance": "embedded distance",
+}
+_BYTES_WORTH_CHECKING = 1e8
+
+
+class Summary(str):
+    """Text that a notebook shows as it would be printed."""
+
+    def __repr__(self) -> str:
+        return str(self)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Slepians:
+    """The Slepian vectors of one selection at one bandwidth. `Eigenbasis.slepians` makes them.
+
+    With the first W eigenvectors U and the selection's weights S, they are s = U v for
+    UᵀSU v = μ v (Van De Ville, "Steering Macro-Scale Network Community Structure by
+    Micro-Scale Features").
+
+    Attributes:
+        basis: The eigenbasis, grown if the bandwidth asked for more.
+        weights: Each node's weight in the selection.
+        criterion: "concentration", "local" or "distance".
+        values: The criterion's own eigenvalues: μ, the operator's sᵀMs, or ξ.
+        concentrations: Each vector's energy in the selection, sᵀSs.
+        mixing: W × W. Column k combines the eigenvectors into vector k, up to its sign.
+
+    >>> import slepwidget as sw
+    >>> slepians = sw.eigenbasis(sw.datasets.depression()).slepians(range(1, 9), bandwidth=4)
+    >>> slepians.vectors.shape, slepians.shannon_number
+    ((32, 4), 1.0)
+    """
+
+    basis: Eigenbasis
+    weights: Floats
+    criterion: str
+    values: Floats
+    concentrations: Floats
+    mixing: Floats
+
+    def __post_init__(self) -> None:
+        for array in (self.weights, self.values, self.concentrations, self.mixing):
+            array.flags.writeable = False
+
+    @property
+    def bandwidth(self) -> int:
+        """W, after rounding up to the end of a tie."""
+        return len(self.values)
+
+    @property
+    def shannon_number(self) -> float:
+        """K = W·ΣS/N, about how many vectors can be concentrated."""
+        return float(self.bandwidth * self.weights.sum() / len(self.weights))
+
+    @property
+    def n_concentrated(self) -> int:
+        """How many vectors have more than half of their energy in the selection."""
+        return int(np.count_nonzero(self.concentrations > CONCENTRATED))
+
+    @property
+    def advice(self) -> str | None:
+        """One sentence if nothing is concentrated, or the band is past the communities."""
+        return advise(self)
+
+    @cached_property
+    def vectors(self) -> Floats:
+        """N × W, orthonormal. Computed on first use; `take` computes only some."""
+        return self.take(range(self.bandwidth))
+
+    def take(self, columns: Sequence[int]) -> Floats:
+        """`vectors[:, columns]`, without computing the other columns."""
+        needed = 8 * len(self.weights) * len(columns)
+        if needed > _BYTES_WORTH_CHECKING:
+            require_memory(needed, "The Slepian vectors", "Ask for a few: to_frame(first=3).")
+        vectors = self.basis.vectors[:, : self.bandwidth] @ self.mixing[:, columns]
+        vectors *= signs(vectors)
+        vectors.flags.writeable = False
+        return vectors
+
+    def to_frame(
+        self, first: int | None = None, columns: str | Iterable[Hashable] = ()
+    ) -> pd.DataFrame:
+        """A table by node label: the node table's `columns`, then the `first` vectors (or all).
+
+        >>> import slepwidget as sw
+        >>> slepians = sw.eigenbasis(sw.datasets.depression()).slepians(range(1, 9))
+        >>> list(slepians.to_frame(first=2))
+        ['s1', 's2']
+        """
+        if first is not None and (not isinstance(first, Integral) or first < 0):
+            raise InputError(f"first= is how many vectors to keep, such as 3. It was {first!r}.")
+        count = self.bandwidth if first is None else min(first, self.bandwidth)
+        names = [f"s{k + 1}" for k in range(count)]
+        vectors = self.vectors if count == self.bandwidth else self.take(range(count))
+        table = pd.DataFrame(vectors, columns=names, copy=True)
+        return beside_node_columns(self.basis.graph.nodes, columns, table)
+
+    def summary(self) -> Summary:
+        """What a methods section needs: the graph, the operator, W, K and each μ."""
+        graph, selected = self.basis.graph, np.count_nonzero(self.weights)
+        selection = f"{selected:,} of {len(graph):,} nodes"
+        if self.weights.sum() != selected:
+            selection += f", with weights that sum to {self.weights.sum():.6g}"
+        lines = [
+            f"Graph: {len(graph):,} nodes, {graph.n_edges:,} edges",
+            f"Operator: {_OPERATOR_NAMES[self.basis.operator]}",
+            f"Criterion: {_CRITERION_NAMES[self.criterion]}",
+            f"Selection: {selection if selected else 'none, so these are the plain eigenvectors'}",
+            f"Bandwidth: W = {self.bandwidth}",
+            f"Shannon number: K = {self.shannon_number:.4g}",
+            f"Concentrated (μ > ½): {self.n_concentrated}",
+            "Concentrations μ: " + ", ".join(f"{mu:.4f}" for mu in self.concentrations),
+        ]
+        if self.criterion != "concentration":
+            lines.append("Eigenvalues: " + ", ".join(f"{value:.4g}" for value in self.values))
+        lines = [textwrap.fill(line, 100, subsequent_indent="  ") for line in lines]
+        lines += [f"Note: {note}" for note in graph.notes]
+        return Summary("\n".join([*lines, advice] if (advice := self.advice) else lines))
+
+    def __repr__(self) -> str:
+        criterion = "" if self.criterion == "concentration" else f", {self.criterion}"
+        return (
+            f"<Slepians ({self.basis.operator}{criterion}): "
+            f"{np.count_nonzero(self.weights):,} of {len(self.weights):,} nodes, "
+            f"W = {self.bandwidth}, {self.n_concentrated} concentrated, "
+            f"K = {self.shannon_number:.1f}, μ₁ = {self.concentrations[0]:.3f}>"
+        )
+
+
+def solve_slepians(
+    basis: Eigenbasis,
+    selection: Any,
+    bandwidth: int | None = None,
+    criterion: str = "concentration",
+) -> Slepians:
+    """The Slepians of anything that `selection_weights` takes as a selection."""
+    return solve_weighted(basis, selection_weights(basis.graph, selection), bandwidth, criterion)
+
+
+def solve_weighted(
+    basis: Eigenbasis,
+    weights: Floats,
+    bandwidth: int | None = None,
+    criterion: str = "concentration",
+) -> Slepians:
+    """The Slepians of weights that `selection_weights` has already checked."""
+    check_criterion(criterion, basis.operator)
+    if bandwidth is None:
+        bandwidth = pick_bandwidth(basis, weights)
+    bandwidth = checked_bandwidth(bandwidth, len(weights))
+    basis = basis.covering(bandwidth)
+    band = Band(basis, int(basis.round_up(bandwidth)))
+    solution = CRITERIA[criterion](band, concentration_matrix(basis, weights, band.size))
+    return Slepians(
+        basis, weights, criterion, solution.values, solution.concentrations, solution.mixing
+    )
+
+
+def beside_node_columns(
+    nodes: pd.DataFrame, columns: str | Iterable[Hashable], table: pd.DataFrame
+) -> pd.DataFrame:
+    """The `columns` of `nodes`, then `table`, row by row. A name in both gets "_node" added."""
+    wanted = [columns] if isinstance(columns, str) else list(columns)
+    if unknown := [name for name in wanted if name not in nodes.columns]:
+        raise InputError(
+            f"The node table has no column {unknown[0]!r}. It has {list(nodes.columns)}."
+        )
+    table = table.set_axis(nodes.index)
+    return nodes[wanted].join(table, lsuffix="_node") if wanted else table
