@@ -1,17 +1,24 @@
 import os
+import sys
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import pytest
-from hypothesis import settings
+from hypothesis import HealthCheck, settings
 
 import slepwidget as sw
 
-settings.register_profile("repeatable", derandomize=True, deadline=None, database=None)
+settings.register_profile(
+    "repeatable",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    suppress_health_check=[HealthCheck.too_slow],
+)
 settings.load_profile("repeatable")
 
 
-@pytest.fixture(scope="session")
-def data_dir():
+def public_data():
     folder = os.environ.get("SLEPWIDGET_DATA")
     if not folder or not Path(folder).is_dir():
         pytest.skip("SLEPWIDGET_DATA does not name the folder of public data")
@@ -19,5 +26,62 @@ def data_dir():
 
 
 @pytest.fixture(scope="session")
+def data_dir():
+    return public_data()
+
+
+@pytest.fixture(scope="session")
 def airports(data_dir):
     return sw.datasets.airports()
+
+
+def pytest_configure(config):
+    cache = TemporaryDirectory(prefix="slepwidget-cache-", ignore_cleanup_errors=True)
+    config.add_cleanup(cache.cleanup)
+    os.environ["SLEPWIDGET_CACHE"] = cache.name
+    if os.environ.get("SLEPWIDGET_DATA"):
+        # Many tests change folder, where a relative path would lead nowhere.
+        os.environ["SLEPWIDGET_DATA"] = str(Path(os.environ["SLEPWIDGET_DATA"]).resolve())
+    # As plugins these reach the package's doctests too, which lie outside this folder.
+    config.pluginmanager.register(Examples())
+    if os.environ.get("CI") == "true":
+        config.pluginmanager.register(SkipsFail())
+
+
+class Examples:
+    @pytest.fixture
+    def sandbox(self, tmp_path, monkeypatch):
+        """An empty working folder, and figures that open no window."""
+        import matplotlib
+
+        matplotlib.use("Agg")
+        monkeypatch.chdir(tmp_path)
+        yield tmp_path
+        if pyplot := sys.modules.get("matplotlib.pyplot"):
+            pyplot.close("all")
+
+    @pytest.fixture(autouse=True)
+    def _prepare_doctest(self, request):
+        if isinstance(request.node, pytest.DoctestItem):
+            if any("airports(" in example.source for example in request.node.dtest.examples):
+                public_data()
+            request.getfixturevalue("sandbox")
+
+
+class SkipsFail:
+    """CI has the browser and the data, so a skip there is a test that was lost."""
+
+    @pytest.hookimpl(wrapper=True, tryfirst=True)
+    def pytest_runtest_makereport(self):
+        return self._strict((yield))
+
+    @pytest.hookimpl(wrapper=True, tryfirst=True)
+    def pytest_make_collect_report(self):
+        return self._strict((yield))
+
+    @staticmethod
+    def _strict(report):
+        if report.skipped and not hasattr(report, "wasxfail"):
+            report.outcome = "failed"
+            report.longrepr = f"Nothing may be skipped under CI=true. {report.longrepr[2]}"
+        return report

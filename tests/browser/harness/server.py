@@ -37,6 +37,15 @@ _SERVER_OPTIONS = {
     "JupyterNotebookApp": {"expose_app_in_browser": True},
     "LanguageServerManager": {"autodetect": False},
 }
+# Parts that cost a second at each page load, and that no widget meets.
+_PAGE_OPTIONS = {
+    "buildAvailable": False,
+    "disabledExtensions": {
+        "@jupyterlab/debugger-extension": True,
+        "@jupyterlab/notebook-extension:export": True,
+        "@voila-dashboards/jupyterlab-preview": True,
+    },
+}
 _USER_SETTINGS = {
     "apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
     "docmanager-extension/plugin": {"autosave": False},
@@ -87,6 +96,7 @@ def jupyterlab() -> Iterator[JupyterLab]:
             "JUPYTERLAB_WORKSPACES_DIR": home / "workspaces",
         }
         _write_json(home / "config" / "jupyter_server_config.json", _SERVER_OPTIONS)
+        _write_json(home / "config/labconfig/page_config.json", _PAGE_OPTIONS)
         for plugin, settings in _USER_SETTINGS.items():
             _write_json(home / "settings/@jupyterlab" / f"{plugin}.jupyterlab-settings", settings)
         root = home / "notebooks"
