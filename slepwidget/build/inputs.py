@@ -1,0 +1,69 @@
+"""The tables and numbers that the builders take, checked."""
+
+from collections.abc import Mapping
+from numbers import Integral, Real
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from slepwidget.errors import InputError
+from slepwidget.graph.columns import as_numbers
+from slepwidget.graph.labels import label_index, require_distinct
+from slepwidget.graph.table import has_row_numbers
+from slepwidget.graph.wording import quote
+
+
+def whole_number(value: Any, argument: str, least: int) -> int:
+    """`value`, which must be an integer of at least `least`."""
+    if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < least:
+        raise InputError(f"{argument}= takes a whole number from {least} up, not {quote(value)}.")
+    return int(value)
+
+
+def number_between(value: Any, argument: str, low: float, high: float = np.inf) -> float:
+    """`value`, which must lie strictly between `low` and `high`."""
+    if not isinstance(value, Real) or not low < float(value) < high:
+        upper = f" and below {high:g}" if np.isfinite(high) else ""
+        raise InputError(f"{argument}= takes a number above {low:g}{upper}, not {quote(value)}.")
+    return float(value)
+
+
+def as_frame(table: Any, what: str) -> pd.DataFrame:
+    """A DataFrame, array or nested list as a DataFrame. `what` says what it should hold."""
+    if sparse.issparse(table):
+        table = table.toarray()
+    try:
+        frame = pd.DataFrame(table)
+    except (TypeError, ValueError):
+        frame = pd.DataFrame()
+    if frame.empty or not (isinstance(table, Mapping | list | tuple) or hasattr(table, "shape")):
+        raise InputError(f"Pass a DataFrame or a two-dimensional array with {what}.")
+    return frame
+
+
+def numbers_of(frame: pd.DataFrame) -> np.ndarray:
+    """The cells as float64, with NaN where one is missing. Text and infinity are errors."""
+    columns = []
+    for name, column in frame.items():
+        try:
+            columns.append(as_numbers(column, f"The column {quote(name)}"))
+        except InputError as error:
+            raise InputError(
+                f"{error} If the column is text, code it as numbers, make it the index, or leave "
+                f"it out with .drop(columns=[{quote(name)}])."
+            ) from None
+        if np.isinf(columns[-1]).any():
+            row = frame.index[np.isinf(columns[-1]).argmax()]
+            raise InputError(f"The column {quote(name)} is infinite in row {quote(row)}. Mend it.")
+    return np.column_stack(columns)
+
+
+def labels_of(index: pd.Index, owner: str) -> pd.Index | int:
+    """The labels on one side of a table, or their number if pandas only numbered them."""
+    if has_row_numbers(index):
+        return len(index)
+    labels = label_index(index)
+    require_distinct(labels, owner)
+    return labels

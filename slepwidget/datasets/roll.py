@@ -1,0 +1,45 @@
+"""The Swiss roll: a sheet rolled up in space, on which near in space is not near on the sheet."""
+
+import numpy as np
+import pandas as pd
+
+from slepwidget.build.inputs import whole_number
+from slepwidget.build.points import gaussian
+from slepwidget.graph import Graph, Origin
+
+_PAPER_SIZE = 4400
+_PAPER_SCALE = 0.005
+_PATCH_RADIUS = 0.8
+_ORIGIN = Origin(
+    name="Swiss roll",
+    credit="Generated; a reconstruction of the example in the paper on graph Slepians",
+    weight="Gaussian kernel",
+    public=True,
+)
+
+
+def swiss_roll(n: int = _PAPER_SIZE, seed: int = 0) -> Graph:
+    """`n` random points on a rolled sheet, joined by a Gaussian kernel.
+
+    With u, v uniform on [0, 1] and t = π√(15u + 1), the points are (t cos t, 21v, t sin t),
+    centred and divided by their largest coordinate. The weights are exp(−d²/s) with
+    s = 0.005 · 4400/n, and zero below 0.01. The columns are `x`, `y`, `z` and `patch`, which marks
+    the points within 0.8 of one on the outer turn, and so reaches the next turn too.
+
+    >>> list(swiss_roll(500).nodes.columns)
+    ['x', 'y', 'z', 'patch']
+    """
+    n = whole_number(n, "n", least=10)
+    u, v = np.random.default_rng(seed).random((2, n))
+    t = np.pi * np.sqrt(15 * u + 1)
+    points = np.column_stack([t * np.cos(t), 21 * v, t * np.sin(t)])
+    points -= points.mean(axis=0)
+    points /= np.abs(points).max()
+
+    off_middle = np.abs(points[:, 1])
+    middle = points[(off_middle < 0.05) | (off_middle == off_middle.min())]
+    centre = middle[middle[:, 0].argmax()]
+    nodes = pd.DataFrame(points, columns=["x", "y", "z"])
+    nodes["patch"] = np.linalg.norm(points - centre, axis=1) < _PATCH_RADIUS
+    kernel = gaussian(points, sigma=np.sqrt(_PAPER_SCALE * _PAPER_SIZE / n / 2), cutoff=0.01)
+    return Graph.from_parts(kernel.adjacency, nodes, origin=_ORIGIN)

@@ -1,0 +1,207 @@
+"""The graph: an undirected weighted network with a table of its nodes."""
+
+import hashlib
+from collections.abc import Hashable, Iterable
+from copy import copy
+from functools import cached_property
+from typing import Any, NoReturn
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from slepwidget.errors import InputError
+from slepwidget.graph import card, derive
+from slepwidget.graph.frozen import NodeTable, frozen_array, frozen_matrix
+from slepwidget.graph.libraries import as_networkx
+from slepwidget.graph.origin import UNKNOWN, Origin
+from slepwidget.graph.rule import check_negative
+from slepwidget.graph.selection import selection_weights
+from slepwidget.graph.sources import Parts, assemble, edges_of
+
+
+class Graph:
+    """An immutable, undirected, weighted network with a table of its nodes.
+
+    `data` is a networkx or igraph graph, a square matrix (numpy, scipy.sparse, nested lists), a
+    DataFrame (an edge list or a labelled matrix) or another Graph. Repeated edges are summed into
+    a matrix M and self-loops dropped; the adjacency is M if M is symmetric, else M + Mᵀ. Each
+    change is recorded in `notes`.
+
+    `nodes` is a DataFrame, joined by label; a matrix without labels takes the table's, in order.
+    `weight`, `source` and `target` name columns of the edges where their usual names do not find
+    them, and `weight=False` counts each edge as 1. Negative weights are an error unless
+    `negative` is "absolute" or "drop".
+
+    >>> edges = pd.DataFrame({"from": ["a", "b"], "to": ["b", "c"], "weight": [2, 1]})
+    >>> graph = Graph(edges)
+    >>> graph
+    <Graph: 3 nodes, 2 edges, 1 component>
+    >>> graph.degrees.tolist()
+    [2.0, 3.0, 1.0]
+    """
+
+    _parts: Parts
+
+    def __init__(
+        self,
+        data: Any,
+        *,
+        nodes: Any = None,
+        weight: Hashable = None,
+        negative: str | None = None,
+        source: Hashable = None,
+        target: Hashable = None,
+    ) -> None:
+        check_negative(negative)
+        if not isinstance(data, Graph):
+            self._hold(assemble(edges_of(data, weight, source, target), nodes, negative, UNKNOWN))
+            return
+        if source is not None or target is not None or weight not in (None, True, False):
+            raise InputError("A Graph has no edge columns for source=, target= or weight= to name.")
+        parts = derive.positive_only(data._parts) if negative == "drop" else data._parts
+        parts = derive.binary(parts) if weight is False else parts
+        self._hold(parts if nodes is None else derive.with_nodes(parts, nodes))
+
+    @classmethod
+    def from_parts(
+        cls,
+        adjacency: Any,
+        nodes: pd.DataFrame,
+        *,
+        notes: Iterable[str] = (),
+        signs: Any = None,
+        origin: Origin = UNKNOWN,
+    ) -> "Graph":
+        """A graph from a matrix that already obeys the rule, and its nodes in matrix order."""
+        return cls._of(derive.checked(Parts(adjacency, nodes, tuple(notes), signs, origin)))
+
+    @classmethod
+    def _of(cls, parts: Parts) -> "Graph":
+        graph = cls.__new__(cls)
+        graph._hold(parts)
+        return graph
+
+    def _hold(self, parts: Parts) -> None:
+        frozen_matrix(parts.adjacency)
+        if parts.signs is not None:
+            frozen_matrix(parts.signs)
+        vars(self)["_parts"] = parts
+
+    def __setattr__(self, name: str, value: Any) -> NoReturn:
+        raise AttributeError(
+            f"A Graph is immutable, so {name} cannot be changed. Make a new one with with_nodes(), "
+            "subgraph(), threshold() or sw.Graph()."
+        )
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return self._of, (self._parts,)
+
+    @property
+    def adjacency(self) -> sparse.csr_array:
+        """The weights: a read-only, symmetric float64 CSR array with a zero diagonal."""
+        return copy(self._parts.adjacency)
+
+    @property
+    def nodes(self) -> pd.DataFrame:
+        """The read-only node table, indexed by label, in the matrix's order."""
+        return NodeTable(self._parts.nodes.copy(deep=False))
+
+    @property
+    def signs(self) -> sparse.csr_array | None:
+        """±1 for each entry of `adjacency` if any weight was negative, else None."""
+        return copy(self._parts.signs)
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """What was changed on the way in, one sentence each."""
+        return self._parts.notes
+
+    @property
+    def origin(self) -> Origin:
+        """The graph's name, credit and weight column."""
+        return self._parts.origin
+
+    @property
+    def n_edges(self) -> int:
+        """The number of pairs of nodes that are joined."""
+        return int(self._parts.adjacency.nnz // 2)
+
+    @cached_property
+    def degrees(self) -> np.ndarray:
+        """The total weight of each node's edges."""
+        return frozen_array(self._parts.adjacency @ np.ones(len(self)))
+
+    @cached_property
+    def components(self) -> np.ndarray:
+        """Each node's connected component, numbered from 0 in order of first node."""
+        from scipy.sparse.csgraph import connected_components
+
+        # On a symmetric matrix the strong components are the components, and need no transpose.
+        _, found = connected_components(self.adjacency, connection="strong")
+        return frozen_array(pd.factorize(found)[0].astype(np.int32))
+
+    @cached_property
+    def n_components(self) -> int:
+        """The number of connected components; an isolated node is one."""
+        return int(self.components.max(initial=-1)) + 1
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """The SHA-256 of the adjacency alone, in hex."""
+        matrix = self._parts.adjacency
+        digest = hashlib.sha256(len(self).to_bytes(8, "little"))
+        for array in (matrix.indptr, matrix.indices, matrix.data):
+            digest.update(np.ascontiguousarray(array, dtype=array.dtype.newbyteorder("<")).data)
+        return digest.hexdigest()
+
+    def with_nodes(self, table: Any) -> "Graph":
+        """The same network with more node columns: a DataFrame, a Series, or a dict of columns.
+
+        >>> Graph([[0, 1], [1, 0]]).with_nodes({"age": [31, 45]}).nodes["age"].tolist()
+        [31, 45]
+        """
+        return self._of(derive.with_nodes(self._parts, table))
+
+    def subgraph(self, selection: Any) -> "Graph":
+        """The selected nodes, in this graph's order, and the edges among them."""
+        kept = selection_weights(self, selection) > 0
+        return self._of(derive.restricted(self._parts, kept, "the selection"))
+
+    def largest_component(self) -> "Graph":
+        """The connected component with the most nodes; of equals, the first."""
+        kept = self.components == np.bincount(self.components).argmax()
+        return self._of(derive.restricted(self._parts, kept, "the largest component"))
+
+    def threshold(self, weight: float | None = None, *, density: float | None = None) -> "Graph":
+        """Keep the edges of at least `weight`, or the strongest `density` of all pairs of nodes.
+
+        All nodes stay. Edges of equal weight stay or go together, so that the result does not
+        depend on the order of the nodes, and ties can leave it denser than was asked.
+
+        >>> Graph([[0, 3, 1], [3, 0, 2], [1, 2, 0]]).threshold(weight=2).n_edges
+        2
+        """
+        return self._of(derive.thresholded(self._parts, weight, density))
+
+    def binary(self) -> "Graph":
+        """The same edges, each with weight 1."""
+        return self._of(derive.binary(self._parts))
+
+    def to_networkx(self) -> Any:
+        """A `networkx.Graph` with the node columns as attributes, and `weight` on the edges."""
+        return as_networkx(self.adjacency, self.signs, self._parts.nodes)
+
+    def summary(self) -> str:
+        """What was read, as plain text with one fact a line."""
+        return card.as_text(self)
+
+    def __len__(self) -> int:
+        return len(self._parts.nodes)
+
+    def __repr__(self) -> str:
+        name = f" {self.origin.name!r}" if self.origin.name else ""
+        return f"<Graph{name}: {', '.join(card.sizes(self))}>"
+
+    def _repr_html_(self) -> str:
+        return card.as_html(self)
