@@ -1,6 +1,6 @@
 """The tables and numbers that the builders take, checked."""
 
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 from numbers import Integral, Real
 from typing import Any
 
@@ -9,10 +9,14 @@ import pandas as pd
 from scipy import sparse
 
 from slepwidget.errors import InputError
-from slepwidget.graph.columns import as_numbers
+from slepwidget.graph.columns import KEY_NAMES, as_numbers, plain_name
 from slepwidget.graph.labels import label_index, require_distinct
 from slepwidget.graph.table import has_row_numbers
 from slepwidget.graph.wording import quote
+
+# The peak while the adjacency rule runs.
+BYTES_PER_EDGE = 120
+_IDENTIFIERS = {*KEY_NAMES, "unnamed0", "participant", "subject", "respondent", "person"}
 
 
 def whole_number(value: Any, argument: str, least: int) -> int:
@@ -40,6 +44,22 @@ def as_frame(table: Any, what: str) -> pd.DataFrame:
         frame = pd.DataFrame()
     if frame.empty or not (isinstance(table, Mapping | list | tuple) or hasattr(table, "shape")):
         raise InputError(f"Pass a DataFrame or a two-dimensional array with {what}.")
+    return frame
+
+
+def identifier_column(frame: pd.DataFrame) -> Hashable:
+    """The column, such as `id`, that names the rows and would pass for a measurement; or None."""
+    for name, column in frame.items():
+        plain = plain_name(name)
+        if (plain in _IDENTIFIERS or plain.removesuffix("id") in _IDENTIFIERS) and column.is_unique:
+            return name
+    return None
+
+
+def with_labels(frame: pd.DataFrame) -> pd.DataFrame:
+    """The table with its identifiers as its index."""
+    while (name := identifier_column(frame)) is not None:
+        frame = frame.set_index(name)
     return frame
 
 

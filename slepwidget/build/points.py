@@ -4,8 +4,17 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
-from slepwidget.build.inputs import as_frame, labels_of, number_between, numbers_of, whole_number
+from slepwidget.build.inputs import (
+    BYTES_PER_EDGE,
+    as_frame,
+    labels_of,
+    number_between,
+    numbers_of,
+    whole_number,
+    with_labels,
+)
 from slepwidget.effort import require_memory
 from slepwidget.errors import InputError
 from slepwidget.graph import Graph, Origin
@@ -14,7 +23,6 @@ from slepwidget.graph.wording import count, quote
 
 # Past this many dimensions a tree visits most points anyway, and blocks of products are faster.
 _TREE_DIMENSIONS = 12
-_BYTES_PER_EDGE = 120
 _SAMPLE = 500
 _NEIGHBORS = 10
 
@@ -22,8 +30,8 @@ _NEIGHBORS = 10
 def neighbors(points: Any, k: int = _NEIGHBORS, *, nodes: Any = None) -> Graph:
     """Join each point to the `k` nearest to it, by Euclidean distance.
 
-    `points` has one row a point; a DataFrame's index gives the labels. Under the adjacency rule
-    an edge weighs 2 where each point is among the other's neighbours, and 1 where only one is.
+    `points` has one row a point; a DataFrame's index gives the labels.
+    An edge weighs 2 where each point is among the other's neighbours, and 1 where only one is.
     Columns are used in their own units, so standardise them first if the units differ.
     See von Luxburg, "A Tutorial on Spectral Clustering" (2007), section 2.2.
 
@@ -38,14 +46,16 @@ def neighbors(points: Any, k: int = _NEIGHBORS, *, nodes: Any = None) -> Graph:
         raise InputError(
             f"k={k} needs more than {count(size, 'point')}. Pass k={size - 1} or less."
         )
-    require_memory(size * k * _BYTES_PER_EDGE, f"Joining {k:,} neighbours", "Pass a smaller k.")
+    require_memory(size * k * BYTES_PER_EDGE, f"Joining {k:,} neighbours", "Pass a smaller k.")
     _, nearest = _nearest(coordinates, k)
     note = (
         f"Joined each point to its {count(k, 'nearest neighbour')}: weight 2 where that is mutual, "
         "else 1."
     )
-    rows = np.repeat(np.arange(size), k)
-    return _graph(frame, coordinates, rows, nearest.ravel(), None, nodes, note, "neighbours")
+    starts = np.arange(0, size * k + 1, k)
+    chosen = sparse.csr_array((np.ones(size * k), nearest.ravel(), starts), shape=(size, size))
+    pairs = sparse.triu(chosen + chosen.T)
+    return _graph(frame, coordinates, pairs.row, pairs.col, pairs.data, nodes, note, "neighbours")
 
 
 def gaussian(
@@ -53,8 +63,8 @@ def gaussian(
 ) -> Graph:
     """Join points at distance d with the weight exp(−d²/2σ²), and not at all below `cutoff`.
 
-    By default σ is such that the edges reach 1.25 times as far as the median distance to a
-    point's tenth neighbour. See von Luxburg, "A Tutorial on Spectral Clustering" (2007).
+    By default σ is just wide enough that nine points in ten reach their ten nearest neighbours.
+    See von Luxburg, "A Tutorial on Spectral Clustering" (2007).
 
     >>> gaussian([[0, 0], [1, 0], [9, 0]], sigma=1).adjacency.toarray().round(3)
     array([[0.   , 0.607, 0.   ],
@@ -78,7 +88,7 @@ def gaussian(
 
 
 def _read(points: Any) -> tuple[pd.DataFrame, np.ndarray]:
-    frame = as_frame(points, "one row for each point")
+    frame = with_labels(as_frame(points, "one row for each point"))
     coordinates = numbers_of(frame)
     if len(frame) < 2:
         raise InputError("A graph needs at least 2 points, one in each row.")
@@ -117,7 +127,7 @@ def _usual_reach(coordinates: np.ndarray) -> float:
     if len(distinct) < 2:
         raise InputError("All the points are the same, so there is no distance to go by.")
     distances, _ = _nearest(distinct, min(_NEIGHBORS, len(distinct) - 1))
-    return 1.25 * float(np.median(distances[:, -1]))
+    return 1.001 * float(np.quantile(distances[:, -1], 0.9))
 
 
 def _pairs_within(coordinates: np.ndarray, reach: float) -> tuple[np.ndarray, ...]:
@@ -129,7 +139,7 @@ def _pairs_within(coordinates: np.ndarray, reach: float) -> tuple[np.ndarray, ..
         edges = found_in_sample * step / 2
         task = f"A graph of about {edges:,.0f} edges"
         way_out = "Pass a smaller sigma, or use sw.build.neighbors."
-        require_memory(edges * _BYTES_PER_EDGE, task, way_out)
+        require_memory(edges * BYTES_PER_EDGE, task, way_out)
 
     if coordinates.shape[1] > _TREE_DIMENSIONS:
         search, centred = _search(coordinates)
@@ -151,7 +161,7 @@ def _graph(
     coordinates: np.ndarray,
     rows: np.ndarray,
     columns: np.ndarray,
-    weights: np.ndarray | None,
+    weights: np.ndarray,
     nodes: Any,
     note: str,
     weight_name: str,
@@ -164,8 +174,7 @@ def _graph(
         axes = list("xyz"[: len(names)])
         named = sorted(names) in (axes, ["latitude", "longitude"])
         positions = pd.DataFrame(coordinates, columns=names if named else axes)
-    origin = Origin(weight=weight_name)
-    graph = graph_from_edges(
+    return graph_from_edges(
         labels,
         rows,
         columns,
@@ -174,6 +183,5 @@ def _graph(
         attributes=positions,
         nodes=nodes,
         notes=[note],
-        origin=origin,
+        origin=Origin(weight=weight_name),
     )
-    return graph

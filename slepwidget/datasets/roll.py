@@ -12,7 +12,10 @@ _PAPER_SCALE = 0.005
 _PATCH_RADIUS = 0.8
 _ORIGIN = Origin(
     name="Swiss roll",
-    credit="Generated; a reconstruction of the example in the paper on graph Slepians",
+    credit=(
+        'Generated after the example in "Steering Macro-Scale Network Community Structure by '
+        'Micro-Scale Features"'
+    ),
     weight="Gaussian kernel",
     public=True,
 )

@@ -3,7 +3,6 @@
 import difflib
 import heapq
 from collections.abc import Iterable
-from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -74,8 +73,8 @@ def close_labels(index: pd.Index, label: Any) -> list[Any]:
     """The few labels in `index` that the unknown `label` was most likely meant to be."""
     text = str(label).strip().casefold()
     if index.dtype.kind in "if":
-        number = label if isinstance(label, Real) else pd.to_numeric(text, errors="coerce")
-        if pd.isna(number) or abs(number) > np.finfo(float).max:
+        number = pd.to_numeric(text, errors="coerce")
+        if not np.isfinite(float(number)):
             return []
         gaps = np.abs(index.to_numpy(dtype=float) - float(number))
         return index[np.argsort(gaps, kind="stable")[: 1 if gaps.min() == 0 else 2]].tolist()

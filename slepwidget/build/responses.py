@@ -1,0 +1,223 @@
+"""Graphs of questionnaire items, from the answers that people gave to them."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from slepwidget.build.inputs import (
+    BYTES_PER_EDGE,
+    as_frame,
+    identifier_column,
+    labels_of,
+    numbers_of,
+    whole_number,
+)
+from slepwidget.build.lasso import LOWEST_SHARE, best_precision
+from slepwidget.effort import require_memory
+from slepwidget.errors import InputError
+from slepwidget.graph import Graph, Origin
+from slepwidget.graph.edges import graph_from_edges
+from slepwidget.graph.rule import check_negative
+from slepwidget.graph.wording import count, quote, quote_some
+
+# Any two rows correlate perfectly.
+_FEWEST_ROWS = 3
+_ZERO = 1e-8
+
+
+class _Correlations(NamedTuple):
+    matrix: np.ndarray
+    items: pd.Index
+    rows: int | None  # None where the user gave the matrix itself
+    missing: int
+
+
+def correlation(responses: Any, *, negative: str | None = "absolute", nodes: Any = None) -> Graph:
+    """Join each pair of items by the Pearson correlation of their answers.
+
+    `responses` has a row for each person and a column for each item, or is a correlation matrix.
+    Each pair uses the people who answered both. The weights are absolute values and the signs are
+    in `graph.signs`; `negative="drop"` leaves the negative edges out.
+
+    >>> answers = pd.DataFrame({"calm": [1, 2, 3, 4], "tense": [4, 3, 1, 2]})
+    >>> graph = correlation(answers)
+    >>> round(float(graph.adjacency[0, 1]), 3), int(graph.signs[0, 1])
+    (0.8, -1)
+    """
+    check_negative(negative)
+    found = _correlations(responses)
+    _require_possible(found, np.linalg.eigvalsh(found.matrix)[0] if _may_clash(found) else 0.0)
+    return _graph(found.matrix, found, "correlation", _describe(found), negative, nodes)
+
+
+def glasso(
+    responses: Any,
+    *,
+    gamma: float = 0.5,
+    n: int | None = None,
+    negative: str | None = "absolute",
+    nodes: Any = None,
+) -> Graph:
+    """Join items by their partial correlations, with the weak ones set to zero (EBICglasso).
+
+    From the pairwise correlations S, the precision matrix K minimises
+    tr SK − log det K + λ Σᵢ≠ⱼ |Kᵢⱼ|, and the edges are −Kᵢⱼ/√(KᵢᵢKⱼⱼ). Of 100 penalties λ, from the
+    largest |r| down to a hundredth of it, the one with the lowest extended BIC wins; a larger
+    `gamma` favours fewer edges. These are the defaults of `EBICglasso` in R's qgraph (Friedman,
+    Hastie and Tibshirani 2008; Foygel and Drton 2010).
+
+    `responses` and `negative` are as for `correlation`. With a correlation matrix, give the number
+    of people as `n`.
+
+    >>> chain = np.random.default_rng(0).normal(size=(500, 4)).cumsum(axis=1)
+    >>> sorted(glasso(chain).threshold(weight=0.1).to_networkx().edges)
+    [(0, 1), (1, 2), (2, 3)]
+    """
+    check_negative(negative)
+    if not isinstance(gamma, int | float | np.number) or not 0 <= gamma < np.inf:
+        raise InputError(f"gamma= takes a number from 0 up, usually to 0.5, not {quote(gamma)}.")
+    found = _correlations(responses)
+    people = found.rows if n is None else whole_number(n, "n", least=_FEWEST_ROWS)
+    if people is not None and people <= len(found.items):
+        raise InputError(
+            f"Too few rows: {people:,} for {len(found.items):,} items. The graphical lasso needs "
+            "more people (rows) than items (columns). Use fewer items, or sw.build.correlation."
+        )
+    _require_positive_definite(found)
+    if people is None:
+        raise InputError(
+            "This is a correlation matrix, so the number of people behind it is needed: pass n=."
+        )
+    precision, penalty = best_precision(found.matrix, people, gamma)
+    if not np.triu(precision, k=1).any():
+        raise InputError(
+            f"The graphical lasso kept no edges: with {people:,} rows, no partial correlation is "
+            f"strong enough at gamma={gamma:g}. Try gamma=0, more rows, or sw.build.correlation."
+        )
+    scale = np.sqrt(np.diag(precision))
+    notes = _describe(found)
+    notes.append(
+        f"EBIC graphical lasso with γ = {gamma:g} and n = {people:,}: penalty {penalty:.5g}."
+    )
+    if np.isclose(penalty, LOWEST_SHARE * np.abs(np.triu(found.matrix, k=1)).max()):
+        notes.append("The lowest penalty won, so the network is dense: doubt its weakest edges.")
+    partial = -precision / np.outer(scale, scale)
+    return _graph(partial, found, "partial correlation", notes, negative, nodes)
+
+
+def _correlations(responses: Any) -> _Correlations:
+    frame = as_frame(responses, "a row for each person and a column for each item")
+    if (name := identifier_column(frame)) is not None:
+        raise InputError(
+            f"The column {quote(name)} identifies the rows, and is not an item. Make it the index "
+            f"with .set_index({quote(name)})."
+        )
+    answers, items = numbers_of(frame), frame.columns
+    if len(items) < 2:
+        raise InputError("A network of items needs at least 2 columns, one for each item.")
+    task = f"Correlating {len(items):,} columns"
+    require_memory(len(items) ** 2 / 2 * BYTES_PER_EDGE, task, "Are the items in the columns?")
+    if _is_correlation_matrix(answers):
+        return _Correlations((answers + answers.T) / 2, items, None, 0)
+    answers = answers[~np.isnan(answers).all(axis=1)]
+    if len(answers) < _FEWEST_ROWS:
+        raise InputError(
+            f"Too few rows: {len(answers)} with answers. A correlation needs at least "
+            f"{_FEWEST_ROWS} people, one in each row."
+        )
+    constant = ~(np.fmax.reduce(answers) > np.fmin.reduce(answers))
+    if constant.any():
+        raise InputError(
+            f"A constant or empty column has no correlations: {quote_some(items[constant])}. "
+            "Leave it out with .drop(columns=…)."
+        )
+    missing = int(np.isnan(answers).sum())
+    matrix = _pairwise(answers, items) if missing else np.corrcoef(answers, rowvar=False)
+    np.fill_diagonal(matrix, 1)
+    return _Correlations(matrix, items, len(answers), missing)
+
+
+def _is_correlation_matrix(table: np.ndarray) -> bool:
+    return (
+        table.shape[0] == table.shape[1]
+        and np.allclose(np.diag(table), 1, atol=1e-6)
+        and np.allclose(table, table.T, atol=1e-6)
+    )
+
+
+def _pairwise(answers: np.ndarray, items: pd.Index) -> np.ndarray:
+    matrix = pd.DataFrame(answers).corr(min_periods=_FEWEST_ROWS).to_numpy(copy=True)
+    np.fill_diagonal(matrix, 1)
+    if np.isnan(matrix).any():
+        pair = np.argwhere(np.isnan(matrix))[0]
+        both = int((~np.isnan(answers[:, pair])).all(axis=1).sum())
+        cause = "too few rows" if both < _FEWEST_ROWS else "and one of them is constant there"
+        raise InputError(
+            f"The columns {quote(items[pair[0]])} and {quote(items[pair[1]])} have no correlation: "
+            f"both are answered in {count(both, 'row')}, {cause}. Leave one of them out."
+        )
+    return matrix
+
+
+def _may_clash(found: _Correlations) -> bool:
+    """Whether the correlations may contradict each other; those of complete answers cannot."""
+    return found.rows is None or found.missing > 0
+
+
+def _require_possible(found: _Correlations, smallest: float) -> None:
+    if smallest >= -_ZERO:
+        return
+    if found.rows is None:
+        way_out = "Check its entries, or pass the answers themselves."
+    else:
+        way_out = (
+            "That happens when different people answered different pairs. Keep the complete rows "
+            "with .dropna(), or leave out the items with the most missing answers."
+        )
+    raise InputError(
+        f"The correlation matrix is not positive definite (its smallest eigenvalue is "
+        f"{smallest:.3g}): no complete set of answers could give these correlations. {way_out}"
+    )
+
+
+def _require_positive_definite(found: _Correlations) -> None:
+    values, vectors = np.linalg.eigh(found.matrix)
+    _require_possible(found, values[0])
+    if values[0] < _ZERO:
+        involved = found.items[np.abs(vectors[:, 0]) > 1e-4]
+        raise InputError(
+            f"The correlation matrix is not positive definite: one of {quote_some(involved, 12)} "
+            "follows exactly from the others, as a copy or a total score does. Leave it out."
+        )
+
+
+def _describe(found: _Correlations) -> list[str]:
+    if found.rows is None:
+        return ["The table was taken as a correlation matrix."]
+    note = f"Pearson correlations of {found.rows:,} rows"
+    if found.missing:
+        note += f", pair by pair because of {count(found.missing, 'missing answer')}"
+    return [note + "."]
+
+
+def _graph(
+    weights: np.ndarray,
+    found: _Correlations,
+    weight_name: str,
+    notes: list[str],
+    negative: str | None,
+    nodes: Any,
+) -> Graph:
+    rows, columns = np.nonzero(np.triu(weights, k=1))
+    return graph_from_edges(
+        labels_of(found.items, "The table's header"),
+        rows,
+        columns,
+        weights[rows, columns],
+        directed=False,
+        nodes=nodes,
+        negative=negative,
+        notes=notes,
+        origin=Origin(weight=weight_name),
+    )
