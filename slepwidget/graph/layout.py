@@ -1,0 +1,121 @@
+"""Positions for a graph that has none: each component drawn by itself, then all packed."""
+
+import numpy as np
+from scipy import sparse
+from scipy.sparse import csgraph
+
+from slepwidget.graph import Graph
+from slepwidget.graph.layout_forces import separate
+from slepwidget.graph.layout_levels import multilevel
+from slepwidget.graph.layout_packing import pack
+
+_CACHED_LAYOUTS = 8
+_SMALL_COMPONENT = 60
+# Lengths are in cells, the square that one isolated node takes. A component of n nodes gets
+# this radius (root mean square) times n^0.6: a little more area for each node, the larger it is.
+_RADIUS = 0.36
+_CLOSEST = 0.55
+_LINK = 0.8
+
+_cache: dict[tuple[str, int], np.ndarray] = {}
+
+
+def force_layout(graph: Graph, *, seed: int = 0) -> np.ndarray:
+    """Place the nodes in the plane so that communities show. Returns a read-only N × 2 array.
+
+    Edges pull and all nodes push, after Noack (2009), "Modularity clustering is force-directed
+    layout". Small components are set beside the large ones, in a frame of about 5:4 that is
+    centred on the origin and reaches to ±1.
+
+    >>> import numpy as np
+    >>> from slepwidget import Graph
+    >>> force_layout(Graph(np.ones((4, 4)))).shape
+    (4, 2)
+    """
+    key = (graph.fingerprint, seed)
+    layout = _cache.pop(key, None)
+    if layout is None:
+        layout = _framed(_arrange(graph, np.random.default_rng(seed)))
+    _cache[key] = layout
+    if len(_cache) > _CACHED_LAYOUTS:
+        del _cache[next(iter(_cache))]
+    return layout.view()
+
+
+def _arrange(graph: Graph, random: np.random.Generator) -> np.ndarray:
+    """One complex number for each node."""
+    sizes = np.bincount(graph.components)
+    order = np.argsort(graph.components, kind="stable")
+    starts = np.cumsum(sizes) - sizes
+    blocks = sparse.csr_array(graph.adjacency)
+    if graph.n_components > 1:
+        blocks = blocks[order][:, order]
+
+    points = np.zeros(len(graph), dtype=complex)
+    points[starts[sizes == 2] + 1] = _LINK
+    shapes: dict[bytes, np.ndarray] = {}
+    foremost = set(np.argsort(-sizes, kind="stable")[:4].tolist())
+    for component in np.flatnonzero(sizes > 2):
+        start, size = starts[component], sizes[component]
+        stop = start + size
+        if size > _SMALL_COMPONENT or (component in foremost and size > len(graph) / 10):
+            block = blocks if size == len(graph) else blocks[start:stop, start:stop]
+            if np.diff(block.indptr).max() == 2:
+                points[start:stop] = _on_a_circle(block)
+            else:
+                points[start:stop] = _sized(multilevel(_strengths(block), random))
+            continue
+        rows = blocks.indptr[start : stop + 1]
+        tails = np.repeat(np.arange(size), np.diff(rows))
+        edges = np.column_stack([tails, blocks.indices[rows[0] : rows[-1]] - start])
+        shape = edges.tobytes()
+        if shape not in shapes:
+            shapes[shape] = _sized(_even_edges(size, edges))
+        points[start:stop] = shapes[shape]
+
+    placed = np.empty_like(points)
+    placed[order] = pack(points, sizes)
+    return placed
+
+
+def _strengths(block: sparse.csr_array) -> sparse.csr_array:
+    """Weights on a scale where a heavy edge pulls harder and yet cannot crush the rest."""
+    typical = np.median(block.data[:: block.nnz // 100_000 + 1])
+    relative = np.clip(block.data, typical / 20, typical * 1000) / typical
+    strengths = np.where(relative > 2, 2 + 2 * np.log(relative / 2), relative)
+    return sparse.csr_array(
+        (strengths.astype(np.float32), block.indices, block.indptr), shape=block.shape
+    )
+
+
+def _on_a_circle(chain: sparse.csr_array) -> np.ndarray:
+    """A ring, or a path as an arch. Forces would crumple a long one to fill the frame."""
+    counts = np.diff(chain.indptr)
+    along = csgraph.depth_first_order(chain, counts.argmin(), return_predecessors=False)
+    steps = np.argsort(along) - (len(along) - 1) / 2
+    turn = 2 * np.pi if counts.min() == 2 else 1.5 * np.pi
+    return 1j * np.exp(-1j * turn * steps / len(along)) * _LINK * len(along) / turn
+
+
+def _even_edges(size: int, edges: np.ndarray) -> np.ndarray:
+    """Kamada and Kawai's layout, which is quick on a few nodes and draws no random numbers."""
+    import igraph
+
+    component = igraph.Graph(size, edges[edges[:, 0] < edges[:, 1]].tolist())
+    return np.array(component.layout_kamada_kawai().coords) @ [1, 1j]
+
+
+def _sized(points: np.ndarray) -> np.ndarray:
+    """Lay a component on its long side, give it its area, and part nodes that touch."""
+    points = points.astype(complex) - points.mean()
+    points *= np.exp(-0.5j * np.angle((points**2).sum()))
+    points *= _RADIUS * (len(points) - 1) ** 0.6 / points.std()
+    return separate(points, _CLOSEST)
+
+
+def _framed(points: np.ndarray) -> np.ndarray:
+    layout = np.column_stack([points.real, points.imag])
+    layout -= (layout.min(axis=0) + layout.max(axis=0)) / 2
+    layout /= np.abs(layout).max() or 1.0
+    layout.flags.writeable = False
+    return layout

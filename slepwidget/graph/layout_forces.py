@@ -1,0 +1,140 @@
+"""The forces of the layout. Points are complex numbers."""
+
+from functools import cache
+
+import numpy as np
+from scipy import fft, sparse
+from scipy.spatial import KDTree
+
+_EXACT_NODES = 350
+_SEPARATED_NODES = 5000
+_GRAVITY = 0.7
+_LEAST_COVER = 0.3
+_MOMENTUM = 0.6
+
+
+def relax(
+    weights: sparse.csr_array,
+    masses: np.ndarray,
+    points: np.ndarray,
+    *,
+    reach: float,
+    evenness: float,
+    steps: int,
+) -> np.ndarray:
+    """Move `points` towards the balance of pulling edges, pushing masses and a weak gravity.
+
+    An edge is a spring up to the length `reach`, and pulls no harder beyond. So the few long
+    edges between communities cannot drag them together, and the short ones leave them room.
+    The picture is held at radius 1 by matching the push to the pull at each step. `evenness`
+    adds push and gravity in equal parts, which spreads the mass over a disc.
+    """
+    springs = weights.copy()
+    counts = np.diff(weights.indptr)
+    masses = (masses / masses.sum()).astype(np.float32)
+    points = points.astype(np.complex64)
+    spacing = 2.5 / len(points) ** 0.5
+    pressure = evenness * weights.data.sum() * spacing**2 / np.hypot(spacing, reach)
+    velocity = np.zeros_like(points)
+    for step in range(steps):
+        points -= (masses * points).sum()
+        points /= np.sqrt((masses * _squared(points)).sum())
+        # The springs change slowly, and on a large graph they are most of a step's cost.
+        if step % 3 == 0:
+            lengths = _squared(np.repeat(points, counts) - points.take(weights.indices))
+            springs.data = weights.data / np.sqrt(lengths + np.float32(reach**2))
+            stiffness = np.add.reduceat(springs.data, weights.indptr[:-1])
+            tension = (springs.data * lengths).sum()
+        pull = springs @ points.real + 1j * (springs @ points.imag) - stiffness * points
+        gravity = np.float32(_GRAVITY * tension + pressure) * masses
+        pull -= gravity * (0.45 * points.real + 0.55j * points.imag)
+        push = masses * _repulsion(points, masses, spacing / 4)
+        push *= -np.vdot(points, pull).real / np.vdot(points, push).real
+        charge = gravity + tension * masses
+        velocity = _MOMENTUM * velocity + 0.7 * (pull + push) / (stiffness + charge)
+        limit = np.float32(0.3 * (1 - step / steps) ** 2 + 0.002)
+        velocity *= limit / np.maximum(np.abs(velocity), limit)
+        points += velocity
+    return points
+
+
+def loosen(points: np.ndarray) -> np.ndarray:
+    """Let crowded places swell like a gas, so that a tight cluster is a patch and not a dot."""
+    if len(points) <= _EXACT_NODES:
+        return points
+    most_per_area = len(points) / (_LEAST_COVER * 2 * np.pi * points.var())
+    for _ in range(int(np.clip(1e6 / len(points), 3, 25))):
+        grid = _Grid(points)
+        # One or two nodes in a cell are no crowd, however small the cell.
+        crowding = grid.gather(1.0) / np.float32(most_per_area * grid.spacing**2 + 0.5)
+        swelling = 0.6 * np.log(np.maximum(crowding, 1))
+        points = points + grid.field(swelling) * (grid.spacing / (2 * np.pi))
+    return points
+
+
+def separate(points: np.ndarray, closest: float) -> np.ndarray:
+    """Push apart points nearer than `closest`, if they are few enough to be seen one by one."""
+    if len(points) > _SEPARATED_NODES:
+        return points
+    # Twins can coincide, and then no direction parts them.
+    points = points + 1e-3 * closest * np.exp(2.4j * np.arange(len(points)))
+    for _ in range(60):
+        tree = KDTree(np.column_stack([points.real, points.imag]))
+        first, second = tree.query_pairs(0.9 * closest, output_type="ndarray").T
+        if not len(first):
+            break
+        gaps = points[first] - points[second]
+        shoves = gaps * (closest / np.abs(gaps) - 1) / 2
+        moves = np.zeros_like(points)
+        np.add.at(moves, first, shoves)
+        np.add.at(moves, second, -shoves)
+        points += moves * closest / np.maximum(np.abs(moves), closest)
+    return points
+
+
+def _squared(vectors: np.ndarray) -> np.ndarray:
+    return vectors.real**2 + vectors.imag**2
+
+
+def _repulsion(points: np.ndarray, masses: np.ndarray, softening: float) -> np.ndarray:
+    """The sum of mass / distance at each point: pair by pair, or by convolution on a grid."""
+    if len(points) <= _EXACT_NODES:
+        gaps = points[:, None] - points
+        return (gaps * (masses / (_squared(gaps) + np.float32(softening**2)))).sum(axis=1)
+    grid = _Grid(points)
+    return grid.field(grid.gather(masses)) / grid.spacing
+
+
+class _Grid:
+    """Square cells over the points. Each point is shared among the four corners of its cell."""
+
+    def __init__(self, points: np.ndarray) -> None:
+        self.side = side = 64 if len(points) < 1000 else 128
+        self.spacing = max(np.ptp(points.real), np.ptp(points.imag)) / np.float32(side - 1.01)
+        across, column = np.modf((points.real - points.real.min()) / self.spacing)
+        up, row = np.modf((points.imag - points.imag.min()) / self.spacing)
+        cells = (row * side + column).astype(np.intp)
+        self._corners = [
+            (cells, (1 - across) * (1 - up)),
+            (cells + 1, across * (1 - up)),
+            (cells + side, (1 - across) * up),
+            (cells + side + 1, across * up),
+        ]
+
+    def gather(self, masses: np.ndarray | float) -> np.ndarray:
+        sums = [np.bincount(cells, masses * share, self.side**2) for cells, share in self._corners]
+        return np.sum(sums, axis=0, dtype=np.float32).reshape(self.side, self.side)
+
+    def field(self, sources: np.ndarray) -> np.ndarray:
+        """The sum of source / distance at each point, with distances counted in cells."""
+        side = self.side
+        spectrum = fft.fft2(sources, (2 * side, 2 * side)) * _kernel(side)
+        field = fft.ifft2(spectrum)[:side, :side].ravel()
+        return np.sum([field.take(cells) * share for cells, share in self._corners], axis=0)
+
+
+@cache
+def _kernel(side: int) -> np.ndarray:
+    offsets = fft.fftfreq(2 * side, 1 / (2 * side))
+    gaps = offsets + 1j * offsets[:, None]
+    return fft.fft2(gaps / (_squared(gaps) + 0.1)).astype(np.complex64)
