@@ -5,7 +5,7 @@ import { clampToUnit, leadingBlock } from "./dense";
 import { eigenvalues } from "./eigen";
 import { Framer } from "./frame";
 import { Orthonormaliser } from "./orthonormal";
-import { Shuffler } from "./shuffle";
+import { shuffle, stratify } from "./shuffle";
 import type { Steps } from "./steps";
 import type { Basis, ChanceBand, Frame, FrameRequest } from "./types";
 import { mixVectors } from "./vectors";
@@ -59,13 +59,14 @@ export class Engine {
 
   *chance(weights: Float64Array, bandwidth: number): Steps<ChanceBand> {
     const size = roundUp(this.basis.tieEnds, bandwidth);
-    const shuffler = new Shuffler(this.basis.degrees, weights);
+    const strata = yield* stratify(this.basis.degrees, weights);
     const byRank = Array.from({ length: size }, () => new Float64Array(DRAWS));
     // A band is only drawn, so float32's 1e-8 needs no correcting.
     const concentration = new Concentration(this.basis, null);
     for (let draw = 0; draw < DRAWS; draw++) {
+      const drawn = yield* shuffle(strata, weights, draw);
       yield;
-      const matrix = yield* concentration.steps(shuffler.draw(draw), size);
+      const matrix = yield* concentration.steps(drawn, size);
       const mu = yield* eigenvalues(matrix, size);
       for (let k = 0; k < size; k++) byRank[k][draw] = clampToUnit(mu[k]);
     }

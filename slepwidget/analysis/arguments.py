@@ -1,0 +1,21 @@
+"""Checks that the analyses share."""
+
+from numbers import Integral
+
+from slepwidget.errors import InputError
+from slepwidget.spectral import Slepians
+
+
+def check_slepians(slepians: object, *, needs_selection: bool = False) -> None:
+    if not isinstance(slepians, Slepians):
+        raise InputError(
+            f"This takes Slepians, not {type(slepians).__name__}. "
+            "Pass explorer.slepians, or sw.eigenbasis(graph).slepians(selection)."
+        )
+    if needs_selection and not slepians.weights.any():
+        raise InputError("Nothing is selected. Select some nodes first.")
+
+
+def check_whole(name: str, value: object, least: int) -> None:
+    if not isinstance(value, Integral) or isinstance(value, bool) or int(value) < least:
+        raise InputError(f"{name}= is a whole number, {least} or more. It was {value!r}.")

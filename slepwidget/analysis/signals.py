@@ -1,0 +1,200 @@
+"""Signals on the nodes, in terms of Slepian vectors."""
+
+from collections.abc import Mapping
+from typing import Any, TypeAlias
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+
+from slepwidget.analysis.arguments import check_slepians, check_whole
+from slepwidget.errors import InputError
+from slepwidget.graph.table import align
+from slepwidget.spectral import Slepians
+from slepwidget.spectral.conventions import Floats
+from slepwidget.spectral.criteria import CONCENTRATED
+
+Signals: TypeAlias = pd.Series | pd.DataFrame
+
+# A unit vector with a smaller norm on the selection has only rounding errors there.
+_ABSENT = 1e-8
+
+
+def project(slepians: Slepians, signals: Any, first: int | None = None) -> Signals:
+    """The coefficients cₖ = sₖᵀf of signals f on the `first` Slepian vectors, or on all.
+
+    One signal is a Series or dict by label, an array in node order, or the name of a column of
+    the node table; it gives a Series indexed `s1`, `s2`, …. Many are a DataFrame or an N × m
+    array, and give a DataFrame with a column for each.
+
+    >>> import slepwidget as sw
+    >>> slepians = sw.eigenbasis(sw.datasets.depression()).slepians(range(1, 9), bandwidth=3)
+    >>> sw.analysis.project(slepians, 2 * slepians.vectors[:, 1]).round(6).abs().to_dict()
+    {'s1': 0.0, 's2': 2.0, 's3': 0.0}
+    """
+    check_slepians(slepians)
+    given = _by_node(slepians, signals)
+    values = _numbers(given, "signal")
+    _require_finite(
+        given.index,
+        values,
+        "Fill them in, or see filter_inside, which needs a value only in the selection.",
+    )
+    count = _count(slepians, first)
+    names = pd.Index([f"s{k + 1}" for k in range(count)], name="vector")
+    return _like(given, slepians.take(range(count)).T @ values, names)
+
+
+def reconstruct(slepians: Slepians, coefficients: Any) -> Signals:
+    """The signals Σₖ cₖ sₖ, by node label.
+
+    `coefficients` is what `project` gives, any of its rows, or an array that starts from s₁.
+    With all W of them this is the band-limited part of the signal.
+
+    >>> import slepwidget as sw
+    >>> slepians = sw.eigenbasis(sw.datasets.depression()).slepians(range(1, 9), bandwidth=3)
+    >>> signal = sw.analysis.reconstruct(slepians, {"s2": 3.0})
+    >>> bool(np.allclose(signal, 3 * slepians.vectors[:, 1]))
+    True
+    """
+    check_slepians(slepians)
+    if isinstance(coefficients, Mapping):
+        coefficients = pd.Series(coefficients)
+    elif not isinstance(coefficients, Signals):
+        coefficients = _tabled(coefficients, "coefficients").rename(index=lambda k: f"s{k + 1}")
+    columns = {f"s{k + 1}": k for k in range(slepians.bandwidth)}
+    if unknown := [name for name in coefficients.index if name not in columns]:
+        raise InputError(
+            f"There is no vector {unknown[0]!r}. At this bandwidth the coefficients are "
+            f"'s1' to 's{slepians.bandwidth}'."
+        )
+    values = _numbers(coefficients, "coefficient")
+    _require_finite(coefficients.index, values, "Leave those rows out, or set them to 0.")
+    vectors = slepians.take([columns[name] for name in coefficients.index])
+    return _like(coefficients, vectors @ values, slepians.basis.graph.nodes.index)
+
+
+def filter_inside(
+    slepians: Slepians, signals: Any, first: int | None = None, *, gains: ArrayLike | None = None
+) -> Signals:
+    """Signals that are smoothed inside the selection, and left as they are outside.
+
+    Inside, a signal f becomes Σₖ gₖ cₖ sₖ, where c is the least-squares fit to f over the
+    selection alone. Values outside play no part, and may be missing. The fit uses the concentrated
+    vectors, or the `first` few, or one for each of the `gains` g, which are otherwise 1.
+    A node of weight w gets w parts of the result and 1 − w of f. Signals are given as to `project`.
+
+    >>> import slepwidget as sw
+    >>> slepians = sw.eigenbasis(sw.datasets.depression()).slepians(range(1, 9), bandwidth=3)
+    >>> noise = np.random.default_rng(0).normal(size=32)
+    >>> filtered = sw.analysis.filter_inside(slepians, noise)
+    >>> bool(filtered.iloc[:8].std() < noise[:8].std()), bool(filtered.iloc[8:].eq(noise[8:]).all())
+    (True, True)
+    """
+    check_slepians(slepians, needs_selection=True)
+    columns, factors = _response(slepians, first, gains)
+    given = _by_node(slepians, signals)
+    values = _numbers(given, "signal")
+    inside = np.flatnonzero(slepians.weights > 0)
+    _require_finite(
+        given.index[inside], values[inside], "Fill them in, or leave them out of the selection."
+    )
+    weights = slepians.weights[inside, None]
+    roots = np.sqrt(weights / weights.max())
+    # The signs of the vectors cancel, so only the selection's rows are needed.
+    vectors = slepians.basis.vectors[inside, : slepians.bandwidth] @ slepians.mixing[:, columns]
+    left, sizes, right = np.linalg.svd(roots * vectors, full_matrices=False)
+    present = sizes > _ABSENT
+    fit = (right[present].T / sizes[present]) @ (left[:, present].T @ (roots * values[inside]))
+    values[inside] = weights * ((vectors * factors) @ fit) + (1 - weights) * values[inside]
+    return _like(given, values, given.index)
+
+
+def _response(
+    slepians: Slepians, first: int | None, gains: ArrayLike | None
+) -> tuple[list[int], Floats]:
+    """The columns that a filter keeps, and the gain of each."""
+    if gains is None:
+        if first is not None:
+            columns = list(range(_count(slepians, first)))
+        elif not (columns := np.flatnonzero(slepians.concentrations > CONCENTRATED).tolist()):
+            raise InputError(
+                f"No vector is concentrated at W = {slepians.bandwidth}, so the filter would keep "
+                "nothing. Raise the bandwidth, or say how many vectors to keep with first=."
+            )
+        return columns, np.ones(len(columns))
+    if first is not None:
+        raise InputError("Pass first= or gains=, not both: there is one vector for each gain.")
+    factors = _numbers(_tabled(gains, "gains"), "gain")
+    if (
+        factors.shape[1] != 1
+        or not 1 <= len(factors) <= slepians.bandwidth
+        or not np.isfinite(factors).all()
+    ):
+        raise InputError(f"gains= is a list of 1 to {slepians.bandwidth} numbers, from s1 on.")
+    return list(range(len(factors))), factors[:, 0]
+
+
+def _count(slepians: Slepians, first: int | None) -> int:
+    if first is None:
+        return slepians.bandwidth
+    check_whole("first", first, 1)
+    return min(first, slepians.bandwidth)
+
+
+def _by_node(slepians: Slepians, signals: Any) -> Signals:
+    nodes = slepians.basis.graph.nodes
+    if isinstance(signals, str):
+        if signals not in nodes.columns:
+            raise InputError(
+                f"The node table has no column {signals!r}. It has {list(nodes.columns)}."
+            )
+        return nodes[signals]
+    if isinstance(signals, Mapping):
+        return align(nodes.index, signals, "The signal")
+    if isinstance(signals, Signals):
+        # Aligning the row numbers aligns any number of signals at once.
+        rows = align(nodes.index, pd.Series(np.arange(len(signals)), signals.index), "The signal")
+        return (
+            signals.reset_index(drop=True)
+            .reindex(rows.fillna(-1).to_numpy(int))
+            .set_axis(nodes.index)
+        )
+    table = _tabled(signals, "signals")
+    if len(table) != len(nodes):
+        raise InputError(
+            f"The signals have {len(table):,} rows, and the graph has {len(nodes):,} nodes. "
+            "Give one row for each node and one column for each signal."
+        )
+    return table.set_axis(nodes.index)
+
+
+def _tabled(values: Any, what: str) -> Signals:
+    try:
+        return pd.Series(values) if np.ndim(values) == 1 else pd.DataFrame(values)
+    except ValueError as error:
+        raise InputError(f"The {what} must be one column of numbers, or a table.") from error
+
+
+def _numbers(table: Signals, what: str) -> Floats:
+    """A copy with one column for each signal."""
+    frame = pd.DataFrame(table).infer_objects()
+    for name, kind in frame.dtypes.items():
+        if not pd.api.types.is_numeric_dtype(kind) or pd.api.types.is_complex_dtype(kind):
+            raise InputError(f"The {what} {name!r} holds {kind} values. It must hold real numbers.")
+    return frame.to_numpy(dtype=np.float64, na_value=np.nan, copy=True)
+
+
+def _require_finite(index: pd.Index, values: Floats, way_out: str) -> None:
+    bad = index[~np.isfinite(values).all(axis=1)]
+    if len(bad):
+        raise InputError(
+            f"Values are missing or infinite in {len(bad):,} of {len(index):,} rows, "
+            f"such as {bad[:3].tolist()}. {way_out}"
+        )
+
+
+def _like(given: Signals, values: Floats, index: pd.Index) -> Signals:
+    if isinstance(given, pd.Series):
+        return pd.Series(values[:, 0], index=index, name=given.name)
+    return pd.DataFrame(values, index=index, columns=given.columns)
