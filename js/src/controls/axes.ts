@@ -1,0 +1,39 @@
+import { subscripted } from "../state/names";
+import { UNTURNED } from "../state/settings";
+import type { Context } from "../views/context";
+import { button, type Choice, h, offer, picker } from "./dom";
+
+export function vectorChoices(count: number): Record<string, Choice[]> {
+  const named = (letter: string) => {
+    return Array.from({ length: count }, (_, k): Choice => {
+      return [`${letter}${k + 1}`, subscripted(`${letter}${k + 1}`)];
+    });
+  };
+  return { "Slepian vectors": named("s"), Eigenvectors: named("u") };
+}
+
+/** The two vectors that the Slepian view is drawn in. */
+export function axesPickers({ session, signal }: Context): HTMLElement {
+  const choose = (axes: [string, string] | null) => session.change({ axes, turn: [...UNTURNED] });
+  const pickers = ["First axis", "Second axis"].map((label) => {
+    return picker(label, () => choose([pickers[0].value, pickers[1].value]));
+  });
+  const standard = button("Default", () => choose(null), "sw-link");
+  standard.title = "Go back to the default axes";
+
+  const showAxes = () => {
+    const { axes, shown } = session.state;
+    const names = axes ?? [shown?.frame.x.name ?? "s1", shown?.frame.y.name ?? "s2"];
+    pickers.forEach((select, axis) => {
+      if (select.value !== names[axis]) select.value = names[axis];
+    });
+    standard.hidden = axes === null;
+  };
+  session.watch(["bases", "operator"], signal, () => {
+    const count = Math.max(3, session.bandwidths.at(-1) ?? 0);
+    for (const select of pickers) offer(select, vectorChoices(count));
+    showAxes();
+  });
+  session.watch(["axes", "shown"], signal, showAxes);
+  return h("span", "sw-axes", standard, ...pickers);
+}

@@ -1,0 +1,103 @@
+import { css } from "../render/colors";
+import { FONT } from "../render/labels";
+import { sharpContext } from "../render/painter";
+import { subscripted } from "../state/names";
+import { tally } from "../state/selection";
+import type { Context } from "../views/context";
+import { CONCENTRATED } from "../views/status";
+import { leadingCount } from "./concentration-map";
+import { beforePaint, h, onResize, setPressed, setText } from "./dom";
+
+const FEWEST_SLOTS = 12;
+
+/** The current concentrations, with the Shannon number. A click on one colours by its vector. */
+export function bars(context: Context): HTMLElement {
+  const { session, look, signal } = context;
+  const canvas = h("canvas", { "aria-hidden": "true" });
+  // The canvas draws the bars. These lie over them, for clicks, keys and screen readers.
+  const buttons = h("div", { class: "sw-bars", role: "group", "aria-label": "Concentrations" });
+  const caption = h("div", "sw-ticks");
+  let [width, height] = [0, 0];
+
+  const addButton = () => {
+    const k = buttons.children.length;
+    const name = `s${k + 1}`;
+    const label = `Colour by ${name}`;
+    const element = h("button", { type: "button", "aria-label": label, tabindex: k ? -1 : 0 });
+    element.addEventListener("click", () => {
+      session.change({ color: session.state.color === name ? null : name });
+    });
+    const describe = () => {
+      const mu = session.state.shown?.frame.concentrations[k] ?? 0;
+      element.title = `${subscripted(name)}: μ = ${mu.toFixed(3)}. Click to colour by it.`;
+    };
+    element.addEventListener("pointerenter", describe);
+    element.addEventListener("focus", describe);
+    setPressed(element, session.state.color === name);
+    buttons.append(element);
+  };
+  buttons.addEventListener("keydown", (event) => {
+    const side = { ArrowLeft: "previousElementSibling", ArrowRight: "nextElementSibling" } as const;
+    if (event.key !== "ArrowLeft" && event.key !== "ArrowRight") return;
+    event.preventDefault();
+    ((event.target as Element)[side[event.key]] as HTMLElement | null)?.focus();
+  });
+
+  const repaint = beforePaint(signal, () => {
+    const { shown, band, color } = session.state;
+    const { theme } = look.state;
+    if (!width || !shown) return;
+    const { concentrations, shannonNumber } = shown.frame;
+    const slots = Math.max(FEWEST_SLOTS, Math.min(leadingCount(context), Math.floor(width / 5)));
+    const count = Math.min(slots, concentrations.length);
+    while (buttons.children.length < count) addButton();
+    while (buttons.children.length > count) buttons.lastElementChild?.remove();
+    buttons.style.width = `${(100 * count) / slots}%`;
+
+    const pen = sharpContext(canvas, width, height);
+    const slot = width / slots;
+    const gap = Math.min(4, slot / 4);
+    const level = (mu: number) => height - (height - 2) * mu;
+    pen.clearRect(0, 0, width, height);
+    pen.fillStyle = css(theme.guide, 0.7);
+    pen.fillRect(0, Math.round(level(0.5)), width, 1);
+    for (let k = 0; band && k < count; k++) {
+      pen.fillStyle = css(theme.categories[1], 0.4);
+      pen.fillRect(k * slot, level(band.high[k]), slot, level(band.low[k]) - level(band.high[k]));
+    }
+    for (let k = 0; k < count; k++) {
+      const mu = concentrations[k];
+      const plain = mu > CONCENTRATED ? theme.concentration[255] : theme.neutral;
+      const inset = band ? Math.max(gap, slot / 2) : gap;
+      const top = Math.min(level(mu), height - 1.5);
+      pen.fillStyle = css(color === `s${k + 1}` ? theme.ink : plain);
+      pen.fillRect(k * slot + inset / 2, top, slot - inset, height - top);
+    }
+    pen.font = FONT;
+    pen.textAlign = "right";
+    pen.fillStyle = css(theme.muted);
+    pen.fillText("½", width - 2, level(0.5) - 4);
+    const selecting = tally(shown.weights).count > 0;
+    setText(caption, selecting ? `┆ Shannon number${band ? " · amber: chance" : ""}` : "");
+    if (!selecting) return;
+    pen.beginPath();
+    pen.moveTo(Math.round(shannonNumber * slot) + 0.5, 0);
+    pen.lineTo(Math.round(shannonNumber * slot) + 0.5, height);
+    pen.setLineDash([4, 3]);
+    pen.strokeStyle = css(theme.ink, 0.75);
+    pen.stroke();
+  });
+
+  onResize(canvas, signal, (...size) => {
+    [width, height] = size;
+    repaint();
+  });
+  session.watch(["shown", "band", "color", "sweep"], signal, repaint);
+  session.watch(["color"], signal, () => {
+    for (const [k, element] of [...buttons.children].entries()) {
+      setPressed(element, session.state.color === `s${k + 1}`);
+    }
+  });
+  look.watch(["theme"], signal, repaint);
+  return h("div", {}, h("div", "sw-chart", canvas, buttons), caption);
+}

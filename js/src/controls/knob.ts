@@ -1,0 +1,115 @@
+import type { Context } from "../views/context";
+import { concentrationMap } from "./concentration-map";
+import { button, h, icon, iconButton, setText } from "./dom";
+
+const PLAY_STEP_MS = 110;
+
+/** Sweeps the knob up, one bandwidth after each painted frame, until the user takes over. */
+function playButton({ session, signal }: Context): HTMLElement {
+  let timer = 0;
+  let reached = 0;
+  const setPlaying = (playing: boolean) => {
+    clearInterval(timer);
+    const pace = PLAY_STEP_MS * Math.max(1, 60 / session.bandwidths.length);
+    timer = playing ? window.setInterval(advance, Math.min(pace, 500)) : 0;
+    element.ariaLabel = playing ? "Pause" : "Play";
+    element.replaceChildren(icon(playing ? "pause" : "play"));
+  };
+  const moveTo = (bandwidth: number) => {
+    reached = bandwidth;
+    session.setBandwidth(bandwidth);
+  };
+  function advance(): void {
+    const { bandwidth, shown } = session.state;
+    const next = session.bandwidths.find((end) => end > bandwidth);
+    if (!next || bandwidth !== reached) setPlaying(false);
+    else if (shown?.frame.bandwidth === bandwidth) moveTo(next);
+  }
+  const toggle = () => {
+    const ends = session.bandwidths;
+    const { bandwidth } = session.state;
+    if (!timer) moveTo(bandwidth === ends.at(-1) ? (ends.find((end) => end >= 3) ?? 1) : bandwidth);
+    setPlaying(!timer);
+  };
+  const element = iconButton("play", "Play", toggle, "Sweep the bandwidth");
+  signal.addEventListener("abort", () => clearInterval(timer));
+  return element;
+}
+
+/** The bandwidth: a slider over the concentration map, a number, Auto and Play. */
+export function knob(context: Context): { controls: HTMLElement[]; track: HTMLElement } {
+  const { session, solving, signal } = context;
+  const slider = h("input", { type: "range", min: 1, step: 1, "aria-label": "Bandwidth" });
+  const number = h("input", { type: "number", min: 1, step: 1, "aria-label": "W" });
+  const thumb = h("div", "sw-thumb");
+  const ticks = h("div", { class: "sw-ticks", "aria-hidden": "true" });
+  const widest = () => session.bandwidths.at(-1) ?? session.state.bandwidth;
+  const auto = button("Auto", () => solving.pickBandwidth());
+  auto.title = "Pick a bandwidth that suits the selection";
+  const more = button("More", () => session.setBandwidth(widest() + 1), "sw-link");
+  more.title = "Have Python solve for more eigenvectors";
+
+  const show = () => {
+    const { bandwidth: set, shown, _repick, brushing } = session.state;
+    const bandwidth = _repick && brushing && shown ? shown.frame.bandwidth : set;
+    if (slider.valueAsNumber !== bandwidth) slider.value = String(bandwidth);
+    thumb.style.translate = `${(100 * (Math.min(bandwidth, widest()) - 0.5)) / widest()}%`;
+    return bandwidth;
+  };
+  const showAll = () => {
+    number.value = String(show());
+  };
+
+  /** Going down has to pass over a tie, which would otherwise round straight back up. */
+  const step = (by: number) => {
+    const wanted = Math.max(1, session.state.bandwidth + by);
+    const below = session.bandwidths.findLast((end) => end <= wanted);
+    session.setBandwidth(by < 0 ? (below ?? 1) : wanted);
+  };
+  const stepByKey = (event: KeyboardEvent) => {
+    const sideways = event.target === slider ? { ArrowLeft: -1, ArrowRight: 1 } : {};
+    const steps: Partial<Record<string, number>> = {
+      ArrowDown: -1,
+      ArrowUp: 1,
+      PageDown: -10,
+      PageUp: 10,
+      ...sideways,
+    };
+    const by = steps[event.key];
+    if (!by) return;
+    event.preventDefault();
+    step(event.shiftKey ? 10 * by : by);
+  };
+  slider.addEventListener("keydown", stepByKey);
+  number.addEventListener("keydown", stepByKey);
+  slider.addEventListener("input", () => {
+    session.setBandwidth(slider.valueAsNumber);
+    showAll();
+  });
+  number.addEventListener("change", () => {
+    if (number.valueAsNumber >= 1) session.setBandwidth(Math.round(number.valueAsNumber));
+    showAll();
+  });
+
+  session.watch(["bases", "operator"], signal, () => {
+    const last = widest();
+    slider.max = String(last);
+    more.hidden = !session.kernel || last >= session.state.weights.length;
+    const gap = [1, 2, 5, 10, 20, 50, 100, 200, 500].find((size) => last / size <= 10) ?? 1000;
+    ticks.replaceChildren();
+    for (let at = gap; at <= last; at += gap) {
+      const tick = ticks.appendChild(h("span"));
+      setText(tick, String(at));
+      tick.style.left = `min(${(100 * (at - 0.5)) / last}%, 100% - ${0.3 * String(at).length}em)`;
+    }
+    showAll();
+  });
+  session.watch(["bandwidth", "brushing"], signal, showAll);
+  session.watch(["shown"], signal, () => session.state.brushing && showAll());
+
+  const title = h("span", "sw-title", "Bandwidth");
+  return {
+    controls: [title, number, auto, playButton(context), more],
+    track: h("div", {}, h("div", "sw-track", concentrationMap(context), slider, thumb), ticks),
+  };
+}

@@ -1,0 +1,50 @@
+import { button, h, icon, iconButton } from "./dom";
+import type { IconName } from "./icons";
+
+export interface Menu {
+  element: HTMLElement;
+  close(): void;
+  /** A line of the menu that acts and closes it. */
+  item(text: string, run: () => void): HTMLButtonElement;
+  body: HTMLElement;
+}
+
+/** A toolbar button with a sheet beneath it, which closes when the focus leaves it. */
+export function menu(label: string, symbol?: IconName): Menu {
+  const body = h("div", { class: "sw-sheet", role: "group", tabindex: -1, hidden: "" });
+  const show = (open: boolean) => {
+    body.hidden = !open;
+    opener.setAttribute("aria-expanded", String(open));
+    if (!open) return;
+    // Safari does not focus a clicked button, and closing depends on the focus.
+    opener.focus();
+    body.style.left = "0";
+    const bar = (element.closest(".sw-toolbar") as HTMLElement).getBoundingClientRect();
+    body.style.left = `${Math.min(0, bar.right - 6 - body.getBoundingClientRect().right)}px`;
+  };
+  const toggle = () => show(Boolean(body.hidden));
+  const opener = symbol ? iconButton(symbol, label, toggle) : button(label, toggle, "sw-opener");
+  if (!symbol) opener.append(icon("down"));
+  const element = h("div", "sw-menu", opener, body);
+  const close = () => {
+    opener.focus();
+    show(false);
+  };
+  show(false);
+  element.addEventListener("focusout", ({ relatedTarget }) => {
+    if (!element.contains(relatedTarget as Node | null)) show(false);
+  });
+  element.addEventListener("keydown", (event) => {
+    if (event.key !== "Escape" || body.hidden) return;
+    event.stopPropagation();
+    close();
+  });
+  const item = (text: string, run: () => void) => {
+    const act = () => {
+      close();
+      run();
+    };
+    return button(text, act, "sw-item");
+  };
+  return { element, body, close, item };
+}

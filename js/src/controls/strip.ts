@@ -1,0 +1,64 @@
+import type { Criterion, Operator } from "../solver/types";
+import type { Context } from "../views/context";
+import { bars } from "./bars";
+import { type Choice, checkbox, h, offer, picker } from "./dom";
+import { knob } from "./knob";
+
+const OPERATORS: Choice[] = [
+  ["modularity", "Modularity"],
+  ["laplacian", "Laplacian"],
+  ["normalized", "Normalized Laplacian"],
+];
+const CRITERIA: Choice[] = [
+  ["concentration", "Concentration"],
+  ["local", "Local modes"],
+  ["distance", "Embedded distance"],
+];
+
+function methodPickers({ session, signal }: Context): HTMLElement {
+  const operators = picker("Operator", (value) => {
+    const { criterion } = session.state;
+    const undefinedThere = value === "modularity" && criterion === "distance";
+    session.change({
+      operator: value as Operator,
+      ...(undefinedThere && { criterion: "concentration" }),
+    });
+  });
+  operators.title = "The matrix whose eigenvectors make the band";
+  const criteria = picker("Criterion", (value) =>
+    session.change({ criterion: value as Criterion }),
+  );
+  criteria.title = "How the vectors are chosen within the band";
+  const fixed = h("span", "sw-hint");
+  session.watch(["operator", "criterion", "bases"], signal, () => {
+    const { operator, criterion, bases } = session.state;
+    const available = OPERATORS.filter(([name]) => session.kernel || name in bases);
+    offer(operators, { "": available });
+    offer(criteria, { "": CRITERIA.slice(0, operator === "modularity" ? 2 : 3) });
+    operators.value = operator;
+    criteria.value = criterion;
+    operators.hidden = available.length < 2;
+    fixed.textContent = operators.hidden ? (available[0]?.[1] ?? "") : "";
+  });
+  return h("span", "sw-end", fixed, operators, criteria);
+}
+
+/** The strip beneath the views: the knob on its map, and the current concentrations. */
+export function strip(context: Context): HTMLElement {
+  const { session, signal } = context;
+  const { controls, track } = knob(context);
+  const chance = checkbox("Chance", (on) => session.change({ chance: on }));
+  chance.element.title =
+    "Show the range of μ for random selections of the same size and similar degrees";
+  chance.element.classList.add("sw-end");
+  session.watch(["chance"], signal, () => {
+    chance.input.checked = session.state.chance;
+  });
+  const title = h("span", "sw-title", "Concentration μ");
+  return h(
+    "div",
+    "sw-strip",
+    h("section", {}, h("header", {}, ...controls, methodPickers(context)), track),
+    h("section", {}, h("header", {}, title, chance.element), bars(context)),
+  );
+}

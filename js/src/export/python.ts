@@ -1,0 +1,90 @@
+import { tally } from "../state/selection";
+import type { State } from "../state/session";
+import type { Settings } from "../state/settings";
+
+const LINE = 96;
+
+/** A setting at its default is left out. */
+const DEFAULTS: Partial<Settings> = {
+  operator: "modularity",
+  criterion: "concentration",
+  color: null,
+  size: null,
+  label: null,
+  position: null,
+  axes: null,
+  turn: [0, false],
+  rotation: [20, 15],
+  network_zoom: [1, 0, 0],
+  slepian_zoom: [1, 0, 0],
+  edges: true,
+  chance: false,
+};
+
+function literal(value: unknown): string {
+  if (value === null) return "None";
+  if (typeof value === "boolean") return value ? "True" : "False";
+  return Array.isArray(value) ? `(${value.map(literal).join(", ")})` : JSON.stringify(value);
+}
+
+function wrapped(open: string, items: string[], close: string): string {
+  const lines = [""];
+  for (const item of items) {
+    if (lines[lines.length - 1].length + item.length > LINE - 10) lines.push("");
+    lines[lines.length - 1] += `${item}, `;
+  }
+  if (lines.length === 1) return open + items.join(", ") + close;
+  return `${open}\n${lines.map((line) => `        ${line.trimEnd()}\n`).join("")}    ${close}`;
+}
+
+/** The shortest way to say a selection: a category if it is one, else its labels. */
+function selectionCode({ graph, columns }: State, weights: Float64Array): string {
+  const nodes = [...weights.keys()].filter((node) => weights[node] > 0);
+  const hard = tally(weights).total === nodes.length;
+  for (const { codes, categories, comparable, name } of hard && nodes.length > 3
+    ? columns.values()
+    : []) {
+    const code = codes?.[nodes[0]] ?? -1;
+    if (
+      !comparable ||
+      code < 0 ||
+      !codes?.every((other, node) => (other === code) === weights[node] > 0)
+    )
+      continue;
+    return `graph.nodes[${literal(name)}] == ${literal(categories?.[code])}`;
+  }
+  const label = (node: number) =>
+    graph?.literal ? literal(graph.labels[node]) : `graph.nodes.index[${node}]`;
+  if (hard) return wrapped("[", nodes.map(label), "]");
+  return wrapped(
+    "{",
+    nodes.map((node) => `${label(node)}: ${weights[node]}`),
+    "}",
+  );
+}
+
+/** The lines that bring back the current selection and view, given the same `graph`. */
+export function pythonCode(state: State): string {
+  const styles = ["color", "size", "label", "position"];
+  const added = [...state.columns.values()].filter((column) => column.added);
+  const lines = [
+    `selection=${selectionCode(state, state.weights)}`,
+    `bandwidth=${state.bandwidth}`,
+  ];
+  const notes: string[] = [];
+  for (const [name, standard] of Object.entries(DEFAULTS)) {
+    const value = state[name as keyof Settings];
+    const column = added.find(
+      (other) => styles.includes(name) && [value].flat().includes(other.name),
+    );
+    if (column?.recipe) lines.push(`${name}=${column.recipe}`);
+    else if (column) notes.push(`# Add ${name}= yourself: its values are not in the graph.\n`);
+    else if (literal(value) !== literal(standard)) lines.push(`${name}=${literal(value)}`);
+  }
+  const stops = state.tour.map(({ weights, ...rest }) => {
+    const entries = Object.entries(rest).map(([key, value]) => `${key}=${literal(value)}`);
+    return `    dict(${entries.join(", ")},\n         selection=${selectionCode(state, weights)}),\n`;
+  });
+  const call = `explorer = sw.explore(\n    graph,\n${lines.map((line) => `    ${line},\n`).join("")})\n`;
+  return `${notes.join("")}${call}${stops.length ? `explorer.tour = [\n${stops.join("")}]\n` : ""}explorer\n`;
+}

@@ -1,0 +1,57 @@
+import type { Column, GraphPart } from "../wire/parts";
+
+export interface Match {
+  node: number;
+  /** The text that matched, where it is not the label. */
+  text: string | null;
+}
+
+// These letters have no decomposition into a plain letter and an accent.
+const PLAIN: Record<string, string> = { ı: "i", ø: "o", ł: "l", đ: "d", ß: "ss", æ: "ae", œ: "oe" };
+
+export function fold(text: string): string {
+  const bare = text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
+  return bare.replace(/[ıøłđßæœ]/g, (letter) => PLAIN[letter]);
+}
+
+const folded = new WeakMap<object, string[]>();
+
+function foldAll(texts: string[] | Float64Array): string[] {
+  const known =
+    folded.get(texts) ?? (Array.isArray(texts) ? texts.map(fold) : Array.from(texts, String));
+  folded.set(texts, known);
+  return known;
+}
+
+/** 3 for the whole text, 2 for the start of a word, 1 for anywhere, 0 for no match. */
+function closeness(text: string, query: string): number {
+  const at = text.indexOf(query);
+  if (at < 0) return 0;
+  if (text.length === query.length) return 3;
+  return at === 0 || text.includes(` ${query}`) ? 2 : 1;
+}
+
+/** The nodes whose label or text columns hold the query: closest first, then best connected. */
+export function search(graph: GraphPart, columns: Iterable<Column>, typed: string): Match[] {
+  const query = fold(typed.trim());
+  if (!query) return [];
+  // At equal closeness a label beats a column, and the label as typed beats its look-alikes.
+  const scores = Float32Array.from(foldAll(graph.labels), (label, node) => {
+    const score = closeness(label, query);
+    return score && score + (score === 3 && graph.labels[node] === typed.trim() ? 0.75 : 0.5);
+  });
+  const texts = new Map<number, string>();
+  for (const { categories, codes, numbers } of columns) {
+    if (!categories || !codes || numbers) continue;
+    const close = foldAll(categories).map((text) => closeness(text, query));
+    for (let node = 0; node < codes.length; node++) {
+      if (!(close[codes[node]] > scores[node])) continue;
+      scores[node] = close[codes[node]];
+      texts.set(node, categories[codes[node]]);
+    }
+  }
+  const nodes: number[] = [];
+  for (let node = 0; node < scores.length; node++) if (scores[node] > 0) nodes.push(node);
+  nodes.sort((a, b) => scores[b] - scores[a] || graph.degrees[b] - graph.degrees[a]);
+  return nodes.map((node) => ({ node, text: texts.get(node) ?? null }));
+}

@@ -1,0 +1,47 @@
+import type { Frame } from "../solver/types";
+import type { Turn } from "./settings";
+
+export interface Points {
+  x: Float32Array;
+  y: Float32Array;
+}
+
+/** Where the frame's two axes point on screen, with y up. Mirroring comes before turning. */
+export function axisDirections([degrees, mirrored]: Turn): [number, number][] {
+  const cos = Math.cos((degrees * Math.PI) / 180);
+  const sin = Math.sin((degrees * Math.PI) / 180);
+  return [[cos, sin], mirrored ? [sin, -cos] : [-sin, cos]];
+}
+
+export function turned(frame: Frame, turn: Turn): Points {
+  const [[ax, ay], [bx, by]] = axisDirections(turn);
+  const a = frame.x.values;
+  const b = frame.y.values;
+  const x = new Float32Array(a.length);
+  const y = new Float32Array(a.length);
+  for (let i = 0; i < a.length; i++) {
+    x[i] = ax * a[i] + bx * b[i];
+    y[i] = ay * a[i] + by * b[i];
+  }
+  return { x, y };
+}
+
+/** The turn that lays the frame closest to the last picture (orthogonal Procrustes). */
+export function steadyTurn(frame: Frame, last: Points, otherwise: Turn): Turn {
+  const a = frame.x.values;
+  const b = frame.y.values;
+  let [ax, ay, bx, by] = [0, 0, 0, 0];
+  for (let i = 0; i < a.length; i++) {
+    ax += a[i] * last.x[i];
+    ay += a[i] * last.y[i];
+    bx += b[i] * last.x[i];
+    by += b[i] * last.y[i];
+  }
+  const plain = Math.hypot(ax + by, ay - bx);
+  const mirror = Math.hypot(ax - by, ay + bx);
+  if (Math.max(plain, mirror) < 1e-4) return otherwise;
+  const mirrored = Math.abs(mirror - plain) < 1e-6 ? otherwise[1] : mirror > plain;
+  const angle = mirrored ? Math.atan2(ay + bx, ax - by) : Math.atan2(ay - bx, ax + by);
+  const degrees = Math.round((angle * 1800) / Math.PI) / 10 || 0;
+  return degrees === otherwise[0] && mirrored === otherwise[1] ? otherwise : [degrees, mirrored];
+}

@@ -1,0 +1,42 @@
+interface Watcher<State> {
+  keys: (keyof State)[];
+  run: () => void;
+}
+
+/** State that views subscribe to by key, so that they know nothing of each other. */
+export class Store<State extends object> {
+  private readonly watchers = new Set<Watcher<State>>();
+
+  constructor(public state: Readonly<State>) {}
+
+  set(patch: Partial<State>): void {
+    const keys = Object.keys(patch) as (keyof State)[];
+    const changed = keys.filter((key) => patch[key] !== this.state[key]);
+    if (changed.length === 0) return;
+    this.state = { ...this.state, ...patch };
+    for (const watcher of [...this.watchers]) {
+      if (watcher.keys.some((key) => changed.includes(key))) watcher.run();
+    }
+  }
+
+  /** Run now, and whenever one of the keys changes, until the signal aborts. */
+  watch(keys: (keyof State)[], signal: AbortSignal, run: () => void): void {
+    const watcher = { keys, run };
+    this.watchers.add(watcher);
+    signal.addEventListener("abort", () => this.watchers.delete(watcher));
+    run();
+  }
+}
+
+/** The function, run again only when one of its arguments is another object. */
+export function remembered<Args extends unknown[], Result>(
+  compute: (...args: Args) => Result,
+): (...args: Args) => Result {
+  let last: { args: Args; result: Result } | undefined;
+  return (...args) => {
+    if (!last || args.some((arg, i) => arg !== last?.args[i])) {
+      last = { args, result: compute(...args) };
+    }
+    return last.result;
+  };
+}

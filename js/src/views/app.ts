@@ -1,0 +1,55 @@
+import { h } from "../controls/dom";
+import { strip } from "../controls/strip";
+import { toolbar } from "../controls/toolbar";
+import { tour } from "../controls/tour";
+import type { Session } from "../state/session";
+import type { Solving } from "../state/solving";
+import style from "../style/index.css";
+import type { Context } from "./context";
+import { legend } from "./legend";
+import { trackLook } from "./look";
+import { networkView } from "./network";
+import { slepianView } from "./slepian";
+import { statusArea } from "./status";
+
+function listenToShortcuts(root: HTMLElement, session: Session): void {
+  root.addEventListener("keydown", (event) => {
+    // A notebook would take the arrows and letters for its own commands.
+    event.stopPropagation();
+    if ((event.target as Element).matches("input:is([type=text], [type=number]), textarea")) return;
+    const key = event.key.toLowerCase();
+    const command = event.ctrlKey || event.metaKey;
+    if (command && (key === "y" || (key === "z" && event.shiftKey))) session.redo();
+    else if (command && key === "z") session.undo();
+    else if (key === "escape") session.select(new Float64Array(session.state.weights.length));
+    else return;
+    event.preventDefault();
+  });
+  // Shift and a press would select notebook cells.
+  root.addEventListener("mousedown", (event) => event.stopPropagation());
+  for (const ending of ["pointerup", "click", "change", "focusout"]) {
+    root.addEventListener(ending, () => session.kernel?.flush());
+  }
+}
+
+/** Put the whole explorer into an element, until the signal aborts. */
+export function mount(host: HTMLElement, session: Session, solving: Solving, signal: AbortSignal) {
+  const root = h("div", { class: "slepwidget", "data-lm-suppress-shortcuts": "true" });
+  host.replaceChildren(h("style", {}, style), root);
+  const context: Context = { session, solving, signal, look: trackLook(session, root, signal) };
+  const network = networkView(context);
+  const slepian = slepianView(context);
+  const views = h("div", "sw-views", network.element, slepian.element);
+  root.append(
+    toolbar(context, root, [network.panel, slepian.panel]),
+    tour(context),
+    views,
+    legend(context),
+    strip(context),
+    statusArea(context),
+  );
+  session.watch(["positions"], signal, () => {
+    views.dataset.kind = session.state.positions?.kind;
+  });
+  listenToShortcuts(root, session);
+}

@@ -1,0 +1,95 @@
+import { button, h, setPressed } from "../controls/dom";
+import type { Coloring, Swatch } from "../render/coloring";
+import { css, type Theme } from "../render/colors";
+import { formatCount, formatNumber, shortened } from "../state/names";
+import { asWeights, combine, modeOf, tally } from "../state/selection";
+import type { Context } from "./context";
+
+const AT_FIRST = 13;
+const AT_MOST = 400;
+
+/** A few evenly spaced colours of a ramp, for a gradient. */
+export function stops(ramp: Int32Array): string[] {
+  return Array.from({ length: 16 }, (_, i) => css(ramp[i * 17]));
+}
+
+function scaleOf({ ramp, wheel }: Coloring, theme: Theme): HTMLElement | null {
+  if (wheel) {
+    const disc = h("span", "sw-wheel");
+    const hues = `conic-gradient(from 90deg, ${stops(theme.angle).reverse()})`;
+    disc.style.background = `radial-gradient(${css(theme.neutral)}, transparent 45%), ${hues}`;
+    return disc;
+  }
+  if (!ramp) return null;
+  const bar = h("span", "sw-ramp");
+  bar.style.background = `linear-gradient(to right, ${stops(ramp.colors)})`;
+  return h("span", "sw-scale", formatNumber(ramp.low, 3), bar, formatNumber(ramp.high, 3));
+}
+
+/** What the colours and sizes mean. A click on a category aims the lens at it. */
+export function legend({ session, look, signal }: Context): HTMLElement {
+  const element = h("div", { class: "sw-legend", role: "group", "aria-label": "Legend" });
+  let chips: [Swatch, HTMLElement][] = [];
+  let expanded = false;
+  let drawn: unknown[] = [];
+
+  const markSelected = () => {
+    const { weights, brushing } = session.state;
+    const { count } = tally(weights);
+    for (const [swatch, chip] of chips) {
+      const whole = !brushing && count === swatch.count;
+      setPressed(
+        chip,
+        whole && weights.every((weight, node) => weight === 0 || swatch.holds(node)),
+      );
+    }
+  };
+
+  const chipOf = (swatch: Swatch) => {
+    const aim = (event: MouseEvent) => {
+      session.select(combine(session.state.weights, modeOf(event), swatch.holds));
+    };
+    const chip = button(shortened(swatch.text, 28), aim, "sw-swatch");
+    const dot = h("span", "sw-dot");
+    dot.style.background = css(swatch.color);
+    chip.prepend(dot);
+    chip.title = `Select these ${formatCount(swatch.count)}`;
+    return chip;
+  };
+
+  const draw = () => {
+    const { coloring, sizing, theme } = look.state;
+    const { title, swatches, column } = coloring;
+    const visible = swatches.slice(0, expanded ? AT_MOST : AT_FIRST);
+    chips = visible.map((swatch) => [swatch, chipOf(swatch)]);
+    const hidden = swatches.length - AT_FIRST;
+    const more = button(expanded ? "fewer" : `${formatCount(hidden)} more`, toggle, "sw-link");
+    const weights = column && !column.codes && asWeights(column);
+    const parts = [
+      coloring.wheel && scaleOf(coloring, theme),
+      h("span", "sw-legend-title", shortened(title, 40)),
+      !coloring.wheel && scaleOf(coloring, theme),
+      ...chips.map(([, chip]) => chip),
+      hidden > 0 && more,
+      weights && button("Use as a weighted selection", () => session.select(weights), "sw-link"),
+      sizing.title !== null && h("span", "sw-legend-size", `Size: ${shortened(sizing.title, 30)}`),
+    ];
+    element.replaceChildren(...parts.filter((part) => part instanceof HTMLElement));
+    markSelected();
+    return more;
+  };
+
+  function toggle(): void {
+    expanded = !expanded;
+    draw().focus();
+  }
+
+  look.watch(["coloring", "sizing"], signal, () => {
+    const { coloring, sizing, theme } = look.state;
+    const meaning = [coloring.column, coloring.title, coloring.ramp?.high, sizing.title, theme];
+    if (meaning.some((part, i) => part !== drawn[i])) draw();
+    drawn = meaning;
+  });
+  session.watch(["weights", "brushing"], signal, markSelected);
+  return element;
+}

@@ -1,0 +1,77 @@
+import { beforePaint, button, h, iconButton, setText } from "../controls/dom";
+import { formatCount } from "../state/names";
+import { tally } from "../state/selection";
+import type { Shown } from "../state/session";
+import type { Context } from "./context";
+
+/** Just above ½, so that rounding does not decide a symmetric graph's exact halves. */
+export const CONCENTRATED = 0.5 + 1e-6;
+
+function concentratedIn({ frame }: Shown): number {
+  return frame.concentrations.filter((mu) => mu > CONCENTRATED).length;
+}
+
+export function statusText(shown: Shown): string {
+  const { frame, weights, criterion } = shown;
+  const { count, total } = tally(weights);
+  const weighted = total === count ? "" : `, weighted (Σ = ${total.toFixed(1)})`;
+  const head = `${formatCount(count)} of ${formatCount(weights.length)} nodes${weighted} · W = ${frame.bandwidth}`;
+  if (count === 0) return `${head} · the global view`;
+  const shannon = frame.shannonNumber;
+  return [
+    head,
+    `${concentratedIn(shown)} concentrated (μ > ½)`,
+    `Shannon number ${shannon < 0.095 ? shannon.toPrecision(1) : shannon.toFixed(1)}`,
+    `μ₁ = ${frame.concentrations[0].toFixed(3)}`,
+    ...{ concentration: [], local: ["local modes"], distance: ["embedded distance"] }[criterion],
+  ].join(" · ");
+}
+
+/** The same cases as Python's `spectral.advice`, whose sentences come with the basis. */
+function adviceFor(shown: Shown, { session }: Context): string | null {
+  const basis = session.state.bases[shown.operator];
+  if (!basis) return null;
+  if (shown.frame.bandwidth > (basis.lastPositive ?? Number.POSITIVE_INFINITY)) {
+    return basis.advice.pastPositive;
+  }
+  if (tally(shown.weights).count === 0 || concentratedIn(shown) > 0) return null;
+  const heavy = shown.weights.some((weight) => weight > CONCENTRATED);
+  return heavy ? basis.advice.unconcentrated : basis.advice.lightWeights;
+}
+
+/** The line that describes the frame on screen, and under it advice, progress or a refusal. */
+export function statusArea(context: Context): HTMLElement {
+  const { session, signal } = context;
+  const line = h("div", { class: "sw-status", role: "status" });
+  const sentence = h("span");
+  const bar = h("progress", { max: 1, "aria-label": "Progress" });
+  const local = button("Use local modes", () => session.change({ criterion: "local" }), "sw-link");
+  const dismiss = iconButton("close", "Dismiss", () => session.set({ notice: null }));
+  const note = h("div", { class: "sw-note", "aria-live": "polite" }, bar, sentence, local, dismiss);
+
+  const update = () => {
+    const { shown, work, notice, bandwidth, operator, weights } = session.state;
+    setText(line, shown ? statusText(shown) : "Loading…");
+    const coming =
+      shown &&
+      (shown.operator !== operator || bandwidth > (session.bandwidths.at(-1) ?? bandwidth));
+    const waiting = work?.task ?? (coming ? "Waiting for Python to solve the basis" : null);
+    const advice = shown && adviceFor(shown, context);
+    const fragile = shown?.frame.fragile && !waiting && !notice && !advice;
+    const hint = fragile
+      ? "The leading concentrations are nearly equal, so a small change can swap the axes."
+      : tally(weights).count === 0 &&
+        "Nothing is selected. Draw around nodes in either view, or find them by name.";
+    setText(sentence, notice ?? waiting ?? advice ?? (hint || ""));
+    note.classList.toggle("sw-refusal", notice !== null);
+    local.hidden = !fragile;
+    dismiss.hidden = notice === null;
+    bar.hidden = !waiting || notice !== null;
+    if (work?.fraction) bar.value = work.fraction;
+    else bar.removeAttribute("value");
+  };
+  // In step with the panels' paints, so that the line never runs ahead of the picture.
+  const keys = ["shown", "work", "notice", "bandwidth", "operator", "bases"] as const;
+  session.watch([...keys], signal, beforePaint(signal, update));
+  return h("div", "sw-footer", line, note);
+}

@@ -1,0 +1,79 @@
+// What Python's `scene.parts` sends. Each part travels once, and again only when it changes.
+import type { Basis, Frame, Operator } from "../solver/types";
+
+/** A node-table column. It has texts, numbers, or both (a few whole numbers are groups too). */
+export interface Column {
+  name: string;
+  categories: string[] | null;
+  /** Into `categories`, or -1 where the value is missing. */
+  codes: Int32Array | null;
+  /** The categories that get a palette colour, in the palette's order. */
+  colored: number[];
+  /** NaN where the value is missing or infinite. */
+  numbers: Float64Array | null;
+  /** It is a text column of the graph's own, so Python can pick its rows by `== "text"`. */
+  comparable: boolean;
+  /** It was added to the explorer. A recipe is the Python that makes it again. */
+  added: boolean;
+  recipe: string | null;
+}
+
+export interface GraphPart {
+  nodes: number;
+  summary: string[];
+  /** Whole numbers travel as numbers. */
+  labels: string[] | Float64Array;
+  /** Whether the labels can be written as Python literals. */
+  literal: boolean;
+  degrees: Float64Array;
+  components: Int32Array;
+}
+
+/** The upper triangle in compressed rows. A strength runs from 1 to 127 and carries the sign. */
+export interface Edges {
+  starts: Int32Array;
+  targets: Int32Array;
+  strengths: Int8Array;
+}
+
+export interface Positions {
+  kind: "map" | "plane" | "space";
+  /** One array for each axis, with y up and NaN where a node has no position. */
+  axes: Float32Array[];
+  /** Closed rings of x, y pairs. */
+  land: Float32Array[];
+  columns: string[];
+}
+
+export interface Catalog {
+  columns: { name: string; numeric: boolean }[];
+  positions: string[][];
+}
+
+export interface BasisPart extends Omit<Basis, "degrees" | "components" | "nodes" | "vectors"> {
+  /** Left packed, so that each new worker is handed a copy of its own. */
+  vectors: () => Basis["vectors"];
+  /** The usable bandwidths of the kernel's basis, which may hold more columns than were sent. */
+  kernelEnds: number[];
+  /** The last bandwidth with only positive modularity eigenvalues, if the basis passes it. */
+  lastPositive: number | null;
+  advice: { pastPositive: string; unconcentrated: string; lightWeights: string };
+}
+
+export interface Parts {
+  graph: GraphPart | null;
+  edgeList: Edges | null;
+  positions: Positions | null;
+  catalog: Catalog;
+  columns: ReadonlyMap<string, Column>;
+  bases: Partial<Record<Operator, BasisPart>>;
+}
+
+export type Part =
+  | { kind: "graph"; body: GraphPart }
+  | { kind: "edges"; body: Edges }
+  | { kind: "positions"; body: Positions }
+  | { kind: "catalog"; body: Catalog }
+  | { kind: "column"; body: Column }
+  | { kind: "basis"; body: BasisPart }
+  | { kind: "frame"; body: Frame };

@@ -1,0 +1,61 @@
+"""Node columns as a picture uses them: categories, numbers, or both."""
+
+import json
+from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
+
+import numpy as np
+import pandas as pd
+
+
+@cache
+def palettes() -> dict[str, list[str]]:
+    """The colours that the widget and the figures share."""
+    return json.loads((files("slepwidget.scene") / "palettes.json").read_text(encoding="utf-8"))
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    """One column. Whole numbers with few values, such as group numbers, are categories too.
+
+    Attributes:
+        categories: The values as text, only those that occur.
+        codes: Into `categories`, or -1 where the value is missing.
+        colored: The largest categories, which get the palette's colours in this order.
+        numbers: NaN where the value is missing or infinite.
+    """
+
+    categories: list[str] | None = None
+    codes: np.ndarray | None = None
+    colored: tuple[int, ...] = ()
+    numbers: np.ndarray | None = None
+
+
+def is_numeric(values: pd.Series) -> bool:
+    """Whether a column can give sizes."""
+    kind = pd.api.types.infer_dtype(values, skipna=True)
+    return kind in ("integer", "floating", "mixed-integer-float", "decimal")
+
+
+def read_column(values: pd.Series) -> Column:
+    """What a column of any type holds, for colours, sizes, labels and tooltips."""
+    if not is_numeric(values):
+        return Column(*_categories(values))
+    numbers = pd.to_numeric(values).to_numpy(dtype=float, na_value=np.nan, copy=True)
+    numbers[np.isinf(numbers)] = np.nan
+    distinct = pd.unique(numbers[~np.isnan(numbers)])
+    whole = (distinct == np.round(distinct)).all() and (np.abs(distinct) < 2**53).all()
+    if whole and 0 < len(distinct) <= len(palettes()["categories"]):
+        return Column(*_categories(pd.Series(numbers).astype("Int64")), numbers)
+    return Column(numbers=numbers)
+
+
+def _categories(values: pd.Series) -> tuple[list[str], np.ndarray, tuple[int, ...]]:
+    if values.dtype == object:
+        values = values.map(str, na_action="ignore")
+    codes, distinct = pd.factorize(values, sort=True)
+    counts = np.bincount(codes[codes >= 0], minlength=len(distinct))
+    largest = np.argsort(-counts, kind="stable")[: len(palettes()["categories"])]
+    texts = [str(value) for value in distinct.tolist()]
+    return texts, codes.astype(np.int32), tuple(sorted(largest.tolist()))

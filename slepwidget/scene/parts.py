@@ -1,0 +1,143 @@
+"""The parts of a scene that travel to the browser, as js/src/wire/parts.ts describes them."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from slepwidget.graph import Graph
+from slepwidget.scene.columns import is_numeric, read_column
+from slepwidget.scene.frame import Frame, NamedVector
+from slepwidget.scene.positions import Positions, coastlines
+from slepwidget.scene.table import Table
+from slepwidget.spectral import Eigenbasis
+from slepwidget.spectral.bandwidth import auto_limit, positive_count
+from slepwidget.spectral.sentences import LIGHT_WEIGHTS, UNCONCENTRATED, past_positive
+
+Part = dict[str, Any]
+
+# Rounding to float32 splits the ties of symmetric graphs, so it is kept for large bases.
+_FLOAT64_BYTES = 16e6
+BROWSER_BYTES = 64e6
+_STRONGEST = 127
+
+
+def graph_part(graph: Graph, summary: Iterable[str]) -> Part:
+    """The nodes. `summary` is the lines that the view shows under "This graph"."""
+    index = graph.nodes.index
+    whole = index.dtype.kind in "iu" and max(abs(int(index.min())), int(index.max())) < 2**53
+    body = {
+        "nodes": len(graph),
+        "summary": list(summary),
+        "labels": index.to_numpy(float) if whole else [str(label) for label in index.tolist()],
+        "literal": bool(whole or pd.api.types.infer_dtype(index) == "string"),
+        "degrees": graph.degrees,
+        "components": graph.components,
+    }
+    return {"kind": "graph", "body": body}
+
+
+def edge_strengths(graph: Graph) -> sparse.csr_array:
+    """The upper triangle, with each weight as a strength from 1 to 127 that carries its sign."""
+    matrix = graph.adjacency
+    rows = np.repeat(np.arange(len(graph), dtype=np.int32), np.diff(matrix.indptr))
+    upper = matrix.indices > rows
+    weights = matrix.data[upper]
+    # A few very heavy edges should not make all the others faint.
+    heavy = np.quantile(weights[:: len(weights) // 100_000 + 1], 0.98) if len(weights) else 1.0
+    share = np.sqrt(np.minimum(weights / heavy, 1.0))
+    if (share == 1).all():
+        share *= 0.7
+    strengths = np.ceil(share * _STRONGEST).clip(1).astype(np.int8)
+    if graph.signs is not None:
+        strengths *= graph.signs.data[upper]
+    starts = np.append(0, np.cumsum(np.bincount(rows[upper], minlength=len(graph))))
+    return sparse.csr_array((strengths, matrix.indices[upper], starts), shape=matrix.shape)
+
+
+def edges_part(graph: Graph) -> Part:
+    edges = edge_strengths(graph)
+    starts, targets = edges.indptr.astype(np.int32), edges.indices.astype(np.int32, copy=False)
+    return {
+        "kind": "edges",
+        "body": {"starts": starts, "targets": targets, "strengths": edges.data},
+    }
+
+
+def positions_part(positions: Positions) -> Part:
+    points, is_map = positions.coordinates, positions.kind == "map"
+    if not is_map:
+        # Survey coordinates lie so far from zero that float32 would lose their differences.
+        points = points - np.nanmin(points, axis=0)
+        points = points / (np.nanmax(points) or 1.0)
+    body = {
+        "kind": positions.kind,
+        "axes": list(points.T.astype(np.float32)),
+        "land": [ring.astype(np.float32) for ring in coastlines()] if is_map else [],
+        "columns": positions.columns,
+    }
+    return {"kind": "positions", "body": body}
+
+
+def catalog_part(table: Table, names: Iterable[str], positions: Iterable[tuple[str, ...]]) -> Part:
+    """The columns, and the sets of position columns, that the view's menus offer."""
+    columns = [{"name": name, "numeric": is_numeric(table.frame[name])} for name in names]
+    return {"kind": "catalog", "body": {"columns": columns, "positions": list(positions)}}
+
+
+def column_part(table: Table, name: str) -> Part:
+    values, added = table.frame[name], table.added.get(name)
+    held = values.cat.categories if isinstance(values.dtype, pd.CategoricalDtype) else values
+    own_text = (
+        not added and name in table.graph.nodes and pd.api.types.infer_dtype(held) == "string"
+    )
+    origin = {"comparable": own_text, "added": bool(added), "recipe": added and added.recipe}
+    return {"kind": "column", "body": {"name": name, **vars(read_column(values)), **origin}}
+
+
+def held_columns(basis: Eigenbasis) -> int:
+    """How many leading columns fit the browser's budget without cutting a tie."""
+    fitting = basis.tie_ends[basis.tie_ends * 4 * len(basis.graph) <= BROWSER_BYTES]
+    return int(fitting.max(initial=0))
+
+
+def basis_part(basis: Eigenbasis, held: int) -> Part:
+    """The basis, with the vectors of its first `held` columns, which must end a tie."""
+    precise = 8 * held * len(basis.graph) <= _FLOAT64_BYTES
+    positive = positive_count(basis)
+    passes = basis.operator == "modularity" and positive < basis.size
+    body = {
+        "operator": basis.operator,
+        "values": basis.values[:held],
+        "vectors": basis.vectors[:, :held].astype(
+            np.float64 if precise else np.float32, copy=False
+        ),
+        "tieEnds": basis.tie_ends[basis.tie_ends <= held].tolist(),
+        "kernelEnds": basis.tie_ends.tolist(),
+        "autoLimit": auto_limit(basis),
+        "lastPositive": positive if passes else None,
+        "advice": {
+            "pastPositive": past_positive(positive),
+            "unconcentrated": UNCONCENTRATED,
+            "lightWeights": LIGHT_WEIGHTS,
+        },
+    }
+    return {"kind": "basis", "body": body}
+
+
+def frame_part(frame: Frame) -> Part:
+    def vector(named: NamedVector | None) -> dict[str, Any] | None:
+        return vars(named) if named else None
+
+    body = {
+        "bandwidth": frame.bandwidth,
+        "concentrations": frame.concentrations,
+        "shannonNumber": frame.shannon_number,
+        "x": vector(frame.x),
+        "y": vector(frame.y),
+        "shade": vector(frame.shade),
+        "fragile": frame.fragile,
+    }
+    return {"kind": "frame", "body": body}

@@ -1,0 +1,1 @@
+"""The notebook widgets: the explorer and the classroom lab."""
