@@ -1,0 +1,132 @@
+"""Communities from eigenvectors: of the whole graph, and inside the lens."""
+
+import numpy as np
+
+from slepwidget.community.arguments import require_edges, whole_number
+from slepwidget.community.k_means import STARTS, best_codes
+from slepwidget.community.partition import Partition
+from slepwidget.community.points import Points
+from slepwidget.errors import InputError
+from slepwidget.graph import Graph
+from slepwidget.spectral import Slepians, eigenbasis
+from slepwidget.spectral.criteria import CONCENTRATED
+
+# A component with less than this share of the largest one's nodes gets no eigenvector.
+_STRAY = 0.02
+_ROUNDING = 1e-9
+
+
+def spectral(graph: Graph, k: int, operator: str = "normalized", *, seed: int = 0) -> Partition:
+    """k-means on the unit-length rows of the first eigenvectors (Ng, Jordan and Weiss 2002).
+
+    It takes k eigenvectors of a Laplacian, or k − 1 of the modularity matrix, which has no
+    constant one, and the rest of a tie. They come from `eigenbasis` and share its cache.
+
+    Every component has a Laplacian eigenvalue of 0, so a few stray nodes could use up all k
+    vectors. Components below 2% of the largest are therefore left out of the eigenproblem.
+
+    >>> import slepwidget as sw
+    >>> sw.community.spectral(sw.datasets.depression(), 4)
+    <Partition by spectral: 4 groups of 8, 8, 8, 8; Q = 0.594>
+    """
+    require_edges(graph, "Spectral clustering")
+    k = whole_number(k, "k")
+    if k > len(graph):
+        raise InputError(f"k = {k:,} is more than the {len(graph):,} nodes. Use a smaller k.")
+    sizes = np.bincount(graph.components)
+    kept = sizes[graph.components] >= _STRAY * sizes.max()
+    if operator == "modularity" or kept.sum() < k:
+        kept[:] = True
+    core = graph if kept.all() else graph.subgraph(kept)
+    count = max(k - 1, 1) if operator == "modularity" else k
+    basis = eigenbasis(core, operator, size=count)
+    rows = np.zeros((len(graph), basis.round_up(count)))
+    rows[kept] = basis.vectors[:, : rows.shape[1]]
+    codes = best_codes(Points(_unit_rows(rows), graph.nodes.index), k, STARTS, seed)
+
+    notes = []
+    if not kept.all():
+        notes.append(
+            f"{(~kept).sum():,} of the nodes are in small components with no edge to the rest, "
+            "so their group says nothing about them."
+        )
+    if operator != "modularity" and core.n_components > k > 1:
+        notes.append(
+            f"The graph has more components than k = {k}, so the groups only bundle components. "
+            "Use graph.largest_component() to look inside one."
+        )
+    return Partition.of("spectral", graph, codes, notes=tuple(notes))
+
+
+def bisect(graph: Graph, operator: str = "laplacian") -> Partition:
+    """Two groups, by the signs of one eigenvector. `cut_size` is the weight between them.
+
+    A Laplacian gives the Fiedler vector (Fiedler 1973), which looks for a small cut.
+    `"modularity"` gives the leading vector (Newman 2006), which looks for a high Q; if no split
+    has a positive Q, there is one group.
+
+    >>> import slepwidget as sw
+    >>> halves = sw.community.bisect(sw.datasets.depression(), "modularity")
+    >>> halves.k, halves.cut_size
+    (2, 27.0)
+    """
+    require_edges(graph, "A two-way split")
+    if operator in ("laplacian", "normalized") and graph.n_components > 1:
+        largest = graph.components == np.bincount(graph.components).argmax()
+        note = (
+            f"The graph has {graph.n_components:,} components, so the smallest cut is 0: the "
+            "largest against the rest. Use graph.largest_component() to split that one."
+        )
+        return Partition.of("bisect", graph, largest, notes=(note,))
+    column = 0 if operator == "modularity" else 1
+    basis = eigenbasis(graph, operator, size=column + 1)
+    vector = basis.vectors[:, column]
+    tied = basis.round_up(column + 1) > column + 1
+    notes = ("The eigenvalue is repeated, so other splits have an equal claim.",) if tied else ()
+    halves = Partition.of("bisect", graph, vector < -_ROUNDING * np.abs(vector).max(), notes=notes)
+    if operator == "modularity" and (halves.modularity or 0) <= 0:
+        note = "The leading vector gives no split with a positive modularity."
+        return Partition.of("bisect", graph, np.zeros(len(graph)), notes=(note,))
+    return halves
+
+
+def within(slepians: Slepians, k: int, *, seed: int = 0) -> Partition:
+    """Communities inside the lens: k-means on the selected nodes' concentrated Slepian vectors.
+
+    The points are the unit-length rows of the vectors with μ > ½, and each counts by its weight in
+    the selection. The result covers the selected nodes only, and its Q is that of their subgraph.
+
+    >>> import slepwidget as sw
+    >>> basis = sw.eigenbasis(sw.datasets.depression())
+    >>> sw.community.within(basis.slepians(range(1, 17), bandwidth=4), 2).sizes.tolist()
+    [8, 8]
+    """
+    if not isinstance(slepians, Slepians):
+        raise InputError(
+            f"within needs Slepians, not a {type(slepians).__name__}. "
+            "Pass explorer.slepians or basis.slepians(selection)."
+        )
+    selected = slepians.weights > 0
+    if not selected.any():
+        raise InputError("Nothing is selected. Select the nodes to look for communities in.")
+    concentrated = np.flatnonzero(slepians.concentrations > CONCENTRATED).tolist()
+    if len(concentrated) < 2:
+        raise InputError(
+            f"Communities inside the lens need two concentrated vectors (μ > ½), and W = "
+            f"{slepians.bandwidth} gives {len(concentrated)}. "
+            "Raise the bandwidth, or select more nodes."
+        )
+    part = slepians.basis.graph.subgraph(selected)
+    points = Points(_unit_rows(slepians.take(concentrated)[selected]), part.nodes.index)
+    weights = slepians.weights[selected]
+    codes = best_codes(points, k, STARTS, seed, None if np.ptp(weights) == 0 else weights)
+    return Partition.of("within", part, codes)
+
+
+def _unit_rows(rows: np.ndarray) -> np.ndarray:
+    """Rows that are only rounding error stay at the origin, and equal rows come out equal."""
+    lengths = np.linalg.norm(rows, axis=1, keepdims=True)
+    directions = np.divide(
+        rows, lengths, out=np.zeros_like(rows), where=lengths > _ROUNDING * lengths.max()
+    )
+    return directions.round(7)

@@ -1,0 +1,59 @@
+"""The scree of k-means, and its elbow."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from slepwidget.community.k_means import STARTS, best_codes
+from slepwidget.community.points import Points
+from slepwidget.effort import progress, report_progress_to
+
+_DEFAULT_K_RANGE = (4, 12)
+
+
+@dataclass(frozen=True, repr=False)
+class Scree:
+    """The within-cluster sum of squares of k-means for k = 1, 2, …"""
+
+    _sums: tuple[float, ...]
+
+    @property
+    def wss(self) -> pd.Series:
+        """The sums, by k."""
+        return pd.Series(self._sums, pd.RangeIndex(1, len(self._sums) + 1, name="k"), name="wss")
+
+    @property
+    def elbow(self) -> int | None:
+        """The k farthest below the line from the first sum to the last; None if none is below."""
+        sums = np.array(self._sums)
+        below = np.linspace(sums[0], sums[-1], len(sums)) - sums
+        return int(below.argmax()) + 1 if below.max() > 1e-9 * sums[0] else None
+
+    def __repr__(self) -> str:
+        elbow = "no elbow" if self.elbow is None else f"elbow at {self.elbow}"
+        return f"<Scree for k = 1 to {len(self._sums)}: {elbow}>"
+
+
+def scree(data: Any, k_max: int | None = None, *, starts: int = STARTS, seed: int = 0) -> Scree:
+    """Run `kmeans` for k = 1 to `k_max`, to see where one more group stops paying.
+
+    `k_max` defaults to a third of the points, kept between 4 and 12.
+
+    >>> import slepwidget as sw
+    >>> sw.community.scree(sw.datasets.depression())
+    <Scree for k = 1 to 11: elbow at 4>
+    """
+    points = Points.of(data)
+    if k_max is None:
+        k_max = min(int(np.clip(round(len(points) / 3), *_DEFAULT_K_RANGE)), points.n_distinct)
+    k_max = points.checked(k_max)
+    sums: list[float] = []
+    with (
+        progress("Scree") as report,
+        report_progress_to(lambda _, fraction: report((len(sums) + fraction) / k_max)),
+    ):
+        for k in range(1, k_max + 1):
+            sums.append(points.wss(best_codes(points, k, starts, seed)))
+    return Scree(tuple(sums))

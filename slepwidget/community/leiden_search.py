@@ -1,0 +1,74 @@
+"""Leiden's search for the highest modularity."""
+
+import random
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import numpy as np
+
+from slepwidget.community.arguments import number_above, require_edges, whole_number
+from slepwidget.community.partition import Partition
+from slepwidget.community.to_igraph import to_igraph
+from slepwidget.effort import progress, require_memory
+from slepwidget.graph import Graph
+
+_MAX_STARTS = 10
+_EDGES_OVER_ALL_STARTS = 100_000
+_MAX_ROUNDS = 10
+_LEAST_GAIN = 1e-5
+_BYTES_PER_EDGE = 300
+
+
+def leiden(graph: Graph, *, resolution: float = 1.0, seed: int = 0) -> Partition:
+    """Connected groups of high modularity, with no k to choose (Traag, Waltman and van Eck 2019).
+
+    A `resolution` γ above 1 gives more and smaller groups; the result's `modularity` is always
+    the plain Q. Small graphs get the best of up to ten starts. This is the method for large ones.
+
+    >>> import slepwidget as sw
+    >>> sw.community.leiden(sw.datasets.depression())
+    <Partition by leiden: 4 groups of 8, 8, 8, 8; Q = 0.594>
+    """
+    require_edges(graph, "Leiden")
+    resolution = number_above(resolution, "resolution", 0)
+    require_memory(
+        _BYTES_PER_EDGE * graph.n_edges,
+        f"Leiden on {graph.n_edges:,} edges",
+        "Keep the strongest edges with graph.threshold().",
+    )
+    network, weights = to_igraph(graph)
+    starts = int(np.clip(_EDGES_OVER_ALL_STARTS // graph.n_edges, 1, _MAX_STARTS))
+    highest, best = -np.inf, None
+    with _seeded_igraph(whole_number(seed, "seed", 0)), progress("Leiden") as report:
+        for start in range(starts):
+            for done, found in enumerate(_rounds(network, weights, resolution), 1):
+                if found.quality > highest + 1e-12:
+                    highest, best = found.quality, found.membership
+                report((start + done / _MAX_ROUNDS) / starts)
+    return Partition.of("leiden", graph, np.array(best))
+
+
+def _rounds(network: Any, weights: np.ndarray, resolution: float) -> Iterator[Any]:
+    """Ever better clusterings from one start, until a round gains next to nothing."""
+    membership, quality = None, -np.inf
+    for _ in range(_MAX_ROUNDS):
+        found = network.community_leiden(
+            "modularity", weights, resolution, initial_membership=membership, n_iterations=2
+        )
+        yield found
+        if found.quality < quality + _LEAST_GAIN:
+            return
+        membership, quality = found.membership, found.quality
+
+
+@contextmanager
+def _seeded_igraph(seed: int) -> Iterator[None]:
+    """igraph draws from the `random` module, whose state belongs to the user."""
+    import igraph
+
+    igraph.set_random_number_generator(random.Random(seed))
+    try:
+        yield
+    finally:
+        igraph.set_random_number_generator(random)

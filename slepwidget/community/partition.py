@@ -1,0 +1,153 @@
+"""The result of every method: nodes in numbered groups."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pandas as pd
+
+from slepwidget.errors import InputError
+from slepwidget.graph import Graph
+
+if TYPE_CHECKING:
+    from slepwidget.community.merge_tree import MergeTree
+
+_SIZES_IN_REPR = 8
+
+
+def number_by_first_node(codes: np.ndarray) -> np.ndarray:
+    """The same groups, numbered from 1 in order of their first node."""
+    return pd.factorize(codes)[0] + 1
+
+
+def weighted_modularity(graph: Graph, groups: np.ndarray, resolution: float = 1.0) -> float:
+    """Q of the non-negative group numbers `groups`, in matrix order."""
+    edges = graph.adjacency.tocoo()
+    total = graph.degrees.sum()
+    inside = edges.data[groups[edges.row] == groups[edges.col]].sum() / total
+    shares = np.bincount(groups, weights=graph.degrees) / total
+    score = float(inside - resolution * (shares @ shares))
+    return 0.0 if abs(score) < 1e-14 else score
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Partition:
+    """Nodes in groups, numbered from 1 in order of each group's first node.
+
+    Attributes:
+        method: The name of the function that found it, such as `"walktrap"`.
+        graph: The graph that was divided, or None for a table of points.
+        wss: The within-cluster sum of squares, from k-means.
+        objective: The value that fuzzy c-means reached.
+        tree: Every merge of WalkTrap.
+        notes: Sentences on anything that you should know before you trust the groups.
+
+    >>> import slepwidget as sw
+    >>> found = sw.community.walktrap(sw.datasets.depression())
+    >>> found
+    <Partition by walktrap: 4 groups of 8, 8, 8, 8; Q = 0.594>
+    >>> found.members(2)
+    [9, 10, 11, 12, 13, 14, 15, 16]
+    """
+
+    method: str
+    _index: pd.Index
+    _groups: np.ndarray
+    graph: Graph | None = None
+    wss: float | None = None
+    objective: float | None = None
+    tree: MergeTree | None = None
+    notes: tuple[str, ...] = ()
+    _memberships: np.ndarray | None = None
+
+    def __post_init__(self) -> None:
+        for array in (self._groups, self._memberships):
+            if array is not None:
+                array.setflags(write=False)
+
+    @classmethod
+    def of(cls, method: str, graph: Graph, codes: np.ndarray, **details: Any) -> Partition:
+        """A partition of `graph` from any group codes in matrix order."""
+        return cls(method, graph.nodes.index, number_by_first_node(codes), graph, **details)
+
+    @property
+    def labels(self) -> pd.Series:
+        """Each node's group number, by node label."""
+        return pd.Series(self._groups, index=self._index.copy(), name="community", copy=False)
+
+    @property
+    def k(self) -> int:
+        """The number of groups."""
+        return int(self._groups.max())
+
+    @property
+    def sizes(self) -> pd.Series:
+        """The number of nodes in each group."""
+        numbers = pd.RangeIndex(1, self.k + 1, name="community")
+        return pd.Series(np.bincount(self._groups)[1:], index=numbers, name="size")
+
+    @cached_property
+    def modularity(self) -> float | None:
+        """Weighted modularity Q, or None where there are no edges to score."""
+        if self.graph is None or self.graph.n_edges == 0:
+            return None
+        return weighted_modularity(self.graph, self._groups)
+
+    @cached_property
+    def cut_size(self) -> float | None:
+        """The total weight of the edges between groups, or None for a table of points."""
+        if self.graph is None:
+            return None
+        edges = self.graph.adjacency.tocoo()
+        return float(edges.data[self._groups[edges.row] != self._groups[edges.col]].sum() / 2)
+
+    @property
+    def memberships(self) -> pd.DataFrame | None:
+        """Fuzzy membership degrees, a column per group number. A column is a weighted selection."""
+        if self._memberships is None:
+            return None
+        numbers = pd.RangeIndex(1, self._memberships.shape[1] + 1, name="community")
+        return pd.DataFrame(self._memberships, self._index.copy(), numbers, copy=False)
+
+    def members(self, group: int) -> list[Any]:
+        """The labels of the nodes in one group, ready to use as a selection."""
+        if group not in range(1, self.k + 1):
+            raise InputError(f"There is no group {group!r}: the groups are 1 to {self.k}.")
+        return self._index[self._groups == group].tolist()
+
+    def cut(self, k: int) -> Partition:
+        """The level of WalkTrap's merge tree that has `k` groups."""
+        if self.tree is None:
+            raise InputError(
+                f"A partition by {self.method} has no merge tree to cut. "
+                "Use sw.community.walktrap(graph).cut(k)."
+            )
+        return self.tree.cut(k)
+
+    def to_frame(self) -> pd.DataFrame:
+        """A table by node label: the community, and any membership degrees."""
+        table = self.labels.to_frame().copy()
+        if (degrees := self.memberships) is not None:
+            table[[f"membership {number}" for number in degrees]] = degrees.to_numpy()
+        return table
+
+    def __len__(self) -> int:
+        return len(self._groups)
+
+    def __repr__(self) -> str:
+        sizes = self.sizes
+        if self.k <= _SIZES_IN_REPR:
+            spread = ", ".join(map(str, sizes))
+        else:
+            spread = f"{sizes.min():,} to {sizes.max():,} nodes"
+        parts = [f"{self.k:,} group{'s' * (self.k > 1)} of {spread}"]
+        if self.modularity is not None:
+            parts.append(f"Q = {self.modularity:.3f}")
+        if self.wss is not None:
+            parts.append(f"WSS = {self.wss:.7g}")
+        if self.objective is not None:
+            parts.append(f"J = {self.objective:.7g}")
+        return "\n".join([f"<Partition by {self.method}: {'; '.join(parts)}>", *self.notes])

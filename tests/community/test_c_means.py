@@ -1,0 +1,65 @@
+import numpy as np
+import pytest
+
+from slepwidget.community import adjusted_rand_index, fuzzy_cmeans, kmeans
+from slepwidget.community.c_means import _iterate
+from slepwidget.community.points import Points
+from slepwidget.errors import InputError
+
+
+def printed(data_dir, k):
+    return np.loadtxt(data_dir / "depression" / f"memberships-{k}.csv", delimiter=",")
+
+
+def test_four_clusters_give_the_courses_memberships(depression, data_dir):
+    found = fuzzy_cmeans(depression, 4)
+    assert found.objective == pytest.approx(240.4709, abs=1e-4)
+    assert np.abs(found.memberships.to_numpy() - printed(data_dir, 4)[:, [1, 3, 2, 0]]).max() < 6e-3
+    assert found.memberships.idxmax(axis=1).tolist() == found.labels.tolist()
+    assert list(found.to_frame())[:2] == ["community", "membership 1"]
+
+
+def test_a_fifth_cluster_coincides_with_another(depression):
+    found = fuzzy_cmeans(depression, 5)
+    assert found.objective == pytest.approx(195.8912, abs=1e-4)
+    first, second = found.labels.loc[17:24].unique()
+    assert np.allclose(found.memberships[first], found.memberships[second], atol=1e-4)
+    (note,) = found.notes
+    assert note.startswith(f"Clusters {first} and {second} coincide")
+
+
+def test_the_courses_five_clusters_are_a_local_optimum(depression, data_dir):
+    course, points = printed(data_dir, 5), Points.of(depression)
+    degrees, objective, _ = _iterate(points, points.means(course**2), 2)
+    assert objective == pytest.approx(196.0545, abs=1e-4)
+    assert np.abs(degrees - course).max() < 6e-3
+
+
+def test_football_collapses_says_so_and_keeps_its_start(football):
+    found = fuzzy_cmeans(football, 12)
+    assert np.allclose(found.memberships, 1 / 12, atol=1e-4)
+    assert "collapsed to 1/12" in found.notes[0]
+    assert adjusted_rand_index(found, football.nodes["value"]) == pytest.approx(0.897, abs=1e-3)
+
+    assert "Try m = 1.25" in found.notes[0]
+    assert fuzzy_cmeans(football, 12, m=1.25).notes == ()
+
+
+def test_m_near_one_is_kmeans(depression):
+    found = fuzzy_cmeans(depression, 3, m=1 + 1e-9)
+    assert set(found.memberships.to_numpy().ravel()) == {0, 1}
+    assert found.objective == pytest.approx(kmeans(depression, 3).wss)
+
+
+@pytest.mark.parametrize("m", [1.001, 2, 5000])
+@pytest.mark.parametrize("k", [1, 2, 3])
+def test_points_on_a_centre_stay_finite(m, k):
+    found = fuzzy_cmeans([[0, 0], [0, 0], [1, 0], [5, 5]], k, m)
+    assert np.allclose(found.memberships.to_numpy().sum(axis=1), 1)
+    assert np.isfinite(found.objective)
+
+
+@pytest.mark.parametrize("m", [1, 0.5, np.nan, np.inf, "2"])
+def test_m_must_be_above_one(m, depression):
+    with pytest.raises(InputError, match="above 1"):
+        fuzzy_cmeans(depression, 4, m)

@@ -1,0 +1,86 @@
+import itertools
+
+import networkx as nx
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from scipy import sparse
+
+import slepwidget as sw
+from slepwidget.community import kmeans, kmeans_steps, scree
+from slepwidget.errors import InputError
+
+
+def wss(points, labels):
+    labels = np.asarray(labels)
+    groups = [points[labels == group] for group in set(labels)]
+    return sum(((group - group.mean(axis=0)) ** 2).sum() for group in groups)
+
+
+def test_the_scree_of_the_course(depression):
+    curve = scree(depression)
+    assert curve.wss.loc[:4].tolist() == pytest.approx([1090.625, 829.25, 582.0625, 364.75])
+    assert curve.wss.index.tolist() == list(range(1, 12))
+    assert (curve.wss.diff().dropna() < 0).all()
+    assert curve.elbow == 4
+    assert curve.wss[7] == kmeans(depression, 7).wss
+
+
+def test_three_groups_are_the_courses(depression):
+    assert kmeans(depression, 3).labels.tolist() == [1] * 8 + [2] * 8 + [3] * 16
+
+
+def test_a_straight_scree_has_no_elbow():
+    assert scree(np.eye(6)).elbow is None
+    assert scree([[1.0], [1.0]]).elbow is None
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_it_finds_the_optimum_that_a_full_search_finds(seed):
+    points = np.random.default_rng(seed).normal(size=(8, 5))
+    least = min(wss(points, labels) for labels in itertools.product([0, 1], repeat=8))
+    assert kmeans(points, 2).wss == pytest.approx(least)
+    assert kmeans(sparse.csr_array(points), 2).wss == pytest.approx(least)
+
+
+def test_a_table_keeps_its_labels_and_has_no_modularity():
+    found = kmeans(pd.DataFrame({"x": [9, 0, 10, 1]}, index=list("abcd")), 2)
+    assert found.labels.to_dict() == {"a": 1, "b": 2, "c": 1, "d": 2}
+    assert (found.wss, found.modularity, found.cut_size) == (1, None, None)
+
+
+@pytest.mark.parametrize("leaves", [5, 200])
+def test_k_above_the_distinct_rows_gives_both_numbers(leaves):
+    with pytest.raises(InputError, match="k = 3 is more than the 2 distinct rows"):
+        kmeans(sw.Graph(nx.star_graph(leaves)), 3)
+
+
+@pytest.mark.parametrize(
+    ("data", "message"),
+    [
+        (pd.DataFrame({"x": [1, 2], "name": ["a", "b"]}), "column 'name'"),
+        (pd.DataFrame({"x": pd.array([1, None], dtype="Int64")}), "1 missing"),
+        ([[1, 2], [3]], "table of numbers"),
+        (np.empty((0, 2)), "shape"),
+    ],
+)
+def test_bad_points_are_explained(data, message):
+    with pytest.raises(InputError, match=message):
+        kmeans(data, 1)
+
+
+@settings(max_examples=40)
+@given(st.integers(0, 999), st.integers(1, 9))
+def test_each_step_lowers_the_sum_and_keeps_every_group(seed, k):
+    points = np.random.default_rng(seed).normal(size=(12, 2))
+    steps = kmeans_steps(points, k, seed=seed)
+    sums = [step.wss for step in steps]
+    assert sums == pytest.approx([wss(points, step.labels) for step in steps])
+    assert (np.diff(sums) < 0).all()
+    assert all(step.labels.nunique() == k for step in steps)
+    last = steps[-1].labels
+    assert last.unique().tolist() == list(range(1, k + 1))
+    centres = pd.DataFrame(points).groupby(last).mean().to_numpy()
+    assert (np.linalg.norm(points[:, None] - centres, axis=2).argmin(axis=1) + 1 == last).all()
