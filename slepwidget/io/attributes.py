@@ -1,0 +1,56 @@
+"""Node columns under the names that the view looks for: label, x, y, z, longitude, latitude."""
+
+import pandas as pd
+
+from slepwidget.graph.columns import plain_name
+from slepwidget.io.cells import attribute
+
+_AFFIXES = (
+    "{}",
+    "pos{}",
+    "{}pos",
+    "position{}",
+    "{}coord",
+    "coord{}",
+    "{}coordinate",
+    "mni{}",
+    "{}mni",
+)
+_SPELLINGS = {axis: [affix.format(axis) for affix in _AFFIXES] for axis in "xyz"} | {
+    "longitude": ["longitude", "lon", "lng", "long"],
+    "latitude": ["latitude", "lat"],
+    "label": ["label", "displayname"],
+}
+
+
+def standardized(table: pd.DataFrame) -> pd.DataFrame:
+    """Rename positions and display names, and drop the ones that only fill a required field."""
+    table = table.loc[:, table.notna().any()].copy()
+    plain = {plain_name(name): name for name in reversed(table.columns)}
+    found = {
+        standard: standard if standard in table else plain[spelling]
+        for standard, spellings in _SPELLINGS.items()
+        for spelling in reversed(spellings)
+        if spelling in plain
+    }
+    for axes in (["x", "y", "z"], ["longitude", "latitude"]):
+        given = {axis: _numeric(table[found[axis]]) for axis in axes if axis in found}
+        given = {axis: column for axis, column in given.items() if column.dtype.kind in "iuf"}
+        if not set(axes[:2]) <= set(given):
+            continue
+        varies = {axis: column.nunique() > 1 for axis, column in given.items()}
+        for axis, column in given.items():
+            table[found[axis]] = column.astype(float)
+            table = table.rename(columns={found[axis]: axis})
+            # Pajek and Gephi write a z for flat drawings, and networkx puts all nodes at (0, 0).
+            if len(table) > 1 and not (varies[axis] if axis == "z" else any(varies.values())):
+                del table[axis]
+    if "label" in found:
+        return table.rename(columns={found["label"]: "label"})
+    if "name" in plain and table[plain["name"]].dtype.kind == "O":
+        table["label"] = table[plain["name"]]
+    return table
+
+
+def _numeric(column: pd.Series) -> pd.Series:
+    return attribute(column.map(str, na_action="ignore")) if column.dtype.kind == "O" else column

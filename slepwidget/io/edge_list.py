@@ -1,0 +1,229 @@
+"""An edge list in a table: one edge a row."""
+
+import re
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from slepwidget.graph.columns import find_endpoints, find_weight, plain_name
+from slepwidget.io.cells import identifiers, is_number, is_value, tidy, whole_number
+from slepwidget.io.dialect import BLANKS
+from slepwidget.io.edge_header import column_names, has_header, header_doubt, settle_header
+from slepwidget.io.headings import column_name, names_both_ends
+from slepwidget.io.layout import konect_kind
+from slepwidget.io.network import Network
+from slepwidget.io.options import Column
+from slepwidget.io.source import quoted
+from slepwidget.io.table import Table
+
+# pandas reads 007 and +7 as the number 7. Each pattern starts with a literal, to be quick.
+_NOT_PLAIN = (r"0(?<![\w.:/+-]0)\d", r"\+(?<!\w\+)\d", r"-(?<!\w-)0(?![.,])")
+# Seconds since 1970, from 1990 to 2040, and the same in milliseconds.
+_TIMESTAMPS = ((6.3e8, 2.2e9), (6.3e11, 2.2e12))
+
+
+def read_edge_list(table: Table) -> Network:
+    header = has_header(table)
+    network = _read(table, bool(header))
+    if header is None and settle_header(table, network.rows, network.columns):
+        return _read(table, header=True)
+    if not header and table.options.header is None:
+        _check_first_row(table, network)
+    return network
+
+
+def _read(table: Table, header: bool) -> Network:
+    options, first = table.options, int(header)
+    names = column_names(table, header)
+    if len(names) < 2:
+        raise table.error(
+            "it has one column, and an edge needs two nodes. If the columns are separated by "
+            'something unusual, pass it, such as sep=":".',
+            table.head[0].line,
+        )
+    source, target, notes = find_endpoints(
+        names, _named(options.source, names), _named(options.target, names)
+    )
+    ends = [names.index(str(source)), names.index(str(target))]
+    frame = _frame(table, first, ends, names)
+    codes, labels = _number_ends(table, first, frame[ends[0]], frame[ends[1]], names)
+    if not header and ends == [0, 1]:
+        notes = []
+        _check_ends(table, frame, labels)
+    network = Network(labels, codes[:, 0], codes[:, 1], notes=notes)
+
+    others = frame.set_axis(names, axis=1).drop(columns=[source, target])
+    name = _weight_column(table, others, header, network.notes)
+    if name is not None:
+        network.weights = table.numbers(frame[[names.index(name)]], first)[:, 0]
+        network.weight_name = name
+        if np.isnan(network.weights).any():
+            _refuse_short_rows(table, first, names.index(name) + 1)
+    network.directed = _directions(table, others)
+    if konect_kind(table) == "bip":
+        _separate_modes(network)
+    return network
+
+
+def _named(column: Column | None, names: list[str]) -> Any:
+    """A column's name, where the caller gave its position."""
+    return names[column] if type(column) is int and 0 <= column < len(names) else column
+
+
+def _frame(table: Table, first: int, ends: list[int], names: list[str]) -> pd.DataFrame:
+    """The rows, with the two ends as integers where that loses nothing, and otherwise as text."""
+    cells = [cell for row in table.head[first:] for i, cell in enumerate(row.cells) if i in ends]
+    plain = all(re.fullmatch(r"-?\d+", cell) for cell in cells)
+    plain = plain and not any(re.search(pattern, table.text) for pattern in _NOT_PLAIN)
+    frame = table.frame(first, names=ends, text=() if plain else ends)
+    if plain and any(end in frame and frame[end].dtype != np.int64 for end in ends):
+        frame = table.frame(first, text=ends)
+    extra = frame.iloc[:, len(names) :].notna().any(axis=1).to_numpy()
+    if extra.any():
+        line, cells = table.row(first, int(extra.argmax()))
+        mark = "space" if table.sep == BLANKS else quoted(table.sep)
+        raise table.error(
+            f"it has {len(cells)} cells, where the table has {len(names)} columns. "
+            f"Put quotes around any name or number that holds a {mark}.",
+            line,
+        )
+    if table.sep == BLANKS and frame.iloc[:, -1].replace("", None).hasnans:
+        _refuse_short_rows(table, first, len(names))
+    return frame.reindex(columns=range(len(names)))
+
+
+def _refuse_short_rows(table: Table, first: int, width: int) -> None:
+    widths = table.row_widths(first)
+    if (short := widths < width).any():
+        raise table.error(
+            f"it has {widths[short][0]} of the table's {max(width, widths.max())} cells. "
+            "Complete or remove it, or is the file cut off?",
+            table.row(first, int(short.argmax())).line,
+        )
+
+
+def _number_ends(
+    table: Table, first: int, sources: pd.Series, targets: pd.Series, names: list[str]
+) -> tuple[NDArray[np.intp], pd.Index]:
+    """Each edge's two positions, and the labels in order of first appearance."""
+    cells = np.column_stack([sources.to_numpy(), targets.to_numpy()]).ravel()
+    codes, distinct = pd.factorize(cells, use_na_sentinel=cells.dtype != object)
+    if cells.dtype != object:
+        return codes.reshape(-1, 2), pd.Index(distinct)
+    texts = [tidy(cell) if isinstance(cell, str) else "" for cell in distinct]
+
+    def line_of(position: int) -> int:
+        return table.row(first, int(np.argmax(codes == position)) // 2).line
+
+    for position, text in enumerate(texts):
+        if not text:
+            end = ("source", "target")[int(np.argmax(codes == position)) % 2]
+            message = f"it has no {end}. Complete or remove it, or is the file cut off?"
+            raise table.error(message, line_of(position))
+        if "\n" in text and table.sep in text:
+            raise table.open_quote(line_of(position))
+    heading = [names[int(str(column.name))] for column in (sources, targets)]
+    if first and set(heading) <= set(texts):
+        repeats = (codes.reshape(-1, 2) == [texts.index(name) for name in heading]).all(axis=1)
+        if repeats.any() and names_both_ends(heading):
+            line = table.row(first, int(repeats.argmax())).line
+            raise table.error("it repeats the header. Remove it.", line)
+    merged, labels = pd.factorize(identifiers(texts))
+    return merged[codes].reshape(-1, 2), labels
+
+
+def _check_ends(table: Table, frame: pd.DataFrame, labels: pd.Index) -> None:
+    """Refuse first columns that are plainly not the nodes, where nothing says that they are."""
+    if table.options.layout or table.options.names_columns or labels.dtype.kind == "i":
+        return
+    if all(map(is_number, labels)) and any(whole_number(x) is None and "." in x for x in labels):
+        raise table.source.error(
+            "its first two columns hold fractions, so it looks like points, or a matrix that is "
+            'not square. If these are the names of nodes, pass layout="edges".'
+        )
+    if frame.shape[1] > 2 and frame[2].dtype.kind == "O":
+        left, middle, right = (set(frame[i].head(1000).dropna().map(str)) for i in range(3))
+        if left & right and not left & middle:
+            raise table.source.error(
+                "its second column looks like a relation between the first and the third. "
+                'Pass target="column 3", or target="column 2".'
+            )
+
+
+def _check_first_row(table: Table, network: Network) -> None:
+    """Refuse a first row that gives the counts of nodes and edges, or a header further down."""
+    for row in table.head[1:]:
+        if names_both_ends(row.cells) and not set(row.cells) & set(table.head[0].cells):
+            if not all(map(is_value, table.head[0].cells[2:])) or len(row.cells) == 2:
+                raise table.error(
+                    "it looks like a header. Remove what is above it, or pass header=False.",
+                    row.line,
+                )
+    numbers = [whole_number(cell) for cell in table.head[0].cells if cell]
+    edges = len(network.rows) - 1
+    if len(numbers) in (2, 3) and numbers[-1] == edges > 5 and isinstance(network.labels, pd.Index):
+        rest = network.labels[np.union1d(network.rows[1:], network.columns[1:])]
+        fits = rest.dtype.kind == "i" and numbers[0] in (rest.max(), rest.max() + 1)
+        if fits and (numbers[0] == numbers[1] if len(numbers) == 3 else edges > rest.max() + 1):
+            raise header_doubt(table)
+
+
+def _weight_column(
+    table: Table, others: pd.DataFrame, header: bool, notes: list[str]
+) -> str | None:
+    wanted = table.options.weight
+    if type(wanted) is int:
+        wanted = _named(wanted, column_names(table, header))
+    if wanted is None and konect_kind(table) and column_name(2) in others:
+        others = others[[column_name(2)]]  # the fourth column is the time
+    # Whether a column is numeric shows in a sample of it, with any decimal comma out of the way.
+    sample = {
+        name: (column if len(column) < 1000 or column.head(1000).hasnans else column.head(1000))
+        .dropna()
+        .head(1000)
+        .map(_number_or_word)
+        .dropna()
+        .reset_index(drop=True)
+        for name, column in others.items()
+    }
+    name, weight_notes = find_weight(pd.DataFrame(sample), wanted)
+    if name is None and wanted is None and not header and others.shape[1]:
+        weight_notes = ["Every edge counts as 1: no column after the first two holds numbers."]
+    notes += weight_notes
+    if name is not None and wanted is None and weight_notes and others[name].dtype.kind in "if":
+        low, high = others[name].min(), others[name].max()
+        if any(start < low and high < end for start, end in _TIMESTAMPS):
+            raise table.source.error(
+                f"{quoted(name)} looks like times, not weights. Pass weight=False to count each "
+                f"edge as 1, or weight={quoted(name)} to use it."
+            )
+    return None if name is None else str(name)
+
+
+def _number_or_word(cell: Any) -> Any:
+    if not isinstance(cell, str):
+        return cell
+    cell = cell.strip()
+    return 1.0 if is_number(cell) else None if is_value(cell) else cell
+
+
+def _directions(table: Table, others: pd.DataFrame) -> bool | NDArray[np.bool_]:
+    """Gephi marks each row as Directed or Undirected. Other rows run from source to target."""
+    for name in others:
+        if plain_name(name) == "type" and others[name].dtype.kind == "O":
+            codes, kinds = pd.factorize(others[name])
+            undirected = [str(kind).strip().lower() in ("undirected", "mutual") for kind in kinds]
+            return ~np.array([*undirected, False])[codes]
+    return konect_kind(table) not in ("sym", "bip")
+
+
+def _separate_modes(network: Network) -> None:
+    """KONECT numbers both sides of a two-mode network from 1."""
+    labels = pd.Index(network.labels)
+    (rows, left), (columns, right) = pd.factorize(network.rows), pd.factorize(network.columns)
+    network.labels = pd.Index([f"L{i}" for i in labels[left]] + [f"R{i}" for i in labels[right]])
+    network.rows, network.columns = rows, columns + len(left)
+    network.attributes = pd.DataFrame({"side": ["left"] * len(left) + ["right"] * len(right)})
+    network.notes.append("The network has two sides, so their numbers became L1, … and R1, …")

@@ -1,0 +1,74 @@
+"""Which reader a file goes to: by its content where that is telling, and else by its name."""
+
+import re
+from collections.abc import Callable
+
+from slepwidget.io import arrays, lists
+from slepwidget.io.gml import read_gml
+from slepwidget.io.markup import read_xml
+from slepwidget.io.matrix_market import read_matrix_market
+from slepwidget.io.mesh import read_mesh
+from slepwidget.io.network import Network
+from slepwidget.io.node_link import read_node_link
+from slepwidget.io.options import Options
+from slepwidget.io.pajek import read_pajek
+from slepwidget.io.source import Source
+
+Reader = Callable[[Source, Options], Network]
+
+_BY_MAGIC: dict[bytes, Reader] = {b"\x93NUMPY": arrays.read_npy, b"MATLAB 5.0": arrays.read_mat}
+_COMMENTS = r"(?:\s*+[#%].*+)*+\s*+"
+_BY_OPENING: dict[str, Reader] = {
+    r"\s*(<\?xml|<graphml|<gexf|<!DOCTYPE (graphml|gexf))": read_xml,
+    r"\s*%*[ \t]*MatrixMarket": read_matrix_market,
+    _COMMENTS + r"\*(vertices|network)\b": read_pajek,
+    _COMMENTS + r"((creator|version)\s.*\s*)*graph\s*\[": read_gml,
+    r'\s*\{\s*"': read_node_link,
+    _COMMENTS + r".+[ \t,;]\{('.*)?\}[ \t]*(\n|$)": lists.read_attribute_list,
+}
+_BY_SUFFIX: dict[str, Reader] = {
+    **dict.fromkeys([".graphml", ".gexf", ".xml"], read_xml),
+    **dict.fromkeys([".json", ".cyjs"], read_node_link),
+    **dict.fromkeys([".stl", ".obj", ".ply"], read_mesh),
+    **dict.fromkeys([".sif", ".adjlist"], lists.read_neighbour_lists),
+    ".gml": read_gml,
+    ".mtx": read_matrix_market,
+    ".npy": arrays.read_npy,
+    ".npz": arrays.read_npz,
+}
+_NOT_READ = {
+    ".pkl .pickle .gpickle": "Pickles can run code, so they are never loaded. Save it as GraphML.",
+    ".xls .xlsb .ods .numbers": "Save it as .xlsx or CSV.",
+    ".rds .rdata .rda": "In R, save it with write.csv, or igraph's write_graph as GraphML.",
+    ".dot .gv .gdf .dl .lgl .vna .tlp .xgmml .cx .cx2 .gephi .cys": "Export it as GraphML.",
+    ".parquet .feather .h5 .hdf5 .sav .dta": "Load it with pandas, and pass that to Graph.",
+    ".tar .tgz .7z .rar": "Unpack it, and read the network's file.",
+}
+_OPENING_BYTES = 20_000
+
+
+def find_reader(source: Source, options: Options) -> Reader | None:
+    """The reader of a format with a structure of its own, or None for a table."""
+    for suffixes, advice in _NOT_READ.items():
+        if source.suffix in suffixes.split():
+            raise source.error(f"{source.suffix} files are not read. {advice}")
+    for magic, reader in _BY_MAGIC.items():
+        if source.data.startswith(magic):
+            return reader
+    if source.suffix in (".xlsx", ".xlsm"):
+        return None
+    start = source.data[:_OPENING_BYTES]
+    # Other programs than MATLAB give the name .mat to a matrix in plain text.
+    if source.suffix == ".mat" and (b"\0" in start or start.startswith((b"MATLAB", b"# Created"))):
+        return arrays.read_mat
+    if source.suffix in _BY_SUFFIX:
+        return _BY_SUFFIX[source.suffix]
+    try:
+        opening = start.decode(options.encoding or "utf-8", "ignore")
+    except LookupError:
+        return None  # reading the text says what is wrong
+    opening = opening.removeprefix("\ufeff").replace("\r", "\n")
+    for pattern, reader in _BY_OPENING.items():
+        if re.match(pattern, opening, re.IGNORECASE):
+            return reader
+    return None

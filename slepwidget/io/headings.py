@@ -1,0 +1,103 @@
+"""What stands above a table's data: a title, a header, or neither."""
+
+from collections.abc import Callable
+from itertools import pairwise
+
+from slepwidget.graph.columns import ENDPOINT_NAMES, WEIGHT_NAMES, plain_name, usual_endpoints
+from slepwidget.io.cells import is_number, is_value, is_word
+from slepwidget.io.dialect import BLANKS
+from slepwidget.io.options import Options
+
+_MOST_TITLE_ROWS = 25
+
+
+def names_both_ends(cells: list[str]) -> bool:
+    """Whether a row is surely the header of an edge list.
+
+    Nodes are often called u and v, or gene1 and gene2, so those count only beside a weight's name.
+    """
+    ends = usual_endpoints(cells)
+    if ends is None:
+        return False
+    first = plain_name(ends[0])
+    is_plain = any(len(name) > 1 and first.startswith(name) for name, _ in ENDPOINT_NAMES[:10])
+    return (is_plain and first[-1] not in "1a") or names_a_weight(cells, besides=ends)
+
+
+def names_a_weight(cells: list[str], besides: tuple[object, ...] = ()) -> bool:
+    others = (plain_name(cell) for cell in cells if cell not in besides)
+    return any(len(name) > 1 and name in WEIGHT_NAMES for name in others)
+
+
+def column_name(position: int) -> str:
+    """The name of a column that has no heading."""
+    return f"column {position + 1}"
+
+
+def trimmed(cells: list[str]) -> list[str]:
+    """A row without the empty cells at its end."""
+    return cells[: max((i + 1 for i, cell in enumerate(cells) if cell), default=0)]
+
+
+def is_staircase(rows: list[list[str]]) -> bool:
+    """Whether each row is one cell longer, or shorter, than the last, as in half a matrix."""
+    widths = [len(trimmed(row)) for row in rows]
+    steps = {after - before for before, after in pairwise(widths)}
+    return len(rows) > 2 and steps in ({1}, {-1})
+
+
+def count_title_rows(
+    head: list[tuple[int, list[str]]],
+    sep: str,
+    options: Options,
+    is_heading: Callable[[list[str]], bool],
+) -> int:
+    """How many of the first rows, given with their line numbers, are not part of the table."""
+    lines = [line for line, _ in head]
+    rows = [trimmed(cells) for _, cells in head]
+    filled = [sum(map(bool, row)) for row in rows]
+    named = {name for name in (options.source, options.target) if isinstance(name, str)}
+
+    def is_header(i: int) -> bool:
+        by_name = is_heading(rows[i]) or (bool(named) and named <= set(rows[i]))
+        return options.header is not False and by_name
+
+    def after_a_gap(i: int) -> bool:
+        return lines[i] > lines[i - 1] + 1
+
+    def are_strangers(count: int) -> bool:
+        """A name that comes back below marks a row of data, however odd its shape."""
+        above = {cell for row in rows[:count] for cell in row if is_word(cell)}
+        return not above & {cell for row in rows[count + 1 :] for cell in row[:2]}
+
+    def shape(row: list[str]) -> list[bool]:
+        return list(map(is_value, row))
+
+    last = min(_MOST_TITLE_ROWS, len(rows) - 1)
+    header = next((i for i in range(last) if is_header(i)), None)
+    if header == 0:
+        return 0
+    if header is not None:
+        like_data = any(shape(row) == shape(rows[header + 1]) for row in rows[:header])
+        if not like_data or (after_a_gap(header) and are_strangers(header)):
+            return header
+
+    width = max(map(len, rows[len(rows) // 2 :]))
+    count = 0
+    while count < last and max(filled[count:]) > 1 and not is_staircase(rows[count:]):
+        if filled[count] > 1 or (len(rows[count]) > 1 and is_value(rows[count][-1])):
+            # Between blanks, a title falls apart into as many cells as it has words.
+            is_prose = sep == BLANKS and sum(map(is_word, rows[count])) > 1
+            fits = len(rows[count]) in (width, width - 1)
+            if not is_prose or fits or not any(map(is_number, rows[-1])):
+                break
+        count += 1
+    gap = next((i for i in range(count + 1, last) if after_a_gap(i)), None)
+    if gap is not None and not is_staircase(rows[count:]):
+        block, below = rows[count:gap], rows[gap]
+        below_is_header = all(map(is_word, below[1:])) and shape(below) != shape(rows[-1])
+        has_words = all(any(map(is_word, row)) for row in block)
+        other_width = all(len(row) != width for row in block) and len(below) == width
+        if has_words and (below_is_header or other_width) and are_strangers(gap):
+            return gap
+    return count if are_strangers(count) else 0

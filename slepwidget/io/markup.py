@@ -1,0 +1,150 @@
+"""GraphML and GEXF. The XML is parsed by defusedxml, so no entity is expanded or fetched."""
+
+from typing import Any
+from xml.etree.ElementTree import Element, ParseError
+
+import defusedxml.ElementTree
+from defusedxml import DefusedXmlException
+
+from slepwidget.io.network import Network
+from slepwidget.io.options import Options
+from slepwidget.io.records import Edge, Node, network_from_records
+from slepwidget.io.source import Source, quoted
+
+_GRAPHML = "{http://graphml.graphdrawing.org/xmlns}"
+_TYPED = {"int", "integer", "long", "short", "byte", "float", "double", "bigdecimal", "boolean"}
+
+
+def read_xml(source: Source, options: Options) -> Network:
+    root = _parse(source, options)
+    readers = {"graphml": _read_graphml, "gexf": _read_gexf}
+    if _tag(root) not in readers:
+        raise source.error(
+            f"this XML starts with <{_tag(root)}>, so it is neither GraphML nor GEXF. "
+            "Export the network as one of those."
+        )
+    graphs = root.findall("{*}graph")
+    if len(graphs) != 1:
+        raise source.error(f"it holds {len(graphs)} graphs. Save one graph in each file.")
+    return readers[_tag(root)](source, options, root, graphs[0])
+
+
+def _parse(source: Source, options: Options) -> Element:
+    # XML declares its own encoding, so the parser gets bytes unless the caller knows better.
+    content = source.text(options.encoding) if options.encoding else source.data
+    try:
+        return defusedxml.ElementTree.fromstring(content.lstrip())
+    except DefusedXmlException:
+        raise source.error(
+            "it declares XML entities, which are never expanded. Remove its <!DOCTYPE> part."
+        ) from None
+    except (ParseError, ValueError, LookupError) as error:
+        raise source.error(
+            f"the XML is cut off or damaged ({error}). Save it again, or if it is not in the "
+            'encoding that it declares, pass the right one, such as encoding="cp1252".'
+        ) from None
+
+
+def _tag(element: Element) -> str:
+    return element.tag.rpartition("}")[2]
+
+
+def _read_graphml(source: Source, options: Options, root: Element, graph: Element) -> Network:
+    """networkx decodes each element's data, yEd's included.
+
+    Its `read_graphml` is not used, because that ignores defaults, drops nested graphs, merges
+    parallel edges that share an id, and refuses a mix of directed and undirected edges.
+    """
+    from networkx.readwrite.graphml import GraphMLReader
+
+    own = root.tag.removesuffix("graphml")
+    for element in root.iter():
+        if element.tag == own + _tag(element):
+            element.tag = _GRAPHML + _tag(element)
+    if graph.find(".//{*}hyperedge") is not None:
+        raise source.error("it has hyperedges. Replace each by ordinary edges.")
+
+    keys, typed = {}, set()
+    defaults: dict[str, dict[str, str]] = {"node": {}, "edge": {}}
+    for key in root.findall("{*}key"):
+        name = key.get("attr.name") or key.get("yfiles.type") or key.get("id", "")
+        keys[key.get("id")] = {"name": name, "type": str}
+        for kind in defaults:
+            if key.get("for", "all") in (kind, "all"):
+                if default := (key.findtext("{*}default") or "").strip():
+                    defaults[kind][name] = default
+                if kind == "node" and key.get("attr.type", "").lower() in _TYPED:
+                    typed.add(name)
+
+    reader = GraphMLReader()
+
+    def data(element: Element) -> dict[str, Any]:
+        values = reader.decode_data_elements(keys, element)
+        values.pop("shape_type", None)
+        return defaults[_tag(element)] | {k: v for k, v in values.items() if v not in ("", None)}
+
+    nodes: list[Node] = []
+    edges: list[Edge] = []
+    directed = []
+    with source.parsing("GraphML"):
+        nodes += [(node.get("id"), data(node)) for node in graph.iterfind(".//{*}node")]
+        for level in graph.iter(_GRAPHML + "graph"):
+            default = "true" if level.get("edgedefault") == "directed" else "false"
+            for edge in level.findall("{*}edge"):
+                edges.append((edge.get("source"), edge.get("target"), data(edge)))
+                directed.append(edge.get("directed", default).lower() in ("true", "1"))
+    # igraph and yEd number the nodes n0, n1, ... and keep their names in an attribute.
+    serial = all(node == f"n{position}" for position, (node, _) in enumerate(nodes))
+    return network_from_records(
+        source, options, nodes, edges, directed, serial_ids=serial, typed=typed
+    )
+
+
+def _read_gexf(source: Source, options: Options, root: Element, graph: Element) -> Network:
+    """Walk the tree: networkx refuses the older namespaces and mixed directions."""
+    titles: dict[str, dict[str | None, str]] = {"node": {}, "edge": {}}
+    defaults: dict[str, dict[str, str]] = {"node": {}, "edge": {}}
+    typed = {"size"}
+    for group in graph.findall("{*}attributes"):
+        kind = "edge" if group.get("class") == "edge" else "node"
+        for attribute in group.findall("{*}attribute"):
+            title = attribute.get("title") or attribute.get("id", "")
+            titles[kind][attribute.get("id")] = title
+            if default := (attribute.findtext("{*}default") or "").strip():
+                defaults[kind][title] = default
+            if kind == "node" and attribute.get("type", "").lower() in _TYPED:
+                typed.add(title)
+
+    def data(element: Element, *own: str) -> dict[str, Any]:
+        kind = _tag(element)
+        values: dict[str, Any] = {}
+        for value in element.iterfind("{*}attvalues/{*}attvalue"):
+            key = value.get("for", value.get("id"))
+            title = titles[kind].get(key, str(key))
+            is_weight = title == options.weight or (options.weight, title.lower()) == (
+                None,
+                "weight",
+            )
+            if kind == "edge" and is_weight and title in values:
+                ends = f"edge {quoted(element.get('source'))}–{quoted(element.get('target'))}"
+                raise source.error(
+                    "its weight changes over time. Export one moment, or pass weight=False.", ends
+                )
+            values[title] = value.get("value")
+        return defaults[kind] | {k: element.get(k) for k in own if k in element.attrib} | values
+
+    nodes: list[Node] = []
+    for node in graph.iterfind(".//{*}node"):
+        values = data(node, "label")
+        if (position := node.find("{*}position")) is not None:
+            values = {axis: position.get(axis) for axis in "xyz"} | values
+        if (size := node.find("{*}size")) is not None:
+            values.setdefault("size", size.get("value"))
+        nodes.append((node.get("id"), values))
+
+    edges: list[Edge] = []
+    directed = []
+    for edge in graph.iterfind(".//{*}edge"):
+        edges.append((edge.get("source"), edge.get("target"), data(edge, "weight")))
+        directed.append(edge.get("type", graph.get("defaultedgetype", "")).lower() == "directed")
+    return network_from_records(source, options, nodes, edges, directed, typed=typed)

@@ -1,0 +1,50 @@
+"""Matrix Market, read by scipy once the banner says what the file really holds."""
+
+import io
+import re
+
+import pandas as pd
+
+from slepwidget.io.network import Network, network_from_matrix
+from slepwidget.io.options import Options
+from slepwidget.io.source import Source
+
+
+def read_matrix_market(source: Source, options: Options) -> Network:
+    from scipy.io import mmread
+
+    text = source.text(options.encoding)
+    top = re.match(r"\s*%*[ \t]*MatrixMarket(.*)(?:\s*%.*)*\s*(.*)\s*(?=(.*))", text, re.IGNORECASE)
+    words = top[1].lower().split() if top else []
+    if top is None or len(words) != 4 or not re.fullmatch(r"\d{1,30}(\s+\d{1,30}){1,2}\s*", top[2]):
+        raise source.error(
+            "Matrix Market starts with a line such as %%MatrixMarket matrix coordinate real "
+            "general, and then gives its rows, columns and entries. Add these, or name a plain "
+            "edge list .txt."
+        )
+    rows, columns, *entries = map(int, top[2].split())
+    source.check_nodes(max(rows, columns))
+    if rows != columns:
+        raise source.error(
+            f"it is {rows:,} × {columns:,}, and an adjacency matrix is square. "
+            "Save a two-mode network as an edge list with distinct names."
+        )
+    body, above = text[top.end() :], text.count("\n", 0, top.end())
+    if (entries[0] if entries else rows * (rows - 1) // 2) > len(body):
+        raise source.error("it declares more entries than it holds. Is it cut off?")
+    if words[2] == "complex":
+        raise source.error("its values are complex. Save their absolute values or real parts.")
+    # scipy reads a number up to its first odd character, and no further than the banner promises.
+    if odd := re.search(
+        r"[^-+.\deE\s]", re.sub(r"(?i)inf(inity)?|nan", "0", body) if "n" in body.lower() else body
+    ):
+        line = above + odd.string.count("\n", 0, odd.start()) + 1
+        raise source.error("a value is not a plain number. Correct it.", f"line {line:,}")
+    has_values = not entries or len(top[3].split()) > 2
+    words[2] = "real" if has_values else "pattern"
+    clean = (
+        f"%%MatrixMarket {' '.join(words)}\n" + "%\n" * max(above - 2, 0) + f"{top[2]}\n{body}\n"
+    )
+    with source.parsing("Matrix Market"):
+        matrix = mmread(io.BytesIO(clean.encode("utf-8")))
+    return network_from_matrix(matrix, pd.RangeIndex(1, rows + 1), numbered=True)

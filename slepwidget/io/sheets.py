@@ -1,0 +1,102 @@
+"""Excel workbooks: a sheet becomes comma-separated text, and is then read like any table."""
+
+import csv
+import io
+import warnings
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from typing import Any
+
+from slepwidget.errors import TooLargeError
+from slepwidget.io import limits
+from slepwidget.io.source import Source, choices, quoted
+
+SUFFIXES = (".xlsx", ".xlsm")
+
+_EDGE_SHEETS = {"edges", "edge", "links", "edgelist", "edge list", "ties", "connections"}
+_NODE_SHEETS = {"nodes", "node", "vertices", "nodelist", "node list", "elements"}
+
+
+def network_sheets(source: Source, sheet: str | int | None) -> tuple[str, str | None]:
+    """The text of the network's sheet, and that of a sheet of nodes if there is one."""
+    with _workbook(source) as book:
+        filled = _filled_sheets(source, book)
+        node_sheets = [name for name in filled if name.strip().lower() in _NODE_SHEETS]
+        others = [name for name in filled if name not in node_sheets[:1]] or filled
+        name = _choose(source, book, others, _EDGE_SHEETS, sheet)
+        has_nodes = len(node_sheets) == 1 and node_sheets != [name]
+        return _text(source, book[name]), _text(source, book[node_sheets[0]]) if has_nodes else None
+
+
+def node_sheet(source: Source, sheet: str | int | None) -> str:
+    """The text of the sheet that holds a node table."""
+    with _workbook(source) as book:
+        name = _choose(source, book, _filled_sheets(source, book), _NODE_SHEETS, sheet)
+        return _text(source, book[name])
+
+
+@contextmanager
+def _workbook(source: Source) -> Iterator[Any]:
+    import openpyxl
+
+    # openpyxl parses with defusedxml when that is installed. It warns of styles that it drops.
+    with source.parsing("an Excel workbook"), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", module="openpyxl")
+        book = openpyxl.load_workbook(
+            source.stream(), read_only=True, data_only=True, keep_links=False
+        )
+        with closing(book):
+            yield book
+
+
+def _choose(
+    source: Source, book: Any, candidates: list[str], usual: set[str], sheet: str | int | None
+) -> str:
+    names = [worksheet.title for worksheet in book.worksheets]
+    if isinstance(sheet, int) and 0 <= sheet < len(names):
+        return names[sheet]
+    if sheet is not None:
+        if sheet not in names:
+            raise source.error(f"it has no sheet {quoted(sheet)}. Pass {choices('sheet', names)}.")
+        return str(sheet)
+    if not candidates:
+        raise source.error("every sheet is empty. Save the workbook again.")
+    named = [name for name in candidates if name.strip().lower() in usual]
+    if len(named or candidates) > 1:
+        raise source.error(f"it has several sheets. Pass {choices('sheet', candidates)}.")
+    return (named or candidates)[0]
+
+
+def _filled_sheets(source: Source, book: Any) -> list[str]:
+    return [
+        sheet.title
+        for sheet in book.worksheets
+        if sheet.sheet_state == "visible" and any(any(row) for row in _rows(source, sheet))
+    ]
+
+
+def _rows(source: Source, sheet: Any) -> Iterator[list[str]]:
+    # The size that a sheet declares is often wrong, and rows beyond it would be lost.
+    sheet.reset_dimensions()
+    cells = 0
+    for row in sheet.iter_rows(values_only=True):
+        cells += max(len(row), 10)
+        if cells > limits.MAX_SHEET_CELLS:
+            raise TooLargeError(
+                f"{source.name}: sheet {quoted(sheet.title)} spans more than "
+                f"{limits.MAX_SHEET_CELLS:,} cells. Save it as CSV."
+            )
+        # A line break inside a cell would put line numbers out of step with row numbers.
+        yield ["" if cell is None else " ".join(str(cell).splitlines()) for cell in row]
+
+
+def _text(source: Source, sheet: Any) -> str:
+    rows = list(_rows(source, sheet))
+    # Unlike a line of text, a row that ends early is whole: its last cells are empty.
+    width = max(map(len, rows), default=0)
+    if width * len(rows) > limits.MAX_SHEET_CELLS:
+        width = max((i + 1 for row in rows for i, cell in enumerate(row) if cell), default=0)
+    text = io.StringIO()
+    writer = csv.writer(text, lineterminator="\n")
+    writer.writerows((row + [""] * width)[:width] if any(row) else [] for row in rows)
+    return text.getvalue()
