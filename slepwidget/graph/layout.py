@@ -1,10 +1,13 @@
 """Positions for a graph that has none: each component drawn by itself, then all packed."""
 
+from collections.abc import Callable
+
 import numpy as np
 from scipy import sparse
 from scipy.sparse import csgraph
 
-from slepwidget.graph import Graph
+from slepwidget.effort import progress
+from slepwidget.graph.core import Graph
 from slepwidget.graph.layout_forces import separate
 from slepwidget.graph.layout_levels import multilevel
 from slepwidget.graph.layout_packing import pack
@@ -12,8 +15,8 @@ from slepwidget.graph.layout_packing import pack
 _CACHED_LAYOUTS = 8
 _SMALL_COMPONENT = 60
 # Lengths are in cells, the square that one isolated node takes. A component of n nodes gets
-# this radius (root mean square) times n^0.6: a little more area for each node, the larger it is.
-_RADIUS = 0.36
+# this radius (root mean square) times √n, and up to twice that if it is large.
+_RADIUS = 0.33
 _CLOSEST = 0.55
 _LINK = 0.8
 
@@ -35,14 +38,17 @@ def force_layout(graph: Graph, *, seed: int = 0) -> np.ndarray:
     key = (graph.fingerprint, seed)
     layout = _cache.pop(key, None)
     if layout is None:
-        layout = _framed(_arrange(graph, np.random.default_rng(seed)))
+        with progress("Laying out the graph") as report:
+            layout = _framed(_arrange(graph, np.random.default_rng(seed), report))
     _cache[key] = layout
     if len(_cache) > _CACHED_LAYOUTS:
         del _cache[next(iter(_cache))]
     return layout.view()
 
 
-def _arrange(graph: Graph, random: np.random.Generator) -> np.ndarray:
+def _arrange(
+    graph: Graph, random: np.random.Generator, report: Callable[[float], None]
+) -> np.ndarray:
     """One complex number for each node."""
     sizes = np.bincount(graph.components)
     order = np.argsort(graph.components, kind="stable")
@@ -53,6 +59,11 @@ def _arrange(graph: Graph, random: np.random.Generator) -> np.ndarray:
 
     points = np.zeros(len(graph), dtype=complex)
     points[starts[sizes == 2] + 1] = _LINK
+    start = size = 0
+
+    def report_part(fraction: float) -> None:
+        report(float(start + fraction * size) / len(graph))
+
     shapes: dict[bytes, np.ndarray] = {}
     foremost = set(np.argsort(-sizes, kind="stable")[:4].tolist())
     for component in np.flatnonzero(sizes > 2):
@@ -63,15 +74,16 @@ def _arrange(graph: Graph, random: np.random.Generator) -> np.ndarray:
             if np.diff(block.indptr).max() == 2:
                 points[start:stop] = _on_a_circle(block)
             else:
-                points[start:stop] = _sized(multilevel(_strengths(block), random))
+                shape = multilevel(_strengths(block), size / len(graph), random, report_part)
+                points[start:stop] = _sized(shape)
             continue
         rows = blocks.indptr[start : stop + 1]
         tails = np.repeat(np.arange(size), np.diff(rows))
         edges = np.column_stack([tails, blocks.indices[rows[0] : rows[-1]] - start])
-        shape = edges.tobytes()
-        if shape not in shapes:
-            shapes[shape] = _sized(_even_edges(size, edges))
-        points[start:stop] = shapes[shape]
+        key = edges.tobytes()
+        if key not in shapes:
+            shapes[key] = _sized(_even_edges(size, edges))
+        points[start:stop] = shapes[key]
 
     placed = np.empty_like(points)
     placed[order] = pack(points, sizes)
@@ -106,10 +118,13 @@ def _even_edges(size: int, edges: np.ndarray) -> np.ndarray:
 
 
 def _sized(points: np.ndarray) -> np.ndarray:
-    """Lay a component on its long side, give it its area, and part nodes that touch."""
+    """Turn a component to lie flat, give it its area, and part nodes that touch."""
     points = points.astype(complex) - points.mean()
-    points *= np.exp(-0.5j * np.angle((points**2).sum()))
-    points *= _RADIUS * (len(points) - 1) ** 0.6 / points.std()
+    turns = np.exp(1j * (np.arange(36) * np.pi / 36 - np.angle((points**2).sum()) / 2))
+    turned = turns[:, None] * points[:: len(points) // 5000 + 1]
+    frames = np.ptp(turned.imag, axis=1) + 0.5 * np.ptp(turned.real, axis=1)
+    points *= turns[frames.argmin()]
+    points *= _RADIUS * len(points) ** 0.5 * min(len(points), 2000) ** 0.1 / points.std()
     return separate(points, _CLOSEST)
 
 

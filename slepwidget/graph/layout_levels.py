@@ -1,5 +1,6 @@
 """The layout of one connected graph, from a coarse version of it down to its nodes."""
 
+from collections.abc import Callable
 from functools import partial
 
 import numpy as np
@@ -9,12 +10,20 @@ from scipy.sparse import csgraph
 from slepwidget.graph.layout_forces import loosen, relax
 
 _COARSEST = 80
-_PROBES = 12
+_BUDGET = 4e6  # edges visited, over the steps of one level
 _CHUNK = 50_000
 
 
-def multilevel(weights: sparse.csr_array, random: np.random.Generator) -> np.ndarray:
-    """One complex number for each node, in time about linear in the edges."""
+def multilevel(
+    weights: sparse.csr_array,
+    share: float,
+    random: np.random.Generator,
+    report: Callable[[float], None],
+) -> np.ndarray:
+    """One complex number for each node, in time about linear in the edges.
+
+    A component with a small `share` of the picture gets fewer steps.
+    """
     size = weights.shape[0]
     degrees = weights.sum(axis=1)
     masses = degrees + 0.15 * degrees.mean()
@@ -22,10 +31,13 @@ def multilevel(weights: sparse.csr_array, random: np.random.Generator) -> np.nda
     # where degrees are alike, that would only make it buckle.
     counts = np.diff(weights.indptr)
     settle = partial(relax, evenness=min(2.0, 4 * counts.std() / counts.mean()))
-    probes = random.standard_normal((size, _PROBES), dtype=np.float32)
+    budget = _BUDGET * min(1.0, 10 * share)
+    # On millions of edges, smoothing is most of the cost.
+    n_probes, smoothing = (12, 12) if weights.nnz < budget else (8, 7)
+    probes = random.standard_normal((size, n_probes), dtype=np.float32)
     finer: list[tuple[sparse.csr_array, np.ndarray, np.ndarray]] = []
     while weights.shape[0] > _COARSEST:
-        probes = _diffuse(weights, masses, probes, steps=3 if finer else 12)
+        probes = _diffuse(weights, masses, probes, steps=2 if finer else smoothing)
         groups = _group(weights, probes)
         if groups.max() < 3:
             break
@@ -34,21 +46,23 @@ def multilevel(weights: sparse.csr_array, random: np.random.Generator) -> np.nda
         masses = members.sum(axis=1)
         probes = members @ probes / masses[:, None]
         weights = _quotient(weights, groups)
+        report(0.6 * (1 - 0.5 ** len(finer)))
 
     reach = max(0.12, 2 / np.sqrt(size))
     # Stiff springs have few local minima, so they untangle the start.
     points = settle(
-        weights, masses, _by_hops(weights, random), reach=2.0, steps=_steps(weights) // 3
+        weights, masses, _by_hops(weights, random), reach=2.0, steps=_steps(weights, budget) // 3
     )
-    points = settle(weights, masses, points, reach=reach, steps=_steps(weights))
+    points = settle(weights, masses, points, reach=reach, steps=_steps(weights, budget))
     for weights, masses, groups in reversed(finer):
         points = points[groups] + _noise(len(groups), random) * 0.2 / np.sqrt(len(points))
-        points = settle(weights, masses, points, reach=reach, steps=_steps(weights))
+        points = settle(weights, masses, points, reach=reach, steps=_steps(weights, budget))
+        report(0.6 + 0.3 * (len(groups) / size) ** 0.5)
     return loosen(points)
 
 
-def _steps(weights: sparse.csr_array) -> int:
-    return int(np.clip(4e6 / (weights.nnz + 10 * weights.shape[0] + 20_000), 9, 150))
+def _steps(weights: sparse.csr_array, budget: float) -> int:
+    return int(np.clip(budget / (weights.nnz + 10 * weights.shape[0] + 20_000), 9, 150))
 
 
 def _noise(size: int, random: np.random.Generator) -> np.ndarray:
@@ -72,15 +86,24 @@ def _by_hops(weights: sparse.csr_array, random: np.random.Generator) -> np.ndarr
 def _diffuse(
     weights: sparse.csr_array, masses: np.ndarray, probes: np.ndarray, steps: int
 ) -> np.ndarray:
-    """Average random signals over neighbours, until they are alike within a community."""
-    inverse = (1 / masses)[:, None]
-    staying = 1 - weights.sum(axis=1)[:, None] * inverse
-    for _ in range(steps):
-        moved = weights @ probes
-        moved *= inverse
-        moved += staying * probes
-        probes = moved
-    return probes
+    """Average random signals over neighbours, until they are alike within a community.
+
+    A Chebyshev polynomial of the lazy random walk damps its eigenvalues from −1 to 0.6, the noise,
+    in half the steps that the walk itself would take.
+    """
+    moving = (1 / masses / 0.4)[:, None]
+    staying = 1.2 / 0.4 - weights.sum(axis=1)[:, None] * moving
+
+    def twice_the_walk(signals: np.ndarray) -> np.ndarray:
+        moved = weights @ signals
+        moved *= moving
+        moved += staying * signals
+        return moved
+
+    previous, current = probes, twice_the_walk(probes) / 2
+    for _ in range(steps - 1):
+        previous, current = current, twice_the_walk(current) - previous
+    return current
 
 
 def _group(weights: sparse.csr_array, probes: np.ndarray) -> np.ndarray:
