@@ -46,8 +46,8 @@ def lasso_path(correlations: np.ndarray, penalties: np.ndarray) -> Iterator[np.n
     # along the path, so the last two solutions predict the next.
     latest = earlier = np.stack([identity, identity - correlations])
     for penalty in penalties:
-        stiffness = 1 / np.sqrt(np.prod(np.linalg.eigvalsh(latest[0])[[0, -1]])) ** 2
-        stiffness = min(stiffness, float(1 / np.mean(np.diag(latest[0])) ** 2))
+        # ADMM's ρ, set to the typical curvature of −log det K.
+        stiffness = float(np.mean(np.diag(latest[0])) ** -2)
         precision, slack = 2 * latest - earlier
         state = _solve(correlations, penalty, stiffness, precision + slack / stiffness)
         precision = _shrink(state, penalty / stiffness)

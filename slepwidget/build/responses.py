@@ -47,7 +47,8 @@ def correlation(responses: Any, *, negative: str | None = "absolute", nodes: Any
     """
     check_negative(negative)
     found = _correlations(responses)
-    _require_possible(found, np.linalg.eigvalsh(found.matrix)[0] if _may_clash(found) else 0.0)
+    if found.rows is None or found.missing:  # those of complete answers cannot clash
+        _require_possible(found, np.linalg.eigvalsh(found.matrix)[0])
     return _graph(found.matrix, found, "correlation", _describe(found), negative, nodes)
 
 
@@ -97,9 +98,7 @@ def glasso(
         )
     scale = np.sqrt(np.diag(precision))
     notes = _describe(found)
-    notes.append(
-        f"EBIC graphical lasso with γ = {gamma:g} and n = {people:,}: penalty {penalty:.5g}."
-    )
+    notes.append(f"EBIC graphical lasso, γ = {gamma:g}, n = {people:,}: penalty {penalty:.5g}.")
     if np.isclose(penalty, LOWEST_SHARE * np.abs(np.triu(found.matrix, k=1)).max()):
         notes.append("The lowest penalty won, so the network is dense: doubt its weakest edges.")
     partial = -precision / np.outer(scale, scale)
@@ -160,16 +159,14 @@ def _pairwise(answers: np.ndarray, items: pd.Index) -> np.ndarray:
     return matrix
 
 
-def _may_clash(found: _Correlations) -> bool:
-    """Whether the correlations may contradict each other; those of complete answers cannot."""
-    return found.rows is None or found.missing > 0
-
-
 def _require_possible(found: _Correlations, smallest: float) -> None:
     if smallest >= -_ZERO:
         return
     if found.rows is None:
-        way_out = "Check its entries, or pass the answers themselves."
+        way_out = (
+            "Check its entries, or pass the answers themselves. To take its cells as weights "
+            'all the same, use sw.Graph(matrix, negative="absolute").'
+        )
     else:
         way_out = (
             "That happens when different people answered different pairs. Keep the complete rows "

@@ -2,7 +2,6 @@
 
 import hashlib
 from collections.abc import Hashable, Iterable
-from copy import copy
 from functools import cached_property
 from typing import Any, NoReturn
 
@@ -12,7 +11,7 @@ from scipy import sparse
 
 from slepwidget.errors import InputError
 from slepwidget.graph import card, derive
-from slepwidget.graph.frozen import NodeTable, frozen_array, frozen_matrix
+from slepwidget.graph.frozen import Matrix, NodeTable, frozen_array, frozen_matrix
 from slepwidget.graph.libraries import as_networkx
 from slepwidget.graph.origin import UNKNOWN, Origin
 from slepwidget.graph.rule import check_negative
@@ -24,9 +23,9 @@ class Graph:
     """An immutable, undirected, weighted network with a table of its nodes.
 
     `data` is a networkx or igraph graph, a square matrix (numpy, scipy.sparse, nested lists), a
-    DataFrame (an edge list or a labelled matrix) or another Graph. Repeated edges are summed into
-    a matrix M and self-loops dropped; the adjacency is M if M is symmetric, else M + Mᵀ. Each
-    change is recorded in `notes`.
+    DataFrame (an edge list or a labelled matrix), a list of edge tuples, or another Graph.
+    Repeated edges are summed into a matrix M and self-loops dropped; the adjacency is M if M is
+    symmetric, else M + Mᵀ. Each change is recorded in `notes`.
 
     `nodes` is a DataFrame, joined by label; a matrix without labels takes the table's, in order.
     `weight`, `source` and `target` name columns of the edges where their usual names do not find
@@ -100,7 +99,7 @@ class Graph:
     @property
     def adjacency(self) -> sparse.csr_array:
         """The weights: a read-only, symmetric float64 CSR array with a zero diagonal."""
-        return copy(self._parts.adjacency)
+        return Matrix.of(self._parts.adjacency)
 
     @property
     def nodes(self) -> pd.DataFrame:
@@ -110,7 +109,7 @@ class Graph:
     @property
     def signs(self) -> sparse.csr_array | None:
         """±1 for each entry of `adjacency` if any weight was negative, else None."""
-        return copy(self._parts.signs)
+        return None if self._parts.signs is None else Matrix.of(self._parts.signs)
 
     @property
     def notes(self) -> tuple[str, ...]:

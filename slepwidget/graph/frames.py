@@ -1,6 +1,6 @@
 """Edges from arrays, sparse matrices and DataFrames."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from typing import Any
 
 import numpy as np
@@ -8,11 +8,21 @@ import pandas as pd
 from scipy import sparse
 
 from slepwidget.errors import InputError
-from slepwidget.graph.columns import as_numbers, find_endpoints, find_weight, usual_endpoints
+from slepwidget.graph.columns import (
+    WEIGHT_NAMES,
+    as_numbers,
+    find_endpoints,
+    find_weight,
+    plain_name,
+    usual_endpoints,
+)
 from slepwidget.graph.labels import label_index, locate, require_distinct
 from slepwidget.graph.rule import Edges
 from slepwidget.graph.table import has_row_numbers
 from slepwidget.graph.wording import quote, quote_some
+
+# A table of numbers with more columns than this, and no usual names, is not taken for edges.
+_WIDEST_LIST = 4
 
 
 def edges_of_matrix(matrix: Any, weight: Hashable = None) -> Edges:
@@ -92,16 +102,41 @@ def _has_names_in_first_column(frame: pd.DataFrame) -> bool:
 
 
 def _is_matrix(frame: pd.DataFrame) -> bool:
-    square = len(frame) == frame.shape[1]
+    height, width = frame.shape
     numeric = [dtype.kind in "biuf" for dtype in frame.dtypes]
     numbered = frame.index.dtype.kind in "iu"
-    if square and not numbered and set(_texts(frame.index)) == set(_texts(frame.columns)):
+    labelled = height == width and not has_row_numbers(frame.index)
+    if labelled and set(_texts(frame.index)) == set(_texts(frame.columns)):
         return True
-    if usual_endpoints(frame.columns):
+    fits = height == width and all(numeric) and _is_like_adjacency(_numbers(frame))
+    named = usual_endpoints(frame.columns) or WEIGHT_NAMES & set(map(plain_name, frame.columns))
+    if numbered and named and not (fits and width > _WIDEST_LIST):
         return False
-    if square:
-        return all(numeric) or (len(frame) > 3 and any(numeric[:2]))
-    return all(numeric) and (not numbered or frame.shape[1] > 4)
+    if usual_endpoints(frame.columns) and not fits:
+        return False
+    if height != width:
+        return all(numeric) and (not numbered or width > _WIDEST_LIST)
+    if numbered and width in (2, 3) and all(numeric) and not fits:
+        raise InputError(
+            f"These {width} × {width} numbers could be a matrix or a list of {width} edges. For a "
+            "matrix pass a numpy array; for edges, a DataFrame with source= and target=."
+        )
+    return all(numeric) or (width > 3 and any(numeric[:2]))
+
+
+def _is_like_adjacency(square: np.ndarray) -> bool:
+    cells = np.nan_to_num(square)
+    return not cells.diagonal().any() or bool(np.allclose(cells, cells.T, atol=0))
+
+
+def edges_of_rows(rows: Sequence[Any], weight: Hashable = None) -> Edges:
+    """A nested list as a matrix, or tuples of source, target and perhaps weight as edges."""
+    widths = {len(row) if isinstance(row, tuple) else 0 for row in rows}
+    if widths not in ({2}, {3}) or (widths == {len(rows)} and _is_matrix(pd.DataFrame(rows))):
+        return edges_of_matrix(rows, weight)
+    columns = zip(("source", "target", "weight"), zip(*rows, strict=True), strict=False)
+    frame = pd.DataFrame({name: np.fromiter(cells, dtype=object) for name, cells in columns})
+    return edges_of_list(frame, weight)
 
 
 def edges_of_labelled_matrix(frame: pd.DataFrame, weight: Hashable = None) -> Edges:

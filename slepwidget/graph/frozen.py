@@ -27,6 +27,36 @@ def frozen_matrix(matrix: sparse.csr_array) -> sparse.csr_array:
     return matrix
 
 
+class Matrix(sparse.csr_array):
+    """A CSR array that refuses changes. Whatever is computed from it is a plain CSR array."""
+
+    def __new__(cls, *args: Any, **kwargs: Any) -> Any:
+        # scipy makes each result by calling its operand's class.
+        return sparse.csr_array(*args, **kwargs)
+
+    @classmethod
+    def of(cls, matrix: sparse.csr_array) -> sparse.csr_array:
+        """A view of a matrix whose arrays are locked."""
+        view = object.__new__(cls)
+        vars(view).update(vars(matrix))
+        return view
+
+    def __setitem__(self, *args: Any) -> NoReturn:
+        raise InputError(
+            "A graph's matrix is read-only. Edit graph.adjacency.copy(), and make a new graph with "
+            "sw.Graph(matrix, nodes=graph.nodes)."
+        )
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        content = name in ("data", "indices", "indptr", "_shape")
+        if content and not np.array_equal(value, getattr(self, name)):
+            self.__setitem__()
+        super().__setattr__(name, value)
+
+    def __reduce_ex__(self, protocol: Any) -> tuple[Any, ...]:
+        return sparse.csr_array, ((self.data, self.indices, self.indptr), self.shape)
+
+
 def _refuse(*args: Any, **kwargs: Any) -> NoReturn:
     raise InputError(
         "A graph's node table is read-only. To add or replace a column, make a new graph with "
@@ -50,6 +80,11 @@ class NodeTable(pd.DataFrame):
 
     __setitem__ = __delitem__ = insert = isetitem = update = _update_inplace = _refuse
     loc, iloc, at, iat = map(_reading_only, ("loc", "iloc", "at", "iat"))
+
+    def __getitem__(self, key: Any) -> Any:
+        # Copy-on-write does not guard the `.values` of a column of text or categories.
+        found = super().__getitem__(key)
+        return found.copy() if isinstance(found, pd.Series) else found
 
     def __setattr__(self, name: str, value: Any) -> None:
         if not name.startswith("_"):

@@ -1,6 +1,7 @@
 """Edges from networkx and igraph, and the way back to networkx."""
 
 from collections.abc import Hashable
+from contextlib import suppress
 from numbers import Real
 from typing import Any
 
@@ -98,7 +99,9 @@ def _column(values: list[Any]) -> pd.Series:
     column = pd.Series(np.fromiter(values, dtype=object), dtype=object)
     kind = pd.api.types.infer_dtype(column)
     if column.hasnans and kind in ("integer", "boolean"):
-        return column.convert_dtypes()
+        with suppress(OverflowError, TypeError):
+            return pd.Series(pd.array(values, dtype="Int64" if kind == "integer" else "boolean"))
+        return column
     return column.infer_objects()
 
 

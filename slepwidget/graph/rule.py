@@ -153,7 +153,9 @@ def _without_negatives(
         notes.append(f"Took the absolute value of {how_many}; the signs are kept.")
         return abs(matrix)
     notes.append(f"Dropped {how_many}.")
-    return matrix.maximum(0)
+    positive = matrix.maximum(0)
+    positive.eliminate_zeros()
+    return positive
 
 
 def _signs(adjacency: sparse.csr_array, signed: sparse.csr_array) -> sparse.csr_array:

@@ -37,7 +37,10 @@ def selection_weights(graph: "Graph", selection: Any) -> np.ndarray:
     """
     index = graph.nodes.index
     weights = np.zeros(len(index))
-    if isinstance(selection, pd.Series | Mapping) and not _holds_labels(selection):
+    keyed = isinstance(selection, pd.Series | Mapping) and not _holds_labels(selection)
+    if keyed and isinstance(selection, pd.Series) and selection.index.is_(index):
+        weights[:] = _checked_weights(selection)
+    elif keyed:
         series = by_label(selection)
         require_distinct(series.index, "The selection")
         numbered = isinstance(selection, pd.Series) and has_row_numbers(selection.index)

@@ -10,7 +10,7 @@ import pandas as pd
 from scipy import sparse
 
 from slepwidget.errors import InputError
-from slepwidget.graph.frames import edges_of_frame, edges_of_matrix
+from slepwidget.graph.frames import edges_of_frame, edges_of_matrix, edges_of_rows
 from slepwidget.graph.labels import require_distinct
 from slepwidget.graph.libraries import edges_of_igraph, edges_of_networkx
 from slepwidget.graph.origin import Origin
@@ -40,10 +40,12 @@ def edges_of(data: Any, weight: Hashable, source: Hashable, target: Hashable) ->
         return edges_of_networkx(data, weight)
     if _is_graph_of("igraph", data):
         return edges_of_igraph(data, weight)
-    if sparse.issparse(data) or isinstance(data, list | tuple) or hasattr(data, "__array__"):
+    if isinstance(data, list | tuple):
+        return edges_of_rows(data, weight)
+    if sparse.issparse(data) or hasattr(data, "__array__"):
         return edges_of_matrix(data, weight)
     raise InputError(
-        f"A graph cannot be made from a {type(data).__name__}. Pass a networkx or igraph graph, "
+        f"A graph cannot be made from {type(data).__name__!r}. Pass a networkx or igraph graph, "
         "a square matrix (numpy or scipy.sparse), or a DataFrame of edges."
     )
 

@@ -39,7 +39,10 @@ def align(index: pd.Index, values: Any, what: str) -> pd.Series:
     """
     if not isinstance(values, pd.Series | Mapping):
         return _in_node_order(index, values, what)
+    if isinstance(values, pd.Series) and values.index.is_(index):
+        return values.copy(deep=False)
     series = by_label(values)
+    _refuse_numbering_from_one(index, series.index, what)
     require_distinct(series.index, what)
     positions = locate(series.index, index)
     if len(series) and (positions < 0).all():
@@ -72,6 +75,17 @@ def _is_misnumbered(given: pd.Index, positions: np.ndarray) -> bool:
     """Whether pandas' row numbers match some labels only by chance, as 0…N−1 does 1…N."""
     matched = int((positions >= 0).sum())
     return has_row_numbers(given) and matched < min(len(given), len(positions))
+
+
+def _refuse_numbering_from_one(index: pd.Index, given: pd.Index, what: str) -> None:
+    """Matched to a matrix's bare row numbers, 1…N would give each node its neighbour's value."""
+    if not has_row_numbers(index) or len(given) != len(index) or given.dtype.kind != "i":
+        return
+    if (given.min(), given.max()) == (1, len(index)):
+        raise InputError(
+            f"{what} is numbered from 1, and the graph's nodes from 0. Label the nodes when you "
+            "make the graph, with sw.Graph(matrix, nodes=table), or subtract 1 from the labels."
+        )
 
 
 def _take(column: pd.Series, positions: np.ndarray) -> pd.Series:
@@ -131,14 +145,14 @@ def join(nodes: pd.DataFrame, table: Any) -> tuple[pd.DataFrame, list[str]]:
 
     The notes give counts and never labels, because they travel with whatever is exported.
     """
-    notes = []
+    notes: list[str] = []
     if isinstance(table, Mapping):
         columns = {
             name: align(nodes.index, values, f"The column {quote(name)}")
             for name, values in table.items()
         }
     else:
-        table, positions = _match_rows(nodes.index, as_table(table))
+        table, positions, notes = _match_rows(nodes.index, as_table(table))
         columns = {name: _take(column, positions) for name, column in table.items()}
         if lacking := int((positions < 0).sum()):
             notes.append(f"The node table has no row for {count(lacking, 'node')}.")
@@ -152,14 +166,17 @@ def join(nodes: pd.DataFrame, table: Any) -> tuple[pd.DataFrame, list[str]]:
     return pd.DataFrame(series, rows, label_index(series)).set_axis(nodes.index), notes
 
 
-def _match_rows(labels: pd.Index, table: pd.DataFrame) -> tuple[pd.DataFrame, np.ndarray]:
-    """The table without its key column, and the row of each node in it, or −1."""
+def _match_rows(
+    labels: pd.Index, table: pd.DataFrame
+) -> tuple[pd.DataFrame, np.ndarray, list[str]]:
+    """The table without its key column, and the row of each node in it (or −1), and notes."""
     named = _key_columns(table)
     texts = [
         name
         for name, column in table.items()
         if column.dtype.kind == "O" and name not in named and labels.dtype.kind == "O"
     ]
+    texts.sort(key=lambda name: plain_name(name) not in ("name", "label"))
     best: tuple[int, Hashable, pd.Index] = (0, None, table.index)
     for name in [*named, None, *texts]:
         keys = _comparable(table.index if name is None else table[name], labels)
@@ -180,7 +197,9 @@ def _match_rows(labels: pd.Index, table: pd.DataFrame) -> tuple[pd.DataFrame, np
     table = table if name is None else table.drop(columns=[name])
     table, keys = table[keys.notna()], keys[keys.notna()]
     require_distinct(keys, "The node table")
-    return table, locate(keys, labels)
+    _refuse_numbering_from_one(labels, keys, "The node table")
+    notes = [f"Joined the node table by its column {quote(name)}."] if name in texts else []
+    return table, locate(keys, labels), notes
 
 
 def _comparable(values: pd.Index | pd.Series, labels: pd.Index) -> pd.Index:
