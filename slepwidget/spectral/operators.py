@@ -19,10 +19,14 @@ OPERATORS = ("modularity", "laplacian", "normalized")
 
 @dataclass(frozen=True)
 class Matrix:
-    """A symmetric matrix, `entries` + `spike` `spike`ᵀ, whose smallest eigenvalues are wanted."""
+    """A symmetric matrix, `entries` + `spike` `spike`ᵀ, whose smallest eigenvalues are wanted.
+
+    `null` is the first eigenvector of a connected graph's Laplacian, which needs no solving.
+    """
 
     entries: sparse.csr_array
     spike: Floats | None = None
+    null: Floats | None = None
 
     def __len__(self) -> int:
         return int(self.entries.shape[0])
@@ -42,7 +46,7 @@ class Matrix:
     def take(self, nodes: np.ndarray) -> Matrix:
         """The rows and columns of `nodes`, in their order."""
         spike = None if self.spike is None else self.spike[nodes]
-        return Matrix(self.entries[nodes][:, nodes], spike)
+        return Matrix(self.entries[nodes][:, nodes].sorted_indices(), spike)
 
 
 def check_operator(operator: object) -> str:
@@ -53,17 +57,21 @@ def check_operator(operator: object) -> str:
     return operator
 
 
+def require_edges(graph: Graph) -> None:
+    if not graph.adjacency.nnz:
+        raise InputError(
+            "The graph has no edges, so it has no structure to show. "
+            "Check the weights, or lower the threshold that removed them."
+        )
+
+
 def operator_matrix(graph: Graph, operator: str) -> tuple[Matrix, float]:
     """The operator as `unit` times a matrix whose norm is about 1, and that `unit`.
 
     Every tolerance is then relative, whatever the scale of the weights. The unit of modularity is
     negative, which puts the leading eigenvalues of all three operators at the low end.
     """
-    if not graph.adjacency.nnz:
-        raise InputError(
-            "The graph has no edges, so it has no structure to show. "
-            "Check the weights, or lower the threshold that removed them."
-        )
+    require_edges(graph)
     adjacency = sparse.csr_array(graph.adjacency, copy=True)
     if operator == "normalized":
         linked = graph.degrees > 0

@@ -1,0 +1,198 @@
+"""Eigenpairs that were solved elsewhere: checking them, and giving them the conventions."""
+
+from __future__ import annotations
+
+import tempfile
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy import linalg
+
+from slepwidget.effort import progress
+from slepwidget.errors import InputError
+from slepwidget.spectral.conventions import Floats, settle_by_node_order, signs
+from slepwidget.spectral.crew import hire
+from slepwidget.spectral.lanczos import nothing_missed
+from slepwidget.spectral.operators import Matrix, operator_matrix
+from slepwidget.spectral.search import CLEARANCE
+from slepwidget.spectral.spectrum import Spectrum, apply_conventions, equalised
+from slepwidget.spectral.strategy import ByPolynomial
+from slepwidget.spectral.ties import ROUNDING, Ints, tie_spans
+
+if TYPE_CHECKING:
+    from slepwidget.graph import Graph
+
+_TOLERANCE = 1e-8
+_RESTORE_TOLERANCE = 1e-5
+_DENSE_ORDER = 1500
+_ENTRIES_AT_ONCE = 2**23
+
+
+def checked_spectrum(
+    graph: Graph, operator: str, values: ArrayLike, vectors: ArrayLike
+) -> Spectrum:
+    """The spectrum that the arrays hold, or an error that says what is wrong with them."""
+    given_values, given = _shaped(graph, values, vectors)
+    matrix, unit = operator_matrix(graph, operator)
+    scaled = given_values / unit
+    is_usable_map = isinstance(given, np.memmap) and given.flags.c_contiguous
+    own = given.view() if is_usable_map and given.dtype == np.float64 else _copy(given)
+    with progress("Checking the basis") as report:
+        _require_orthonormal(own)
+        report(0.1)
+        residuals = _residuals(matrix, scaled, own)
+        _require_accurate(residuals, operator)
+        _require_order(scaled, residuals, operator)
+        report(0.3)
+        own_values, ends = equalised(scaled, residuals, unit)
+        _require_complete(matrix, scaled, residuals, np.asarray(own).T, ends)
+        report(0.9)
+        if not _follows_conventions(own, ends):
+            own = _copy(own) if np.may_share_memory(own, given) else own
+            apply_conventions(own, ends)
+    return Spectrum(own_values, own, ends, len(scaled), len(scaled))
+
+
+def restored_spectrum(
+    graph: Graph, operator: str, values: ArrayLike, vectors: ArrayLike, tie_ends: ArrayLike
+) -> Spectrum:
+    """The saved numbers as they are, once one random mix of them has passed as eigenvectors."""
+    own_values, given = _shaped(graph, values, vectors)
+    own = np.array(given, np.float64, order="C", copy=True if given.flags.writeable else None)
+    ends, size = np.array(tie_ends), len(own_values)
+    is_list = ends.ndim == 1 and ends.dtype.kind in "iu" and len(ends) > 0
+    ends = ends.astype(np.int64) if is_list else ends
+    if not is_list or ends[-1] != size or (np.diff(ends, prepend=0) <= 0).any():
+        raise InputError(f"The saved basis is damaged: its tie ends must rise to its size, {size}.")
+
+    matrix, unit = operator_matrix(graph, operator)
+    scaled = own_values / unit
+    mix = np.random.default_rng(0).choice([-1.0, 1.0], size) / np.sqrt(size)
+    mixed = own @ mix
+    errors = (
+        np.linalg.norm(matrix @ mixed - own @ (mix * scaled)),
+        np.linalg.norm(mixed @ own - mix),
+        -np.diff(scaled).min(initial=0),
+    )
+    if not all(error <= _RESTORE_TOLERANCE for error in errors):
+        raise InputError(f"The saved basis is damaged, or is not this graph's {operator} basis.")
+    return Spectrum(own_values, own, ends, size, size)
+
+
+def _shaped(graph: Graph, values: ArrayLike, vectors: ArrayLike) -> tuple[Floats, np.ndarray]:
+    values = np.asarray(values)
+    vectors = vectors if isinstance(vectors, np.memmap) else np.asarray(vectors)
+    if values.dtype.kind not in "fiu" or vectors.dtype.kind not in "fiu":
+        raise InputError(
+            f"The values and vectors must be real numbers, not {values.dtype} and {vectors.dtype}."
+        )
+    if values.ndim != 1 or not len(values):
+        raise InputError(f"The values must be a list of eigenvalues, not of shape {values.shape}.")
+    if vectors.shape != (expected := (len(graph), len(values))):
+        hint = " Pass vectors.T." if vectors.shape[::-1] == expected else ""
+        raise InputError(
+            f"The vectors need a row for each node and a column for each value: shape {expected}, "
+            f"not {vectors.shape}.{hint}"
+        )
+    if not np.isfinite(values).all():
+        raise InputError("The values hold NaN or infinity.")
+    return values.astype(np.float64), vectors
+
+
+def _copy(vectors: np.ndarray) -> Floats:
+    """A row-major copy. That of a memory map goes to a temporary file, which has no name."""
+    if not isinstance(vectors, np.memmap):
+        return np.array(vectors, np.float64, order="C")
+    with tempfile.TemporaryFile() as file:
+        # Writing, unlike filling a map, reports a full disk as an error.
+        step = max(1, _ENTRIES_AT_ONCE // vectors.shape[1])
+        for first in range(0, len(vectors), step):
+            file.write(np.ascontiguousarray(vectors[first : first + step], np.float64).data)
+        file.flush()
+        return np.memmap(file, np.float64, "r+", shape=vectors.shape)
+
+
+def _require_orthonormal(vectors: Floats) -> None:
+    with np.errstate(all="ignore"):
+        error = np.abs(vectors.T @ vectors - np.eye(vectors.shape[1])).max()
+    if not np.isfinite(error):
+        raise InputError("The vectors hold NaN or infinity.")
+    if error > _TOLERANCE:
+        raise InputError(
+            f"The vectors are not orthonormal: UᵀU is {error:.1g} away from the identity, and "
+            f"{_TOLERANCE:g} is allowed. Solve the symmetric problem, and keep it in float64."
+        )
+
+
+def _residuals(matrix: Matrix, values: Floats, vectors: Floats) -> Floats:
+    residuals = np.empty(len(values))
+    step = max(1, _ENTRIES_AT_ONCE // len(vectors))
+    for first in range(0, len(values), step):
+        some = slice(first, first + step)
+        block = np.ascontiguousarray(vectors[:, some])
+        residuals[some] = np.linalg.norm(matrix @ block - block * values[some], axis=0)
+    return residuals
+
+
+def _require_accurate(residuals: Floats, operator: str) -> None:
+    if residuals[worst := int(np.argmax(residuals))] > _TOLERANCE:
+        raise InputError(
+            f"Column {worst} is not an eigenvector of this graph's {operator} operator with the "
+            f"value given: its residual is {residuals[worst]:.1g} of the norm, and {_TOLERANCE:g} "
+            "is allowed. Check the operator, that the rows follow graph.nodes, and the tolerance."
+        )
+
+
+def _require_order(values: Floats, residuals: Floats, operator: str) -> None:
+    if (np.diff(values) < -(residuals[:-1] + residuals[1:] + ROUNDING)).any():
+        first, minus = ("largest", "-") if operator == "modularity" else ("smallest", "")
+        raise InputError(
+            f"The values must be in order, {first} first. With order = np.argsort({minus}values), "
+            "pass values[order] and vectors[:, order]."
+        )
+
+
+def _require_complete(
+    matrix: Matrix, values: Floats, residuals: Floats, rows: Floats, ends: Ints
+) -> None:
+    last = tie_spans(ends)[-1]
+    margin = 2 * residuals[last].max() + (CLEARANCE if len(matrix) > _DENSE_ORDER else ROUNDING)
+    if _holds_all_below(matrix, values, rows, values[last].max() + margin):
+        return
+    if not _holds_all_below(matrix, values, rows, values[last].min() - margin):
+        raise InputError(
+            "These are not the leading eigenvectors: at least one that comes before the last is "
+            "missing. Solvers that follow a single vector, such as eigsh, drop members of a tie."
+        )
+    way_out = f", or keep only the first {last.start:,}" if last.start else ""
+    raise InputError(
+        f"The vectors end inside a tie: the last eigenvalue has more eigenvectors than the "
+        f"{last.stop - last.start:,} given. Solve for more{way_out}."
+    )
+
+
+def _holds_all_below(matrix: Matrix, values: Floats, rows: Floats, level: float) -> bool:
+    if len(values) == len(matrix):
+        return True
+    if len(matrix) <= _DENSE_ORDER:
+        return bool((linalg.eigvalsh(matrix.dense()) < level).sum() <= (values < level).sum())
+    random = np.random.default_rng(0)
+    with hire(matrix.entries.nnz) as crew:
+        strategy = ByPolynomial(matrix, len(values), crew)
+        while True:
+            filter_, stage = strategy.filter(values, rows), min(level, strategy.reach)
+            if not nothing_missed(filter_, rows, stage, crew, random):
+                return False
+            if stage == level:
+                return True
+            strategy.advance()
+
+
+def _follows_conventions(vectors: Floats, ends: Ints) -> bool:
+    ties = (vectors[:, span] for span in tie_spans(ends) if span.stop - span.start > 1)
+    rotations = (settle_by_node_order(tie) for tie in ties)
+    return bool((signs(vectors) > 0).all()) and all(
+        np.allclose(np.abs(rotation), np.eye(len(rotation)), rtol=0, atol=1e-10)
+        for rotation in rotations
+    )

@@ -1,0 +1,91 @@
+"""From a size that is asked for to a spectrum: ties too large to hold, and the two caches."""
+
+from __future__ import annotations
+
+import time
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from slepwidget.errors import InputError, TooLargeError
+from slepwidget.spectral import disk_cache, memory_cache
+from slepwidget.spectral.operators import require_edges
+from slepwidget.spectral.solve import solve
+from slepwidget.spectral.spectrum import Request, Spectrum
+from slepwidget.spectral.ties import LargeTie, most_extra_vectors
+
+if TYPE_CHECKING:
+    from slepwidget.graph import Graph
+
+DEFAULT_SIZE = 200
+
+# Vectors that nobody asked for are taken only while the view can still work with them.
+_MOST_UNASKED = 800
+_GROWTH_STEP = 50
+
+
+class TieTooLargeError(InputError, TooLargeError):
+    """A size or bandwidth falls in a tie with too many members to hold."""
+
+
+def of_size(graph: Graph, operator: str, size: int) -> Spectrum:
+    """At least `size` vectors, or an error if they end in a tie too large to hold."""
+    spectrum = _cached(graph, operator, Request(size, size + most_extra_vectors(len(graph))))
+    if spectrum.blocked_by is not None and spectrum.size < size:
+        raise _refusal(graph, operator, spectrum.size, spectrum.blocked_by)
+    return spectrum
+
+
+def of_default_size(graph: Graph, operator: str) -> Spectrum:
+    """The default size, or the last usable one before a very large tie."""
+    spectrum = _cached(graph, operator, default_request(len(graph)))
+    return spectrum if spectrum.size else of_size(graph, operator, min(len(graph), DEFAULT_SIZE))
+
+
+def with_headroom(graph: Graph, operator: str, size: int) -> Spectrum:
+    """At least `size` vectors, and some more, so that the next step of a knob needs no solve."""
+    roomy = size + -size % _GROWTH_STEP
+    spectrum = _cached(graph, operator, _modest_request(len(graph), roomy))
+    return spectrum if spectrum.size >= size else of_size(graph, operator, size)
+
+
+def default_request(nodes: int) -> Request:
+    return _modest_request(nodes, DEFAULT_SIZE)
+
+
+def _modest_request(nodes: int, size: int) -> Request:
+    count = min(nodes, size)
+    return Request(count, count + min(_MOST_UNASKED, most_extra_vectors(nodes)))
+
+
+def _cached(graph: Graph, operator: str, request: Request) -> Spectrum:
+    require_edges(graph)
+    key = graph.fingerprint, operator
+    spectrum = memory_cache.recall(key, request) or disk_cache.load(key, request)
+    started = time.perf_counter()
+    is_new = spectrum is None
+    spectrum = spectrum or solve(graph, operator, request)
+    memory_cache.remember(key, spectrum)
+    if is_new and time.perf_counter() - started >= disk_cache.SLOW_SECONDS:
+        disk_cache.store(key, spectrum)
+    return spectrum
+
+
+def _refusal(graph: Graph, operator: str, usable: int, tie: LargeTie) -> TieTooLargeError:
+    members = f"{tie.about:,}" if tie.at_least == tie.about else f"about {_rounded(tie.about):,}"
+    message = (
+        f"The {operator} operator has a tie of {members} eigenvalues equal to {tie.value:.6g}. "
+        "A bandwidth cannot cut through a tie, and this one is too large to hold. "
+        + (f"The last usable bandwidth is W = {usable:,}." if usable else "No bandwidth is usable.")
+    )
+    outside = len(graph) - int(np.bincount(graph.components).max())
+    if outside and outside + most_extra_vectors(len(graph)) >= tie.at_least:
+        message += (
+            f" The tie comes from the graph's {graph.n_components:,} components: "
+            "try graph.largest_component()."
+        )
+    return TieTooLargeError(message)
+
+
+def _rounded(estimate: int) -> int:
+    return round(estimate, 2 - len(str(estimate)))
