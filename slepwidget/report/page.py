@@ -1,0 +1,99 @@
+"""The explorer as one HTML file that needs no Python and no network."""
+
+import base64
+import hashlib
+import json
+from collections.abc import Iterable
+from html import escape
+from importlib.resources import files
+
+from slepwidget.errors import InputError
+from slepwidget.graph.wording import quote
+from slepwidget.report.atomic import PathLike, replacing
+from slepwidget.report.cargo import Cargo
+from slepwidget.report.statement import contents, method
+from slepwidget.scene import Scene
+from slepwidget.scene.wire import pack
+
+# The longest text that a browser can hold is 512 MiB.
+_LONGEST_DATA = 500_000_000
+_LEAD = (
+    "Draw around nodes to aim the lens at them, and drag the bandwidth to focus it. "
+    "In the Slepian view, the branches are the communities among those nodes."
+)
+
+
+def write_page(
+    scene: Scene, path: PathLike, *, columns: Iterable[str] = (), title: str | None = None
+) -> None:
+    """Write the scene as a live page, with the labels, the columns on show, and `columns`."""
+    cargo, script = Cargo.of(scene, columns), page_script()
+    origin = scene.graph.origin
+    if title is None:
+        # Any other graph is named after its file, and that name may be private.
+        title = origin.name if origin.public and origin.name else "A network through the lens"
+    elif not isinstance(title, str):
+        raise InputError(f"title is some text. It was {quote(title)}.")
+    digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode("ascii")
+    policy = (
+        f"default-src 'none'; script-src 'sha256-{digest}'; worker-src blob:; "
+        "style-src 'unsafe-inline'; img-src blob: data:; base-uri 'none'; form-action 'none'"
+    )
+    style = (files("slepwidget.report") / "page.css").read_text(encoding="utf-8")
+    page = f"""<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="{policy}">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<link rel="icon" href="data:,">
+<title>{escape(title)}</title>
+<style>
+{style}</style>
+</head>
+<body>
+<main>
+<h1 class="page-title">{escape(title)}</h1>
+<p class="page-lead">{_LEAD}</p>
+<noscript><p>The pictures need JavaScript, which is off.</p></noscript>
+{_host(cargo)}
+<div class="page-notes">
+{_section("Method, as this page opens", method(scene))}
+{_section("Data in this page", contents(cargo))}
+</div>
+</main>
+<script>{script}</script>
+</body>
+</html>
+"""
+    with replacing(path) as file:
+        file.write(page.encode("utf-8", "replace"))
+
+
+def explorer_html(scene: Scene, *, columns: Iterable[str] = ()) -> str:
+    """One explorer as an element. A single `page_script()` after them brings them all to life."""
+    return _host(Cargo.of(scene, columns))
+
+
+def page_script() -> str:
+    """The JavaScript for a `<script>` element that follows the explorers."""
+    return (files("slepwidget") / "static" / "page.js").read_text(encoding="utf-8")
+
+
+def _host(cargo: Cargo) -> str:
+    data = {"settings": cargo.settings(), "parts": list(cargo.parts())}
+    packed = pack(data, lambda raw: base64.b64encode(raw).decode("ascii"))
+    # With no "<" in the data, no label can end the script or open a comment.
+    text = json.dumps(packed, separators=(",", ":"), allow_nan=False).replace("<", "\\u003c")
+    if len(text) > _LONGEST_DATA:
+        raise InputError(
+            f"The page would hold {len(text) / 1e6:,.0f} MB, and a browser opens at most "
+            f"{_LONGEST_DATA / 1e6:,.0f}. Lower the bandwidth, carry fewer columns, or share a "
+            "figure or the saved work instead."
+        )
+    return f'<div data-slepwidget><script type="application/json">{text}</script></div>'
+
+
+def _section(heading: str, facts: dict[str, str]) -> str:
+    rows = "".join(f"<dt>{name}</dt><dd>{escape(fact)}</dd>\n" for name, fact in facts.items())
+    return f"<section>\n<h2>{heading}</h2>\n<dl>\n{rows}</dl>\n</section>"
