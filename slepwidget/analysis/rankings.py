@@ -26,7 +26,8 @@ def reaching_in(
 
     After the node table's `columns`, the table has:
 
-    - `share`: the node's part of the vectors, Σₖ μₖ sₖ(i)² / Σₖ μₖ. All nodes' shares sum to 1.
+    - `share`: the node's part of the vectors, each scaled by its concentration,
+      Σₖ (μₖ sₖ(i))² / Σₖ μₖ². The shares of all nodes sum to 1.
     - `concentration`: how much of the node's own part of the band lies in the selection,
       Σₖ μₖ sₖ(i)² / Σₖ sₖ(i)².
     - `links`: the weight of its edges to the selection. A node can reach in with none.
@@ -64,21 +65,22 @@ def core_and_fringe(slepians: Slepians, *, columns: str | Iterable[Hashable] = (
 
 
 def _ranked(slepians: Slepians, nodes: NDArray[np.intp]) -> pd.DataFrame:
-    """Indexed by position. For node i's row u of the band, Σₖ μₖ sₖ(i)² is u C uᵀ."""
+    """Indexed by position. For node i's row u of the band, Σₖ μₖᵖ sₖ(i)² is u Cᵖ uᵀ."""
     basis, bandwidth = slepians.basis, slepians.bandwidth
     matrix = concentration_matrix(basis, slepians.weights, bandwidth)
-    inside, whole = np.empty((2, len(nodes)))
+    whole, inside, scaled = np.empty((3, len(nodes)))
     for start in range(0, len(nodes), _ROWS_AT_ONCE):
         some = slice(start, start + _ROWS_AT_ONCE)
         rows = basis.vectors[nodes[some], :bandwidth]
-        inside[some] = np.maximum(np.einsum("ij,ij->i", rows @ matrix, rows), 0.0)
+        images = rows @ matrix
         whole[some] = np.einsum("ij,ij->i", rows, rows)
-    total = np.trace(matrix)
-    share = inside / total if total > _OUT_OF_BAND else np.zeros(len(nodes))
+        inside[some] = np.einsum("ij,ij->i", images, rows)
+        scaled[some] = np.einsum("ij,ij->i", images, images)
+    share = scaled / np.sum(matrix**2) if np.trace(matrix) > _OUT_OF_BAND else 0.0 * scaled
     ratio = np.divide(inside, whole, out=np.zeros(len(nodes)), where=whole > _OUT_OF_BAND)
     links = (basis.graph.adjacency @ slepians.weights)[nodes]
     table = pd.DataFrame(
-        {"share": share, "concentration": np.minimum(ratio, 1.0), "links": links}, index=nodes
+        {"share": share, "concentration": ratio.clip(0, 1), "links": links}, index=nodes
     )
     return table.iloc[np.argsort(-share.round(_DECIMALS), kind="stable")].copy()
 

@@ -65,6 +65,9 @@ def stratify(degrees: Floats, weights: Floats) -> NDArray[np.int64]:
 def _scramble(values: ArrayLike) -> NDArray[np.uint32]:
     """MurmurHash3's finaliser: each 32-bit number to an unrelated one."""
     bits = np.asarray(values).astype(np.uint32)
-    bits = (bits ^ (bits >> 16)) * np.uint32(0x85EBCA6B)
-    bits = (bits ^ (bits >> 13)) * np.uint32(0xC2B2AE35)
-    return bits ^ (bits >> 16)
+    bits ^= bits >> 16
+    bits *= 0x85EBCA6B
+    bits ^= bits >> 13
+    bits *= 0xC2B2AE35
+    bits ^= bits >> 16
+    return bits

@@ -16,8 +16,8 @@ if TYPE_CHECKING:
     from slepwidget.spectral import Eigenbasis
 
 _ROWS_AT_ONCE = 2048
-# Multiply-adds. Below this, building C afresh is quick, and gives the same bits on every path.
-_WORTH_KEEPING = 2e8
+# Entries of U. Below this, building C afresh is quick, and gives the same bits on every path.
+_WORTH_KEEPING = 1e6
 # Each update adds about one rounding error; this many stay far below the 1e-10 of a tie.
 _UPDATES_BEFORE_REBUILD = 64
 
@@ -42,7 +42,7 @@ def concentration_matrix(
     `slot` has its own latest selection.
     """
     side, inverted = _smaller_side(weights)
-    if np.count_nonzero(side) * bandwidth**2 < _WORTH_KEEPING:
+    if np.count_nonzero(side) * bandwidth < _WORTH_KEEPING:
         gram = _gram(basis.vectors[:, :bandwidth], side)
     else:
         gram = _kept_gram(basis, side, inverted, slot)[:bandwidth, :bandwidth]

@@ -169,7 +169,12 @@ def solve_slepians(
     criterion: str = "concentration",
 ) -> Slepians:
     """The Slepians of anything that `selection_weights` takes as a selection."""
-    return solve_weighted(basis, selection_weights(basis.graph, selection), bandwidth, criterion)
+    if _is_mask_in_node_order(selection, basis.graph.nodes.index):
+        # Matching labels would take longer than the eigenproblem.
+        weights = np.array(selection, dtype=np.float64)
+    else:
+        weights = selection_weights(basis.graph, selection)
+    return solve_weighted(basis, weights, bandwidth, criterion)
 
 
 def solve_weighted(
@@ -180,6 +185,7 @@ def solve_weighted(
 ) -> Slepians:
     """The Slepians of weights that `selection_weights` has already checked."""
     check_criterion(criterion, basis.operator)
+    weights = weights.copy() if weights.flags.writeable else weights
     if bandwidth is None:
         bandwidth = pick_bandwidth(basis, weights)
     bandwidth = checked_bandwidth(bandwidth, len(weights))
@@ -188,6 +194,14 @@ def solve_weighted(
     solution = CRITERIA[criterion](band, concentration_matrix(basis, weights, band.size))
     return Slepians(
         basis, weights, criterion, solution.values, solution.concentrations, solution.mixing
+    )
+
+
+def _is_mask_in_node_order(selection: Any, index: pd.Index) -> bool:
+    if isinstance(selection, pd.Series):
+        return selection.dtype == bool and selection.index.is_(index)
+    return (
+        type(selection) is np.ndarray and selection.dtype == bool and selection.shape == index.shape
     )
 
 
@@ -200,5 +214,6 @@ def beside_node_columns(
         raise InputError(
             f"The node table has no column {unknown[0]!r}. It has {list(nodes.columns)}."
         )
+    kept = nodes[wanted].rename(columns={name: f"{name}_node" for name in table.columns})
     table = table.set_axis(nodes.index)
-    return nodes[wanted].join(table, lsuffix="_node") if wanted else table
+    return pd.concat([kept, table], axis=1) if wanted else table

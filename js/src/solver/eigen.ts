@@ -18,12 +18,12 @@ export interface Eigen {
 
 /** `matrix` is row-major, n × n. Only its lower triangle is read, and it is overwritten. */
 export function decompose(matrix: Float64Array, n: number): Eigen {
-  const { diagonal, beside, scales } = finish(tridiagonalise(matrix, n));
+  const { diagonal, beside, scales, unit } = finish(tridiagonalise(matrix, n));
   const rotations = new Rotations(n);
   diagonalise(diagonal, beside, rotations);
   const order = Array.from(diagonal.keys()).sort((a, b) => diagonal[b] - diagonal[a]);
   return {
-    values: Float64Array.from(order, (index) => diagonal[index]),
+    values: Float64Array.from(order, (index) => diagonal[index] * unit),
     vectors: (from, to) =>
       rotations.replay(order.slice(from, to)).map((vector) => {
         for (let row = 2; row < n; row++) {
@@ -38,9 +38,12 @@ export function decompose(matrix: Float64Array, n: number): Eigen {
 
 /** The eigenvalues alone, largest first. `matrix` is treated as by `decompose`. */
 export function* eigenvalues(matrix: Float64Array, n: number): Steps<Float64Array> {
-  const { diagonal, beside } = yield* tridiagonalise(matrix, n);
+  const { diagonal, beside, unit } = yield* tridiagonalise(matrix, n);
   diagonalise(diagonal, beside, null);
-  return diagonal.sort().reverse();
+  return diagonal
+    .map((value) => value * unit)
+    .sort()
+    .reverse();
 }
 
 interface Tridiagonal {
@@ -49,11 +52,13 @@ interface Tridiagonal {
   beside: Float64Array;
   /** Row i's reflection is I − scale·vvᵀ, with v left in that row of the matrix. */
   scales: Float64Array;
+  /** What the matrix was divided by. */
+  unit: number;
 }
 
 function* tridiagonalise(matrix: Float64Array, n: number): Steps<Tridiagonal> {
   const [diagonal, beside, scales, v, p] = Array.from({ length: 5 }, () => new Float64Array(n));
-  const negligible = Number.EPSILON * largestEntry(matrix, n);
+  const unit = normalise(matrix, n);
   for (let row = n - 1; row > 0; row--) {
     const start = row * n;
     const last = matrix[start + row - 1];
@@ -61,7 +66,7 @@ function* tridiagonalise(matrix: Float64Array, n: number): Steps<Tridiagonal> {
     diagonal[row] = matrix[start + row];
     beside[row - 1] = last;
     // A small selection gives a matrix of low rank, whose remaining rows are only rounding.
-    if (Math.sqrt(rest) <= negligible) continue;
+    if (Math.sqrt(rest) <= Number.EPSILON) continue;
     const image = (last > 0 ? -1 : 1) * Math.sqrt(rest + last * last);
     beside[row - 1] = image;
     matrix[start + row - 1] = last - image;
@@ -71,15 +76,18 @@ function* tridiagonalise(matrix: Float64Array, n: number): Steps<Tridiagonal> {
     if (row % 8 === 0) yield;
   }
   diagonal[0] = matrix[0];
-  return { diagonal, beside, scales };
+  return { diagonal, beside, scales, unit };
 }
 
-function largestEntry(matrix: Float64Array, n: number): number {
+/** Divides by a power of two, which is exact, so that no square overflows or underflows. */
+function normalise(matrix: Float64Array, n: number): number {
   let largest = 0;
   for (let i = 0; i < n; i++) {
     for (let j = 0; j <= i; j++) largest = Math.max(largest, Math.abs(matrix[i * n + j]));
   }
-  return largest;
+  const unit = 2 ** Math.floor(Math.log2(largest)) || 1;
+  for (let i = 0; i < n; i++) for (let j = 0; j <= i; j++) matrix[i * n + j] /= unit;
+  return unit;
 }
 
 /** A ← HAH on the leading block, for H = I − scale·vvᵀ. Two rows a pass halve the loads. */
@@ -136,23 +144,15 @@ function diagonalise(d: Float64Array, e: Float64Array, rotations: Rotations | nu
   const n = d.length;
   let norm = 0;
   for (let i = 0; i < n; i++) norm = Math.max(norm, Math.abs(d[i]) + Math.abs(e[i]));
-  if (norm === 0) return;
-  // A power of two scales exactly, and keeps the squares in `sweep` within range.
-  const unit = 2 ** Math.round(Math.log2(norm));
-  for (let i = 0; i < n; i++) {
-    d[i] /= unit;
-    e[i] /= unit;
-  }
   for (let first = 0; first < n; first++) {
     for (let sweeps = 0; ; sweeps++) {
       let last = first;
-      while (last < n - 1 && !(Math.abs(e[last]) <= Number.EPSILON)) last++;
+      while (last < n - 1 && !(Math.abs(e[last]) <= Number.EPSILON * norm)) last++;
       if (last === first) break;
       if (sweeps === MOST_SWEEPS) throw new Error("The Slepian eigenproblem did not converge.");
       sweep(d, e, first, last, rotations);
     }
   }
-  for (let i = 0; i < n; i++) d[i] *= unit;
 }
 
 function sweep(

@@ -1,0 +1,64 @@
+import base64
+import json
+import shutil
+import subprocess
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from slepwidget.spectral.bandwidth import auto_limit
+
+JS = Path(__file__).parents[2] / "js"
+DEFAULTS = {
+    "kind": "frame",
+    "bandwidth": None,
+    "criterion": "concentration",
+    "axes": None,
+    "shade": None,
+}
+
+
+def encode(array):
+    return {"dtype": array.dtype.name, "data": base64.b64encode(array.tobytes()).decode()}
+
+
+def decode(value):
+    if "dtype" not in value:
+        return value
+    return np.frombuffer(base64.b64decode(value["data"]), value["dtype"])
+
+
+@pytest.fixture(scope="session")
+def browser_solver(tmp_path_factory):
+    """A function that puts requests to the browser's solver, running under Node."""
+    node = shutil.which("node")
+    esbuild = shutil.which("esbuild", path=JS / "node_modules" / ".bin")
+    if not node or not esbuild:
+        pytest.skip("Node and the packages in js/ are needed to run the browser's solver")
+    script = tmp_path_factory.mktemp("solver") / "parity.cjs"
+    source = JS / "tests" / "solver" / "parity.ts"
+    options = ["--bundle", "--platform=node", "--log-level=error", f"--outfile={script}"]
+    subprocess.run([esbuild, source, *options], check=True)
+
+    def ask(basis, selections, requests, dtype=np.float64):
+        job = {
+            "basis": {
+                "operator": basis.operator,
+                "nodes": len(basis.graph),
+                "values": basis.values,
+                "vectors": basis.vectors.astype(dtype),
+                "tieEnds": basis.tie_ends.tolist(),
+                "autoLimit": auto_limit(basis),
+                "degrees": basis.graph.degrees,
+                "components": basis.graph.components,
+            },
+            "selections": selections,
+            "requests": [DEFAULTS | request for request in requests],
+        }
+        text = json.dumps(job, default=encode)
+        run = subprocess.run([node, script], input=text, capture_output=True, encoding="utf-8")
+        assert run.returncode == 0, run.stderr
+        return [json.loads(line, object_hook=decode) for line in run.stdout.splitlines()]
+
+    return ask
