@@ -1,5 +1,6 @@
 """The tables and numbers that the builders take, checked."""
 
+import re
 from collections.abc import Hashable, Mapping
 from numbers import Integral, Real
 from typing import Any
@@ -9,14 +10,14 @@ import pandas as pd
 from scipy import sparse
 
 from slepwidget.errors import InputError
-from slepwidget.graph.columns import KEY_NAMES, as_numbers, plain_name
+from slepwidget.graph.columns import as_numbers, plain_name
 from slepwidget.graph.labels import label_index, require_distinct
 from slepwidget.graph.table import has_row_numbers
 from slepwidget.graph.wording import quote
 
 # The peak while the adjacency rule runs.
 BYTES_PER_EDGE = 120
-_IDENTIFIERS = {*KEY_NAMES, "unnamed0", "participant", "subject", "respondent", "person"}
+_IDENTIFIER = re.compile(r"id|unnamed0|(participant|subject|respondent|node|vertex)(id)?|personid")
 
 
 def whole_number(value: Any, argument: str, least: int) -> int:
@@ -49,11 +50,7 @@ def as_frame(table: Any, what: str) -> pd.DataFrame:
 
 def identifier_column(frame: pd.DataFrame) -> Hashable:
     """The column, such as `id`, that names the rows and would pass for a measurement; or None."""
-    for name, column in frame.items():
-        plain = plain_name(name)
-        if (plain in _IDENTIFIERS or plain.removesuffix("id") in _IDENTIFIERS) and column.is_unique:
-            return name
-    return None
+    return next((name for name in frame if _IDENTIFIER.fullmatch(plain_name(name))), None)
 
 
 def with_labels(frame: pd.DataFrame) -> pd.DataFrame:

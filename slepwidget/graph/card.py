@@ -17,6 +17,7 @@ _FRAME = (
     "border:1px solid #8885;border-radius:8px;font:13px/1.5 system-ui,sans-serif;"
     "text-align:left;overflow-wrap:anywhere"
 )
+_BULLET = "display:list-item;list-style:disc;margin-left:1.2em"
 
 
 class Summary(str):
@@ -78,14 +79,13 @@ def as_html(graph: "Graph") -> str:
         f" {noun}</span>"
         for number, noun in map(str.split, sizes(graph))
     )
-    facts = {name: [fact] for name, fact in _facts(graph).items()}
-    facts["Notes"] = list(graph.notes)
-    facts["Credit"] = [graph.origin.credit] if graph.origin.credit else []
+    facts = {name: escape(fact) for name, fact in _facts(graph).items()}
+    facts["Notes"] = "".join(f'<div style="{_BULLET}">{escape(note)}</div>' for note in graph.notes)
+    facts["Credit"] = escape(graph.origin.credit)
     rows = "".join(
-        f'<div style="opacity:.7;white-space:nowrap">{name}</div>'
-        f"<div>{''.join(f'<div>{escape(line)}</div>' for line in lines)}</div>"
-        for name, lines in facts.items()
-        if lines
+        f'<div style="opacity:.7;white-space:nowrap">{name}</div><div>{fact}</div>'
+        for name, fact in facts.items()
+        if fact
     )
     # The two classes keep MathJax from typesetting a name that holds dollar signs.
     return (

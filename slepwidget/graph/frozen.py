@@ -37,7 +37,7 @@ class Matrix(sparse.csr_array):
     @classmethod
     def of(cls, matrix: sparse.csr_array) -> sparse.csr_array:
         """A view of a matrix whose arrays are locked."""
-        view = object.__new__(cls)
+        view: sparse.csr_array = object.__new__(cls)
         vars(view).update(vars(matrix))
         return view
 

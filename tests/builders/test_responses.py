@@ -29,6 +29,7 @@ def test_glasso_matches_qgraph_and_walktrap_finds_the_traits(data_dir):
     graph = sw.build.glasso(items)
     assert graph.nodes.index.tolist() == expected.index.tolist()
     assert np.abs(signed(graph) - expected.to_numpy()).max() < 2e-5
+    assert np.array_equal(signed(graph) != 0, expected != 0)
     assert graph.n_edges == 155
     assert "n = 2,800: penalty 0.037729" in graph.summary()
     traits = graph.nodes.index.str[0]
@@ -113,7 +114,7 @@ def test_clashing_correlations_never_give_a_network(build):
         (lambda table: table.assign(e=0.1), "constant.*'e'"),
         (lambda table: table.assign(e=np.nan), "empty.*'e'"),
         (lambda table: table.assign(e="often"), "'e' has 'often'.*text"),
-        (lambda table: table.assign(ID=range(200)), "'ID' identifies the rows"),
+        (lambda table: table.assign(ID=np.arange(200) // 2), "'ID' identifies the rows"),
         (lambda table: table.assign(e=table["a"].dropna()[:2]), "'a' and 'e'.*2 rows"),
         (lambda table: table[:2], "Too few rows"),
         (lambda table: table[["a"]], "at least 2 columns"),
