@@ -4,7 +4,7 @@ import csv
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator
-from itertools import islice
+from itertools import islice, pairwise
 
 from slepwidget.errors import ReadError
 from slepwidget.io.cells import is_number, is_value, tidy
@@ -39,8 +39,17 @@ def sample_lines(text: str) -> list[str]:
     return list(islice(unmarked, SAMPLE_LINES)) or list(islice(filled(), SAMPLE_LINES))
 
 
-def find_separator(lines: list[str]) -> str:
-    """The separator that most lines have outside quotes and numbers, or else runs of blanks."""
+def find_separator(lines: list[str], is_header: Callable[[list[str]], bool]) -> str:
+    """The header's separator, else the one that most lines have outside quotes and numbers."""
+    for sep in _SEPARATORS + BLANKS:
+        for line, below in pairwise(lines[:10]):
+            if sep not in line or len(line) > 2000:
+                continue
+            cells = split(line, sep)
+            fits = 1 < len(cells) == len(split(below, sep)) == len(split(lines[-1], sep))
+            is_alone = not any(other in line for other in _SEPARATORS.replace(sep, ""))
+            if fits and is_alone and is_header(cells):
+                return sep
     bare = [_QUOTED.sub("q", line).strip(" ") for line in lines]
     bare = [
         _COMMA_DECIMAL.sub("0", line) if re.search(r"[;|\t]|\S +\S+ +\S", line.strip()) else line
@@ -79,9 +88,9 @@ def blank_comments(
     Returns the text and the comments above the table. A header written as a comment stays.
     """
     rows = [split(line, sep) for line in sample_lines(text)]
-    marker = {None: "[#%]|```", False: "(?!)"}.get(options.comment) or re.escape(
-        str(options.comment)
-    )
+    marker = "(?!)" if options.comment is False else "[#%]|```"
+    if isinstance(options.comment, str):
+        marker = re.escape(options.comment)
     text = f"\n{text}\n"
     top = re.match(rf'(?:\n[ \t]*+(?:(?:{marker}).*|[ \t,;|"]*+(?=\n)))*+', text)
     preamble = top[0].rstrip(' \t\n,;|"').split("\n") if top else [""]

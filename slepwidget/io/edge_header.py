@@ -8,7 +8,7 @@ import numpy as np
 from slepwidget.errors import ReadError
 from slepwidget.graph.columns import plain_name, usual_endpoints
 from slepwidget.io.cells import MISSING, is_number, is_value, is_word, whole_number
-from slepwidget.io.headings import column_name, names_both_ends, trimmed
+from slepwidget.io.headings import column_name, names_a_weight, names_both_ends, trimmed
 from slepwidget.io.source import quoted
 from slepwidget.io.table import Table
 
@@ -32,6 +32,8 @@ def has_header(table: Table) -> bool | None:
         return True
     if not body:
         return False
+    if names_a_weight(first[2:]) and not any(map(is_number, first)):
+        return True
     if not first[0] and all(row[0] for row in body):
         return True  # the empty corner above row numbers
     if first[:2] == ["0", "1"] and len(first) < 4 and all(is_word(row[0]) for row in body):
@@ -46,8 +48,12 @@ def has_header(table: Table) -> bool | None:
         column = [value for value in column if value not in MISSING]
         if column and 2 * sum(map(is_number, column)) > len(column):
             over_numbers.append(is_word(cell))
-    if comes_back or any(map(is_number, first)):
+    if comes_back:
         return False
+    if numbers := [cell for cell in first if is_number(cell)]:
+        # Trade and migration tables have years for headings.
+        are_years = all(re.fullmatch(r"(19|20)\d\d", cell) for cell in numbers)
+        return None if are_years and all(map(is_word, first[:2])) else False
     if over_numbers and all(over_numbers):
         ends_are_names = any(is_word(cell) for row in body for cell in row[:2])
         return True if not ends_are_names or len(first) > 2 else None
@@ -99,7 +105,7 @@ def column_names(table: Table, header: bool) -> list[str]:
     names = trimmed(table.head[0].cells)
     starts = [row[0] for row in body]
     one_more = body and all(len(row.cells) > len(names) for row in table.head[1:])
-    if one_more and max(widths) == len(names) + 1:
+    if one_more and not table.is_sheet and max(widths) == len(names) + 1:
         # R leaves out the heading above its row names, which are quoted and never repeat.
         is_quoted = table.line_text(table.head[1].line).lstrip().startswith('"')
         if not (_count_up(starts) or (is_quoted and len(set(starts)) == len(starts))):
@@ -112,6 +118,11 @@ def column_names(table: Table, header: bool) -> list[str]:
     names = [name or (column_name(i) if i else ROW_NUMBERS) for i, name in enumerate(names)]
     if names[0] in ("X", "...1", "rownames", "row.names") and _count_up(starts):
         names[0] = ROW_NUMBERS
+    return distinct(names)
+
+
+def distinct(names: list[str]) -> list[str]:
+    """Names with the position added to each repeat."""
     return [
         name if name not in names[:i] else f"{name} ({column_name(i)})"
         for i, name in enumerate(names)
@@ -122,7 +133,7 @@ def _has_row_numbers(table: Table, rows: list[list[str]]) -> bool:
     """Whether a table without a header starts with the row names of R or pandas."""
     if not _count_up([row[0] for row in rows]):
         return False
-    if re.match(r'\s*"\d+"\W[^"]', table.line_text(table.head[0].line)):
+    if table.has_quoted_row_numbers:
         return True
     return all(len(row) > 2 and not is_value(row[1]) and not is_value(row[2]) for row in rows)
 

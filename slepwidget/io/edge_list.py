@@ -8,9 +8,10 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from slepwidget.graph.columns import find_endpoints, find_weight, plain_name
-from slepwidget.io.cells import identifiers, is_number, is_value, tidy, whole_number
+from slepwidget.io.cells import MISSING, identifiers, is_number, tidy
 from slepwidget.io.dialect import BLANKS
-from slepwidget.io.edge_header import column_names, has_header, header_doubt, settle_header
+from slepwidget.io.edge_checks import check_first_row, check_guessed_ends, check_guessed_weight
+from slepwidget.io.edge_header import column_names, has_header, settle_header
 from slepwidget.io.headings import column_name, names_both_ends
 from slepwidget.io.layout import konect_kind
 from slepwidget.io.network import Network
@@ -19,9 +20,7 @@ from slepwidget.io.source import quoted
 from slepwidget.io.table import Table
 
 # pandas reads 007 and +7 as the number 7. Each pattern starts with a literal, to be quick.
-_NOT_PLAIN = (r"0(?<![\w.:/+-]0)\d", r"\+(?<!\w\+)\d", r"-(?<!\w-)0(?![.,])")
-# Seconds since 1970, from 1990 to 2040, and the same in milliseconds.
-_TIMESTAMPS = ((6.3e8, 2.2e9), (6.3e11, 2.2e12))
+_NOT_PLAIN = (r"0(?<![\w.:/+-]0)\d", r"\+(?<!\w\+)\d", r"-(?<!\w-)0(?!\.)")
 
 
 def read_edge_list(table: Table) -> Network:
@@ -30,7 +29,7 @@ def read_edge_list(table: Table) -> Network:
     if header is None and settle_header(table, network.rows, network.columns):
         return _read(table, header=True)
     if not header and table.options.header is None:
-        _check_first_row(table, network)
+        check_first_row(table, network)
     return network
 
 
@@ -49,10 +48,10 @@ def _read(table: Table, header: bool) -> Network:
     ends = [names.index(str(source)), names.index(str(target))]
     frame = _frame(table, first, ends, names)
     codes, labels = _number_ends(table, first, frame[ends[0]], frame[ends[1]], names)
-    if not header and ends == [0, 1]:
-        notes = []
-        _check_ends(table, frame, labels)
-    network = Network(labels, codes[:, 0], codes[:, 1], notes=notes)
+    is_given = options.layout or options.source is not None or options.target is not None
+    if not is_given and (notes or not header):
+        check_guessed_ends(table, frame.set_axis(names, axis=1), names[ends[0]], names[ends[1]])
+    network = Network(labels, codes[:, 0], codes[:, 1], notes=notes if header else [])
 
     others = frame.set_axis(names, axis=1).drop(columns=[source, target])
     name = _weight_column(table, others, header, network.notes)
@@ -81,7 +80,8 @@ def _frame(table: Table, first: int, ends: list[int], names: list[str]) -> pd.Da
     if plain and any(end in frame and frame[end].dtype != np.int64 for end in ends):
         frame = table.frame(first, text=ends)
     extra = frame.iloc[:, len(names) :].notna().any(axis=1).to_numpy()
-    if extra.any():
+    # In a sheet, cells beside the named columns are remarks, and never pieces of a split name.
+    if extra.any() and not (table.is_sheet and first):
         line, cells = table.row(first, int(extra.argmax()))
         mark = "space" if table.sep == BLANKS else quoted(table.sep)
         raise table.error(
@@ -134,42 +134,6 @@ def _number_ends(
     return merged[codes].reshape(-1, 2), labels
 
 
-def _check_ends(table: Table, frame: pd.DataFrame, labels: pd.Index) -> None:
-    """Refuse first columns that are plainly not the nodes, where nothing says that they are."""
-    if table.options.layout or table.options.names_columns or labels.dtype.kind == "i":
-        return
-    if all(map(is_number, labels)) and any(whole_number(x) is None and "." in x for x in labels):
-        raise table.source.error(
-            "its first two columns hold fractions, so it looks like points, or a matrix that is "
-            'not square. If these are the names of nodes, pass layout="edges".'
-        )
-    if frame.shape[1] > 2 and frame[2].dtype.kind == "O":
-        left, middle, right = (set(frame[i].head(1000).dropna().map(str)) for i in range(3))
-        if left & right and not left & middle:
-            raise table.source.error(
-                "its second column looks like a relation between the first and the third. "
-                'Pass target="column 3", or target="column 2".'
-            )
-
-
-def _check_first_row(table: Table, network: Network) -> None:
-    """Refuse a first row that gives the counts of nodes and edges, or a header further down."""
-    for row in table.head[1:]:
-        if names_both_ends(row.cells) and not set(row.cells) & set(table.head[0].cells):
-            if not all(map(is_value, table.head[0].cells[2:])) or len(row.cells) == 2:
-                raise table.error(
-                    "it looks like a header. Remove what is above it, or pass header=False.",
-                    row.line,
-                )
-    numbers = [whole_number(cell) for cell in table.head[0].cells if cell]
-    edges = len(network.rows) - 1
-    if len(numbers) in (2, 3) and numbers[-1] == edges > 5 and isinstance(network.labels, pd.Index):
-        rest = network.labels[np.union1d(network.rows[1:], network.columns[1:])]
-        fits = rest.dtype.kind == "i" and numbers[0] in (rest.max(), rest.max() + 1)
-        if fits and (numbers[0] == numbers[1] if len(numbers) == 3 else edges > rest.max() + 1):
-            raise header_doubt(table)
-
-
 def _weight_column(
     table: Table, others: pd.DataFrame, header: bool, notes: list[str]
 ) -> str | None:
@@ -178,35 +142,25 @@ def _weight_column(
         wanted = _named(wanted, column_names(table, header))
     if wanted is None and konect_kind(table) and column_name(2) in others:
         others = others[[column_name(2)]]  # the fourth column is the time
-    # Whether a column is numeric shows in a sample of it, with any decimal comma out of the way.
-    sample = {
-        name: (column if len(column) < 1000 or column.head(1000).hasnans else column.head(1000))
-        .dropna()
-        .head(1000)
-        .map(_number_or_word)
-        .dropna()
-        .reset_index(drop=True)
-        for name, column in others.items()
-    }
+    sample = {name: _sample(column) for name, column in others.items()}
     name, weight_notes = find_weight(pd.DataFrame(sample), wanted)
     if name is None and wanted is None and not header and others.shape[1]:
         weight_notes = ["Every edge counts as 1: no column after the first two holds numbers."]
     notes += weight_notes
-    if name is not None and wanted is None and weight_notes and others[name].dtype.kind in "if":
-        low, high = others[name].min(), others[name].max()
-        if any(start < low and high < end for start, end in _TIMESTAMPS):
-            raise table.source.error(
-                f"{quoted(name)} looks like times, not weights. Pass weight=False to count each "
-                f"edge as 1, or weight={quoted(name)} to use it."
-            )
+    if name is not None and wanted is None and weight_notes:
+        check_guessed_weight(table, others[name])
     return None if name is None else str(name)
 
 
-def _number_or_word(cell: Any) -> Any:
-    if not isinstance(cell, str):
-        return cell
-    cell = cell.strip()
-    return 1.0 if is_number(cell) else None if is_value(cell) else cell
+def _sample(column: pd.Series) -> pd.Series:
+    """The first cells that are filled, with 1 for each number that is still text."""
+    cells = column.head(1000).dropna()
+    cells = cells if len(cells) else column.dropna().head(1000)
+    if cells.dtype.kind == "O":
+        texts = [tidy(str(cell)) for cell in cells]
+        filled = [text for text in texts if text not in MISSING]
+        return pd.Series([1.0 if is_number(text) else text for text in filled], dtype=object)
+    return cells.reset_index(drop=True)
 
 
 def _directions(table: Table, others: pd.DataFrame) -> bool | NDArray[np.bool_]:

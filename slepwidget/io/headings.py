@@ -60,7 +60,9 @@ def count_title_rows(
 
     def is_header(i: int) -> bool:
         by_name = is_heading(rows[i]) or (bool(named) and named <= set(rows[i]))
-        return options.header is not False and by_name
+        # Between blanks, "Flights from Oslo to Rome" is a title all the same.
+        fits = sep != BLANKS or any(0 <= len(row) - len(rows[i]) <= 1 for row in rows[i + 1 :])
+        return options.header is not False and by_name and fits
 
     def after_a_gap(i: int) -> bool:
         return lines[i] > lines[i - 1] + 1
@@ -85,7 +87,9 @@ def count_title_rows(
     width = max(map(len, rows[len(rows) // 2 :]))
     count = 0
     while count < last and max(filled[count:]) > 1 and not is_staircase(rows[count:]):
-        if filled[count] > 1 or (len(rows[count]) > 1 and is_value(rows[count][-1])):
+        heads_one_column = len(rows[count]) == width == 2 and not after_a_gap(count + 1)
+        is_datum = len(rows[count]) > 1 and is_value(rows[count][-1])
+        if filled[count] > 1 or heads_one_column or is_datum:
             # Between blanks, a title falls apart into as many cells as it has words.
             is_prose = sep == BLANKS and sum(map(is_word, rows[count])) > 1
             fits = len(rows[count]) in (width, width - 1)
@@ -95,9 +99,10 @@ def count_title_rows(
     gap = next((i for i in range(count + 1, last) if after_a_gap(i)), None)
     if gap is not None and not is_staircase(rows[count:]):
         block, below = rows[count:gap], rows[gap]
-        below_is_header = all(map(is_word, below[1:])) and shape(below) != shape(rows[-1])
+        below_is_header = any(below[1:]) and all(map(is_word, below[1:]))
+        below_is_header &= shape(below) != shape(rows[-1])
         has_words = all(any(map(is_word, row)) for row in block)
-        other_width = all(len(row) != width for row in block) and len(below) == width
+        other_width = all(len(row) < width for row in block) and len(below) == width
         if has_words and (below_is_header or other_width) and are_strangers(gap):
             return gap
     return count if are_strangers(count) else 0

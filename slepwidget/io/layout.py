@@ -49,14 +49,18 @@ def is_matrix(table: Table) -> bool:
         return True
     if count != columns:
         return False
-    if worded and columns == 3:
+    is_labelled = has_header and has_row_names and first[1:] == starts and starts[0] != "0"
+    if is_labelled or (worded and columns == 3):
         return True
     block = [(row[has_row_names:] + [""] * columns)[:columns] for row in data]
     if any(cell in MISSING for row in block for cell in row[:2]):
         return True
-    if has_header and block == [list(column) for column in zip(*block, strict=True)]:
+    is_symmetric = block == [list(column) for column in zip(*block, strict=True)]
+    if has_header and is_symmetric and len({row[i] for i, row in enumerate(block)}) == 1:
         return not usual_endpoints(first) or has_row_names
     if has_header and usual_endpoints(first):
+        return False
+    if columns < 3 and (block[0] != block[-1][::-1] or has_header):
         return False
     if not all(is_value(cell) for row in block for cell in row) or (worded and has_header):
         return False

@@ -13,14 +13,15 @@ ATTRIBUTE_LINE = re.compile(r"(.+?)[\s,;]\{((?:'.*)?)\}")
 
 # The braces hold Python source. It is matched as text, and never evaluated.
 _ITEM = re.compile(
-    r"""'([^']*)': (?:np\.\w+\(([^()]*)\)|'((?:[^'\\]|\\.)*)'|("[^"]*"|\[.*?\]|\(.*?\)|\{.*?\}|[^,]*))"""
+    r"'([^']*)': (?:np\.\w+\(([^()]*)\)|'((?:[^'\\]|\\.)*)'"
+    r'|("[^"]*"|\[.*?\]|\(.*?\)|\{.*?\}|[^,]*))'
 )
 
 
 def _lines(source: Source, options: Options) -> Iterator[tuple[int, str]]:
     marker = "#" if options.comment is None else options.comment
     for number, line in enumerate(source.text(options.encoding).split("\n"), 1):
-        if (line := line.strip()) and not (marker and line.startswith(marker)):
+        if (line := line.strip()) and not (isinstance(marker, str) and line.startswith(marker)):
             yield number, line
 
 

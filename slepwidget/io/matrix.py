@@ -23,17 +23,21 @@ def matrix_names(table: Table) -> tuple[bool, bool]:
     worded_rows = 2 * sum(map(is_word, starts)) > len(starts)
     header = table.options.header
     if header is None:
-        header = 2 * sum(map(is_word, first[1:])) > len(first[1:]) or _numbered_edges(table)
+        header = 2 * sum(map(is_word, first[1:])) > len(first[1:]) or _has_numbered_columns(table)
     if not header:
-        return False, worded_rows
+        return False, worded_rows or table.has_quoted_row_numbers
     has_corner = first[0] == "" or max(map(len, body), default=0) > len(first)
     distinct = len(set(starts)) == len(starts)
     repeats_header = distinct and len(starts) > 1 and set(starts) <= set(first[1:])
-    extra_column = len(first) == table.count_rows(len(first) + 1) and distinct
+    extra_column = (
+        distinct
+        and len(first) == table.count_rows(len(first) + 1)
+        and all(len(row) == len(first) and whole_number(row[0]) is not None for row in body)
+    )
     return True, has_corner or worded_rows or repeats_header or extra_column
 
 
-def _numbered_edges(table: Table) -> bool:
+def _has_numbered_columns(table: Table) -> bool:
     """Whether a first row of whole numbers names the columns."""
     first, *body = (trimmed(row.cells) for row in table.head)
     names = first[1:] if not first[0] or is_word(first[0]) else first
@@ -52,9 +56,9 @@ def _numbered_edges(table: Table) -> bool:
     if is_word(first[0]):
         return repeated and not any(map(is_word, starts))
     count = table.count_rows(len(names) + 2)
-    if rising and len(names) > 4 and count == len(names) and repeated and numbers[0] == 0:
-        if [*starts] == names[1 : len(starts) + 1]:
-            raise _doubt(table)
+    is_framed = rising and numbers[0] == 0 and starts == names[1 : len(starts) + 1]
+    if is_framed and 4 < len(names) == count:  # as MATLAB's [0 ids; ids' A]
+        raise _doubt(table)
     if max(map(len, body)) == len(names) + 1:  # R leaves out the corner
         return repeated and count == len(names) + 1
     return rising and len(names) > 3 and count == len(names) + 1
@@ -74,13 +78,8 @@ def read_matrix(table: Table) -> Network:
     frame = table.frame(first, text=range(offset))
     row_names = [tidy(cell) for cell in frame[0]] if has_row_names else None
     names = trimmed(table.head[0].cells) if has_header else None
-    if names and has_row_names and (not names[0] or len(names) != len(frame)):
-        # R's short header has no corner, and nor has a header above too few rows.
-        if not names[0] or len(names) >= frame.shape[1] or len(names) == len(frame) + 1:
-            names = names[1:]
-    elif names and row_names and len(names) == frame.shape[1] and names[0] not in row_names:
-        if frame.iloc[:, -1].notna().any():
-            names = names[1:]
+    if names and row_names and _starts_with_corner(names, row_names, frame):
+        names = names[1:]
 
     values = table.numbers(frame.iloc[:, offset:], first)
     filled = np.flatnonzero(~np.isnan(values).all(axis=0))
@@ -90,9 +89,7 @@ def read_matrix(table: Table) -> Network:
         line = table.row(first, int(np.argmax(~np.isnan(values[:, used - 1])))).line
         raise table.error(f"it has {used} values for {size} names. Correct one of them.", line)
     values = _resized(values, len(values), size)
-    is_ragged = (
-        bool(size) and np.isnan(values[:, -1]).any() and _align(table, values, first, offset)
-    )
+    is_ragged = bool(np.isnan(values[:, -1:]).any()) and _align(table, values, first, offset)
     values = _squared(table, values, is_ragged, names is not None, has_row_names)
     labels, numbered = _labels(table, row_names, names)
     if labels is not None and row_names and names and not numbered:
@@ -100,6 +97,13 @@ def read_matrix(table: Table) -> Network:
         if (order >= 0).all():
             values = values[:, order]
     return network_from_matrix(values, labels, numbered=numbered)
+
+
+def _starts_with_corner(names: list[str], row_names: list[str], frame: pd.DataFrame) -> bool:
+    """Whether the header's first cell stands above the row names. R leaves that cell out."""
+    if not names[0] or len(names) == len(frame) + 1:
+        return True
+    return names[0] not in row_names and frame.iloc[:, len(names) :].isna().all(axis=None)
 
 
 def _resized(values: Matrix, rows: int, columns: int) -> Matrix:
@@ -120,7 +124,8 @@ def _align(table: Table, values: Matrix, first: int, offset: int) -> bool:
     if steps == {-1}:
         # A separator at the end of each line adds a cell that holds nothing.
         widths -= all(
-            np.isnan(row[width - 1 :]).all() for row, width in zip(values, widths, strict=True)
+            np.isnan(row[max(width - 1, 0) :]).all()
+            for row, width in zip(values, widths, strict=True)
         )
         for row, width in zip(values, widths, strict=True):
             row[:] = np.roll(row, size - width)
@@ -144,8 +149,12 @@ def _squared(
         if rows != columns:
             raise _not_square(table, rows, columns, has_header)
         return values
+    if abs(rows - columns) > 1:
+        raise _not_square(table, rows, columns, has_header)
     lower = bool(is_gap[~np.tri(rows, columns, dtype=bool)].all())
     upper = bool(is_gap[np.tri(rows, columns, columns - rows - 1, dtype=bool)].all())
+    if not has_header and has_row_names and lower and rows == columns + 1 and is_gap[0].all():
+        return _resized(values, rows, rows)
     if not has_row_names and (lower or upper):
         short = rows == columns - 1 and (not lower or is_gap[:, -1].all())
         if short or (
@@ -163,7 +172,7 @@ def _squared(
 
 
 def _lacks_diagonal(table: Table, triangle: Matrix, lower: bool, is_ragged: bool) -> bool:
-    """Whether the longest diagonal of a bare triangle holds edges, and not the nodes' own values."""
+    """Whether the longest diagonal of a bare triangle holds edges between distinct nodes."""
     diagonal = np.diagonal(triangle)
     if np.isnan(diagonal).all() or np.isinf(diagonal).all():
         return False
@@ -216,8 +225,8 @@ def _labels(
         return rows, _are_automatic(row_names)
     if _are_automatic(row_names) and not both_numbers:
         return columns, False
-    only_row = next(name for name in rows.tolist() if name not in set(columns))
-    only_column = next(name for name in columns.tolist() if name not in set(rows))
+    only_row = rows[~rows.isin(columns)].tolist()[0]
+    only_column = columns[~columns.isin(rows)].tolist()[0]
     raise table.error(
         f"the row and column names differ: there is a row {quoted(only_row)} with no column, and "
         f"a column {quoted(only_column)} with no row. Give both the same names.",

@@ -35,12 +35,14 @@ def read_matrix_market(source: Source, options: Options) -> Network:
     if words[2] == "complex":
         raise source.error("its values are complex. Save their absolute values or real parts.")
     # scipy reads a number up to its first odd character, and no further than the banner promises.
-    if odd := re.search(
-        r"[^-+.\deE\s]", re.sub(r"(?i)inf(inity)?|nan", "0", body) if "n" in body.lower() else body
-    ):
-        line = above + odd.string.count("\n", 0, odd.start()) + 1
-        raise source.error("a value is not a plain number. Correct it.", f"line {line:,}")
     has_values = not entries or len(top[3].split()) > 2
+    plain = re.sub(r"(?i)inf(inity)?|nan", "0", body) if "n" in body or "N" in body else body
+    odd = re.search(r"[^-+.\deE\s]", plain)
+    if entries and not has_values and not odd:
+        odd = re.search(r"(?m)^[ \t]*+\S++[ \t]++\S++[ \t]++\S", plain)
+    if odd:
+        line = above + plain.count("\n", 0, odd.start()) + 1
+        raise source.error("it has a word, or a value too many. Correct it.", f"line {line:,}")
     words[2] = "real" if has_values else "pattern"
     clean = (
         f"%%MatrixMarket {' '.join(words)}\n" + "%\n" * max(above - 2, 0) + f"{top[2]}\n{body}\n"

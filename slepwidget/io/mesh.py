@@ -99,4 +99,7 @@ def _ply(source: Source, options: Options) -> Mesh:
             raise ValueError(f"it declares {declared:,} vertices and faces, and has {found:,}")
     loaded = load_ply(stream, fix_texture=False, skip_materials=True)
     faces = loaded.get("faces")
+    declared_faces = re.search(rb"element\s+face\s+(\d+)", header)
+    if faces is not None and declared_faces and len(faces) < int(declared_faces[1]):
+        raise ValueError("a face has fewer than three corners")
     return loaded.get("vertices", np.empty((0, 3))), np.empty((0, 3)) if faces is None else faces

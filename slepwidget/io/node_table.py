@@ -17,6 +17,7 @@ from slepwidget.io.cells import (
     whole_number,
 )
 from slepwidget.io.dialect import BLANKS
+from slepwidget.io.edge_header import distinct
 from slepwidget.io.headings import column_name, trimmed
 from slepwidget.io.network import Network
 from slepwidget.io.options import Options
@@ -93,9 +94,9 @@ def node_table(
         {n: attribute(cells, table.decimal, table.doubts_points) for n, cells in frame.items()},
         index=frame.index,
     )
-    if not header and name is None and nodes.shape[1] in (2, 3):
-        if all(dtype.kind in "if" for dtype in nodes.dtypes):
-            nodes.columns = pd.Index(list("xyz"[: nodes.shape[1]]))
+    are_points = nodes.shape[1] in (2, 3) and all(dtype.kind in "if" for dtype in nodes.dtypes)
+    if not header and name is None and are_points:
+        nodes.columns = pd.Index(list("xyz"[: nodes.shape[1]]))
     nodes = standardized(nodes)
     return nodes if labels is None else nodes.set_axis(labels.rename(name))
 
@@ -167,11 +168,8 @@ def _names(table: Table, frame: pd.DataFrame, header: bool) -> list[str]:
                 line,
             )
         names = ["", *names]  # R leaves out the heading above its row names
-    names = [name or column_name(i) for i, name in enumerate((names + [""] * width)[:width])]
-    return [
-        name if name not in names[:i] else f"{name} ({column_name(i)})"
-        for i, name in enumerate(names)
-    ]
+    padded = (names + [""] * width)[:width]
+    return distinct([name or column_name(i) for i, name in enumerate(padded)])
 
 
 def _key_column(

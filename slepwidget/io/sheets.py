@@ -9,6 +9,7 @@ from typing import Any
 
 from slepwidget.errors import TooLargeError
 from slepwidget.io import limits
+from slepwidget.io.headings import trimmed
 from slepwidget.io.source import Source, choices, quoted
 
 SUFFIXES = (".xlsx", ".xlsm")
@@ -81,21 +82,24 @@ def _rows(source: Source, sheet: Any) -> Iterator[list[str]]:
     cells = 0
     for row in sheet.iter_rows(values_only=True):
         cells += max(len(row), 10)
-        if cells > limits.MAX_SHEET_CELLS:
-            raise TooLargeError(
-                f"{source.name}: sheet {quoted(sheet.title)} spans more than "
-                f"{limits.MAX_SHEET_CELLS:,} cells. Save it as CSV."
-            )
+        _check_cells(source, sheet, cells)
         # A line break inside a cell would put line numbers out of step with row numbers.
         yield ["" if cell is None else " ".join(str(cell).splitlines()) for cell in row]
+
+
+def _check_cells(source: Source, sheet: Any, cells: int) -> None:
+    if cells > limits.MAX_SHEET_CELLS:
+        raise TooLargeError(
+            f"{source.name}: sheet {quoted(sheet.title)} spans more than "
+            f"{limits.MAX_SHEET_CELLS:,} cells. Clear any stray cells, or save it as CSV."
+        )
 
 
 def _text(source: Source, sheet: Any) -> str:
     rows = list(_rows(source, sheet))
     # Unlike a line of text, a row that ends early is whole: its last cells are empty.
-    width = max(map(len, rows), default=0)
-    if width * len(rows) > limits.MAX_SHEET_CELLS:
-        width = max((i + 1 for row in rows for i, cell in enumerate(row) if cell), default=0)
+    width = max((len(trimmed(row)) for row in rows), default=0)
+    _check_cells(source, sheet, width * len(rows))
     text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n")
     writer.writerows((row + [""] * width)[:width] if any(row) else [] for row in rows)

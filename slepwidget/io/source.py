@@ -8,11 +8,11 @@ import lzma
 import os
 import re
 import zipfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
-from typing import IO
+from typing import IO, Any
 
 from slepwidget.effort import require_memory
 from slepwidget.errors import InputError, ReadError, SlepwidgetError, TooLargeError
@@ -21,7 +21,11 @@ from slepwidget.io import limits
 FilePath = str | os.PathLike[str]
 
 _CHUNK = 1 << 22
-_STREAMS = {rb"\x1f\x8b\x08": gzip.open, rb"BZh\d1AY&SY": bz2.open, rb"\xfd7zXZ\x00": lzma.open}
+_STREAMS: dict[bytes, Callable[..., Any]] = {
+    rb"\x1f\x8b\x08": gzip.open,
+    rb"BZh\d1AY&SY": bz2.open,
+    rb"\xfd7zXZ\x00": lzma.open,
+}
 _ARCHIVE_LITTER = re.compile(r"__MACOSX/|(^|/)(\.|readme|licen[sc]e|thumbs\.db)", re.IGNORECASE)
 
 

@@ -42,7 +42,7 @@ class Table:
         self.source, self.options = source, options
         self.notes: list[str] = []
         with source.parsing("a table"):
-            self.sep = options.sep or find_separator(sample_lines(text) or [""])
+            self.sep = options.sep or find_separator(sample_lines(text) or [""], is_header)
             self.text, self.comments = blank_comments(
                 text, self.sep, options, is_header, self.error
             )
@@ -56,6 +56,9 @@ class Table:
         titles = count_title_rows(
             [(row.line, row.cells) for row in head], self.sep, options, is_header
         )
+        # R quotes the one heading of a column with row names, and nobody quotes a title.
+        if titles and self.sep == BLANKS and self.line_text(head[titles - 1].line)[0] == '"':
+            titles -= 1
         if titles:
             self.notes.append(f"Skipped the title above {self.place(head[titles].line)}.")
         head = head[titles:]
@@ -95,6 +98,12 @@ class Table:
         """The start of a line as it is written, quotes included."""
         start = self._start(line)
         return self.text[start : start + 200]
+
+    @property
+    def has_quoted_row_numbers(self) -> bool:
+        """Whether each row starts as R writes it, with a quoted count before a bare number."""
+        counts = [row.cells[0] for row in self.head] == [str(i + 1) for i in range(len(self.head))]
+        return counts and bool(re.match(r'"1"\W[^"]', self.line_text(self.head[0].line)))
 
     def open_quote(self, line: int) -> ReadError:
         return self.error('a quote (") is never closed. Close it, or is the file cut off?', line)

@@ -1,0 +1,305 @@
+"""GraphML, GEXF, GML, Pajek, Matrix Market and JSON, as libraries and programs write them."""
+
+import gzip
+import json
+
+import igraph
+import networkx as nx
+import pytest
+
+import slepwidget as sw
+from slepwidget.errors import ReadError, TooLargeError
+
+NAMES = ["C#", "Java EE", "NA", "null", "007", "7", "Zürich", "東京"]
+EDGES = [(NAMES[i], NAMES[i + 1], weight) for i, weight in enumerate([1.5, 2, 1e-5, 4, 5, 1e20])]
+TIES = {"-".join(sorted([u, v])): weight for u, v, weight in EDGES}
+
+
+def by_networkx(write):
+    graph = nx.Graph()
+    graph.add_nodes_from(NAMES)
+    graph.add_weighted_edges_from((u, v, float(weight)) for u, v, weight in EDGES)
+    return lambda path: write(graph, path)
+
+
+def by_igraph(kind):
+    graph = igraph.Graph(len(NAMES), vertex_attrs={"name": NAMES})
+    graph.add_edges([edge[:2] for edge in EDGES], {"weight": [edge[2] for edge in EDGES]})
+    return lambda path: graph.write(str(path), format=kind)
+
+
+def as_json(data):
+    return lambda graph, path: path.write_text(json.dumps(data(graph)), encoding="utf-8")
+
+
+WRITERS = {
+    "networkx.graphml": by_networkx(nx.write_graphml),
+    "networkx.gexf": by_networkx(nx.write_gexf),
+    "networkx.gml": by_networkx(nx.write_gml),
+    "networkx.net": by_networkx(nx.write_pajek),
+    "networkx.json": by_networkx(as_json(nx.node_link_data)),
+    "networkx.cyjs": by_networkx(as_json(nx.cytoscape_data)),
+    "igraph.graphml": by_igraph("graphml"),
+    "igraph.gml": by_igraph("gml"),
+    "igraph.net": by_igraph("pajek"),
+}
+
+
+@pytest.mark.parametrize("name", WRITERS)
+def test_what_the_libraries_write_comes_back(tmp_path, read, ties, name):
+    WRITERS[name](tmp_path / name)
+    data = (tmp_path / name).read_bytes().replace(b"\r\n", b"\n")
+    for content, saved_as in [
+        (data, name),
+        (b"\xef\xbb\xbf" + data.replace(b"\n", b"\r\n"), name.upper()),
+        (data.replace(b"\n", b"\r"), "no-suffix"),
+        (gzip.compress(data), name + ".gz"),
+    ]:
+        graph = read(content, saved_as)
+        assert ties(graph) == TIES
+        assert graph.nodes.index.tolist() == NAMES
+        assert graph.origin.weight == "weight"
+        assert "x" not in graph.nodes
+
+
+@pytest.mark.parametrize("name", [name for name in WRITERS if not name.endswith(".net")])
+def test_a_cut_off_file_is_refused(tmp_path, read, name):
+    WRITERS[name](tmp_path / name)
+    with pytest.raises(ReadError, match=f"{name}.*cut off"):
+        read((tmp_path / name).read_bytes()[:-40], name)
+
+
+def graphml(body, keys="", default="undirected"):
+    return f'<graphml>{keys}<graph edgedefault="{default}">{body}</graph></graphml>'
+
+
+WEIGHT_KEY = '<key id="w" for="edge" attr.name="weight" attr.type="double">{}</key>'
+
+
+def test_graphml_default_weight(read):
+    body = """<node id="a"/><node id="b"/><node id="c"/>
+        <edge source="a" target="b"/><edge source="b" target="c"><data key="w">1</data></edge>"""
+    graph = read(graphml(body, WEIGHT_KEY.format("<default>2.5</default>")), "g.graphml")
+    assert graph.adjacency.sum() / 2 == 3.5
+
+
+def test_graphml_nested_graphs_shared_ids_and_mixed_directions(read, ties):
+    body = """<node id="g"><graph edgedefault="directed"><node id="a"/><node id="b"/>
+        <edge source="a" target="b"/><edge source="b" target="a"/></graph></node>
+        <edge id="e" source="g" target="a"/><edge id="e" source="g" target="a"/>"""
+    assert ties(read(graphml(body), "g.graphml")) == {"a-b": 1, "a-g": 2}
+
+
+def test_graphml_from_yed(read):
+    node = """<node id="n{}"><data key="d"><y:ShapeNode><y:Geometry x="{}" y="5.5"/>
+        <y:NodeLabel>{}<y:LabelModel/></y:NodeLabel></y:ShapeNode></data></node>"""
+    content = f"""<graphml xmlns="http://graphml.graphdrawing.org/xmlns"
+        xmlns:y="http://www.yworks.com/xml/graphml"><key for="node" id="d" yfiles.type="graphics"/>
+        <graph edgedefault="directed">{node.format(0, 1, "Ann")}{node.format(1, 2, "Bob")}
+        <edge source="n0" target="n1"/></graph></graphml>"""
+    nodes = read(content, "g.graphml").nodes
+    assert nodes.loc["Bob", ["x", "y", "label"]].tolist() == [2, 5.5, "Bob"]
+
+
+def test_graphml_attributes_keep_their_types(tmp_path):
+    graph = nx.Graph([("a", "b")])
+    graph.nodes["a"].update(age=3, zip="01234", code="12", member=True, lon=8.5, lat=47.4)
+    graph.nodes["b"].update(age=4, zip="99999", code="13", member=False, lon=2.4, lat=48.9)
+    nx.write_graphml(graph, tmp_path / "g.graphml")
+    assert sw.read(tmp_path / "g.graphml").nodes.loc["a"].to_dict() == {
+        "age": 3,
+        "zip": "01234",
+        "code": "12",
+        "member": True,
+        "longitude": 8.5,
+        "latitude": 47.4,
+    }
+
+
+@pytest.mark.parametrize("encoding", ["ISO-8859-1", "UTF-16"])
+def test_xml_declares_its_encoding(read, encoding):
+    content = f'<?xml version="1.0" encoding="{encoding}"?>'
+    content += graphml('<edge source="Zürich" target="b"/>')
+    assert read(content.encode(encoding), "g.graphml").nodes.index[0] == "Zürich"
+
+
+@pytest.mark.parametrize("definition", ['"text"', 'SYSTEM "neighbour.txt"'])
+def test_xml_entities_are_refused(read, save, definition):
+    save("text", "neighbour.txt")
+    content = f"<!DOCTYPE graphml [<!ENTITY name {definition}>]>" + graphml("<desc>&name;</desc>")
+    with pytest.raises(ReadError, match="entities"):
+        read(content, "g.graphml")
+
+
+GEXF = """<gexf xmlns="http://gexf.net/1.3" xmlns:viz="http://gexf.net/1.3/viz">
+<graph defaultedgetype="directed">
+<attributes class="node"><attribute id="0" title="group" type="integer"><default>9</default>
+</attribute><attribute id="1" title="tags" type="liststring"/></attributes>
+<nodes>
+<node id="1" label="Ann"><viz:position x="1" y="2" z="0"/>
+<attvalues><attvalue for="0" value="4"/><attvalue for="1" value="[a, b]"/></attvalues></node>
+<node id="2" label="Ann"><viz:position x="3" y="4" z="0"/></node><node id="3"/>
+</nodes>
+<edges><edge source="1" target="2" weight="2.5" type="mutual"/>
+<edge source="2" target="3" type="undirected"/></edges></graph></gexf>"""
+
+
+def test_gexf_from_gephi(read, ties):
+    graph = read(GEXF, "g.gexf")
+    assert ties(graph) == {"1-2": 2.5, "2-3": 1}
+    assert graph.nodes["group"].tolist() == [4, 9, 9]
+    assert graph.nodes.loc[2, ["label", "x", "y"]].tolist() == ["Ann", 3, 4]
+    assert "z" not in graph.nodes
+
+
+def test_gml_from_yed_with_repeated_edges(read, ties):
+    content = """Creator "yFiles"\n# a "comment\ngraph [ directed 0 label "graph [ x"
+        node [ id 5 label "Zürich &amp; #1" graphics [ x 1.0 y 2e+3 ] ]
+        node [ id 7 graphics [ x 3.0 y 4.0 ] LabelGraphics [ text "two\nlines" ] ]
+        edge [ source 5 target 7 value 1e-05 ] edge [ source 7 target 5 value 2 ] ]"""
+    graph = read(content, "g.gml")
+    assert ties(graph) == {"Zürich & #1-two lines": 2.00001}
+    assert graph.nodes[["id", "y"]].to_numpy().tolist() == [[5, 2000], [7, 4]]
+
+
+def test_pajek_with_two_lists_of_arcs(read, ties):
+    content = '*Vertices 3\n*Arcs :1 "likes"\n1 2 2\n*Arcs :2 "knows"\n2 3\n1 2 1 c Blue\n'
+    assert ties(read(content, "g.net")) == {"1-2": 3, "2-3": 1}
+
+
+def test_pajek_project(read, ties):
+    content = """% made by hand\n*Network club\n*vertices 4
+        1 "Ann Lee" 0.1 0.2 0.5 ic Red\n 3 "Cy" 0.3 0.4 0.5\n\n*Edgeslist\n1 2 3
+        *Matrix\n0 0 0 0\n0 0 7 0\n0 7 0 0\n0 0 0 0\n*Partition side\n*Vertices 4\n1\n1\n2\n2"""
+    graph = read(content, "g.paj")
+    assert ties(graph) == {"1-2": 1, "1-3": 1, "2-3": 7}
+    assert graph.nodes.loc[3].to_dict() == {"label": "Cy", "x": 0.3, "y": 0.4, "side": 2}
+
+
+def test_pajek_two_mode_matrix(read, ties):
+    assert ties(read("*Vertices 3 1\n*Matrix\n4 5\n", "g.net")) == {"1-2": 4, "1-3": 5}
+
+
+BANNER = "%%MatrixMarket matrix coordinate {}\n% a comment\n"
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        BANNER.format("real symmetric") + "4 4 2\n2 1 1.5\n3 2 2\n",
+        BANNER.format("real general") + "4 4 4\n2 1 1.5\n1 2 1.5\n3 2 2\n2 3 2",
+        BANNER.format("integer symmetric") + "\n 4  4  2 \n2 1 1.5\n\n3 2 2\n\n",
+        BANNER.format("pattern symmetric")[1:] + "4 4 2\n2 1 1.5\n3 2 2\n",
+        "\ufeff" + (BANNER.format("Real Symmetric") + "4 4 2\n2 1 1.5\n3 2 2").replace("\n", "\r"),
+        "%%MatrixMarket matrix array real symmetric\n4 4\n"
+        + "\n".join(["0", "1.5", "0", "0", "0", "2", "0", "0", "0", "0"]),
+    ],
+)
+def test_matrix_market(read, ties, content):
+    graph = read(content, "g.mtx")
+    assert (ties(graph), len(graph)) == ({"1-2": 1.5, "2-3": 2}, 4)
+
+
+@pytest.mark.parametrize(
+    "document",
+    [
+        {
+            "nodes": [{"name": "a"}, {"name": "b"}],
+            "links": [{"source": 0, "target": 1, "value": 2}],
+        },
+        {"nodes": [{"id": "a"}, {"id": "b"}], "links": [{"source": 1, "target": 0, "value": 2}]},
+        {
+            "nodes": [{"name": "a"}, {"name": "b"}],
+            "links": [{"source": "a", "target": "b", "n": 2}],
+        },
+        {"nodes": ["a", "b"], "edges": [["a", "b", 2]]},
+        {"edges": [{"From": "a", "To": "b", "value": "2"}]},
+        [{"source": "a", "target": "b", "weight": 2}],
+        {
+            "nodes": [{"id": "a", "index": 0, "vx": 1}, {"id": "b", "index": 1, "vx": 2}],
+            "links": [{"source": {"id": "a"}, "target": {"id": "b"}, "index": 0, "value": 2}],
+        },
+        {
+            "nodes": [{"key": "a", "attributes": {}}, {"key": "b"}],
+            "edges": [{"key": "e", "source": "a", "target": "b", "attributes": {"weight": 2}}],
+        },
+        {
+            "elements": [
+                {"data": {"id": "a"}},
+                {"data": {"id": "b"}},
+                {"data": {"id": "e", "source": "a", "target": "b", "SUID": 71, "calls": 2}},
+            ]
+        },
+        {"graph": {"nodes": {"a": {}, "b": {}}, "edges": [{"source": "a", "target": "b", "w": 2}]}},
+    ],
+)
+def test_kinds_of_node_link_json(read, ties, document):
+    assert ties(read(json.dumps(document), "g.json")) == {"a-b": 2}
+
+
+def test_json_identifiers_come_before_positions(read, ties):
+    nodes = [{"id": 2, "pos": [0, 1]}, {"id": 0, "pos": [2, 3]}, {"id": 1, "pos": [4, 5]}]
+    graph = read(json.dumps({"nodes": nodes, "links": [{"source": 0, "target": 1}]}), "g.json")
+    assert ties(graph) == {"0-1": 1}
+    assert graph.nodes.loc[0].to_dict() == {"x": 2, "y": 3}
+
+
+HEAVY = '<edge source="a" target="b"><data key="w">heavy</data></edge>'
+CHANGING = (
+    '<attvalue for="weight" value="1" start="1"/><attvalue for="weight" value="2" start="2"/>'
+)
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("g.graphml", graphml(HEAVY, WEIGHT_KEY.format("")), 'edge "a"–"b": its weight "heavy"'),
+        ("g.graphml", graphml('<node id="a"/>'), "no edges"),
+        ("g.graphml", graphml('<node id="a"/><node id="a"/>'), 'node 2: its id "a" is taken'),
+        ("g.graphml", graphml('<edge source="a"/>'), "edge 1: it lacks"),
+        ("g.graphml", graphml("<hyperedge/>"), "hyperedges"),
+        ("g.graphml", "<graphml><graph/><graph/></graphml>", "2 graphs"),
+        ("g.xml", "<svg/>", "neither GraphML nor GEXF"),
+        ("g.gexf", GEXF.replace("2.5", "heavy"), 'edge "1"–"2": its weight "heavy"'),
+        (
+            "g.gexf",
+            GEXF.replace(
+                '"undirected"/>', f'"undirected"><attvalues>{CHANGING}</attvalues></edge>'
+            ),
+            "changes over time",
+        ),
+        ("g.gml", "graph [ node [ id 1 ] edge [ source 1 target 2 ] ]", "undefined target 2"),
+        ("g.net", "*Vertices 2\n*Edges\n1 3\n", 'line 3: "3" is not'),
+        ("g.net", "*Vertices 2\n*Edges\n1 2 heavy\n", 'edge "1"–"2": its weight "heavy"'),
+        ("g.net", "*Vertices 2\n*Edges\n1 2\n2", "line 4.*cut off"),
+        ("g.net", "*Vertices 2\n*Matrix\n0 1\n1", "3 cells"),
+        ("g.net", '*Vertices 2\n1 "a"\n', "no edges"),
+        ("g.net", "*Vertices 2\n*Edges\n1 2\n*Vertices 2\n", "second network"),
+        ("g.mtx", BANNER.format("real general") + "3 3 3\n1 2 1\n2 3 1\n", "cut off"),
+        ("g.mtx", BANNER.format("real general") + "3 3 2\n1 2 1\n2 3 1,5\n", "line 5"),
+        ("g.mtx", BANNER.format("real general") + "3 3 2\n1 2 1\n2 3 heavy\n", "line 5"),
+        ("g.mtx", BANNER.format("real general") + "3 3 2\n1 2 1\n0 3 1\n", "Line 5"),
+        ("g.mtx", BANNER.format("pattern general") + "3 3 2\n1 2\n2 3 7\n", "line 5"),
+        ("g.mtx", BANNER.format("real general") + "3 4 1\n1 2 1\n", "3 × 4"),
+        ("g.mtx", BANNER.format("real general") + "3 3 9000000000\n1 2 1\n", "more entries"),
+        ("g.json", '{"nodes": [], "links": []}', "no edges"),
+        ("g.json", "[[0, 1], [1, 0]]", "node-link"),
+        ("g.json", '{"links": [{"source": "a"}]}', "link 1: it lacks"),
+        ("g.json", '{"links": [{"source": 1, "target": 2, "a": 1, "b": 2}]}', "weight="),
+    ],
+)
+def test_bad_files(read, name, content, message):
+    with pytest.raises(ReadError, match=f"^{name}.*{message}"):
+        read(content, name)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "*Vertices 1000000000\n*Edges\n1 2\n",
+        BANNER.format("pattern general") + "1000000000 1000000000 1\n1 2\n",
+    ],
+)
+def test_a_billion_declared_nodes_are_refused(read, content):
+    with pytest.raises(TooLargeError, match="1,000,000,000 nodes"):
+        read(content, "network.txt")
