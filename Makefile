@@ -32,7 +32,7 @@ test:
 lint: .venv/dev.installed
 	$(RUN) -m ruff check .
 	$(RUN) -m ruff format --check .
-	.venv/bin/lint-imports
+	.venv/bin/lint-imports --no-logo
 
 types: .venv/dev.installed
 	$(RUN) -m mypy
@@ -43,11 +43,12 @@ test-js: js/node_modules/.installed
 test-python: .venv/dev.installed
 	$(ONE_THREAD) $(RUN) -m pytest -n 2 --dist worksteal
 
-# Only the package's own dependencies are old. The tools around it are those of `make test`.
+# The test tools are the newest that go with those old versions.
 test-oldest: .venv/dev.installed browser
 	.venv/bin/uv venv --quiet --clear --python .venv/bin/python .venv/oldest
 	$(INSTALL) --python .venv/oldest --resolution lowest-direct -e ".[lab,mesh]"
-	$(INSTALL) --python .venv/oldest -e ".[dev]"
+	.venv/bin/uv pip freeze --quiet --python .venv/oldest --exclude-editable > .venv/oldest/pins.txt
+	$(INSTALL) --python .venv/oldest --constraints .venv/oldest/pins.txt -e ".[dev]"
 	$(ONE_THREAD) .venv/oldest/bin/python -m pytest -n 2 --dist worksteal
 
 bundle: js/node_modules/.installed
