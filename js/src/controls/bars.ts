@@ -6,7 +6,7 @@ import { tally } from "../state/selection";
 import type { Context } from "../views/context";
 import { CONCENTRATED } from "../views/status";
 import { leadingCount } from "./concentration-map";
-import { beforePaint, h, onResize, setPressed, setText } from "./dom";
+import { beforePaint, h, onResize, setPressed } from "./dom";
 
 const FEWEST_SLOTS = 12;
 
@@ -16,7 +16,7 @@ export function bars(context: Context): HTMLElement {
   const canvas = h("canvas", { "aria-hidden": "true" });
   // The canvas draws the bars. These lie over them, for clicks, keys and screen readers.
   const buttons = h("div", { class: "sw-bars", role: "group", "aria-label": "Concentrations" });
-  const caption = h("div", "sw-ticks");
+  const caption = h("span", {}, "Shannon number");
   let [width, height] = [0, 0];
 
   const addButton = () => {
@@ -78,8 +78,9 @@ export function bars(context: Context): HTMLElement {
     pen.fillStyle = css(theme.muted);
     pen.fillText("½", width - 2, level(0.5) - 4);
     const selecting = tally(shown.weights).count > 0;
-    setText(caption, selecting ? `┆ Shannon number${band ? " · amber: chance" : ""}` : "");
+    caption.hidden = !selecting;
     if (!selecting) return;
+    caption.style.left = `clamp(4.2em, ${Math.round(shannonNumber * slot)}px, 100% - 4.2em)`;
     pen.beginPath();
     pen.moveTo(Math.round(shannonNumber * slot) + 0.5, 0);
     pen.lineTo(Math.round(shannonNumber * slot) + 0.5, height);
@@ -99,5 +100,5 @@ export function bars(context: Context): HTMLElement {
     }
   });
   look.watch(["theme"], signal, repaint);
-  return h("div", {}, h("div", "sw-chart", canvas, buttons), caption);
+  return h("div", {}, h("div", "sw-chart", canvas, buttons), h("div", "sw-ticks", caption));
 }

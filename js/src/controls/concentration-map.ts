@@ -1,9 +1,10 @@
 import { css } from "../render/colors";
-import { FONT } from "../render/labels";
+import { FONT, textWidth } from "../render/labels";
 import { sharpContext } from "../render/painter";
+import { subscripted } from "../state/names";
 import { tally } from "../state/selection";
 import type { Context } from "../views/context";
-import { beforePaint, h, onResize } from "./dom";
+import { beforePaint, h, onResize, setText } from "./dom";
 
 /** How many of the leading μ are worth drawing: those around the fall at the widest band. */
 export function leadingCount({ session }: Context): number {
@@ -15,9 +16,13 @@ export function leadingCount({ session }: Context): number {
 }
 
 /** μ by k (up) and W (across), with the Shannon line. The knob rides on it. */
-export function concentrationMap(context: Context): HTMLCanvasElement {
+export function concentrationMap(context: Context): {
+  canvas: HTMLCanvasElement;
+  ranks: HTMLElement;
+} {
   const { session, look, signal } = context;
   const canvas = h("canvas", { "aria-hidden": "true" });
+  const [top, bottom] = [h("span"), h("span")];
   let [width, height] = [0, 0];
 
   const repaint = beforePaint(signal, () => {
@@ -27,26 +32,28 @@ export function concentrationMap(context: Context): HTMLCanvasElement {
     if (!width || !widest) return;
     const pen = sharpContext(canvas, width, height);
     const across = (bandwidth: number) => (width * (bandwidth - 0.5)) / widest;
-    const write = (text: string, x: number, y: number, align: CanvasTextAlign) => {
+    // Words go on the side of the knob that has room for them.
+    const write = (text: string, from: number, y: number) => {
+      const knob = across(session.state.bandwidth);
+      const sides = [
+        [from, knob],
+        [Math.max(from, knob), width],
+      ];
+      const [left, right] = sides[Number(width - sides[1][0] > knob - from)];
+      if (right - left < textWidth(text) + 24) return;
       pen.font = FONT;
-      pen.textAlign = align;
+      pen.textAlign = "center";
       pen.fillStyle = css(theme.muted);
-      pen.fillText(text, x, y);
+      pen.fillText(text, (left + right) / 2, y);
     };
     pen.fillStyle = css(theme.concentration[0]);
     pen.fillRect(0, 0, width, height);
     const { count, total } = tally(weights);
-    if (count === 0) {
-      write(
-        "A selection shows here which bandwidths concentrate in it",
-        width / 2,
-        height / 2 + 4,
-        "center",
-      );
-      return;
-    }
-
     const rows = leadingCount(context);
+    setText(top, count ? `μ${subscripted(String(rows))}` : "");
+    setText(bottom, count ? "μ₁" : "");
+    if (count === 0) return write("Select nodes to map their concentrations", 0, height / 2 + 4);
+
     const cells = new ImageData(widest, rows);
     const pixels = new Int32Array(cells.data.buffer);
     // A bandwidth that is not solved yet, or that cuts a tie, borrows from the next one up.
@@ -68,7 +75,7 @@ export function concentrationMap(context: Context): HTMLCanvasElement {
       const from = across(positive + 0.5);
       pen.fillStyle = css(theme.paper, 0.55);
       pen.fillRect(from, 0, width - from, height);
-      if (width - from > 190) write("no community structure added", width - 6, 14, "right");
+      write("past the last positive eigenvalue", from, 14);
     }
     pen.beginPath();
     pen.moveTo(across(0), height);
@@ -76,14 +83,13 @@ export function concentrationMap(context: Context): HTMLCanvasElement {
     pen.setLineDash([4, 3]);
     pen.strokeStyle = css(theme.ink, 0.75);
     pen.stroke();
-    write(`μ of vectors 1 to ${rows}`, 6, 14, "left");
   });
 
   onResize(canvas, signal, (...size) => {
     [width, height] = size;
     repaint();
   });
-  session.watch(["sweep", "bases", "operator"], signal, repaint);
+  session.watch(["sweep", "bases", "operator", "bandwidth"], signal, repaint);
   look.watch(["theme"], signal, repaint);
-  return canvas;
+  return { canvas, ranks: h("div", { class: "sw-ranks", "aria-hidden": "true" }, top, bottom) };
 }

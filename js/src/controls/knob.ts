@@ -107,9 +107,12 @@ export function knob(context: Context): { controls: HTMLElement[]; track: HTMLEl
   session.watch(["bandwidth", "brushing"], signal, showAll);
   session.watch(["shown"], signal, () => session.state.brushing && showAll());
 
+  const { canvas, ranks } = concentrationMap(context);
+  slider.title =
+    "Blue: the vectors that are concentrated at each bandwidth. Dashed: the Shannon number.";
   const title = h("span", "sw-title", "Bandwidth");
   return {
     controls: [title, number, auto, playButton(context), more],
-    track: h("div", {}, h("div", "sw-track", concentrationMap(context), slider, thumb), ticks),
+    track: h("div", "sw-knob", ranks, h("div", "sw-track", canvas, slider, thumb), ticks),
   };
 }

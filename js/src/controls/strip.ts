@@ -50,7 +50,7 @@ export function strip(context: Context): HTMLElement {
   const chance = checkbox("Chance", (on) => session.change({ chance: on }));
   chance.element.title =
     "Show the range of μ for random selections of the same size and similar degrees";
-  chance.element.classList.add("sw-end");
+  chance.element.classList.add("sw-end", "sw-chance");
   session.watch(["chance"], signal, () => {
     chance.input.checked = session.state.chance;
   });

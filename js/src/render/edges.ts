@@ -96,6 +96,6 @@ export function shadeEdges(image: ImageData, picture: Picture, moving: boolean):
   }
   const half = Math.max(1.2 / ratio / stride, (3.5 * total) / inked);
   const pixels = new Int32Array(image.data.buffer);
-  tint(pixels, ink, picture.theme.edge, half, 130);
+  tint(pixels, ink, picture.theme.edge, half, picture.theme.dark ? 85 : 125);
   if (negativeInk) tint(pixels, negativeInk, picture.theme.negative, half, 170);
 }

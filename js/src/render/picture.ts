@@ -2,7 +2,7 @@ import { tally } from "../state/selection";
 import type { Points } from "../state/steady";
 import type { Edges } from "../wire/parts";
 import type { Camera } from "./camera";
-import type { Rgb, Theme } from "./colors";
+import { mix, type Rgb, type Theme } from "./colors";
 import type { Sizing } from "./sizing";
 
 export const FONT_FAMILY =
@@ -43,7 +43,7 @@ export type DrawNode = (node: number, radius: number, alpha: number, outline: Rg
 
 /** Visit the nodes in drawing order: the selected ones last, larger, solid and outlined. */
 export function eachNode(picture: Picture, draw: DrawNode): void {
-  const { weights, sizing, magnify, theme } = picture;
+  const { weights, sizing, magnify, theme, colors } = picture;
   const { radii } = sizing;
   const order = picture.depthOrder ?? sizing.order;
   const nodes = weights.length;
@@ -62,8 +62,9 @@ export function eachNode(picture: Picture, draw: DrawNode): void {
     const i = order ? order[k] : k;
     const weight = weights[i];
     if (weight === 0) continue;
-    const radius = radii[i] * magnify * (shrink + (few ? 0.3 : 0.5) * weight);
-    const outline = weight > 0.5 && radius > 2.6 ? theme.ink : null;
+    const radius = radii[i] * magnify * (shrink + (few ? 0.3 : 0.4) * weight);
+    const outline =
+      weight > 0.5 && radius > 1.3 ? mix(colors[i], theme.ink, few ? 200 : 120) : null;
     draw(i, radius, faint + (Math.max(solid, 0.9) - faint) * weight, outline);
   }
 }

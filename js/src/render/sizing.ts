@@ -43,7 +43,7 @@ function byValue(values: Float64Array, title: string): Sizing {
 function byRadius(points: Points): Sizing {
   const { x, y } = points;
   const usual = usualRadius(x.length);
-  const growth = Math.min(4.6 * usual, 11) / farthest(points);
+  const growth = Math.min(3.8 * usual, 11) / farthest(points);
   const radii = x.map((_, i) => 0.45 * usual + growth * Math.sqrt(x[i] * x[i] + y[i] * y[i]));
   return sized(radii, "distance from the centre");
 }

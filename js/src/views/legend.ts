@@ -5,7 +5,6 @@ import { formatCount, formatNumber, shortened } from "../state/names";
 import { asWeights, combine, modeOf, tally } from "../state/selection";
 import type { Context } from "./context";
 
-const AT_FIRST = 13;
 const AT_MOST = 400;
 
 /** A few evenly spaced colours of a ramp, for a gradient. */
@@ -60,10 +59,12 @@ export function legend({ session, look, signal }: Context): HTMLElement {
   const draw = () => {
     const { coloring, sizing, theme } = look.state;
     const { title, swatches, column } = coloring;
-    const visible = swatches.slice(0, expanded ? AT_MOST : AT_FIRST);
+    const named = swatches.filter(({ color }) => color !== theme.neutral);
+    const visible = expanded ? swatches.slice(0, AT_MOST) : named;
     chips = visible.map((swatch) => [swatch, chipOf(swatch)]);
-    const hidden = swatches.length - AT_FIRST;
+    const hidden = swatches.length - named.length;
     const more = button(expanded ? "fewer" : `${formatCount(hidden)} more`, toggle, "sw-link");
+    if (!expanded) more.prepend(h("span", "sw-dot"));
     const weights = column && !column.codes && asWeights(column);
     const parts = [
       coloring.wheel && scaleOf(coloring, theme),

@@ -50,7 +50,7 @@ export function networkView(context: Context): { element: HTMLElement; panel: Pa
         return { lines: [[x, y, camera.width - x, y]], texts: [caption] };
       },
       prominent: hubs,
-      labelDensity: 4,
+      labelDensity: { names: 3, numbers: 0 },
       turn(dx, dy) {
         if (!inSpace()) return false;
         const [yaw, pitch] = session.state.rotation;

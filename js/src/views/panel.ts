@@ -18,6 +18,9 @@ import { Overlay } from "./overlay";
 /** Up to this many nodes, every one is labelled that has room. */
 export const FEW_NODES = 120;
 
+/** The corner that the zoom buttons take. */
+export const ZOOMER = { width: 24, height: 102 };
+
 const REST_MS = 160;
 
 /** What a panel has to draw, in the picture's own units. */
@@ -39,9 +42,10 @@ export interface Subject {
   keys: (keyof State)[];
   content(now: number): Content | null;
   guides(camera: Camera): { lines: Line[]; texts: Text[] };
-  /** The nodes that most deserve a label, and how many labels to show for each 100,000 px². */
+  /** The nodes that most deserve a label. */
   prominent(screen: Points, camera: Camera, weights: Float64Array): number[];
-  labelDensity: number;
+  /** How many labels a large graph gets for each 100,000 px². */
+  labelDensity: { names: number; numbers: number };
   /** Take a drag for itself, as a view in space does to turn. */
   turn?(dx: number, dy: number): boolean;
   reset?(): void;
@@ -189,7 +193,10 @@ export class Panel {
     const camera = this.currentCamera();
     if (!content || !camera) return;
     const screen = this.project(camera, content.points);
-    const roominess = Math.sqrt(Math.sqrt(camera.width * camera.height) / 470);
+    // A map leaves much of the view to the sea, so its nodes lie closer.
+    const roominess =
+      Math.sqrt(Math.sqrt(camera.width * camera.height) / 470) *
+      (content.land.length && state.weights.length > 400 ? 0.78 : 1);
     const { lines, texts } = this.subject.guides(camera);
     this.picture = {
       camera,
@@ -218,13 +225,16 @@ export class Panel {
     const { width, height } = camera;
     const few = weights.length <= FEW_NODES;
     const selecting = tally(weights).count > 0;
-    const zoomer: Box = [width - 112, height - 32, width, height];
+    const zoomer: Box = [width - ZOOMER.width, height - ZOOMER.height, width, height];
+    // On a large graph, bare node numbers tell little.
+    const numbered = state.label === null && !Array.isArray(state.graph?.labels);
+    const density = this.subject.labelDensity[numbered ? "numbers" : "names"];
     this.prominent = this.subject.prominent(screen, camera, weights);
     return placeLabels({
       screen,
       candidates: this.prominent,
-      most: few ? FEW_NODES : Math.ceil((this.subject.labelDensity * width * height) / 1e5),
-      spacing: few ? 9 : 20,
+      most: few ? FEW_NODES : Math.round((density * width * height) / 1e5),
+      spacing: few ? 11 : 20,
       away: this.subject.zoomKey === "slepian_zoom" ? [camera.x(0), camera.y(0)] : [0, height],
       frame: [0, 0, width, height],
       taken: [zoomer, ...texts.map(boxOf)],

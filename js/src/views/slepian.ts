@@ -3,7 +3,7 @@ import { h, setText } from "../controls/dom";
 import { type Camera, extentOf } from "../render/camera";
 import { farthest } from "../render/coloring";
 import { STROKED_EDGES } from "../render/edges";
-import { boxOf, highest, textWidth } from "../render/labels";
+import { highest, textWidth } from "../render/labels";
 import type { Line, Text } from "../render/picture";
 import { subscripted } from "../state/names";
 import { tally } from "../state/selection";
@@ -12,11 +12,12 @@ import { type Turn, UNTURNED } from "../state/settings";
 import { axisDirections, type Points } from "../state/steady";
 import { remembered } from "../state/store";
 import type { Context } from "./context";
-import { FEW_NODES, inView, Panel } from "./panel";
+import { FEW_NODES, inView, Panel, ZOOMER } from "./panel";
 
 const GLIDE_MS = 170;
 /** Beyond this many nodes a paint takes too long for a glide to look smooth. */
 const GLIDING_NODES = 30_000;
+const SECTORS = 16;
 const NO_LAND: Float32Array[] = [];
 
 /** Eases the picture to each new frame, starting from wherever it is. */
@@ -73,7 +74,9 @@ function axisGuides({ frame, weights }: Shown, turn: Turn, camera: Camera) {
       strong: false,
     };
     // Keep clear of the zoom buttons, and of the other axis's name.
-    if (boxOf(label)[2] > width - 112) label.y = Math.min(label.y, height - 42);
+    if (label.y > height - ZOOMER.height - 8) {
+      label.x = Math.min(label.x, width - ZOOMER.width - label.width - 4);
+    }
     const [other] = texts;
     if (other && Math.abs(other.y - label.y) < 13 && Math.abs(other.x - label.x) < 2 * half) {
       label.y = other.y + (other.y > height / 2 ? -14 : 14);
@@ -81,6 +84,28 @@ function axisGuides({ frame, weights }: Shown, turn: Turn, camera: Camera) {
     texts.push(label);
   });
   return { lines, texts };
+}
+
+/** The nodes in view that lie farthest out, with the tip of each branch ahead of any flank. */
+function outermost(points: Points, screen: Points, camera: Camera): number[] {
+  const { x, y } = points;
+  const least = x.length <= FEW_NODES ? -1 : ((0.12 * farthest(points)) / camera.zoom[0]) ** 2;
+  const outer = highest(x.length, 8 * FEW_NODES, (node) => {
+    const square = x[node] * x[node] + y[node] * y[node];
+    return square > least && inView(screen, camera, node) ? square + Number.MIN_VALUE : 0;
+  });
+  const tips = new Map<number, number>();
+  const scored = outer.map((node) => {
+    const radius = Math.hypot(x[node], y[node]);
+    const sector =
+      Math.round((Math.atan2(y[node], x[node]) * SECTORS) / (2 * Math.PI)) & (SECTORS - 1);
+    if (!tips.has(sector)) tips.set(sector, radius);
+    return { node, score: radius * (radius / (tips.get(sector) || 1)) ** 2 };
+  });
+  return scored
+    .sort((a, b) => b.score - a.score)
+    .slice(0, FEW_NODES)
+    .map(({ node }) => node);
 }
 
 /** The nodes at their values in two vectors. */
@@ -92,7 +117,6 @@ export function slepianView(context: Context): { element: HTMLElement; panel: Pa
     const [low, high] = [Math.min, Math.max];
     return { left: low(left, 0), right: high(right, 0), bottom: low(bottom, 0), top: high(top, 0) };
   });
-  const reach = remembered(farthest);
 
   const panel = new Panel(
     {
@@ -115,17 +139,9 @@ export function slepianView(context: Context): { element: HTMLElement; panel: Pa
         };
       },
       guides: (camera) => axisGuides(session.state.shown as Shown, session.state.turn, camera),
-      prominent(screen, camera, weights) {
-        const { points } = session.state.shown as Shown;
-        const { x, y } = points;
-        const few = weights.length <= FEW_NODES;
-        const least = few ? -1 : ((0.12 * reach(points)) / camera.zoom[0]) ** 2;
-        return highest(weights.length, FEW_NODES, (node) => {
-          const square = x[node] * x[node] + y[node] * y[node];
-          return square > least && inView(screen, camera, node) ? square + Number.MIN_VALUE : 0;
-        });
-      },
-      labelDensity: 11,
+      prominent: (screen, camera) =>
+        outermost((session.state.shown as Shown).points, screen, camera),
+      labelDensity: { names: 11, numbers: 3 },
       reset: () => session.change({ turn: UNTURNED }),
     },
     context,

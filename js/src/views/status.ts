@@ -39,6 +39,15 @@ function adviceFor(shown: Shown, { session }: Context): string | null {
   return heavy ? basis.advice.unconcentrated : basis.advice.lightWeights;
 }
 
+/** How to read the frame, for when there is nothing to warn of. */
+function readingOf({ frame, weights }: Shown): string {
+  if (tally(weights).count === 0)
+    return "Nothing is selected. Draw around nodes in either view, or find them by name.";
+  if (frame.fragile)
+    return "The leading concentrations are nearly equal, so a small change can swap the axes.";
+  return "Lower W to see where the selection sits in the whole graph; raise it to open up its own communities.";
+}
+
 /** The line that describes the frame on screen, and under it advice, progress or a refusal. */
 export function statusArea(context: Context): HTMLElement {
   const { session, signal } = context;
@@ -50,7 +59,7 @@ export function statusArea(context: Context): HTMLElement {
   const note = h("div", { class: "sw-note", "aria-live": "polite" }, bar, sentence, local, dismiss);
 
   const update = () => {
-    const { shown, work, notice, bandwidth, operator, weights } = session.state;
+    const { shown, work, notice, bandwidth, operator } = session.state;
     setText(line, shown ? statusText(shown) : "Loading…");
     const coming =
       shown &&
@@ -58,11 +67,7 @@ export function statusArea(context: Context): HTMLElement {
     const waiting = work?.task ?? (coming ? "Waiting for Python to solve the basis" : null);
     const advice = shown && adviceFor(shown, context);
     const fragile = shown?.frame.fragile && !waiting && !notice && !advice;
-    const hint = fragile
-      ? "The leading concentrations are nearly equal, so a small change can swap the axes."
-      : tally(weights).count === 0 &&
-        "Nothing is selected. Draw around nodes in either view, or find them by name.";
-    setText(sentence, notice ?? waiting ?? advice ?? (hint || ""));
+    setText(sentence, notice ?? waiting ?? advice ?? (shown ? readingOf(shown) : ""));
     note.classList.toggle("sw-refusal", notice !== null);
     local.hidden = !fragile;
     dismiss.hidden = notice === null;

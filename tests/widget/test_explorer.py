@@ -1,0 +1,199 @@
+import base64
+
+import ipywidgets
+import networkx as nx
+import numpy as np
+import pandas as pd
+import pytest
+
+import slepwidget as sw
+from slepwidget.errors import InputError
+from slepwidget.scene.wire import WIRE_NAMES
+
+FIRST_GROUP = list(range(1, 9))
+
+
+@pytest.fixture
+def explorer():
+    return sw.explore(sw.datasets.depression(), FIRST_GROUP, bandwidth=4)
+
+
+def test_the_result_is_that_of_the_plain_mathematics(explorer):
+    adjacency = explorer.graph.adjacency.toarray()
+    degrees = adjacency.sum(1)
+    band = np.linalg.eigh(adjacency - np.outer(degrees, degrees) / degrees.sum())[1][:, -3:]
+    explorer.bandwidth = 3
+    expected = np.linalg.eigvalsh(band[:8].T @ band[:8])[::-1]
+    assert explorer.slepians.concentrations == pytest.approx(expected, abs=1e-10)
+
+
+def test_the_selection_is_the_support_of_the_weights(explorer):
+    explorer.selection = {3: 0.5, 1: 1.0, 2: 0.0}
+    assert explorer.selection == [1, 3]
+    assert explorer.weights[explorer.weights > 0].to_dict() == {1: 1.0, 3: 0.5}
+    explorer.weights = pd.Series({5: 0.25})
+    assert explorer.selection == [5]
+    explorer.selection = [5]
+    assert explorer.weights[5] == 1
+
+
+def test_a_selection_can_be_extended_in_place(explorer):
+    explorer.selection += [20]
+    assert explorer.selection == [*FIRST_GROUP, 20]
+
+
+def test_the_weights_cannot_be_changed_behind_the_explorers_back(explorer):
+    with pytest.raises(ValueError, match="read-only"):
+        explorer.weights.values[0] = 0.5
+    assert explorer.slepians.weights[0] == 1
+
+
+def test_observers_hear_of_real_changes_and_see_the_whole_new_state(explorer):
+    heard = []
+
+    def note(change):
+        heard.append((change.name, change.old, change.new, explorer.slepians.bandwidth))
+
+    explorer.observe(note, ["selection", "bandwidth"])
+    explorer.selection = FIRST_GROUP[::-1]
+    explorer.selection = dict.fromkeys(FIRST_GROUP, 0.5)
+    explorer.bandwidth = 4
+    assert heard == []
+    explorer.update(selection=[9], bandwidth=6)
+    assert sorted(heard) == [("bandwidth", 4, 6, 6), ("selection", FIRST_GROUP, [9], 6)]
+
+
+def test_links_work_both_ways(explorer):
+    slider, twin = ipywidgets.IntSlider(10, min=1, max=32), sw.explore(explorer.graph)
+    ipywidgets.link((slider, "value"), (explorer, "bandwidth"))
+    ipywidgets.link((explorer, "selection"), (twin, "selection"))
+    assert (explorer.bandwidth, twin.selection) == (10, FIRST_GROUP)
+    explorer.bandwidth = 7
+    twin.selection = [30]
+    assert (slider.value, explorer.selection) == (7, [30])
+
+
+def test_holding_notifications_keeps_weights(explorer):
+    with explorer.hold_trait_notifications():
+        explorer.selection = {1: 0.5, 20: 1}
+        explorer.bandwidth = 5
+    assert (explorer.weights[1], explorer.bandwidth) == (0.5, 5)
+
+
+@pytest.mark.parametrize(
+    ("name", "value", "message"),
+    [
+        ("selection", [1, 99], "99"),
+        ("weights", {1: 1.5}, r"\[0, 1\]"),
+        ("bandwidth", 0, "from 1 to 32"),
+        ("bandwidth", 33, "from 1 to 32"),
+        ("bandwidth", 2.5, "whole number"),
+        ("operator", "laplace", "laplacian"),
+        ("criterion", "distance", "Laplacian"),
+        ("color", "gruop", "Did you mean 'group'"),
+        ("color", [1, 2], "32"),
+        ("size", ["big"] * 32, "needs numbers"),
+        ("label", "name", "no column 'name'"),
+        ("position", ("x", "y"), "no column 'x'"),
+        ("axes", ("s1", "t2"), "two vectors"),
+        ("axes", "s1", "two vectors"),
+        ("turn", float("nan"), "degrees"),
+        ("rotation", (0, 120), "pitch"),
+        ("network_zoom", (0, 0, 0), "factor"),
+        ("edges", "yes", "True or False"),
+        ("tool", "brush", "lasso"),
+        ("tour", [{"name": "a"}], "list of dicts"),
+        ("tour", [{"name": "a", "selection": [1]}] * 2, "Two selections"),
+    ],
+)
+def test_a_bad_value_says_why_and_changes_nothing(explorer, name, value, message):
+    before = explorer.scene
+    with pytest.raises(InputError, match=message):
+        setattr(explorer, name, value)
+    assert explorer.scene is before
+
+
+def test_an_unknown_setting_lists_the_known_ones():
+    with pytest.raises(InputError, match=r"no setting 'colour'.*color"):
+        sw.explore(sw.datasets.depression(), colour="group")
+
+
+def test_a_bandwidth_inside_a_tie_rounds_up():
+    explorer = sw.explore(nx.hypercube_graph(8), bandwidth=5, operator="laplacian")
+    assert explorer.bandwidth == explorer.slepians.bandwidth == 9
+
+
+def test_the_bandwidth_is_picked_again_at_the_first_selection_only(airports):
+    continent = airports.nodes["continent"]
+    explorer = sw.explore(airports)
+    assert explorer.bandwidth == 50
+    explorer.selection = continent == "Africa"
+    assert explorer.bandwidth == 56
+    explorer.selection = continent == "Europe"
+    assert explorer.bandwidth == 56
+    explorer.bandwidth = None
+    assert explorer.bandwidth == 19
+
+    moved = sw.explore(airports)
+    moved.bandwidth = 50
+    moved.selection = continent == "Africa"
+    assert moved.bandwidth == 50
+
+
+def test_the_basis_grows_for_a_bandwidth_or_an_eigenvector_past_its_end():
+    explorer = sw.explore(sw.eigenbasis(sw.Graph(nx.path_graph(300)), "laplacian", size=10), [0], 5)
+    assert (explorer.operator, explorer.basis.size) == ("laplacian", 10)
+    explorer.bandwidth = 12
+    assert explorer.slepians.vectors.shape == (300, 12)
+    explorer.axes = ("u2", "u250")
+    assert np.linalg.norm(explorer.scene.frame.y.values) == pytest.approx(1)
+
+
+def test_a_basis_from_arrays_is_used_as_it_is():
+    graph = sw.Graph(nx.path_graph(30))
+    values, vectors = np.linalg.eigh(np.diag(graph.degrees) - graph.adjacency.toarray())
+    basis = sw.Eigenbasis.from_arrays(graph, "laplacian", values[:6], vectors[:, :6])
+    explorer = sw.explore(basis, range(10))
+    explorer.operator = "modularity"
+    explorer.operator = "laplacian"
+    assert explorer.basis is basis
+    with pytest.raises(InputError, match="at most 6"):
+        explorer.bandwidth = 7
+
+
+def test_a_second_explorer_shares_the_first_ones_basis(explorer):
+    assert np.shares_memory(sw.explore(explorer.graph).basis.vectors, explorer.basis.vectors)
+
+
+def test_named_selections_keep_their_weights_and_focus(explorer):
+    explorer.keep("first", "The first group")
+    explorer.update(selection={9: 0.5}, bandwidth=6, operator="normalized")
+    explorer.keep("half")
+    assert dict(explorer.selections) == {"first": FIRST_GROUP, "half": {9: 0.5}}
+    explorer.recall("first")
+    assert (explorer.selection, explorer.bandwidth) == (FIRST_GROUP, 4)
+    assert explorer.operator == "modularity"
+    explorer.keep("first", "Again")
+    assert [stop["caption"] for stop in explorer.tour] == ["Again", ""]
+    assert sw.explore(explorer.graph, tour=explorer.tour).tour == explorer.tour
+    with pytest.raises(InputError, match="'first', 'half'"):
+        explorer.recall("second")
+
+
+def test_every_setting_can_be_handed_to_a_new_explorer(explorer):
+    explorer.update(color="s2", size="equal", axes=("u1", "s2"), turn=(30, True), edges=False)
+    names = [name for name in WIRE_NAMES if name not in ("weights", "_repick")]
+    settings = {name: getattr(explorer, name) for name in names}
+    twin = sw.explore(explorer.graph, explorer.weights, **settings)
+    assert twin.get_state(list(WIRE_NAMES)) == explorer.get_state(list(WIRE_NAMES))
+
+
+def test_a_display_carries_a_still_picture_and_no_basis(explorer):
+    data, _ = explorer._repr_mimebundle_()
+    assert base64.b64decode(data["image/png"]).startswith(b"\x89PNG")
+    assert data["text/plain"] == "<Explorer: 8 of 32 nodes, modularity, W = 4>"
+    assert not any(
+        "vectors" in str(value)
+        for key, value in explorer.get_state().items()
+        if key not in ("_esm", "_still")
+    )
