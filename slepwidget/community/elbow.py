@@ -49,11 +49,12 @@ def scree(data: Any, k_max: int | None = None, *, starts: int = STARTS, seed: in
     if k_max is None:
         k_max = min(int(np.clip(round(len(points) / 3), *_DEFAULT_K_RANGE)), points.n_distinct)
     k_max = points.checked(k_max)
-    sums: list[float] = []
+    # The first call loads scikit-learn, which should not count towards showing a progress bar.
+    sums = [points.wss(best_codes(points, 1, starts, seed))]
     with (
         progress("Scree") as report,
         report_progress_to(lambda _, fraction: report((len(sums) + fraction) / k_max)),
     ):
-        for k in range(1, k_max + 1):
+        for k in range(2, k_max + 1):
             sums.append(points.wss(best_codes(points, k, starts, seed)))
     return Scree(tuple(sums))

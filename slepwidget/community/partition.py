@@ -141,6 +141,8 @@ class Partition:
         sizes = self.sizes
         if self.k <= _SIZES_IN_REPR:
             spread = ", ".join(map(str, sizes))
+        elif sizes.min() == sizes.max():
+            spread = f"{sizes.min():,}"
         else:
             spread = f"{sizes.min():,} to {sizes.max():,} nodes"
         parts = [f"{self.k:,} group{'s' * (self.k > 1)} of {spread}"]

@@ -4,6 +4,7 @@ import csv
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator
+from functools import cache, partial
 from itertools import islice, pairwise
 
 from slepwidget.errors import ReadError
@@ -15,6 +16,7 @@ BLANKS = " "
 SAMPLE_LINES = 60
 
 _SEPARATORS = "\t;,|"
+_PADDING = ' \t,;|"'
 _LINE = re.compile(r"[^\n]+")
 _QUOTED = re.compile(r'"[^"]*"')
 _COMMA_DECIMAL = re.compile(r"(?<![^\s;|])[-+]?\d[\d.]*,\d+([eE][-+]?\d+)?(?![^\s;|])")
@@ -33,7 +35,7 @@ def sample_lines(text: str) -> list[str]:
     """The first lines that are neither empty nor marked as comments."""
 
     def filled() -> Iterator[str]:
-        return (match[0] for match in _LINE.finditer(text) if match[0].strip(' \t,;|"'))
+        return (match[0] for match in _LINE.finditer(text) if match[0].strip(_PADDING))
 
     unmarked = (line for line in filled() if not line.lstrip().startswith(("#", "%", "```")))
     return list(islice(unmarked, SAMPLE_LINES)) or list(islice(filled(), SAMPLE_LINES))
@@ -88,44 +90,56 @@ def blank_comments(
     Returns the text and the comments above the table. A header written as a comment stays.
     """
     rows = [split(line, sep) for line in sample_lines(text)]
-    marker = "(?!)" if options.comment is False else "[#%]|```"
+    markers = [] if options.comment is False else ["#", "%", "```"]
     if isinstance(options.comment, str):
-        marker = re.escape(options.comment)
-    text = f"\n{text}\n"
-    top = re.match(rf'(?:\n[ \t]*+(?:(?:{marker}).*|[ \t,;|"]*+(?=\n)))*+', text)
-    preamble = top[0].rstrip(' \t\n,;|"').split("\n") if top else [""]
-    comments = [line.strip() for line in preamble if line.strip(' \t,;|"')]
-    if comments and options.header is not False:
-        line = re.sub(rf"^ *(?:{marker})+ *", "", preamble[-1])
-        cells = split(line, sep)
-        if any(len(cells) == len(row) for row in rows) and is_header(cells):
-            start = len("\n".join(preamble[:-1])) + 1
-            text = text[:start] + line + text[start + len(preamble[-1]) :]
-            comments.pop()
+        markers = [options.comment]
+    marker = "|".join(map(re.escape, markers)) or "(?!)"
+    skippable = rf'[ \t]*+(?:{marker}).*|[ \t,;|"]*+(?![^\n])'
+    hashtags = cache(lambda: _has_hashtags(text, sep))
 
-    hashtags: list[bool] = []
-
-    def replace(match: re.Match[str]) -> str:
-        line = match[0].strip()
+    def is_data(line: str, number: Callable[[], int]) -> bool:
         if options.comment is not None or not _looks_like_a_row(line, sep, rows):
-            return "\n"
-        if not hashtags:
-            gap = r" \t" if sep == BLANKS else re.escape(sep)
-            hashtags.append(bool(re.search(rf'\n[^{gap}\n]+[{gap}] *"?[#%]\w', text)))
-        if hashtags[0]:
-            return match[0]
+            return False
+        if hashtags():
+            return True
         raise error(
             f"{quoted(line)} may be a comment, or a row whose first name starts with "
             f'"{line[0]}". Pass comment="{line[0]}" to skip such lines, or comment=False.',
-            text.count("\n", 0, match.start() + 1),
+            number(),
         )
 
-    cleaned = re.sub(
-        rf'\n(?=[ \t,;|"]|{marker})(?:[ \t]*+(?:{marker}).*|[ \t,;|"]++(?=\n))', replace, text
-    )
-    if sep == BLANKS and options.comment is not False and "# " in cleaned:
-        cleaned = re.sub(r'[ \t]# [^"\n]*(?=\n)', "", cleaned)
-    return cleaned[1:-1], comments
+    top = re.match(rf"(?:(?:{skippable})(?:\n|\Z))*+", text)
+    start = top.end() if top else 0
+    above, rest = text[:start].split("\n"), text[start:]
+    marked = [i for i, line in enumerate(above) if line.strip(_PADDING)]
+    kept, comments = [""] * len(above), []
+    for i in marked:
+        bare = re.sub(rf"^ *(?:{marker})+ *", "", above[i])
+        cells = split(bare, sep)
+        fits = i == marked[-1] and any(len(cells) == len(row) for row in rows)
+        if fits and options.header is not False and is_header(cells):
+            kept[i] = bare
+        elif is_data(above[i].strip(), partial(int, i + 1)):
+            kept[i] = above[i]
+        else:
+            comments.append(above[i].strip())
+
+    def blank(match: re.Match[str]) -> str:
+        keep = is_data(match[0].strip(), lambda: text.count("\n", 0, start + match.start()) + 2)
+        return match[0] if keep else "\n"
+
+    # Most large files have no such line, and plain searches show that quickly.
+    if any(first[0] in rest and "\n" + first in rest for first in [*_PADDING, *markers]):
+        rest = re.sub(rf"\n(?:{skippable})", blank, rest)
+    if sep == BLANKS and "#" in markers and "#" in rest:
+        rest = re.sub(r'[ \t]# [^"\n]*(?![^\n])', "", rest)
+    return "\n".join(kept) + rest, comments
+
+
+def _has_hashtags(text: str, sep: str) -> bool:
+    """Whether a name in the second column starts with a comment's marker."""
+    gap = r" \t" if sep == BLANKS else re.escape(sep)
+    return bool(re.search(rf'(?m)^[^{gap}\n]+[{gap}] *"?[#%]\w', text))
 
 
 def _looks_like_a_row(line: str, sep: str, rows: list[list[str]]) -> bool:

@@ -13,14 +13,12 @@ from slepwidget.io.dialect import BLANKS
 from slepwidget.io.edge_checks import check_first_row, check_guessed_ends, check_guessed_weight
 from slepwidget.io.edge_header import column_names, has_header, settle_header
 from slepwidget.io.headings import column_name, names_both_ends
+from slepwidget.io.integers import has_dressed_integers, number_integers
 from slepwidget.io.layout import konect_kind
 from slepwidget.io.network import Network
 from slepwidget.io.options import Column
 from slepwidget.io.source import quoted
 from slepwidget.io.table import Table
-
-# pandas reads 007 and +7 as the number 7. Each pattern starts with a literal, to be quick.
-_NOT_PLAIN = (r"0(?<![\w.:/+-]0)\d", r"\+(?<!\w\+)\d", r"-(?<!\w-)0(?!\.)")
 
 
 def read_edge_list(table: Table) -> Network:
@@ -75,7 +73,7 @@ def _frame(table: Table, first: int, ends: list[int], names: list[str]) -> pd.Da
     """The rows, with the two ends as integers where that loses nothing, and otherwise as text."""
     cells = [cell for row in table.head[first:] for i, cell in enumerate(row.cells) if i in ends]
     plain = all(re.fullmatch(r"-?\d+", cell) for cell in cells)
-    plain = plain and not any(re.search(pattern, table.text) for pattern in _NOT_PLAIN)
+    plain = plain and not has_dressed_integers(table.encoded, table.sep)
     frame = table.frame(first, names=ends, text=() if plain else ends)
     if plain and any(end in frame and frame[end].dtype != np.int64 for end in ends):
         frame = table.frame(first, text=ends)
@@ -106,13 +104,16 @@ def _refuse_short_rows(table: Table, first: int, width: int) -> None:
 
 def _number_ends(
     table: Table, first: int, sources: pd.Series, targets: pd.Series, names: list[str]
-) -> tuple[NDArray[np.intp], pd.Index]:
+) -> tuple[NDArray[np.integer], pd.Index]:
     """Each edge's two positions, and the labels in order of first appearance."""
     cells = np.column_stack([sources.to_numpy(), targets.to_numpy()]).ravel()
-    codes, distinct = pd.factorize(cells, use_na_sentinel=cells.dtype != object)
     if cells.dtype != object:
+        codes, distinct = number_integers(cells)
         return codes.reshape(-1, 2), pd.Index(distinct)
-    texts = [tidy(cell) if isinstance(cell, str) else "" for cell in distinct]
+    codes, distinct = pd.factorize(cells)
+    if codes.min() < 0:
+        codes, distinct = pd.factorize(np.where(codes < 0, "", cells))
+    texts = list(map(tidy, distinct))
 
     def line_of(position: int) -> int:
         return table.row(first, int(np.argmax(codes == position)) // 2).line
@@ -125,12 +126,14 @@ def _number_ends(
         if "\n" in text and table.sep in text:
             raise table.open_quote(line_of(position))
     heading = [names[int(str(column.name))] for column in (sources, targets)]
-    if first and set(heading) <= set(texts):
+    if first and all(name in texts for name in heading):
         repeats = (codes.reshape(-1, 2) == [texts.index(name) for name in heading]).all(axis=1)
         if repeats.any() and names_both_ends(heading):
             line = table.row(first, int(repeats.argmax())).line
             raise table.error("it repeats the header. Remove it.", line)
-    merged, labels = pd.factorize(identifiers(texts))
+    if (labels := identifiers(texts)).is_unique:
+        return codes.reshape(-1, 2), labels
+    merged, labels = pd.factorize(labels)
     return merged[codes].reshape(-1, 2), labels
 
 

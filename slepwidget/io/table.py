@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import warnings
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import cached_property
@@ -21,6 +22,8 @@ from slepwidget.io.dialect import BLANKS, SAMPLE_LINES, blank_comments, find_sep
 from slepwidget.io.headings import count_title_rows
 from slepwidget.io.options import Options
 from slepwidget.io.source import Source
+
+_WIDE = 100
 
 
 class Row(NamedTuple):
@@ -121,6 +124,10 @@ class Table:
         return np.fromiter((len(row.cells) - self.margin for row in rows), np.int64)
 
     @cached_property
+    def encoded(self) -> bytes:
+        return self.text.encode("utf-8")
+
+    @cached_property
     def decimal(self) -> str | None:
         """The decimal mark, if it was given or the first rows prove it."""
         if self.options.decimal:
@@ -145,10 +152,10 @@ class Table:
         """
         if first >= len(self.head):
             raise self.source.error("it has a header and no rows, so no edges. Is it cut off?")
-        data = self.text[self._start(self.head[first].line) :].encode("utf-8")
+        start = len(self.text[: self._start(self.head[first].line)].encode("utf-8"))
         width = max(len(row.cells) for row in self.head[first:])
         try:
-            return self._parse(data, width, set(names), set(text))
+            return self._parse(start, width, set(names), set(text))
         except pd.errors.ParserError as error:
             widths = self.row_widths(first)
             if "EOF inside string" in str(error):
@@ -156,27 +163,38 @@ class Table:
         task = f"Reading {self.source.name}, with rows of up to {widths.max():,} cells,"
         require_memory(32.0 * len(widths) * widths.max(), task, "Check its longest row.")
         with self.source.parsing("a table"):
-            return self._parse(data, int(widths.max()), set(names), set(text))
+            return self._parse(start, int(widths.max()), set(names), set(text))
 
-    def _parse(self, data: bytes, width: int, names: set[int], text: set[int]) -> pd.DataFrame:
-        if width > 100:  # short rows are filled up, so a small file can ask for a large frame
-            needed = 32.0 * width * data.count(b"\n")
+    def _parse(self, start: int, width: int, names: set[int], text: set[int]) -> pd.DataFrame:
+        if width > _WIDE:  # short rows are filled up, so a small file can ask for a large frame
+            needed = 32.0 * width * self.text.count("\n")
             require_memory(needed, f"Reading {self.source.name}", "Save it as an edge list.")
         columns = range(width + self.margin)
         numbers = [i for i in columns if i - self.margin not in names | text]
         as_text = columns if self.doubts_points else [i + self.margin for i in text]
-        frame = pd.read_csv(
-            io.BytesIO(data),
-            sep=r"\s+" if self.sep == BLANKS else self.sep,
-            header=None,
-            names=columns,
-            dtype=dict.fromkeys(as_text, object),
-            keep_default_na=False,
-            na_values={i: ["", "NA", "NaN", "nan"] for i in numbers},
-            skipinitialspace=True,
-            decimal="," if self.decimal == "," != self.sep else ".",
-            low_memory=False,
-        )
+
+        def parse(in_chunks: bool) -> pd.DataFrame:
+            stream = io.BytesIO(self.encoded)
+            stream.seek(start)
+            return pd.read_csv(
+                stream,
+                sep=r"\s+" if self.sep == BLANKS else self.sep,
+                header=None,
+                names=columns,
+                dtype=dict.fromkeys(as_text, object),
+                keep_default_na=False,
+                na_values={i: ["", "NA", "NaN", "nan"] for i in numbers},
+                skipinitialspace=True,
+                decimal="," if self.decimal == "," != self.sep else ".",
+                low_memory=in_chunks,
+            )
+
+        # Chunks are quicker, but if they disagree on a column's type, its text must be kept.
+        try:
+            with warnings.catch_warnings(action="error", category=pd.errors.DtypeWarning):
+                frame = parse(in_chunks=width <= _WIDE)
+        except pd.errors.DtypeWarning:
+            frame = parse(in_chunks=False)
         if self.margin:
             outside = frame.iloc[:, : self.margin].notna().any(axis=1).to_numpy()
             if outside.any():

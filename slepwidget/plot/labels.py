@@ -35,9 +35,14 @@ class Label:
         return self.x - 2, self.y - _HALF_HEIGHT, self.x + self.width + 2, self.y + _HALF_HEIGHT
 
 
+def caption_labels(picture: Picture, camera: Camera, ruler: Ruler) -> list[Label]:
+    """The names of the axes, or the count of the nodes with no position."""
+    return (_axis_names if picture.is_slepian else _shelf_caption)(picture, camera, ruler)
+
+
 def place_labels(picture: Picture, camera: Camera, ruler: Ruler) -> list[Label]:
     """The view's captions, then as many of its prominent nodes' names as fit."""
-    captions = (_axis_names if picture.is_slepian else _shelf_caption)(picture, camera, ruler)
+    captions = caption_labels(picture, camera, ruler)
     scene, nodes = picture.look.scene, _prominent(picture, camera)
     few, selected = len(scene.graph) <= FEW_NODES, scene.view.weights[nodes] > 0
     most = FEW_NODES if few else (11 if picture.is_slepian else 4) * camera.size.prod() / 1e5

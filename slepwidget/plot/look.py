@@ -65,7 +65,7 @@ class Look:
         scene, color = self.scene, self.scene.view.color
         if color is not None and color in scene.table.frame:
             return _by_column(read_column(scene.table.frame[color]), shortened(color, 40))
-        if color == "selection":
+        if color == "selection" or (color is None and not scene.bases):
             return _by_selection(scene.view.weights)
         if (shade := scene.frame.shade) and (color is None or scene.shade):
             return _by_number(shade.values, subscripted(shade.name))

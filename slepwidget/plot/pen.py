@@ -1,5 +1,6 @@
 """Smooth drawing with Pillow, which is ready long before matplotlib has been imported."""
 
+import re
 from collections.abc import Sequence
 from functools import cache
 from importlib.util import find_spec
@@ -13,6 +14,7 @@ from slepwidget.plot.labels import FONT_SIZE
 
 # Pillow draws shapes with hard edges, so they are drawn this much larger and then reduced.
 FINE = 2
+_RARE_LETTER = re.compile("[\u0700-\u1cff\u2c00-\U0010ffff]")
 
 
 @cache
@@ -24,8 +26,25 @@ def font(size: int = FONT_SIZE, bold: bool = False) -> ImageFont.FreeTypeFont:
     return ImageFont.truetype(folder / f"DejaVuSans{'-Bold' * bold}.ttf", size)
 
 
+def font_for(text: str) -> ImageFont.FreeTypeFont:
+    """Only a text in a script that the usual font may lack is worth a search for another."""
+    if not _RARE_LETTER.search(text):
+        return font()
+    from slepwidget.plot.fonts import families_for, font_file
+
+    return _font_in(font_file(families_for(text)[-1]))
+
+
+@cache
+def _font_in(file: str) -> ImageFont.FreeTypeFont:
+    try:
+        return ImageFont.truetype(str(file), FONT_SIZE)
+    except OSError:
+        return font()
+
+
 def text_width(text: str) -> float:
-    return font().getlength(text)
+    return font_for(text).getlength(text)
 
 
 def ink(color: str | np.ndarray, alpha: float = 1.0) -> tuple[int, ...]:
@@ -65,7 +84,7 @@ class Pen:
 
     def write(self, x: float, y: float, text: str, color: str, *, bold: bool = False) -> float:
         """Text from the middle of its left side, over all shapes. Gives the x where it ends."""
-        face = font(FONT_SIZE + bold, bold)
+        face = font(FONT_SIZE + 1, bold) if bold else font_for(text)
         self._texts.append((x, y, text, color, face))
         return x + face.getlength(text)
 

@@ -111,6 +111,11 @@ class Picture:
         return Lines(np.concatenate([ends, arrivals]), np.append(strengths, strengths[behind]))
 
 
+def leading_count(concentrations: np.ndarray, shannon: float) -> int:
+    """How many of the leading μ are worth drawing: those around the fall."""
+    return int(np.ceil(1.3 * max(shannon, np.count_nonzero(concentrations > 0.25)))) + 6
+
+
 def evenly(count: int, most: int) -> np.ndarray:
     """At most `most` of the numbers below `count`, evenly spread."""
     return np.arange(min(count, most)) * count // max(1, min(count, most))

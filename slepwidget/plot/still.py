@@ -12,7 +12,7 @@ from slepwidget.plot import theme
 from slepwidget.plot.labels import guide_lines, place_labels
 from slepwidget.plot.look import Look, wheel_colors
 from slepwidget.plot.pen import Pen, ink, text_width
-from slepwidget.plot.picture import STROKED_EDGES, Lines, Picture, evenly, highest
+from slepwidget.plot.picture import STROKED_EDGES, Lines, Picture, evenly, highest, leading_count
 from slepwidget.plot.placing import Camera
 from slepwidget.plot.words import number_text, status_line
 from slepwidget.scene import Scene
@@ -173,7 +173,7 @@ def _bars(pen: Pen, scene: Scene, left: float, top: float) -> None:
     if not scene.view.weights.any():
         return
     mu, shannon = scene.frame.concentrations, scene.frame.shannon_number
-    slots = int(np.clip(1.3 * max(shannon, np.count_nonzero(mu > 0.25)) + 6, 12, _BARS_WIDTH // 3))
+    slots = min(max(12, leading_count(mu, shannon)), _BARS_WIDTH // 3)
     slot, bottom, middle = _BARS_WIDTH / slots, top + _BARS_HEIGHT, top + _BARS_HEIGHT / 2
     pen.write(left, 16, "Concentrations μ", theme.MUTED)
     pen.box((left, middle, left + _BARS_WIDTH, middle + 1), ink(theme.GUIDE, 0.7))

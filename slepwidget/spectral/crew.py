@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import CancelledError, ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import cache
+from threading import RLock
 from typing import TypeVar
 
 from threadpoolctl import ThreadpoolController
@@ -13,6 +14,8 @@ Result = TypeVar("Result")
 
 # Below this many non-zeros a product takes less time than handing it to a thread.
 _WORTH_SHARING = 100_000
+# BLAS's limit is global: two solves that overlapped could leave it at one for good.
+_one_solve_at_a_time = RLock()
 
 
 class Crew:
@@ -37,19 +40,19 @@ def hire(nonzeros: int) -> Iterator[Crew]:
 
     SciPy's sparse products use one core each, and BLAS's idle threads would spin on the others.
     """
-    blas = _libraries().select(user_api="blas")
-    threads = min((library["num_threads"] for library in blas.info()), default=2)
-    with blas.limit(limits=1):
-        if threads == 1 or nonzeros < _WORTH_SHARING:
-            yield Crew()
-            return
-        pool = ThreadPoolExecutor(threads, thread_name_prefix="slepwidget")
+    with _one_solve_at_a_time:
+        blas = _libraries().select(user_api="blas")
+        threads = min((library["num_threads"] for library in blas.info()), default=2)
+        is_shared = threads > 1 and nonzeros >= _WORTH_SHARING
+        pool = ThreadPoolExecutor(threads, thread_name_prefix="slepwidget") if is_shared else None
         crew = Crew(pool)
-        try:
-            yield crew
-        finally:
-            crew.dismissed = True
-            pool.shutdown(cancel_futures=True)
+        with blas.limit(limits=1):
+            try:
+                yield crew
+            finally:
+                crew.dismissed = True
+                if pool is not None:
+                    pool.shutdown(cancel_futures=True)
 
 
 @cache

@@ -39,7 +39,11 @@ def test_football_collapses_says_so_and_keeps_its_start(football):
     found = fuzzy_cmeans(football, 12)
     assert np.allclose(found.memberships, 1 / 12, atol=1e-4)
     assert "collapsed to 1/12" in found.notes[0]
-    assert adjusted_rand_index(found, football.nodes["value"]) == pytest.approx(0.897, abs=1e-3)
+    start = kmeans(football, 12)
+    assert found.labels.equals(start.labels)
+    # A k-means optimum with a sum of 550.738 has ARI 0.897; this one is a little better in both.
+    assert start.wss < 550.738
+    assert adjusted_rand_index(found, football.nodes["value"]) >= 0.897
 
     assert "Try m = 1.25" in found.notes[0]
     assert fuzzy_cmeans(football, 12, m=1.25).notes == ()

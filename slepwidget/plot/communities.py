@@ -1,0 +1,212 @@
+"""Still figures of a partition: its matrix, scree, memberships and merge tree."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pandas as pd
+
+from slepwidget.community import MergeTree, Partition, Scree
+from slepwidget.errors import InputError
+from slepwidget.graph import Graph
+from slepwidget.plot.theme import INK, MUTED
+from slepwidget.scene.columns import palettes
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+_NAMED_NODES = 40
+_NAMED_GROUPS = 12
+_MATRIX_CELLS = 500
+
+
+def matrix(result: Partition | Graph, ax: Axes | None = None) -> Axes:
+    """The adjacency matrix, sorted by group if `result` is a Partition.
+
+    Darker cells are heavier edges. Edges inside a group take its colour, and the rest are grey.
+
+    >>> import slepwidget as sw
+    >>> ax = sw.plot.matrix(sw.community.walktrap(sw.datasets.depression()))
+    """
+    from matplotlib.patches import Rectangle
+
+    graph = result.graph if isinstance(result, Partition) else result
+    if not isinstance(graph, Graph):
+        raise InputError("matrix draws a Graph, or a Partition of one.")
+    groups = (
+        result.labels.to_numpy() if isinstance(result, Partition) else np.zeros(len(graph), int)
+    )
+    ax, n = _axes(ax, (4.8, 4.8)), len(graph)
+    image = matrix_image(graph, groups, palettes()["categories"], INK)
+    ax.imshow(image, extent=(-0.5, n - 0.5, n - 0.5, -0.5), interpolation="none")
+    names = graph.nodes.index[np.argsort(groups, kind="stable")]
+    _name_nodes(ax.xaxis, names)
+    _name_nodes(ax.yaxis, names)
+    ax.spines[:].set(visible=True, color=MUTED)
+    if isinstance(result, Partition):
+        for group, size, end in zip(
+            result.sizes.index, result.sizes, result.sizes.cumsum(), strict=True
+        ):
+            corner = (end - size - 0.5,) * 2
+            ax.add_patch(Rectangle(corner, size, size, fill=False, ec=_colour(group), lw=1.2))
+        _name_groups(ax, result)
+    return ax
+
+
+def scree(result: Scree, ax: Axes | None = None) -> Axes:
+    """The within-cluster sum of squares against k, with the elbow marked.
+
+    >>> import slepwidget as sw
+    >>> ax = sw.plot.scree(sw.community.scree(sw.datasets.depression(), 6))
+    """
+    from matplotlib.ticker import MaxNLocator
+
+    if not isinstance(result, Scree):
+        raise InputError("scree draws the result of sw.community.scree(graph).")
+    ax, sums = _axes(ax, (5.2, 3.4)), result.wss
+    ax.plot(sums.index, sums.to_numpy(), "o-", color=INK, ms=4, lw=1.4)
+    if result.elbow is not None:
+        _mark(ax, result.elbow, sums[result.elbow], f"elbow: k = {result.elbow}", (9, 9))
+    ax.xaxis.set_major_locator(MaxNLocator(12, integer=True))
+    ax.set(xlabel="Number of groups k", ylabel="Within-cluster sum of squares", ylim=(0, None))
+    return ax
+
+
+def memberships(result: Partition, ax: Axes | None = None) -> Axes:
+    """One stacked bar per node, of its fuzzy membership in each cluster, sorted by group.
+
+    >>> import slepwidget as sw
+    >>> ax = sw.plot.memberships(sw.community.fuzzy_cmeans(sw.datasets.depression(), 4))
+    """
+    if not isinstance(result, Partition) or result.memberships is None:
+        raise InputError("memberships draws the result of sw.community.fuzzy_cmeans(graph, k).")
+    ax, n = _axes(ax, (7.2, 2.8)), len(result)
+    degrees = result.memberships.iloc[np.argsort(result.labels.to_numpy(), kind="stable")]
+    borders, below = np.arange(n + 1) - 0.5, np.zeros(n)
+    for group, column in degrees.items():
+        above = below + column.to_numpy()
+        ax.stairs(above, borders, baseline=below, fill=True, fc=_colour(group), label=str(group))
+        below = above
+    if n <= 2 * _NAMED_NODES:
+        ax.vlines(borders, 0, 1, color="white", lw=1)
+    ax.set(xlim=(-0.5, n - 0.5), ylim=(0, 1), ylabel="Membership")
+    _name_nodes(ax.xaxis, degrees.index)
+    if degrees.shape[1] <= _NAMED_GROUPS:
+        ax.legend(
+            title="Cluster", loc="center left", bbox_to_anchor=(1, 0.5), frameon=False, reverse=True
+        )
+    return ax
+
+
+def dendrogram(result: Partition | MergeTree, ax: Axes | None = None) -> Axes:
+    """WalkTrap's merges, right to left, above the modularity of each level. A rule marks the cut.
+
+    >>> import slepwidget as sw
+    >>> ax = sw.plot.dendrogram(sw.community.walktrap(sw.datasets.depression()))
+    """
+    from matplotlib.collections import LineCollection
+
+    if isinstance(result, MergeTree):
+        result = result.cut(result.best)
+    if not isinstance(result, Partition) or result.tree is None:
+        raise InputError("dendrogram draws the result of sw.community.walktrap(graph).")
+    ax, tree, n = _axes(ax, (6.0, 6.0)), result.tree, len(result)
+    levels, places, shared = tree.branches(result.labels.to_numpy())
+    colours = [_colour(group) if group else MUTED for group in shared]
+    lines = list(np.stack([levels, places], axis=2))
+    ax.add_collection(LineCollection(lines, colors=colours, lw=1.4 if n <= 150 else 0.6))
+    # The lowest quarter of the axes is kept for the curve.
+    ax.set(xscale="log", xlim=(tree.fewest * 0.88, n + 0.5), ylim=(1.4 * n, -0.5 - 0.01 * n))
+    _name_nodes(ax.yaxis, tree.graph.nodes.index[tree.leaf_order()])
+    ax.yaxis.tick_right()
+    ax.yaxis.set_label_position("right")
+    ax.xaxis.set_visible(False)
+    ax.spines[:].set_visible(False)
+
+    curve, scores = _axes(ax.inset_axes((0, 0, 1, 0.25), sharex=ax), None), tree.modularity
+    curve.plot(scores.index, scores.to_numpy(), color=INK, lw=1.4)
+    label = f"k = {result.k:,}, Q = {scores[result.k]:.3f}"
+    _mark(curve, result.k, scores[result.k], label, (9, 6))
+    ticks = level_ticks(tree.fewest, n)
+    curve.set_xticks(ticks, [f"{tick:,}" for tick in ticks])
+    curve.minorticks_off()
+    curve.margins(y=0.25)
+    curve.set(xlabel="Number of groups k", ylabel="Modularity Q")
+    for part in (ax, curve):
+        part.axvline(result.k, color=MUTED, lw=0.9, ls="--", zorder=0)
+    return ax
+
+
+def matrix_image(graph: Graph, groups: np.ndarray, palette: list[str], ink: str) -> np.ndarray:
+    """RGBA cells of the matrix sorted by `groups`, where 0 is no group.
+
+    Opacity follows weight. On a large graph a cell covers several nodes and shows their heaviest
+    edge.
+    """
+    n, cells = len(graph), min(len(graph), _MATRIX_CELLS)
+    cell = np.empty(n, dtype=np.intp)
+    cell[np.argsort(groups, kind="stable")] = np.arange(n) * cells // n
+    image = np.zeros((cells, cells, 4), dtype=np.uint8)
+    if graph.n_edges == 0:
+        return image
+    edges = graph.adjacency.tocoo()
+    rising = np.argsort(edges.data, kind="stable")
+    rows, columns, weights = edges.row[rising], edges.col[rising], edges.data[rising]
+    inks = np.array([list(bytes.fromhex(colour[1:])) for colour in (*palette, ink)])
+    inside = (groups[rows] == groups[columns]) & (groups[rows] > 0)
+    colours = inks[np.where(inside, (groups[rows] - 1) % len(palette), -1)]
+    # A few very heavy edges must not wash out all the others.
+    strength = np.minimum(weights / np.quantile(weights, 0.98), 1)
+    faintest = 0.1 if n <= 150 else 0.45
+    opacity = 255 * (faintest + (1 - faintest) * strength)
+    image[cell[rows], cell[columns]] = np.column_stack([colours, opacity])
+    return image
+
+
+def level_ticks(fewest: int, most: int) -> list[int]:
+    """Ticks for a logarithmic axis of numbers of groups."""
+    ticks, factor = [fewest], 2 if most / fewest < 100 else 4
+    while ticks[-1] * factor <= most:
+        ticks.append(ticks[-1] * factor)
+    return ticks
+
+
+def _axes(ax: Axes | None, size: tuple[float, float] | None) -> Axes:
+    if ax is None:
+        from matplotlib import pyplot
+
+        ax = pyplot.subplots(figsize=size, layout="constrained")[1]
+    ax.spines[["top", "right"]].set_visible(False)
+    return ax
+
+
+def _colour(group: int) -> str:
+    colours = palettes()["categories"]
+    return colours[(group - 1) % len(colours)]
+
+
+def _mark(ax: Axes, x: float, y: float, text: str, offset: tuple[int, int]) -> None:
+    ax.plot(x, y, "o", ms=10, mfc="none", mec=INK, mew=1.3)
+    ax.annotate(text, (x, y), offset, textcoords="offset points", color=INK)
+
+
+def _name_nodes(axis: Any, labels: pd.Index) -> None:
+    if len(labels) > _NAMED_NODES:
+        axis.set_ticks([])
+        axis.set_label_text(f"{len(labels):,} nodes")
+        return
+    names = [str(label) for label in labels]
+    upright = axis.axis_name == "x" and max(map(len, names)) > 2
+    axis.set_ticks(range(len(names)), names, size=7, rotation=90 * upright, parse_math=False)
+    axis.set_tick_params(length=0)
+
+
+def _name_groups(ax: Axes, partition: Partition) -> None:
+    """Group numbers over the blocks that are wide enough, so that print needs no colour."""
+    sizes = partition.sizes
+    middles = (sizes.cumsum() - sizes / 2 - 0.5)[sizes >= len(partition) / 25]
+    top = ax.secondary_xaxis("top")
+    top.set_xticks(middles.to_numpy(), [str(group) for group in middles.index], weight="bold")
+    top.tick_params(length=0)
+    top.spines[:].set_visible(False)

@@ -1,0 +1,138 @@
+"""The explorer's pictures as matplotlib figures.
+
+Each takes an Explorer, a Slepians, an Eigenbasis, a Graph or a Partition, and any of the
+explorer's settings as keywords. They hold for that figure alone.
+"""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from slepwidget.errors import InputError
+from slepwidget.plot.look import Look
+from slepwidget.plot.picture import Picture
+from slepwidget.plot.sources import network_scene, scene_of
+from slepwidget.scene import Scene
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
+
+
+def network(
+    source: Any, ax: Axes | None = None, *, legend: bool = True, names: bool = True, **settings: Any
+) -> Axes:
+    """The graph where it lies: on a map, in a plane, in space, or in the force layout.
+
+    A Partition is coloured by group. A Graph or a Partition needs no eigenvectors, unless the
+    colour or the size asks for a vector. `names=False` leaves the nodes unlabelled.
+
+    >>> import slepwidget as sw
+    >>> ax = sw.plot.network(sw.datasets.depression(), color="group", selection=range(1, 9))
+    """
+    picture = Picture.of_network(Look(network_scene(source, settings)))
+    wide, tall = picture.placing.high - picture.placing.low
+    shape = np.clip(tall / wide, 0.5, 1) if wide and picture.zoom[0] == 1 else 0.8
+    width = 7.0 if shape < 0.7 else 4.8
+    return _view(picture, ax, (width, width * shape + 0.35), legend, names)
+
+
+def slepian_view(
+    source: Any, ax: Axes | None = None, *, legend: bool = True, names: bool = True, **settings: Any
+) -> Axes:
+    """The nodes at their values in two vectors, where branches are communities.
+
+    The data coordinates are the vectors' own values, after the view's `turn`.
+
+    >>> import slepwidget as sw
+    >>> slepians = sw.eigenbasis(sw.datasets.depression()).slepians(range(1, 9))
+    >>> ax = sw.plot.slepian_view(slepians, color="s1", axes=("s2", "s3"))
+    """
+    picture = Picture.of_slepians(Look(scene_of(source, settings)))
+    return _view(picture, ax, (4.4, 4.6), legend, names)
+
+
+def concentrations(source: Any, ax: Axes | None = None, **settings: Any) -> Axes:
+    """The leading μ as bars, with the Shannon number. `chance=True` adds the band of chance.
+
+    >>> import slepwidget as sw
+    >>> slepians = sw.eigenbasis(sw.datasets.depression()).slepians(range(1, 9))
+    >>> ax = sw.plot.concentrations(slepians, chance=True)
+    """
+    from slepwidget.plot.charts import draw_bars
+
+    scene = _selecting(scene_of(source, settings))
+    ax = _axes(ax, (4.4, 2.6))
+    draw_bars(ax, scene)
+    return ax
+
+
+def concentration_map(
+    source: Any, ax: Axes | None = None, *, up_to: int | None = None, **settings: Any
+) -> Axes:
+    """μ by rank k and bandwidth W, with the Shannon line (Figs. 4 A and 6 of the paper).
+
+    It reaches the bandwidth `up_to`, or else the end of the basis.
+
+    >>> import slepwidget as sw
+    >>> slepians = sw.eigenbasis(sw.datasets.depression()).slepians(range(1, 9))
+    >>> ax = sw.plot.concentration_map(slepians, up_to=20)
+    """
+    from slepwidget.plot.charts import draw_map
+
+    scene = _selecting(scene_of(source, settings))
+    ax = _axes(ax, (4.4, 3.0))
+    draw_map(ax, scene, up_to)
+    return ax
+
+
+def overview(source: Any, *, names: bool = True, **settings: Any) -> Figure:
+    """The whole explorer as one Figure, which is what `Explorer.savefig` writes.
+
+    pyplot does not hold it. End a notebook cell with it, or call its `savefig`.
+
+    >>> import slepwidget as sw
+    >>> figure = sw.plot.overview(sw.datasets.depression(), selection=range(1, 9))
+    >>> [ax.get_title("left") for ax in figure.axes[:2]]
+    ['Network', 'Slepian view']
+    """
+    from slepwidget.plot.sheet import draw_sheet
+
+    return draw_sheet(scene_of(source, settings, placed=True), names)
+
+
+def _selecting(scene: Scene) -> Scene:
+    if not scene.view.weights.any():
+        raise InputError("Nothing is selected, so every concentration is 0. Pass selection=.")
+    return scene
+
+
+def _axes(ax: Axes | None, inches: tuple[float, float]) -> Axes:
+    if ax is not None:
+        return ax
+    from matplotlib import pyplot
+
+    # Small print needs more dots than matplotlib's default to be read on a screen.
+    dpi = max(130, pyplot.rcParams["figure.dpi"])
+    return pyplot.subplots(figsize=inches, dpi=dpi, layout="constrained")[1]
+
+
+def _view(
+    picture: Picture, given: Axes | None, inches: tuple[float, float], legend: bool, names: bool
+) -> Axes:
+    from slepwidget.plot.legend import add_legend, legend_lines
+    from slepwidget.plot.lettering import PIXEL, size_of
+    from slepwidget.plot.views import draw_view, frame
+
+    ax = _axes(given, inches)
+    frame(ax)
+    if legend:
+        width = size_of(ax)[0] * PIXEL if given else 72 * inches[0] - 16
+        add_legend(ax, legend_lines(picture.look, width))
+    if given is None:
+        # The view is fitted to the room that the layout leaves it.
+        ax.figure.draw_without_rendering()  # type: ignore[union-attr]
+    draw_view(ax, picture, names)
+    return ax

@@ -1,0 +1,79 @@
+"""Text in matplotlib figures. A user's text is never read as mathtext or TeX."""
+
+from typing import Any
+
+import numpy as np
+from matplotlib.artist import Artist, allow_rasterization
+from matplotlib.axes import Axes
+from matplotlib.font_manager import FontProperties
+from matplotlib.text import Text
+from matplotlib.textpath import text_to_path
+
+from slepwidget.plot import theme
+from slepwidget.plot.fonts import families_for
+from slepwidget.plot.labels import FONT_SIZE, Label, caption_labels, place_labels
+from slepwidget.plot.picture import Picture
+from slepwidget.plot.placing import Camera
+
+# One of the explorer's pixels, in points on paper.
+PIXEL = 0.66
+
+
+def style(text: str, color: str = theme.INK) -> dict[str, Any]:
+    """The properties of a small text."""
+    font = FontProperties(size=FONT_SIZE * PIXEL)
+    font.set_family([*font.get_family(), *families_for(text)])
+    return {"fontproperties": font, "color": color, "parse_math": False, "usetex": False}
+
+
+def text_width(text: str) -> float:
+    """In the explorer's pixels."""
+    font = style(text)["fontproperties"]
+    return text_to_path.get_text_width_height_descent(text, font, ismath=False)[0] / PIXEL
+
+
+def size_of(ax: Axes) -> np.ndarray:
+    """The width and height of the axes, in the explorer's pixels."""
+    return ax.bbox.size * 72 / ax.figure.dpi / PIXEL
+
+
+class Names(Artist):
+    """A view's labels. They are placed as it is drawn, so they stay apart at any size or zoom."""
+
+    zorder = 4
+
+    def __init__(self, picture: Picture, of_nodes: bool) -> None:
+        super().__init__()
+        self._picture, self._of_nodes = picture, of_nodes
+        self._texts: list[Artist] = []
+        self.set_in_layout(False)
+
+    def get_children(self) -> list[Artist]:
+        return list(self._texts)
+
+    @allow_rasterization
+    def draw(self, renderer: Any) -> None:
+        ax = self.axes
+        if not self.get_visible() or not isinstance(ax, Axes):
+            return
+        size, limits = size_of(ax), ax.viewLim
+        camera = Camera(limits.get_points().mean(axis=0), size[0] / abs(limits.width), size)
+        place = place_labels if self._of_nodes else caption_labels
+        labels = place(self._picture, camera, text_width)
+        self._texts = [self._text(ax, label, size) for label in labels]
+        for text in self._texts:
+            text.draw(renderer)
+        self.stale = False
+
+    @staticmethod
+    def _text(ax: Axes, label: Label, size: np.ndarray) -> Text:
+        text = Text(
+            label.x / size[0],
+            1 - (label.y + 4) / size[1],
+            label.text,
+            transform=ax.transAxes,
+            bbox={"boxstyle": "round,pad=0.06", "fc": theme.PAPER, "lw": 0, "alpha": 0.72},
+            **style(label.text, theme.INK if label.strong else theme.MUTED),
+        )
+        text.set_figure(ax.figure)
+        return text

@@ -1,0 +1,63 @@
+"""The whole explorer on one figure, as wide as a journal's page."""
+
+import textwrap
+from io import BytesIO
+
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from slepwidget.plot import theme
+from slepwidget.plot.charts import draw_bars, draw_map
+from slepwidget.plot.legend import LINE_HEIGHT, add_legend, legend_lines
+from slepwidget.plot.lettering import style
+from slepwidget.plot.look import Look
+from slepwidget.plot.picture import Picture
+from slepwidget.plot.views import draw_view, frame
+from slepwidget.plot.words import status_line
+from slepwidget.scene import Scene
+
+# In points.
+_WIDTH, _MARGIN, _TITLE, _GAP, _VIEW, _CHART = 540, 6, 14, 8, 235, 62
+_ABOVE_CHART, _BELOW_CHART, _BESIDE_CHART = 22, 30, 28
+
+
+class Sheet(Figure):
+    """A figure that pyplot does not hold, and that a notebook shows once."""
+
+    def _repr_png_(self) -> bytes:
+        file = BytesIO()
+        self.savefig(file, format="png", dpi=130)
+        return file.getvalue()
+
+
+def draw_sheet(scene: Scene, names: bool = True) -> Sheet:
+    look, inner = Look(scene), _WIDTH - 2 * _MARGIN
+    selecting, legend = scene.view.weights.any(), legend_lines(look, inner - 10)
+    lines = [status_line(scene), *textwrap.wrap(scene.graph.origin.credit, 130)]
+    below_legend = _MARGIN + _TITLE + _VIEW + 6 + LINE_HEIGHT * len(legend)
+    footer = below_legend + (_ABOVE_CHART + _CHART + _BELOW_CHART) * selecting
+    height = footer + LINE_HEIGHT * len(lines) + _MARGIN
+    figure = Sheet((_WIDTH / 72, height / 72), dpi=130, facecolor=theme.PAPER, layout="none")
+
+    def axes(left: float, top: float, right: float, tall: float) -> Axes:
+        across, up = (right - left) / _WIDTH, tall / height
+        return figure.add_axes((left / _WIDTH, 1 - top / height - up, across, up))
+
+    split = _MARGIN + inner * (0.58 if scene.positions.kind == "map" else 0.5)
+    for title, picture, left, right in (
+        ("Network", Picture.of_network(look), _MARGIN, split - _GAP / 2),
+        ("Slepian view", Picture.of_slepians(look), split + _GAP / 2, _WIDTH - _MARGIN),
+    ):
+        ax = axes(left, _MARGIN + _TITLE, right, _VIEW)
+        ax.set_title(title, loc="left", pad=4, size=8.5, weight="bold", color=theme.INK)
+        frame(ax)
+        draw_view(ax, picture, names)
+    add_legend(figure.axes[0], legend)
+    if selecting:
+        top = below_legend + _ABOVE_CHART
+        draw_map(axes(_MARGIN + _BESIDE_CHART, top, split - 30, _CHART), scene, None)
+        draw_bars(axes(split + _GAP / 2 + _BESIDE_CHART, top, _WIDTH - _MARGIN, _CHART), scene)
+    for row, line in enumerate(lines):
+        y = 1 - (footer + LINE_HEIGHT * (row + 0.8)) / height
+        figure.text(_MARGIN / _WIDTH, y, line, **style(line, theme.MUTED if row else theme.INK))
+    return figure

@@ -1,0 +1,33 @@
+"""A scene as a figure for print."""
+
+from pathlib import Path
+
+from slepwidget.errors import InputError
+from slepwidget.report.atomic import PathLike, replacing
+from slepwidget.scene import Scene
+
+# With no date in it, the same scene gives the same file.
+_METADATA: dict[str, dict[str, None]] = {
+    ".png": {},
+    ".svg": {"Date": None},
+    ".pdf": {"CreationDate": None},
+}
+FIGURE_SUFFIXES = tuple(_METADATA)
+
+
+def write_figure(scene: Scene, path: PathLike) -> None:
+    """Write the whole explorer as PNG at 300 dpi, or as SVG or PDF with its text as text."""
+    suffix = Path(path).suffix.lower()
+    if suffix not in _METADATA:
+        raise InputError(
+            f"A figure's name ends in .png, .svg or .pdf, and {Path(path).name!r} does not."
+        )
+    from matplotlib import style
+
+    from slepwidget.plot.sheet import draw_sheet
+
+    editable = {"svg.fonttype": "none", "svg.hashsalt": "slepwidget", "pdf.fonttype": 42}
+    with style.context(["default", editable]):
+        figure = draw_sheet(scene)
+        with replacing(path) as file:
+            figure.savefig(file, format=suffix[1:], dpi=300, metadata=_METADATA[suffix])

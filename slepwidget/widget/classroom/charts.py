@@ -1,0 +1,165 @@
+"""The lab's charts. On each curve, a dot shows where the groups on screen stand."""
+
+import bqplot as bq
+import numpy as np
+
+from slepwidget.community import MergeTree, Partition, Scree
+from slepwidget.plot.communities import level_ticks
+from slepwidget.widget.classroom import theme
+from slepwidget.widget.classroom.panel import AXIS_MARGIN, PLAIN_MARGIN, Panel, bars, paths, update
+from slepwidget.widget.classroom.results import WALK_STEPS
+
+_GROUPS = "Number of groups k"
+_DOT = 150
+
+
+class ScreePanel(Panel):
+    def __init__(self, scree: Scree) -> None:
+        sums = scree.wss
+        x, y = (
+            bq.LinearScale(min=0.6, max=len(sums) + 0.4),
+            bq.LinearScale(min=0, max=1.05 * sums[1]),
+        )
+        super().__init__("scree", x, y, AXIS_MARGIN)
+        self._k_max = len(sums)
+        tick_format = ",d" if 10 <= sums[1] < 10_000 else "~s"
+        self.axes(
+            _GROUPS,
+            sums.index[:: 1 + len(sums) // 13],
+            tick_format=tick_format,
+            tick_values=_round_ticks(0, sums[1]),
+        )
+        self.lines(theme.MUTED, x=sums.index, y=sums.to_numpy(), marker="circle", marker_size=24)
+        if scree.elbow is not None:
+            place = {"x": [scree.elbow], "y": [sums[scree.elbow]]}
+            self.dots(2 * _DOT, fill=False, stroke=theme.MUTED, **place)
+            self.labels(text=["elbow"], x_offset=14, y_offset=-16, **place)
+        self._now = self.dots(_DOT)
+
+    def show(self, k: int, wss: float) -> None:
+        self.title("Scree", f"sum of squares {wss:,.6g}")
+        update(self._now, x=[k], y=[wss], visible=k <= self._k_max)
+
+
+class BarsPanel(Panel):
+    """A bar per node, in the matrix's order: its memberships, or the walker's chance of it."""
+
+    def __init__(self, n: int) -> None:
+        super().__init__(
+            "bars", bq.LinearScale(min=0, max=n), bq.LinearScale(min=0, max=1), AXIS_MARGIN
+        )
+        self.axes("Nodes, by group", [], tick_format="~%")
+        self.figure.axes[0].num_ticks = 0
+        self._numbers = self.labels(colors=[theme.MUTED], align="middle", y_offset=14)
+        self._bars = self.lines(width=0, fill="inside")
+
+    def show_memberships(self, partition: Partition) -> None:
+        groups = partition.labels.to_numpy()
+        if partition.memberships is None:
+            self.title("Memberships", "all or nothing")
+            self._stack(groups, np.eye(partition.k)[groups - 1], 1)
+        else:
+            self.title("Memberships", "by degree")
+            self._stack(groups, partition.memberships.to_numpy(), 1)
+
+    def show_chances(self, groups: np.ndarray, chances: np.ndarray, top: float) -> None:
+        self.title("The walker", "chance of each node")
+        self._stack(groups, np.eye(groups.max())[groups - 1] * chances[:, None], top)
+
+    def _stack(self, groups: np.ndarray, heights: np.ndarray, top: float) -> None:
+        heights = heights[np.argsort(groups, kind="stable")]
+        tops, places = heights.cumsum(axis=1), np.arange(len(heights))
+        xs, ys = [], []
+        for height, high in zip(heights.T, tops.T, strict=True):
+            x, y = bars(places, high - height, high)
+            xs.append(x[height > 0])
+            ys.append(y[height > 0])
+        colours = [theme.colour(column + 1) for column in range(len(xs))]
+        ticks = _group_ticks(groups)
+        update(self._numbers, x=list(ticks), y=[0] * len(ticks), text=list(ticks.values()))
+        update(self.scales["y"], max=float(top))
+        update(self.figure.axes[1], tick_values=_round_ticks(0, top))
+        update(self._bars, x=paths(xs), y=paths(ys), colors=colours, fill_colors=colours)
+
+
+class TreePanel(Panel):
+    def __init__(self, tree: MergeTree) -> None:
+        n = len(tree.graph)
+        super().__init__("tree", _levels(tree), bq.LinearScale(min=0, max=n), PLAIN_MARGIN)
+        self._cut = self.lines(theme.MUTED, 1.5, line_style="dashed")
+        self._branches = self.lines(width=2 if n <= 60 else 1)
+
+    def show(self, tree: MergeTree, partition: Partition, steps: int) -> None:
+        self.title("WalkTrap tree", f"walks of {steps} step{'s' * (steps > 1)}")
+        n = len(partition)
+        levels, places, shared = tree.branches(partition.labels.to_numpy())
+        present = np.unique(shared)
+        update(
+            self._branches,
+            x=paths([levels[shared == group] for group in present]),
+            y=paths([n - 0.5 - places[shared == group] for group in present]),
+            colors=[theme.colour(group) for group in present],
+        )
+        update(self._cut, x=[partition.k] * 2, y=[0, n], visible=partition.k >= tree.fewest)
+
+
+class ModularityPanel(Panel):
+    def __init__(self, tree: MergeTree) -> None:
+        super().__init__("modularity", _levels(tree), bq.LinearScale(), AXIS_MARGIN)
+        self.axes(_GROUPS, level_ticks(tree.fewest, len(tree.graph)), tick_format=".1f")
+        self._curve = self.lines(theme.MUTED)
+        self._peak = self.dots(2 * _DOT, fill=False, stroke=theme.MUTED)
+        self._now = self.dots(_DOT)
+
+    def show(self, tree: MergeTree, partition: Partition) -> None:
+        self.title("Modularity", f"peak at k = {tree.best}")
+        scores, now = tree.modularity, partition.modularity or 0.0
+        low = np.floor(10 * min(scores.min(), now)) / 10
+        high = np.ceil(10 * max(scores.max(), now) + 0.5) / 10
+        update(self.scales["y"], min=low, max=high)
+        update(self.figure.axes[1], tick_values=_round_ticks(low, high))
+        update(self._curve, x=scores.index.to_numpy(), y=scores.to_numpy())
+        update(self._peak, x=[tree.best], y=[scores[tree.best]])
+        update(self._now, x=[partition.k], y=[now], visible=partition.k >= tree.fewest)
+
+
+class TrapPanel(Panel):
+    """The chance that the walker is in the group where it began, step by step."""
+
+    def __init__(self) -> None:
+        x, y = bq.LinearScale(min=-0.5, max=WALK_STEPS), bq.LinearScale(min=0, max=1)
+        super().__init__("trap", x, y, AXIS_MARGIN)
+        self.title("The trap", "chance of being in the home group")
+        self.axes("Steps", range(0, WALK_STEPS + 1, 4), tick_format="~%", tick_values=[0, 0.5, 1])
+        self._limit = self.lines(theme.MUTED, 1.5, line_style="dashed")
+        self._limit_name = self.labels(text=["in the long run"], colors=[theme.MUTED], x_offset=8)
+        self._curve = self.lines(width=2.5)
+        self._now = self.dots(_DOT)
+
+    def show(self, at_home: np.ndarray, limit: float, step: int, home: int) -> None:
+        update(self._limit, x=[-0.5, WALK_STEPS], y=[limit] * 2)
+        update(self._limit_name, x=[0], y=[limit], y_offset=12 if limit > 0.18 else -12)
+        update(self._curve, x=np.arange(len(at_home)), y=at_home, colors=[theme.colour(home)])
+        update(self._now, x=[step], y=[at_home[step]])
+
+
+def _levels(tree: MergeTree) -> bq.LogScale:
+    return bq.LogScale(min=0.88 * tree.fewest, max=len(tree.graph) + 0.5)
+
+
+def _round_ticks(low: float, high: float) -> np.ndarray:
+    from matplotlib.ticker import MaxNLocator
+
+    ticks = MaxNLocator(4, steps=[1, 2, 5, 10]).tick_values(low, high)
+    slack = 1e-9 * (high - low)
+    return np.array([tick for tick in ticks if low - slack <= tick <= high + slack])
+
+
+def _group_ticks(groups: np.ndarray) -> dict[float, str]:
+    """Each group's number at the middle of its bars, where there is room for it."""
+    sizes = np.bincount(groups)[1:]
+    ticks, last = {}, -np.inf
+    for number, middle in enumerate((sizes.cumsum() - sizes / 2).tolist(), 1):
+        if middle - last >= len(groups) / (18 if number < 10 else 11):
+            ticks[middle], last = str(number), middle
+    return ticks

@@ -1,0 +1,91 @@
+"""The lab's buttons and sliders, each tied to a trait of the lab."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+import ipywidgets as widgets
+from traitlets import link
+
+from slepwidget.widget.classroom.network import node_names
+from slepwidget.widget.classroom.results import METHODS, WALK_STEPS, Results
+
+if TYPE_CHECKING:
+    from slepwidget.widget.classroom.laboratory import Lab
+
+ACTIVITIES = {
+    "methods": "Compare methods",
+    "iterations": "Step through k-means",
+    "walk": "Follow a random walk",
+}
+FUZZIFIERS = (1.05, 4.0)
+MAX_WALK_LENGTH = 10
+
+
+class Controls:
+    """`tabs` chooses the activity, and `bar` holds the controls that the activity uses."""
+
+    def __init__(self, lab: Lab, results: Results) -> None:
+        self._lab = lab
+        self.tabs = self._choice("activity", ACTIVITIES).add_class("lab-tabs")
+        method = self._choice("method", METHODS).add_class("lab-methods")
+        self._k = self._slider("k", "Groups k", 1, results.k_max)
+        self._best = _button(
+            "Best k", lambda: setattr(lab, "k", results.best_k(lab.method, lab.steps))
+        )
+        self._best.tooltip = "The scree's elbow for k-means and c-means, else the highest Q"
+        self._m = self._slider("m", "Fuzzifier m", *FUZZIFIERS, step=0.05)
+        steps = self._slider("steps", "Walk length", 1, MAX_WALK_LENGTH)
+
+        self._back = _button("Back", lambda: self._advance(-1))
+        self._next = _button("Next iteration", lambda: self._advance(1)).add_class("lab-primary")
+        restart = _button("New start", lambda: setattr(lab, "seed", lab.seed + 1))
+        self._last_iteration = 0
+
+        labels = results.graph.nodes.index.tolist()
+        start = widgets.Dropdown(
+            options=list(zip(node_names(results.graph), labels, strict=True)), description="Start"
+        )
+        link((lab, "start"), (start, "value"))
+        time = self._slider("time", "Steps taken", 0, WALK_STEPS)
+        play = widgets.Play(max=WALK_STEPS, interval=700, show_repeat=False)
+        self.links = [widgets.jslink((time, "value"), (play, "value"))]
+
+        self._shown = {
+            "methods": [method, self._k, self._best, self._m, steps],
+            "iterations": [self._k, self._back, self._next, restart],
+            "walk": [start, time, play],
+        }
+        children = [method, self._k, self._best, self._m, steps, self._back, self._next, restart]
+        self.bar = widgets.Box([*children, start, time, play]).add_class("lab-controls")
+
+    def show(self, last_iteration: int) -> None:
+        lab, self._last_iteration = self._lab, last_iteration
+        for control in self.bar.children:
+            control.layout.display = None if control in self._shown[lab.activity] else "none"
+        self._k.disabled = self._best.disabled = (lab.activity, lab.method) == ("methods", "leiden")
+        self._m.disabled = lab.method != "fuzzy_cmeans"
+        self._back.disabled = lab.iteration == 0
+        self._next.disabled = lab.iteration >= last_iteration
+
+    def _advance(self, by: int) -> None:
+        # Quick clicks can arrive before the browser hears that the button is disabled.
+        self._lab.iteration = min(max(self._lab.iteration + by, 0), self._last_iteration)
+
+    def _choice(self, trait: str, names: dict[str, str]) -> widgets.ToggleButtons:
+        buttons = widgets.ToggleButtons(options=[(name, value) for value, name in names.items()])
+        link((self._lab, trait), (buttons, "value"))
+        return buttons
+
+    def _slider(self, trait: str, name: str, low: float, high: float, **options: Any) -> Any:
+        kind = widgets.FloatSlider if isinstance(low, float) else widgets.IntSlider
+        slider = kind(min=low, max=high, description=name, **options)
+        link((self._lab, trait), (slider, "value"))
+        return slider.add_class(f"lab-{trait}")
+
+
+def _button(name: str, action: Callable[[], None]) -> widgets.Button:
+    button = widgets.Button(description=name)
+    button.on_click(lambda _: action())
+    return button

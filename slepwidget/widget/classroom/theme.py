@@ -1,0 +1,37 @@
+"""Colours as CSS variables, so that the browser follows the notebook's theme by itself."""
+
+from importlib.resources import files
+
+from slepwidget.scene.columns import palettes
+
+INK, MUTED, PAPER = "var(--lab-ink)", "var(--lab-muted)", "var(--lab-paper)"
+LIGHT, DARK = palettes()["categories"], palettes()["categories_dark"]
+_DARK_PAGE = ':is([data-jp-theme-light="false"], .vscode-dark, .theme-dark, [theme="dark"])'
+
+
+def colour(group: int) -> str:
+    """A group's colour; 0 is no group."""
+    return f"var(--lab-group-{(group - 1) % len(LIGHT)})" if group else MUTED
+
+
+def colour_on(group: int) -> str:
+    """The colour of text on a group's colour."""
+    return f"var(--lab-on-{(group - 1) % len(LIGHT)})"
+
+
+def style_sheet() -> str:
+    rules = (files(__package__) / "lab.css").read_text(encoding="utf-8")
+    rules += f".sw-lab {{ {_variables(LIGHT)} }} .dark-page .sw-lab {{ {_variables(DARK)} }}"
+    return f"<style>{rules.replace('.dark-page', _DARK_PAGE)}</style>"
+
+
+def _variables(palette: list[str]) -> str:
+    return " ".join(
+        f"--lab-group-{number}: {fill}; --lab-on-{number}: {_legible_on(fill)};"
+        for number, fill in enumerate(palette)
+    )
+
+
+def _legible_on(fill: str) -> str:
+    red, green, blue = ((channel / 255) ** 2.2 for channel in bytes.fromhex(fill[1:]))
+    return "#000" if 0.2126 * red + 0.7152 * green + 0.0722 * blue > 0.18 else "#fff"

@@ -1,0 +1,155 @@
+import threading
+from functools import cache
+
+import networkx as nx
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+from threadpoolctl import threadpool_info, threadpool_limits
+
+import slepwidget as sw
+from benchmarks.graphs import planted
+from slepwidget import effort
+from slepwidget.errors import ConvergenceError, TooLargeError
+from slepwidget.spectral import OPERATORS, crew, routes, search, solve
+from tests.spectral.hard_graphs import (
+    dense_spectrum,
+    empty_caches,  # noqa: F401
+    force_route,
+    fresh,
+    from_networkx,
+    hard_graphs,
+    union,
+)
+
+BUILDERS = hard_graphs(400)
+ROUTES = [(operator, "polynomial") for operator in OPERATORS] + [
+    ("laplacian", "lu"),
+    ("normalized", "lu"),
+]
+
+
+@cache
+def hard_graph(name):
+    return BUILDERS[name]()
+
+
+def assert_matches_dense(basis, size):
+    matrix, values, norm = dense_spectrum(basis.graph, basis.operator)
+    vectors = basis.vectors
+    assert basis.size >= size
+    assert_allclose(basis.values, values[: basis.size], rtol=0, atol=1e-11 * norm)
+    assert np.linalg.norm(matrix @ vectors - vectors * basis.values, axis=0).max() < 1e-10 * norm
+    assert_allclose(vectors.T @ vectors, np.eye(basis.size), atol=1e-12)
+    gaps = np.abs(np.diff(values, append=np.inf))[: basis.size] / norm
+    is_end = np.isin(np.arange(basis.size) + 1, basis.tie_ends)
+    assert gaps[is_end].min() > 1e-14
+    assert gaps[~is_end].max(initial=0) < 1e-10
+
+
+@pytest.mark.parametrize(("operator", "route"), ROUTES)
+@pytest.mark.parametrize("name", BUILDERS)
+def test_each_route_agrees_with_the_dense_solution(name, operator, route, monkeypatch):
+    graph = hard_graph(name)
+    by_dense = fresh(graph, operator, 20)
+    force_route(monkeypatch, route)
+    basis = fresh(graph, operator, 20)
+    assert_matches_dense(by_dense, 20)
+    assert_matches_dense(basis, 20)
+    if not name.startswith("twelve orders"):
+        assert_array_equal(basis.tie_ends, by_dense.tie_ends)
+        assert_allclose(basis.vectors, by_dense.vectors, atol=1e-6)
+
+
+@pytest.mark.parametrize("operator", OPERATORS)
+@pytest.mark.parametrize("name", ["hypercube", "twin leaves", "twelve orders", "many components"])
+def test_the_route_that_is_chosen_agrees_too(name, operator):
+    assert_matches_dense(sw.eigenbasis(hard_graphs(1030)[name](), operator, 40), 40)
+
+
+@pytest.mark.parametrize("operator", ["laplacian", "normalized"])
+def test_a_small_component_may_hold_most_of_the_leading_eigenvalues(operator):
+    graph = union(nx.gnm_random_graph(700, 7000, seed=0), nx.path_graph(150), nx.cycle_graph(90))
+    assert_matches_dense(sw.eigenbasis(graph, operator, 60), 60)
+
+
+def test_the_deflation_check_finds_what_a_search_dropped(monkeypatch):
+    converge, rounds = search.Lanczos.converge, []
+
+    def forgetful(self, *arguments):
+        rows, shares = converge(self, *arguments)
+        rounds.append(len(rows))
+        kept = np.arange(len(rows)) != (7 if len(rounds) == 1 else -1)
+        return rows[kept], shares[kept]
+
+    monkeypatch.setattr(search.Lanczos, "converge", forgetful)
+    force_route(monkeypatch, "polynomial")
+    assert_matches_dense(sw.eigenbasis(planted(500), size=20), 20)
+    assert len(rounds) > 1
+
+
+def test_restarts_keep_the_search_within_its_room(monkeypatch):
+    force_route(monkeypatch, "polynomial")
+    monkeypatch.setattr("slepwidget.spectral.lanczos.capacity", lambda count, block: count + 16)
+    assert_matches_dense(sw.eigenbasis(planted(500), size=20), 20)
+
+
+def test_a_search_that_cannot_converge_falls_back_or_says_so(monkeypatch):
+    monkeypatch.setattr(search, "RESIDUAL", 0.0)
+    assert_matches_dense(sw.eigenbasis(planted(700), size=5), 5)
+    monkeypatch.setattr(routes, "_LARGEST_DENSE_FALLBACK", 0)
+    with pytest.raises(ConvergenceError, match="modularity basis of 5 vectors did not converge"):
+        fresh(planted(700), size=5)
+
+
+@pytest.mark.parametrize(("operator", "route"), ROUTES[::2])
+def test_threads_change_nothing(operator, route, monkeypatch):
+    force_route(monkeypatch, route)
+    with threadpool_limits(2):
+        alone = fresh(hard_graph("torus"), operator, 10)
+        monkeypatch.setattr(crew, "_WORTH_SHARING", 0)
+        assert_array_equal(fresh(hard_graph("torus"), operator, 10).vectors, alone.vectors)
+
+
+def test_progress_rises():
+    seen = []
+    with effort.report_progress_to(lambda task, fraction: seen.append((task, fraction))):
+        sw.eigenbasis(hard_graphs(1030)["hypercube"](), size=20)
+    tasks, fractions = zip(*seen, strict=True)
+    assert set(tasks) == {"Solving for 20 eigenvectors"}
+    assert list(fractions) == sorted(fractions)
+    assert fractions[0] == 0
+    assert 0.5 < fractions[-1] <= 1
+
+
+def test_an_interrupted_solve_leaves_nothing_behind(monkeypatch):
+    def interrupt(task, fraction):
+        if fraction > 0.2:
+            raise KeyboardInterrupt
+
+    monkeypatch.setattr(crew, "_WORTH_SHARING", 0)
+    graph = planted(900)
+    with threadpool_limits(2):
+        before = threadpool_info()
+        with effort.report_progress_to(interrupt), pytest.raises(KeyboardInterrupt):
+            sw.eigenbasis(graph, size=10)
+        assert threadpool_info() == before
+    assert not [thread for thread in threading.enumerate() if thread.name.startswith("slepwidget")]
+    assert_matches_dense(sw.eigenbasis(graph, size=10), 10)
+
+
+def test_a_basis_that_cannot_fit_is_refused_with_a_size_that_can(monkeypatch):
+    for module in (effort, solve, routes):
+        monkeypatch.setattr(module, "available_memory", lambda: 8_000_000)
+    graph = planted(2000)
+    with pytest.raises(TooLargeError, match=r"200 vectors on 2,000 nodes needs about") as refusal:
+        sw.eigenbasis(graph)
+    size = int(str(refusal.value).split("size=")[1].split(",")[0])
+    assert sw.eigenbasis(graph, size=size).size == size > 10
+
+
+def test_a_long_ring_keeps_its_pairs():
+    basis = sw.eigenbasis(from_networkx(nx.cycle_graph(20_000)), "laplacian", 10)
+    assert basis.tie_ends.tolist() == [1, 3, 5, 7, 9, 11]
+    expected = 4 * np.sin(np.pi * (np.arange(1, 12) // 2) / 20_000) ** 2
+    assert_allclose(basis.values, expected, rtol=1e-7)
