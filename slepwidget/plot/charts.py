@@ -20,7 +20,11 @@ _DASHED = {"color": theme.INK, "lw": 0.8, "dashes": (4, 3)}
 
 
 def draw_bars(ax: Axes, scene: Scene) -> None:
-    mu, shannon, weights = scene.slepians.concentrations, scene.slepians.shannon_number, scene.view.weights
+    mu, shannon, weights = (
+        scene.slepians.concentrations,
+        scene.slepians.shannon_number,
+        scene.view.weights,
+    )
     slots = max(12, leading_count(mu, shannon))
     shown = mu[:slots]
     colors = np.where(shown > CONCENTRATED, theme.CONCENTRATION[-1], theme.NEUTRAL)
@@ -65,7 +69,9 @@ def draw_map(ax: Axes, scene: Scene, up_to: int | None) -> None:
     basis = scene.basis.covering(widest)
     if basis.operator == "modularity" and (positive := positive_count(basis)) < widest:
         veil = {"fc": (1, 1, 1, 0.55), "ec": theme.GUIDE, "lw": 0, "hatch": "////"}
-        handles.append(ax.axvspan(positive + 0.5, widest + 0.5, label="no communities added", **veil))
+        handles.append(
+            ax.axvspan(positive + 0.5, widest + 0.5, label="no communities added", **veil)
+        )
     ax.set(xlim=(0.5, widest + 0.5), ylim=(0.5, rows + 0.5))
     _finish(ax, "Bandwidth W", "Slepian vector k")
     _count_from_one(ax.xaxis, widest, size_of(ax)[0] / 50)

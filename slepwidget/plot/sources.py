@@ -42,7 +42,9 @@ def network_scene(source: Any, settings: dict[str, Any]) -> Scene:
         elif name not in FOCUS:
             fields[name] = checked_setting(name, value)
     focus = {name: settings[name] for name in FOCUS if name in settings}
-    color, size = (None if fields.get(n) in table.frame else fields.get(n) for n in ("color", "size"))
+    color, size = (
+        None if fields.get(n) in table.frame else fields.get(n) for n in ("color", "size")
+    )
     scene = scene.with_table(table, **fields)
     if color == "angle" or is_vector_name(color) or size == "radius":
         scene = scene.changed(**focus)

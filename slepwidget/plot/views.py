@@ -51,7 +51,9 @@ def _draw_edges(ax: Axes, picture: Picture) -> None:
         if wanted.any():
             collection = LineCollection(
                 lines.ends[wanted],  # type: ignore[arg-type]
-                colors=np.column_stack([np.tile(theme.rgb(color), (wanted.sum(), 1)), alphas[wanted]]),
+                colors=np.column_stack(
+                    [np.tile(theme.rgb(color), (wanted.sum(), 1)), alphas[wanted]]
+                ),
                 linewidths=PIXEL * widths[wanted],
                 linestyles=dashes,
                 rasterized=len(widths) > _MOST_SHAPES,

@@ -26,7 +26,14 @@ _LEAD = (
 def write_page(
     scene: Scene, path: PathLike, *, columns: Iterable[str] = (), title: str | None = None
 ) -> None:
-    """Write the scene as a live page, with the labels, the columns on show, and `columns`."""
+    """Write `page_html` to a file."""
+    page = page_html(scene, columns=columns, title=title)
+    with replacing(path) as file:
+        file.write(page.encode("utf-8", "replace"))
+
+
+def page_html(scene: Scene, *, columns: Iterable[str] = (), title: str | None = None) -> str:
+    """The scene as a whole live page, with the labels, the columns on show, and `columns`."""
     cargo, script = Cargo.of(scene, columns), page_script()
     origin = scene.graph.origin
     if title is None:
@@ -40,7 +47,7 @@ def write_page(
         "style-src 'unsafe-inline'; img-src blob: data:; base-uri 'none'; form-action 'none'"
     )
     style = (files("slepwidget.report") / "page.css").read_text(encoding="utf-8")
-    page = f"""<!doctype html>
+    return f"""<!doctype html>
 <html lang="en">
 <head>
 <meta charset="utf-8">
@@ -66,8 +73,6 @@ def write_page(
 </body>
 </html>
 """
-    with replacing(path) as file:
-        file.write(page.encode("utf-8", "replace"))
 
 
 def explorer_html(scene: Scene, *, columns: Iterable[str] = ()) -> str:
