@@ -1,0 +1,46 @@
+"""`make notebooks`: run the tutorials, and store each with its still figures.
+
+python scripts/store_notebooks.py [NOTEBOOK ...]
+"""
+
+import io
+import sys
+from base64 import b64decode, b64encode
+from pathlib import Path
+
+import nbformat
+import tutorials
+from nbformat import NotebookNode
+from PIL import Image
+
+_METADATA = {
+    "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
+    "language_info": {"name": "python", "pygments_lexer": "ipython3"},
+}
+
+
+def store(path: Path) -> None:
+    notebook = tutorials.run(path)
+    tutorials.keep_stills(notebook)
+    notebook.update(metadata=_METADATA, nbformat_minor=5)
+    for number, cell in enumerate(notebook.cells, start=1):
+        cell.id = f"cell-{number}"
+        for output in cell.get("outputs", ()):
+            if "image/png" in output.get("data", ()):
+                _shrink(output)
+    text = nbformat.writes(notebook) + "\n"
+    path.write_text(text, encoding="utf-8", newline="\n")
+    print(f"{path.name}: {len(text) / 1000:,.0f} kB")
+
+
+def _shrink(output: NotebookNode) -> None:
+    """With a palette, a figure takes about a third of the room."""
+    image = Image.open(io.BytesIO(b64decode(output.data["image/png"]))).convert("RGB")
+    file = io.BytesIO()
+    image.quantize(method=Image.Quantize.MAXCOVERAGE).save(file, "png", optimize=True)
+    output.data["image/png"] = b64encode(file.getvalue()).decode("ascii")
+
+
+if __name__ == "__main__":
+    for path in tutorials.paths(sys.argv[1:]):
+        store(path)

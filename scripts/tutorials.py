@@ -1,0 +1,64 @@
+"""Finding and running the tutorials, for the scripts beside this one and for the tests."""
+
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import nbformat
+from nbclient import NotebookClient
+from nbformat import NotebookNode
+
+FOLDER = Path(__file__).resolve().parents[1] / "notebooks"
+WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
+
+
+def paths(given: list[str]) -> list[Path]:
+    """The notebooks named on a command line, or else every tutorial."""
+    return [Path(name) for name in given] or sorted(FOLDER.glob("*.ipynb"))
+
+
+def read(path: Path) -> NotebookNode:
+    return nbformat.read(path, as_version=4)
+
+
+def run(path: Path, prelude: str = "") -> NotebookNode:
+    """The notebook with the outputs of a fresh kernel in an empty folder.
+
+    `prelude` is code to run first, which leaves no trace. A cell that fails raises nbclient's
+    `CellExecutionError`.
+    """
+    notebook = read(path)
+    notebook.cells.insert(0, nbformat.v4.new_code_cell(prelude))
+    with TemporaryDirectory(prefix="slepwidget-tutorial-") as folder:
+        NotebookClient(
+            notebook,
+            kernel_name="python3",
+            resources={"metadata": {"path": folder}},
+            timeout=300,
+            record_timing=False,
+            store_widget_state=False,
+            coalesce_streams=True,
+        ).execute()
+    del notebook.cells[0]
+    for count, cell in enumerate(code_cells(notebook), start=1):
+        cell.execution_count = count
+        for output in cell.outputs:
+            if "execution_count" in output:
+                output.execution_count = count
+    return notebook
+
+
+def code_cells(notebook: NotebookNode) -> list[NotebookNode]:
+    return [cell for cell in notebook.cells if cell.cell_type == "code"]
+
+
+def keep_stills(notebook: NotebookNode) -> None:
+    """Leave what reads without a kernel: no widget views, progress bars or warnings."""
+    for cell in code_cells(notebook):
+        cell.outputs = [output for output in cell.outputs if not _is_passing(output)]
+        for output in cell.outputs:
+            output.get("data", {}).pop(WIDGET_VIEW, None)
+
+
+def _is_passing(output: NotebookNode) -> bool:
+    has_only_a_view = set(output.get("data", ())) == {WIDGET_VIEW, "text/plain"}
+    return has_only_a_view or output.get("name") == "stderr"
