@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from functools import partial
 
 import psutil
 from tqdm import tqdm
@@ -21,11 +22,26 @@ def progress(task: str) -> Iterator[Callable[[float], None]]:
     listener = _listener.get()
     if listener is not None:
         listener(task, 0.0)
-        yield lambda fraction: listener(task, fraction)
+        yield _rising(partial(listener, task))
         return
     layout = "{desc} {percentage:3.0f}% {bar:24} {elapsed}"
-    with tqdm(desc=task, total=1.0, delay=_QUIET_SECONDS, leave=False, bar_format=layout) as bar:
-        yield lambda fraction: bar.update(max(0.0, min(fraction, 1.0) - bar.n))
+    # With miniters=0 the clock runs on while the fraction stands still.
+    with tqdm(
+        desc=task, total=1.0, delay=_QUIET_SECONDS, miniters=0, leave=False, bar_format=layout
+    ) as bar:
+        yield _rising(lambda fraction: bar.update(fraction - bar.n))
+
+
+def _rising(show: Callable[[float], object]) -> Callable[[float], None]:
+    """Work may find that it has further to go than it thought. What is shown never steps back."""
+    highest = 0.0
+
+    def report(fraction: float) -> None:
+        nonlocal highest
+        highest = min(max(highest, float(fraction)), 1.0)
+        show(highest)
+
+    return report
 
 
 @contextmanager

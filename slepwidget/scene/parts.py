@@ -13,8 +13,8 @@ from slepwidget.scene.frame import Frame, NamedVector
 from slepwidget.scene.positions import Positions, coastlines
 from slepwidget.scene.table import Table
 from slepwidget.spectral import Eigenbasis
+from slepwidget.spectral.advice import LIGHT_WEIGHTS, UNCONCENTRATED, past_positive
 from slepwidget.spectral.bandwidth import auto_limit, positive_count
-from slepwidget.spectral.sentences import LIGHT_WEIGHTS, UNCONCENTRATED, past_positive
 
 Part = dict[str, Any]
 

@@ -9,12 +9,12 @@ import numpy as np
 
 from slepwidget.errors import InputError
 from slepwidget.spectral.conventions import Floats
+from slepwidget.spectral.sizes import default_size
 
 if TYPE_CHECKING:
     from slepwidget.spectral import Eigenbasis
 
 _FEWEST = 3
-_MOST = 200
 _WITHOUT_SELECTION = 50
 _ENOUGH_TRACE = 5.0
 # A symmetric graph meets the target exactly, and rounding must not decide the matter.
@@ -47,11 +47,11 @@ def auto_limit(basis: Eigenbasis) -> int:
     It is the default size of a basis or, for modularity, the last positive eigenvalue. This does
     not grow the basis, so a limit beyond `basis.size` only means "not within this basis".
     """
-    limit = _MOST
+    limit = most = default_size(len(basis.graph))
     if basis.operator == "modularity" and (positive := positive_count(basis)) < basis.size:
         limit = min(limit, positive)
     limit = min(max(limit, _FEWEST), len(basis.graph))
-    if limit <= basis.size and basis.round_up(limit) > _MOST:
+    if limit <= basis.size and basis.round_up(limit) > most:
         # The default basis stops short of a very large tie, which this one was grown through.
         limit = min(limit, basis.at_default_size().size)
     return limit

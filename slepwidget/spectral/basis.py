@@ -118,7 +118,7 @@ class Eigenbasis:
     def at_default_size(self) -> Eigenbasis:
         """The basis of the default size, which is where an automatic bandwidth stops.
 
-        It ends short of min(N, 200) where a very large tie lies across that column. A basis from
+        It ends short of that size where a very large tie lies across the last column. A basis from
         arrays cannot grow, so it may give less.
         """
         spectrum = self._spectrum.cut(default_request(len(self.graph)))
@@ -156,8 +156,9 @@ def eigenbasis(graph: Graph, operator: str = "modularity", size: int | None = No
     - "laplacian": L = D − A, smallest first;
     - "normalized": D^-½ L D^-½, smallest first.
 
-    The size is at most N, and rounds up to the end of a tie. By default it is min(N, 200), or less
-    where a very large tie lies across that column. Results are cached by the graph's content.
+    The size is at most N, and rounds up to the end of a tie. By default it is min(N, 200), and
+    100 past half a million nodes; or less where a very large tie lies across that column. Results
+    are cached by the graph's content.
 
     >>> import slepwidget as sw
     >>> square = sw.Graph(np.array([[0, 1, 0, 1], [1, 0, 1, 0], [0, 1, 0, 1], [1, 0, 1, 0]]))

@@ -17,7 +17,9 @@ from slepwidget.spectral.ties import LargeTie, most_extra_vectors
 if TYPE_CHECKING:
     from slepwidget.graph import Graph
 
-DEFAULT_SIZE = 200
+_DEFAULT_SIZE = 200
+# Past this many nodes the default is halved, so that a million nodes open on an ordinary laptop.
+_MANY_NODES = 500_000
 
 # Vectors that nobody asked for are taken only while the view can still work with them.
 _MOST_UNASKED = 800
@@ -39,7 +41,7 @@ def of_size(graph: Graph, operator: str, size: int) -> Spectrum:
 def of_default_size(graph: Graph, operator: str) -> Spectrum:
     """The default size, or the last usable one before a very large tie."""
     spectrum = _cached(graph, operator, default_request(len(graph)))
-    return spectrum if spectrum.size else of_size(graph, operator, min(len(graph), DEFAULT_SIZE))
+    return spectrum if spectrum.size else of_size(graph, operator, default_size(len(graph)))
 
 
 def with_headroom(graph: Graph, operator: str, size: int) -> Spectrum:
@@ -49,8 +51,13 @@ def with_headroom(graph: Graph, operator: str, size: int) -> Spectrum:
     return spectrum if spectrum.size >= size else of_size(graph, operator, size)
 
 
+def default_size(nodes: int) -> int:
+    """It depends on the graph alone, so that every machine picks the same bandwidths."""
+    return min(nodes, _DEFAULT_SIZE) if nodes <= _MANY_NODES else _DEFAULT_SIZE // 2
+
+
 def default_request(nodes: int) -> Request:
-    return _modest_request(nodes, DEFAULT_SIZE)
+    return _modest_request(nodes, default_size(nodes))
 
 
 def _modest_request(nodes: int, size: int) -> Request:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import textwrap
 from collections.abc import Hashable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from functools import cached_property
 from numbers import Integral
 from typing import TYPE_CHECKING, Any
@@ -14,6 +14,8 @@ import pandas as pd
 
 from slepwidget.effort import require_memory
 from slepwidget.errors import InputError
+from slepwidget.graph.card import Summary
+from slepwidget.graph.frozen import frozen_array
 from slepwidget.graph.selection import selection_weights
 from slepwidget.spectral.advice import advise
 from slepwidget.spectral.bandwidth import checked_bandwidth, pick_bandwidth
@@ -35,13 +37,6 @@ _CRITERION_NAMES = {
     "distance": "embedded distance",
 }
 _BYTES_WORTH_CHECKING = 1e8
-
-
-class Summary(str):
-    """Text that a notebook shows as it would be printed."""
-
-    def __repr__(self) -> str:
-        return str(self)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -77,6 +72,10 @@ class Slepians:
         for array in (self.weights, self.values, self.concentrations, self.mixing):
             array.flags.writeable = False
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        # A copied array is writeable, so a copy goes through the constructor and its locks.
+        return Slepians, tuple(getattr(self, field.name) for field in fields(self))
+
     @property
     def bandwidth(self) -> int:
         """W, after rounding up to the end of a tie."""
@@ -109,8 +108,7 @@ class Slepians:
             require_memory(needed, "The Slepian vectors", "Ask for a few: to_frame(first=3).")
         vectors = self.basis.vectors[:, : self.bandwidth] @ self.mixing[:, columns]
         vectors *= signs(vectors)
-        vectors.flags.writeable = False
-        return vectors
+        return frozen_array(vectors)
 
     def to_frame(
         self, first: int | None = None, columns: str | Iterable[Hashable] = ()

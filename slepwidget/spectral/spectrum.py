@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
+from typing import Any
 
 import numpy as np
 
@@ -41,6 +42,10 @@ class Spectrum:
     def __post_init__(self) -> None:
         for name in ("values", "vectors", "tie_ends"):
             object.__setattr__(self, name, _frozen(getattr(self, name)))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # A copied array is writeable, so a copy goes through the constructor and its locks.
+        return Spectrum, tuple(getattr(self, field.name) for field in fields(self))
 
     @property
     def size(self) -> int:
