@@ -5,17 +5,19 @@ from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.colors import ListedColormap
 from matplotlib.ticker import MaxNLocator
+from matplotlib.transforms import ScaledTranslation
 
 from slepwidget import analysis
 from slepwidget.plot import theme
-from slepwidget.plot.lettering import PIXEL, size_of, style
+from slepwidget.plot.labels import FONT_SIZE
+from slepwidget.plot.lettering import PIXEL, size_of, style, text_width
 from slepwidget.plot.picture import leading_count
 from slepwidget.scene import Scene
 from slepwidget.spectral.bandwidth import positive_count
 from slepwidget.spectral.concentration import concentration_map
 from slepwidget.spectral.criteria import CONCENTRATED
 
-_TEXT = 11 * PIXEL
+_TEXT = FONT_SIZE * PIXEL
 _DASHED = {"color": theme.INK, "lw": 0.8, "dashes": (4, 3)}
 
 
@@ -68,10 +70,8 @@ def draw_map(ax: Axes, scene: Scene, up_to: int | None) -> None:
         handles.append(ax.axvline(bandwidth, color=theme.INK, lw=1, label=f"W = {bandwidth}"))
     basis = scene.basis.covering(widest)
     if basis.operator == "modularity" and (positive := positive_count(basis)) < widest:
-        veil = {"fc": (1, 1, 1, 0.55), "ec": theme.GUIDE, "lw": 0, "hatch": "////"}
-        handles.append(
-            ax.axvspan(positive + 0.5, widest + 0.5, label="no communities added", **veil)
-        )
+        veil = {"fill": False, "ec": (*theme.rgb(theme.MUTED), 0.3), "lw": 0, "hatch": "///"}
+        handles.append(ax.axvspan(positive + 0.5, widest + 0.5, label="eigenvalues ≤ 0", **veil))
     ax.set(xlim=(0.5, widest + 0.5), ylim=(0.5, rows + 0.5))
     _finish(ax, "Bandwidth W", "Slepian vector k")
     _count_from_one(ax.xaxis, widest, size_of(ax)[0] / 50)
@@ -101,17 +101,20 @@ def _count_from_one(axis: Axis, last: int, room: float) -> None:
 
 
 def _key(ax: Axes, handles: list) -> None:
-    """Above the chart, where no data can lie under it."""
+    """Beneath the chart, clear of the data and of a title."""
+    needed = sum(text_width(handle.get_label()) + 3 * FONT_SIZE for handle in handles)
+    beneath = ScaledTranslation(0, -25 / 72, ax.figure.dpi_scale_trans)
     ax.legend(
         handles=handles,
-        loc="lower left",
-        bbox_to_anchor=(0, 1),
-        ncols=len(handles) if size_of(ax)[0] > 125 * len(handles) else 1,
+        loc="upper center",
+        bbox_to_anchor=(0.5, 0),
+        bbox_transform=ax.transAxes + beneath,
+        ncols=len(handles) if needed < size_of(ax)[0] + 3 * FONT_SIZE else 1,
         frameon=False,
         fontsize=_TEXT,
         labelcolor=theme.MUTED,
         borderpad=0,
-        borderaxespad=0.5,
+        borderaxespad=0.2,
         handlelength=1.6,
         handletextpad=0.5,
         columnspacing=1.2,

@@ -11,6 +11,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from slepwidget.errors import InputError
+from slepwidget.graph.selection import selection_weights
+from slepwidget.plot.labels import Named
 from slepwidget.plot.look import Look
 from slepwidget.plot.picture import Picture
 from slepwidget.plot.sources import network_scene, scene_of
@@ -22,12 +24,13 @@ if TYPE_CHECKING:
 
 
 def network(
-    source: Any, ax: Axes | None = None, *, legend: bool = True, names: bool = True, **settings: Any
+    source: Any, ax: Axes | None = None, *, legend: bool = True, names: Any = True, **settings: Any
 ) -> Axes:
     """The graph where it lies: on a map, in a plane, in space, or in the force layout.
 
     A Partition is coloured by group. A Graph or a Partition needs no eigenvectors, unless the
-    colour or the size asks for a vector. `names=False` leaves the nodes unlabelled.
+    colour or the size asks for a vector. `names` is True for the prominent nodes' names, False
+    for none, or a selection of the nodes to name.
 
     >>> import slepwidget as sw
     >>> ax = sw.plot.network(sw.datasets.depression(), color="group", selection=range(1, 9))
@@ -35,12 +38,12 @@ def network(
     picture = Picture.of_network(Look(network_scene(source, settings)))
     wide, tall = picture.placing.high - picture.placing.low
     shape = np.clip(tall / wide, 0.5, 1) if wide and picture.zoom[0] == 1 else 0.8
-    width = 7.0 if shape < 0.7 else 4.8
+    width = 7.0 if picture.is_map else 5.6 if shape < 0.7 else 4.8
     return _view(picture, ax, (width, width * shape + 0.35), legend, names)
 
 
 def slepian_view(
-    source: Any, ax: Axes | None = None, *, legend: bool = True, names: bool = True, **settings: Any
+    source: Any, ax: Axes | None = None, *, legend: bool = True, names: Any = True, **settings: Any
 ) -> Axes:
     """The nodes at their values in two vectors, where branches are communities.
 
@@ -64,7 +67,7 @@ def concentrations(source: Any, ax: Axes | None = None, **settings: Any) -> Axes
     from slepwidget.plot.charts import draw_bars
 
     scene = _selecting(scene_of(source, settings))
-    ax = _axes(ax, (4.4, 2.6))
+    ax = _axes(ax, (4.4, 2.7))
     draw_bars(ax, scene)
     return ax
 
@@ -83,12 +86,12 @@ def concentration_map(
     from slepwidget.plot.charts import draw_map
 
     scene = _selecting(scene_of(source, settings))
-    ax = _axes(ax, (4.4, 3.0))
+    ax = _axes(ax, (4.6, 3.1))
     draw_map(ax, scene, up_to)
     return ax
 
 
-def overview(source: Any, *, names: bool = True, **settings: Any) -> Figure:
+def overview(source: Any, *, names: Any = True, **settings: Any) -> Figure:
     """The whole explorer as one Figure, which is what `Explorer.savefig` writes.
 
     pyplot does not hold it. End a notebook cell with it, or call its `savefig`.
@@ -100,7 +103,14 @@ def overview(source: Any, *, names: bool = True, **settings: Any) -> Figure:
     """
     from slepwidget.plot.sheet import draw_sheet
 
-    return draw_sheet(scene_of(source, settings, placed=True), names)
+    scene = scene_of(source, settings, placed=True)
+    return draw_sheet(scene, _named(scene, names))
+
+
+def _named(scene: Scene, names: Any) -> Named:
+    if names is None or isinstance(names, bool | np.bool_):
+        return bool(names)
+    return selection_weights(scene.graph, names) > 0
 
 
 def _selecting(scene: Scene) -> Scene:
@@ -120,12 +130,13 @@ def _axes(ax: Axes | None, inches: tuple[float, float]) -> Axes:
 
 
 def _view(
-    picture: Picture, given: Axes | None, inches: tuple[float, float], legend: bool, names: bool
+    picture: Picture, given: Axes | None, inches: tuple[float, float], legend: bool, names: Any
 ) -> Axes:
     from slepwidget.plot.legend import add_legend, legend_lines
     from slepwidget.plot.lettering import PIXEL, size_of
     from slepwidget.plot.views import draw_view, frame
 
+    named = _named(picture.look.scene, names)
     ax = _axes(given, inches)
     frame(ax)
     if legend:
@@ -134,5 +145,5 @@ def _view(
     if given is None:
         # The view is fitted to the room that the layout leaves it.
         ax.figure.draw_without_rendering()  # type: ignore[union-attr]
-    draw_view(ax, picture, names)
+    draw_view(ax, picture, named)
     return ax

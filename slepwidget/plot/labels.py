@@ -13,11 +13,14 @@ FONT_SIZE = 11
 # Up to this many nodes, every one is labelled that has room.
 FEW_NODES = 120
 
+_MOST_NAMED = 2000
 _HALF_HEIGHT = FONT_SIZE / 2 + 1
 _ANGLES = np.array([0, 4, 2, 6, 1, 3, 5, 7]) * np.pi / 4
 _SIDES = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])
 
 Ruler = Callable[[str], float]
+# The nodes to name: the prominent ones, none, or those that a mask marks.
+Named = bool | np.ndarray
 
 
 @dataclass(frozen=True)
@@ -35,17 +38,18 @@ class Label:
         return self.x - 2, self.y - _HALF_HEIGHT, self.x + self.width + 2, self.y + _HALF_HEIGHT
 
 
-def caption_labels(picture: Picture, camera: Camera, ruler: Ruler) -> list[Label]:
-    """The names of the axes, or the count of the nodes with no position."""
-    return (_axis_names if picture.is_slepian else _shelf_caption)(picture, camera, ruler)
-
-
-def place_labels(picture: Picture, camera: Camera, ruler: Ruler) -> list[Label]:
-    """The view's captions, then as many of its prominent nodes' names as fit."""
-    captions = caption_labels(picture, camera, ruler)
-    scene, nodes = picture.look.scene, _prominent(picture, camera)
+def place_labels(picture: Picture, camera: Camera, ruler: Ruler, named: Named) -> list[Label]:
+    """The view's captions, then as many of the nodes' names as fit."""
+    captions = (_axis_names if picture.is_slepian else _shelf_caption)(picture, camera, ruler)
+    if named is False:
+        return captions
+    scene, nodes = picture.look.scene, _prominent(picture, camera, named)
     few, selected = len(scene.graph) <= FEW_NODES, scene.view.weights[nodes] > 0
     most = FEW_NODES if few else (11 if picture.is_slepian else 4) * camera.size.prod() / 1e5
+    # Labelled nodes lie apart, so that a label's owner is plain to see.
+    spacing, insistent = 9 if few else 20, 5
+    if named is not True:
+        most, spacing, insistent = len(nodes), 0, len(nodes)
     strong = selected | (not scene.view.weights.any())
     centres = camera.project(picture.placing.points[nodes])
     radii = picture.look.sizing.of(nodes) * picture.magnification(camera) * (1 + 0.25 * selected)
@@ -68,13 +72,12 @@ def place_labels(picture: Picture, camera: Camera, ruler: Ruler) -> list[Label]:
         free &= ~_overlaps(boxes, taken)
         clear = free & ~_overlaps(boxes, np.delete(dots, rank, axis=0))
         # The very first few are worth covering a dot for.
-        options = np.flatnonzero(clear if clear.any() or len(labels) >= 5 else free)
+        options = np.flatnonzero(clear if clear.any() or len(labels) >= insistent else free)
         if len(options):
             x, y = middles[options[0]]
             labels.append(Label(name, x - width / 2, y, width, bool(strong[rank])))
             taken = np.vstack([taken, boxes[options[0]]])
-            # Labelled nodes lie apart, so that a label's owner is plain to see.
-            crowded |= np.hypot(*(centres - centres[rank]).T) < (9 if few else 20)
+            crowded |= np.hypot(*(centres - centres[rank]).T) < spacing
     return captions + labels
 
 
@@ -83,10 +86,12 @@ def _overlaps(boxes: np.ndarray, others: np.ndarray) -> np.ndarray:
     return ~apart.any(axis=2).all(axis=1)
 
 
-def _prominent(picture: Picture, camera: Camera) -> np.ndarray:
+def _prominent(picture: Picture, camera: Camera, named: Named) -> np.ndarray:
     """The outermost nodes of the Slepian view, or the network's hubs."""
     scene, wanted = picture.look.scene, camera.sees(picture.placing.points)
     scores = picture.look.distances if picture.is_slepian else scene.graph.degrees
+    if named is not True:
+        return highest(scores, np.flatnonzero(wanted & named), _MOST_NAMED)
     if len(scores) > FEW_NODES:
         if picture.is_slepian:
             wanted &= scores > 0.12 / picture.zoom[0]

@@ -11,7 +11,7 @@ from matplotlib.textpath import text_to_path
 
 from slepwidget.plot import theme
 from slepwidget.plot.fonts import families_for
-from slepwidget.plot.labels import FONT_SIZE, Label, caption_labels, place_labels
+from slepwidget.plot.labels import FONT_SIZE, Label, Named, place_labels
 from slepwidget.plot.picture import Picture
 from slepwidget.plot.placing import Camera
 
@@ -42,9 +42,9 @@ class Names(Artist):
 
     zorder = 4
 
-    def __init__(self, picture: Picture, of_nodes: bool) -> None:
+    def __init__(self, picture: Picture, named: Named) -> None:
         super().__init__()
-        self._picture, self._of_nodes = picture, of_nodes
+        self._picture, self._named = picture, named
         self._texts: list[Artist] = []
         self.set_in_layout(False)
 
@@ -58,8 +58,7 @@ class Names(Artist):
             return
         size, limits = size_of(ax), ax.viewLim
         camera = Camera(limits.get_points().mean(axis=0), size[0] / abs(limits.width), size)
-        place = place_labels if self._of_nodes else caption_labels
-        labels = place(self._picture, camera, text_width)
+        labels = place_labels(self._picture, camera, text_width, self._named)
         self._texts = [self._text(ax, label, size) for label in labels]
         for text in self._texts:
             text.draw(renderer)

@@ -82,7 +82,7 @@ class Look:
         by_angle = view.color == "angle" and "angle" not in table
         rule = view.size or ("radius" if by_angle else "degree")
         if rule == "radius":
-            growth, distances = min(4.6 * usual, 11), self.distances
+            growth, distances = min(3.8 * usual, 11), self.distances
             return Sizing(
                 lambda at: 0.45 * usual + growth * distances[at], "distance from the centre"
             )

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from slepwidget.plot import theme
 from slepwidget.plot.look import Look
 from slepwidget.plot.placing import Camera, Placing, around_origin, place_nodes
 from slepwidget.scene.parts import edge_strengths
@@ -11,16 +12,20 @@ from slepwidget.scene.view import Zoom
 
 # Up to this many edges, the Slepian view shows them too.
 STROKED_EDGES = 1200
+# More are a haze, which is about this opaque where it lies.
+_HAZE = 0.13
+_CELL = 4
 
 
 @dataclass(frozen=True, eq=False)
 class Dots:
-    """Nodes in drawing order. A rim is 0 for none, 1 for the paper's colour and 2 for ink."""
+    """Nodes in drawing order. Those that are `rimmed` have an outline in their `rims` colour."""
 
     nodes: np.ndarray
     radii: np.ndarray
     colors: np.ndarray
     alphas: np.ndarray
+    rimmed: np.ndarray
     rims: np.ndarray
 
 
@@ -31,11 +36,26 @@ class Lines:
     ends: np.ndarray
     strengths: np.ndarray
 
-    def strokes(self) -> tuple[np.ndarray, np.ndarray]:
+    def strokes(self, camera: Camera) -> tuple[np.ndarray, np.ndarray]:
         """Each line's width in pixels, and its opacity."""
         shares, room = np.abs(self.strengths), min(1, np.sqrt(160 / max(1, len(self.ends))))
-        alphas = (0.12 + 0.42 * shares) * room**0.55
-        return 0.5 + 2 * shares**2 * room, alphas + 0.15 * room**0.55 * (self.strengths < 0)
+        widths = 0.5 + 2 * shares**2 * room
+        alphas = (0.12 + 0.42 * shares + 0.15 * (self.strengths < 0)) * room**0.55
+        if len(self.ends) > STROKED_EDGES:
+            opacity = self._opacity(camera, widths * alphas)
+            # Fainter lines would round to nothing in an 8-bit image.
+            alphas = np.maximum(alphas * _HAZE / max(opacity, _HAZE), 0.02)
+        return widths, alphas
+
+    def _opacity(self, camera: Camera, inks: np.ndarray) -> float:
+        """The mean ink on the parts of the view that lines cross."""
+        starts, ends = camera.project(self.ends).transpose(1, 0, 2)
+        along = np.random.default_rng(0).random((max(4, 200_000 // len(inks)), len(inks), 1))
+        spots = (starts + along * (ends - starts)).reshape(-1, 2)
+        amounts = np.tile(inks * np.hypot(*(ends - starts).T) / len(along), len(along))
+        cells = [np.arange(0, side + _CELL, _CELL) for side in camera.size]
+        ink = np.histogram2d(spots[:, 0], spots[:, 1], cells, weights=amounts)[0]
+        return float(ink.sum() / max(1, np.count_nonzero(ink)) / _CELL**2)
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,14 +102,16 @@ class Picture:
         nodes, radii = nodes[order], radii[order] * self.magnification(camera)
         weights, few = everyone[nodes], len(everyone) <= 400
         solid = 1.0 if few else 0.6 if len(everyone) > 20_000 else 0.85
+        colors = self.look.coloring.of(nodes)
         if everyone.any():
             faint = 0.5 if few else 0.42 * solid
-            radii = radii * (0.8 + (0.3 if few else 0.5) * weights)
+            radii = radii * (0.8 + (0.3 if few else 0.4) * weights)
             alphas = faint + (max(solid, 0.9) - faint) * weights
-            rims = 2 * ((weights > 0.5) & (radii > 2.6))
+            rimmed = (weights > 0.5) & (radii > 1.3)
+            rims = colors + (theme.rgb(theme.INK) - colors) * (0.78 if few else 0.47)
         else:
-            alphas, rims = np.full(len(nodes), solid), 1 * (radii > 3)
-        return Dots(nodes, radii, self.look.coloring.of(nodes), np.where(rims, 1.0, alphas), rims)
+            alphas, rimmed, rims = np.full(len(nodes), solid), radii > 3, np.ones_like(colors)
+        return Dots(nodes, radii, colors, np.where(rimmed, 1.0, alphas), rimmed, rims)
 
     def lines(self, most: int) -> Lines:
         """The edges, evenly thinned to `most`."""

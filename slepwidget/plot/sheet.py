@@ -8,6 +8,7 @@ from matplotlib.figure import Figure
 
 from slepwidget.plot import theme
 from slepwidget.plot.charts import draw_bars, draw_map
+from slepwidget.plot.labels import Named
 from slepwidget.plot.legend import LINE_HEIGHT, add_legend, legend_lines
 from slepwidget.plot.lettering import style
 from slepwidget.plot.look import Look
@@ -17,8 +18,8 @@ from slepwidget.plot.words import status_line
 from slepwidget.scene import Scene
 
 # In points.
-_WIDTH, _MARGIN, _TITLE, _GAP, _VIEW, _CHART = 540, 6, 14, 8, 235, 62
-_ABOVE_CHART, _BELOW_CHART, _BESIDE_CHART = 22, 30, 28
+_WIDTH, _MARGIN, _TITLE, _GAP, _VIEW, _CHART = 540, 6, 14, 8, 235, 66
+_ABOVE_CHART, _BELOW_CHART, _BESIDE_CHART = 14, 44, 28
 
 
 class Sheet(Figure):
@@ -30,7 +31,7 @@ class Sheet(Figure):
         return file.getvalue()
 
 
-def draw_sheet(scene: Scene, names: bool = True) -> Sheet:
+def draw_sheet(scene: Scene, names: Named = True) -> Sheet:
     look, inner = Look(scene), _WIDTH - 2 * _MARGIN
     selecting, legend = scene.view.weights.any(), legend_lines(look, inner - 10)
     lines = [status_line(scene), *textwrap.wrap(scene.graph.origin.credit, 130)]

@@ -70,7 +70,7 @@ def _view(picture: Picture, width: int) -> Image.Image:
         pen.shape(camera.project(ring).clip(-1e6, 1e6), theme.LAND, theme.COAST)
     if picture.has_edges:
         lines = _some_lines(picture)
-        widths, alphas = lines.strokes()
+        widths, alphas = lines.strokes(camera)
         colors = theme.mix(theme.rgb(theme.EDGE), theme.rgb(theme.NEGATIVE), lines.strengths < 0)
         _clipped_lines(pen, camera, lines.ends, widths, np.column_stack([colors, alphas]))
     guides = guide_lines(picture, camera)
@@ -78,15 +78,14 @@ def _view(picture: Picture, width: int) -> Image.Image:
     _clipped_lines(pen, camera, guides, np.ones(len(guides)), grey)
 
     dots = picture.dots(camera, _some_nodes(picture, camera))
-    rims = np.where(dots.rims[:, None] == 2, theme.rgb(theme.INK), 1.0)
     # Each rim is a larger disc, drawn just before its dot.
-    drawn = np.column_stack([dots.rims > 0, np.ones(len(rims), bool)])
+    drawn = np.column_stack([dots.rimmed, np.ones_like(dots.rimmed)])
     centres = np.repeat(camera.project(picture.placing.points[dots.nodes]), drawn.sum(1), axis=0)
-    under, over = np.insert(rims, 3, 0.8, axis=1), np.column_stack([dots.colors, dots.alphas])
+    under, over = np.insert(dots.rims, 3, 1, axis=1), np.column_stack([dots.colors, dots.alphas])
     radii = np.column_stack([dots.radii + 0.7, dots.radii])
     pen.discs(centres, radii[drawn], np.stack([under, over], axis=1)[drawn])
 
-    for label in place_labels(picture, camera, text_width):
+    for label in place_labels(picture, camera, text_width, True):
         x, y = label.x, label.y
         pen.box((x - 1, y - 6, x + label.width + 1, y + 5), ink(theme.PAPER, 0.72))
         pen.write(x, y, label.text, theme.INK if label.strong else theme.MUTED)

@@ -7,7 +7,7 @@ from matplotlib.patches import PathPatch
 from matplotlib.path import Path
 
 from slepwidget.plot import theme
-from slepwidget.plot.labels import guide_lines
+from slepwidget.plot.labels import Named, guide_lines
 from slepwidget.plot.lettering import PIXEL, Names, size_of
 from slepwidget.plot.picture import Picture
 from slepwidget.plot.placing import Camera
@@ -24,7 +24,7 @@ def frame(ax: Axes) -> None:
     ax.spines[:].set(visible=True, color=theme.GUIDE, linewidth=0.6)
 
 
-def draw_view(ax: Axes, picture: Picture, names: bool) -> None:
+def draw_view(ax: Axes, picture: Picture, names: Named) -> None:
     """Fill the axes as the explorer would fill a view of their shape."""
     camera = picture.camera(*size_of(ax))
     (left, bottom), (right, top) = camera.centre + np.outer([-1, 1], camera.size / 2 / camera.scale)
@@ -34,16 +34,16 @@ def draw_view(ax: Axes, picture: Picture, names: bool) -> None:
         land = Path.make_compound_path(*(Path(ring, closed=True) for ring in coastlines()))
         ax.add_artist(PathPatch(land, fc=theme.LAND, ec=theme.COAST, lw=0.3, zorder=0.5))
     if picture.has_edges:
-        _draw_edges(ax, picture)
+        _draw_edges(ax, picture, camera)
     guides = LineCollection([*guide_lines(picture, camera)], color=theme.GUIDE, lw=0.6, zorder=2)
     ax.add_collection(guides, autolim=False)
     _draw_nodes(ax, picture, camera)
     ax.add_artist(Names(picture, names))
 
 
-def _draw_edges(ax: Axes, picture: Picture) -> None:
+def _draw_edges(ax: Axes, picture: Picture, camera: Camera) -> None:
     lines = picture.lines(_MOST_EDGES)
-    widths, alphas = lines.strokes()
+    widths, alphas = lines.strokes(camera)
     for wanted, color, dashes in (
         (lines.strengths > 0, theme.EDGE, "solid"),
         (lines.strengths < 0, theme.NEGATIVE, (0, (4, 3))),
@@ -65,15 +65,14 @@ def _draw_edges(ax: Axes, picture: Picture) -> None:
 
 def _draw_nodes(ax: Axes, picture: Picture, camera: Camera) -> None:
     dots = picture.dots(camera)
-    rims = np.array([[0, 0, 0, 0], [*theme.rgb(theme.PAPER), 0.8], [*theme.rgb(theme.INK), 0.8]])
     # A stroke straddles the disc's edge, and the explorer's rim lies outside it.
-    radii = dots.radii + 0.35 * (dots.rims > 0)
+    radii = dots.radii + 0.35 * dots.rimmed
     ax.scatter(
         *picture.placing.points[dots.nodes].T,
         s=np.square(2 * PIXEL * radii),
         facecolors=np.column_stack([dots.colors, dots.alphas]).clip(0, 1),
-        edgecolors=rims[dots.rims],
-        linewidths=0.7 * PIXEL * (dots.rims > 0),
+        edgecolors=np.column_stack([dots.rims, dots.rimmed]).clip(0, 1),
+        linewidths=0.7 * PIXEL * dots.rimmed,
         marker="o",
         rasterized=len(radii) > _MOST_SHAPES,
         snap=False,
