@@ -13,6 +13,10 @@ class ReadError(InputError):
     """A file cannot be read, or can be read in more than one way."""
 
 
+class WriteError(SlepwidgetError, OSError):
+    """A file cannot be written. Any file that had its name is as it was."""
+
+
 class DataUnavailableError(SlepwidgetError, OSError):
     """A data set is neither on disk nor within reach."""
 

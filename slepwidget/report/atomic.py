@@ -1,24 +1,36 @@
 """Writing a file whole or not at all."""
 
+import errno
 import os
 import secrets
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
+from slepwidget.errors import InputError, WriteError
+
 PathLike = str | os.PathLike[str]
+
+_WAYS_OUT = {
+    errno.ENOENT: "Make its folder first.",
+    errno.ENOSPC: "Make room, or choose another disk. Any older file is whole.",
+}
 
 
 @contextmanager
 def replacing(path: PathLike) -> Iterator[BinaryIO]:
     """A new file that takes the place of `path` once it is complete and on the disk."""
+    if not isinstance(path, str | os.PathLike):
+        raise InputError(f"The path is the name of a file to write, not a {type(path).__name__}.")
     # Resolving writes through a link, as `open` does.
     target = Path(path).expanduser().resolve()
-    draft = target.with_name(f".slepwidget-{secrets.token_hex(6)}.part")
+    draft = target.parent / f".slepwidget-{secrets.token_hex(6)}.part"
     try:
         if target.exists():
+            if not target.is_file():
+                raise OSError("it is a folder or a device")
             # A rename would pass over the protection of a read-only file.
             target.open("r+b").close()
         with draft.open("xb") as file:
@@ -29,9 +41,8 @@ def replacing(path: PathLike) -> Iterator[BinaryIO]:
             os.fsync(file.fileno())
         draft.replace(target)
     except OSError as error:
-        if error.errno is None:
-            raise
-        raise OSError(error.errno, error.strerror, os.fspath(path)) from None
+        way_out = _WAYS_OUT.get(error.errno or 0, "Choose another place.")
+        raise WriteError(f"Cannot write {path}: {error.strerror or error}. {way_out}") from error
     finally:
-        if draft.exists():
+        with suppress(OSError):
             draft.unlink()

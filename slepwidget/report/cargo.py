@@ -3,6 +3,9 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from difflib import get_close_matches
+from typing import Any
+
+from pandas.api.types import is_list_like
 
 from slepwidget.errors import InputError
 from slepwidget.graph.card import sizes
@@ -52,10 +55,11 @@ class Cargo:
         return [*lines, f"Credit: {graph.origin.credit}"] if graph.origin.credit else lines
 
 
-def _carried(scene: Scene, asked: str | Iterable[str]) -> list[str]:
-    table = scene.table
-    known = list(table.frame.columns)
-    names = [asked] if isinstance(asked, str) else [str(name) for name in asked]
+def known_columns(scene: Scene, asked: Any) -> list[str]:
+    """The names in `columns=`, once each, or an error for one that the scene lacks."""
+    known = list(scene.table.frame.columns)
+    listed_names = () if asked is None else asked if is_list_like(asked) else [asked]
+    names = list(dict.fromkeys(map(str, listed_names)))
     for name in names:
         if name not in known:
             close = get_close_matches(name, known, n=1)
@@ -64,8 +68,14 @@ def _carried(scene: Scene, asked: str | Iterable[str]) -> list[str]:
             raise InputError(
                 f"columns: there is no column {quote(name)}.{guess} There are {listed}."
             )
+    return names
+
+
+def _carried(scene: Scene, asked: str | Iterable[str]) -> list[str]:
+    table = scene.table
+    known = list(table.frame.columns)
     public = [name for name in known if name not in table.added] * scene.graph.origin.public
-    wanted = {*scene.used_columns, *names, *public}
+    wanted = {*scene.used_columns, *known_columns(scene, asked), *public}
     return [name for name in known if name in wanted]
 
 
