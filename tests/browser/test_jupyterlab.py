@@ -58,7 +58,6 @@ def test_lasso_africa_drag_the_knob_and_read_the_result_back(notebook, airports)
     assert concentrations == pytest.approx(
         sw.eigenbasis(airports).slepians(selection, 80).concentrations
     )
-    assert concentrations[:4] == pytest.approx([0.985270, 0.969116, 0.931674, 0.921090], abs=0.01)
     view.says(f"{len(selection)} of 3,281 nodes")
     view.says(f"μ₁ = {concentrations[0]:.3f}")
 
@@ -66,6 +65,9 @@ def test_lasso_africa_drag_the_knob_and_read_the_result_back(notebook, airports)
     view.says(
         "288 of 3,281 nodes · W = 80 · 6 concentrated (μ > ½) · Shannon number 7.0 · μ₁ = 0.985"
     )
+    notebook.wait_until("len(explorer.selection) == 288")
+    leading = json.loads(notebook.evaluate("explorer.slepians.concentrations[:4].tolist()"))
+    assert leading == pytest.approx([0.985270, 0.969116, 0.931674, 0.921090], abs=1e-6)
     view.type_bandwidth(210)
     view.says("W = 210 ")
     assert int(view.knob.get_attribute("max")) >= 210
@@ -169,20 +171,18 @@ def test_hidden_views_draw_when_revealed_and_closed_ones_let_go(notebook):
         assert drawn == pytest.approx(view.network.bounding_box()["width"], abs=1)
         assert drawn > 0.3 * width
 
-    def listeners():
-        tools = page.context.new_cdp_session(page)
-        tools.send("HeapProfiler.collectGarbage")
-        return tools.send("Memory.getDOMCounters")["jsEventListeners"]
-
-    before = listeners()
     lines = notebook.run(1).get_by_role("status")
     expect(lines).to_contain_text(["1 of 32 nodes"] * 20)
-    during = listeners()
-    notebook.evaluate("for one in [*many, explorer]: one.close()")
-    expect(page.locator(".slepwidget")).to_have_count(0)
-    for _ in range(100):
-        if not page.workers:
+    assert len(page.workers) == 21
+    # A listener that outlived its view would keep the view's canvases from being collected.
+    page.evaluate("canvases = [...document.querySelectorAll('canvas')].map((c) => new WeakRef(c))")
+    notebook.evaluate("for one in many: one.close()")
+    expect(page.locator(".slepwidget")).to_have_count(1)
+    tools = page.context.new_cdp_session(page)
+    for _ in range(50):
+        tools.send("HeapProfiler.collectGarbage")
+        lingering = page.evaluate("canvases.some((c) => c.deref()?.isConnected === false)")
+        if len(page.workers) == 1 and not lingering:
             break
         page.wait_for_timeout(100)
-    assert page.workers == []
-    assert listeners() - before < 0.1 * (during - before)
+    assert (len(page.workers), lingering) == (1, False)

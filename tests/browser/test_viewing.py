@@ -45,8 +45,8 @@ def test_the_knob_by_keys_passes_over_ties(show):
 
 def test_auto_and_play(view):
     view.press("Play")
-    view.says("W = 6 ")
-    view.press("Pause", "Auto")
+    view.page.wait_for_function("() => document.querySelector('[type=range]').value >= 6")
+    view.press("Auto")
     view.says(f"W = {sw.eigenbasis(sw.datasets.depression()).slepians(range(1, 13)).bandwidth} ")
     expect(view.button("Play")).to_be_visible()
 

@@ -5,6 +5,7 @@ export type Box = [left: number, top: number, right: number, bottom: number];
 
 export const FONT = `${FONT_SIZE}px ${FONT_FAMILY}`;
 
+const LEADING = 12;
 const HALF_HEIGHT = FONT_SIZE / 2 + 1;
 const widths = new Map<string, number>();
 let ruler: CanvasRenderingContext2D | undefined;
@@ -84,7 +85,9 @@ export function placeLabels(plan: LabelPlan): Text[] {
   for (const [rank, node] of plan.candidates.entries()) {
     if (texts.length >= plan.most) break;
     const [x, y] = [screen.x[node], screen.y[node]];
-    if (owners.some(([ox, oy]) => Math.hypot(ox - x, oy - y) < plan.spacing)) continue;
+    // The leading few are named even when they lie side by side.
+    const spacing = rank < LEADING ? Math.min(plan.spacing, 8) : plan.spacing;
+    if (owners.some(([ox, oy]) => Math.hypot(ox - x, oy - y) < spacing)) continue;
     const text = plan.name(node);
     const width = textWidth(text);
     const gap = plan.radius(node) + 3;

@@ -1,4 +1,4 @@
-import { h, onResize } from "../controls/dom";
+import { h } from "../controls/dom";
 import { colorer } from "../render/coloring";
 import { css, THEMES, type Theme } from "../render/colors";
 import { sizer } from "../render/sizing";
@@ -22,13 +22,14 @@ export function trackLook(session: Session, root: HTMLElement, signal: AbortSign
   const lookIn = (theme: Theme): Look => {
     return { theme, coloring: color(session.state, theme), sizing: size(session.state) };
   };
-  // The probe inherits the host's text colour, and its transition tells when that changes.
+  // The probe inherits the host's text colour. Its transition tells when that changes, and its
+  // animation when it is shown again: JupyterLab hides the page while it changes the theme.
   const probe = h("span", "sw-probe");
   root.before(probe);
   const look = new Store(lookIn(hostTheme(probe)));
   const followHost = () => look.set(lookIn(hostTheme(probe)));
   probe.addEventListener("transitionend", followHost);
-  onResize(root, signal, followHost);
+  probe.addEventListener("animationend", followHost);
   session.watch(["graph", "color", "size", "columns", "shown", "weights"], signal, () => {
     look.set(lookIn(look.state.theme));
   });
