@@ -29,13 +29,14 @@ class BrowserUnavailableError(RuntimeError):
 
 
 @contextmanager
-def chromium() -> Iterator[Browser]:
-    """The Chromium on PATH, or else Playwright's own."""
+def chromium(*, webgl: bool = False) -> Iterator[Browser]:
+    """The Chromium on PATH, or else Playwright's own. `webgl` is drawn in software."""
+    flags = [*_FLAGS, *["--enable-unsafe-swiftshader"] * webgl]
     path = next(filter(None, map(shutil.which, _NAMES)), None)
     expect.set_options(timeout=PATIENCE_MS / 3)
     with sync_playwright() as playwright:
         try:
-            browser = playwright.chromium.launch(executable_path=path, args=_FLAGS)
+            browser = playwright.chromium.launch(executable_path=path, args=flags)
         except Error as error:
             raise BrowserUnavailableError(
                 "Chromium did not start; install it, or run `playwright install chromium`. "
