@@ -6,7 +6,7 @@
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -40,7 +40,7 @@ def best_seconds(reader: Callable[[Path], object], path: Path, repeats: int) -> 
     return min(times)
 
 
-def rows(sizes: tuple[int, ...] = SIZES) -> Iterator[str]:
+def rows(sizes: Sequence[int]) -> Iterator[str]:
     yield "| Edges | Nodes are | File | `pandas.read_csv` | `sw.read` | Ratio |"
     yield "|--:|---|--:|--:|--:|--:|"
     with tempfile.TemporaryDirectory() as folder:
@@ -48,7 +48,7 @@ def rows(sizes: tuple[int, ...] = SIZES) -> Iterator[str]:
         for edges in sizes:
             for names in (False, True):
                 write_edges(path, edges, names)
-                repeats = 3 if edges <= 1_000_000 else 1
+                repeats = 5 if edges <= 1_000_000 else 2
                 alone = best_seconds(pd.read_csv, path, repeats)
                 whole = best_seconds(read, path, repeats)
                 yield (
@@ -58,6 +58,10 @@ def rows(sizes: tuple[int, ...] = SIZES) -> Iterator[str]:
                 )
 
 
-if __name__ == "__main__":
-    for row in rows(tuple(map(int, sys.argv[1:])) or SIZES):
+def main(sizes: Sequence[int] = SIZES) -> None:
+    for row in rows(sizes):
         print(row, flush=True)
+
+
+if __name__ == "__main__":
+    main([int(size) for size in sys.argv[1:]] or SIZES)

@@ -25,6 +25,7 @@ ENDPOINT_NAMES = (
     ("sender", "receiver"),
     ("sender", "recipient"),
     ("ego", "alter"),
+    ("exporter", "importer"),
     ("pre", "post"),
     ("parent", "child"),
     ("head", "tail"),
@@ -46,7 +47,9 @@ _NEVER_WEIGHT = re.compile(
     r"|sign|directed|time|timestamp|timeset|date|datetime|year|month|day|start|end"
     r"|networkxkey|nxmultiedgekey"
 )
-_LENGTH = re.compile(r"dist|.*distance.*|length.*|cost|km|miles|pvalue|pval")
+_LENGTH = re.compile(r"dist|.*distance.*|length.*|cost|km|miles|fdr|(adj)?[pq](val(ue)?)?(adj)?")
+_SIDES = (*ENDPOINT_NAMES[:12], ("start", "end"))
+_NAMING_WORDS = ("id", "name", "code", "label")
 _MOST_LISTED = 20
 _SAMPLE = 1000
 
@@ -54,6 +57,11 @@ _SAMPLE = 1000
 def plain_name(name: Any) -> str:
     """A column's name without case, spaces or punctuation: `Node 1` is `node1`."""
     return re.sub(r"[\W_]", "", str(name).casefold())
+
+
+def is_weight_name(name: Any) -> bool:
+    """Whether a name can only be a weight's. `w` and `n` may be nodes too."""
+    return len(plain := plain_name(name)) > 1 and plain in WEIGHT_NAMES
 
 
 def named_column(names: Sequence[Hashable], wanted: Hashable, argument: str) -> Hashable:
@@ -91,6 +99,28 @@ def usual_endpoints(names: Iterable[Hashable]) -> tuple[Hashable, Hashable] | No
     return None
 
 
+def worded_endpoints(names: Iterable[Hashable]) -> tuple[Hashable, Hashable] | None:
+    """Two columns that name one kind of thing on either side, else None.
+
+    >>> worded_endpoints(["start time", "end time", "start station id", "end station id"])
+    ('start station id', 'end station id')
+    """
+    by_words = {_words(name): name for name in names}
+    for position, (words, name) in enumerate(by_words.items()):
+        leads = position == 0 and not any(map(_NEVER_WEIGHT.fullmatch, words[1:] or words))
+        if leads or (words and words[-1] in _NAMING_WORDS):
+            for source, target in _SIDES:
+                other = tuple(target if word == source else word for word in words)
+                if other != words and other in by_words:
+                    return name, by_words[other]
+    return None
+
+
+def _words(name: Any) -> tuple[str, ...]:
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", str(name))
+    return tuple(re.findall(r"[^\W_]+", spaced.casefold()))
+
+
 def find_endpoints(
     names: Iterable[Hashable], source: Hashable = None, target: Hashable = None
 ) -> tuple[Hashable, Hashable, list[str]]:
@@ -103,15 +133,14 @@ def find_endpoints(
     if given[0] is not None and given[0] == given[1]:
         raise InputError(f"source= and target= both name {quote(given[0])}. Name two columns.")
     usual = usual_endpoints(names)
-    if usual and not set(given) <= {None, *usual}:
-        usual = None
-    others = [
-        name
-        for name in usual or names
-        if name not in given
-        and not _ROW_NUMBER.fullmatch(plain_name(name))
-        and plain_name(name) not in _PLAINLY_WEIGHT
-    ]
+    pair = usual or worded_endpoints(names)
+    if pair and not set(given) <= {None, *pair}:
+        usual = pair = None
+    free = [name for name in pair or names if name not in given]
+    unweighted = [name for name in free if not is_weight_name(name)]
+    others = [name for name in unweighted if not _ROW_NUMBER.fullmatch(plain_name(name))]
+    if len(others) < given.count(None) and unweighted != free:
+        others = unweighted  # in `id, friend, count`, the id is a node's
     if len(others) < given.count(None):
         raise InputError(
             f"An edge list needs a source and a target column, and this one has "
@@ -147,6 +176,8 @@ def find_weight(edges: pd.DataFrame, weight: Hashable = None) -> tuple[Hashable,
     else:
         numeric = [n for n in filled if plain_name(n) in WEIGHT_NAMES or _is_numeric(edges[n])]
     choices = [name for name in numeric if not _NEVER_WEIGHT.fullmatch(plain_name(name))]
+    if all(_words(name)[-1:] == ("id",) for name in choices):
+        choices = []
     if len(choices) > 1:
         raise InputError(
             f"Several columns could be the weight: {quote_some(choices, _MOST_LISTED)}. Pass one, "

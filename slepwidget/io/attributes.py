@@ -19,13 +19,15 @@ _AFFIXES = (
 _SPELLINGS = {axis: [affix.format(axis) for affix in _AFFIXES] for axis in "xyz"} | {
     "longitude": ["longitude", "lon", "lng", "long"],
     "latitude": ["latitude", "lat"],
-    "label": ["label", "displayname"],
+    "label": ["label", "displayname", "roiname", "regionname"],
 }
 
 
 def standardized(table: pd.DataFrame) -> pd.DataFrame:
     """Rename positions and display names, and drop the ones that only fill a required field."""
     table = table.loc[:, table.notna().any()].copy()
+    if {"R", "A", "S"} <= set(table) and not {"x", "y", "z"} & set(table):  # brain atlases
+        table = table.rename(columns={"R": "x", "A": "y", "S": "z"})
     plain = {plain_name(name): name for name in reversed(table.columns)}
     found = {
         standard: standard if standard in table else plain[spelling]

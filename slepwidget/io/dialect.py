@@ -8,6 +8,7 @@ from functools import cache, partial
 from itertools import islice, pairwise
 
 from slepwidget.errors import ReadError
+from slepwidget.graph.columns import usual_endpoints
 from slepwidget.io.cells import is_number, is_value, tidy
 from slepwidget.io.options import Options
 from slepwidget.io.source import quoted
@@ -117,7 +118,7 @@ def blank_comments(
         bare = re.sub(rf"^ *(?:{marker})+ *", "", above[i])
         cells = split(bare, sep)
         fits = i == marked[-1] and any(len(cells) == len(row) for row in rows)
-        if fits and options.header is not False and is_header(cells):
+        if fits and options.header is not False and (is_header(cells) or _heads(cells, rows)):
             kept[i] = bare
         elif is_data(above[i].strip(), partial(int, i + 1)):
             kept[i] = above[i]
@@ -128,12 +129,19 @@ def blank_comments(
         keep = is_data(match[0].strip(), lambda: text.count("\n", 0, start + match.start()) + 2)
         return match[0] if keep else "\n"
 
-    # Most large files have no such line, and plain searches show that quickly.
-    if any(first[0] in rest and "\n" + first in rest for first in [*_PADDING, *markers]):
+    # Most large files have no such line, and a plain search shows that quickly.
+    openers = re.escape(_PADDING + "".join(marker[0] for marker in markers))
+    if re.search(f"\n[{openers}]", rest):
         rest = re.sub(rf"\n(?:{skippable})", blank, rest)
     if sep == BLANKS and "#" in markers and "#" in rest:
         rest = re.sub(r'[ \t]# [^"\n]*(?![^\n])', "", rest)
     return "\n".join(kept) + rest, comments
+
+
+def _heads(cells: list[str], rows: list[list[str]]) -> bool:
+    """Whether a comment such as STRING's `#node1 node2 coexpression` stands over numbers."""
+    is_worded = usual_endpoints(cells) is not None and not any(map(is_value, cells))
+    return is_worded and any(map(is_number, rows[0][2:]))
 
 
 def _has_hashtags(text: str, sep: str) -> bool:

@@ -6,7 +6,7 @@ from collections import Counter
 import numpy as np
 
 from slepwidget.errors import ReadError
-from slepwidget.graph.columns import plain_name, usual_endpoints
+from slepwidget.graph.columns import plain_name, usual_endpoints, worded_endpoints
 from slepwidget.io.cells import MISSING, is_number, is_value, is_word, whole_number
 from slepwidget.io.headings import column_name, names_a_weight, names_both_ends, trimmed
 from slepwidget.io.source import quoted
@@ -14,7 +14,7 @@ from slepwidget.io.table import Table
 
 ROW_NUMBERS = "index"
 
-_GENERATED = re.compile(r"(V|X|Var|Column|col|EndNodes_)\d")
+_GENERATED = re.compile(r"(V|X|Var|Column|col|EndNodes_|level_)\d")
 
 
 def has_header(table: Table) -> bool | None:
@@ -31,8 +31,10 @@ def has_header(table: Table) -> bool | None:
     if names_both_ends(first) or (named and named <= set(map(plain_name, first))):
         return True
     if not body:
-        return False
-    if names_a_weight(first[2:]) and not any(map(is_number, first)):
+        return table.margin + sum(map(is_word, first)) > 3
+    if (names_a_weight(first[2:]) or _names_two_sides(first, body)) and not any(
+        map(is_number, first)
+    ):
         return True
     if not first[0] and all(row[0] for row in body):
         return True  # the empty corner above row numbers
@@ -50,12 +52,12 @@ def has_header(table: Table) -> bool | None:
             over_numbers.append(is_word(cell))
     if comes_back:
         return False
+    ends_are_names = any(map(is_word, below))
     if numbers := [cell for cell in first if is_number(cell)]:
-        # Trade and migration tables have years for headings.
-        are_years = all(re.fullmatch(r"(19|20)\d\d", cell) for cell in numbers)
-        return None if are_years and all(map(is_word, first[:2])) else False
+        # Trade tables have years for headings, and pandas calls an unnamed column 0.
+        may_head = all(re.fullmatch(r"0|(19|20)\d\d", cell) for cell in numbers)
+        return None if (may_head or not ends_are_names) and all(map(is_word, first[:2])) else False
     if over_numbers and all(over_numbers):
-        ends_are_names = any(is_word(cell) for row in body for cell in row[:2])
         return True if not ends_are_names or len(first) > 2 else None
     if over_numbers and not any(over_numbers):
         return False
@@ -67,6 +69,11 @@ def has_header(table: Table) -> bool | None:
     return None
 
 
+def _names_two_sides(first: list[str], body: list[list[str]]) -> bool:
+    ends = worded_endpoints(first)
+    return ends is not None and not any(end in row for row in body for end in ends)
+
+
 def settle_header(table: Table, rows: np.ndarray, columns: np.ndarray) -> bool:
     """Whether a first row of words, read as the edge 0–1 with the rest, is really a header."""
     degrees = np.bincount(np.concatenate([rows, columns]))
@@ -76,7 +83,7 @@ def settle_header(table: Table, rows: np.ndarray, columns: np.ndarray) -> bool:
     names = [cell for row in table.head[1:] for cell in row.cells[:2]]
     stem = re.sub(r"[\dA-Z]+$", "", first[0])
     alike = 2 * sum(re.sub(r"[\dA-Z]+$", "", name) == stem for name in names) > len(names)
-    if (usual_endpoints(first) or all(map(_GENERATED.fullmatch, first))) and not alike:
+    if (usual_endpoints(first) or all(map(_GENERATED.fullmatch, first[:2]))) and not alike:
         return True
     if degrees.max() == 1 or (alike and stem):
         return False
@@ -115,7 +122,10 @@ def column_names(table: Table, header: bool) -> list[str]:
                 table.head[0].line,
             )
         names = ["", *names]
-    names = [name or (column_name(i) if i else ROW_NUMBERS) for i, name in enumerate(names)]
+    # Two empty headings stand above the two levels of a stacked matrix.
+    if len(names) > 1 and not names[0] and names[1]:
+        names[0] = ROW_NUMBERS
+    names = [name or column_name(i) for i, name in enumerate(names)]
     if names[0] in ("X", "...1", "rownames", "row.names") and _count_up(starts):
         names[0] = ROW_NUMBERS
     return distinct(names)
@@ -123,9 +133,9 @@ def column_names(table: Table, header: bool) -> list[str]:
 
 def distinct(names: list[str]) -> list[str]:
     """Names with the position added to each repeat."""
+    first = {name: i for i, name in reversed(list(enumerate(names)))}
     return [
-        name if name not in names[:i] else f"{name} ({column_name(i)})"
-        for i, name in enumerate(names)
+        name if first[name] == i else f"{name} ({column_name(i)})" for i, name in enumerate(names)
     ]
 
 

@@ -10,7 +10,12 @@ from numpy.typing import NDArray
 from slepwidget.graph.columns import find_endpoints, find_weight, plain_name
 from slepwidget.io.cells import MISSING, identifiers, is_number, tidy
 from slepwidget.io.dialect import BLANKS
-from slepwidget.io.edge_checks import check_first_row, check_guessed_ends, check_guessed_weight
+from slepwidget.io.edge_checks import (
+    check_first_row,
+    check_further_nodes,
+    check_guessed_ends,
+    check_guessed_weight,
+)
 from slepwidget.io.edge_header import column_names, has_header, settle_header
 from slepwidget.io.headings import column_name, names_both_ends
 from slepwidget.io.integers import has_dressed_integers, number_integers
@@ -47,11 +52,14 @@ def _read(table: Table, header: bool) -> Network:
     frame = _frame(table, first, ends, names)
     codes, labels = _number_ends(table, first, frame[ends[0]], frame[ends[1]], names)
     is_given = options.layout or options.source is not None or options.target is not None
+    named = frame.set_axis(names, axis=1)
     if not is_given and (notes or not header):
-        check_guessed_ends(table, frame.set_axis(names, axis=1), names[ends[0]], names[ends[1]])
+        check_guessed_ends(table, named, str(source), str(target))
+    if not is_given and not names_both_ends(names):
+        check_further_nodes(table, named, str(source), str(target))
     network = Network(labels, codes[:, 0], codes[:, 1], notes=notes if header else [])
 
-    others = frame.set_axis(names, axis=1).drop(columns=[source, target])
+    others = named.drop(columns=[source, target])
     name = _weight_column(table, others, header, network.notes)
     if name is not None:
         network.weights = table.numbers(frame[[names.index(name)]], first)[:, 0]
@@ -162,7 +170,9 @@ def _sample(column: pd.Series) -> pd.Series:
     if cells.dtype.kind == "O":
         texts = [tidy(str(cell)) for cell in cells]
         filled = [text for text in texts if text not in MISSING]
-        return pd.Series([1.0 if is_number(text) else text for text in filled], dtype=object)
+        # A sum of money is meant as a weight, so it must be refused and not passed over.
+        numbers = [1.0 if is_number(text.strip("$€£%")) else text for text in filled]
+        return pd.Series(numbers, dtype=object)
     return cells.reset_index(drop=True)
 
 

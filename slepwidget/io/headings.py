@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from itertools import pairwise
 
-from slepwidget.graph.columns import ENDPOINT_NAMES, WEIGHT_NAMES, plain_name, usual_endpoints
+from slepwidget.graph.columns import ENDPOINT_NAMES, is_weight_name, plain_name, usual_endpoints
 from slepwidget.io.cells import is_number, is_value, is_word
 from slepwidget.io.dialect import BLANKS
 from slepwidget.io.options import Options
@@ -25,8 +25,7 @@ def names_both_ends(cells: list[str]) -> bool:
 
 
 def names_a_weight(cells: list[str], besides: tuple[object, ...] = ()) -> bool:
-    others = (plain_name(cell) for cell in cells if cell not in besides)
-    return any(len(name) > 1 and name in WEIGHT_NAMES for name in others)
+    return any(is_weight_name(cell) for cell in cells if cell not in besides)
 
 
 def column_name(position: int) -> str:

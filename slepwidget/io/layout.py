@@ -2,8 +2,9 @@
 
 import re
 
+from slepwidget.errors import ReadError
 from slepwidget.graph.columns import usual_endpoints
-from slepwidget.io.cells import MISSING, is_value, is_word
+from slepwidget.io.cells import MISSING, is_number, is_value, is_word, whole_number
 from slepwidget.io.headings import is_staircase, names_a_weight, names_both_ends, trimmed
 from slepwidget.io.matrix import matrix_names
 from slepwidget.io.table import Table
@@ -45,6 +46,8 @@ def is_matrix(table: Table) -> bool:
         return False
     if worded and len({row[0] for row in data}) < len(data) and count != columns:
         return False
+    if columns > 3 and count == columns and not has_row_names and _has_unlike_columns(data):
+        raise _doubt(table, columns)
     if columns > 3 or (worded and has_header and not first[0]):
         return True
     if count != columns:
@@ -64,7 +67,24 @@ def is_matrix(table: Table) -> bool:
         return False
     if not all(is_value(cell) for row in block for cell in row) or (worded and has_header):
         return False
-    raise table.source.error(
-        f"a {columns} × {columns} block of numbers may be {columns} edges, or the adjacency matrix "
-        f'of {columns} nodes. Pass layout="edges" or layout="matrix".'
+    raise _doubt(table, columns)
+
+
+def _has_unlike_columns(rows: list[list[str]]) -> bool:
+    """Whether pairs of whole numbers stand beside a column that is all fractions, or all dates."""
+    ends = [[whole_number(cell) for cell in row[:2]] for row in rows]
+    if any(None in pair for pair in ends):
+        return False
+    highest = max(end or 0 for pair in ends for end in pair)
+    return any(
+        all(is_number(cell) and (whole_number(cell) is None) for cell in column)
+        or all((whole_number(cell) or 0) > 100 * highest for cell in column)
+        for column in list(zip(*rows, strict=False))[2:]
+    )
+
+
+def _doubt(table: Table, size: int) -> ReadError:
+    return table.source.error(
+        f"a {size} × {size} block of numbers may be {size} edges, or the adjacency matrix "
+        f'of {size} nodes. Pass layout="edges" or layout="matrix".'
     )

@@ -25,7 +25,7 @@ def matrix_names(table: Table) -> tuple[bool, bool]:
     if header is None:
         header = 2 * sum(map(is_word, first[1:])) > len(first[1:]) or _has_numbered_columns(table)
     if not header:
-        return False, worded_rows or table.has_quoted_row_numbers
+        return False, worded_rows or table.has_quoted_row_numbers or _has_numbered_rows(table)
     has_corner = first[0] == "" or max(map(len, body), default=0) > len(first)
     distinct = len(set(starts)) == len(starts)
     repeats_header = distinct and len(starts) > 1 and set(starts) <= set(first[1:])
@@ -61,7 +61,22 @@ def _has_numbered_columns(table: Table) -> bool:
         raise _doubt(table)
     if max(map(len, body)) == len(names) + 1:  # R leaves out the corner
         return repeated and count == len(names) + 1
-    return rising and len(names) > 3 and count == len(names) + 1
+    fits = len(names) > 3 and count == len(names) + 1
+    return fits and (_are_automatic(names) or _has_even_diagonal(body))
+
+
+def _has_numbered_rows(table: Table) -> bool:
+    """Whether distinct whole numbers stand to the left of a square block."""
+    rows = [trimmed(row.cells) for row in table.head]
+    numbers = {whole_number(row[0]) for row in rows}
+    size = len(rows[0]) - 1
+    if None in numbers or len(numbers) < len(rows) or size < 4:
+        return False
+    return _has_even_diagonal([row[1:] for row in rows]) and table.count_rows(size + 1) == size
+
+
+def _has_even_diagonal(rows: list[list[str]]) -> bool:
+    return len({tuple(row[i : i + 1]) for i, row in enumerate(rows)}) == 1
 
 
 def _doubt(table: Table) -> ReadError:

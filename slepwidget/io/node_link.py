@@ -3,6 +3,7 @@
 import json
 from typing import Any
 
+from slepwidget.io.cells import tidy
 from slepwidget.io.network import Network
 from slepwidget.io.options import Options
 from slepwidget.io.records import Edge, network_from_records
@@ -113,4 +114,4 @@ def _pop_ends(source: Source, options: Options, link: dict[str, Any], number: in
 
 
 def _name(value: Any) -> str:
-    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+    return tidy(value) if isinstance(value, str) else json.dumps(value, ensure_ascii=False)

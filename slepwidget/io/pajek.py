@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
+from slepwidget.effort import require_memory
 from slepwidget.io.cells import is_number
 from slepwidget.io.dialect import BLANKS, split
 from slepwidget.io.network import Network
@@ -84,6 +85,7 @@ def _vertices(source: Source, section: _Section) -> tuple[dict[str, dict[str, An
         raise source.error("write the count, as in *Vertices 34.", f"line {section.line}")
     count, first_mode = [*sizes, 0][:2]
     source.check_nodes(count)
+    require_memory(400.0 * count, f"Reading {source.name}", "Save it as an edge list.")
     first = 0 if any(cells[0] == "0" for _, cells in section.rows) else 1
     nodes: dict[str, dict[str, Any]] = {str(first + i): {} for i in range(count)}
     for line, (number, *cells) in section.rows:

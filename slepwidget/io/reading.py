@@ -14,7 +14,7 @@ from slepwidget.graph import Graph, Origin
 from slepwidget.graph.edges import graph_from_edges
 from slepwidget.graph.rule import check_negative
 from slepwidget.graph.table import has_row_numbers
-from slepwidget.io import sheets
+from slepwidget.io import lists, sheets
 from slepwidget.io.edge_list import read_edge_list
 from slepwidget.io.formats import find_reader
 from slepwidget.io.headings import names_both_ends
@@ -128,7 +128,10 @@ def _network(file: Source, options: Options) -> tuple[Network, str | None]:
             text = file.text(options.encoding)
         table = Table(file, text, options, names_both_ends)
         del text
-        network = read_matrix(table) if is_matrix(table) else read_edge_list(table)
+        if lists.is_cytoscape_table(table):
+            network = lists.read_cytoscape_table(table)
+        else:
+            network = read_matrix(table) if is_matrix(table) else read_edge_list(table)
         network.notes[:0] = table.notes
     if network.weight_name is None and not isinstance(options.weight, bool | None):
         raise file.error(

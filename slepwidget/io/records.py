@@ -45,7 +45,7 @@ def network_from_records(
     if not edges:
         raise source.error("it has no edges. Check that the export included them.")
     for number, (start, end, _) in enumerate(edges, 1):
-        if start is None or end is None:
+        if start in (None, "") or end in (None, ""):
             raise source.error("it lacks a source or a target. Complete it.", f"edge {number:,}")
         records.setdefault(start, {})
         records.setdefault(end, {})

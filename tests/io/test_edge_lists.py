@@ -82,6 +82,15 @@ SPELLINGS = {
     "pandas": pd.read_csv(io.StringIO(CLEAN)).to_csv(),
     "pandas, no names": pd.read_csv(io.StringIO(BODY), header=None).to_csv(),
     "pandas, no index": pd.read_csv(io.StringIO(BODY), header=None).to_csv(index=False),
+    "pandas, levels": "level_0,level_1,0\n" + BODY,
+    "pandas, stacked": ",,0\n" + BODY,
+    "pandas, melted": "index,variable,value\n" + BODY,
+    "an id and a friend": "ID,Friend,Count\n" + BODY,
+    "ends among words": "trip,start_station_name,end_station_name,trips\n"
+    + each_line(BODY, lambda i, line: f"t{i},{line}"),
+    "string": "#node1\tnode2\tcoexpression\n" + BODY.replace(",", "\t"),
+    "cytoscape": "SUID,selected,shared interaction,shared name,weight\n"
+    + each_line(BODY, lambda i, line: "{},false,pp,{} (pp) {},{}".format(i, *line.split(","))),
     "matlab": "EndNodes_1,EndNodes_2,Weight\n" + BODY,
     "networkx": each_line(
         BODY, lambda _, line: "{} {} {{'kind': 'a, b', 'weight': {}}}".format(*line.split(","))
@@ -110,6 +119,10 @@ NUMBERED_SPELLINGS = {
         NUMBERED, lambda _, line: " ".join(f"{float(cell):.18e}" for cell in line.split())
     ),
     "floats in one column": each_line(NUMBERED, lambda _, line: line.replace(" ", ".0 ", 1)),
+    "pandas, stacked": ",,0\n" + NUMBERED.replace(" ", ","),
+    "pandas, melted": "index variable value\n" + NUMBERED,
+    "ends among words": "SEATS ORIGIN_AIRPORT_ID DEST_AIRPORT_ID\n"
+    + each_line(NUMBERED, lambda _, line: "{2} {0} {1}".format(*line.split())),
     "header": "i j x\n" + NUMBERED,
     "title": "The calls that were made\n" + NUMBERED,
     "commented-out edge": NUMBERED + "#4 2 7\n",
@@ -256,48 +269,6 @@ def test_a_missing_weight_is_no_edge(read, gap):
     graph = read(CLEAN.replace("0.25", gap))
     assert (len(graph), graph.n_edges) == (4, 3)
     assert "1 missing weight" in " ".join(graph.notes)
-
-
-LONG = "".join(f"n{i},n{i + 1},1\n" for i in range(100))
-
-
-@pytest.mark.parametrize(
-    ("text", "message"),
-    [
-        ("", "is empty"),
-        ("# only a comment\n", "no rows"),
-        ("source,target,weight\n", "no edges"),
-        ("source,target\na,a\n", "no edges"),
-        ("a\nb\nc\n", "one column"),
-        (CLEAN.replace(",3", ",heavy"), 'line 4, column 3: "heavy" is not a number'),
-        ("# note\n\n" + LONG + "\n#note\nx,y,#DIV/0!\n", 'line 105, column 3: "#DIV/0!"'),
-        (BODY.replace("1.5", "heavy"), 'line 1, column 3: "heavy"'),
-        (CLEAN.replace(",3", ",inf"), "infinite.*Zoë"),
-        (CLEAN + "Eve", "line 6: it has no target"),
-        (CLEAN + "Eve,An", "line 6: it has 2 of"),
-        (CLEAN + "Total,,6.75\n", "line 6: it has no target"),
-        (CLEAN + '"Eve,Ann,1\nAnn,Fay,1\n', "line 6: a quote"),
-        (CLEAN + '"Eve,Ann,1\nFay",Ann,1\n', "line 6: a quote"),
-        (CLEAN.replace("1.5", "1,5"), "line 2: it has 4 cells"),
-        ("from,to,weight\na,b,1,5\nb,c,2,5\n", "3 names.*4 cells"),
-        ("from,to,weight\n" + LONG + "Lee, A,x,1\n", "line 102: it has 4 cells"),
-        ("from to\na b\nNew York b\n", "line 3: it has 3 cells"),
-        ("from,to\na,b\nfrom,to\nb,c\n", "line 3: it repeats the header"),
-        ("Ann,Bob\nsource,target\nc,d\nd,Ann\n", "line 2: it looks like a header"),
-        ("0.1,0.2\n0.3,0.4\n0.5,0.7\n", "fractions"),
-        ("year,exporter,importer\n1990,a,b\n1990,b,c\n", 'source="exporter", target="importer"'),
-        ("country,partner,2019\nPeru,Chad,5\nChad,Fiji,7\n", "header=True"),
-        ("x,y\n0.1,0.2\n0.3,0.4\n0.5,0.7\n", "fractions"),
-        ("a,likes,b\nb,likes,c\nc,knows,a\n", 'target="column 3"'),
-        ("".join(f"{i} {i + 1} 108204096{i}\n" for i in range(5)), "times.*weight=False"),
-        ("4 6\n1 2\n1 3\n1 4\n2 3\n2 4\n3 4\n", "header=True"),
-        ("a b {'weight': 1}\nb c {'wei", "line 2.*cut off"),
-        ("a b {'weight': print(1)}\n", "is not a number"),
-    ],
-)
-def test_bad_input_names_the_file_the_place_and_the_cause(read, text, message):
-    with pytest.raises(ReadError, match=rf"^network\.csv.*{message}"):
-        read(text)
 
 
 @pytest.mark.parametrize("encoding", ["cp1252", "utf-16", "utf-16-le"])

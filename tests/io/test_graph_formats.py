@@ -303,3 +303,8 @@ def test_bad_files(read, name, content, message):
 def test_a_billion_declared_nodes_are_refused(read, content):
     with pytest.raises(TooLargeError, match="1,000,000,000 nodes"):
         read(content, "network.txt")
+
+
+def test_json_names_lose_their_padding(read, ties):
+    links = '[{"source": " a ", "target": "b"}, {"source": "c", "target": "a"}]'
+    assert ties(read(links, "links.json")) == {"a-b": 1, "a-c": 1}

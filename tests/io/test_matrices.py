@@ -208,3 +208,15 @@ def test_errors_in_a_workbook_give_the_row(read):
         read(workbook(May=[*EDGES, [], ["a", "b", "many"]]), "book.xlsx")
     with pytest.raises(ReadError, match="cut off"):
         read(workbook(May=EDGES)[:-300], "book.xlsx")
+
+
+@pytest.mark.parametrize("names", ["index", "header"])
+def test_unordered_node_numbers_on_one_side(read, names):
+    labels = [907, 12, 455, 31, 8]
+    matrix = np.abs(np.subtract.outer(range(5), range(5)))
+    text = pd.DataFrame(matrix, labels, labels).to_csv(
+        **{"index": False, "header": False, names: True}
+    )
+    graph = read(text)
+    assert graph.nodes.index.tolist() == labels
+    np.testing.assert_array_equal(graph.adjacency.toarray(), matrix)

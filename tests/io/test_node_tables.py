@@ -127,3 +127,9 @@ def test_the_key_can_be_named(save):
     assert read_nodes(path, key="city")["age"].to_dict() == {"Oslo": 52, "Rome": 41}
     with pytest.raises(ReadError, match='key="age" or key="city"'):
         read_nodes(path, key="town")
+
+
+def test_an_atlas_gives_names_and_positions(read, save):
+    atlas = save("ROI Label,ROI Name,R,A,S\n1,V1,-26,-34,-18\n2,V2,2,3,1\n", "atlas.csv")
+    nodes = read("0 1\n1 0\n", nodes=atlas, layout="matrix").nodes
+    assert nodes.loc[1].to_dict() == {"label": "V1", "x": -26, "y": -34, "z": -18}
