@@ -43,6 +43,8 @@ def matrix(result: Partition | Graph, ax: Axes | None = None) -> Axes:
     names = graph.nodes.index[np.argsort(groups, kind="stable")]
     _name_nodes(ax.xaxis, names)
     _name_nodes(ax.yaxis, names)
+    if n > _NAMED_NODES // 2:
+        ax.tick_params("x", labelrotation=90)
     ax.spines[:].set(visible=True, color=MUTED)
     if isinstance(result, Partition):
         for group, size, end in zip(

@@ -4,6 +4,7 @@ import subprocess
 import sys
 import tracemalloc
 
+import igraph
 import networkx as nx
 import numpy as np
 import pytest
@@ -83,7 +84,7 @@ def test_a_result_cannot_be_changed(name, depression):
     assert found.labels.index.name != "changed"
 
 
-@pytest.mark.parametrize("name", ["kmeans", "fuzzy_cmeans", "walktrap", "leiden"])
+@every_method
 def test_too_little_memory_is_a_refusal(name, depression, monkeypatch):
     monkeypatch.setattr(effort, "available_memory", lambda: 1000)
     with pytest.raises(TooLargeError, match="needs about"):
@@ -136,6 +137,14 @@ def test_the_airports_stay_sparse(airports):
     assert np.allclose(found.memberships.sum(axis=1), 1)
     assert "One group holds" in community.kmeans(airports, 3, starts=1).notes[0]
     assert community.leiden(airports).modularity > 0.6
+
+
+def test_walktrap_on_the_airports_agrees_with_igraph_and_keeps_components_apart(airports):
+    found = community.walktrap(airports)
+    network = igraph.Graph.from_networkx(airports.to_networkx())
+    expected = network.community_walktrap("weight").as_clustering().membership
+    assert community.adjusted_rand_index(found, expected) == 1
+    assert community.adjusted_rand_index(found.cut(8), airports.components) == 1
 
 
 def test_importing_the_methods_loads_no_heavy_library():

@@ -1,12 +1,16 @@
+import base64
+from io import BytesIO
+
 import ipywidgets
 import networkx as nx
 import numpy as np
 import pytest
 import traitlets
+from PIL import Image
 
 import slepwidget as sw
 from slepwidget import community, effort
-from slepwidget.errors import InputError
+from slepwidget.errors import InputError, TooLargeError
 
 
 @pytest.fixture(scope="module")
@@ -50,6 +54,42 @@ def click_node(lab, position):
     lab._board.network.nodes._handle_custom_msgs(
         None, {"event": "element_click", "data": {"index": position}}
     )
+
+
+def still(lab):
+    picture = base64.b64decode(lab._repr_mimebundle_()["image/png"])
+    assert len(picture) < 40_000
+    return np.asarray(Image.open(BytesIO(picture)).convert("RGB"), dtype=int)
+
+
+def test_the_still_picture_shows_the_groups_on_screen(lab):
+    colours = [(0, 114, 178), (230, 159, 0), (0, 158, 115), (213, 94, 0)]
+    for lab.k in (2, 4):
+        network = still(lab)[80:300, :340]
+        areas = [(np.abs(network - colour).max(axis=2) < 12).sum() for colour in colours]
+        assert np.divide(areas, sum(areas))[: lab.k] == pytest.approx(
+            lab.partition.sizes / 32, abs=0.06
+        )
+    assert "application/vnd.jupyter.widget-view+json" in lab._repr_mimebundle_()
+
+
+def test_it_can_open_at_any_setting_and_takes_networkx():
+    lab = sw.lab(nx.barbell_graph(4, 0), method="walktrap", activity="walk", start=7, time=1)
+    assert repr(lab) == "<Lab of 8 nodes: WalkTrap, k = 2>"
+    assert "After 1 step from node 7" in text(lab)
+    assert control(lab, "Steps taken").value == 1
+    lab.close()
+    with pytest.raises(InputError, match=r"No setting is 'groups'.*method, m, steps, k"):
+        sw.lab(lab.graph, groups=2)
+
+
+def test_a_first_method_that_fails_is_an_error(monkeypatch):
+    def refuse(graph):
+        raise TooLargeError("No room.")
+
+    monkeypatch.setattr(community, "leiden", refuse)
+    with pytest.raises(TooLargeError, match="No room"):
+        sw.lab(nx.path_graph(3), method="leiden")
 
 
 def test_it_opens_at_the_elbow_with_the_courses_scores(lab):
@@ -140,7 +180,18 @@ def test_a_real_explorer_follows(lab):
 
 @pytest.mark.parametrize(
     ("name", "value"),
-    [("k", 12), ("k", 2.5), ("m", 1), ("steps", "4"), ("iteration", 50), ("start", 0)],
+    [
+        ("k", 12),
+        ("k", 2.5),
+        ("m", 1),
+        ("steps", "4"),
+        ("iteration", 50),
+        ("start", 0),
+        ("method", "louvain"),
+        ("activity", None),
+        ("k", None),
+        ("start", None),
+    ],
 )
 def test_a_bad_setting_is_refused_and_changes_nothing(lab, name, value):
     before = getattr(lab, name), lab.partition
@@ -172,11 +223,13 @@ def test_every_setting_works_on_an_awkward_graph_and_closing_frees_it():
         for lab.k in (6, 3, 1):
             assert lab.partition.k == (max(lab.k, 3) if lab.method == "walktrap" else lab.k)
     assert "3 components" in text(lab)
+    before_the_walk = still(lab)
 
     lab.activity, lab.time = "walk", 2
     assert "from node &lt;b&gt;x" in text(lab)
     for lab.start in network:
         assert control(lab, "Start").value == lab.start
         assert "that chance is 100%" in text(lab)
+    assert not np.array_equal(still(lab), before_the_walk)
     lab.close()
     assert set(ipywidgets.widgets.widget._instances) <= open_before

@@ -10,6 +10,7 @@ from slepwidget.community import Partition
 from slepwidget.graph.selection import label_positions
 from slepwidget.widget.classroom import captions, charts
 from slepwidget.widget.classroom.network import MatrixPanel, NetworkPanel, node_names
+from slepwidget.widget.classroom.panel import Panel
 from slepwidget.widget.classroom.results import METHODS, Results
 
 _NOBODY = np.empty(0, dtype=np.intp)
@@ -19,29 +20,25 @@ class Board(widgets.Box):
     def __init__(self, results: Results, on_click: Callable[[int], None]) -> None:
         graph, tree = results.graph, results.tree(4)
         self._results = results
-        self.scores = widgets.HTML().add_class("lab-scores")
-        self.caption = widgets.HTML().add_class("lab-caption")
+        self.scores = captions.Scores().add_class("lab-scores")
+        self.caption = captions.Caption().add_class("lab-caption")
         self.network, self.matrix = NetworkPanel(graph, on_click), MatrixPanel(graph)
         self.scree, self.trap = charts.ScreePanel(results.scree), charts.TrapPanel()
         self.bars = charts.BarsPanel(len(graph))
         self.tree, self.modularity = charts.TreePanel(tree), charts.ModularityPanel(tree)
-        super().__init__(
-            [
-                self.network,
-                self.matrix,
-                self.scree,
-                self.trap,
-                self.bars,
-                self.tree,
-                self.modularity,
-            ]
-        )
+        upper = [self.network, self.matrix, self.tree]
+        super().__init__([*upper, self.scree, self.trap, self.bars, self.modularity])
         self.add_class("lab-board")
+
+    @property
+    def on_show(self) -> list[Panel]:
+        """The six panels that are not hidden, row by row."""
+        return [panel for panel in self.children if panel.layout.visibility != "hidden"]
 
     def show_method(self, partition: Partition, k: int, steps: int) -> None:
         self.network.show(partition.labels.to_numpy(), METHODS[partition.method], _NOBODY)
         self._show_groups(partition, steps)
-        self.caption.value = captions.about_method(partition, k)
+        self.caption.about_method(partition, k)
 
     def show_iteration(self, run: tuple[Partition, ...], iteration: int, steps: int) -> None:
         partition = run[iteration]
@@ -52,7 +49,7 @@ class Board(widgets.Box):
         )
         self._show_groups(partition, steps)
         least = self._results.scree.wss[partition.k]
-        self.caption.value = captions.about_iteration(run, iteration, len(moved), least)
+        self.caption.about_iteration(run, iteration, len(moved), least)
 
     def show_walk(self, partition: Partition, start: Any, time: int, steps: int) -> None:
         graph, groups = self._results.graph, partition.labels.to_numpy()
@@ -69,7 +66,7 @@ class Board(widgets.Box):
         self.trap.show(at_home, limit, time, groups[position])
         self._show_groups(partition, steps, walking=True)
         name = node_names(graph)[position]
-        self.caption.value = captions.about_walk(name, time, at_home[time], limit)
+        self.caption.about_walk(name, time, at_home[time], limit)
 
     def _show_groups(self, partition: Partition, steps: int, walking: bool = False) -> None:
         results, tree = self._results, self._results.tree(steps)
@@ -82,4 +79,4 @@ class Board(widgets.Box):
             self.scree.show(partition.k, results.wss(partition))
         self.tree.show(tree, partition, steps)
         self.modularity.show(tree, partition)
-        self.scores.value = captions.scores(partition, results.agreement(partition))
+        self.scores.show(partition, results.agreement(partition))

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from html import escape
 
+import ipywidgets as widgets
+
 from slepwidget.community import Partition
 
 _IDEAS = {
@@ -12,50 +14,70 @@ _IDEAS = {
     "leiden": "Leiden moves nodes until modularity stops rising, so it chooses k by itself.",
     "spectral": "Spectral clustering runs k-means on the first k eigenvectors of the Laplacian.",
 }
+_MEANINGS = {
+    "Groups": "The number of groups on screen",
+    "Q": "Modularity: how much more weight lies inside the groups than chance would put there",
+    "ARI": "Adjusted Rand index against the true groups: 1 is the same, 0 is chance",
+}
 
 
-def scores(partition: Partition, agreement: float | None) -> str:
-    items = {"Groups": str(partition.k), "Q": _signed(partition.modularity or 0.0, 3)}
-    if agreement is not None:
-        items["ARI"] = _signed(agreement, 2)
-    cells = " ".join(f"<span>{name} <b>{value}</b></span>" for name, value in items.items())
-    return f'<div role="status">{cells}</div>'
+class Scores(widgets.HTML):
+    """The headline numbers. `text` has them without markup."""
 
+    text = ""
 
-def paragraph(text: str, warning: bool = False) -> str:
-    return f'<p class="{"lab-warning" * warning}">{escape(text)}</p>'
-
-
-def about_method(partition: Partition, k: int) -> str:
-    if partition.method == "walktrap" and partition.k > k:
-        return paragraph(
-            f"The graph has {partition.k} components, and WalkTrap only merges groups that share "
-            f"an edge, so it stops at k = {partition.k}.",
-            warning=True,
+    def show(self, partition: Partition, agreement: float | None) -> None:
+        items = {"Groups": str(partition.k), "Q": _signed(partition.modularity or 0.0, 3)}
+        if agreement is not None:
+            items["ARI"] = _signed(agreement, 2)
+        self.text = "  ·  ".join(f"{name} {value}" for name, value in items.items())
+        cells = " ".join(
+            f'<span title="{_MEANINGS[name]}">{name} <b>{value}</b></span>'
+            for name, value in items.items()
         )
-    return paragraph(" ".join(partition.notes) or _IDEAS[partition.method], bool(partition.notes))
+        self.value = f'<div role="status">{cells}</div>'
 
 
-def about_iteration(run: Sequence[Partition], iteration: int, moved: int, least: float) -> str:
-    if iteration == 0:
-        text = "Start: the nodes are dealt into groups at random."
-    else:
-        text = f"Iteration {iteration}: {moved} node{'s' * (moved > 1)} moved to a nearer centre."
-    if iteration < len(run) - 1:
-        return paragraph(text)
-    if (run[-1].wss or 0.0) > least * (1 + 1e-9):
-        stuck = f"Now nobody moves, yet other starts reach {least:,.6g}: this is a local optimum."
-        return paragraph(f"{text} {stuck}", warning=True)
-    return paragraph(f"{text} Now nobody moves, and the best of many starts is no better.")
+class Caption(widgets.HTML):
+    """A sentence or two on what is happening. `text` has them without markup."""
 
+    text = ""
 
-def about_walk(name: str, time: int, at_home: float, limit: float) -> str:
-    if time == 0:
-        return paragraph(f"The walker starts at node {name}. Take a step, or click another node.")
-    return paragraph(
-        f"After {time} step{'s' * (time > 1)} from node {name}, the walker is in its home "
-        f"group with chance {at_home:.0%}. In the long run that chance is {limit:.0%}."
-    )
+    def say(self, text: str, warning: bool = False) -> None:
+        self.text = text
+        self.value = f'<p class="{"lab-warning" * warning}">{escape(text)}</p>'
+
+    def about_method(self, partition: Partition, k: int) -> None:
+        if partition.method == "walktrap" and partition.k > k:
+            self.say(
+                f"The graph has {partition.k} components, and WalkTrap only merges groups that "
+                f"share an edge, so it stops at k = {partition.k}.",
+                warning=True,
+            )
+        else:
+            self.say(" ".join(partition.notes) or _IDEAS[partition.method], bool(partition.notes))
+
+    def about_iteration(self, run: Sequence[Partition], at: int, moved: int, least: float) -> None:
+        if at == 0:
+            text = "Start: the nodes are dealt into groups at random."
+        else:
+            text = f"Iteration {at}: {moved} node{'s' * (moved > 1)} moved to a nearer centre."
+        if at < len(run) - 1:
+            self.say(text)
+        elif (run[-1].wss or 0.0) > least * (1 + 1e-9):
+            stuck = f"yet other starts reach {least:,.6g}: this is a local optimum"
+            self.say(f"{text} Now nobody moves, {stuck}.", warning=True)
+        else:
+            self.say(f"{text} Now nobody moves, and the best of many starts is no better.")
+
+    def about_walk(self, name: str, time: int, at_home: float, limit: float) -> None:
+        if time == 0:
+            self.say(f"The walker starts at node {name}. Take a step, or click another node.")
+        else:
+            self.say(
+                f"After {time} step{'s' * (time > 1)} from node {name}, the walker is in its home "
+                f"group with chance {at_home:.0%}. In the long run that chance is {limit:.0%}."
+            )
 
 
 def _signed(value: float, digits: int) -> str:

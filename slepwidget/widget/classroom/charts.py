@@ -33,7 +33,9 @@ class ScreePanel(Panel):
         if scree.elbow is not None:
             place = {"x": [scree.elbow], "y": [sums[scree.elbow]]}
             self.dots(2 * _DOT, fill=False, stroke=theme.MUTED, **place)
-            self.labels(text=["elbow"], x_offset=14, y_offset=-16, **place)
+            # Under the curve if there is room, where no other k's dot can seem to own the name.
+            below = sums[scree.elbow] > 0.28 * sums[1]
+            self.labels(text=["elbow"], align="middle", y_offset=20 if below else -22, **place)
         self._now = self.dots(_DOT)
 
     def show(self, k: int, wss: float) -> None:
@@ -59,7 +61,7 @@ class BarsPanel(Panel):
             self.title("Memberships", "all or nothing")
             self._stack(groups, np.eye(partition.k)[groups - 1], 1)
         else:
-            self.title("Memberships", "by degree")
+            self.title("Memberships", "shared among groups")
             self._stack(groups, partition.memberships.to_numpy(), 1)
 
     def show_chances(self, groups: np.ndarray, chances: np.ndarray, top: float) -> None:

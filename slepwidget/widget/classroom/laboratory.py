@@ -1,5 +1,6 @@
 """The lab's state, as traits, and its link to an explorer."""
 
+import base64
 from collections.abc import Iterator
 from numbers import Real
 from typing import Any
@@ -11,12 +12,17 @@ from slepwidget.community import Partition
 from slepwidget.errors import InputError, SlepwidgetError
 from slepwidget.graph import Graph
 from slepwidget.graph.selection import label_positions
-from slepwidget.widget.classroom import captions, theme
+from slepwidget.widget.classroom import theme
 from slepwidget.widget.classroom.board import Board
 from slepwidget.widget.classroom.controls import ACTIVITIES, FUZZIFIERS, MAX_WALK_LENGTH, Controls
 from slepwidget.widget.classroom.results import METHODS, WALK_STEPS, Results
+from slepwidget.widget.classroom.still import still_png
 
-_SETTINGS = ["activity", "method", "k", "m", "steps", "seed", "iteration", "start", "time"]
+_SETTINGS = ["activity", "method", "m", "steps", "k", "seed", "iteration", "start", "time"]
+
+
+class _Checked(traitlets.TraitType[Any, Any]):
+    """Leaves every value, None too, to the lab's validators, which take NumPy's numbers."""
 
 
 class Lab(widgets.VBox):
@@ -32,23 +38,21 @@ class Lab(widgets.VBox):
     """
 
     partition = traitlets.Instance(Partition, read_only=True)
-    activity = traitlets.Enum(list(ACTIVITIES), "methods")
-    method = traitlets.Enum(list(METHODS), "kmeans")
-    # Any, so that NumPy's numbers pass too; `_in_range` checks them.
-    k = traitlets.Any(1)
-    m = traitlets.Any(2.0)
-    steps = traitlets.Any(4)
-    seed = traitlets.Any(0)
-    iteration = traitlets.Any(0)
-    time = traitlets.Any(0)
-    start = traitlets.Any()
+    activity = _Checked("methods")
+    method = _Checked("kmeans")
+    k = _Checked(1)
+    m = _Checked(2.0)
+    steps = _Checked(4)
+    seed = _Checked(0)
+    iteration = _Checked(0)
+    time = _Checked(0)
+    start = _Checked()
 
-    def __init__(self, graph: Graph, truth: Any = None) -> None:
-        self._results = Results(graph, truth)
-        super().__init__()
-        self.graph = graph
-        self.k, self.start = self._results.best_k("kmeans", self.steps), graph.nodes.index[0]
+    def __init__(self, graph: Graph, truth: Any = None, **settings: Any) -> None:
+        self.graph, self._results = graph, Results(graph, truth)
         self._explorer: Any = None
+        self._begin_with(settings)
+        super().__init__()
         self._controls = Controls(self, self._results)
         self._board = Board(self._results, self._on_click)
         self._refresh()
@@ -81,9 +85,32 @@ class Lab(widgets.VBox):
         for part in dict.fromkeys(parts):
             part.close()
 
+    def _repr_mimebundle_(self, **kwargs: Any) -> Any:
+        """The widget, and a still picture for wherever there is no kernel."""
+        picture = base64.b64encode(still_png(self._board)).decode("ascii")
+        return super()._repr_mimebundle_(**kwargs) | {"image/png": picture}
+
     def __repr__(self) -> str:
         method = METHODS[self.partition.method]
         return f"<Lab of {len(self.graph):,} nodes: {method}, k = {self.partition.k}>"
+
+    def _begin_with(self, settings: dict[str, Any]) -> None:
+        if unknown := sorted(settings.keys() - _SETTINGS):
+            raise InputError(f"No setting is {unknown[0]!r}. The lab has {', '.join(_SETTINGS)}.")
+        self.start = self.graph.nodes.index[0]
+        for name in _SETTINGS:
+            if name in settings:
+                setattr(self, name, settings[name])
+            elif name == "k":
+                self.k = self._results.best_k(self.method, self.steps)
+
+    @traitlets.validate("activity", "method")
+    def _on_offer(self, proposal: Any) -> str:
+        name, value = proposal["trait"].name, proposal["value"]
+        choices = list(ACTIVITIES if name == "activity" else METHODS)
+        if not isinstance(value, str) or value not in choices:
+            raise InputError(f"{name} is one of {', '.join(map(repr, choices))}, not {value!r}.")
+        return value
 
     @traitlets.validate("k", "m", "steps", "seed", "iteration", "time")
     def _in_range(self, proposal: Any) -> float:
@@ -138,9 +165,10 @@ class Lab(widgets.VBox):
             else:
                 partition = self._results.partition(self.method, self.k, self.m, self.steps)
         except SlepwidgetError as error:
+            if not self.children:
+                raise
             # An exception raised under a slider would reach only the log.
-            text = f"{error} The panels still show the last result."
-            self._board.caption.value = captions.paragraph(text, warning=True)
+            self._board.caption.say(f"{error} The panels still show the last result.", warning=True)
             return
         if run:
             self._board.show_iteration(run, self.iteration, self.steps)
@@ -151,19 +179,22 @@ class Lab(widgets.VBox):
         self.set_trait("partition", partition)
 
 
-def lab(graph: Graph, truth: Any = None) -> Lab:
+def lab(graph: Any, truth: Any = None, **settings: Any) -> Lab:
     """A live comparison of the community methods on a graph of up to 500 nodes.
 
-    `truth` is the known groups, if any: a node column's name, a Series or dict by label, a list or
-    a Partition. With it the lab also shows the adjusted Rand index.
+    Args:
+        graph: A Graph, or anything that makes one.
+        truth: The known groups, if any: a node column's name, a Series or dict by label, a list or
+            a Partition. With it the lab also shows the adjusted Rand index.
+        settings: Where the controls begin: any of the traits of `Lab`.
 
     >>> import slepwidget as sw
-    >>> lab = sw.lab(sw.datasets.depression(), truth="group")
-    >>> lab.method, lab.k = "walktrap", 2
+    >>> lab = sw.lab(sw.datasets.depression(), truth="group", method="walktrap")
+    >>> lab.k = 2
     >>> lab
     <Lab of 32 nodes: WalkTrap, k = 2>
     """
-    return Lab(graph, truth)
+    return Lab(graph if isinstance(graph, Graph) else Graph(graph), truth, **settings)
 
 
 def _parts(value: Any) -> Iterator[widgets.Widget]:

@@ -95,7 +95,7 @@ class MatrixPanel(Panel):
             for _ in _THEMES
         ]
         self.spares = [widgets.Image() for _ in _THEMES]
-        self.lines("var(--lab-rule)", 1, x=[0, n, n, 0, 0], y=[0, 0, n, n, 0])
+        self.lines(theme.RULE, 1, x=[0, n, n, 0, 0], y=[0, 0, n, n, 0])
         self._blocks = self.lines(width=1.5)
 
     def show(self, groups: np.ndarray) -> None:

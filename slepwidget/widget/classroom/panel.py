@@ -21,12 +21,13 @@ class Panel(widgets.VBox):
     def __init__(self, name: str, x: bq.Scale, y: bq.Scale, margin: dict[str, int]) -> None:
         x.allow_padding = y.allow_padding = False
         self.scales = {"x": x, "y": y}
-        self.heading = widgets.HTML()
+        self.heading, self.words = widgets.HTML(), ("", "")
         self.figure = bq.Figure(fig_margin=margin, padding_y=0, display_toolbar=False)
         super().__init__([self.heading, self.figure])
         self.add_class("lab-panel").add_class(f"lab-{name}")
 
     def title(self, title: str, detail: str) -> None:
+        self.words = title, detail
         self.heading.value = f"<b>{escape(title)}</b> <span>{escape(detail)}</span>"
 
     def axes(self, label: str, x_ticks: Sequence[float], **y_axis: Any) -> None:

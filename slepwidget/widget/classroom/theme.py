@@ -1,10 +1,12 @@
 """Colours as CSS variables, so that the browser follows the notebook's theme by itself."""
 
+from functools import cache
 from importlib.resources import files
 
+from slepwidget.plot import theme as print_theme
 from slepwidget.scene.columns import palettes
 
-INK, MUTED, PAPER = "var(--lab-ink)", "var(--lab-muted)", "var(--lab-paper)"
+INK, MUTED, PAPER, RULE = (f"var(--lab-{name})" for name in ("ink", "muted", "paper", "rule"))
 LIGHT, DARK = palettes()["categories"], palettes()["categories_dark"]
 _DARK_PAGE = ':is([data-jp-theme-light="false"], .vscode-dark, .theme-dark, [theme="dark"])'
 
@@ -17,6 +19,20 @@ def colour(group: int) -> str:
 def colour_on(group: int) -> str:
     """The colour of text on a group's colour."""
     return f"var(--lab-on-{(group - 1) % len(LIGHT)})"
+
+
+@cache
+def on_paper(variable: str) -> str:
+    """What one of these colours is on a white page."""
+    values = {
+        INK: print_theme.INK,
+        MUTED: print_theme.MUTED,
+        PAPER: print_theme.PAPER,
+        RULE: print_theme.COAST,
+    }
+    for group, fill in enumerate(LIGHT, 1):
+        values |= {colour(group): fill, colour_on(group): _legible_on(fill)}
+    return values[variable]
 
 
 def style_sheet() -> str:
@@ -34,4 +50,4 @@ def _variables(palette: list[str]) -> str:
 
 def _legible_on(fill: str) -> str:
     red, green, blue = ((channel / 255) ** 2.2 for channel in bytes.fromhex(fill[1:]))
-    return "#000" if 0.2126 * red + 0.7152 * green + 0.0722 * blue > 0.18 else "#fff"
+    return "#000000" if 0.2126 * red + 0.7152 * green + 0.0722 * blue > 0.18 else "#ffffff"
