@@ -1,0 +1,288 @@
+"""The `slepwidget` command. Heavy libraries load only once the arguments are known to be good."""
+
+from __future__ import annotations
+
+import argparse
+import io
+import re
+import shlex
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NoReturn
+
+from slepwidget import __version__
+from slepwidget.errors import InputError, SlepwidgetError
+
+if TYPE_CHECKING:
+    from slepwidget.graph import Graph
+    from slepwidget.scene import Scene
+
+_DATA_SETS = ("airports", "swiss_roll", "depression")
+_OUTPUTS = (".html", ".csv", ".png", ".svg", ".pdf", ".slep")
+
+
+def _name_or_position(text: str) -> str | int:
+    """`#2` is the third column or sheet. A bare number is a name, as a year may be."""
+    return int(text[1:]) if re.fullmatch(r"#[0-9]+", text) else text
+
+
+_COLUMN: dict[str, Any] = {"type": _name_or_position, "metavar": "COLUMN"}
+_READING: dict[str, dict[str, Any]] = {
+    "nodes": {"metavar": "FILE", "help": "a table of the nodes, joined by label"},
+    "key": _COLUMN | {"help": "the node table's column of labels"},
+    "source": _COLUMN | {"help": "where edges start: a name, or a position such as '#0'"},
+    "target": _COLUMN | {"help": "where edges end"},
+    "weight": _COLUMN | {"help": "the edges' weights"},
+    "negative": {"choices": ("absolute", "drop"), "help": "what to do with negative weights"},
+    "layout": {"choices": ("edges", "matrix"), "help": "what the table is"},
+    "header": {"action": argparse.BooleanOptionalAction, "help": "whether row 1 holds names"},
+    "sep": {"type": lambda text: text.replace(r"\t", "\t"), "help": r"such as ';' or '\t'"},
+    "decimal": {"metavar": "MARK", "help": "the decimal mark, '.' or ','"},
+    "comment": {"metavar": "MARK", "help": "what starts a comment line"},
+    "sheet": {"type": _name_or_position, "help": "the sheet of a workbook"},
+    "variable": {"help": "the variable of a .mat or .npz file"},
+    "encoding": {"help": "that of the text, if it is not UTF-8"},
+}
+_VIEW: dict[str, dict[str, Any]] = {
+    "bandwidth": {"type": int, "metavar": "W", "help": "by default picked to suit the selection"},
+    "operator": {"choices": ("modularity", "laplacian", "normalized")},
+    "criterion": {"choices": ("concentration", "local", "distance")},
+    "color": {"help": "a column, a vector such as s1 or u2, angle, or selection"},
+    "size": {"help": "a column of numbers, degree, radius, or equal"},
+    "label": {"metavar": "COLUMN", "help": "the column that names the nodes"},
+    "position": {"nargs": "+", "metavar": "COLUMN", "help": "two or three columns, or layout"},
+    "axes": {"nargs": 2, "metavar": ("X", "Y"), "help": "two vectors, such as s2 s3"},
+}
+
+# The library's errors give the way out in Python, and here it has to be a flag.
+_PHRASES = {
+    r"\bweight=False": "--unweighted",
+    r"\bheader=True": "--header",
+    r"\b(header|comment)=False": r"--no-\1",
+    r"(graph\.)?largest_component\(\)": "--largest-component",
+    r"slepwidget\.io\.read_nodes\(path, key=\S*\)": "--key COLUMN",
+    r", or None to have one picked": "",
+    r", (a Partition, )?one value for each node, or None": "",
+    r" For a network's own file, use sw\.read\(\)\.": "",
+}
+_ARGUMENT = re.compile(
+    rf"""(?<![\w"'(./-])({"|".join([*_READING, *_VIEW, "columns"])})="""
+    r"""("(?:[^"\\]|\\.)*"|'[^']*'|[0-9]+)?"""
+)
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Run a command. The exit code is 0, or 1 for an error, 2 for bad usage, 130 if stopped."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    options = _parser().parse_args(arguments)
+    try:
+        options.run(options)
+    except (SlepwidgetError, OSError, MemoryError) as error:
+        _tell(f"slepwidget: error: {str(error) or 'Out of memory.'}")
+        return 1
+    except KeyboardInterrupt:
+        _tell("slepwidget: stopped.")
+        return 130
+    return 0
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        self.exit(2, f"slepwidget: error: {message}. See {self.prog} --help.\n")
+
+
+def _parser() -> _Parser:
+    parser = _Parser("slepwidget", description="A magnifying glass on a network's communities.")
+    parser.add_argument("--version", action="version", version=f"slepwidget {__version__}")
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+
+    def command(name: str, run: Any, purpose: str) -> _Parser:
+        added = commands.add_parser(name, help=purpose, description=purpose)
+        added.set_defaults(run=run)
+        return added
+
+    report = command("report", _report, "write a live page, a table, a figure or saved work")
+    report.add_argument("-o", "--output", required=True, type=_output, help=", ".join(_OUTPUTS))
+    view = report.add_argument_group("the view")
+    view.add_argument(
+        "--select",
+        action="append",
+        metavar="COLUMN=VALUE",
+        help="the nodes with that value, or one node's label; repeat it to add more",
+    )
+    for name, form in _VIEW.items():
+        view.add_argument(f"--{name}", **form)
+    view.add_argument(
+        "--columns", nargs="+", action="extend", help="more node columns for a page or a table"
+    )
+    view.add_argument("--title", help="a page's heading")
+
+    for reader in (report, command("info", _info, "say what a file holds, and how it was read")):
+        reader.add_argument("file", help=f"a network, saved work, or {', '.join(_DATA_SETS)}")
+        group = reader.add_argument_group("reading the network (most files need none of these)")
+        for name, form in _READING.items():
+            group.add_argument(f"--{name}", **form)
+        off: dict[str, Any] = {"action": "store_const", "const": False}
+        group.add_argument("--unweighted", dest="weight", help="count each edge as 1", **off)
+        group.add_argument("--no-comment", dest="comment", help="no line is a comment", **off)
+        group.add_argument("--largest-component", action="store_true", help="leave out the rest")
+
+    tutorials = command("tutorials", _tutorials, "copy the tutorial notebooks into a folder")
+    tutorials.add_argument("folder", type=Path, help="a file that is already there is kept")
+    return parser
+
+
+def _output(text: str) -> Path:
+    if Path(text).suffix.lower() not in _OUTPUTS:
+        raise argparse.ArgumentTypeError(f"{text!r} ends in none of {', '.join(_OUTPUTS)}")
+    return Path(text).expanduser()
+
+
+def _report(options: argparse.Namespace) -> None:
+    from slepwidget.plot.sources import scene_of
+    from slepwidget.plot.words import status_line
+    from slepwidget.report import archive, figure, page, table
+    from slepwidget.scene import Scene
+    from slepwidget.scene.table import Table
+
+    output, suffix = options.output, options.output.suffix.lower()
+    for given in filter(None, (options.file, options.nodes)):
+        if (
+            output.exists()
+            and (read := Path(given).expanduser()).exists()
+            and output.samefile(read)
+        ):
+            raise InputError(f"{output} is one of the inputs. Give -o another name.")
+    if not output.parent.is_dir():
+        raise InputError(f"There is no folder {output.parent}. Make it, or give -o another.")
+    if options.title is not None and suffix != ".html":
+        raise InputError("--title is for a page. Leave it out, or end -o in .html.")
+    if options.columns and suffix not in (".html", ".csv"):
+        raise InputError("--columns is for a page or a table. End -o in .html or .csv.")
+
+    source = _open(options)
+    graph = source.graph if isinstance(source, Scene) else source
+    settings = _given(options, _VIEW)
+    if settings.get("position") == ["layout"]:
+        settings["position"] = "layout"
+    if options.select:
+        nodes = (source.table if isinstance(source, Scene) else Table(graph)).frame
+        settings["selection"] = sum(_selected(nodes, text) for text in options.select) > 0
+    guessed = source is graph and options.label is None and _guessed_label(graph)
+    if guessed and suffix != ".csv":
+        # It may hold people's names, and nobody has seen this view before it is written.
+        settings["label"] = None
+        _tell(f"Note: To name the nodes by the column {guessed!r}, pass label={guessed!r}.")
+    for note in graph.notes:
+        _tell(f"Note: {note}")
+    scene = scene_of(source, settings, placed=suffix != ".csv")
+    if suffix == ".html":
+        page.write_page(scene, output, columns=options.columns, title=options.title)
+    elif suffix == ".csv":
+        table.write_table(scene, output, columns=options.columns)
+    elif suffix == archive.SUFFIX:
+        archive.write_archive(scene, output)
+    else:
+        figure.write_figure(scene, output)
+    if advice := scene.slepians.advice:
+        _tell(advice)
+    print(f"Wrote {output}: {status_line(scene)}")
+
+
+def _guessed_label(graph: Graph) -> str | None:
+    """The column that the reader copied to `label`, because the file had none of that name."""
+    others = graph.nodes.drop(columns="label").items() if "label" in graph.nodes else ()
+    return next((str(name) for name, other in others if other.equals(graph.nodes["label"])), None)
+
+
+def _info(options: argparse.Namespace) -> None:
+    from slepwidget.graph import Graph
+
+    source = _open(options)
+    graph = source if isinstance(source, Graph) else source.graph
+    for line in graph.summary().splitlines():
+        print(_with_flags(line) if line.startswith("Note: ") else line)
+    if not isinstance(source, Graph):
+        from slepwidget.plot.words import status_line
+
+        print(f"View: {status_line(source)}")
+        for stop in source.view.tour:
+            print(f"Named selection: {stop.name}")
+
+
+def _tutorials(options: argparse.Namespace) -> None:
+    package, folder = Path(__file__).parent, options.folder.expanduser()
+    homes = (package / "tutorials", package.parent / "notebooks")
+    notebooks = next(filter(None, (sorted(home.glob("*.ipynb")) for home in homes)), None)
+    if not notebooks:
+        raise InputError("This installation has no notebooks. Install slepwidget again.")
+    from slepwidget.report.atomic import replacing
+
+    folder.mkdir(parents=True, exist_ok=True)
+    for notebook in notebooks:
+        target, content = folder / notebook.name, notebook.read_bytes()
+        if not target.exists():
+            with replacing(target) as file:
+                file.write(content)
+            print(f"Copied {target}")
+        elif target.read_bytes() == content:
+            print(f"Up to date: {target}")
+        else:
+            print(f"Kept your {target}, which differs. For a fresh copy, rename it and run again.")
+    print(f"Open them with: jupyter lab {shlex.quote(str(folder))}")
+
+
+def _open(options: argparse.Namespace) -> Graph | Scene:
+    from slepwidget import datasets
+    from slepwidget.io import read, read_nodes
+    from slepwidget.report.archive import is_archive, read_archive
+
+    path, reading = Path(options.file).expanduser(), _given(options, _READING)
+    name = options.file.replace("-", "_")
+    built_in, saved = name in _DATA_SETS and not path.is_file(), is_archive(path)
+    if (reading and (built_in or saved)) or (saved and options.largest_component):
+        flag = next(iter(reading), "largest-component")
+        raise InputError(f"--{flag} is for a network's file, and {path} is not one. Leave it out.")
+    if saved:
+        return read_archive(path)
+    if not built_in and not path.exists() and "://" not in options.file:
+        raise InputError(f"There is no file {path}. The data sets are {', '.join(_DATA_SETS)}.")
+    if (key := reading.pop("key", None)) is not None:
+        if options.nodes is None:
+            raise InputError("--key names a column of the node table. Give that with --nodes.")
+        reading["nodes"] = read_nodes(options.nodes, key=key, encoding=options.encoding)
+    graph = getattr(datasets, name)() if built_in else read(options.file, **reading)
+    return graph.largest_component() if options.largest_component else graph
+
+
+def _given(options: argparse.Namespace, flags: dict[str, Any]) -> dict[str, Any]:
+    return {name: value for name in flags if (value := getattr(options, name)) is not None}
+
+
+def _selected(nodes: Any, text: str) -> Any:
+    from slepwidget.report.matching import matching
+
+    try:
+        return matching(nodes, text)
+    except InputError as error:
+        raise InputError(f"--select: {error}") from None
+
+
+def _tell(message: str) -> None:
+    print(" ".join(_with_flags(message).splitlines()), file=sys.stderr)
+
+
+def _with_flags(message: str) -> str:
+    for phrase, flag in _PHRASES.items():
+        message = re.sub(phrase, flag, message)
+
+    def flag_for(argument: re.Match[str]) -> str:
+        name, value = argument.groups()
+        if value is None:
+            return f"--{name}"
+        return f"--{name} {shlex.quote(f'#{value}' if value.isdigit() else value[1:-1])}"
+
+    return _ARGUMENT.sub(flag_for, message)

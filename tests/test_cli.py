@@ -1,0 +1,199 @@
+"""The command line: its files, its one-line errors and its exit codes."""
+
+import csv
+import os
+import re
+import shlex
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import slepwidget as sw
+from slepwidget import cli
+
+EDGES = "from,to,weight\na,b,2\nb,c,2\na,c,2\nc,=1+1,1\n=1+1,007,2\n007,7,2\n7,=1+1,2\n"
+NODES = (
+    "id,side,age,ill,name\na,left,30,TRUE,SECRET\nb,left,,FALSE,SECRET\nc,left,45.5,TRUE,SECRET\n"
+    "=1+1,right,30,FALSE,SECRET\n007,right,7,FALSE,@SECRET\n7,right,8,FALSE,SECRET\n"
+)
+REPORT = "report edges.csv --nodes nodes.csv"
+
+
+def write(name, text):
+    Path(name).write_text(text, encoding="utf-8")
+
+
+@pytest.fixture
+def run(sandbox, capsys):
+    write("edges.csv", EDGES)
+    write("nodes.csv", NODES)
+
+    def run(line, code=0):
+        try:
+            ended = cli.main(shlex.split(line))
+        except SystemExit as stop:
+            ended = stop.code
+        said = capsys.readouterr()
+        assert ended == code, said.err
+        return said.out if code == 0 else said.err.splitlines()[-1]
+
+    return run
+
+
+def test_the_airports_by_name_give_the_reference_numbers(run, airports):
+    said = run("report airports --select continent=Africa --bandwidth 80 -o out.csv")
+    assert "288 of 3,281 nodes · W = 80 · 6 concentrated" in said
+    table = pd.read_csv("out.csv", index_col="label", keep_default_na=False)
+    assert list(table) == [*(f"s{k}" for k in range(1, 81)), "weight"]
+    assert table.index.tolist() == airports.nodes.index.tolist()
+    energies = table["weight"] @ table[["s1", "s2"]] ** 2
+    assert energies.tolist() == pytest.approx([0.985270, 0.969116], abs=1e-6)
+
+
+def test_a_page_carries_only_the_columns_in_use_or_asked_for(run):
+    run(f"{REPORT} --select side=left --color side --columns age --title 'A & B' -o out.html")
+    page = Path("out.html").read_text(encoding="utf-8")
+    assert "<dd>side, age</dd>" in page
+    assert "<title>A &amp; B</title>" in page
+    assert "SECRET" not in page
+    run(f"{REPORT} --label name -o out.html")
+    assert "SECRET" in Path("out.html").read_text(encoding="utf-8")
+
+
+def test_formulas_in_a_table_stay_text(run):
+    run(f"{REPORT} --select a --bandwidth 2 --columns name age -o out.csv")
+    rows = list(csv.reader(Path("out.csv").read_text(encoding="utf-8-sig").splitlines()))
+    assert rows[0] == ["label", "name", "age", "s1", "s2", "weight"]
+    assert [row[0] for row in rows[1:]] == ["a", "b", "c", "'=1+1", "007", "7"]
+    assert (rows[5][1], rows[2][2]) == ("'@SECRET", "")
+    assert np.linalg.norm([float(row[3]) for row in rows[1:]]) == pytest.approx(1)
+
+
+@pytest.mark.parametrize(
+    ("name", "start"), [("png", b"\x89PNG"), ("svg", b"<?xml"), ("pdf", b"%PDF")]
+)
+def test_figures(run, name, start):
+    run(f"report edges.csv -o out.{name}")
+    assert Path(f"out.{name}").read_bytes().startswith(start)
+
+
+@pytest.mark.parametrize(
+    ("flags", "labels"),
+    [
+        ("--select side=left", ["a", "b", "c"]),
+        ("--select age=30", ["a", "=1+1"]),
+        ("--select ill=true --select 7", ["a", "c", "7"]),
+        ("--select 007 --select =1+1", ["=1+1", "007"]),
+    ],
+)
+def test_selecting(run, flags, labels):
+    run(f"{REPORT} {flags} -o out.slep")
+    assert sw.load("out.slep").selection == labels
+
+
+def test_saved_work_is_written_described_and_reported_on(run):
+    view = "--operator laplacian --criterion local --axes s2 u3 --position age age --size age"
+    run(f"{REPORT} --select side=left {view} -o out.slep")
+    explorer = sw.load("out.slep")
+    assert (explorer.criterion, explorer.axes, explorer.size) == ("local", ("s2", "u3"), "age")
+    assert explorer.position == ("age", "age")
+    assert "View: 3 of 6 nodes" in run("info out.slep")
+    assert re.search("1 of 6 nodes.*laplacian", run("report out.slep --select a -o out.html"))
+
+
+def test_info_passes_the_readers_options_on(run):
+    assert "6 nodes · 7 edges · 1 component\nWeight: weight, 1 to 2" in run("info edges.csv")
+    assert "Weight: all 1" in run("info edges.csv --unweighted")
+    assert "32 nodes · 160 edges" in run("info depression")
+    Path("odd.txt").write_text("! hi\n1,5:ü:b\n2:b:c\n3:x:y\n", encoding="cp1252")
+    flags = "--sep : --decimal , --comment ! --encoding cp1252 --no-header --layout edges"
+    said = run(
+        f"info odd.txt {flags} --source '#1' --target '#2' --weight '#0' --largest-component"
+    )
+    assert "3 nodes · 2 edges" in said
+    assert "1.5 to 2" in said
+    write("keyed.csv", "code,who\n1,a\n2,b\n")
+    assert "Node columns: code" in run("info edges.csv --nodes keyed.csv --key who")
+
+
+@pytest.mark.parametrize(
+    ("content", "flag"),
+    [
+        (b"from,to,weight\na,b,-1\nb,c,2\n", "--negative absolute"),
+        (b"from,to,calls,call count\na,b,1,4\nb,c,2,5\n", "--unweighted"),
+        (b"from,to,calls made,texts sent\na,b,1,4\nb,c,2,5\n", "--weight 'calls made'"),
+        ("from,to\nZürich,Bern\n".encode("cp1252"), "--encoding cp1252"),
+    ],
+)
+def test_the_way_out_is_a_flag_that_works(run, content, flag):
+    Path("doubt.csv").write_bytes(content)
+    error = run("info doubt.csv", 1)
+    assert flag in error
+    assert "=" not in error
+    assert " edge" in run(f"info doubt.csv {flag}")
+
+
+@pytest.mark.parametrize(
+    ("line", "code", "advice"),
+    [
+        ("info airport", 1, "There is no file airport. The data sets are airports"),
+        ("info depression --nodes nodes.csv", 1, "--nodes is for a network's file"),
+        (f"{REPORT} --select side=lft -o o.html", 1, "no node has the side 'lft'. Try 'left'."),
+        (f"{REPORT} --select sid=left -o o.html", 1, "no column 'sid'. Try 'side'."),
+        ("report edges.csv --select side=left -o o.html", 1, "node table with --nodes."),
+        (f"{REPORT} --select z -o o.html", 1, "no node has the label 'z'"),
+        (f"{REPORT} --bandwidth 7 -o o.html", 1, "1 to 6, the number of nodes. It was 7."),
+        (f"{REPORT} --color sid -o o.html", 1, "Did you mean 'side'?"),
+        (f"{REPORT} --title A -o o.png", 1, "--title is for a page"),
+        (f"{REPORT} -o nowhere/o.html", 1, "There is no folder nowhere"),
+        (f"{REPORT} -o edges.csv", 1, "one of the inputs"),
+        (f"{REPORT} -o ./nodes.csv", 1, "one of the inputs"),
+        (f"{REPORT} -o o.jpg", 2, "ends in none of .html"),
+        (REPORT, 2, "required: -o"),
+        ("", 2, "See slepwidget --help"),
+    ],
+)
+def test_an_error_is_one_line_and_touches_no_file(run, line, code, advice):
+    error = run(line, code)
+    assert error.startswith("slepwidget: error: ")
+    assert advice in error
+    assert not re.search("None|Partition", error)
+    files = {path.name: path.read_text(encoding="utf-8") for path in Path().iterdir()}
+    assert files == {"edges.csv": EDGES, "nodes.csv": NODES}
+
+
+def test_control_c_is_no_traceback(run, monkeypatch):
+    def stop(*arguments, **options):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr("slepwidget.io.read", stop)
+    assert run("info edges.csv", 130) == "slepwidget: stopped."
+
+
+@pytest.mark.parametrize("home", ["site/slepwidget/tutorials", "site/notebooks"])
+def test_tutorials_are_copied_and_a_students_work_is_kept(run, monkeypatch, home):
+    Path(home).mkdir(parents=True)
+    for name in ("1.ipynb", "2.ipynb", "3.ipynb"):
+        write(f"{home}/{name}", "fresh")
+    monkeypatch.setattr(cli, "__file__", "site/slepwidget/cli.py")
+    assert run("tutorials my/course").count("Copied") == 3
+    write("my/course/1.ipynb", "my answers")
+    Path("my/course/2.ipynb").unlink()
+    assert re.search("Kept your .*1.ipynb", run("tutorials my/course"))
+    copies = [path.read_text(encoding="utf-8") for path in sorted(Path("my/course").iterdir())]
+    assert copies == ["my answers", "fresh", "fresh"]
+
+
+def test_python_dash_m_writes_utf_8_under_any_locale(sandbox):
+    ended = subprocess.run(
+        [sys.executable, "-m", "slepwidget", "info", "東京.csv"],
+        capture_output=True,
+        env=os.environ | {"PYTHONIOENCODING": "ascii"},
+    )
+    assert ended.returncode == 1
+    [line] = ended.stderr.decode("utf-8").splitlines()
+    assert line.startswith("slepwidget: error: There is no file 東京.csv.")
