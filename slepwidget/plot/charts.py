@@ -70,7 +70,7 @@ def draw_map(ax: Axes, scene: Scene, up_to: int | None) -> None:
         handles.append(ax.axvline(bandwidth, color=theme.INK, lw=1, label=f"W = {bandwidth}"))
     basis = scene.basis.covering(widest)
     if basis.operator == "modularity" and (positive := positive_count(basis)) < widest:
-        veil = {"fill": False, "ec": (*theme.rgb(theme.MUTED), 0.3), "lw": 0, "hatch": "///"}
+        veil = {"fill": False, "ec": theme.GUIDE, "lw": 0, "hatch": "///"}
         handles.append(ax.axvspan(positive + 0.5, widest + 0.5, label="eigenvalues ≤ 0", **veil))
     ax.set(xlim=(0.5, widest + 0.5), ylim=(0.5, rows + 0.5))
     _finish(ax, "Bandwidth W", "Slepian vector k")

@@ -5,9 +5,11 @@ from io import BytesIO
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.text import Text
 
 from slepwidget.plot import theme
 from slepwidget.plot.charts import draw_bars, draw_map
+from slepwidget.plot.fonts import families_for
 from slepwidget.plot.labels import Named
 from slepwidget.plot.legend import LINE_HEIGHT, add_legend, legend_lines
 from slepwidget.plot.lettering import style
@@ -24,6 +26,11 @@ _ABOVE_CHART, _BELOW_CHART, _BESIDE_CHART = 14, 44, 28
 
 class Sheet(Figure):
     """A figure that pyplot does not hold, and that a notebook shows once."""
+
+    def needs_other_fonts(self) -> bool:
+        """Whether some text on show has letters that matplotlib's own font lacks."""
+        self.draw_without_rendering()
+        return len(families_for("".join(text.get_text() for text in self.findobj(Text)))) > 1
 
     def _repr_png_(self) -> bytes:
         file = BytesIO()

@@ -48,7 +48,7 @@ def write_archive(scene: Scene, path: PathLike) -> None:
 def read_archive(path: PathLike) -> Scene:
     """The scene that `write_archive` wrote."""
     try:
-        file = Path(path).expanduser().open("rb")  # noqa: SIM115
+        file = Path(path).expanduser().open("rb")
     except TypeError:
         raise InputError(f"The path names a saved file, not a {type(path).__name__}.") from None
     except OSError as error:

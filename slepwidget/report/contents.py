@@ -89,6 +89,7 @@ def _describe_graph(graph: Graph, put: Put) -> Held:
         "signs": None if graph.signs is None else put(graph.signs.data),
         "labels": _series("A node's label", nodes.index, put, "Label the nodes with text"),
         "names": _series("A column's name", nodes.columns, put, "Name the columns with text"),
+        "levels": _series("A header's name", label_index(nodes.columns.names), put, "Use text"),
         "columns": [_column(name, values, put) for name, values in nodes.items()],
         "notes": graph.notes,
         "origin": asdict(graph.origin),
@@ -121,7 +122,9 @@ def _rebuild_graph(held: Held, get: Get) -> Graph:
     columns = [decode_series(column, get) for column in held["columns"]]
     _require(all(len(column) == len(labels) for column in columns), "a column's length")
     nodes = pd.DataFrame(dict(enumerate(columns)), pd.RangeIndex(len(labels)), copy=False)
-    nodes.index, nodes.columns = labels, label_index(decode_series(held["names"], get))
+    names, levels = (label_index(decode_series(held[key], get)) for key in ("names", "levels"))
+    header = pd.MultiIndex.from_tuples(names) if len(levels) > 1 else names
+    nodes.index, nodes.columns = labels, header.set_names(levels.tolist())
     return Graph.from_parts(
         adjacency, nodes, notes=held["notes"], signs=signs, origin=Origin(**held["origin"])
     )

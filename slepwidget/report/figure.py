@@ -22,12 +22,15 @@ def write_figure(scene: Scene, path: PathLike) -> None:
         raise InputError(
             f"A figure's name ends in .png, .svg or .pdf, and {Path(path).name!r} does not."
         )
-    from matplotlib import style
+    from matplotlib import rcParams, style
 
     from slepwidget.plot.sheet import draw_sheet
 
     editable = {"svg.fonttype": "none", "svg.hashsalt": "slepwidget", "pdf.fonttype": 42}
     with style.context(["default", editable]):
         figure = draw_sheet(scene)
+        if suffix == ".pdf" and figure.needs_other_fonts():
+            # Most CJK fonts are not TrueType, and a PDF that calls them so is malformed.
+            rcParams["pdf.fonttype"] = 3
         with replacing(path) as file:
             figure.savefig(file, format=suffix[1:], dpi=300, metadata=_METADATA[suffix])
