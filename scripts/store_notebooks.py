@@ -9,6 +9,7 @@ from base64 import b64decode, b64encode
 from pathlib import Path
 
 import nbformat
+import numpy as np
 import tutorials
 from nbformat import NotebookNode
 from PIL import Image
@@ -20,7 +21,7 @@ _METADATA = {
 
 
 def store(path: Path) -> None:
-    notebook = tutorials.run(path)
+    notebook = tutorials.run(tutorials.read(path))
     tutorials.keep_stills(notebook)
     notebook.update(metadata=_METADATA, nbformat_minor=5)
     for number, cell in enumerate(notebook.cells, start=1):
@@ -36,8 +37,13 @@ def store(path: Path) -> None:
 def _shrink(output: NotebookNode) -> None:
     """With a palette, a figure takes about a third of the room."""
     image = Image.open(io.BytesIO(b64decode(output.data["image/png"]))).convert("RGB")
+    small = image.quantize(method=Image.Quantize.MAXCOVERAGE)
+    # That method keeps rare colours but tints large areas, so each entry takes its pixels' mean.
+    entries, channels = np.asarray(small).ravel(), np.asarray(image).reshape(-1, 3).T
+    means = [np.bincount(entries, channel) / np.bincount(entries).clip(1) for channel in channels]
+    small.putpalette(np.column_stack(means).round().astype(np.uint8).tobytes())
     file = io.BytesIO()
-    image.quantize(method=Image.Quantize.MAXCOVERAGE).save(file, "png", optimize=True)
+    small.save(file, "png", optimize=True)
     output.data["image/png"] = b64encode(file.getvalue()).decode("ascii")
 
 

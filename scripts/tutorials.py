@@ -1,5 +1,6 @@
 """Finding and running the tutorials, for the scripts beside this one and for the tests."""
 
+from copy import deepcopy
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -20,13 +21,13 @@ def read(path: Path) -> NotebookNode:
     return nbformat.read(path, as_version=4)
 
 
-def run(path: Path, prelude: str = "") -> NotebookNode:
-    """The notebook with the outputs of a fresh kernel in an empty folder.
+def run(notebook: NotebookNode, prelude: str = "") -> NotebookNode:
+    """A copy of the notebook with the outputs of a fresh kernel in an empty folder.
 
     `prelude` is code to run first, which leaves no trace. A cell that fails raises nbclient's
     `CellExecutionError`.
     """
-    notebook = read(path)
+    notebook = deepcopy(notebook)
     notebook.cells.insert(0, nbformat.v4.new_code_cell(prelude))
     with TemporaryDirectory(prefix="slepwidget-tutorial-") as folder:
         NotebookClient(
