@@ -10,7 +10,9 @@ from html import escape
 from pathlib import Path
 
 import tutorials
+from latex2mathml.converter import convert
 from markdown_it import MarkdownIt
+from mdit_py_plugins.dollarmath import dollarmath_plugin
 from nbclient.exceptions import CellExecutionError
 from nbformat import NotebookNode
 from pygments import highlight
@@ -45,7 +47,7 @@ function fit(frame) {
 def render(notebook: NotebookNode, name: str, others: Collection[str]) -> str:
     """One executed notebook as a page. Of the other tutorials, it links to `others`."""
     markdown = MarkdownIt("commonmark", {"highlight": lambda code, *_: _colored(code)})
-    markdown.enable("table")
+    markdown.enable("table").use(dollarmath_plugin, double_inline=True, renderer=_mathml)
     parts = []
     for cell in notebook.cells:
         if cell.cell_type == "markdown":
@@ -70,8 +72,8 @@ def render(notebook: NotebookNode, name: str, others: Collection[str]) -> str:
 <script>{_FIT_FRAMES}</script>
 </head>
 <body>
-<p class="aside">The explorers on this page are live. To run or change the code, open
-{escape(name)} in JupyterLab.</p>
+<p class="aside">The explorers on this page are live, and other widgets are still pictures. To run
+or change the code, open {escape(name)} in JupyterLab.</p>
 <main>
 {body}
 </main>
@@ -92,6 +94,11 @@ def _output(output: NotebookNode) -> str:
     if "text/html" in data:
         return data["text/html"]
     return f"<pre>{escape(output.get('text') or data['text/plain'])}</pre>"
+
+
+def _mathml(latex: str, options: dict[str, bool]) -> str:
+    """Browsers draw MathML themselves, with no script to fetch."""
+    return convert(latex, display="block" if options["display_mode"] else "inline")
 
 
 def _colored(code: str) -> str:

@@ -7,6 +7,7 @@ from tempfile import TemporaryDirectory
 import nbformat
 from nbclient import NotebookClient
 from nbformat import NotebookNode
+from traitlets.config import Config
 
 FOLDER = Path(__file__).resolve().parents[1] / "notebooks"
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
@@ -38,6 +39,7 @@ def run(notebook: NotebookNode, prelude: str = "") -> NotebookNode:
             record_timing=False,
             store_widget_state=False,
             coalesce_streams=True,
+            config=Config({"KernelManager": {"transport_encryption": "auto"}}),
         ).execute()
     del notebook.cells[0]
     for count, cell in enumerate(code_cells(notebook), start=1):
