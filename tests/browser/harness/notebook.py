@@ -5,6 +5,7 @@ import time
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, Literal, Self
+from urllib.parse import urlencode
 
 import nbformat
 from playwright.sync_api import Locator, Page
@@ -31,6 +32,16 @@ class Notebook:
 
     def open(self, cells: Sequence[str] | Path) -> Self:
         """Open code cells with these sources, or a copy of an .ipynb file without its outputs."""
+        workspace = f"{self.folder.name}-{len(list(self.folder.glob('*.ipynb')))}"
+        self.visit(f"lab/workspaces/{workspace}/tree", cells)
+        self.wait_for_kernel()
+        self.page.evaluate("jupyterapp.restored.then(() => jupyterapp.shell.collapseLeft())")
+        dark = self.page.evaluate("matchMedia('(prefers-color-scheme: dark)').matches")
+        self.theme("dark" if dark else "light")
+        return self
+
+    def visit(self, route: str, cells: Sequence[str] | Path, **query: str) -> None:
+        """Write the notebook, and go to it under one of the server's routes."""
         if isinstance(cells, str):
             raise TypeError("Pass a list of cell sources, or the Path of a notebook.")
         if isinstance(cells, Path):
@@ -43,9 +54,10 @@ class Notebook:
                 cell.update(outputs=[], execution_count=None)
         name = f"notebook-{len(list(self.folder.glob('*.ipynb'))) + 1}"
         (self.folder / f"{name}.ipynb").write_text(nbformat.writes(content), encoding="utf-8")
+        arguments = urlencode({"token": self._token, **query})
+        self.page.goto(f"{self._url}/{route}/{self.folder.name}/{name}.ipynb?{arguments}")
 
-        workspace = f"{self._url}/lab/workspaces/{self.folder.name}-{name}"
-        self.page.goto(f"{workspace}/tree/{self.folder.name}/{name}.ipynb?token={self._token}")
+    def wait_for_kernel(self) -> None:
         self.page.wait_for_function(
             """() => {
                 const panel = window.jupyterapp?.shell.currentWidget;
@@ -55,10 +67,6 @@ class Notebook:
             }""",
             polling=50,
         )
-        self.page.evaluate("jupyterapp.restored.then(() => jupyterapp.shell.collapseLeft())")
-        dark = self.page.evaluate("matchMedia('(prefers-color-scheme: dark)').matches")
-        self.theme("dark" if dark else "light")
-        return self
 
     def start(self, index: int) -> None:
         """Press Ctrl+Enter on a code cell, and return once the kernel has been asked."""
