@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 Floats = NDArray[np.float64]
 
 _NEGLIGIBLE_RESIDUAL = 1e-6
+_DRIFT = 2e-15
 _BALANCED_CUBES = 1e-5
 _PROMINENT = 0.3
 _ROWS_AT_ONCE = 128
@@ -37,12 +38,7 @@ def settle_by_node_order(rows: Floats, mixing: Floats | None = None) -> Floats:
         earlier = found[:count]
         for _ in range(2):
             block -= (block @ earlier.T) @ earlier
-        fresh = _gram_schmidt(block, size - count)
-        if len(fresh):
-            # Dividing by a small residual magnified the rounding errors, so remove them again.
-            fresh -= (fresh @ earlier.T) @ earlier
-            found[count : count + len(fresh)] = fresh
-            count += len(fresh)
+        count = _gram_schmidt(block, found, count)
     return found.T
 
 
@@ -70,17 +66,22 @@ def _squares(block: Floats) -> Floats:
     return np.einsum("ij,ij->i", block, block)
 
 
-def _gram_schmidt(block: Floats, most: int) -> Floats:
-    """Up to `most` orthonormal rows from those of `block`, in order."""
-    fresh = np.empty((min(most, len(block)), block.shape[1]))
-    count = 0
-    while count < len(fresh):
+def _gram_schmidt(block: Floats, found: Floats, first: int) -> int:
+    """Go on filling `found` from the rows of `block`, which are orthogonal to its `first` rows.
+
+    Gives how many rows are filled.
+    """
+    earlier, count = found[:first], first
+    probe = np.sin(np.arange(1, first + 1)) @ earlier
+    while count < len(found):
         usable = np.flatnonzero(_squares(block) >= _NEGLIGIBLE_RESIDUAL**2)
         if not len(usable):
             break
         row, block = block[usable[0]], block[usable[1:]]
-        row = row - (fresh[:count] @ row) @ fresh[:count]
-        fresh[count] = row / np.linalg.norm(row)
-        block -= np.outer(block @ fresh[count], fresh[count])
+        # Dividing by a small residual magnifies rounding errors, and the next rows inherit them.
+        against = found[0 if abs(row @ probe) > _DRIFT * np.linalg.norm(row) else first : count]
+        row = row - (against @ row) @ against
+        found[count] = row / np.linalg.norm(row)
+        block -= np.outer(block @ found[count], found[count])
         count += 1
-    return fresh[:count]
+    return count

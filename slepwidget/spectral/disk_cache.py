@@ -22,7 +22,7 @@ MOST_BYTES = 4_000_000_000
 SLOW_SECONDS = 2.0
 
 # Raise it when the solver's results or the entry's layout change.
-_FORMAT = 1
+_FORMAT = 2
 _ABANDONED_SECONDS = 3600
 
 

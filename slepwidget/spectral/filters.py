@@ -5,7 +5,6 @@ from typing import Protocol
 
 import numpy as np
 from scipy import sparse
-from scipy.sparse import csgraph
 from scipy.sparse.linalg import splu
 
 from slepwidget.spectral.conventions import Floats
@@ -18,7 +17,12 @@ _SHIFT = 1e-12
 
 
 class Filter(Protocol):
-    """f(M), where f falls as the eigenvalue rises through the part of the spectrum wanted."""
+    """f(M), where f falls as the eigenvalue rises through the part of the spectrum wanted.
+
+    It takes one vector, or as rows up to `width` of them.
+    """
+
+    width: int
 
     def __call__(self, vector: Floats) -> Floats: ...
 
@@ -31,6 +35,8 @@ class Chebyshev:
 
     The degree is odd, so an eigenvalue beyond an underestimated `top` is never taken for a low one.
     """
+
+    width = 1
 
     def __init__(self, matrix: Matrix, cut: float, top: float, degree: int, crew: Crew) -> None:
         self.cut, self.top, self.degree, self._crew = cut, top, degree | 1, crew
@@ -82,6 +88,8 @@ def growth_rate(value: float, cut: float, top: float) -> float:
 class Inverse:
     """The inverse of a Laplacian, shifted just enough to be definite, by sparse LU."""
 
+    width = 1
+
     def __init__(self, matrix: Matrix) -> None:
         shifted = matrix.entries + _SHIFT * sparse.eye_array(len(matrix))
         self._factors = splu(
@@ -97,16 +105,3 @@ class Inverse:
 
     def __call__(self, vector: Floats) -> Floats:
         return self._factors.solve(vector)
-
-
-def separator_size(matrix: Matrix) -> int:
-    """About the order of the dense block that factorising a connected graph's matrix ends with.
-
-    A level of a breadth-first search splits the graph, and so does one node on each of its cycles.
-    """
-    entries = matrix.entries
-    pattern = sparse.csr_array((np.ones(entries.nnz), entries.indices, entries.indptr))
-    cycles = (entries.nnz - len(matrix)) // 2 - len(matrix) + 1
-    remote = csgraph.breadth_first_order(pattern, 0, return_predecessors=False)[-1]
-    levels = csgraph.dijkstra(pattern, indices=remote, unweighted=True)
-    return int(min(np.bincount(levels[np.isfinite(levels)].astype(int)).max(), max(cycles, 1)))

@@ -4,6 +4,7 @@ Vectors are rows here, so that each is contiguous.
 """
 
 from collections.abc import Callable
+from operator import isub
 
 import numpy as np
 from scipy import linalg
@@ -24,7 +25,7 @@ _ENTRIES_AT_ONCE = 2**20
 
 def capacity(count: int, block: int) -> int:
     """How many Lanczos vectors a search for `count` eigenvectors may hold."""
-    return int(2.4 * count) + 60 + 8 * block
+    return int(2.4 * count) + 40 + 8 * block + 12 * min(block, 8)
 
 
 class Lanczos:
@@ -83,33 +84,28 @@ class Lanczos:
     def _extend(self, size: int, coupled: int) -> None:
         """Add a block after the one at `size`, which is coupled to the rows from `coupled` on."""
         rows, projected, end = self._rows, self._projected, size + self._block
+        width = self._filter.width
 
-        def advance(row: int) -> Floats:
-            vector = self._filter(rows[row])
-            vector -= projected[row, coupled:size] @ rows[coupled:size]
-            projected[row, size:end] = rows[size:end] @ vector
-            vector -= projected[row, size:end] @ rows[size:end]
-            return vector
+        def advance(first: int) -> Floats:
+            some = first if width == 1 else slice(first, min(first + width, end))
+            vectors = self._filter(rows[some])
+            vectors -= projected[some, coupled:size] @ rows[coupled:size]
+            projected[some, size:end] = vectors @ rows[size:end].T
+            vectors -= projected[some, size:end] @ rows[size:end]
+            return vectors
 
-        remainder = np.array(self._crew.map(advance, range(size, end)))
+        remainder = np.vstack(self._crew.map(advance, range(size, end, width)))
         following = rows[end : end + self._block]
-        following[:] = self._orthonormal(remainder, end)
+        following[:] = self._orthonormal(remainder.copy(), end)
         projected[end : end + self._block, size:end] = following @ remainder.T
 
     def _orthonormal(self, block: Floats, size: int) -> Floats:
         """Orthonormal rows that span what `block` adds to the known and the first `size` rows."""
-
-        def project(part: Floats) -> Floats:
-            for rows in (self._known, self._rows[:size]):
-                if len(rows):
-                    part = part - (part @ rows.T) @ rows
-            return part
-
         for _ in range(4):
             before = np.linalg.norm(block, axis=1)
-            # BLAS is slower on a few rows together than on each alone.
-            parts = list(block) if len(block) < 8 else np.array_split(block, 2)
-            block = np.vstack(self._crew.map(project, parts))
+            for rows in (self._known, self._rows[:size]):
+                if len(rows):
+                    self._remove(rows, block)
             columns, triangle = linalg.qr(
                 block.T, mode="economic", overwrite_a=True, check_finite=False
             )
@@ -119,6 +115,16 @@ class Lanczos:
             spent = after <= _EPSILON * before
             block[spent] = self._random.standard_normal((spent.sum(), block.shape[1]))
         return block
+
+    def _remove(self, rows: Floats, block: Floats) -> None:
+        """Take from `block` its projection on the orthonormal `rows`, in place."""
+        if len(block) < 4:
+            # BLAS is slower on a few rows together than on each alone.
+            self._crew.map(lambda row: isub(row, (rows @ row) @ rows), block)
+            return
+        halves = slice(rows.shape[1] // 2), slice(rows.shape[1] // 2, None)
+        overlaps = sum(self._crew.map(lambda half: block[:, half] @ rows[:, half].T, halves))
+        self._crew.map(lambda half: isub(block[:, half], overlaps @ rows[:, half]), halves)
 
     def _ritz_pairs(self, size: int) -> tuple[Floats, Floats, np.ndarray]:
         gains, mixing = np.linalg.eigh(self._projected[:size, :size], UPLO="L")

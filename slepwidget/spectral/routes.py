@@ -1,7 +1,8 @@
-"""Solving one matrix by the cheapest route: dense, sparse LU or polynomial filters."""
+"""Solving one matrix by the cheapest route: dense, an inverse or polynomial filters."""
 
 import math
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
@@ -10,12 +11,13 @@ from scipy import linalg
 from slepwidget.effort import available_memory
 from slepwidget.errors import ConvergenceError
 from slepwidget.spectral.crew import Crew, hire
-from slepwidget.spectral.filters import Inverse, separator_size
+from slepwidget.spectral.filters import Inverse
 from slepwidget.spectral.lanczos import capacity
+from slepwidget.spectral.layers import LayeredInverse, layers_of
 from slepwidget.spectral.operators import Matrix
 from slepwidget.spectral.search import CLEARANCE, DenseIsFaster, Found, Search, just_below
 from slepwidget.spectral.strategy import ByInverse, ByPolynomial, Strategy
-from slepwidget.spectral.ties import LargeTie, tie_ends
+from slepwidget.spectral.ties import Ints, LargeTie, tie_ends
 
 _ALWAYS_DENSE = 600
 # A dense solve cannot be interrupted, and at this order it takes about a minute.
@@ -23,6 +25,7 @@ _LARGEST_DENSE_FALLBACK = 8000
 _DENSE_BYTES_PER_ENTRY = 32
 _LU_BYTES_PER_ENTRY = 24
 _LEAST_FILL = 6
+_MOST_LAYER_BYTES = 1_000_000_000
 
 # Rough seconds on one core. Only their ratios matter, and only to speed.
 _DENSE_SECONDS = 1.3e-10  # × order³
@@ -30,6 +33,8 @@ _PRODUCT_SECONDS = 1.2e-9  # × non-zeros
 _SOLVE_SECONDS = 3e-9  # × non-zeros of the factors
 _CALL_SECONDS = 1.5e-5
 _FACTOR_SECONDS = 2e-10  # × separator³
+_LAYER_SECONDS = 3e-10  # × Σ layer²
+_LAYER_FACTOR_SECONDS = 1e-10  # × Σ layer³
 
 
 def lowest(matrix: Matrix, count: int, most: int, report: Callable[[float], None]) -> Found:
@@ -99,31 +104,56 @@ def _strategy(matrix: Matrix, count: int, has_fallback: bool, crew: Crew) -> Str
     order, nonzeros, steps = len(matrix), matrix.entries.nnz, capacity(count, 2)
     product = _PRODUCT_SECONDS * nonzeros + _CALL_SECONDS
     by_dense = _DENSE_SECONDS * order**3 / steps if has_fallback else math.inf
-    inverse_at_best = inverse_at_worst = math.inf
+    lu_at_best = lu_at_worst = by_layers = math.inf
     if matrix.null is not None:
-        separator = separator_size(matrix)
-        fill = separator**2 + _LEAST_FILL * nonzeros
-        if _LU_BYTES_PER_ENTRY * fill < available_memory() / 2 and fill < 2**30:
-            factoring = _FACTOR_SECONDS * separator**3 / steps
-            inverse_at_best = factoring + _SOLVE_SECONDS * _LEAST_FILL * nonzeros
-            inverse_at_worst = factoring + _SOLVE_SECONDS * fill
+        layers = layers_of(matrix)
+        lu_at_best, lu_at_worst = _lu_seconds(matrix, layers, steps)
+        by_layers = _layer_seconds(layers, steps)
 
     # The survey takes a few times as many steps as the polynomial will have degrees.
-    patience = 6 * min(by_dense, inverse_at_worst) / product
+    patience = 6 * min(by_dense, lu_at_worst) / product
     polynomial, by_polynomial = None, math.inf
     try:
         polynomial = ByPolynomial(matrix, count, crew, patience)
         by_polynomial = polynomial.full_degree * product
     except ConvergenceError:
-        if min(by_dense, inverse_at_best) == math.inf:
+        if min(by_dense, lu_at_best) == math.inf:
             raise
-    if inverse_at_best < min(by_dense, by_polynomial):
+    if matrix.null is not None and by_layers < min(by_dense, by_polynomial, lu_at_best):
+        with suppress(np.linalg.LinAlgError):
+            return ByInverse(LayeredInverse(matrix, matrix.null, layers))
+    if lu_at_best < min(by_dense, by_polynomial):
         inverse = Inverse(matrix)
         if _SOLVE_SECONDS * inverse.fill < min(by_dense, by_polynomial):
             return ByInverse(inverse)
     if polynomial is None or by_dense < by_polynomial:
         raise DenseIsFaster
     return polynomial
+
+
+def _lu_seconds(matrix: Matrix, layers: Ints, steps: int) -> tuple[float, float]:
+    """The cost of a step by sparse LU, with the least fill-in and with the most.
+
+    Factorising ends with a dense block on the nodes that split the graph. A layer splits it, and so
+    does one node on each of its cycles.
+    """
+    nonzeros = matrix.entries.nnz
+    cycles = (nonzeros - len(matrix)) // 2 - len(matrix) + 1
+    separator = min(int(np.bincount(layers).max()), max(cycles, 1))
+    fill = separator**2 + _LEAST_FILL * nonzeros
+    if _LU_BYTES_PER_ENTRY * fill > available_memory() / 2 or fill >= 2**30:
+        return math.inf, math.inf
+    factoring = _FACTOR_SECONDS * separator**3 / steps
+    return factoring + _SOLVE_SECONDS * _LEAST_FILL * nonzeros, factoring + _SOLVE_SECONDS * fill
+
+
+def _layer_seconds(layers: Ints, steps: int) -> float:
+    """The cost of a step by `LayeredInverse`."""
+    sizes = np.bincount(layers).astype(float)
+    if 8 * (sizes**2).sum() > min(_MOST_LAYER_BYTES, available_memory() / 4):
+        return math.inf
+    factoring = _LAYER_FACTOR_SECONDS * (sizes**3).sum() / steps
+    return float(factoring + _LAYER_SECONDS * (sizes**2).sum() + _CALL_SECONDS * len(sizes))
 
 
 def _counted_exactly(matrix: Matrix, tie: LargeTie) -> LargeTie:

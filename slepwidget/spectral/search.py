@@ -70,6 +70,7 @@ class Search:
         self._rows = np.empty((0, len(matrix)))
         self._values, self._residuals = np.empty(0), np.empty(0)
         self._unfinished: list[LargeTie] = []
+        self._filled = 0
         if matrix.null is not None:
             self._accept(matrix.null[None])
 
@@ -136,18 +137,23 @@ class Search:
             ),
             default=0,
         )
-        block = int(min(max(deepest + deepest // 4, _FIRST_BLOCK) * 4**idle, largest))
+        filter_ = strategy.filter(self._values, self._rows)
+        block = int(
+            min(max(deepest + deepest // 4, _FIRST_BLOCK, filter_.width) * 4**idle, largest)
+        )
         # A few vectors more than are wanted open a gap, which makes the check quick.
         count = max(self._count + 4 + self._count // 20 - held, 2 * block)
         if goal.size is not None:
             count = max(min(2 * goal.missing, self._count), 2 * block, 8)
+            # A long chain of nearly equal eigenvalues is one tie, of a size that nothing foretells.
+            count = max(count, min(2 * self._filled, held // 2))
 
-        filter_ = strategy.filter(self._values, self._rows)
         above = filter_.gain(goal.level) if math.isfinite(goal.level) else -math.inf
         done = min(held / (held + max(count, goal.missing)), 0.9)
         rows, shares = Lanczos(filter_, self._rows, block, self._crew, self._random).converge(
             count, above, lambda fraction: report(done + (1 - done) * fraction)
         )
+        self._filled = count if len(rows) == count and goal.size is not None else 0
         self._estimate_ties(*self._accept(rows, shares), block)
 
     def _accept(self, rows: Floats, shares: Floats | None = None) -> tuple[Floats, np.ndarray]:

@@ -6,7 +6,7 @@ from typing import Protocol
 from slepwidget.errors import ConvergenceError
 from slepwidget.spectral.conventions import Floats
 from slepwidget.spectral.crew import Crew
-from slepwidget.spectral.filters import Chebyshev, Filter, Inverse, growth_rate
+from slepwidget.spectral.filters import Chebyshev, Filter, growth_rate
 from slepwidget.spectral.operators import Matrix
 from slepwidget.spectral.survey import Survey
 
@@ -36,7 +36,7 @@ class ByInverse:
 
     reach = math.inf
 
-    def __init__(self, inverse: Inverse) -> None:
+    def __init__(self, inverse: Filter) -> None:
         self._inverse = inverse
 
     def filter(self, values: Floats, rows: Floats) -> Filter:

@@ -98,7 +98,9 @@ def force_route(monkeypatch, route):
     """Send small graphs down a route that only large ones would take."""
     monkeypatch.setattr(routes, "_ALWAYS_DENSE", 60)
     monkeypatch.setattr(routes, "_LARGEST_DENSE_FALLBACK", 0)
-    monkeypatch.setattr(routes, "separator_size", lambda matrix: 1 if route == "lu" else 10**6)
+    lu = np.inf if route == "polynomial" else 1e-12
+    monkeypatch.setattr(routes, "_lu_seconds", lambda *_: (lu, lu))
+    monkeypatch.setattr(routes, "_layer_seconds", lambda *_: 0 if route == "layers" else np.inf)
     monkeypatch.setattr(routes, "_SOLVE_SECONDS", 0.0)
 
 

@@ -43,6 +43,13 @@ def test_a_large_tie_stays_orthonormal():
     assert_allclose(rotation.T @ rotation, np.eye(300), atol=1e-13)
 
 
+def test_a_tie_of_smooth_vectors_stays_orthonormal():
+    # Each row is nearly a mix of those before it, so each step divides by a small residual.
+    cosines = np.cos(np.pi * np.outer(np.arange(2000) + 0.5, np.arange(150)) / 2000)
+    rotation = settle_by_node_order(cosines / np.linalg.norm(cosines, axis=0))
+    assert_allclose(rotation.T @ rotation, np.eye(150), atol=1e-12)
+
+
 def test_cubes_decide_the_sign_and_then_the_first_prominent_entry():
     vectors = np.array([[0.5, 0.5, -0.9, 0], [0.1, -0.7, 0.7, -0.1], [-0.4, 0.7, -0.7, 0.4]]).T
     assert signs(vectors).tolist() == [-1, -1, -1]

@@ -11,7 +11,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 import slepwidget as sw
 from benchmarks.graphs import planted
 from slepwidget.errors import InputError
-from slepwidget.spectral import OPERATORS
+from slepwidget.spectral import OPERATORS, sizes
 from tests.spectral.hard_graphs import (
     dense_spectrum,
     empty_caches,  # noqa: F401
@@ -70,7 +70,9 @@ def test_the_zeros_of_separate_squares_follow_node_order():
 
 
 @pytest.mark.parametrize("operator", OPERATORS)
-@pytest.mark.parametrize("graph", [planted(900), union(*[nx.cycle_graph(4)] * 3)])
+@pytest.mark.parametrize(
+    "graph", [planted(900), from_networkx(nx.path_graph(4)), union(*[nx.cycle_graph(4)] * 3)]
+)
 def test_every_run_gives_the_same_bits(graph, operator):
     assert_array_equal(fresh(graph, operator, 12).vectors, fresh(graph, operator, 12).vectors)
 
@@ -131,6 +133,21 @@ def test_a_basis_is_read_only_and_row_major(copied):
             array.flags.writeable = True
     with pytest.raises(AttributeError):
         basis.values = None
+
+    slepians = basis.slepians(range(9), 4)
+    assert not slepians.vectors.flags.writeable
+    slepians = copied(slepians)
+    for array in (slepians.vectors, slepians.concentrations, slepians.weights):
+        assert not array.flags.writeable
+
+
+def test_the_default_size_is_halved_on_a_huge_graph(monkeypatch):
+    assert [sizes.default_size(n) for n in (34, 500_000, 1_000_000)] == [34, 200, 100]
+    monkeypatch.setattr(sizes, "_MANY_NODES", 299)
+    basis = sw.eigenbasis(planted(300), "laplacian")
+    assert basis.size == 100
+    hub = [int(basis.graph.degrees.argmax())]
+    assert basis.slepians(hub).bandwidth == basis.covering(200).slepians(hub).bandwidth == 100
 
 
 @pytest.mark.parametrize("size", [0, -1, 2.5, "3", True, np.nan, np.inf])

@@ -26,6 +26,15 @@ BUILDERS = hard_graphs(400)
 ROUTES = [(operator, "polynomial") for operator in OPERATORS] + [
     ("laplacian", "lu"),
     ("normalized", "lu"),
+    ("laplacian", "layers"),
+    ("normalized", "layers"),
+]
+# No polynomial can part this Laplacian's eigenvalues, so it has a test of the route that it takes.
+FORCED = [
+    (name, operator, route)
+    for name in BUILDERS
+    for operator, route in ROUTES
+    if name != "twelve orders on a path" or route != "polynomial" or operator == "modularity"
 ]
 
 
@@ -47,14 +56,18 @@ def assert_matches_dense(basis, size):
     assert gaps[~is_end].max(initial=0) < 1e-10
 
 
-@pytest.mark.parametrize(("operator", "route"), ROUTES)
-@pytest.mark.parametrize("name", BUILDERS)
+@cache
+def dense_basis(name, operator):
+    basis = fresh(hard_graph(name), operator, 20)
+    assert_matches_dense(basis, 20)
+    return basis
+
+
+@pytest.mark.parametrize(("name", "operator", "route"), FORCED)
 def test_each_route_agrees_with_the_dense_solution(name, operator, route, monkeypatch):
-    graph = hard_graph(name)
-    by_dense = fresh(graph, operator, 20)
+    by_dense = dense_basis(name, operator)
     force_route(monkeypatch, route)
-    basis = fresh(graph, operator, 20)
-    assert_matches_dense(by_dense, 20)
+    basis = fresh(hard_graph(name), operator, 20)
     assert_matches_dense(basis, 20)
     if not name.startswith("twelve orders"):
         assert_array_equal(basis.tie_ends, by_dense.tie_ends)
@@ -65,6 +78,20 @@ def test_each_route_agrees_with_the_dense_solution(name, operator, route, monkey
 @pytest.mark.parametrize("name", ["hypercube", "twin leaves", "twelve orders", "many components"])
 def test_the_route_that_is_chosen_agrees_too(name, operator):
     assert_matches_dense(sw.eigenbasis(hard_graphs(1030)[name](), operator, 40), 40)
+
+
+@pytest.mark.parametrize("operator", ["laplacian", "normalized"])
+def test_twelve_orders_on_a_path_need_no_dense_fallback(operator, monkeypatch):
+    monkeypatch.setattr(routes, "_LARGEST_DENSE_FALLBACK", 0)
+    basis = sw.eigenbasis(hard_graphs(1030)["twelve orders on a path"](), operator, 10)
+    assert_matches_dense(basis, 10)
+
+
+def test_a_polynomial_that_cannot_part_the_eigenvalues_returns_nothing(monkeypatch):
+    force_route(monkeypatch, "polynomial")
+    monkeypatch.setattr("slepwidget.spectral.survey._MOST_STEPS", 300)
+    with pytest.raises(ConvergenceError, match=r"too close together.*graph\.binary"):
+        sw.eigenbasis(hard_graph("twelve orders on a path"), "laplacian", 20)
 
 
 @pytest.mark.parametrize("operator", ["laplacian", "normalized"])
