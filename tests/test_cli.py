@@ -166,6 +166,15 @@ def test_an_error_is_one_line_and_touches_no_file(run, line, code, advice):
     assert files == {"edges.csv": EDGES, "nodes.csv": NODES}
 
 
+def test_progress_and_notes_go_to_standard_error(run, monkeypatch, capsys):
+    monkeypatch.setattr("slepwidget.effort._QUIET_SECONDS", 0)
+    write("loop.csv", f"{EDGES}a,a,1\n")
+    assert cli.main(["report", "loop.csv", "-o", "out.csv"]) == 0
+    said = capsys.readouterr()
+    assert re.search("Note: .*self-loop.*Writing the table +0%", said.err, re.DOTALL)
+    assert re.fullmatch("Wrote out.csv: .*\n", said.out)
+
+
 def test_control_c_is_no_traceback(run, monkeypatch):
     def stop(*arguments, **options):
         raise KeyboardInterrupt

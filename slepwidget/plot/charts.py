@@ -1,5 +1,7 @@
 """The concentrations as bars, and as a map over all bandwidths."""
 
+from typing import Any
+
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
@@ -18,7 +20,8 @@ from slepwidget.spectral.concentration import concentration_map
 from slepwidget.spectral.criteria import CONCENTRATED
 
 _TEXT = FONT_SIZE * PIXEL
-_DASHED = {"color": theme.INK, "lw": 0.8, "dashes": (4, 3)}
+_CHANCE = "95% of random selections"
+_DASHED: dict[str, Any] = {"color": theme.INK, "lw": 0.8, "dashes": (4, 3)}
 
 
 def draw_bars(ax: Axes, scene: Scene) -> None:
@@ -40,8 +43,8 @@ def draw_bars(ax: Axes, scene: Scene) -> None:
     if banded:
         band = analysis.chance(scene.slepians)
         low, high, borders = band.low[:slots], band.high[:slots], np.append(0, ranks) + 0.5
-        amber = {"fc": theme.CHANCE, "alpha": 0.4, "lw": 0, "label": "95% of random selections"}
-        handles.append(ax.stairs(high, borders, baseline=low, fill=True, **amber))
+        amber: dict[str, Any] = {"fc": theme.CHANCE, "alpha": 0.4, "lw": 0, "fill": True}
+        handles.append(ax.stairs(high, borders, baseline=low, label=_CHANCE, **amber))
     ax.set(xlim=(0.3, slots + 0.7), ylim=(0, 1))
     ax.set_yticks([0, 0.5, 1], ["0", "½", "1"])
     _finish(ax, "Slepian vector k", "Concentration μ")
@@ -70,7 +73,7 @@ def draw_map(ax: Axes, scene: Scene, up_to: int | None) -> None:
         handles.append(ax.axvline(bandwidth, color=theme.INK, lw=1, label=f"W = {bandwidth}"))
     basis = scene.basis.covering(widest)
     if basis.operator == "modularity" and (positive := positive_count(basis)) < widest:
-        veil = {"fill": False, "ec": theme.GUIDE, "lw": 0, "hatch": "///"}
+        veil: dict[str, Any] = {"fill": False, "ec": theme.GUIDE, "lw": 0, "hatch": "///"}
         handles.append(ax.axvspan(positive + 0.5, widest + 0.5, label="eigenvalues ≤ 0", **veil))
     ax.set(xlim=(0.5, widest + 0.5), ylim=(0.5, rows + 0.5))
     _finish(ax, "Bandwidth W", "Slepian vector k")

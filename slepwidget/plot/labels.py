@@ -13,7 +13,7 @@ FONT_SIZE = 11
 # Up to this many nodes, every one is labelled that has room.
 FEW_NODES = 120
 
-_MOST_NAMED = 2000
+_LEADING, _MOST_NAMED = 12, 2000
 _HALF_HEIGHT = FONT_SIZE / 2 + 1
 _ANGLES = np.array([0, 4, 2, 6, 1, 3, 5, 7]) * np.pi / 4
 _SIDES = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])
@@ -50,6 +50,8 @@ def place_labels(picture: Picture, camera: Camera, ruler: Ruler, named: Named) -
     spacing, insistent = 9 if few else 20, 5
     if named is not True:
         most, spacing, insistent = len(nodes), 0, len(nodes)
+    # The leading few are named even when they lie side by side.
+    spacings = np.where(np.arange(len(nodes)) < _LEADING, min(spacing, 8), spacing)
     strong = selected | (not scene.view.weights.any())
     centres = camera.project(picture.placing.points[nodes])
     radii = picture.look.sizing.of(nodes) * picture.magnification(camera) * (1 + 0.25 * selected)
@@ -77,13 +79,13 @@ def place_labels(picture: Picture, camera: Camera, ruler: Ruler, named: Named) -
             x, y = middles[options[0]]
             labels.append(Label(name, x - width / 2, y, width, bool(strong[rank])))
             taken = np.vstack([taken, boxes[options[0]]])
-            crowded |= np.hypot(*(centres - centres[rank]).T) < spacing
+            crowded |= np.hypot(*(centres - centres[rank]).T) < spacings
     return captions + labels
 
 
 def _overlaps(boxes: np.ndarray, others: np.ndarray) -> np.ndarray:
     apart = (boxes[:, None, :2] >= others[:, 2:]) | (others[:, :2] >= boxes[:, None, 2:])
-    return ~apart.any(axis=2).all(axis=1)
+    return np.asarray(np.any(np.all(~apart, axis=2), axis=1))
 
 
 def _prominent(picture: Picture, camera: Camera, named: Named) -> np.ndarray:

@@ -99,6 +99,6 @@ def _wheel() -> Piece:
     colors = wheel_colors(np.radians(degrees), np.ones(len(degrees)))
     wedges: list[Patch] = [
         Wedge((radius, 0), radius, angle - 5, angle + 12, fc=color)
-        for angle, color in zip(degrees, colors, strict=True)
+        for angle, color in zip(degrees.tolist(), colors, strict=True)
     ]
     return _drawing(2 * radius, [*wedges, Circle((radius, 0), radius / 3, fc=theme.NEUTRAL)])

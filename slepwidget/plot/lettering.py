@@ -34,7 +34,7 @@ def text_width(text: str) -> float:
 
 def size_of(ax: Axes) -> np.ndarray:
     """The width and height of the axes, in the explorer's pixels."""
-    return ax.bbox.size * 72 / ax.figure.dpi / PIXEL
+    return np.array(ax.bbox.size) * 72 / ax.figure.dpi / PIXEL
 
 
 class Names(Artist):

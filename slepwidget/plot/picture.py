@@ -135,7 +135,8 @@ class Picture:
 
 def leading_count(concentrations: np.ndarray, shannon: float) -> int:
     """How many of the leading μ are worth drawing: those around the fall."""
-    return int(np.ceil(1.3 * max(shannon, np.count_nonzero(concentrations > 0.25)))) + 6
+    before_the_fall = max(shannon, float(np.count_nonzero(concentrations > 0.25)))
+    return int(np.ceil(1.3 * before_the_fall)) + 6
 
 
 def evenly(count: int, most: int) -> np.ndarray:

@@ -45,7 +45,8 @@ def draw_sheet(scene: Scene, names: Named = True) -> Sheet:
     below_legend = _MARGIN + _TITLE + _VIEW + 6 + LINE_HEIGHT * len(legend)
     footer = below_legend + (_ABOVE_CHART + _CHART + _BELOW_CHART) * selecting
     height = footer + LINE_HEIGHT * len(lines) + _MARGIN
-    figure = Sheet((_WIDTH / 72, height / 72), dpi=130, facecolor=theme.PAPER, layout="none")
+    figure = Sheet((_WIDTH / 72, height / 72), dpi=130, facecolor=theme.PAPER)
+    figure.set_layout_engine("none")
 
     def axes(left: float, top: float, right: float, tall: float) -> Axes:
         across, up = (right - left) / _WIDTH, tall / height

@@ -57,6 +57,7 @@ def network_scene(source: Any, settings: dict[str, Any]) -> Scene:
 def _opening(source: Any) -> tuple[Scene, dict[str, Any]]:
     """A scene with nothing worked out yet, and the settings that the source implies."""
     defaults: dict[str, Any] = {"bandwidth": None}
+    basis: Eigenbasis | None
     if isinstance(source, Slepians):
         basis, graph, defaults = source.basis, source.basis.graph, {}
         view = View(source.weights, source.bandwidth, criterion=source.criterion)

@@ -67,11 +67,13 @@ def _draw_nodes(ax: Axes, picture: Picture, camera: Camera) -> None:
     dots = picture.dots(camera)
     # A stroke straddles the disc's edge, and the explorer's rim lies outside it.
     radii = dots.radii + 0.35 * dots.rimmed
+    x, y = picture.placing.points[dots.nodes].T
     ax.scatter(
-        *picture.placing.points[dots.nodes].T,
+        x,
+        y,
         s=np.square(2 * PIXEL * radii),
         facecolors=np.column_stack([dots.colors, dots.alphas]).clip(0, 1),
-        edgecolors=np.column_stack([dots.rims, dots.rimmed]).clip(0, 1),
+        edgecolors=np.column_stack([dots.rims, dots.rimmed]).clip(0, 1),  # type: ignore[arg-type]
         linewidths=0.7 * PIXEL * dots.rimmed,
         marker="o",
         rasterized=len(radii) > _MOST_SHAPES,

@@ -85,7 +85,7 @@ def _needs(scene: Scene) -> dict[str, int]:
     names = [*(view.axes or ()), scene.shade or ""]
     plain = max((int(name[1:]) for name in names if name.startswith("u")), default=1)
     needs: dict[str, int] = {}
-    for focus in (view, *view.tour):
+    for focus in (scene.stop("On show"), *view.tour):
         needs[focus.operator] = max(needs.get(focus.operator, plain), focus.bandwidth)
     return needs
 

@@ -34,7 +34,8 @@ def write_page(
 
 def page_html(scene: Scene, *, columns: Iterable[str] = (), title: str | None = None) -> str:
     """The scene as a whole live page, with the labels, the columns on show, and `columns`."""
-    cargo, script = Cargo.of(scene, columns), page_script()
+    cargo = Cargo.of(scene, columns)
+    script = (files("slepwidget") / "static" / "page.js").read_text(encoding="utf-8")
     origin = scene.graph.origin
     if title is None:
         # Any other graph is named after its file, and that name may be private.
@@ -73,16 +74,6 @@ def page_html(scene: Scene, *, columns: Iterable[str] = (), title: str | None = 
 </body>
 </html>
 """
-
-
-def explorer_html(scene: Scene, *, columns: Iterable[str] = ()) -> str:
-    """One explorer as an element. A single `page_script()` after them brings them all to life."""
-    return _host(Cargo.of(scene, columns))
-
-
-def page_script() -> str:
-    """The JavaScript for a `<script>` element that follows the explorers."""
-    return (files("slepwidget") / "static" / "page.js").read_text(encoding="utf-8")
 
 
 def _host(cargo: Cargo) -> str:

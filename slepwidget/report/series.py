@@ -40,7 +40,7 @@ def encode_series(column: pd.Series | pd.Index, put: Put) -> Held:
     if isinstance(dtype, pd.DatetimeTZDtype):
         utc = array.tz_convert(None).to_numpy()
         return {"type": "zoned", "zone": encode_zone(dtype.tz), "values": put(utc)}
-    if isinstance(array, tuple(_NULLABLE.values())):
+    if type(array) in _NULLABLE.values():
         values = array.to_numpy(dtype.numpy_dtype, na_value=dtype.type(0))
         return {"type": "nullable", "values": put(values), "missing": put(array.isna())}
     return _by_name(array)
