@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import textwrap
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -152,4 +153,5 @@ class Partition:
             parts.append(f"WSS = {self.wss:.7g}")
         if self.objective is not None:
             parts.append(f"J = {self.objective:.7g}")
-        return "\n".join([f"<Partition by {self.method}: {'; '.join(parts)}>", *self.notes])
+        notes = [textwrap.fill(note, 88, break_on_hyphens=False) for note in self.notes]
+        return "\n".join([f"<Partition by {self.method}: {'; '.join(parts)}>", *notes])

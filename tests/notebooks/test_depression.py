@@ -17,7 +17,7 @@ CLAIMS = [
     ("print(kmeans)", r"8, 8, 16.*582\.0625.*8, 8, 8, 8.*364\.75", "also gets 582.0625"),
     ("[[1, 16, 29]]", r"1 +0\.74.*29 +0\.16 +0\.15 +0\.16 +0\.54", "least clear, at 0.54"),
     ("five = ", r"J = 195\.8912.*Clusters 3 and 4 coincide", "$J = 195.8912$"),
-    ("walk_distances", r"1 +0\.00 +0\.64 +25\.52.*2 +0\.64 +0\.00 +18\.46", "ten times"),
+    ("walk_distances", r"1 +0\.00 +0\.64 +25\.52.*2 +0\.64 +0\.00 +18\.46", "twenty times"),
     ("dendrogram", r"4 groups of 8, 8, 8, 8; Q = 0\.594", "$Q = 0.594$"),
     ("compare(", r"(4 +0\.59 +1\.00.*){3}3 +0\.50 +0\.69", "exactly right"),
     ("karate", r"0\.335.*0\.360", "moving them there raises"),

@@ -61,7 +61,7 @@ class BarsPanel(Panel):
             self.title("Memberships", "all or nothing")
             self._stack(groups, np.eye(partition.k)[groups - 1], 1)
         else:
-            self.title("Memberships", "shared among groups")
+            self.title("Memberships", "in shares")
             self._stack(groups, partition.memberships.to_numpy(), 1)
 
     def show_chances(self, groups: np.ndarray, chances: np.ndarray, top: float) -> None:
@@ -131,7 +131,7 @@ class TrapPanel(Panel):
     def __init__(self) -> None:
         x, y = bq.LinearScale(min=-0.5, max=WALK_STEPS), bq.LinearScale(min=0, max=1)
         super().__init__("trap", x, y, AXIS_MARGIN)
-        self.title("The trap", "chance of being in the home group")
+        self.title("The trap", "chance of being at home")
         self.axes("Steps", range(0, WALK_STEPS + 1, 4), tick_format="~%", tick_values=[0, 0.5, 1])
         self._limit = self.lines(theme.MUTED, 1.5, line_style="dashed")
         self._limit_name = self.labels(text=["in the long run"], colors=[theme.MUTED], x_offset=8)
@@ -140,7 +140,9 @@ class TrapPanel(Panel):
 
     def show(self, at_home: np.ndarray, limit: float, step: int, home: int) -> None:
         update(self._limit, x=[-0.5, WALK_STEPS], y=[limit] * 2)
-        update(self._limit_name, x=[0], y=[limit], y_offset=12 if limit > 0.18 else -12)
+        # Under the rule if there is room, and else above it, where the curve has come down.
+        x, offset = (0, 12) if limit > 0.18 else (0.6 * WALK_STEPS, -16)
+        update(self._limit_name, x=[x], y=[limit], y_offset=offset)
         update(self._curve, x=np.arange(len(at_home)), y=at_home, colors=[theme.colour(home)])
         update(self._now, x=[step], y=[at_home[step]])
 

@@ -56,7 +56,8 @@ class NetworkPanel(Panel):
         self, groups: np.ndarray, detail: str, ringed: np.ndarray, chances: np.ndarray | None = None
     ) -> None:
         """Colour by group. With `chances`, fade the nodes that a walker is unlikely to be on."""
-        strength = np.ones(len(groups)) if chances is None else chances / chances.max()
+        # The power keeps small chances visible on a projector.
+        strength = np.ones(len(groups)) if chances is None else (chances / chances.max()) ** 0.7
         self.title("Network", detail + self._omitted)
         update(
             self.nodes,
