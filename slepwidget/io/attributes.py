@@ -3,7 +3,7 @@
 import pandas as pd
 
 from slepwidget.graph.columns import plain_name
-from slepwidget.io.cells import attribute
+from slepwidget.io.cells import attribute, is_word
 
 _AFFIXES = (
     "{}",
@@ -51,6 +51,17 @@ def standardized(table: pd.DataFrame) -> pd.DataFrame:
         return table.rename(columns={found["label"]: "label"})
     if "name" in plain and table[plain["name"]].dtype.kind == "O":
         table["label"] = table[plain["name"]]
+    return table
+
+
+def with_display_names(table: pd.DataFrame, labels: pd.Index) -> pd.DataFrame:
+    """Show numbered nodes by a column of distinct names, such as `cell_name`."""
+    if labels.dtype.kind == "i" and "label" not in table:
+        for name, column in table.items():
+            if plain_name(name).endswith("name") and not column.hasnans:
+                texts = column.map(str)
+                if texts.is_unique and any(map(is_word, texts.head(100))):
+                    return table.assign(label=texts)
     return table
 
 

@@ -6,7 +6,7 @@ import pandas as pd
 
 from slepwidget.graph.columns import KEY_NAMES, plain_name
 from slepwidget.io import sheets
-from slepwidget.io.attributes import standardized
+from slepwidget.io.attributes import standardized, with_display_names
 from slepwidget.io.cells import (
     MISSING,
     attribute,
@@ -98,7 +98,9 @@ def node_table(
     if not header and name is None and are_points:
         nodes.columns = pd.Index(list("xyz"[: nodes.shape[1]]))
     nodes = standardized(nodes)
-    return nodes if labels is None else nodes.set_axis(labels.rename(name))
+    if labels is None:
+        return nodes
+    return with_display_names(nodes, labels).set_axis(labels.rename(name))
 
 
 def _known_names(network: Network | None) -> set[str]:

@@ -11,7 +11,7 @@ from slepwidget.errors import ReadError
 from slepwidget.graph.columns import find_weight, plain_name
 from slepwidget.graph.libraries import node_columns
 from slepwidget.graph.wording import count
-from slepwidget.io.attributes import standardized
+from slepwidget.io.attributes import standardized, with_display_names
 from slepwidget.io.cells import attribute, identifiers, parse_numbers, tidy
 from slepwidget.io.network import Network
 from slepwidget.io.options import Options
@@ -58,6 +58,7 @@ def network_from_records(
     columns = np.array([position[edge[1]] for edge in edges])
     weights, weight_name = _weights(source, options, edges, notes)
     labels, table = _node_table(records, serial_ids, typed)
+    table = with_display_names(table, labels)
     arcs = np.asarray(directed, dtype=bool)
     return Network(labels, rows, columns, weights, arcs, table, notes, weight_name)
 
