@@ -7,6 +7,8 @@
 #   make bench        measure speed beside the peers
 #   make reports      render the tutorials to HTML
 #   make notebooks    run the tutorials and store their still figures
+#
+# TESTS=tests/io narrows the Python tests.
 
 PYTHON ?= python3
 BIN := $(CURDIR)/.venv/bin
@@ -41,7 +43,7 @@ test-js: js/node_modules/.installed
 	cd js && npm run --silent check && npm run --silent test
 
 test-python: .venv/dev.installed
-	$(ONE_THREAD) $(RUN) -m pytest -n 2 --dist worksteal
+	$(ONE_THREAD) $(RUN) -m pytest -n 2 --dist worksteal $(TESTS)
 
 # The test tools are the newest that go with those old versions.
 test-oldest: .venv/dev.installed browser
@@ -49,7 +51,7 @@ test-oldest: .venv/dev.installed browser
 	$(INSTALL) --python .venv/oldest --resolution lowest-direct -e ".[lab,mesh]"
 	.venv/bin/uv pip freeze --quiet --python .venv/oldest --exclude-editable > .venv/oldest/pins.txt
 	$(INSTALL) --python .venv/oldest --constraints .venv/oldest/pins.txt -e ".[dev]"
-	$(ONE_THREAD) .venv/oldest/bin/python -m pytest -n 2 --dist worksteal
+	$(ONE_THREAD) .venv/oldest/bin/python -m pytest -n 2 --dist worksteal $(TESTS)
 
 bundle: js/node_modules/.installed
 	cd js && npm run --silent build

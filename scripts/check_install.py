@@ -15,6 +15,8 @@ from tempfile import TemporaryDirectory
 
 ROOT = Path(__file__).resolve().parents[1]
 UV = [sys.executable, "-m", "uv", "--quiet"]
+# All that PATH holds. Some of git's commands are shell scripts.
+GIT_AND_ITS_TOOLS = ("git", "basename", "sed", "uname")
 
 MAIN_JOB = """
 import shutil, sys
@@ -48,7 +50,8 @@ def check(route: str, folder: Path) -> None:
     environment, tools, work = folder / "environment", folder / "tools", folder / "work"
     tools.mkdir()
     work.mkdir()
-    (tools / "git").symlink_to(shutil.which("git") or sys.exit("git is not on PATH."))
+    for tool in GIT_AND_ITS_TOOLS:
+        (tools / tool).symlink_to(shutil.which(tool) or sys.exit(f"{tool} is not on PATH."))
     variables = {
         name: value
         for name, value in os.environ.items()
