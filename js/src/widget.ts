@@ -60,8 +60,12 @@ class Connection {
     }
     const { solving, stop } = this.running;
     const timers = [
-      // After a reload of the page, what Python sent is gone.
-      setTimeout(() => this.begun || this.kernel.ask("parts", {}), UNASKED_MS),
+      // After a reload of the page, what Python sent is gone. And inside another widget, Python
+      // cannot tell when a large graph's view is shown.
+      setTimeout(
+        () => session.basis || this.kernel.ask("parts", { begun: this.begun }),
+        UNASKED_MS,
+      ),
       setTimeout(() => session.state.graph || this.showStill(element), STILL_MS),
     ];
     session.watch(["graph"], signal, () => {

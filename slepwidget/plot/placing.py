@@ -82,7 +82,7 @@ class Camera:
     @classmethod
     def framing(cls, placing: Placing, zoom: Zoom, width: float, height: float) -> "Camera":
         size, spans = np.array([width, height]), placing.high - placing.low
-        room = size - 2 * np.minimum(_MARGIN, 0.07 * size)
+        room = size - 2 * np.minimum(_MARGIN, 0.09 * size)
         unit = spans.max() / 2 or 1.0
         centre = (placing.low + placing.high) / 2 + unit * np.array(zoom[1:])
         return cls(centre, zoom[0] / ((spans / room).max() or 2 / room.min()), size)

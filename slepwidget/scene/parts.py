@@ -33,6 +33,8 @@ def graph_part(graph: Graph, summary: Iterable[str]) -> Part:
         "summary": list(summary),
         "labels": index.to_numpy(float) if whole else [str(label) for label in index.tolist()],
         "literal": bool(whole or pd.api.types.infer_dtype(index) == "string"),
+        "named": "label" in graph.nodes,
+        "credit": graph.origin.credit,
         "degrees": graph.degrees,
         "components": graph.components,
     }

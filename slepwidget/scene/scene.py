@@ -51,8 +51,8 @@ class Scene:
         view = View(selection_weights(graph, None), 0, operator=next(iter(bases), "modularity"))
         unplaced = Positions("plane", np.empty((0, 2)), ())
         opening: dict[str, Any] = {"bandwidth": None, "position": None}
-        if settings.get("label") is None and "label" in graph.nodes:
-            settings["label"] = "label"
+        if "label" in graph.nodes:
+            opening["label"] = "label"
         return cls(Table(graph), bases, unplaced, view).changed(**opening | settings)
 
     @property

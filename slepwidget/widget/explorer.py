@@ -167,7 +167,7 @@ def explore(
     *,
     color: Any = None,
     size: Any = None,
-    label: Any = None,
+    label: Any = ...,
     position: Any = None,
     **view: Any,
 ) -> Explorer:
@@ -179,7 +179,9 @@ def explore(
         bandwidth: How many eigenvectors the lens uses. None picks one to suit the selection.
         operator: "modularity", "laplacian" or "normalized". By default modularity, or the
             operator of the basis that was given.
-        color, size, label, position, view: Any other of the traits of `Explorer`.
+        label: The column that names the nodes, or None for their labels. By default the column
+            "label", if there is one.
+        color, size, position, view: Any other of the traits of `Explorer`.
 
     >>> import slepwidget as sw
     >>> explorer = sw.explore(sw.datasets.depression(), range(1, 9), bandwidth=4, color="group")
@@ -189,7 +191,9 @@ def explore(
     >>> explorer.slepians.shannon_number
     0.375
     """
-    settings = {"color": color, "size": size, "label": label, "position": position, **view}
+    settings = {"color": color, "size": size, "position": position, **view}
+    if label is not ...:
+        settings["label"] = label
     if operator is not None:
         settings["operator"] = operator
     return Explorer(Scene.open(graph, selection=selection, bandwidth=bandwidth, **settings))

@@ -8,6 +8,7 @@ from typing import Any
 import anywidget
 import numpy as np
 import traitlets
+from IPython.display import display
 
 from slepwidget.community import Partition
 from slepwidget.effort import report_progress_to
@@ -93,6 +94,11 @@ class LiveScene(anywidget.AnyWidget):
             scene = self._scene.changed(**settings)
         self._adopt(scene)
 
+    def _ipython_display_(self) -> None:
+        data, metadata = self._repr_mimebundle_() or ({}, {})
+        display(data, metadata=metadata, raw=True)
+        self._feed.show(self._scene)
+
     def set_state(self, sync_data: dict[str, Any]) -> None:
         """Take what the user changed in the browser, or refuse it whole and say why there."""
         # For our settings this only sends the echo, which settles whose change came last when
@@ -150,7 +156,9 @@ class LiveScene(anywidget.AnyWidget):
         lens = {key: details.pop(key) for key in FOCUS if key in details}
         try:
             if question == "parts":
-                self._feed.begin(self.scene)
+                if not details["begun"]:
+                    self._feed.begin(self.scene)
+                self._feed.show(self.scene)
             elif question == "communities":
                 answer = self._color_by_communities(self.scene.changed(**lens), **details)
             else:

@@ -3,10 +3,13 @@
 import io
 import re
 from base64 import b64decode
+from xml.etree import ElementTree
 
 import numpy as np
 from PIL import Image
 from playwright.sync_api import expect
+
+import slepwidget as sw
 
 
 class ExplorerView:
@@ -58,6 +61,24 @@ class ExplorerView:
         number.fill(str(bandwidth))
         number.press("Enter")
 
+    def downloaded(self, *buttons):
+        with self.page.expect_download() as event:
+            self.press(*buttons)
+        return event.value.path()
+
+    def named_in_slepian_view(self):
+        """The labels that are drawn there, read from the toolbar's SVG."""
+        figure = ElementTree.parse(self.downloaded("Export", "Download SVG"))
+        return {text.text for text in figure.findall("./{*}g/{*}svg")[1].iterfind("{*}text")}
+
+    def copied(self, graph):
+        """The explorer that "Copy as Python" makes."""
+        self.press("Export", "Copy as Python")
+        names = {"sw": sw, "graph": graph}
+        exec(self.root.get_by_role("textbox", name="Python code").input_value(), names)
+        self.page.keyboard.press("Escape")
+        return names["explorer"]
+
     def knob_at(self, bandwidth):
         self.knob.scroll_into_view_if_needed()
         box, last = self.knob.bounding_box(), int(self.knob.get_attribute("max"))
@@ -77,7 +98,7 @@ class ExplorerView:
         box = canvas.bounding_box()
         size = np.array([box["width"], box["height"]])
         low, high = np.nanmin(everything, 0), np.nanmax(everything, 0)
-        scale = ((size - 2 * np.minimum(30, 0.07 * size)) / (high - low)).min()
+        scale = ((size - 2 * np.minimum(30, 0.09 * size)) / (high - low)).min()
         offsets = (np.array(points) - (low + high) / 2) * scale * [1, -1]
         return (offsets + size / 2 + [box["x"], box["y"]]).tolist()
 

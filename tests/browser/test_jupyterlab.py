@@ -160,10 +160,13 @@ def test_past_the_browsers_columns_the_kernel_solves(notebook):
 def test_hidden_views_draw_when_revealed_and_closed_ones_let_go(notebook):
     hidden = "import ipywidgets\nfold = ipywidgets.Accordion([explorer], titles=['Open me'])\nfold"
     many = "many = [sw.explore(graph, [k + 1]) for k in range(20)]\ndisplay(*many)"
-    page = notebook.open([DEPRESSION + hidden, many]).page
+    # As for a large graph, the basis waits until the view asks for it.
+    waiting = "from slepwidget.widget import feed\nfeed.QUICK_NODES = 10\n"
+    page = notebook.open([waiting + DEPRESSION + hidden, many]).page
     view = ExplorerView(notebook.run(0))
     notebook.output(0).get_by_text("Open me").click()
-    view.ready()
+    view.ready().type_bandwidth(6)
+    view.says("W = 6 ")
     for width in (1400, 900):
         page.set_viewport_size({"width": width, "height": 1000})
         assert view.spread(view.network) > 12

@@ -44,20 +44,6 @@ def offline(page, tmp_path):
     assert list(filter(is_foreign, asked)) == []
 
 
-def downloaded(view, *buttons):
-    with view.page.expect_download() as event:
-        view.press(*buttons)
-    return event.value.path()
-
-
-def copied(view, graph):
-    view.press("Export", "Copy as Python")
-    names = {"sw": sw, "graph": graph}
-    exec(view.root.get_by_role("textbox", name="Python code").input_value(), names)
-    view.page.keyboard.press("Escape")
-    return names["explorer"]
-
-
 def svg_texts(path):
     return {text.text for text in ElementTree.parse(path).iterfind(".//{*}text")}
 
@@ -69,7 +55,7 @@ def test_the_airports_table_equals_pythons_after_the_knob_moves(offline, airport
     view.drag([view.knob_at(20), view.knob_at(50), view.knob_at(80)])
     view.says("W = 80 · 6 concentrated (μ > ½) · Shannon number 7.0 · μ₁ = 0.985")
 
-    table = pd.read_csv(downloaded(view, "Download table"), index_col=0, keep_default_na=False)
+    table = pd.read_csv(view.downloaded("Download table"), index_col=0, keep_default_na=False)
     expected = sw.eigenbasis(airports).slepians(africa, 80).to_frame()
     assert table.index.tolist() == expected.index.tolist()
     assert list(table) == [*expected, "weight"]
@@ -78,7 +64,7 @@ def test_the_airports_table_equals_pythons_after_the_knob_moves(offline, airport
 
     view.search("istanbul")
     view.has_selected(1)
-    assert copied(view, airports).selection == ["IST"]
+    assert view.copied(airports).selection == ["IST"]
 
 
 def test_odd_labels_stay_text_in_the_page_the_tooltip_and_the_downloads(offline, tmp_path):
@@ -99,15 +85,15 @@ def test_odd_labels_stay_text_in_the_page_the_tooltip_and_the_downloads(offline,
     write_table(explorer.scene, tmp_path / "python.csv")
     browsers, pythons = (
         list(csv.reader(path.read_text(encoding="utf-8-sig").splitlines()))
-        for path in (downloaded(view, "Download table"), tmp_path / "python.csv")
+        for path in (view.downloaded("Download table"), tmp_path / "python.csv")
     )
     inert = ["label", ODD[0], "'=1+1", ODD[2], '\'-a, "b"', *ODD[4:]]
     assert [row[0] for row in browsers] == [row[0] for row in pythons] == inert
     assert browsers[0] == pythons[0]
     numbers = [np.array([row[1:] for row in rows[1:]], float) for rows in (browsers, pythons)]
     assert numbers[0] == pytest.approx(numbers[1], abs=1e-6)
-    assert set(ODD[:5]) <= svg_texts(downloaded(view, "Export", "Download SVG"))
-    assert copied(view, explorer.graph).tour == explorer.tour
+    assert set(ODD[:5]) <= svg_texts(view.downloaded("Export", "Download SVG"))
+    assert view.copied(explorer.graph).tour == explorer.tour
 
 
 def test_a_second_graph_shows_nothing_of_the_first_nor_of_private_columns(offline):
@@ -139,7 +125,7 @@ def test_the_tour_leads_through_the_named_selections(offline, guided):
     expect(tour).to_contain_text("Weighted, under the Laplacian.")
     view.has_selected(3)
     view.says(f"μ₁ = {guided.slepians.concentrations[0]:.3f}")
-    table = pd.read_csv(downloaded(view, "Download table"), index_col=0)
+    table = pd.read_csv(view.downloaded("Download table"), index_col=0)
     assert table.pop("weight").tolist() == guided.weights.tolist()
     assert table.to_numpy() == pytest.approx(guided.slepians.vectors, abs=1e-6)
     view.press("Half")
@@ -162,7 +148,7 @@ def test_copy_as_python_gives_the_state_back(offline, guided):
     guided.update(axes=("s2", "u3"), turn=(30, True), size="equal", position="layout", chance=True)
     guided.update(network_zoom=(1.25, 0.1, 0), slepian_zoom=2, edges=False, criterion="local")
     view = offline(guided)
-    again = copied(view, guided.graph)
+    again = view.copied(guided.graph)
     assert again.weights.equals(guided.weights)
     for name in RESTORED:
         assert getattr(again, name) == getattr(guided, name), name
@@ -170,20 +156,20 @@ def test_copy_as_python_gives_the_state_back(offline, guided):
     view.drag(view.within(view.network, (0.02, 0.02), (0.5, 0.02), (0.5, 0.98), (0.02, 0.98)))
     view.type_bandwidth(5)
     view.says("W = 5 ")
-    brushed = copied(view, guided.graph)
+    brushed = view.copied(guided.graph)
     assert brushed.selection != guided.selection
-    table = pd.read_csv(downloaded(view, "Download table"), index_col=0)
+    table = pd.read_csv(view.downloaded("Download table"), index_col=0)
     assert table.index[table.pop("weight") > 0].tolist() == brushed.selection
     assert table.to_numpy() == pytest.approx(brushed.slepians.vectors, abs=1e-6)
 
 
 def test_the_toolbars_figures_have_both_views_and_the_legend(offline, guided):
     view = offline(guided)
-    svg = downloaded(view, "Export", "Download SVG")
+    svg = view.downloaded("Export", "Download SVG")
     assert {"Network", "Slepian view", "group", "32"} <= svg_texts(svg)
     views = ElementTree.parse(svg).findall("./{*}g/{*}svg")
     assert [len(each.findall("{*}circle")) for each in views] == [32, 32]
-    with Image.open(downloaded(view, "Export", "Download PNG")) as image:
+    with Image.open(view.downloaded("Export", "Download PNG")) as image:
         assert image.format == "PNG"
         assert image.width > 3000
         pixels = np.asarray(image.convert("RGB"))

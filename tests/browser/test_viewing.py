@@ -22,15 +22,6 @@ def view(show):
     return show(sw.datasets.depression(), range(1, 13), 3, color="group")
 
 
-def copied_settings(view, graph):
-    """The explorer that "Copy as Python" makes."""
-    view.press("Export", "Copy as Python")
-    names = {"sw": sw, "graph": graph}
-    exec(view.root.get_by_role("textbox", name="Python code").input_value(), names)
-    view.page.keyboard.press("Escape")
-    return names["explorer"]
-
-
 def test_the_knob_by_keys_passes_over_ties(show):
     view = show(nx.hypercube_graph(4), bandwidth=1, operator="laplacian")
     view.knob.focus()
@@ -150,7 +141,7 @@ def test_in_space_the_lasso_takes_what_is_inside_it_on_screen(show):
     view.picture(view.network)
     view.drag(upper)
     view.has_selected(4)
-    assert copied_settings(view, nx.cycle_graph(8)).selection == [4, 5, 6, 7]
+    assert view.copied(nx.cycle_graph(8)).selection == [4, 5, 6, 7]
 
 
 @pytest.mark.screen(reduced_motion=True)
@@ -165,7 +156,7 @@ def test_the_camera_is_steadied_and_the_code_brings_the_picture_back(show, airpo
         left, _, right = np.linalg.svd(plane.T @ (plane if last is None else last))
         last = plane @ left @ right
         view.page.keyboard.press("ArrowRight" if bandwidth < 67 else "Shift")
-    again = copied_settings(view, airports)
+    again = view.copied(airports)
     degrees, mirrored = again.turn
     turned = (plane[:, 0] + 1j * plane[:, 1] * (-1 if mirrored else 1)) * np.exp(
         1j * np.radians(degrees)
@@ -180,11 +171,17 @@ def test_copied_code_keeps_odd_labels_weights_and_the_tour(show):
     tour = [{"name": 'it\'s "one"', "caption": "two\nlines", "selection": [1, "1"]}]
     settings = {"axes": ("u1", "s2"), "edges": False, "size": "equal", "tour": tour}
     original = sw.explore(graph, {(0, 1): 0.3, "東京\\": 1}, **settings)
-    again = copied_settings(show(graph, original.weights, **settings), graph)
+    again = show(graph, original.weights, **settings).copied(graph)
     pd.testing.assert_series_equal(again.weights, original.weights)
     assert [getattr(again, name) for name in settings] == [
         getattr(original, name) for name in settings
     ]
+
+
+def test_copied_code_leaves_names_off_that_were_switched_off(show):
+    graph = sw.Graph(nx.path_graph(3), nodes=pd.DataFrame({"label": ["Ann", "Bo", "Cy"]}))
+    assert show(graph).copied(graph).label == "label"
+    assert show(graph, label=None).copied(graph).label is None
 
 
 @pytest.mark.screen(size=(640, 900), scale=2, dark=True)

@@ -9,6 +9,7 @@ import pytest
 import slepwidget as sw
 from slepwidget.scene import parts
 from slepwidget.scene.wire import pack, pack_message, to_bitmap, unpack
+from slepwidget.widget import feed, live_scene
 
 
 @pytest.fixture
@@ -45,6 +46,16 @@ def test_the_first_frame_goes_ahead_of_the_basis(sent):
     sw.explore(sw.datasets.depression())
     assert kinds(sent)[0] == "frame"
     assert kinds(sent)[-1] == "basis"
+
+
+def test_a_large_graph_is_displayed_ahead_of_its_edges_and_basis(sent, monkeypatch):
+    monkeypatch.setattr(feed, "QUICK_NODES", 10)
+    monkeypatch.setattr(live_scene, "display", lambda *_, **__: sent.append({"kind": "display"}))
+    explorer = sw.explore(sw.datasets.depression(), color="group")
+    explorer._ipython_display_()
+    assert kinds(sent) == [
+        *("frame", "column", "positions", "graph", "display", "edges", "catalog", "basis")
+    ]
 
 
 def test_each_part_is_sent_once(sent):
@@ -120,5 +131,5 @@ def test_a_reloaded_page_gets_everything_again(sent):
     explorer = sw.explore(sw.datasets.depression())
     before = kinds(sent)
     sent.clear()
-    ask(explorer, sent, "parts")
+    ask(explorer, sent, "parts", begun=False)
     assert kinds(sent) == before

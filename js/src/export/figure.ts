@@ -1,5 +1,6 @@
-import type { Coloring } from "../render/coloring";
-import { css, type Rgb, type Theme } from "../render/colors";
+import { h } from "../controls/dom";
+import { css, type Rgb } from "../render/colors";
+import { STROKED_EDGES, shadeEdges } from "../render/edges";
 import { textWidth } from "../render/labels";
 import {
   eachEdge,
@@ -10,17 +11,18 @@ import {
   type Picture,
 } from "../render/picture";
 import { formatNumber, shortened } from "../state/names";
-import type { Context } from "../views/context";
+import type { Context, Look } from "../views/context";
 import { stops } from "../views/legend";
 import type { Panel } from "../views/panel";
 import { statusText } from "../views/status";
 
-/** Past these, shapes make a file that editors choke on: edges are thinned, nodes are pixels. */
-const MOST_EDGES = 25_000;
+/** Past this, shapes make a file that editors choke on, so the views go in as pixels. */
 const MOST_NODES = 30_000;
 const LINE = 20;
+const NOTE_LINE = 15;
 const MARGIN = 12;
 const PNG_SCALE = 3;
+const SHADE_SCALE = 2;
 
 type Attributes = Record<string, string | number>;
 
@@ -39,6 +41,31 @@ function round(value: number): number {
   return Math.round(value * 100) / 100;
 }
 
+/** Lines where the view strokes them, and otherwise its own shading as an image. */
+function addEdges(svg: Element, picture: Picture): void {
+  const { theme, camera } = picture;
+  const count = picture.edges?.targets.length ?? 0;
+  if (count > STROKED_EDGES) {
+    const { width, height } = camera;
+    const shade = new ImageData(SHADE_SCALE * width, SHADE_SCALE * height);
+    shadeEdges(shade, picture, false);
+    const canvas = h("canvas", { width: shade.width, height: shade.height });
+    canvas.getContext("2d")?.putImageData(shade, 0, 0);
+    add(svg, "image", { width, height, href: canvas.toDataURL() });
+    return;
+  }
+  eachEdge(picture, 1, (x0, y0, x1, y1, strength) => {
+    const { width, alpha } = edgeStroke(strength, count);
+    add(svg, "path", {
+      d: `M${[x0, y0, x1, y1].map(round).join(" ")}`,
+      stroke: css(strength < 0 ? theme.negative : theme.edge),
+      "stroke-width": width,
+      "stroke-opacity": alpha,
+      ...(strength < 0 && { "stroke-dasharray": "4 3" }),
+    });
+  });
+}
+
 function addPicture(svg: Element, picture: Picture): void {
   const { theme, camera, screen, colors } = picture;
   const stroke = (d: string, color: Rgb, more: Attributes) => {
@@ -53,17 +80,7 @@ function addPicture(svg: Element, picture: Picture): void {
     "stroke-width": 0.5,
   });
 
-  const edges = picture.edges?.targets.length ?? 0;
-  eachEdge(picture, Math.max(1, edges / MOST_EDGES), (x0, y0, x1, y1, strength) => {
-    const { width, alpha } = edgeStroke(strength, Math.min(edges, MOST_EDGES));
-    const dashed: Attributes = strength < 0 ? { "stroke-dasharray": "4 3" } : {};
-    const path = `M${[x0, y0, x1, y1].map(round).join(" ")}`;
-    stroke(path, strength < 0 ? theme.negative : theme.edge, {
-      "stroke-width": width,
-      "stroke-opacity": alpha,
-      ...dashed,
-    });
-  });
+  addEdges(svg, picture);
   stroke(picture.guides.map((line) => `M${line.map(round).join(" ")}`).join(""), theme.muted, {
     "stroke-opacity": 0.3,
   });
@@ -94,8 +111,7 @@ function addPicture(svg: Element, picture: Picture): void {
 /** Lays the legend out in lines from `top`, and gives the y beneath it. */
 function addLegend(
   svg: Element,
-  coloring: Coloring,
-  theme: Theme,
+  { coloring, sizing, theme }: Look,
   top: number,
   right: number,
 ): number {
@@ -125,13 +141,24 @@ function addLegend(
     add(svg, "circle", { cx: left + 4.5, cy: y - 4, r: 4.5, fill: css(color) });
     write(shortened(text, 40), left + 13);
   }
+  if (sizing.title !== null) write(`Size: ${shortened(sizing.title, 40)}`);
   return y + LINE;
+}
+
+function wrapped(text: string, width: number): string[] {
+  const lines: string[] = [];
+  for (const word of text.match(/\S+/g) ?? []) {
+    const longer = `${lines.at(-1)} ${word}`;
+    if (lines.length && textWidth(longer) <= width) lines[lines.length - 1] = longer;
+    else lines.push(word);
+  }
+  return lines;
 }
 
 /** Both views as they stand, with the legend and the status line. */
 export function figureSvg({ session, look }: Context, panels: Panel[]): string {
-  const { theme, coloring } = look.state;
-  const { shown } = session.state;
+  const { theme } = look.state;
+  const { shown, graph } = session.state;
   if (!shown) throw new Error("There is no picture yet. Try again in a moment.");
   const svg = document.createElementNS("http://www.w3.org/2000/svg", "svg");
   add(svg, "rect", { width: "100%", height: "100%", fill: css(theme.paper) });
@@ -158,13 +185,12 @@ export function figureSvg({ session, look }: Context, panels: Panel[]): string {
     x += width + MARGIN;
     bottom = Math.max(bottom, top + height);
   }
-  const y = addLegend(page, coloring, theme, bottom + LINE, x - MARGIN);
-  add(
-    page,
-    "text",
-    { x: MARGIN, y, fill: css(theme.muted) },
-    `${statusText(shown)} · ${shown.operator}`,
-  );
+  let y = addLegend(page, look.state, bottom + LINE, x - MARGIN) - NOTE_LINE;
+  const notes = [`${statusText(shown)} · ${shown.operator}`, graph?.credit ?? ""];
+  for (const line of notes.flatMap((note) => wrapped(note, x - 2 * MARGIN))) {
+    y += NOTE_LINE;
+    add(page, "text", { x: MARGIN, y, fill: css(theme.muted) }, line);
+  }
   const size = { width: x, height: y + MARGIN, viewBox: `0 0 ${x} ${y + MARGIN}` };
   for (const [name, value] of Object.entries(size)) svg.setAttribute(name, String(value));
   return new XMLSerializer().serializeToString(svg);

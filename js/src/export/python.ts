@@ -10,7 +10,6 @@ const DEFAULTS: Partial<Settings> = {
   criterion: "concentration",
   color: null,
   size: null,
-  label: null,
   position: null,
   axes: null,
   turn: [0, false],
@@ -72,7 +71,8 @@ export function pythonCode(state: State): string {
     `bandwidth=${state.bandwidth}`,
   ];
   const notes: string[] = [];
-  for (const [name, standard] of Object.entries(DEFAULTS)) {
+  const label = state.graph?.named ? "label" : null;
+  for (const [name, standard] of Object.entries({ ...DEFAULTS, label })) {
     const value = state[name as keyof Settings];
     const column = added.find(
       (other) => styles.includes(name) && [value].flat().includes(other.name),

@@ -86,7 +86,7 @@ export class Camera {
   }
 
   private fit({ left, right, bottom, top }: Extent): number | null {
-    const room = (side: number) => side - 2 * Math.min(MARGIN, 0.07 * side);
+    const room = (side: number) => side - 2 * Math.min(MARGIN, 0.09 * side);
     const scale = Math.min(room(this.width) / (right - left), room(this.height) / (top - bottom));
     return Number.isFinite(scale) ? scale : null;
   }

@@ -62,11 +62,13 @@ function addLine(ink: Float32Array, width: number, line: number[], amount: numbe
 function tint(pixels: Int32Array, ink: Float32Array, color: Rgb, half: number, most: number): void {
   for (let at = 0; at < ink.length; at++) {
     if (ink[at] === 0) continue;
-    pixels[at] = mix(pixels[at], color, ((most * ink[at]) / (ink[at] + half)) | 0) | (0xff << 24);
+    const amount = ((most * ink[at]) / (ink[at] + half)) | 0;
+    const opaque = pixels[at] >>> 24 === 0xff;
+    pixels[at] = opaque ? mix(pixels[at], color, amount) | (0xff << 24) : color | (amount << 24);
   }
 }
 
-/** Shade the image by how much edge weight crosses each pixel. */
+/** Shade an opaque or an empty image by how much edge weight crosses each pixel. */
 export function shadeEdges(image: ImageData, picture: Picture, moving: boolean): void {
   const count = picture.edges?.targets.length ?? 0;
   const { width, height } = image;

@@ -96,7 +96,8 @@ export class Panel {
 
     onResize(this.element, signal, (width, height) => {
       this.size = [width, height];
-      this.repaint();
+      // This runs just before the browser paints, so the picture is never a frame late.
+      this.paint(performance.now());
     });
     const drawn: (keyof State)[] = [zoomKey, "weights", "label", "columns", "edges", "edgeList"];
     session.watch([...drawn, ...keys], signal, this.repaint);

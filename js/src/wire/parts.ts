@@ -25,6 +25,9 @@ export interface GraphPart {
   labels: string[] | Float64Array;
   /** Whether the labels can be written as Python literals. */
   literal: boolean;
+  /** Whether it has a column "label", which names the nodes unless told otherwise. */
+  named: boolean;
+  credit: string;
   degrees: Float64Array;
   components: Int32Array;
 }
