@@ -27,8 +27,9 @@ def _show_explorers_as_pages():
     from slepwidget import Explorer
     from slepwidget.report.page import page_html
 
-    formatter = get_ipython().display_formatter.mimebundle_formatter
-    formatter.for_type(Explorer, lambda explorer: {{{_PAGE!r}: page_html(explorer.scene)}})
+    get_ipython().display_formatter.ipython_display_formatter.for_type(
+        Explorer, lambda explorer: display({{{_PAGE!r}: page_html(explorer.scene)}}, raw=True)
+    )
 
 _show_explorers_as_pages()
 """

@@ -1,0 +1,75 @@
+"""Each tutorial in JupyterLab, and one as the page that `make reports` writes."""
+
+import re
+import subprocess
+import sys
+
+import pytest
+from playwright.sync_api import expect
+
+from scripts import tutorials
+from tests.browser.explorer_view import ExplorerView, differ
+
+_NONE_RUNNING = 'panel.content.widgets.every(({ model }) => model.executionState !== "running")'
+_OUTPUTS = """panel.content.widgets.flatMap(({ model }, index) =>
+    (model.outputs?.toJSON() ?? []).map((output) => [index, output]))"""
+
+
+def check_explorer(view):
+    view.ready()
+    for canvas in (view.network, view.slepian):
+        canvas.scroll_into_view_if_needed()
+        assert view.spread(canvas) >= 3
+
+
+@pytest.mark.parametrize("path", tutorials.paths([]), ids=lambda path: path.stem)
+def test_every_widget_of_a_tutorial_draws(path, notebook, page, request):
+    if "airports" in path.stem:
+        request.getfixturevalue("data_dir")
+    notebook.open(path)
+    page.evaluate("jupyterapp.commands.execute('notebook:run-all-cells').then(() => {})")
+    page.wait_for_function(_NONE_RUNNING)
+    outputs = page.evaluate(_OUTPUTS)
+    assert not [output["evalue"] for _, output in outputs if output["output_type"] == "error"]
+
+    widgets = [
+        (index, output["data"]["text/plain"])
+        for index, output in outputs
+        if tutorials.WIDGET_VIEW in output.get("data", ())
+    ]
+    stored = re.findall(r'"<(?:Explorer|Lab)\b', path.read_text(encoding="utf-8"))
+    assert len(widgets) == len(stored) > 0
+    for index, name in widgets:
+        output = notebook.output(index)
+        output.scroll_into_view_if_needed()
+        if "<Explorer" in name:
+            check_explorer(ExplorerView(output))
+        else:
+            expect(output.get_by_role("status")).to_contain_text("Groups")
+            expect(output.locator(".lab-network .dot:visible").nth(31)).to_be_visible()
+    expect(page.get_by_text("Error displaying widget")).to_have_count(0)
+
+
+def test_a_report_is_live_offline(page, tmp_path):
+    script = tutorials.FOLDER.parent / "scripts" / "render_notebooks.py"
+    start = tutorials.FOLDER / "00-start.ipynb"
+    subprocess.run([sys.executable, script, "--to", tmp_path, start], check=True)
+    address, requests = (tmp_path / "00-start.html").as_uri(), []
+    page.context.set_offline(True)
+    page.on("request", lambda request: requests.append(request.url))
+    page.goto(address)
+
+    expect(page.get_by_role("heading", name="A first look")).to_be_visible()
+    assert page.get_by_role("img", name="Figure").evaluate("(image) => image.naturalWidth") > 300
+    view = ExplorerView(page.frame_locator("iframe"))
+    check_explorer(view)
+    view.says("182 of 1,797 nodes · W = 20 · 3 concentrated")
+    before = view.picture(view.slepian)
+    view.type_bandwidth(6)
+    view.says("W = 6 · 1 concentrated")
+    assert differ(before, view.picture(view.slepian))
+    view.legend.get_by_role("button", name="7").click()
+    view.has_selected(179)
+
+    assert view.root.evaluate("() => document.documentElement.scrollHeight <= innerHeight")
+    assert [url for url in requests if not url.startswith(("blob:", "data:"))] == [address]
