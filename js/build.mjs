@@ -1,4 +1,5 @@
 // Bundles the view into slepwidget/static, which is committed so that installing needs no Node.
+import { readFile, writeFile } from "node:fs/promises";
 import { build } from "esbuild";
 
 const common = {
@@ -32,6 +33,16 @@ const styleAsText = {
 // A classic script, because a page opened from a file cannot start a module worker.
 const worker = await bundledText("src/solver/worker.ts", { format: "iife" });
 
+const { dependencies } = JSON.parse(await readFile("package.json", "utf8"));
+// The coastlines are Natural Earth's (public domain), by way of world-atlas.
+const notices = await Promise.all(
+  [...Object.keys(dependencies), "world-atlas"].map(async (name) => {
+    return `${name}\n\n${await readFile(`node_modules/${name}/LICENSE`, "utf8")}`;
+  }),
+);
+const licences = `The view contains code and data from these packages.\n\n${notices.join("\n")}`;
+await writeFile("../slepwidget/static/LICENSES.txt", licences);
+
 for (const [name, format] of [
   ["widget", "esm"],
   ["page", "iife"],
@@ -41,6 +52,8 @@ for (const [name, format] of [
     entryPoints: [`src/${name}.ts`],
     outfile: `../slepwidget/static/${name}.js`,
     format,
+    // An exported page is a copy too, so the notices travel with the code.
+    footer: { js: `/*! ${licences}*/` },
     define: { WORKER_SOURCE: JSON.stringify(worker) },
     plugins: [styleAsText],
   });

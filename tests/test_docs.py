@@ -1,11 +1,14 @@
 """The manual's examples run, and its links lead somewhere."""
 
 import re
+from inspect import ismodule
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
 import pytest
 from markdown_it import MarkdownIt
+
+import slepwidget as sw
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -80,3 +83,13 @@ def test_broken_links_are_found(tmp_path):
         encoding="utf-8",
     )
     assert list(broken_links(page)) == ["page.md#gone", "gone.png", "lost.gif"]
+
+
+def test_the_interface_page_lists_every_public_name():
+    listed = set(re.findall(r"`([\w.]+)", (ROOT / "docs/interface.md").read_text(encoding="utf-8")))
+    names = set()
+    for name in sw.__all__:
+        member = getattr(sw, name)
+        inside = getattr(member, "__all__", ()) if ismodule(member) else None
+        names |= {name} if inside is None else {f"{name}.{inner}" for inner in inside}
+    assert names - listed == set()

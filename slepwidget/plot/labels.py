@@ -14,6 +14,9 @@ FONT_SIZE = 11
 FEW_NODES = 120
 
 _LEADING, _MOST_NAMED = 12, 2000
+_SECTORS = 16
+# Long names would bury the picture, so all labels together cover about a fifteenth of it.
+_WIDTH_PER_AREA = 0.006
 _HALF_HEIGHT = FONT_SIZE / 2 + 1
 _ANGLES = np.array([0, 4, 2, 6, 1, 3, 5, 7]) * np.pi / 4
 _SIDES = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])
@@ -47,9 +50,9 @@ def place_labels(picture: Picture, camera: Camera, ruler: Ruler, named: Named) -
     few, selected = len(scene.graph) <= FEW_NODES, scene.view.weights[nodes] > 0
     most = FEW_NODES if few else (11 if picture.is_slepian else 4) * camera.size.prod() / 1e5
     # Labelled nodes lie apart, so that a label's owner is plain to see.
-    spacing, insistent = 9 if few else 20, 5
+    spacing, insistent, room = 9 if few else 20, 5, _WIDTH_PER_AREA * camera.size.prod()
     if named is not True:
-        most, spacing, insistent = len(nodes), 0, len(nodes)
+        most, spacing, insistent, room = len(nodes), 0, len(nodes), np.inf
     # The leading few are named even when they lie side by side.
     spacings = np.where(np.arange(len(nodes)) < _LEADING, min(spacing, 8), spacing)
     strong = selected | (not scene.view.weights.any())
@@ -62,7 +65,7 @@ def place_labels(picture: Picture, camera: Camera, ruler: Ruler, named: Named) -
     taken = np.reshape([caption.box for caption in captions], (-1, 4))
     crowded = np.zeros(len(nodes), bool)
     for rank, name in enumerate(node_names(scene, nodes)):
-        if len(labels) >= most:
+        if len(labels) >= most or room < 0:
             break
         if crowded[rank] or not name.strip():
             continue
@@ -78,6 +81,7 @@ def place_labels(picture: Picture, camera: Camera, ruler: Ruler, named: Named) -
         if len(options):
             x, y = middles[options[0]]
             labels.append(Label(name, x - width / 2, y, width, bool(strong[rank])))
+            room -= width
             taken = np.vstack([taken, boxes[options[0]]])
             crowded |= np.hypot(*(centres - centres[rank]).T) < spacings
     return captions + labels
@@ -99,7 +103,19 @@ def _prominent(picture: Picture, camera: Camera, named: Named) -> np.ndarray:
             wanted &= scores > 0.12 / picture.zoom[0]
         elif scene.view.weights.any():
             wanted &= scene.view.weights > 0
-    return highest(scores, np.flatnonzero(wanted), FEW_NODES)
+    if not picture.is_slepian:
+        return highest(scores, np.flatnonzero(wanted), FEW_NODES)
+    outer = highest(scores, np.flatnonzero(wanted), 8 * FEW_NODES)
+    return _tips_first(outer, picture.placing.points[outer])[:FEW_NODES]
+
+
+def _tips_first(nodes: np.ndarray, points: np.ndarray) -> np.ndarray:
+    """The tip of each branch comes ahead of another's flank."""
+    x, y = points.T
+    radii, tips = np.hypot(x, y), np.full(_SECTORS, 1e-12)
+    sectors = np.round(np.arctan2(y, x) * _SECTORS / (2 * np.pi)).astype(int) % _SECTORS
+    np.maximum.at(tips, sectors, radii)
+    return nodes[np.argsort(-(radii**3) / tips[sectors] ** 2, stable=True)]
 
 
 def _shelf_caption(picture: Picture, camera: Camera, ruler: Ruler) -> list[Label]:

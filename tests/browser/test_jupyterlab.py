@@ -2,28 +2,18 @@
 
 import json
 
-import numpy as np
 import pytest
 from playwright.sync_api import expect
 
 import slepwidget as sw
 from tests.browser.explorer_view import ExplorerView, differ
+from tests.browser.world_map import AFRICA, miller
 
 DEPRESSION = """
 import slepwidget as sw
 graph = sw.datasets.depression()
 explorer = sw.explore(graph, range(1, 9), bandwidth=4, color="group")
 """
-# Longitude and latitude, round the continent and its islands.
-AFRICA = [
-    *[(-27, 14), (-12, 34), (-5, 35.9), (3, 37.6), (11.4, 37.6), (13, 34), (32.5, 32.4)],
-    *[(35, 27), (43.6, 12), (52, 12), (65, -21), (25, -38), (8, -25)],
-]
-
-
-def miller(degrees):
-    longitude, latitude = np.radians(np.array(degrees, dtype=float)).T
-    return np.column_stack([longitude, 1.25 * np.log(np.tan(np.pi / 4 + 0.4 * latitude))])
 
 
 def test_lasso_africa_drag_the_knob_and_read_the_result_back(notebook, airports):

@@ -6,6 +6,8 @@ export type Box = [left: number, top: number, right: number, bottom: number];
 export const FONT = `${FONT_SIZE}px ${FONT_FAMILY}`;
 
 const LEADING = 12;
+/** Long names would bury the picture, so all labels together cover about a fifteenth of it. */
+const WIDTH_PER_AREA = 0.006;
 const HALF_HEIGHT = FONT_SIZE / 2 + 1;
 const widths = new Map<string, number>();
 let ruler: CanvasRenderingContext2D | undefined;
@@ -82,8 +84,9 @@ export function placeLabels(plan: LabelPlan): Text[] {
   const taken = [...plan.taken];
   const owners: [number, number][] = [];
   const texts: Text[] = [];
+  let room = WIDTH_PER_AREA * (frame[2] - frame[0]) * (frame[3] - frame[1]);
   for (const [rank, node] of plan.candidates.entries()) {
-    if (texts.length >= plan.most) break;
+    if (texts.length >= plan.most || room < 0) break;
     const [x, y] = [screen.x[node], screen.y[node]];
     // The leading few are named even when they lie side by side.
     const spacing = rank < LEADING ? Math.min(plan.spacing, 8) : plan.spacing;
@@ -114,6 +117,7 @@ export function placeLabels(plan: LabelPlan): Text[] {
     const chosen = clear ?? (texts.length < 5 ? options[0] : undefined);
     if (!chosen) continue;
     texts.push(chosen);
+    room -= width;
     taken.push(boxOf(chosen));
     owners.push([x, y]);
   }
