@@ -4,9 +4,12 @@ import re
 import subprocess
 import sys
 
+import pandas as pd
 import pytest
+from numpy.testing import assert_allclose
 from playwright.sync_api import expect
 
+import slepwidget as sw
 from scripts import tutorials
 from tests.browser.explorer_view import ExplorerView, differ
 
@@ -73,3 +76,15 @@ def test_a_report_is_live_offline(page, tmp_path):
 
     assert view.root.evaluate("() => document.documentElement.scrollHeight <= innerHeight")
     assert [url for url in requests if not url.startswith(("blob:", "data:"))] == [address]
+
+
+def test_the_swiss_roll_offers_local_modes(page, tmp_path):
+    roll = sw.datasets.swiss_roll()
+    basis, patch = sw.eigenbasis(roll, "normalized", size=44), roll.nodes["patch"]
+    view = ExplorerView.exported(page, sw.explore(basis, patch, 44), tmp_path)
+    view.press("Use local modes")
+    expect(view.button("Use local modes")).to_be_hidden()
+
+    table = pd.read_csv(view.downloaded("Download table"))
+    modes = basis.slepians(patch, 44, "local").to_frame(first=3)
+    assert_allclose(table[modes.columns], modes, atol=1e-4)
