@@ -137,7 +137,7 @@ def _axis_names(picture: Picture, camera: Camera, ruler: Ruler) -> list[Label]:
         inset = np.array([width / 2 + 6, 10])
         gaps = np.where(way > 0, camera.size - inset, inset) - origin
         reach = np.abs(gaps[way != 0] / way[way != 0]).min()
-        lift = [0, 9 if abs(way[1]) < 0.2 else 0]
+        lift = [0, 16 if abs(way[1]) < 0.2 else 0]
         x, y = np.clip(origin + reach * way - lift, inset, camera.size - inset)
         for other in labels:
             if abs(other.y - y) < 13 and abs(other.x + width / 2 - x) < 2 * inset[0]:

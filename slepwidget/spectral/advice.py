@@ -11,8 +11,8 @@ if TYPE_CHECKING:
     from slepwidget.spectral.slepians import Slepians
 
 UNCONCENTRATED = (
-    "Nothing is concentrated in the selection (no μ above ½), so the view shows what it is "
-    "tied to rather than its inner structure: raise the bandwidth, or select more nodes."
+    "Nothing is concentrated (no μ above ½), so the view shows what the selection is tied to: "
+    "raise the bandwidth, or select more nodes."
 )
 LIGHT_WEIGHTS = (
     "Nothing is concentrated, because no μ can exceed the largest weight in the "

@@ -70,7 +70,7 @@ function axisGuides({ frame, weights }: Shown, turn: Turn, camera: Camera) {
       text,
       width: textWidth(text),
       x: Math.max(half, Math.min(width - half, x + reach * dx)) - half + 6,
-      y: Math.max(10, Math.min(height - 10, y + reach * dy - (Math.abs(dy) < 0.2 ? 9 : 0))),
+      y: Math.max(10, Math.min(height - 10, y + reach * dy - (Math.abs(dy) < 0.2 ? 16 : 0))),
       strong: false,
     };
     // Keep clear of the zoom buttons, and of the other axis's name.
