@@ -9,7 +9,7 @@ from scipy.sparse.linalg import splu
 
 from slepwidget.spectral.conventions import Floats
 from slepwidget.spectral.crew import Crew
-from slepwidget.spectral.operators import Matrix
+from slepwidget.spectral.operators import Matrix, for_products
 
 # Beyond this gain, the trace that rounding leaves of a known eigenvector spoils the others.
 _LOUD = math.log(1e7)
@@ -24,7 +24,7 @@ class Filter(Protocol):
 
     width: int
 
-    def __call__(self, vector: Floats) -> Floats: ...
+    def __call__(self, vectors: Floats, /) -> Floats: ...
 
     def gain(self, value: float) -> float:
         """f(value)."""
@@ -42,7 +42,7 @@ class Chebyshev:
         self.cut, self.top, self.degree, self._crew = cut, top, degree | 1, crew
         scale = 4 / (top - cut)
         middle = sparse.eye_array(len(matrix), format="csr") * ((top + cut) / 2)
-        self._doubled = middle - matrix.entries
+        self._doubled = for_products(middle - matrix.entries)
         self._doubled.data *= scale
         self._spike = None if matrix.spike is None else matrix.spike * math.sqrt(scale)
         self._muted = np.empty((0, len(matrix)))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -15,6 +16,9 @@ if TYPE_CHECKING:
     from slepwidget.graph import Graph
 
 OPERATORS = ("modularity", "laplacian", "normalized")
+
+# This many entries of a vector fit in a core's own cache.
+_BAND = 65_536
 
 
 @dataclass(frozen=True)
@@ -32,10 +36,14 @@ class Matrix:
         return int(self.entries.shape[0])
 
     def __matmul__(self, block: Floats) -> Floats:
-        product = self.entries @ block
+        product = (self._for_vectors if block.ndim == 1 else self.entries) @ block
         if self.spike is not None:
             product += np.multiply.outer(self.spike, self.spike @ block)
         return np.asarray(product)
+
+    @cached_property
+    def _for_vectors(self) -> sparse.sparray:
+        return for_products(self.entries)
 
     def dense(self) -> Floats:
         array = self.entries.toarray()
@@ -47,6 +55,23 @@ class Matrix:
         """The rows and columns of `nodes`, in their order."""
         spike = None if self.spike is None else self.spike[nodes]
         return Matrix(self.entries[nodes][:, nodes].sorted_indices(), spike)
+
+
+def for_products(entries: sparse.csr_array) -> sparse.sparray:
+    """The same matrix, laid out for quick products with a vector.
+
+    Where a huge graph's edges run far, nearly every read of the vector misses the cache. A band of
+    rows, taken column by column, reads it in order and writes only to a part that the cache holds.
+    """
+    order = entries.shape[0]
+    if order < 6 * _BAND:
+        return entries
+    places = np.arange(0, entries.nnz, entries.nnz // 1000 + 1)
+    rows = np.searchsorted(entries.indptr, places, side="right") - 1
+    if np.median(np.abs(entries.indices[places] - rows)) < _BAND / 4:
+        return entries
+    bands = [entries[first : first + _BAND].tocsc().tocoo() for first in range(0, order, _BAND)]
+    return sparse.vstack(bands, format="coo")
 
 
 def check_operator(operator: object) -> str:

@@ -29,7 +29,7 @@ from slepwidget.spectral.ties import Ints, LargeTie, tie_ends
 if TYPE_CHECKING:
     from slepwidget.graph import Graph
 
-_MATRIX_BYTES_PER_ENTRY = 48
+_MATRIX_BYTES_PER_ENTRY = 80
 _NODES_AT_ONCE = 4096
 
 
@@ -50,7 +50,7 @@ def solve(graph: Graph, operator: str, request: Request) -> Spectrum:
         zeros = LargeTie(0.0, len(sizes), len(sizes))
         nothing = np.empty(0), np.empty((len(graph), 0)), np.empty(0, np.int64)
         return Spectrum(*nothing, request.count, 0, zeros)
-    _require_room(graph, sizes, request.count)
+    _require_room(graph, operator, sizes, request.count)
 
     parts, unit = _split(graph, operator, groups)
     with progress(f"Solving for {request.count:,} eigenvectors") as report:
@@ -76,7 +76,7 @@ def solve(graph: Graph, operator: str, request: Request) -> Spectrum:
     return Spectrum(own_values, vectors, ends, request.count, repeatable, blocked_by)
 
 
-def _require_room(graph: Graph, sizes: Ints, count: int) -> None:
+def _require_room(graph: Graph, operator: str, sizes: Ints, count: int) -> None:
     def needed(vectors: int) -> int:
         largest = int(sizes.max())
         held = 8 * len(graph) * max(vectors, len(sizes))
@@ -85,8 +85,10 @@ def _require_room(graph: Graph, sizes: Ints, count: int) -> None:
 
     # Leave some of the memory for whatever will use the basis.
     fits = bisect_right(range(1, count), 0.8 * available_memory(), key=needed)
+    fits -= fits % 10 if fits > 10 else 0
     way_out = (
-        f"Try size={fits - fits % 10 if fits > 10 else fits}, in sw.eigenbasis(graph, size=…)."
+        f"Try size={fits}, as in "
+        f'sw.explore(sw.eigenbasis(graph, "{operator}", size={fits}), bandwidth={fits}).'
         if fits
         else "Take a part of the graph, with graph.subgraph()."
     )

@@ -3,6 +3,7 @@
 import networkx as nx
 import numpy as np
 import pytest
+from numpy.testing import assert_allclose
 from scipy import sparse
 
 import slepwidget as sw
@@ -87,6 +88,19 @@ def dense_spectrum(graph, operator):
     matrix = dense_operator(graph, operator)
     values = np.linalg.eigvalsh(matrix)
     return matrix, values[::-1] if operator == "modularity" else values, np.abs(values).max()
+
+
+def assert_matches_dense(basis, size):
+    matrix, values, norm = dense_spectrum(basis.graph, basis.operator)
+    vectors = basis.vectors
+    assert basis.size >= size
+    assert_allclose(basis.values, values[: basis.size], rtol=0, atol=1e-11 * norm)
+    assert np.linalg.norm(matrix @ vectors - vectors * basis.values, axis=0).max() < 1e-10 * norm
+    assert_allclose(vectors.T @ vectors, np.eye(basis.size), atol=1e-12)
+    gaps = np.abs(np.diff(values, append=np.inf))[: basis.size] / norm
+    is_end = np.isin(np.arange(basis.size) + 1, basis.tie_ends)
+    assert gaps[is_end].min() > 1e-14
+    assert gaps[~is_end].max(initial=0) < 1e-10
 
 
 def fresh(graph, operator="modularity", size=None):

@@ -11,9 +11,9 @@ import slepwidget as sw
 from benchmarks.graphs import planted
 from slepwidget import effort
 from slepwidget.errors import ConvergenceError, TooLargeError
-from slepwidget.spectral import OPERATORS, crew, routes, search, solve
+from slepwidget.spectral import OPERATORS, crew, operators, routes, search, solve
 from tests.spectral.hard_graphs import (
-    dense_spectrum,
+    assert_matches_dense,
     empty_caches,  # noqa: F401
     force_route,
     fresh,
@@ -41,19 +41,6 @@ FORCED = [
 @cache
 def hard_graph(name):
     return BUILDERS[name]()
-
-
-def assert_matches_dense(basis, size):
-    matrix, values, norm = dense_spectrum(basis.graph, basis.operator)
-    vectors = basis.vectors
-    assert basis.size >= size
-    assert_allclose(basis.values, values[: basis.size], rtol=0, atol=1e-11 * norm)
-    assert np.linalg.norm(matrix @ vectors - vectors * basis.values, axis=0).max() < 1e-10 * norm
-    assert_allclose(vectors.T @ vectors, np.eye(basis.size), atol=1e-12)
-    gaps = np.abs(np.diff(values, append=np.inf))[: basis.size] / norm
-    is_end = np.isin(np.arange(basis.size) + 1, basis.tie_ends)
-    assert gaps[is_end].min() > 1e-14
-    assert gaps[~is_end].max(initial=0) < 1e-10
 
 
 @cache
@@ -115,6 +102,15 @@ def test_the_deflation_check_finds_what_a_search_dropped(monkeypatch):
     assert len(rounds) > 1
 
 
+@pytest.mark.parametrize("operator", OPERATORS)
+def test_products_in_bands_agree_with_the_dense_solution(operator, monkeypatch):
+    force_route(monkeypatch, "polynomial")
+    monkeypatch.setattr(operators, "_BAND", 48)
+    assert operators.for_products(planted(500).adjacency).format == "coo"
+    assert operators.for_products(hard_graph("path").adjacency).format == "csr"
+    assert_matches_dense(sw.eigenbasis(planted(500), operator, 20), 20)
+
+
 def test_restarts_keep_the_search_within_its_room(monkeypatch):
     force_route(monkeypatch, "polynomial")
     monkeypatch.setattr("slepwidget.spectral.lanczos.capacity", lambda count, block: count + 16)
@@ -173,6 +169,23 @@ def test_a_basis_that_cannot_fit_is_refused_with_a_size_that_can(monkeypatch):
         sw.eigenbasis(graph)
     size = int(str(refusal.value).split("size=")[1].split(",")[0])
     assert sw.eigenbasis(graph, size=size).size == size > 10
+
+
+def test_a_container_has_less_memory_than_its_machine(monkeypatch, tmp_path):
+    monkeypatch.setattr(effort, "_CONTAINER_LIMIT", tmp_path / "memory.max")
+    (tmp_path / "memory.max").write_text("1000000\n", encoding="utf-8")
+    with pytest.raises(TooLargeError, match="subgraph"):
+        sw.eigenbasis(planted(50))
+    (tmp_path / "memory.max").write_text("max\n", encoding="utf-8")
+    assert sw.eigenbasis(planted(50)).size == 50
+
+
+def test_long_work_shows_a_bar_and_quick_work_none(monkeypatch, capsys):
+    sw.eigenbasis(planted(50))
+    assert capsys.readouterr().err == ""
+    monkeypatch.setattr(effort, "_QUIET_SECONDS", 0)
+    sw.eigenbasis(planted(60))
+    assert "Solving for 60 eigenvectors   0%" in capsys.readouterr().err
 
 
 def test_a_long_ring_keeps_its_pairs():
