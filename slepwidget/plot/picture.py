@@ -107,7 +107,7 @@ class Picture:
             faint = 0.5 if few else 0.42 * solid
             radii = radii * (0.8 + (0.3 if few else 0.4) * weights)
             alphas = faint + (max(solid, 0.9) - faint) * weights
-            rimmed = (weights > 0.5) & (radii > 1.3)
+            rimmed = (weights > 0.5) & (radii > 2)
             rims = colors + (theme.rgb(theme.INK) - colors) * (0.78 if few else 0.47)
         else:
             alphas, rimmed, rims = np.full(len(nodes), solid), radii > 3, np.ones_like(colors)

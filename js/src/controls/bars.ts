@@ -80,7 +80,7 @@ export function bars(context: Context): HTMLElement {
     const selecting = tally(shown.weights).count > 0;
     caption.hidden = !selecting;
     if (!selecting) return;
-    caption.style.left = `clamp(4.2em, ${Math.round(shannonNumber * slot)}px, 100% - 4.2em)`;
+    caption.style.left = `clamp(4.5em, ${Math.round(shannonNumber * slot)}px, 100% - 4.5em)`;
     pen.beginPath();
     pen.moveTo(Math.round(shannonNumber * slot) + 0.5, 0);
     pen.lineTo(Math.round(shannonNumber * slot) + 0.5, height);

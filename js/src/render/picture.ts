@@ -63,8 +63,7 @@ export function eachNode(picture: Picture, draw: DrawNode): void {
     const weight = weights[i];
     if (weight === 0) continue;
     const radius = radii[i] * magnify * (shrink + (few ? 0.3 : 0.4) * weight);
-    const outline =
-      weight > 0.5 && radius > 1.3 ? mix(colors[i], theme.ink, few ? 200 : 120) : null;
+    const outline = weight > 0.5 && radius > 2 ? mix(colors[i], theme.ink, few ? 200 : 120) : null;
     draw(i, radius, faint + (Math.max(solid, 0.9) - faint) * weight, outline);
   }
 }

@@ -148,12 +148,9 @@ export function slepianView(context: Context): { element: HTMLElement; panel: Pa
   );
 
   const hint = h("span", "sw-hint");
-  session.watch(["weights"], signal, () => {
-    const selecting = tally(session.state.weights).count > 0;
-    setText(
-      hint,
-      selecting ? "Branches are communities" : "The whole graph: branches are communities",
-    );
+  session.watch(["operator"], signal, () => {
+    const branching = session.state.operator === "modularity";
+    setText(hint, branching ? "Branches are communities" : "Neighbours stay close");
   });
   const header = h("header", {}, h("span", "sw-title", "Slepian view"), hint, axesPickers(context));
   return { element: h("section", "sw-view", header, panel.element), panel };
