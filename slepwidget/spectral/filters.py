@@ -86,12 +86,13 @@ def growth_rate(value: float, cut: float, top: float) -> float:
 
 
 class Inverse:
-    """The inverse of a Laplacian, shifted just enough to be definite, by sparse LU."""
+    """The inverse of a Laplacian, shifted to be definite, by sparse LU."""
 
     width = 1
 
-    def __init__(self, matrix: Matrix) -> None:
-        shifted = matrix.entries + _SHIFT * sparse.eye_array(len(matrix))
+    def __init__(self, matrix: Matrix, shift: float = _SHIFT) -> None:
+        self._shift = shift
+        shifted = matrix.entries + shift * sparse.eye_array(len(matrix))
         self._factors = splu(
             sparse.csc_array(shifted),
             permc_spec="MMD_AT_PLUS_A",
@@ -101,7 +102,7 @@ class Inverse:
         self.fill = int(self._factors.nnz)
 
     def gain(self, value: float) -> float:
-        return 1 / (value + _SHIFT)
+        return 1 / (value + self._shift)
 
     def __call__(self, vector: Floats) -> Floats:
         return self._factors.solve(vector)

@@ -10,9 +10,10 @@ from numpy.typing import ArrayLike
 from scipy import linalg
 
 from slepwidget.effort import progress
-from slepwidget.errors import InputError
+from slepwidget.errors import ConvergenceError, InputError
 from slepwidget.spectral.conventions import Floats, settle_by_node_order, signs
 from slepwidget.spectral.crew import hire
+from slepwidget.spectral.filters import Inverse
 from slepwidget.spectral.lanczos import nothing_missed
 from slepwidget.spectral.operators import Matrix, operator_matrix
 from slepwidget.spectral.search import CLEARANCE
@@ -179,7 +180,13 @@ def _holds_all_below(matrix: Matrix, values: Floats, rows: Floats, level: float)
         return bool((linalg.eigvalsh(matrix.dense()) < level).sum() <= (values < level).sum())
     random = np.random.default_rng(0)
     with hire(matrix.entries.nnz) as crew:
-        strategy = ByPolynomial(matrix, len(values), crew)
+        try:
+            strategy = ByPolynomial(matrix, len(values), crew)
+        except ConvergenceError:
+            if matrix.spike is not None:
+                raise
+            # As on a long path. The shift keeps the given vectors' errors from being magnified.
+            return level <= 0 or nothing_missed(Inverse(matrix, level), rows, level, crew, random)
         while True:
             filter_, stage = strategy.filter(values, rows), min(level, strategy.reach)
             if not nothing_missed(filter_, rows, stage, crew, random):

@@ -101,6 +101,16 @@ def test_a_missed_eigenvalue(columns, either_check):
         from_arrays(GRID, "laplacian", *leading(columns))
 
 
+def test_a_path_too_long_for_a_polynomial_is_checked_too(monkeypatch):
+    monkeypatch.setattr("slepwidget.spectral.survey._MOST_STEPS", 100)
+    path, angles = from_networkx(nx.path_graph(3000)), np.pi * np.arange(6) / 3000
+    values, cosines = 4 * np.sin(angles / 2) ** 2, np.cos(np.outer(np.arange(3000) + 0.5, angles))
+    cosines /= np.linalg.norm(cosines, axis=0)
+    assert from_arrays(path, "laplacian", values, cosines).size == 6
+    with pytest.raises(InputError, match="missing"):
+        from_arrays(path, "laplacian", np.delete(values, 3), np.delete(cosines, 3, axis=1))
+
+
 def test_a_tie_that_was_cut(either_check):
     with pytest.raises(InputError, match=r"end inside a tie.*only the first 4"):
         from_arrays(GRID, "laplacian", *leading(slice(5)))
