@@ -171,11 +171,6 @@ def _report(options: argparse.Namespace) -> None:
     if options.select:
         nodes = (source.table if isinstance(source, Scene) else Table(graph)).frame
         settings["selection"] = sum(_selected(nodes, text) for text in options.select) > 0
-    guessed = source is graph and options.label is None and _guessed_label(graph)
-    if guessed and suffix != ".csv":
-        # It may hold people's names, and nobody has seen this view before it is written.
-        settings["label"] = None
-        _tell(f"Note: To name the nodes by the column {guessed!r}, pass label={guessed!r}.")
     for note in graph.notes:
         _tell(f"Note: {note}")
     scene = scene_of(source, settings, placed=suffix != ".csv")
@@ -190,12 +185,6 @@ def _report(options: argparse.Namespace) -> None:
     if advice := scene.slepians.advice:
         _tell(advice)
     print(f"Wrote {output}: {status_line(scene)}")
-
-
-def _guessed_label(graph: Graph) -> str | None:
-    """The column that the reader copied to `label`, because the file had none of that name."""
-    others = graph.nodes.drop(columns="label").items() if "label" in graph.nodes else ()
-    return next((str(name) for name, other in others if other.equals(graph.nodes["label"])), None)
 
 
 def _info(options: argparse.Namespace) -> None:

@@ -21,6 +21,8 @@ _SPELLINGS = {axis: [affix.format(axis) for affix in _AFFIXES] for axis in "xyz"
     "latitude": ["latitude", "lat"],
     "label": ["label", "displayname", "roiname", "regionname"],
 }
+# What is on show travels in an exported page, so a column that may name people is never guessed.
+_NAMES_OF_THINGS = {f"{thing}name" for thing in ("node", "vertex", "cell", "neuron", "gene")}
 
 
 def standardized(table: pd.DataFrame) -> pd.DataFrame:
@@ -49,16 +51,14 @@ def standardized(table: pd.DataFrame) -> pd.DataFrame:
                 del table[axis]
     if "label" in found:
         return table.rename(columns={found["label"]: "label"})
-    if "name" in plain and table[plain["name"]].dtype.kind == "O":
-        table["label"] = table[plain["name"]]
     return table
 
 
 def with_display_names(table: pd.DataFrame, labels: pd.Index) -> pd.DataFrame:
-    """Show numbered nodes by a column of distinct names, such as `cell_name`."""
+    """Show numbered nodes by a column of distinct names of things, such as `cell_name`."""
     if labels.dtype.kind == "i" and "label" not in table:
         for name, column in table.items():
-            if plain_name(name).endswith("name") and not column.hasnans:
+            if plain_name(name) in _NAMES_OF_THINGS and not column.hasnans:
                 texts = column.map(str)
                 if texts.is_unique and any(map(is_word, texts.head(100))):
                     return table.assign(label=texts)

@@ -107,6 +107,9 @@ def _node_table(
         if name != "label" and (typed is None or name in typed):
             table[name] = attribute(table[name])
     table = standardized(table)
+    # In a graph's own file, `name` is the attribute by which igraph and Cytoscape know a node.
+    if "label" not in table and "name" in table and table["name"].dtype.kind == "O":
+        table["label"] = table["name"]
     ids = identifiers(map(str, records))
     if not ids.is_unique:  # such as 1 and 1.0, or names that differ only in their padding
         ids = pd.Index(list(records), dtype=object)

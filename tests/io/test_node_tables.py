@@ -1,6 +1,7 @@
 import pandas as pd
 import pytest
 
+import slepwidget as sw
 from slepwidget.errors import ReadError
 from slepwidget.io import read_nodes
 
@@ -133,3 +134,12 @@ def test_an_atlas_gives_names_and_positions(read, save):
     atlas = save("ROI Label,ROI Name,R,A,S\n1,V1,-26,-34,-18\n2,V2,2,3,1\n", "atlas.csv")
     nodes = read("0 1\n1 0\n", nodes=atlas, layout="matrix").nodes
     assert nodes.loc[1].to_dict() == {"label": "V1", "x": -26, "y": -34, "z": -18}
+
+
+@pytest.mark.parametrize("column", ["name", "Name", "patient_name", "Full name", "surname"])
+def test_peoples_names_in_a_node_table_stay_out_of_a_page(read, save, tmp_path, column):
+    table = save(f"id,{column}\n1,SECRET a\n2,SECRET b\n3,SECRET c\n", "nodes.csv")
+    graph = read("from,to\n1,2\n2,3\n", nodes=table)
+    sw.explore(graph).to_html(tmp_path / "page.html")
+    assert graph.nodes[column].tolist() == ["SECRET a", "SECRET b", "SECRET c"]
+    assert "SECRET" not in (tmp_path / "page.html").read_text(encoding="utf-8")
