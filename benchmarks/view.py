@@ -18,7 +18,7 @@ from tests.browser import harness
 HERE = Path(__file__).parent
 STEPS, DISPLAYS = 21, 5
 # The pause between inputs is uneven, so that they fall all over the screen's 16.7 ms cycle.
-PAUSE_MS = 150
+PAUSE_MS = 300
 
 
 def timed(page: Page, act: Callable[[], object]) -> float:

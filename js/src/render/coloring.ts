@@ -40,10 +40,12 @@ function byCategory(column: Column, theme: Theme): Coloring {
   });
   palette[missing] = theme.missing;
   const counts = new Int32Array(texts.length);
-  const colors = codes.map((code) => {
-    counts[code < 0 ? missing : code]++;
-    return palette[code < 0 ? missing : code];
-  });
+  const colors = new Int32Array(codes.length);
+  for (let i = 0; i < codes.length; i++) {
+    const code = codes[i] < 0 ? missing : codes[i];
+    counts[code]++;
+    colors[i] = palette[code];
+  }
   const swatch = (code: number): Swatch => {
     const held = code === missing ? -1 : code;
     const holds = (node: number) => codes[node] === held;
@@ -93,7 +95,10 @@ function byAngle(points: Points, theme: Theme): Coloring {
 }
 
 function bySelection(weights: Float64Array, theme: Theme): Coloring {
-  const colors = Int32Array.from(weights, (w) => mix(theme.neutral, theme.accent, (256 * w) | 0));
+  const colors = new Int32Array(weights.length);
+  for (let i = 0; i < colors.length; i++) {
+    colors[i] = mix(theme.neutral, theme.accent, (256 * weights[i]) | 0);
+  }
   return { colors, title: "Selected nodes are blue", swatches: [] };
 }
 

@@ -34,22 +34,21 @@ function overlap(a: Box, b: Box): boolean {
   return a[0] < b[2] && b[0] < a[2] && a[1] < b[3] && b[1] < a[3];
 }
 
+/** Added to a score, it lets a node that scores nothing be found. */
+export const ABOVE_ZERO = 1e-30;
+
 /** The nodes with the `count` highest scores above zero, highest first. */
-export function highest(nodes: number, count: number, score: (node: number) => number): number[] {
-  let best: [score: number, node: number][] = [];
+export function highest(scores: Float32Array, count: number): number[] {
+  const best: number[] = [];
   let least = 0;
-  const trim = () => {
-    best = best.sort((a, b) => b[0] - a[0]).slice(0, count);
-  };
-  for (let node = 0; node < nodes; node++) {
-    const value = score(node);
-    if (!(value > least)) continue;
-    if (best.push([value, node]) < 4 * count) continue;
+  const trim = () => best.sort((a, b) => scores[b] - scores[a]).splice(count);
+  for (let node = 0; node < scores.length; node++) {
+    if (!(scores[node] > least) || best.push(node) < 3 * count) continue;
     trim();
-    least = best[count - 1][0];
+    least = scores[best[count - 1]];
   }
   trim();
-  return best.map(([, node]) => node);
+  return best;
 }
 
 export interface LabelPlan {

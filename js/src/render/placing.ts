@@ -50,7 +50,8 @@ export function place({ axes }: Positions, yaw: number, pitch: number): Placing 
     axes.length === 3
       ? viewed(axes, yaw, pitch)
       : { points: flat, extent: extentOf(flat), depthOrder: null };
-  const count = points.x.reduce((sum, x) => sum + Number(Number.isNaN(x)), 0);
+  let count = 0;
+  for (let i = 0; i < points.x.length; i++) if (Number.isNaN(points.x[i])) count++;
   if (count === 0) return { points, extent, depthOrder, shelf: null };
 
   const side = Math.max(extent.right - extent.left, extent.top - extent.bottom) || 1;

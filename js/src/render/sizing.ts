@@ -25,18 +25,19 @@ function sized(radii: Float32Array, title: string | null): Sizing {
 /** Area grows with the value, from the smallest if some are negative. */
 function byValue(values: Float64Array, title: string): Sizing {
   let [low, sum, count] = [0, 0, 0];
-  for (const value of values) {
-    if (Number.isNaN(value)) continue;
-    low = Math.min(low, value);
-    sum += value;
+  for (let i = 0; i < values.length; i++) {
+    if (Number.isNaN(values[i])) continue;
+    if (values[i] < low) low = values[i];
+    sum += values[i];
     count++;
   }
   const mean = sum / count - low;
   const usual = usualRadius(values.length);
-  const radii = Float32Array.from(values, (value) => {
-    const factor = 0.5 + 0.5 * Math.sqrt((value - low) / mean || 0);
-    return Math.min(usual * Math.min(factor, 3.2), 13);
-  });
+  const radii = new Float32Array(values.length);
+  for (let i = 0; i < values.length; i++) {
+    const factor = 0.5 + 0.5 * Math.sqrt((values[i] - low) / mean || 0);
+    radii[i] = Math.min(usual * Math.min(factor, 3.2), 13);
+  }
   return sized(radii, title);
 }
 

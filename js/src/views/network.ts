@@ -1,6 +1,6 @@
 import { h, setText } from "../controls/dom";
 import type { Camera } from "../render/camera";
-import { highest, textWidth } from "../render/labels";
+import { ABOVE_ZERO, highest, textWidth } from "../render/labels";
 import { place } from "../render/placing";
 import { formatCount } from "../state/names";
 import { tally } from "../state/selection";
@@ -26,20 +26,24 @@ export function networkView(context: Context): { element: HTMLElement; panel: Pa
     const degrees = session.state.graph?.degrees ?? weights;
     // On a large graph with a selection, its own hubs are the ones worth naming.
     const only = weights.length > FEW_NODES && tally(weights).count > 0;
-    return highest(weights.length, FEW_NODES, (node) => {
-      const wanted = (!only || weights[node] > 0) && inView(screen, camera, node);
-      return wanted ? degrees[node] + Number.MIN_VALUE : 0;
-    });
+    const scores = new Float32Array(weights.length);
+    for (let node = 0; node < scores.length; node++) {
+      if (only && weights[node] === 0) continue;
+      if (inView(screen, camera, node)) scores[node] = degrees[node] + ABOVE_ZERO;
+    }
+    return highest(scores, FEW_NODES);
   });
 
   const panel = new Panel(
     {
       name: "Network",
       zoomKey: "network_zoom",
-      keys: ["graph", "positions", "rotation"],
+      keys: ["graph", "positions", "rotation", "weights"],
       content() {
-        const [where, land] = [placing(), session.state.positions?.land];
-        return where && land ? { ...where, land, edges: true, animating: false } : null;
+        const { positions, weights } = session.state;
+        const where = placing();
+        if (!where || !positions) return null;
+        return { ...where, weights, land: positions.land, edges: true, animating: false };
       },
       guides(camera) {
         const shelf = placing()?.shelf;

@@ -26,6 +26,7 @@ const REST_MS = 160;
 /** What a panel has to draw, in the picture's own units. */
 export interface Content {
   points: Points;
+  weights: Float64Array;
   extent: Extent;
   land: Float32Array[];
   depthOrder: Int32Array | null;
@@ -99,7 +100,7 @@ export class Panel {
       // This runs just before the browser paints, so the picture is never a frame late.
       this.paint(performance.now());
     });
-    const drawn: (keyof State)[] = [zoomKey, "weights", "label", "columns", "edges", "edgeList"];
+    const drawn: (keyof State)[] = [zoomKey, "label", "columns", "edges", "edgeList"];
     session.watch([...drawn, ...keys], signal, this.repaint);
     look.watch(["theme", "coloring", "sizing"], signal, this.repaint);
     session.watch(["hover"], signal, this.repaintOverlay);
@@ -208,7 +209,7 @@ export class Panel {
       magnify:
         roominess * Math.min(2.2, camera.zoom[0] ** (state.weights.length > 400 ? 0.3 : 0.1)),
       depthOrder: content.depthOrder,
-      weights: state.weights,
+      weights: content.weights,
       edges: content.edges && state.edges ? state.edgeList : null,
       land: content.land,
       guides: lines,

@@ -3,7 +3,7 @@ import { h, setText } from "../controls/dom";
 import { type Camera, extentOf } from "../render/camera";
 import { farthest } from "../render/coloring";
 import { STROKED_EDGES } from "../render/edges";
-import { highest, textWidth } from "../render/labels";
+import { ABOVE_ZERO, highest, textWidth } from "../render/labels";
 import type { Line, Text } from "../render/picture";
 import { subscripted } from "../state/names";
 import { tally } from "../state/selection";
@@ -90,10 +90,12 @@ function axisGuides({ frame, weights }: Shown, turn: Turn, camera: Camera) {
 function outermost(points: Points, screen: Points, camera: Camera): number[] {
   const { x, y } = points;
   const least = x.length <= FEW_NODES ? -1 : ((0.12 * farthest(points)) / camera.zoom[0]) ** 2;
-  const outer = highest(x.length, 8 * FEW_NODES, (node) => {
+  const squares = new Float32Array(x.length);
+  for (let node = 0; node < x.length; node++) {
     const square = x[node] * x[node] + y[node] * y[node];
-    return square > least && inView(screen, camera, node) ? square + Number.MIN_VALUE : 0;
-  });
+    if (square > least && inView(screen, camera, node)) squares[node] = square + ABOVE_ZERO;
+  }
+  const outer = highest(squares, 8 * FEW_NODES);
   const tips = new Map<number, number>();
   const scored = outer.map((node) => {
     const radius = Math.hypot(x[node], y[node]);
@@ -131,6 +133,8 @@ export function slepianView(context: Context): { element: HTMLElement; panel: Pa
         const animating = points !== shown.points;
         return {
           points,
+          // The frame's own selection: a paint for the newer one would only hold up its frame.
+          weights: shown.weights,
           extent: framed(points),
           land: NO_LAND,
           depthOrder: null,

@@ -76,5 +76,6 @@ test("in space the far nodes are drawn first", () => {
 });
 
 test("the highest scores are found among many", () => {
-  expect(highest(1000, 3, (node) => (node * 7) % 1000)).toEqual([857, 714, 571]);
+  const scores = Float32Array.from({ length: 1000 }, (_, node) => (node * 7) % 1000);
+  expect(highest(scores, 3)).toEqual([857, 714, 571]);
 });
