@@ -56,8 +56,11 @@ test-oldest: .venv/dev.installed browser
 bundle: js/node_modules/.installed
 	cd js && npm run --silent build
 
+# The peers get an environment of their own, so that the tests never depend on them.
 bench: .venv/dev.installed browser
-	$(RUN) -m benchmarks
+	.venv/bin/uv venv --quiet --allow-existing --python .venv/bin/python .venv/bench
+	$(INSTALL) --python .venv/bench -e ".[dev]" jupyter-scatter
+	.venv/bench/bin/python -m benchmarks
 
 reports: .venv/dev.installed
 	$(RUN) scripts/render_notebooks.py

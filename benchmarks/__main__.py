@@ -3,6 +3,13 @@
 import subprocess
 import sys
 
-for name in ("view", "eigensolver", "reading", "classroom", "scale"):
-    print(f"\n## {name}\n", flush=True)
-    subprocess.run([sys.executable, "-m", f"benchmarks.{name}"], check=True)
+for name, *sizes in [
+    ("view",),
+    ("classroom",),
+    ("eigensolver",),
+    ("reading",),
+    ("scale",),
+    ("view", "1000000"),
+]:
+    print("\n##", name, *sizes, end="\n\n", flush=True)
+    subprocess.run([sys.executable, "-m", f"benchmarks.{name}", *sizes], check=True)

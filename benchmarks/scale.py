@@ -3,9 +3,8 @@
 `python -m benchmarks.scale` prints a Markdown table. Give other numbers of nodes as arguments.
 
 Each figure comes from a fresh process, whose peak includes Python, the libraries and the graph.
-`sw.explore` has no arguments but the graph, and its time includes the layout, the basis of the
-default size, and all that the kernel does to display it. It runs first with an empty cache, and
-then again as after a restart.
+The last row is all that the kernel does to display an explorer after a restart: it loads the basis
+of the row before, or solves it if that was too quick to be cached, and makes the layout.
 """
 
 import multiprocessing
@@ -36,25 +35,21 @@ def from_edge_list(graph: sw.Graph) -> Callable[[], object]:
 
 
 def explore(graph: sw.Graph) -> Callable[[], object]:
-    return lambda: sw.explore(graph)._repr_mimebundle_()
+    return lambda: sw.explore(sw.eigenbasis(graph, size=100))._repr_mimebundle_()
 
 
-# Each makes the call to time. Jobs with the same cache run in this order.
-JOBS: dict[str, tuple[Callable[[sw.Graph], Callable[[], object]], str]] = {
-    "`sw.Graph` from an edge list": (from_edge_list, "unused"),
-    "Layout": (lambda graph: partial(force_layout, graph), "unused"),
-    "Modularity basis, 100 vectors": (
-        lambda graph: partial(sw.eigenbasis, graph, size=100),
-        "basis",
-    ),
-    "`sw.explore(graph)`": (explore, "explore"),
-    "The same after a restart": (explore, "explore"),
+# Each makes the call to time. They run in this order, and share a disk cache.
+JOBS: dict[str, Callable[[sw.Graph], Callable[[], object]]] = {
+    "`sw.Graph` from an edge list": from_edge_list,
+    "Layout": lambda graph: partial(force_layout, graph),
+    "Modularity basis, 100 vectors": lambda graph: partial(sw.eigenbasis, graph, size=100),
+    "`sw.explore` on it, after a restart": explore,
 }
 
 
 def _run(job: str, nodes: int, cache: str) -> tuple[float, int]:
     os.environ["SLEPWIDGET_CACHE"] = cache
-    work = JOBS[job][0](planted(nodes))
+    work = JOBS[job](planted(nodes))
     start = time.perf_counter()
     with report_progress_to(lambda task, fraction: None):
         work()
@@ -72,9 +67,9 @@ def measure(job: str, nodes: int, cache: str) -> tuple[float, int]:
 def main(sizes: Sequence[int] = SIZES) -> None:
     print("| Work | " + " | ".join(f"{nodes:,} nodes" for nodes in sizes) + " |")
     print("|---|" + "--:|" * len(sizes))
-    with tempfile.TemporaryDirectory() as folder:
-        for job, (_, cache) in JOBS.items():
-            figures = [measure(job, nodes, f"{folder}/{cache}") for nodes in sizes]
+    with tempfile.TemporaryDirectory() as cache:
+        for job in JOBS:
+            figures = [measure(job, nodes, cache) for nodes in sizes]
             cells = [f"{seconds:.2f} s, {peak / 1e9:.2f} GB" for seconds, peak in figures]
             print(f"| {job} | {' | '.join(cells)} |", flush=True)
 

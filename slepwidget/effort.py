@@ -1,5 +1,6 @@
 """Long work: its progress, and its refusal when it cannot fit in memory."""
 
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
@@ -27,9 +28,17 @@ def progress(task: str) -> Iterator[Callable[[float], None]]:
         yield _rising(partial(listener, task))
         return
     layout = "{desc} {percentage:3.0f}% {bar:24} {elapsed}"
+    # A notebook shows the error stream in red, and keeps an empty red box once the bar has gone.
+    stream = sys.stdout if type(sys.stdout).__module__.startswith("ipykernel") else sys.stderr
     # With miniters=0 the clock runs on while the fraction stands still.
     with tqdm(
-        desc=task, total=1.0, delay=_QUIET_SECONDS, miniters=0, leave=False, bar_format=layout
+        desc=task,
+        file=stream,
+        total=1.0,
+        delay=_QUIET_SECONDS,
+        miniters=0,
+        leave=False,
+        bar_format=layout,
     ) as bar:
         yield _rising(lambda fraction: bar.update(fraction - bar.n))
 

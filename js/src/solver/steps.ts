@@ -14,20 +14,32 @@ export function finish<Result>(steps: Steps<Result>): Result {
 /** Runs named jobs in turn, a few milliseconds at a time, with the event loop free in between. */
 export class Background {
   private readonly jobs = new Map<string, Steps<void>>();
-  private timer: ReturnType<typeof setTimeout> | undefined;
+  private pending = false;
 
   /** Replaces any job of that name. */
   start(name: string, steps: Steps<void>): void {
     this.jobs.set(name, steps);
-    this.timer ??= setTimeout(() => this.slice());
+    this.soon();
   }
 
   stop(name: string): void {
     this.jobs.delete(name);
   }
 
+  /** By a message, because browsers hold back a chain of timers by 4 ms each. */
+  private soon(): void {
+    if (this.pending) return;
+    this.pending = true;
+    const { port1, port2 } = new MessageChannel();
+    port1.onmessage = () => {
+      port1.close();
+      this.slice();
+    };
+    port2.postMessage(null);
+  }
+
   private slice(): void {
-    this.timer = undefined;
+    this.pending = false;
     const [next] = this.jobs;
     if (!next) return;
     const [name, steps] = next;
@@ -36,6 +48,6 @@ export class Background {
     let done = false;
     while (!done && performance.now() < deadline) done = steps.next().done === true;
     if (!done) this.jobs.set(name, steps);
-    if (this.jobs.size) this.timer ??= setTimeout(() => this.slice());
+    if (this.jobs.size) this.soon();
   }
 }
