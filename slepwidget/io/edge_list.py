@@ -17,9 +17,9 @@ from slepwidget.io.edge_checks import (
     check_guessed_weight,
 )
 from slepwidget.io.edge_header import column_names, has_header, settle_header
+from slepwidget.io.edges_or_matrix import konect_kind
 from slepwidget.io.headings import column_name, names_both_ends
 from slepwidget.io.integers import has_dressed_integers, number_integers
-from slepwidget.io.layout import konect_kind
 from slepwidget.io.network import Network
 from slepwidget.io.options import Column
 from slepwidget.io.source import quoted

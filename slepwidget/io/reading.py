@@ -16,9 +16,9 @@ from slepwidget.graph.rule import check_negative
 from slepwidget.graph.table import has_row_numbers
 from slepwidget.io import lists, sheets
 from slepwidget.io.edge_list import read_edge_list
+from slepwidget.io.edges_or_matrix import is_matrix
 from slepwidget.io.formats import find_reader
 from slepwidget.io.headings import names_both_ends
-from slepwidget.io.layout import is_matrix
 from slepwidget.io.matrix import read_matrix
 from slepwidget.io.network import Network
 from slepwidget.io.node_table import node_file, node_table

@@ -9,7 +9,7 @@ import numpy as np
 from scipy import sparse
 
 from slepwidget.graph import Graph
-from slepwidget.graph.layout_forces import separate
+from slepwidget.graph.layout.forces import separate
 from slepwidget.plot.communities import matrix_image
 from slepwidget.scene.positions import find_positions
 from slepwidget.widget.classroom import theme

@@ -8,9 +8,9 @@ from scipy.sparse import csgraph
 
 from slepwidget.effort import progress
 from slepwidget.graph.core import Graph
-from slepwidget.graph.layout_forces import separate
-from slepwidget.graph.layout_levels import multilevel
-from slepwidget.graph.layout_packing import pack
+from slepwidget.graph.layout.forces import separate
+from slepwidget.graph.layout.levels import multilevel
+from slepwidget.graph.layout.packing import pack
 
 _CACHED_LAYOUTS = 8
 _SMALL_COMPONENT = 60
