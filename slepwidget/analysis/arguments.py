@@ -1,7 +1,5 @@
 """Checks that the analyses share."""
 
-from numbers import Integral
-
 from slepwidget.errors import InputError
 from slepwidget.spectral import Slepians
 
@@ -14,8 +12,3 @@ def check_slepians(slepians: object, *, needs_selection: bool = False) -> None:
         )
     if needs_selection and not slepians.weights.any():
         raise InputError("Nothing is selected. Select some nodes first.")
-
-
-def check_whole(name: str, value: object, least: int) -> None:
-    if not isinstance(value, Integral) or isinstance(value, bool) or int(value) < least:
-        raise InputError(f"{name}= is a whole number, {least} or more. It was {value!r}.")

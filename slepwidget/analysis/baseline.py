@@ -5,10 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from slepwidget.analysis.arguments import check_slepians, check_whole
+from slepwidget.analysis.arguments import check_slepians
 from slepwidget.analysis.shuffle import Shuffler
 from slepwidget.effort import progress
 from slepwidget.errors import InputError
+from slepwidget.graph.arguments import whole_number
 from slepwidget.spectral import Slepians
 from slepwidget.spectral.concentration import concentrations
 from slepwidget.spectral.conventions import Floats
@@ -43,11 +44,6 @@ class Chance:
         for array in (self.concentrations, self.samples, self.low, self.high):
             array.flags.writeable = False
 
-    @property
-    def caveat(self) -> str:
-        """When the comparison is fair."""
-        return _CAVEAT
-
     def to_frame(self) -> pd.DataFrame:
         """Each μ and its band, by rank k."""
         columns = {"concentration": self.concentrations, "low": self.low, "high": self.high}
@@ -76,8 +72,8 @@ def chance(slepians: Slepians, *, draws: int = 199, seed: int = 0) -> Chance:
     0.005
     """
     check_slepians(slepians, needs_selection=True)
-    check_whole("draws", draws, _FEWEST_DRAWS)
-    check_whole("seed", seed, 0)
+    whole_number(draws, "draws", least=_FEWEST_DRAWS)
+    whole_number(seed, "seed", least=0)
     weights = slepians.weights
     if weights.min() == weights.max():
         raise InputError("Every node is selected alike, so there is no other selection to draw.")

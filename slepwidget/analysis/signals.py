@@ -7,8 +7,9 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from slepwidget.analysis.arguments import check_slepians, check_whole
+from slepwidget.analysis.arguments import check_slepians
 from slepwidget.errors import InputError
+from slepwidget.graph.arguments import whole_number
 from slepwidget.graph.table import align
 from slepwidget.spectral import Slepians
 from slepwidget.spectral.conventions import Floats
@@ -138,7 +139,7 @@ def _response(
 def _count(slepians: Slepians, first: int | None) -> int:
     if first is None:
         return slepians.bandwidth
-    check_whole("first", first, 1)
+    whole_number(first, "first", least=1)
     return min(first, slepians.bandwidth)
 
 

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Hashable, Mapping
-from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
@@ -20,21 +19,6 @@ BYTES_PER_EDGE = 120
 _IDENTIFIER = re.compile(r"id|unnamed0|(participant|subject|respondent|node|vertex)(id)?|personid")
 
 
-def whole_number(value: Any, argument: str, least: int) -> int:
-    """`value`, which must be an integer of at least `least`."""
-    if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < least:
-        raise InputError(f"{argument}= takes a whole number from {least} up, not {quote(value)}.")
-    return int(value)
-
-
-def number_between(value: Any, argument: str, low: float, high: float = np.inf) -> float:
-    """`value`, which must lie strictly between `low` and `high`."""
-    if not isinstance(value, Real) or not low < float(value) < high:
-        upper = f" and below {high:g}" if np.isfinite(high) else ""
-        raise InputError(f"{argument}= takes a number above {low:g}{upper}, not {quote(value)}.")
-    return float(value)
-
-
 def as_frame(table: Any, what: str) -> pd.DataFrame:
     """A DataFrame, array or nested list as a DataFrame. `what` says what it should hold."""
     if sparse.issparse(table):
@@ -50,7 +34,12 @@ def as_frame(table: Any, what: str) -> pd.DataFrame:
 
 def identifier_column(frame: pd.DataFrame) -> Hashable:
     """The column, such as `id`, that names the rows and would pass for a measurement; or None."""
-    return next((name for name in frame if _IDENTIFIER.fullmatch(plain_name(name))), None)
+    for name, column in frame.items():
+        # reset_index() leaves such a column, but an index can be a measurement too.
+        is_old_index = name == "index" and column.dtype.kind in "iu" and column.is_unique
+        if is_old_index or _IDENTIFIER.fullmatch(plain_name(name)):
+            return name
+    return None
 
 
 def with_labels(frame: pd.DataFrame) -> pd.DataFrame:

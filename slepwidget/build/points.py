@@ -10,14 +10,13 @@ from slepwidget.build.inputs import (
     BYTES_PER_EDGE,
     as_frame,
     labels_of,
-    number_between,
     numbers_of,
-    whole_number,
     with_labels,
 )
 from slepwidget.effort import require_memory
 from slepwidget.errors import InputError
 from slepwidget.graph import Graph, Origin
+from slepwidget.graph.arguments import number_above, whole_number
 from slepwidget.graph.edges import graph_from_edges
 from slepwidget.graph.wording import count, quote
 
@@ -72,10 +71,10 @@ def gaussian(
            [0.   , 0.   , 0.   ]])
     """
     frame, coordinates = _read(points)
-    sigmas_in_reach = np.sqrt(-2 * np.log(number_between(cutoff, "cutoff", 0, 1)))
+    sigmas_in_reach = np.sqrt(-2 * np.log(number_above(cutoff, "cutoff", 0, below=1)))
     if sigma is None:
         sigma = _usual_reach(coordinates) / sigmas_in_reach
-    sigma = number_between(sigma, "sigma", 0)
+    sigma = number_above(sigma, "sigma", 0)
     rows, columns, distances = _pairs_within(coordinates, sigma * sigmas_in_reach)
     if not len(rows):
         raise InputError(

@@ -11,12 +11,12 @@ from slepwidget.build.inputs import (
     identifier_column,
     labels_of,
     numbers_of,
-    whole_number,
 )
 from slepwidget.build.lasso import LOWEST_SHARE, best_precision
 from slepwidget.effort import require_memory
 from slepwidget.errors import InputError
 from slepwidget.graph import Graph, Origin
+from slepwidget.graph.arguments import whole_number
 from slepwidget.graph.edges import graph_from_edges
 from slepwidget.graph.rule import check_negative
 from slepwidget.graph.wording import count, quote, quote_some
@@ -36,9 +36,9 @@ class _Correlations(NamedTuple):
 def correlation(responses: Any, *, negative: str | None = "absolute", nodes: Any = None) -> Graph:
     """Join each pair of items by the Pearson correlation of their answers.
 
-    `responses` has a row for each person and a column for each item, or is a correlation matrix.
-    Each pair uses the people who answered both. The weights are absolute values and the signs are
-    in `graph.signs`; `negative="drop"` leaves the negative edges out.
+    `responses` has a row for each person and a column for each item, or is a correlation or
+    covariance matrix. Each pair uses the people who answered both. The weights are absolute values
+    and the signs are in `graph.signs`; `negative="drop"` leaves the negative edges out.
 
     >>> answers = pd.DataFrame({"calm": [1, 2, 3, 4], "tense": [4, 3, 1, 2]})
     >>> graph = correlation(answers)
@@ -117,8 +117,8 @@ def _correlations(responses: Any) -> _Correlations:
         raise InputError("A network of items needs at least 2 columns, one for each item.")
     task = f"Correlating {len(items):,} columns"
     require_memory(len(items) ** 2 / 2 * BYTES_PER_EDGE, task, "Are the items in the columns?")
-    if _is_correlation_matrix(answers):
-        return _Correlations((answers + answers.T) / 2, items, None, 0)
+    if (given := _given_correlations(answers)) is not None:
+        return _Correlations(given, items, None, 0)
     answers = answers[~np.isnan(answers).all(axis=1)]
     if len(answers) < _FEWEST_ROWS:
         raise InputError(
@@ -137,12 +137,21 @@ def _correlations(responses: Any) -> _Correlations:
     return _Correlations(matrix, items, len(answers), missing)
 
 
-def _is_correlation_matrix(table: np.ndarray) -> bool:
-    return (
-        table.shape[0] == table.shape[1]
-        and np.allclose(np.diag(table), 1, atol=1e-6)
-        and np.allclose(table, table.T, atol=1e-6)
-    )
+def _given_correlations(table: np.ndarray) -> np.ndarray | None:
+    """From a correlation or covariance matrix, or one triangle of it. None for answers."""
+    if table.shape[0] != table.shape[1] or np.isnan(table).all():
+        return None
+    whole = np.where(np.isnan(table), table.T, table)
+    if not np.allclose(whole, whole.T, atol=1e-6 * np.nanmax(np.abs(whole)), equal_nan=True):
+        return None
+    if np.isnan(whole).any() or not (np.diag(whole) > 0).all():
+        raise InputError(
+            "The table is symmetric, so it holds no answers, and a correlation or covariance "
+            "matrix has no gaps and a diagonal above zero. Complete it or, to take its cells as "
+            'weights, use sw.Graph(matrix, negative="absolute").'
+        )
+    spread = np.sqrt(np.diag(whole))
+    return (whole + whole.T) / 2 / np.outer(spread, spread)
 
 
 def _pairwise(answers: np.ndarray, items: pd.Index) -> np.ndarray:
@@ -191,7 +200,7 @@ def _require_positive_definite(found: _Correlations) -> None:
 
 def _describe(found: _Correlations) -> list[str]:
     if found.rows is None:
-        return ["The table was taken as a correlation matrix."]
+        return ["The table was taken as a correlation or covariance matrix."]
     note = f"Pearson correlations of {found.rows:,} rows"
     if found.missing:
         note += f", pair by pair because of {count(found.missing, 'missing answer')}"

@@ -2,12 +2,13 @@
 
 import numpy as np
 
-from slepwidget.community.arguments import require_edges, whole_number
+from slepwidget.community.arguments import require_edges
 from slepwidget.community.k_means import STARTS, best_codes
 from slepwidget.community.partition import Partition
 from slepwidget.community.points import Points
 from slepwidget.errors import InputError
 from slepwidget.graph import Graph
+from slepwidget.graph.arguments import whole_number
 from slepwidget.spectral import Slepians, eigenbasis
 from slepwidget.spectral.criteria import CONCENTRATED
 
@@ -29,7 +30,7 @@ def spectral(graph: Graph, k: int, operator: str = "normalized", *, seed: int = 
     >>> sw.community.spectral(sw.datasets.depression(), 4)
     <Partition by spectral: 4 groups of 8, 8, 8, 8; Q = 0.594>
     """
-    require_edges(graph, "Spectral clustering")
+    graph = require_edges(graph, "Spectral clustering")
     k = whole_number(k, "k")
     if k > len(graph):
         raise InputError(f"k = {k:,} is more than the {len(graph):,} nodes. Use a smaller k.")
@@ -70,7 +71,7 @@ def bisect(graph: Graph, operator: str = "laplacian") -> Partition:
     >>> halves.k, halves.cut_size
     (2, 27.0)
     """
-    require_edges(graph, "A two-way split")
+    graph = require_edges(graph, "A two-way split")
     if operator in ("laplacian", "normalized") and graph.n_components > 1:
         largest = graph.components == np.bincount(graph.components).argmax()
         note = (

@@ -7,11 +7,12 @@ from typing import Any
 
 import numpy as np
 
-from slepwidget.community.arguments import number_above, require_edges, whole_number
+from slepwidget.community.arguments import require_edges
 from slepwidget.community.partition import Partition
 from slepwidget.community.to_igraph import to_igraph
 from slepwidget.effort import progress, require_memory
 from slepwidget.graph import Graph
+from slepwidget.graph.arguments import number_above, whole_number
 
 _MAX_STARTS = 10
 _EDGES_OVER_ALL_STARTS = 100_000
@@ -30,7 +31,7 @@ def leiden(graph: Graph, *, resolution: float = 1.0, seed: int = 0) -> Partition
     >>> sw.community.leiden(sw.datasets.depression())
     <Partition by leiden: 4 groups of 8, 8, 8, 8; Q = 0.594>
     """
-    require_edges(graph, "Leiden")
+    graph = require_edges(graph, "Leiden")
     resolution = number_above(resolution, "resolution", 0)
     require_memory(
         _BYTES_PER_EDGE * graph.n_edges,

@@ -9,11 +9,13 @@ import pandas as pd
 from scipy import sparse
 from scipy.spatial.distance import cdist
 
-from slepwidget.community.arguments import whole_number
+from slepwidget.build.inputs import with_labels
 from slepwidget.community.partition import Partition
 from slepwidget.effort import require_memory
 from slepwidget.errors import InputError
 from slepwidget.graph import Graph
+from slepwidget.graph.arguments import whole_number
+from slepwidget.graph.sources import is_library_graph
 
 # Up to this many cells, a dense copy is quicker than sparse arithmetic.
 _DENSE_CELLS = 20_000
@@ -30,9 +32,13 @@ class Points:
 
     @classmethod
     def of(cls, data: Any) -> "Points":
+        if is_library_graph(data):
+            data = Graph(data)
         if isinstance(data, Graph):
             rows = data.adjacency.toarray() if len(data) ** 2 <= _DENSE_CELLS else data.adjacency
             return cls(rows, data.nodes.index, data)
+        if isinstance(data, pd.DataFrame):
+            data = with_labels(data)
         rows = _numbers(data)
         labelled = isinstance(data, pd.DataFrame | pd.Series)
         return cls(rows, data.index if labelled else pd.RangeIndex(rows.shape[0]))
@@ -119,8 +125,9 @@ def _dense(data: Any) -> np.ndarray:
                 "Make it the index, or keep the rest with select_dtypes('number')."
             )
         return table.to_numpy(np.float64, na_value=np.nan)
+    is_table = isinstance(data, list | tuple) or hasattr(data, "__array__")
     try:
-        rows = np.asarray(data, dtype=np.float64) if _is_table(data) else None
+        rows = np.asarray(data, dtype=np.float64) if is_table else None
     except (TypeError, ValueError):
         rows = None
     if rows is None:
@@ -129,8 +136,3 @@ def _dense(data: Any) -> np.ndarray:
             "For a network, pass sw.Graph(data)."
         )
     return rows[:, None] if rows.ndim == 1 else rows
-
-
-def _is_table(data: Any) -> bool:
-    # NumPy would read a networkx graph as a list of its node labels.
-    return isinstance(data, list | tuple) or hasattr(data, "__array__")

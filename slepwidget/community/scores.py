@@ -6,10 +6,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from slepwidget.community.arguments import number_above, require_edges, require_graph
+from slepwidget.community.arguments import require_edges, require_graph
 from slepwidget.community.partition import Partition, weighted_modularity
 from slepwidget.errors import InputError
 from slepwidget.graph import Graph
+from slepwidget.graph.arguments import number_above
 from slepwidget.graph.table import align
 
 
@@ -34,7 +35,7 @@ def from_labels(graph: Graph, labels: Any) -> Partition:
     >>> sw.community.from_labels(sw.datasets.depression(), ["a"] * 16 + ["b"] * 16)
     <Partition by from_labels: 2 groups of 16, 16; Q = 0.392>
     """
-    require_graph(graph, "A partition")
+    graph = require_graph(graph, "A partition")
     groups = node_groups(graph, labels, "labels")
     missing = groups.index[groups.isna()].tolist()
     if missing:
@@ -54,7 +55,7 @@ def modularity(graph: Graph, labels: Any, *, resolution: float = 1.0) -> float:
     >>> round(sw.community.modularity(sw.datasets.depression(), "group"), 3)
     0.594
     """
-    require_edges(graph, "Modularity")
+    graph = require_edges(graph, "Modularity")
     resolution = number_above(resolution, "resolution", 0)
     return weighted_modularity(graph, from_labels(graph, labels).labels.to_numpy(), resolution)
 

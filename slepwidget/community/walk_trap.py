@@ -3,12 +3,13 @@
 import numpy as np
 from scipy.sparse.csgraph import dijkstra
 
-from slepwidget.community.arguments import require_edges, whole_number
+from slepwidget.community.arguments import require_edges
 from slepwidget.community.merge_tree import MergeTree
 from slepwidget.community.partition import Partition
 from slepwidget.community.to_igraph import to_igraph
 from slepwidget.effort import require_memory
 from slepwidget.graph import Graph
+from slepwidget.graph.arguments import whole_number
 
 _SAMPLED_WALKS = 16
 
@@ -27,7 +28,7 @@ def walktrap(graph: Graph, steps: int = 4) -> Partition:
     """
     import igraph
 
-    require_edges(graph, "WalkTrap")
+    graph = require_edges(graph, "WalkTrap")
     steps = whole_number(steps, "steps")
     require_memory(
         _bytes_of_walks(graph, steps),

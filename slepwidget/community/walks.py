@@ -7,9 +7,10 @@ import pandas as pd
 from scipy import sparse
 from scipy.spatial.distance import pdist, squareform
 
-from slepwidget.community.arguments import require_graph, whole_number
+from slepwidget.community.arguments import require_graph
 from slepwidget.effort import require_memory
 from slepwidget.graph import Graph
+from slepwidget.graph.arguments import whole_number
 from slepwidget.graph.selection import label_positions
 
 
@@ -24,6 +25,7 @@ def transition_matrix(graph: Graph, steps: int = 1) -> pd.DataFrame:
     >>> round(float(chances.loc[1, 3]), 3)  # 3 of person 1's 18 shared symptoms
     0.167
     """
+    graph = require_graph(graph, "A random walk")
     return _table(graph, _power(graph, steps, "The transition matrix"))
 
 
@@ -35,7 +37,7 @@ def random_walk(graph: Graph, start: Any, steps: int = 4) -> pd.DataFrame:
     >>> walk.loc[1:8].sum().round(2).tolist()  # the chance of being in the first group
     [1.0, 0.94, 0.81, 0.72, 0.64]
     """
-    require_graph(graph, "A random walk")
+    graph = require_graph(graph, "A random walk")
     steps = whole_number(steps, "steps", 0)
     require_memory(8 * len(graph) * (steps + 1), f"A walk of {steps:,} steps", "Use fewer steps.")
     chances = np.zeros((steps + 1, len(graph)))
@@ -57,6 +59,7 @@ def walk_distances(graph: Graph, steps: int = 4) -> pd.DataFrame:
     >>> bool(distances.loc[1, 2] < distances.loc[1, 9] / 10)
     True
     """
+    graph = require_graph(graph, "A random walk")
     profiles = _power(graph, steps, "The table of walk distances")
     profiles /= np.sqrt(np.where(graph.degrees > 0, graph.degrees, 1))
     if len(graph) <= 500:
@@ -76,7 +79,6 @@ def _one_step(graph: Graph) -> sparse.csr_array:
 
 
 def _power(graph: Graph, steps: int, task: str) -> np.ndarray:
-    require_graph(graph, task)
     steps = whole_number(steps, "steps", 0)
     require_memory(
         3 * 8 * len(graph) ** 2,

@@ -3,9 +3,9 @@
 import numpy as np
 import pandas as pd
 
-from slepwidget.build.inputs import whole_number
 from slepwidget.build.points import gaussian
 from slepwidget.graph import Graph, Origin
+from slepwidget.graph.arguments import whole_number
 
 _PAPER_SIZE = 4400
 _PAPER_SCALE = 0.005

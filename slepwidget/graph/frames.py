@@ -43,6 +43,14 @@ def edges_of_matrix(matrix: Any, weight: Hashable = None) -> Edges:
         )
     if matrix.dtype.kind not in "biuf":
         raise InputError(f"An adjacency matrix must hold real numbers, not {matrix.dtype}.")
+    rows, columns, weights = filled_cells(matrix)
+    if weight is False:
+        weights = np.where(np.isnan(weights), np.nan, 1.0)
+    return Edges(matrix.shape[0], rows, columns, weights, directed=True)
+
+
+def filled_cells(matrix: Any) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The rows, columns and float64 values of the cells that are not zero."""
     if sparse.issparse(matrix):
         cells = matrix.tocoo()
         filled = cells.data != 0
@@ -50,10 +58,7 @@ def edges_of_matrix(matrix: Any, weight: Hashable = None) -> Edges:
     else:
         rows, columns = np.nonzero(matrix)
         values = matrix[rows, columns]
-    weights = values.astype(float, copy=False)
-    if weight is False:
-        weights = np.where(np.isnan(weights), np.nan, 1.0)
-    return Edges(matrix.shape[0], rows, columns, weights, directed=True)
+    return rows, columns, np.asarray(values, dtype=np.float64)
 
 
 def _dense(matrix: Any) -> np.ndarray:
@@ -180,6 +185,7 @@ def edges_of_list(
     source, target, notes = find_endpoints(frame.columns, source, target)
     name, weight_notes = find_weight(frame.drop(columns=[source, target]), weight)
     weights = None if name is None else as_numbers(frame[name], f"The column {quote(name)}")
+    _refuse_numbers_as_text(frame[source], frame[target])
     codes, labels = _number_ends(frame[source], frame[target])
     if notes and labels.dtype.kind == "f":
         raise InputError(
@@ -201,6 +207,20 @@ def edges_of_list(
     return Edges(
         labels, codes[:, 0], codes[:, 1], weights, True, None, notes + weight_notes, weight_name
     )
+
+
+def _refuse_numbers_as_text(sources: pd.Series, targets: pd.Series) -> None:
+    """One word in a column makes pandas read it all as text, and "7" would then not be node 7."""
+    for numbers, others in ((sources, targets), (targets, sources)):
+        if numbers.dtype.kind in "iuf" and others.dtype.kind == "O":
+            texts = pd.Index([end for end in others.tolist() if isinstance(end, str)]).unique()
+            twins = texts[pd.to_numeric(texts, errors="coerce").isin(numbers.dropna())]
+            if len(twins):
+                raise InputError(
+                    f"The node {quote(twins[0])} is text in {quote(others.name)} and a number in "
+                    f"{quote(numbers.name)}, so it would become two nodes. Give both columns one "
+                    "type, or open their file with sw.read(path)."
+                )
 
 
 def _number_ends(sources: pd.Series, targets: pd.Series) -> tuple[np.ndarray, pd.Index]:

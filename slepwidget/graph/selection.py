@@ -1,6 +1,6 @@
 """Selections: from whatever a user passes to one weight for each node."""
 
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Hashable, Iterable, Mapping, Set
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -70,8 +70,10 @@ def _positions(index: pd.Index, wanted: pd.Index, hint: str = "") -> np.ndarray:
 
 
 def _holds_labels(selection: pd.Series | Mapping[Any, Any]) -> bool:
-    """Whether a Series holds text or tuples, as a column of labels does, and not weights."""
-    if isinstance(selection, Mapping) or selection.dtype.kind != "O":
+    """Whether it holds labels, as a column of text or tuples does, and not weights."""
+    if isinstance(selection, Mapping):
+        return isinstance(selection, Set)  # networkx's `G.nodes` is both
+    if selection.dtype.kind != "O":
         return False
     return any(isinstance(value, str | tuple) for value in selection.tolist())
 

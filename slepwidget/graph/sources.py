@@ -6,16 +6,21 @@ from collections.abc import Hashable
 from dataclasses import replace
 from typing import Any, NamedTuple
 
+import numpy as np
 import pandas as pd
 from scipy import sparse
 
 from slepwidget.errors import InputError
+from slepwidget.graph.columns import plain_name
 from slepwidget.graph.frames import edges_of_frame, edges_of_matrix, edges_of_rows
 from slepwidget.graph.labels import require_distinct
 from slepwidget.graph.libraries import edges_of_igraph, edges_of_networkx
 from slepwidget.graph.origin import Origin
 from slepwidget.graph.rule import Edges, apply_rule
 from slepwidget.graph.table import join, label_rows
+from slepwidget.graph.wording import quote
+
+_TOTAL_NAMES = ("all", "sum", "total", "totals", "grandtotal")
 
 
 class Parts(NamedTuple):
@@ -50,6 +55,11 @@ def edges_of(data: Any, weight: Hashable, source: Hashable, target: Hashable) ->
     )
 
 
+def is_library_graph(data: Any) -> bool:
+    """Whether `data` is a networkx or igraph graph."""
+    return _is_graph_of("networkx", data) or _is_graph_of("igraph", data)
+
+
 def _is_graph_of(library: str, data: Any) -> bool:
     # Whoever holds such a graph has imported its library; nobody else should wait for it.
     return library in sys.modules and isinstance(data, sys.modules[library].Graph)
@@ -60,6 +70,7 @@ def assemble(edges: Edges, table: Any, negative: str | None, origin: Origin) -> 
     table_notes: list[str] = []
     if isinstance(edges.labels, pd.Index):
         require_distinct(edges.labels, "The graph")
+        _refuse_totals(edges, edges.labels)
         nodes = _with_attributes(edges.labels, edges.attributes)
         if table is not None:
             nodes, table_notes = join(nodes, table)
@@ -75,6 +86,25 @@ def assemble(edges: Edges, table: Any, negative: str | None, origin: Origin) -> 
     if edges.weight_name is not None:
         origin = replace(origin, weight=edges.weight_name)
     return Parts(adjacency, nodes, (*edges.notes, *rule_notes, *table_notes), signs, origin)
+
+
+def _refuse_totals(edges: Edges, labels: pd.Index) -> None:
+    """A pivot table's margins would pass for a node that is tied to all the others."""
+    last = len(labels) - 1
+    if edges.weights is None or last < 2 or plain_name(labels[last]) not in _TOTAL_NAMES:
+        return
+    weights = np.nan_to_num(edges.weights)
+    for lines, across in ((edges.rows, edges.columns), (edges.columns, edges.rows)):
+        margin, sums = (
+            np.bincount(lines[cells], weights[cells], len(labels))[:last]
+            for cells in (across == last, across != last)
+        )
+        if not np.allclose(margin, sums, rtol=0.01, atol=0):
+            return
+    raise InputError(
+        f"The last row and column, {quote(labels[last])}, hold the sums of the others, and are "
+        "no node. Remove them."
+    )
 
 
 def _with_attributes(labels: pd.Index, attributes: pd.DataFrame | None) -> pd.DataFrame:

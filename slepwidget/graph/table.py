@@ -37,6 +37,8 @@ def align(index: pd.Index, values: Any, what: str) -> pd.Series:
     >>> align(pd.Index(["a", "b", "c"]), {"c": 3.0, "a": 1.0}, "color").tolist()
     [1.0, nan, 3.0]
     """
+    if type(values).__name__.endswith(("DegreeView", "NodeDataView")):
+        values = dict(values)  # networkx's views iterate over pairs of a node and its value
     if not isinstance(values, pd.Series | Mapping):
         return _in_node_order(index, values, what)
     if isinstance(values, pd.Series) and values.index.is_(index):

@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
-from scipy import sparse
+
+from slepwidget.graph.frames import filled_cells
 
 
 @dataclass
@@ -32,14 +33,7 @@ def network_from_matrix(
     matrix: Any, labels: pd.Index | None = None, *, numbered: bool = False
 ) -> Network:
     """The cells of a square array or sparse matrix."""
-    if sparse.issparse(matrix):
-        cells = matrix.tocoo()
-        filled = cells.data != 0
-        rows, columns, weights = cells.row[filled], cells.col[filled], cells.data[filled]
-    else:
-        rows, columns = np.nonzero(matrix)
-        weights = matrix[rows, columns]
-    weights = np.asarray(weights, dtype=np.float64)
+    rows, columns, weights = filled_cells(matrix)
     gaps = np.isnan(weights)
     # The empty half of a triangle is not missing data.
     for half in (rows < columns, rows > columns) if gaps.any() else ():

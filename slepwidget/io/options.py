@@ -32,7 +32,8 @@ class Options:
             raise InputError(f"header is True or False, not {self.header!r}.")
         if self.decimal not in (None, ".", ","):
             raise InputError(f'decimal is "." or ",", not {self.decimal!r}.')
-        if self.sep is not None and (len(self.sep) != 1 or not self.sep.isascii()):
+        is_character = isinstance(self.sep, str) and len(self.sep) == 1 and self.sep.isascii()
+        if self.sep is not None and not is_character:
             raise InputError(
                 f'sep is one ASCII character, such as ";", or " " for any run of blanks, '
                 f"not {self.sep!r}."

@@ -165,6 +165,8 @@ def _out_of_zip(source: Source) -> Source:
             return Source(source.name, ".npz", source.data)
         if source.suffix in (".ods", ".xlsb", ".numbers", ".gephi", ".cys"):
             return source
+        if "slepwidget.json" in names:
+            raise source.error("this is saved work. Open it with sw.load(path).")
         names = [name for name in names if not _ARCHIVE_LITTER.search(name)]
         if len(names) != 1:
             listed = ", ".join(map(quoted, names[:8])) or "none"

@@ -12,7 +12,6 @@ _METADATA: dict[str, dict[str, None]] = {
     ".svg": {"Date": None},
     ".pdf": {"CreationDate": None},
 }
-FIGURE_SUFFIXES = tuple(_METADATA)
 
 
 def write_figure(scene: Scene, path: PathLike) -> None:

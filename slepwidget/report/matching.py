@@ -16,6 +16,8 @@ def matching(nodes: pd.DataFrame, text: str) -> np.ndarray:
     >>> nodes = pd.DataFrame({"age": [31.0, 45.0]}, ["a", "b"])
     >>> matching(nodes, "age=45").tolist(), matching(nodes, "a").tolist()
     ([False, True], [True, False])
+    >>> matching(nodes.assign(seen=pd.date_range("2024", periods=2)), "seen=2024-01-02").tolist()
+    [False, True]
     """
     names = [name for name in nodes.columns if text.startswith(f"{name}=")]
     if names:
@@ -41,11 +43,14 @@ def _with_value(values: pd.Series, text: str, refusal: str) -> np.ndarray:
 
 
 def _equal(values: pd.Series, text: str) -> np.ndarray:
-    """Numbers compare as numbers and truth values in any case, but "007" is not "7"."""
+    """Numbers and times compare as such and truth values in any case, but "007" is not "7"."""
     held = values.astype(object)
     kind = pd.api.types.infer_dtype(held, skipna=True)
     if kind in ("integer", "floating", "mixed-integer-float"):
         same = held.where(values.notna(), np.nan) == pd.to_numeric(text, errors="coerce")
+    elif values.dtype.kind == "M":
+        moment = pd.to_datetime(text, errors="coerce", format="ISO8601")
+        same = values.dt.tz_localize(None) == moment.tz_localize(None)
     else:
         same = held.map(str) == (text.capitalize() if kind == "boolean" else text)
     return same.to_numpy(bool) & values.notna().to_numpy()

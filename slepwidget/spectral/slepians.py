@@ -207,7 +207,7 @@ def beside_node_columns(
     nodes: pd.DataFrame, columns: str | Iterable[Hashable], table: pd.DataFrame
 ) -> pd.DataFrame:
     """The `columns` of `nodes`, then `table`, row by row. A name in both gets "_node" added."""
-    wanted = [columns] if isinstance(columns, str) else list(columns)
+    wanted = list(columns) if pd.api.types.is_list_like(columns) else [columns]
     if unknown := [name for name in wanted if name not in nodes.columns]:
         raise InputError(
             f"The node table has no column {unknown[0]!r}. It has {list(nodes.columns)}."

@@ -98,7 +98,7 @@ def test_bad_input():
         chance(basis.slepians(None))
     with pytest.raises(InputError, match="no other selection"):
         chance(basis.slepians(range(200)))
-    with pytest.raises(InputError, match="39 or more"):
+    with pytest.raises(InputError, match="at least 39"):
         chance(basis.slepians([0]), draws=10)
     with pytest.raises(InputError, match=r"explorer\.slepians"):
         chance(HUBBED)

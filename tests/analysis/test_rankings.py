@@ -61,5 +61,5 @@ def test_empty_and_full_selections():
     assert reaching_in(basis.slepians(range(34)), columns="club").empty
     with pytest.raises(InputError, match="Nothing is selected"):
         core_and_fringe(basis.slepians([]))
-    with pytest.raises(InputError, match="top="):
+    with pytest.raises(InputError, match="top must be a whole number"):
         reaching_in(basis.slepians([0]), top=-1)

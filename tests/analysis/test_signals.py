@@ -107,7 +107,7 @@ def test_slepians_denoise_the_swiss_roll_better_than_as_many_eigenvectors():
         (lambda s: project(s, "name"), "real numbers"),
         (lambda s: project(s, np.full(60, 1j)), "real numbers"),
         (lambda s: project(s, "nose"), "no column 'nose'"),
-        (lambda s: project(s, "noise", first=0), "first="),
+        (lambda s: project(s, "noise", first=0), "first must be"),
         (lambda s: reconstruct(s, np.ones(16)), "no vector 's16'"),
         (lambda s: filter_inside(s, {"n0": 1.0}), "19 of 20 rows"),
         (lambda s: filter_inside(s, "noise", 2, gains=[1]), "not both"),

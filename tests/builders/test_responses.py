@@ -135,3 +135,15 @@ def test_what_only_the_lasso_refuses(answers):
         sw.build.glasso(np.random.default_rng(1).normal(size=(100, 4)))
     with pytest.raises(InputError, match="gamma="):
         sw.build.glasso(answers, gamma=-1)
+
+
+@pytest.mark.parametrize("build", BOTH)
+def test_covariances_and_triangles_are_not_taken_for_answers(build, answers):
+    answers = answers.dropna() * [1, 10, 100, 1000]
+    people = {"n": len(answers)} if build is sw.build.glasso else {}
+    for matrix in (answers.cov(), answers.corr().where(np.tri(4, dtype=bool))):
+        assert np.allclose(signed(build(matrix, **people)), signed(build(answers)))
+    with pytest.raises(InputError, match="diagonal above zero"):
+        build(answers.corr() * (1 - np.eye(4)), **people)
+    with pytest.raises(InputError, match="'index' identifies the rows"):
+        build(answers.reset_index())

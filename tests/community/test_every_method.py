@@ -92,9 +92,9 @@ def test_too_little_memory_is_a_refusal(name, depression, monkeypatch):
 
 
 @every_method
-def test_a_networkx_graph_is_pointed_to_the_graph_class(name):
+def test_what_is_no_graph_is_pointed_to_the_graph_class(name):
     with pytest.raises(InputError, match=r"sw\.Graph"):
-        METHODS[name](nx.path_graph(5), 2)
+        METHODS[name]({"a": ["b"]}, 2)
 
 
 @pytest.mark.parametrize("name", ["kmeans", "fuzzy_cmeans", "spectral"])
@@ -153,3 +153,9 @@ def test_importing_the_methods_loads_no_heavy_library():
         "assert not {'sklearn', 'igraph', 'matplotlib', 'bqplot'} & set(sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
+
+
+@pytest.mark.parametrize("name", METHODS)
+def test_a_networkx_graph_gives_the_same_groups(name, depression):
+    found = METHODS[name](depression.to_networkx(), 4)
+    assert found.labels.to_dict() == METHODS[name](depression, 4).labels.to_dict()

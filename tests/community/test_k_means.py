@@ -84,3 +84,9 @@ def test_each_step_lowers_the_sum_and_keeps_every_group(seed, k):
     assert last.unique().tolist() == list(range(1, k + 1))
     centres = pd.DataFrame(points).groupby(last).mean().to_numpy()
     assert (np.linalg.norm(points[:, None] - centres, axis=2).argmin(axis=1) + 1 == last).all()
+
+
+@pytest.mark.parametrize("name", ["id", "index"])
+def test_identifiers_label_the_points_and_are_no_coordinate(name):
+    points = pd.DataFrame({name: [100, 200, 300, 400], "x": [0, 1, 0, 1]})
+    assert kmeans(points, 2).labels.to_dict() == {100: 1, 200: 2, 300: 1, 400: 2}

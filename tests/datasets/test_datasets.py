@@ -54,5 +54,5 @@ def test_the_swiss_rolls_kernel_scales_with_its_size():
 
 def test_the_smallest_swiss_roll():
     assert sw.datasets.swiss_roll(10).nodes["patch"].any()
-    with pytest.raises(InputError, match="from 10 up"):
+    with pytest.raises(InputError, match="at least 10"):
         sw.datasets.swiss_roll(9)

@@ -200,3 +200,25 @@ def test_guesses_about_columns_are_noted():
 def test_bad_input_names_its_cause(data, options, message):
     with pytest.raises(InputError, match=message):
         Graph(data, **options)
+
+
+def test_a_number_that_is_text_in_one_column_does_not_become_two_nodes():
+    edges = pd.DataFrame({"source": ["1", "2", "X"], "target": [2, 3, 1]})
+    with pytest.raises(InputError, match="'1' is text in 'source' and a number in 'target'"):
+        Graph(edges)
+    assert len(Graph(edges.astype(str))) == 4
+    assert len(Graph(edges.assign(target=[7, 8, 9]))) == 6
+
+
+def test_the_margins_of_a_pivot_table_are_no_node():
+    table = pd.crosstab(pd.Series(list("abca")), pd.Series(list("bcab")), margins=True)
+    with pytest.raises(InputError, match="'All', hold the sums"):
+        Graph(table)
+    assert len(Graph(LABELLED.rename(index={"d": "All"}, columns={"d": "All"}))) == 4
+
+
+def test_networkx_views_are_read_by_node():
+    path = nx.path_graph("abc")
+    graph = Graph(path).with_nodes({"degree": path.degree(["c", "b", "a"])})
+    assert graph.nodes["degree"].tolist() == [1, 2, 1]
+    assert graph.subgraph(path.subgraph("bc").nodes).nodes.index.tolist() == ["b", "c"]

@@ -5,6 +5,7 @@ import openpyxl
 import pandas as pd
 import pytest
 
+import slepwidget as sw
 from slepwidget.errors import ReadError
 
 A = np.array(
@@ -220,3 +221,11 @@ def test_unordered_node_numbers_on_one_side(read, names):
     graph = read(text)
     assert graph.nodes.index.tolist() == labels
     np.testing.assert_array_equal(graph.adjacency.toarray(), matrix)
+
+
+def test_totals_are_refused(tmp_path):
+    table = FRAME.assign(Total=FRAME.sum(axis=1))
+    table.loc["Total"] = table.sum()
+    table.to_csv(tmp_path / "pivot.csv")
+    with pytest.raises(ReadError, match=r"pivot\.csv.*'Total', hold the sums"):
+        sw.read(tmp_path / "pivot.csv")
