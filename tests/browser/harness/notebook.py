@@ -106,14 +106,6 @@ class Notebook:
         self.wait(index, check=check)
         return self.output(index)
 
-    def run_all(self) -> None:
-        """Run each code cell in turn."""
-        for index in self.page.evaluate(
-            """panel.content.widgets.flatMap(({ model }, index) =>
-                model.type === "code" && model.sharedModel.getSource().trim() ? [index] : [])"""
-        ):
-            self.run(index)
-
     def output(self, index: int) -> Locator:
         return (
             self.page.locator(".jp-Notebook:visible .jp-Cell")
