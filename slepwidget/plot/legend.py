@@ -11,7 +11,6 @@ from matplotlib.transforms import Affine2D
 from slepwidget.plot import theme
 from slepwidget.plot.lettering import PIXEL, style, text_width
 from slepwidget.plot.look import Look, wheel_colors
-from slepwidget.plot.words import number_text
 
 LINE_HEIGHT = 16 * PIXEL
 _INNER_GAP, _GAP, _RAMP_WIDTH, _RAMP_STEPS = 4 * PIXEL, 13 * PIXEL, 110 * PIXEL, 64
@@ -57,7 +56,7 @@ def _entries(look: Look) -> Iterator[list[Piece]]:
     if coloring.title:
         yield [*([_wheel()] if coloring.wheel else []), _words(coloring.title, theme.MUTED)]
     if coloring.ramp is not None:
-        low, high = (_words(number_text(limit, 3)) for limit in coloring.limits)
+        low, high = map(_words, coloring.ends)
         yield [low, _ramp(coloring.ramp), high]
     for text, color in coloring.swatches:
         radius = 4.5 * PIXEL

@@ -1,13 +1,13 @@
 """Each node's colour and size, by the rules of js/src/render/coloring.ts and sizing.ts."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
 from slepwidget.plot import theme
-from slepwidget.plot.words import shortened, subscripted
+from slepwidget.plot.words import number_text, shortened, subscripted
 from slepwidget.scene import Scene
 from slepwidget.scene.columns import Column, palettes, read_column
 
@@ -22,7 +22,7 @@ class Coloring:
     title: str
     swatches: tuple[tuple[str, str], ...] = ()
     ramp: np.ndarray | None = None
-    limits: tuple[float, float] = (0.0, 0.0)
+    ends: tuple[str, str] = ("", "")
     wheel: bool = False
 
 
@@ -107,16 +107,17 @@ def _by_selection(weights: np.ndarray) -> Coloring:
 
     if ((weights > 0) & (weights < 1)).any():
         ramp = theme.ramp([theme.NEUTRAL, theme.ACCENT])
-        return Coloring(of, "Selection weight", ramp=ramp, limits=(0.0, 1.0))
+        return Coloring(of, "Selection weight", ramp=ramp, ends=("0", "1"))
     swatches = (("selected", theme.ACCENT), ("others", theme.NEUTRAL))
     return Coloring(of, "", swatches if weights.any() else ())
 
 
 def _by_column(column: Column, title: str) -> Coloring:
     codes, texts = column.codes, column.categories
-    if codes is None or texts is None:
+    if codes is None or texts is None or column.ends:
         assert column.numbers is not None
-        return _by_number(column.numbers, title)
+        coloring = _by_number(column.numbers, title)
+        return replace(coloring, ends=column.ends or coloring.ends)
     named = list(zip(column.colored, palettes()["categories"], strict=False))
     # The last row is for the code −1.
     palette = np.tile(theme.rgb(theme.NEUTRAL), (len(texts) + 1, 1))
@@ -147,7 +148,7 @@ def _by_number(values: np.ndarray, title: str) -> Coloring:
         colors[missing[nodes]] = theme.rgb(theme.MISSING)
         return colors
 
-    return Coloring(of, title, swatches, ramp, (low, high))
+    return Coloring(of, title, swatches, ramp, (number_text(low, 3), number_text(high, 3)))
 
 
 def _by_value(values: np.ndarray, title: str, usual: float) -> Sizing:

@@ -14,7 +14,7 @@ from slepwidget.plot.look import Look, wheel_colors
 from slepwidget.plot.pen import Pen, ink, text_width
 from slepwidget.plot.picture import STROKED_EDGES, Lines, Picture, evenly, highest, leading_count
 from slepwidget.plot.placing import Camera
-from slepwidget.plot.words import number_text, status_line
+from slepwidget.plot.words import status_line
 from slepwidget.scene import Scene
 from slepwidget.scene.positions import coastlines
 from slepwidget.spectral.criteria import CONCENTRATED
@@ -152,7 +152,7 @@ def _legend(pen: Pen, look: Look, right: float) -> None:
     if coloring.title:
         x = pen.write(x, y, coloring.title, theme.MUTED) + _PAD
     if coloring.ramp is not None:
-        low, high = (number_text(limit, 3) for limit in coloring.limits)
+        low, high = coloring.ends
         x = pen.write(x, y, low, theme.INK) + 6
         for step, color in enumerate(coloring.ramp[::8]):
             pen.box((x + 3.5 * step, y - 4, x + 3.5 * step + 3.5, y + 4), ink(color))

@@ -24,12 +24,14 @@ class Column:
         codes: Into `categories`, or -1 where the value is missing.
         colored: The largest categories, which get the palette's colours in this order.
         numbers: NaN where the value is missing or infinite.
+        ends: The first and last of many dates or durations, which are coloured by their `numbers`.
     """
 
     categories: list[str] | None = None
     codes: np.ndarray | None = None
     colored: tuple[int, ...] = ()
     numbers: np.ndarray | None = None
+    ends: tuple[str, str] | None = None
 
 
 def is_numeric(values: pd.Series) -> bool:
@@ -40,6 +42,8 @@ def is_numeric(values: pd.Series) -> bool:
 
 def read_column(values: pd.Series) -> Column:
     """What a column of any type holds, for colours, sizes, labels and tooltips."""
+    if values.dtype.kind in "mM":
+        return _times(values)
     if not is_numeric(values):
         return Column(*_categories(values))
     numbers = pd.to_numeric(values).to_numpy(dtype=float, na_value=np.nan, copy=True)
@@ -49,6 +53,19 @@ def read_column(values: pd.Series) -> Column:
     if whole and 0 < len(distinct) <= len(palettes()["categories"]):
         return Column(*_categories(pd.Series(numbers).astype("Int64")), numbers)
     return Column(numbers=numbers)
+
+
+def _times(values: pd.Series) -> Column:
+    _, codes, colored = _categories(values)
+    # As one array, dates are written without a time of day if none has one.
+    texts = values.dropna().drop_duplicates().sort_values().astype(str).tolist()
+    if len(texts) <= len(colored):
+        return Column(texts, codes, colored)
+    # In nanoseconds, a span of three centuries overflows.
+    times = values[codes >= 0].to_numpy(f"{values.dtype.kind}8[us]")
+    seconds = np.full(len(values), np.nan)
+    seconds[codes >= 0] = (times - times.min()) / np.timedelta64(1, "s")
+    return Column(texts, codes, numbers=seconds, ends=(texts[0], texts[-1]))
 
 
 def _categories(values: pd.Series) -> tuple[list[str], np.ndarray, tuple[int, ...]]:

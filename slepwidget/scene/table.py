@@ -56,7 +56,9 @@ class Table:
             added = {key: old for key, old in added.items() if not key.startswith(f"{name}: in ")}
             if (memberships := values.memberships) is not None:
                 for group in memberships:
-                    added[f"{name}: in {group}"] = Added(self._aligned(memberships[group], name))
+                    title = f"{name}: in {group}"
+                    part = recipe and f"{recipe}.memberships[{group}].rename({title!r})"
+                    added[title] = Added(self._aligned(memberships[group], name), part)
             values = values.labels.astype("category")
         added[name] = Added(self._aligned(values, name), recipe)
         return Table(self.graph, added)

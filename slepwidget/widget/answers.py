@@ -33,10 +33,23 @@ def _chance(scene: Scene) -> Any:
 SOLVES: dict[str, Callable[..., Any]] = {"frame": _frame, "sweep": _sweep, "chance": _chance}
 
 
-def detect(scene: Scene, method: str, k: int) -> tuple[community.Partition, str | None]:
+def detect(scene: Scene, method: str, k: int) -> tuple[community.Partition, str]:
     """The communities that the toolbar asked for, and the Python that finds them again."""
     if method in _WITHOUT_K:
         return getattr(community, method)(scene.graph), f"sw.community.{method}(graph)"
     if method in _WITH_K:
         return getattr(community, method)(scene.graph, k), f"sw.community.{method}(graph, {k})"
-    return community.within(scene.slepians, k), None
+    return community.within(scene.slepians, k), f"sw.community.within({_lens_code(scene)}, {k})"
+
+
+def _lens_code(scene: Scene) -> str:
+    view, index = scene.view, scene.graph.nodes.index
+    nodes = view.weights.nonzero()[0]
+    literal = index.inferred_type in ("integer", "string")
+    code = (
+        repr(index[nodes].tolist()) if literal else f"sw.Graph(graph).nodes.index[{nodes.tolist()}]"
+    )
+    if (view.weights[nodes] < 1).any():
+        code = f"dict(zip({code}, {view.weights[nodes].tolist()}))"
+    basis = f"sw.eigenbasis(graph, {view.operator!r})"
+    return f"{basis}.slepians({code}, {view.bandwidth}, {view.criterion!r})"

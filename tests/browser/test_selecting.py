@@ -165,3 +165,25 @@ def test_a_finger_draws_a_lasso_and_two_pinch(view):
     touch("End")
     assert differ(before, view.picture(view.network))
     view.has_selected(12)
+
+
+def test_the_click_that_closes_a_menu_keeps_the_selection(view):
+    view.press("west", "Style")
+    nowhere = view.within(view.network, (0.02, 0.98))[0]
+    view.page.mouse.click(*nowhere)
+    expect(view.picker("Size")).to_be_hidden()
+    view.press("Selection", "Grow by neighbours")
+    view.has_selected(32)
+    view.page.mouse.click(*nowhere)
+    view.has_selected(0)
+
+
+@pytest.mark.screen(narrow=True)
+def test_a_long_caption_does_not_move_the_view_from_under_the_lasso(page, tmp_path):
+    explorer = sw.explore(grid(), ["n00"])
+    explorer.keep("Corner", "A caption that takes several lines. " * 8)
+    view = ExplorerView.exported(page, explorer, tmp_path)
+    before = view.network.bounding_box()
+    view.drag(around(view, 0, 0, 3, 2))
+    view.has_selected(12)
+    assert view.network.bounding_box() == before

@@ -207,3 +207,67 @@ def test_full_screen_and_the_account_of_the_graph(view):
     assert view.picture(view.network).shape[0] > height
     view.press("Help and about this graph")
     expect(view.root.get_by_text(re.compile("32 nodes · 160 edges"))).to_be_visible()
+
+
+def test_dates_get_a_ramp_and_hundreds_of_categories_a_list(show):
+    days = pd.date_range("1700-01-01", periods=450, freq="YS", unit="ns")
+    nodes = pd.DataFrame({"day": days, "kind": [f"kind {k:03}" for k in range(450)]})
+    graph = sw.Graph(nx.path_graph(450), nodes=nodes)
+    view = show(graph, color="kind")
+    view.press("438 more")
+    expect(view.button("kind 000")).to_be_in_viewport()
+    expect(view.legend).to_contain_text("the other 50")
+    view.picker("Colour").select_option("day")
+    expect(view.legend).to_have_text("day1700-01-012149-01-01Size: degree")
+    view.search("1759-01-01")
+    assert view.copied(graph).selection == [59]
+
+
+def test_a_vector_past_the_bandwidth_is_explained(view):
+    view.picker("First axis").select_option("s5")
+    expect(view.root).to_contain_text("There is no s₅ below W = 5")
+    view.type_bandwidth(5)
+    expect(view.root).not_to_contain_text("There is no")
+
+
+def test_another_operator_rounds_the_bandwidth_to_the_end_of_its_tie(show):
+    tour = [{"name": "Corner", "selection": [(0, 0, 0, 0)], "operator": "laplacian"}]
+    view = show(nx.hypercube_graph(4), bandwidth=4, tour=tour)
+    view.picker("Operator").select_option("laplacian")
+    view.says("W = 5 ")
+    expect(view.knob).to_have_value("5")
+
+
+def test_copied_code_takes_a_graph_from_networkx(show):
+    graph = nx.karate_club_graph()
+    view = show(graph, color="club")
+    view.press("Officer")
+    officers = [node for node, club in graph.nodes(data="club") if club == "Officer"]
+    assert view.copied(graph).selection == officers
+
+
+def test_in_jupyterlab_in_a_row_with_communities_and_after_a_restart(notebook):
+    source = "import ipywidgets, slepwidget as sw\n"
+    source += "explorer = sw.explore(sw.datasets.depression(), range(1, 17), bandwidth=6)\n"
+    source += "ipywidgets.HBox([ipywidgets.IntSlider(), explorer])"
+    view = ExplorerView(notebook.open([source]).run(0)).ready()
+    expect(view.button("Full screen")).to_be_in_viewport(ratio=1)
+    view.network.press("ArrowUp")
+    assert view.tooltip.get_by_text("weighted degree").bounding_box()["height"] < 20
+
+    graph = sw.datasets.depression()
+    inside = sw.community.within(sw.eigenbasis(graph).slepians(range(1, 17), 6), 4)
+    view.press("Communities", "Inside the lens")
+    expect(view.legend).to_contain_text("within")
+    view.press("2")
+    assert view.copied(graph).scene.table.frame["within"].dropna().tolist() == list(inside.labels)
+    view.press("Communities", "Fuzzy c-means")
+    view.picker("Colour").select_option("fuzzy_cmeans: in 2")
+    expect(view.button("Use as a weighted selection")).to_be_visible()
+    assert view.copied(graph).color == "fuzzy_cmeans: in 2"
+
+    notebook.page.evaluate("panel.sessionContext.restartKernel()")
+    view.press("Communities", "Leiden")
+    expect(view.root).to_contain_text("lost its kernel")
+    view.picker("Operator").select_option("laplacian")
+    expect(view.root).to_contain_text("If the kernel has restarted")

@@ -23,6 +23,9 @@ function methodPickers({ session, signal }: Context): HTMLElement {
       operator: value as Operator,
       ...(undefinedThere && { criterion: "concentration" }),
     });
+    // With no Python to do it, a bandwidth that now cuts a tie is rounded here.
+    const { bandwidth } = session.state;
+    if (!session.kernel && !session.bandwidths.includes(bandwidth)) session.setBandwidth(bandwidth);
   });
   operators.title = "The matrix whose eigenvectors make the band";
   const criteria = picker("Criterion", (value) =>

@@ -7,7 +7,8 @@ import { button, h, iconButton, setPressed, setText } from "./dom";
 /** The named selections, in order, with the caption of the one on show. */
 export function tour({ session, signal }: Context): HTMLElement {
   const chips = h("span", "sw-stops");
-  const caption = h("span", "sw-caption");
+  const caption = h("span");
+  const room = h("span", "sw-caption", caption);
   let current = -1;
 
   const visit = (at: number) => {
@@ -19,9 +20,10 @@ export function tour({ session, signal }: Context): HTMLElement {
     const { length } = session.state.tour;
     visit((Math.max(current, by < 0 ? 0 : -1) + by + length) % length);
   };
-  const forget = iconButton("close", "Forget this named selection", () => {
-    session.change({ tour: session.state.tour.toSpliced(current, 1) });
-  });
+  const drop = () => session.change({ tour: session.state.tour.toSpliced(current, 1) });
+  const forget = button("Forget", drop, "sw-link");
+  forget.ariaLabel = forget.title = "Forget this named selection";
+  forget.hidden = !session.kernel;
 
   function mark(): void {
     const { tour, weights, bandwidth, operator, criterion, brushing } = session.state;
@@ -38,7 +40,7 @@ export function tour({ session, signal }: Context): HTMLElement {
     }
     for (const [at, chip] of [...chips.children].entries()) setPressed(chip, at === current);
     setText(caption, tour[current]?.caption ?? "");
-    forget.hidden = current < 0 || !session.kernel;
+    forget.style.visibility = current < 0 ? "hidden" : "";
   }
 
   const element = h(
@@ -47,12 +49,16 @@ export function tour({ session, signal }: Context): HTMLElement {
     iconButton("left", "Previous named selection", step(-1)),
     iconButton("right", "Next named selection", step(1)),
     chips,
-    caption,
+    room,
     forget,
   );
   session.watch(["tour"], signal, () => {
     const { tour } = session.state;
     element.hidden = tour.length === 0;
+    room.dataset.longest = tour.reduce(
+      (longest, { caption }) => (caption.length > longest.length ? caption : longest),
+      "",
+    );
     chips.replaceChildren(
       ...tour.map(({ name }, at) => button(shortened(name, 32), () => visit(at), "sw-chip")),
     );

@@ -10,9 +10,9 @@ import {
   FONT_SIZE,
   type Picture,
 } from "../render/picture";
-import { formatNumber, shortened } from "../state/names";
+import { shortened } from "../state/names";
 import type { Context, Look } from "../views/context";
-import { stops } from "../views/legend";
+import { rampEnds, stops } from "../views/legend";
 import type { Panel } from "../views/panel";
 import { statusText } from "../views/status";
 
@@ -132,7 +132,8 @@ function addLegend(
   };
   const { title, ramp, wheel, swatches } = coloring;
   write(shortened(title, 60));
-  if (ramp) gradient(ramp.colors, formatNumber(ramp.low, 3), formatNumber(ramp.high, 3));
+  const [low, high] = rampEnds(coloring);
+  if (ramp) gradient(ramp.colors, low, high);
   if (wheel) gradient(theme.angle, "0°", "360°");
   const named = swatches.filter(({ color }) => color !== theme.neutral);
   const others = named.length < swatches.length ? [{ text: "others", color: theme.neutral }] : [];

@@ -3,6 +3,8 @@ import type { State } from "../state/session";
 import type { Settings } from "../state/settings";
 
 const LINE = 96;
+/** The user's `graph` may be networkx's or a matrix, which have no table of nodes. */
+const NODES = "sw.Graph(graph).nodes";
 
 /** A setting at its default is left out. */
 const DEFAULTS: Partial<Settings> = {
@@ -50,10 +52,10 @@ function selectionCode({ graph, columns }: State, weights: Float64Array): string
       !codes?.every((other, node) => (other === code) === weights[node] > 0)
     )
       continue;
-    return `graph.nodes[${literal(name)}] == ${literal(categories?.[code])}`;
+    return `${NODES}[${literal(name)}] == ${literal(categories?.[code])}`;
   }
   const label = (node: number) =>
-    graph?.literal ? literal(graph.labels[node]) : `graph.nodes.index[${node}]`;
+    graph?.literal ? literal(graph.labels[node]) : `${NODES}.index[${node}]`;
   if (hard) return wrapped("[", nodes.map(label), "]");
   return wrapped(
     "{",

@@ -77,7 +77,7 @@ function byNumber(values: Float32Array | Float64Array, title: string, theme: The
 }
 
 function byColumn(column: Column, theme: Theme): Coloring {
-  if (column.codes) return byCategory(column, theme);
+  if (column.codes && !column.ends) return byCategory(column, theme);
   return { ...byNumber(column.numbers as Float64Array, column.name, theme), column };
 }
 

@@ -41,8 +41,8 @@ export function search(graph: GraphPart, columns: Iterable<Column>, typed: strin
     return score && score + (score === 3 && graph.labels[node] === typed.trim() ? 0.75 : 0.5);
   });
   const texts = new Map<number, string>();
-  for (const { categories, codes, numbers } of columns) {
-    if (!categories || !codes || numbers) continue;
+  for (const { categories, codes, numbers, ends } of columns) {
+    if (!categories || !codes || (numbers && !ends)) continue;
     const close = foldAll(categories).map((text) => closeness(text, query));
     for (let node = 0; node < codes.length; node++) {
       if (!(close[codes[node]] > scores[node])) continue;

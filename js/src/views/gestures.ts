@@ -12,6 +12,8 @@ interface Drag {
   begun: boolean;
   mode: Mode;
   before: Float64Array;
+  /** The press closed a menu, so as a click it has done its work. */
+  dismisses: boolean;
 }
 
 /** Mouse, pen and touch on a panel: brush, click, hover, pan, turn, pinch and wheel. */
@@ -48,7 +50,9 @@ export function listenToPointers(panel: Panel, { session }: Context): void {
     if (pointers.size > 1) return;
     const { tool, weights } = session.state;
     const moves = tool === "move" || event.button !== 0;
-    drag = { start: pixelOf(event), moves, begun: false, mode: modeOf(event), before: weights };
+    const dismisses = !!canvas.closest(".slepwidget")?.querySelector(".sw-sheet:not([hidden])");
+    const [start, mode] = [pixelOf(event), modeOf(event)];
+    drag = { start, moves, begun: false, mode, before: weights, dismisses };
   });
 
   canvas.addEventListener("pointermove", (event) => {
@@ -77,7 +81,7 @@ export function listenToPointers(panel: Panel, { session }: Context): void {
   canvas.addEventListener("pointerup", (event) => {
     pointers.delete(event.pointerId);
     if (drag && panel.brush) session.select(brushed(drag, panel.brush));
-    else if (drag && !drag.begun && event.button === 0) {
+    else if (drag && !drag.begun && !drag.dismisses && event.button === 0) {
       const touch = event.pointerType === "touch";
       const node = panel.nodeAt(drag.start, touch ? 12 : 3);
       if (touch) panel.point(node);

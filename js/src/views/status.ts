@@ -1,11 +1,15 @@
 import { beforePaint, button, h, iconButton, setText } from "../controls/dom";
-import { formatCount } from "../state/names";
-import { tally } from "../state/selection";
-import type { Shown } from "../state/session";
+import { formatCount, subscripted } from "../state/names";
+import { same, tally } from "../state/selection";
+import type { Session, Shown, State } from "../state/session";
+import { shadeOf } from "../state/solving";
 import type { Context } from "./context";
 
 /** Just above ½, so that rounding does not decide a symmetric graph's exact halves. */
 export const CONCENTRATED = 0.5 + 1e-6;
+
+/** A wait is explained only once it is long enough to be noticed. */
+const PATIENCE_MS = 1000;
 
 function concentratedIn({ frame }: Shown): number {
   return frame.concentrations.filter((mu) => mu > CONCENTRATED).length;
@@ -39,6 +43,30 @@ function adviceFor(shown: Shown, { session }: Context): string | null {
   return heavy ? basis.advice.unconcentrated : basis.advice.lightWeights;
 }
 
+/** A Slepian vector that was asked for and lies past the bandwidth is drawn as zero. */
+function absentVector({ frame }: Shown, state: State): string | null {
+  const absent = [...(state.axes ?? []), shadeOf(state)].find(
+    (name) => name?.startsWith("s") && Number(name.slice(1)) > frame.bandwidth,
+  );
+  if (!absent) return null;
+  return `There is no ${subscripted(absent)} below W = ${absent.slice(1)}: raise the bandwidth, or choose another vector.`;
+}
+
+/** What the picture on screen is still waiting for, if anything. */
+function awaited({ state, bandwidths }: Session, overdue: boolean): string | null {
+  const { shown, bandwidth, operator, criterion, weights, brushing } = state;
+  if (!shown) return null;
+  if (shown.operator !== operator || bandwidth > (bandwidths.at(-1) ?? bandwidth)) {
+    const hint = overdue ? ". If the kernel has restarted, run the cell again." : "";
+    return `Waiting for Python to solve the basis${hint}`;
+  }
+  const behind =
+    shown.frame.bandwidth !== bandwidth ||
+    shown.criterion !== criterion ||
+    !same(shown.weights, weights);
+  return behind && overdue && !brushing ? `Solving at W = ${bandwidth}` : null;
+}
+
 /** How to read the frame, for when there is nothing to warn of. */
 function readingOf({ frame, weights }: Shown): string {
   if (tally(weights).count === 0)
@@ -58,14 +86,14 @@ export function statusArea(context: Context): HTMLElement {
   const dismiss = iconButton("close", "Dismiss", () => session.set({ notice: null }));
   const note = h("div", { class: "sw-note", "aria-live": "polite" }, bar, sentence, local, dismiss);
 
-  const update = () => {
-    const { shown, work, notice, bandwidth, operator } = session.state;
+  let timer = 0;
+  const update = (overdue: boolean) => {
+    const { shown, work, notice } = session.state;
+    clearTimeout(timer);
+    if (!overdue) timer = window.setTimeout(() => update(true), PATIENCE_MS);
     setText(line, shown ? statusText(shown) : "Loading…");
-    const coming =
-      shown &&
-      (shown.operator !== operator || bandwidth > (session.bandwidths.at(-1) ?? bandwidth));
-    const waiting = work?.task ?? (coming ? "Waiting for Python to solve the basis" : null);
-    const advice = shown && adviceFor(shown, context);
+    const waiting = work?.task ?? awaited(session, overdue);
+    const advice = shown && (absentVector(shown, session.state) ?? adviceFor(shown, context));
     const fragile = shown?.frame.fragile && !waiting && !notice && !advice;
     setText(sentence, notice ?? waiting ?? advice ?? (shown ? readingOf(shown) : ""));
     note.classList.toggle("sw-refusal", notice !== null);
@@ -76,7 +104,21 @@ export function statusArea(context: Context): HTMLElement {
     else bar.removeAttribute("value");
   };
   // In step with the panels' paints, so that the line never runs ahead of the picture.
-  const keys = ["shown", "work", "notice", "bandwidth", "operator", "bases"] as const;
-  session.watch([...keys], signal, beforePaint(signal, update));
+  const keys = [
+    "shown",
+    "work",
+    "notice",
+    "bandwidth",
+    "operator",
+    "bases",
+    "weights",
+    "criterion",
+  ] as const;
+  session.watch(
+    [...keys],
+    signal,
+    beforePaint(signal, () => update(false)),
+  );
+  signal.addEventListener("abort", () => clearTimeout(timer));
   return h("div", "sw-footer", line, note);
 }

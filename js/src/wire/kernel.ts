@@ -49,7 +49,12 @@ export class ModelKernel implements Kernel {
     // Every browser tab on this kernel hears each reply, so the ids must not collide.
     const id = crypto.getRandomValues(new Uint32Array(2)).join("-");
     const buffers: ArrayBuffer[] = [];
-    this.model.send({ id, question, details: pack(details, buffers) }, undefined, buffers);
+    const message = { id, question, details: pack(details, buffers) };
+    try {
+      this.model.send(message, undefined, buffers);
+    } catch (cause) {
+      throw new Error("This view has lost its kernel. Run the cell again.", { cause });
+    }
     return new Promise((resolve, reject) => {
       this.waiting.set(id, ({ answer, error }, received) => {
         if (error) reject(new Error(error));

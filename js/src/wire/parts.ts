@@ -11,6 +11,8 @@ export interface Column {
   colored: number[];
   /** NaN where the value is missing or infinite. */
   numbers: Float64Array | null;
+  /** The first and last of many dates or durations, which are coloured by their `numbers`. */
+  ends: string[] | null;
   /** It is a text column of the graph's own, so Python can pick its rows by `== "text"`. */
   comparable: boolean;
   /** It was added to the explorer. A recipe is the Python that makes it again. */
