@@ -92,7 +92,9 @@ def count_title_rows(
             # Between blanks, a title falls apart into as many cells as it has words.
             is_prose = sep == BLANKS and sum(map(is_word, rows[count])) > 1
             fits = len(rows[count]) in (width, width - 1)
-            if not is_prose or fits or not any(map(is_number, rows[-1])):
+            # "New York Boston 3" is an edge with a blank in a name, if rows like it follow at once.
+            is_edge = is_datum and is_word(rows[-1][0]) and not after_a_gap(count + 1)
+            if not is_prose or fits or is_edge or not any(map(is_number, rows[-1])):
                 break
         count += 1
     gap = next((i for i in range(count + 1, last) if after_a_gap(i)), None)

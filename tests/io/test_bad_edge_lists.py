@@ -28,6 +28,7 @@ LONG = "".join(f"n{i},n{i + 1},1\n" for i in range(100))
         ("from,to,weight\na,b,1,5\nb,c,2,5\n", "3 names.*4 cells"),
         ("from,to,weight\n" + LONG + "Lee, A,x,1\n", "line 102: it has 4 cells"),
         ("from to\na b\nNew York b\n", "line 3: it has 3 cells"),
+        ("New York Boston 3\nOslo Rome 2\nRome Bern 1\nBern Oslo 4\n", "3 of the table's 4 cells"),
         ("from,to\na,b\nfrom,to\nb,c\n", "line 3: it repeats the header"),
         ("Ann,Bob\nsource,target\nc,d\nd,Ann\n", "line 2: it looks like a header"),
         ("0.1,0.2\n0.3,0.4\n0.5,0.7\n", "fractions"),
