@@ -24,16 +24,19 @@ export function concentrationMap(context: Context): {
   const canvas = h("canvas", { "aria-hidden": "true" });
   const [top, bottom] = [h("span"), h("span")];
   let [width, height] = [0, 0];
+  let worded = false;
 
   const repaint = beforePaint(signal, () => {
     const { sweep, weights } = session.state;
     const { theme } = look.state;
     const widest = session.bandwidths.at(-1);
     if (!width || !widest) return;
+    worded = false;
     const pen = sharpContext(canvas, width, height);
     const across = (bandwidth: number) => (width * (bandwidth - 0.5)) / widest;
     // Words go on the side of the knob that has room for them.
     const write = (text: string, from: number, y: number) => {
+      worded = true;
       const knob = across(session.state.bandwidth);
       const sides = [
         [from, knob],
@@ -89,7 +92,8 @@ export function concentrationMap(context: Context): {
     [width, height] = size;
     repaint();
   });
-  session.watch(["sweep", "bases", "operator", "bandwidth"], signal, repaint);
+  session.watch(["sweep", "bases", "operator"], signal, repaint);
+  session.watch(["bandwidth"], signal, () => worded && repaint());
   look.watch(["theme"], signal, repaint);
   return { canvas, ranks: h("div", { class: "sw-ranks", "aria-hidden": "true" }, top, bottom) };
 }

@@ -1,9 +1,7 @@
 import type { Column } from "../wire/parts";
 import type { State } from "./session";
 
-export function formatCount(count: number): string {
-  return count.toLocaleString("en-US");
-}
+export const formatCount: (count: number) => string = new Intl.NumberFormat("en-US").format;
 
 export function formatNumber(value: number, digits = 5): string {
   if (Number.isInteger(value) && Math.abs(value) < 1e15) return String(value).replace("-", "−");

@@ -67,6 +67,7 @@ export class Panel {
   private content: Content | null = null;
   private size: Pixel = [0, 0];
   private pointed = false;
+  private stale = false;
   private restTimer = 0;
   private readonly camera = remembered((extent: Extent, zoom: Zoom, size: Pixel) => {
     return new Camera(extent, zoom, ...size);
@@ -92,7 +93,12 @@ export class Panel {
     );
     const { canvas, tooltip } = this.overlay;
     this.element = h("div", "sw-stage", this.canvas, canvas, zoomer, tooltip);
-    this.repaint = beforePaint(signal, (now) => this.paint(now));
+    const paintIfStale = () => this.stale && this.paint(performance.now());
+    const beforeNextFrame = beforePaint(signal, paintIfStale);
+    this.repaint = () => {
+      this.stale = true;
+      beforeNextFrame();
+    };
     this.repaintOverlay = beforePaint(signal, () => this.paintOverlay());
 
     onResize(this.element, signal, (width, height) => {
@@ -103,6 +109,8 @@ export class Panel {
     const drawn: (keyof State)[] = [zoomKey, "label", "columns", "edges", "edgeList"];
     session.watch([...drawn, ...keys], signal, this.repaint);
     look.watch(["theme", "coloring", "sizing"], signal, this.repaint);
+    // A solution comes between the browser's frames, so it is drawn in the wait for the next.
+    session.watch(["shown"], signal, () => queueMicrotask(paintIfStale));
     session.watch(["hover"], signal, this.repaintOverlay);
     session.watch(["weights"], signal, () => {
       frame.disabled = tally(session.state.weights).count === 0;
@@ -187,6 +195,7 @@ export class Panel {
   }
 
   private paint(now: number): void {
+    this.stale = false;
     if (this.size[0] === 0 || this.size[1] === 0) return;
     const { state } = this.context.session;
     const { theme, coloring, sizing } = this.context.look.state;
