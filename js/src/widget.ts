@@ -60,8 +60,8 @@ class Connection {
     }
     const { solving, stop } = this.running;
     const timers = [
-      // After a reload of the page, what Python sent is gone. And inside another widget, Python
-      // cannot tell when a large graph's view is shown.
+      // After a reload of the page, what Python sent is gone. And in a host without IPython, a
+      // large graph's basis waits to be asked for.
       setTimeout(
         () => session.basis || this.kernel.ask("parts", { begun: this.begun }),
         UNASKED_MS,

@@ -105,6 +105,11 @@ def held_columns(basis: Eigenbasis) -> int:
     return int(fitting.max(initial=0))
 
 
+def reach_part(basis: Eigenbasis) -> Part:
+    """The bandwidths of a basis, so that the knob has its range before the vectors arrive."""
+    return {"kind": "reach", "body": {"operator": basis.operator, "ends": basis.tie_ends.tolist()}}
+
+
 def basis_part(basis: Eigenbasis, held: int) -> Part:
     """The basis, with the vectors of its first `held` columns, which must end a tie."""
     precise = 8 * held * len(basis.graph) <= _FLOAT64_BYTES

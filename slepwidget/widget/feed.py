@@ -19,7 +19,7 @@ Wanted = tuple[str, object, Callable[[], parts.Part]]
 # Tooltips and the search use the columns that fit in this. Any other is sent when it is shown.
 _UNUSED_CELLS = 3_000_000
 # Messages arrive in order, so a larger graph's edges and basis would hold up its own display.
-QUICK_NODES = 8000
+QUICK_NODES = 1000
 
 
 class Feed:
@@ -55,8 +55,11 @@ def _column(scene: Scene, name: str) -> Wanted:
 
 
 def _first_paint(scene: Scene) -> Iterator[Wanted]:
-    graph = scene.graph
+    graph, table = scene.graph, scene.table
+    names = list(table.frame.columns)
     yield "frame", graph, lambda: parts.frame_part(scene.frame)
+    yield "reach", graph, lambda: parts.reach_part(scene.basis)
+    yield "catalog", table, lambda: parts.catalog_part(table, names, position_choices(table.frame))
     yield from (_column(scene, name) for name in scene.used_columns)
     yield "positions", scene.positions, partial(parts.positions_part, scene.positions)
     yield "graph", graph, lambda: parts.graph_part(graph, graph.summary().splitlines())
@@ -64,10 +67,8 @@ def _first_paint(scene: Scene) -> Iterator[Wanted]:
 
 def _the_rest(scene: Scene) -> Iterator[Wanted]:
     graph, table, basis = scene.graph, scene.table, scene.basis
-    names = list(table.frame.columns)
     yield "edges", graph, partial(parts.edges_part, graph)
-    yield "catalog", table, lambda: parts.catalog_part(table, names, position_choices(table.frame))
-    for name in [*names[: _UNUSED_CELLS // len(graph)], *table.added]:
+    for name in [*table.frame.columns[: _UNUSED_CELLS // len(graph)], *table.added]:
         yield _column(scene, name)
     held = parts.held_columns(basis)
     yield f"basis {basis.operator}", basis, partial(parts.basis_part, basis, held)

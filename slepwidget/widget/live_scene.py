@@ -8,6 +8,7 @@ from typing import Any
 import anywidget
 import numpy as np
 import traitlets
+from IPython.core.getipython import get_ipython
 from IPython.display import display
 
 from slepwidget.community import Partition
@@ -82,6 +83,7 @@ class LiveScene(anywidget.AnyWidget):
         self._feed = Feed(self.send)
         self._feed.begin(scene)
         self.on_msg(self._answer)
+        _when_the_cell_ends(lambda: self._feed.show(self._scene))
 
     @property
     def scene(self) -> Scene:
@@ -195,6 +197,17 @@ class LiveScene(anywidget.AnyWidget):
         finally:
             if told:
                 self.send({"type": "work", "work": None})
+
+
+def _when_the_cell_ends(action: Callable[[], None]) -> None:
+    """A view inside another widget is displayed unannounced, and the next cell may be long."""
+    if shell := get_ipython():
+
+        def once() -> None:
+            shell.events.unregister("post_execute", once)
+            action()
+
+        shell.events.register("post_execute", once)
 
 
 def _differ(before: Any, after: Any) -> bool:

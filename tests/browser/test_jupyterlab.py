@@ -150,7 +150,7 @@ def test_past_the_browsers_columns_the_kernel_solves(notebook):
 def test_hidden_views_draw_when_revealed_and_closed_ones_let_go(notebook):
     hidden = "import ipywidgets\nfold = ipywidgets.Accordion([explorer], titles=['Open me'])\nfold"
     many = "many = [sw.explore(graph, [k + 1]) for k in range(20)]\ndisplay(*many)"
-    # As for a large graph, the basis waits until the view asks for it.
+    # As for a large graph, the basis is held back at first.
     waiting = "from slepwidget.widget import feed\nfeed.QUICK_NODES = 10\n"
     page = notebook.open([waiting + DEPRESSION + hidden, many]).page
     view = ExplorerView(notebook.run(0))

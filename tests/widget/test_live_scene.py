@@ -54,7 +54,7 @@ def test_a_large_graph_is_displayed_ahead_of_its_edges_and_basis(sent, monkeypat
     explorer = sw.explore(sw.datasets.depression(), color="group")
     explorer._ipython_display_()
     assert kinds(sent) == [
-        *("frame", "column", "positions", "graph", "display", "edges", "catalog", "basis")
+        *("frame", "reach", "catalog", "column", "positions", "graph", "display", "edges", "basis")
     ]
 
 

@@ -60,6 +60,7 @@ export class Session extends Store<State> {
       catalog: { columns: [], positions: [] },
       columns: new Map(),
       bases: {},
+      reach: null,
       opening: null,
       shown: null,
       sweep: new Map(),
@@ -80,7 +81,9 @@ export class Session extends Store<State> {
 
   /** The bandwidths that can be shown without a longer basis. */
   get bandwidths(): number[] {
-    return (this.kernel ? this.basis?.kernelEnds : this.basis?.tieEnds) ?? [];
+    const { reach, operator } = this.state;
+    if (!this.basis) return reach?.operator === operator ? reach.ends : [];
+    return this.kernel ? this.basis.kernelEnds : this.basis.tieEnds;
   }
 
   receive({ kind, body }: Part): void {

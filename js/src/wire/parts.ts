@@ -65,6 +65,12 @@ export interface BasisPart extends Omit<Basis, "degrees" | "components" | "nodes
   advice: { pastPositive: string; unconcentrated: string; lightWeights: string };
 }
 
+/** The usable bandwidths of a basis that is still on its way. */
+export interface Reach {
+  operator: Operator;
+  ends: number[];
+}
+
 export interface Parts {
   graph: GraphPart | null;
   edgeList: Edges | null;
@@ -72,6 +78,7 @@ export interface Parts {
   catalog: Catalog;
   columns: ReadonlyMap<string, Column>;
   bases: Partial<Record<Operator, BasisPart>>;
+  reach: Reach | null;
 }
 
 export type Part =
@@ -81,4 +88,5 @@ export type Part =
   | { kind: "catalog"; body: Catalog }
   | { kind: "column"; body: Column }
   | { kind: "basis"; body: BasisPart }
+  | { kind: "reach"; body: Reach }
   | { kind: "frame"; body: Frame };
