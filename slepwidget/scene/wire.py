@@ -83,6 +83,8 @@ def decode_settings(unpacked: Mapping[str, Any], nodes: int) -> dict[str, Any]:
     settings = dict(unpacked)
     if "weights" in settings:
         settings["selection"] = from_bitmap(settings.pop("weights"), nodes)
+    if "turn" in settings:
+        settings["turn"] = settings["turn"][:2]
     if "tour" in settings:
         settings["tour"] = [decode_settings(stop, nodes) for stop in settings["tour"]]
     return settings

@@ -54,7 +54,8 @@ class Setting(traitlets.TraitType[Any, Any]):
             self.tag(sync=True, to_json=self._to_json, from_json=lambda *_: _UNCHANGED)
 
     def _to_json(self, _: Any, widget: "LiveScene") -> Any:
-        return pack(encode_setting(widget.scene.view, str(self.name)))
+        value = pack(encode_setting(widget.scene.view, str(self.name)))
+        return [*value, widget._turns_set] if self.name == "turn" else value
 
     def stored(self, scene: Scene) -> Any:
         return getattr(scene.view, self._field or str(self.name))
@@ -79,6 +80,9 @@ class LiveScene(anywidget.AnyWidget):
 
     def __init__(self, scene: Scene) -> None:
         self._scene = scene
+        # The browser turns the picture by itself, and must not undo a turn that Python has set
+        # since. So a turn travels with the number of those that its sender knew of.
+        self._turns_set = 0
         super().__init__()
         self._feed = Feed(self.send)
         self._feed.begin(scene)
@@ -94,7 +98,8 @@ class LiveScene(anywidget.AnyWidget):
         """Change several settings as one step. If any is bad, none changes."""
         with self._progress_in_view():
             scene = self._scene.changed(**settings)
-        self._adopt(scene)
+        self._turns_set += "turn" in settings
+        self._adopt(scene, ["turn"] if "turn" in settings else [])
 
     def _ipython_display_(self) -> None:
         data, metadata = self._repr_mimebundle_() or ({}, {})
@@ -103,6 +108,8 @@ class LiveScene(anywidget.AnyWidget):
 
     def set_state(self, sync_data: dict[str, Any]) -> None:
         """Take what the user changed in the browser, or refuse it whole and say why there."""
+        if "turn" in sync_data and sync_data["turn"][2] != self._turns_set:
+            sync_data = {name: value for name, value in sync_data.items() if name != "turn"}
         # For our settings this only sends the echo, which settles whose change came last when
         # the user and a running cell both set one. The browser drops the echoes of a drag's past.
         super().set_state(sync_data)
@@ -126,7 +133,7 @@ class LiveScene(anywidget.AnyWidget):
         # `hold_trait_notifications` sets each trait again as it ends, which would flatten weights.
         return _UNCHANGED
 
-    def _adopt(self, scene: Scene) -> None:
+    def _adopt(self, scene: Scene, even_if_equal: Sequence[str] = ()) -> None:
         old, self._scene = self._scene, scene
         self._feed.update(scene)
         changes = []
@@ -141,7 +148,7 @@ class LiveScene(anywidget.AnyWidget):
             for name, _, after in changes
             if name in WIRE_NAMES and self._should_send_property(name, after)
         ]
-        self.send_state(news)
+        self.send_state({*news, *even_if_equal})
         for name, before, after in changes:
             self._notify_trait(name, before, after)
 

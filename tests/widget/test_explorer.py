@@ -8,7 +8,7 @@ import pytest
 
 import slepwidget as sw
 from slepwidget.errors import InputError
-from slepwidget.scene.wire import WIRE_NAMES
+from slepwidget.scene.wire import WIRE_NAMES, encode_setting, pack
 
 FIRST_GROUP = list(range(1, 9))
 
@@ -185,7 +185,9 @@ def test_every_setting_can_be_handed_to_a_new_explorer(explorer):
     names = [name for name in WIRE_NAMES if name not in ("weights", "_repick")]
     settings = {name: getattr(explorer, name) for name in names}
     twin = sw.explore(explorer.graph, explorer.weights, **settings)
-    assert twin.get_state(list(WIRE_NAMES)) == explorer.get_state(list(WIRE_NAMES))
+    for name in WIRE_NAMES:
+        ours, theirs = (pack(encode_setting(one.scene.view, name)) for one in (explorer, twin))
+        assert ours == theirs
 
 
 def test_a_display_carries_a_still_picture_and_no_basis(explorer):

@@ -69,6 +69,17 @@ def test_each_part_is_sent_once(sent):
     assert kinds(sent) == ["basis", "catalog", "column"]
 
 
+def test_a_turn_from_python_is_always_sent_and_outlasts_the_browsers_late_one(sent):
+    explorer = sw.explore(sw.datasets.depression())
+    explorer.set_state({"turn": [10, True, 0]})
+    assert explorer.turn == (10, True)
+    sent.clear()
+    explorer.turn = (10, True)
+    assert updates(sent) == [{"turn": [10, True, 1]}]
+    explorer.set_state({"turn": [20, False, 0], "bandwidth": 5})
+    assert (explorer.turn, explorer.bandwidth) == ((10, True), 5)
+
+
 def test_settings_changed_together_travel_together(sent):
     explorer = sw.explore(sw.datasets.depression(), [1], 4)
     sent.clear()
@@ -80,7 +91,7 @@ def test_a_brush_comes_back_as_the_same_label_objects(sent):
     labels = [1, "1", (0, 1), 2.5]
     explorer = sw.explore(nx.path_graph(labels), bandwidth=3)
     sent.clear()
-    explorer.set_state({"weights": pack(to_bitmap(first(3, 4))), "turn": [10, True]})
+    explorer.set_state({"weights": pack(to_bitmap(first(3, 4))), "turn": [10, True, 0]})
     assert all(a is b for a, b in zip(explorer.selection, labels[:3], strict=True))
     assert explorer.turn == (10, True)
     assert updates(sent) == []

@@ -11,6 +11,8 @@ import { steadyTurn, turned } from "./steady";
 declare const WORKER_SOURCE: string;
 
 const SETTLE_MS = 120;
+/** A solve grows as W³. Past this, LAPACK in the kernel is worth the round trip. */
+const QUICK_BANDWIDTH = 500;
 
 /** The vector that the colour names, unless a column has that name. */
 export function shadeOf({ color, columns }: State): string | null {
@@ -124,7 +126,8 @@ export class Solving {
     const eigenvectors = [...(axes ?? []), request.shade].filter((name) => name?.startsWith("u"));
     const columns = eigenvectors.map((name) => Number(name?.slice(1)));
     const number = ++this.requests;
-    this.solverFor(Math.max(bandwidth ?? basis.autoLimit, ...columns))
+    const local = this.solverFor(Math.max(bandwidth ?? basis.autoLimit, ...columns));
+    ((bandwidth ?? 0) > QUICK_BANDWIDTH ? (this.remote ?? local) : local)
       ?.frame(request)
       .then((frame) => {
         if (!frame || number < this.latestShown) return;

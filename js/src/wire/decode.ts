@@ -1,4 +1,4 @@
-import type { Settings, Stop } from "../state/settings";
+import type { Settings, Stop, Turn } from "../state/settings";
 import { pack, unpack } from "./arrays";
 import type { Part } from "./parts";
 import { type Bitmap, fromBitmap, toBitmap } from "./weights";
@@ -16,20 +16,26 @@ export function decodePart({ kind, body }: WirePart, buffers?: ArrayBufferView[]
 }
 
 type WireStop = Omit<Stop, "weights"> & { weights: Bitmap };
+type WireSettings = { weights?: Bitmap; tour?: WireStop[]; turn?: [...Turn, set?: number] };
 
 export function decodeSettings(wire: Record<string, unknown>): Partial<Settings> {
-  const { weights, tour, ...rest } = unpack<{ weights?: Bitmap; tour?: WireStop[] }>(wire);
+  const { weights, tour, turn, ...rest } = unpack<WireSettings>(wire);
   return {
     ...rest,
+    ...(turn && { turn: [turn[0], turn[1]] }),
     ...(weights && { weights: fromBitmap(weights) }),
     ...(tour && { tour: tour.map((stop) => ({ ...stop, weights: fromBitmap(stop.weights) })) }),
   };
 }
 
-export function encodeSettings({ weights, tour, ...rest }: Partial<Settings>): object {
+export function encodeSettings({
+  weights,
+  tour,
+  ...rest
+}: Partial<Settings>): Record<string, unknown> {
   return pack({
     ...rest,
     ...(weights && { weights: toBitmap(weights) }),
     ...(tour && { tour: tour.map((stop) => ({ ...stop, weights: toBitmap(stop.weights) })) }),
-  }) as object;
+  }) as Record<string, unknown>;
 }

@@ -36,7 +36,10 @@ export class ModelKernel implements Kernel {
   flush(): void {
     clearTimeout(this.timer);
     this.timer = 0;
-    const changes = Object.entries(encodeSettings(this.unsent));
+    const encoded = encodeSettings(this.unsent);
+    // Python counts the turns that it sets, and drops one of ours that had not heard of the last.
+    if (this.unsent.turn) encoded.turn = [...this.unsent.turn, this.model.get("turn")[2]];
+    const changes = Object.entries(encoded);
     this.unsent = {};
     if (changes.length === 0) return;
     this.reporting = true;
