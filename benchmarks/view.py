@@ -86,7 +86,7 @@ def measure(notebook: harness.Notebook, nodes: int | None, contestant: str) -> d
 
 
 def main(sizes: tuple[int | None, ...] = (None, 100_000)) -> None:
-    print("| Work | Graph | slepwidget | Against | Theirs | Ratio |\n|---|---|---|---|---|---|")
+    print("| Work | Graph | slepwidget | Against | Theirs | Speed-up |\n|---|---|--:|---|--:|--:|")
     with harness.chromium(webgl=True) as browser, harness.jupyterlab() as lab:
         for nodes in sizes:
             peers = ["jupyter_scatter"] * ((nodes or 0) <= 100_000) + ["bqplot"] * (not nodes)

@@ -107,6 +107,11 @@ class Graph:
         return NodeTable(self._parts.nodes.copy(deep=False))
 
     @property
+    def labels(self) -> pd.Index:
+        """The nodes' labels, which index `nodes`."""
+        return self._parts.nodes.index.view()
+
+    @property
     def signs(self) -> sparse.csr_array | None:
         """±1 for each entry of `adjacency` if any weight was negative, else None."""
         return None if self._parts.signs is None else Matrix.of(self._parts.signs)

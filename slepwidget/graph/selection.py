@@ -35,7 +35,7 @@ def selection_weights(graph: "Graph", selection: Any) -> np.ndarray:
     >>> selection_weights(graph, {5: 0.5}).tolist()
     [0.0, 0.0, 0.5]
     """
-    index = graph.nodes.index
+    index = graph.labels
     weights = np.zeros(len(index))
     keyed = isinstance(selection, pd.Series | Mapping) and not _holds_labels(selection)
     if keyed and isinstance(selection, pd.Series) and selection.index.is_(index):
@@ -58,7 +58,7 @@ def selection_weights(graph: "Graph", selection: Any) -> np.ndarray:
 
 def label_positions(graph: "Graph", labels: Any) -> np.ndarray:
     """The rows of one label or of several, in the order given. An unknown label is an error."""
-    index = graph.nodes.index
+    index = graph.labels
     return _positions(index, _listed(index, labels))
 
 

@@ -114,14 +114,13 @@ def _number_ends(
     table: Table, first: int, sources: pd.Series, targets: pd.Series, names: list[str]
 ) -> tuple[NDArray[np.integer], pd.Index]:
     """Each edge's two positions, and the labels in order of first appearance."""
-    cells = np.column_stack([sources.to_numpy(), targets.to_numpy()]).ravel()
-    if cells.dtype != object:
-        codes, distinct = number_integers(cells)
+    if sources.dtype.kind == targets.dtype.kind == "i":
+        codes, distinct = number_integers(np.column_stack([sources, targets]).ravel())
         return codes.reshape(-1, 2), pd.Index(distinct)
-    codes, distinct = pd.factorize(cells)
-    if codes.min() < 0:
-        codes, distinct = pd.factorize(np.where(codes < 0, "", cells))
-    texts = list(map(tidy, distinct))
+    # Column by column, pandas numbers the texts without making a Python object of each.
+    by_column, spellings = pd.factorize(pd.concat([sources, targets]), use_na_sentinel=False)
+    codes, order = number_integers(by_column.reshape(2, -1).T.ravel())
+    texts = list(map(tidy, spellings[order].astype("str").fillna("").tolist()))
 
     def line_of(position: int) -> int:
         return table.row(first, int(np.argmax(codes == position)) // 2).line

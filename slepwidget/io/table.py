@@ -181,7 +181,7 @@ class Table:
                 sep=r"\s+" if self.sep == BLANKS else self.sep,
                 header=None,
                 names=columns,
-                dtype=dict.fromkeys(as_text, object),
+                dtype=dict.fromkeys(as_text, "str"),
                 keep_default_na=False,
                 na_values={i: ["", "NA", "NaN", "nan"] for i in numbers},
                 skipinitialspace=True,

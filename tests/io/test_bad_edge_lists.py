@@ -19,6 +19,7 @@ LONG = "".join(f"n{i},n{i + 1},1\n" for i in range(100))
         ("# note\n\n" + LONG + "\n#note\nx,y,#DIV/0!\n", 'line 105, column 3: "#DIV/0!"'),
         (BODY.replace("1.5", "heavy"), 'line 1, column 3: "heavy"'),
         (CLEAN.replace(",3", ",inf"), "infinite.*Zoë"),
+        ("source,target\n1\n2\n", "line 2: it has no target"),
         (CLEAN + "Eve", "line 6: it has no target"),
         (CLEAN + "Eve,An", "line 6: it has 2 of"),
         (CLEAN + "Total,,6.75\n", "line 6: it has no target"),
