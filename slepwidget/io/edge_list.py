@@ -82,9 +82,11 @@ def _frame(table: Table, first: int, ends: list[int], names: list[str]) -> pd.Da
     cells = [cell for row in table.head[first:] for i, cell in enumerate(row.cells) if i in ends]
     plain = all(re.fullmatch(r"-?\d+", cell) for cell in cells)
     plain = plain and not has_dressed_integers(table.encoded, table.sep)
-    frame = table.frame(first, names=ends, text=() if plain else ends)
-    if plain and any(end in frame and frame[end].dtype != np.int64 for end in ends):
-        frame = table.frame(first, text=ends)
+    # pandas is many times quicker at text when it is left to find the type itself.
+    frame = table.frame(first, names=ends)
+    wanted = "int64" if plain else "str"
+    if any(end in frame and frame[end].dtype != wanted for end in ends):
+        frame = table.frame(first, names=ends, text=ends)
     extra = frame.iloc[:, len(names) :].notna().any(axis=1).to_numpy()
     # In a sheet, cells beside the named columns are remarks, and never pieces of a split name.
     if extra.any() and not (table.is_sheet and first):

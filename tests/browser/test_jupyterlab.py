@@ -48,6 +48,7 @@ def test_lasso_africa_drag_the_knob_and_read_the_result_back(notebook, airports)
     assert concentrations == pytest.approx(
         sw.eigenbasis(airports).slepians(selection, 80).concentrations
     )
+    assert concentrations[:4] == pytest.approx([0.985270, 0.969116, 0.931674, 0.921090], abs=0.01)
     view.says(f"{len(selection)} of 3,281 nodes")
     view.says(f"μ₁ = {concentrations[0]:.3f}")
 

@@ -314,3 +314,8 @@ def test_what_the_csv_module_writes_comes_back(tmp_path_factory, edges, sep, lin
     expected = sw.Graph(pd.DataFrame(edges, columns=["source", "target", "weight"]))
     assert graph.nodes.index.tolist() == expected.nodes.index.tolist()
     np.testing.assert_array_equal(graph.adjacency.toarray(), expected.adjacency.toarray())
+
+
+def test_names_stay_text_where_a_long_stretch_of_them_looks_like_numbers(read):
+    graph = read("source,target\nAnn,Bob\n" + "007,7\n" * 600_000 + "True,1.0\n")
+    assert graph.nodes.index.tolist() == ["Ann", "Bob", "007", "7", "True", "1.0"]
