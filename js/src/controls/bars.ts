@@ -1,11 +1,11 @@
 import { css } from "../render/colors";
 import { FONT } from "../render/labels";
 import { sharpContext } from "../render/painter";
+import { CONCENTRATED } from "../solver/criteria";
 import { subscripted } from "../state/names";
 import { tally } from "../state/selection";
 import type { Context } from "../views/context";
-import { CONCENTRATED } from "../views/status";
-import { leadingCount } from "./concentration-map";
+import { leadingCount, strokeShannonLine } from "./concentration-map";
 import { beforePaint, h, onResize, setPressed } from "./dom";
 
 const FEWEST_SLOTS = 12;
@@ -81,12 +81,8 @@ export function bars(context: Context): HTMLElement {
     caption.hidden = !selecting;
     if (!selecting) return;
     caption.style.left = `clamp(4.5em, ${Math.round(shannonNumber * slot)}px, 100% - 4.5em)`;
-    pen.beginPath();
-    pen.moveTo(Math.round(shannonNumber * slot) + 0.5, 0);
-    pen.lineTo(Math.round(shannonNumber * slot) + 0.5, height);
-    pen.setLineDash([4, 3]);
-    pen.strokeStyle = css(theme.ink, 0.75);
-    pen.stroke();
+    const x = Math.round(shannonNumber * slot) + 0.5;
+    strokeShannonLine(pen, theme, [x, 0, x, height]);
   });
 
   onResize(canvas, signal, (...size) => {

@@ -1,6 +1,7 @@
-import { css } from "../render/colors";
+import { css, type Theme } from "../render/colors";
 import { FONT, textWidth } from "../render/labels";
 import { sharpContext } from "../render/painter";
+import type { Line } from "../render/picture";
 import { subscripted } from "../state/names";
 import { tally } from "../state/selection";
 import type { Context } from "../views/context";
@@ -13,6 +14,16 @@ export function leadingCount({ session }: Context): number {
   const shannon = (widest * tally(weights).total) / weights.length;
   const held = sweep.get(widest)?.filter((mu) => mu > 0.25).length ?? 0;
   return Math.min(widest, 80, Math.ceil(1.3 * Math.max(shannon, held)) + 6);
+}
+
+/** The same dashes mark the Shannon number on the map and on the bars. */
+export function strokeShannonLine(pen: CanvasRenderingContext2D, theme: Theme, line: Line): void {
+  pen.beginPath();
+  pen.moveTo(line[0], line[1]);
+  pen.lineTo(line[2], line[3]);
+  pen.setLineDash([4, 3]);
+  pen.strokeStyle = css(theme.ink, 0.75);
+  pen.stroke();
 }
 
 /** μ by k (up) and W (across), with the Shannon line. The knob rides on it. */
@@ -80,12 +91,8 @@ export function concentrationMap(context: Context): {
       pen.fillRect(from, 0, width - from, height);
       write("past the last positive eigenvalue", from, 14);
     }
-    pen.beginPath();
-    pen.moveTo(across(0), height);
-    pen.lineTo(across(widest), height * (1 - (widest * total) / weights.length / rows));
-    pen.setLineDash([4, 3]);
-    pen.strokeStyle = css(theme.ink, 0.75);
-    pen.stroke();
+    const end = height * (1 - (widest * total) / weights.length / rows);
+    strokeShannonLine(pen, theme, [across(0), height, across(widest), end]);
   });
 
   onResize(canvas, signal, (...size) => {

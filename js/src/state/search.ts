@@ -9,7 +9,7 @@ export interface Match {
 // These letters have no decomposition into a plain letter and an accent.
 const PLAIN: Record<string, string> = { ı: "i", ø: "o", ł: "l", đ: "d", ß: "ss", æ: "ae", œ: "oe" };
 
-export function fold(text: string): string {
+function fold(text: string): string {
   const bare = text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
   return bare.replace(/[ıøłđßæœ]/g, (letter) => PLAIN[letter]);
 }

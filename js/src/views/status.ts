@@ -1,12 +1,10 @@
 import { beforePaint, button, h, iconButton, setText } from "../controls/dom";
+import { CONCENTRATED } from "../solver/criteria";
 import { formatCount, subscripted } from "../state/names";
 import { same, tally } from "../state/selection";
 import type { Session, Shown, State } from "../state/session";
 import { shadeOf } from "../state/solving";
 import type { Context } from "./context";
-
-/** Just above ½, so that rounding does not decide a symmetric graph's exact halves. */
-export const CONCENTRATED = 0.5 + 1e-6;
 
 /** A wait is explained only once it is long enough to be noticed. */
 const PATIENCE_MS = 1000;
