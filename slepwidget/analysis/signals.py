@@ -72,7 +72,7 @@ def reconstruct(slepians: Slepians, coefficients: Any) -> Signals:
     values = _numbers(coefficients, "coefficient")
     _require_finite(coefficients.index, values, "Leave those rows out, or set them to 0.")
     vectors = slepians.take([columns[name] for name in coefficients.index])
-    return _like(coefficients, vectors @ values, slepians.basis.graph.nodes.index)
+    return _like(coefficients, vectors @ values, slepians.basis.graph.labels)
 
 
 def filter_inside(

@@ -43,7 +43,7 @@ def spectral(graph: Graph, k: int, operator: str = "normalized", *, seed: int = 
     basis = eigenbasis(core, operator, size=count)
     rows = np.zeros((len(graph), basis.round_up(count)))
     rows[kept] = basis.vectors[:, : rows.shape[1]]
-    codes = best_codes(Points(_unit_rows(rows), graph.nodes.index), k, STARTS, seed)
+    codes = best_codes(Points(_unit_rows(rows), graph.labels), k, STARTS, seed)
 
     notes = []
     if not kept.all():
@@ -118,7 +118,7 @@ def within(slepians: Slepians, k: int, *, seed: int = 0) -> Partition:
             "Raise the bandwidth, or select more nodes."
         )
     part = slepians.basis.graph.subgraph(selected)
-    points = Points(_unit_rows(slepians.take(concentrated)[selected]), part.nodes.index)
+    points = Points(_unit_rows(slepians.take(concentrated)[selected]), part.labels)
     weights = slepians.weights[selected]
     codes = best_codes(points, k, STARTS, seed, None if np.ptp(weights) == 0 else weights)
     return Partition.of("within", part, codes)

@@ -72,7 +72,7 @@ class Partition:
     @classmethod
     def of(cls, method: str, graph: Graph, codes: np.ndarray, **details: Any) -> Partition:
         """A partition of `graph` from any group codes in matrix order."""
-        return cls(method, graph.nodes.index, number_by_first_node(codes), graph, **details)
+        return cls(method, graph.labels, number_by_first_node(codes), graph, **details)
 
     @property
     def labels(self) -> pd.Series:

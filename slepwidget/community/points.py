@@ -36,7 +36,7 @@ class Points:
             data = Graph(data)
         if isinstance(data, Graph):
             rows = data.adjacency.toarray() if len(data) ** 2 <= _DENSE_CELLS else data.adjacency
-            return cls(rows, data.nodes.index, data)
+            return cls(rows, data.labels, data)
         if isinstance(data, pd.DataFrame):
             data = with_labels(data)
         rows = _numbers(data)

@@ -23,7 +23,7 @@ def node_groups(graph: Graph, groups: Any, what: str) -> pd.Series:
             columns = ", ".join(map(repr, graph.nodes.columns)) or "none"
             raise InputError(f"The node table has no column {groups!r}. Its columns: {columns}.")
         return graph.nodes[groups]
-    return align(graph.nodes.index, groups, what)
+    return align(graph.labels, groups, what)
 
 
 def from_labels(graph: Graph, labels: Any) -> Partition:

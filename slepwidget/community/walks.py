@@ -46,7 +46,7 @@ def random_walk(graph: Graph, start: Any, steps: int = 4) -> pd.DataFrame:
     for step in range(steps):
         chances[step + 1] = forward @ chances[step]
     columns = pd.RangeIndex(steps + 1, name="step")
-    return pd.DataFrame(chances.T, graph.nodes.index, columns, copy=False)
+    return pd.DataFrame(chances.T, graph.labels, columns, copy=False)
 
 
 def walk_distances(graph: Graph, steps: int = 4) -> pd.DataFrame:
@@ -92,4 +92,4 @@ def _power(graph: Graph, steps: int, task: str) -> np.ndarray:
 
 
 def _table(graph: Graph, values: np.ndarray) -> pd.DataFrame:
-    return pd.DataFrame(values, graph.nodes.index, graph.nodes.index, copy=False)
+    return pd.DataFrame(values, graph.labels, graph.labels, copy=False)

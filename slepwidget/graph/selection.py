@@ -36,6 +36,9 @@ def selection_weights(graph: "Graph", selection: Any) -> np.ndarray:
     [0.0, 0.0, 0.5]
     """
     index = graph.labels
+    if _is_mask_in_node_order(selection, index):
+        # Matching labels would take longer than the eigenproblem that follows.
+        return frozen_array(np.array(selection, dtype=np.float64))
     weights = np.zeros(len(index))
     keyed = isinstance(selection, pd.Series | Mapping) and not _holds_labels(selection)
     if keyed and isinstance(selection, pd.Series) and selection.index.is_(index):
@@ -130,6 +133,14 @@ def _is_per_node(index: pd.Index, items: pd.Index) -> bool:
             "mask, pass np.asarray(selection, dtype=bool); for labels, give each one once."
         )
     return False
+
+
+def _is_mask_in_node_order(selection: Any, index: pd.Index) -> bool:
+    if isinstance(selection, pd.Series):
+        return selection.dtype == bool and selection.index.is_(index)
+    return (
+        type(selection) is np.ndarray and selection.dtype == bool and selection.shape == index.shape
+    )
 
 
 def _checked_weights(values: pd.Series) -> np.ndarray:

@@ -40,7 +40,7 @@ def matrix(result: Partition | Graph, ax: Axes | None = None) -> Axes:
     ax, n = _axes(ax, (4.8, 4.8)), len(graph)
     image = matrix_image(graph, groups, palettes()["categories"], INK)
     ax.imshow(image, extent=(-0.5, n - 0.5, n - 0.5, -0.5), interpolation="none")
-    names = graph.nodes.index[np.argsort(groups, kind="stable")]
+    names = graph.labels[np.argsort(groups, kind="stable")]
     _name_nodes(ax.xaxis, names)
     _name_nodes(ax.yaxis, names)
     if n > _NAMED_NODES // 2:
@@ -120,7 +120,7 @@ def dendrogram(result: Partition | MergeTree, ax: Axes | None = None) -> Axes:
     ax.add_collection(LineCollection(lines, colors=colours, lw=1.4 if n <= 150 else 0.6))
     # The lowest quarter of the axes is kept for the curve.
     ax.set(xscale="log", xlim=(tree.fewest * 0.88, n + 0.5), ylim=(1.4 * n, -0.5 - 0.01 * n))
-    _name_nodes(ax.yaxis, tree.graph.nodes.index[tree.leaf_order()])
+    _name_nodes(ax.yaxis, tree.graph.labels[tree.leaf_order()])
     ax.yaxis.tick_right()
     ax.yaxis.set_label_position("right")
     ax.xaxis.set_visible(False)

@@ -53,7 +53,7 @@ def rebuild(held: Held, get: Get) -> Scene:
     graph = _rebuild_graph(held["graph"], get)
     added = {
         entry["name"]: Added(
-            decode_series(entry["column"], get).set_axis(graph.nodes.index), entry["recipe"]
+            decode_series(entry["column"], get).set_axis(graph.labels), entry["recipe"]
         )
         for entry in held["added"]
     }

@@ -26,7 +26,7 @@ _STRONGEST = 127
 
 def graph_part(graph: Graph, summary: Iterable[str]) -> Part:
     """The nodes. `summary` is the lines that the view shows under "This graph"."""
-    index = graph.nodes.index
+    index = graph.labels
     whole = index.dtype.kind in "iu" and max(abs(int(index.min())), int(index.max())) < 2**53
     body = {
         "nodes": len(graph),

@@ -167,12 +167,7 @@ def solve_slepians(
     criterion: str = "concentration",
 ) -> Slepians:
     """The Slepians of anything that `selection_weights` takes as a selection."""
-    if _is_mask_in_node_order(selection, basis.graph.nodes.index):
-        # Matching labels would take longer than the eigenproblem.
-        weights = np.array(selection, dtype=np.float64)
-    else:
-        weights = selection_weights(basis.graph, selection)
-    return solve_weighted(basis, weights, bandwidth, criterion)
+    return solve_weighted(basis, selection_weights(basis.graph, selection), bandwidth, criterion)
 
 
 def solve_weighted(
@@ -192,14 +187,6 @@ def solve_weighted(
     solution = CRITERIA[criterion](band, concentration_matrix(basis, weights, band.size))
     return Slepians(
         basis, weights, criterion, solution.values, solution.concentrations, solution.mixing
-    )
-
-
-def _is_mask_in_node_order(selection: Any, index: pd.Index) -> bool:
-    if isinstance(selection, pd.Series):
-        return selection.dtype == bool and selection.index.is_(index)
-    return (
-        type(selection) is np.ndarray and selection.dtype == bool and selection.shape == index.shape
     )
 
 

@@ -43,7 +43,7 @@ def detect(scene: Scene, method: str, k: int) -> tuple[community.Partition, str]
 
 
 def _lens_code(scene: Scene) -> str:
-    view, index = scene.view, scene.graph.nodes.index
+    view, index = scene.view, scene.graph.labels
     nodes = view.weights.nonzero()[0]
     literal = index.inferred_type in ("integer", "string")
     code = (

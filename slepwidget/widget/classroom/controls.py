@@ -43,7 +43,7 @@ class Controls:
         restart = _button("New start", lambda: setattr(lab, "seed", lab.seed + 1))
         self._last_iteration = 0
 
-        labels = results.graph.nodes.index.tolist()
+        labels = results.graph.labels.tolist()
         start = widgets.Dropdown(
             options=list(zip(node_names(results.graph), labels, strict=True)), description="Start"
         )

@@ -97,7 +97,7 @@ class Lab(widgets.VBox):
     def _begin_with(self, settings: dict[str, Any]) -> None:
         if unknown := sorted(settings.keys() - _SETTINGS):
             raise InputError(f"No setting is {unknown[0]!r}. The lab has {', '.join(_SETTINGS)}.")
-        self.start = self.graph.nodes.index[0]
+        self.start = self.graph.labels[0]
         for name in _SETTINGS:
             if name in settings:
                 setattr(self, name, settings[name])
@@ -132,7 +132,7 @@ class Lab(widgets.VBox):
     @traitlets.validate("start")
     def _known_node(self, proposal: Any) -> Any:
         (position,) = label_positions(self.graph, [proposal["value"]])
-        return self.graph.nodes.index.tolist()[position]
+        return self.graph.labels.tolist()[position]
 
     @traitlets.observe("partition")
     def _recolour(self, _: Any) -> None:
@@ -147,7 +147,7 @@ class Lab(widgets.VBox):
 
     def _on_click(self, position: int) -> None:
         if self.activity == "walk":
-            self.start = self.graph.nodes.index[position]
+            self.start = self.graph.labels[position]
         elif self._explorer is not None:
             group, degrees = self.partition.labels.iloc[position], self.partition.memberships
             members = self.partition.members(group)

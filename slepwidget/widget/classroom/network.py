@@ -22,7 +22,7 @@ _THEMES = ((theme.LIGHT, "#30353b"), (theme.DARK, "#d5d9de"))
 
 
 def node_names(graph: Graph) -> list[str]:
-    labels = graph.nodes.index.astype(object).to_series()
+    labels = graph.labels.astype(object).to_series()
     shown = graph.nodes["label"].astype(object).fillna(labels) if "label" in graph.nodes else labels
     return [str(name) for name in shown]
 
