@@ -23,7 +23,7 @@ from threadpoolctl import threadpool_limits
 
 import slepwidget as sw
 from benchmarks.graphs import planted
-from slepwidget.effort import report_progress_to
+from slepwidget.progress import report_progress_to
 from slepwidget.spectral import disk_cache, memory_cache
 
 TOLERANCE = 1e-8

@@ -22,8 +22,8 @@ from scipy import sparse
 
 import slepwidget as sw
 from benchmarks.graphs import planted
-from slepwidget.effort import report_progress_to
-from slepwidget.graph.layout import force_layout
+from slepwidget.layout import force_layout
+from slepwidget.progress import report_progress_to
 
 SIZES = (10_000, 100_000, 1_000_000)
 PEAK_UNIT = 1 if sys.platform == "darwin" else 1024

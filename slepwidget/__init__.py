@@ -7,11 +7,11 @@ __version__ = "0.1.0"
 
 if TYPE_CHECKING:
     from slepwidget import analysis, build, community, datasets, errors, plot
+    from slepwidget.classroom import lab
     from slepwidget.errors import SlepwidgetError
     from slepwidget.graph import Graph
     from slepwidget.io import read
     from slepwidget.spectral import Eigenbasis, Slepians, eigenbasis
-    from slepwidget.widget.classroom import lab
     from slepwidget.widget.explorer import Explorer, explore, load
 
 __all__ = [
@@ -42,7 +42,7 @@ _HOMES = {
     "SlepwidgetError": "errors",
     "eigenbasis": "spectral",
     "explore": "widget.explorer",
-    "lab": "widget.classroom",
+    "lab": "classroom",
     "load": "widget.explorer",
     "read": "io",
 }

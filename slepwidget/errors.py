@@ -1,8 +1,47 @@
 """The package's errors. Each message names the cause and the way out."""
 
+from collections.abc import Callable
+
+Spelling = Callable[[str, object], str]
+
+
+class Advice:
+    """Arguments that would get past an error, and the case in which they are right.
+
+    >>> print(InputError("It is square.", Advice("if it is a matrix", layout="matrix")))
+    It is square. Pass layout='matrix' if it is a matrix.
+    """
+
+    def __init__(self, case: str = "", /, **arguments: object) -> None:
+        self.case = case
+        self.arguments = arguments
+
+    def text(self, spell: Spelling) -> str:
+        spelled = ", ".join(spell(name, value) for name, value in self.arguments.items())
+        return f"{spelled} {self.case}".rstrip()
+
 
 class SlepwidgetError(Exception):
-    """The base of every error that the package raises on purpose."""
+    """The base of every error that the package raises on purpose.
+
+    `advice` holds the arguments that the message suggests, so that the command line can spell
+    them as flags.
+    """
+
+    def __init__(self, cause: str, *advice: Advice) -> None:
+        super().__init__(cause)
+        self.cause = cause
+        self.advice = advice
+
+    def message(self, spell: Spelling) -> str:
+        """The cause and the advice, with each argument written by `spell`."""
+        if not self.advice:
+            return self.cause
+        *others, last = (advice.text(spell) for advice in self.advice)
+        return f"{self.cause} Pass {'; '.join([*others, 'or ' + last]) if others else last}."
+
+    def __str__(self) -> str:
+        return self.message(lambda name, value: f"{name}={value!r}")
 
 
 class InputError(SlepwidgetError, ValueError):

@@ -7,9 +7,9 @@ import pandas as pd
 
 from slepwidget.analysis.arguments import check_slepians
 from slepwidget.analysis.shuffle import Shuffler
-from slepwidget.effort import progress
+from slepwidget.checks import whole_number
 from slepwidget.errors import InputError
-from slepwidget.graph.arguments import whole_number
+from slepwidget.progress import progress
 from slepwidget.spectral import Slepians
 from slepwidget.spectral.concentration import concentrations
 from slepwidget.spectral.conventions import Floats
@@ -72,8 +72,8 @@ def chance(slepians: Slepians, *, draws: int = 199, seed: int = 0) -> Chance:
     0.005
     """
     check_slepians(slepians, needs_selection=True)
-    whole_number(draws, "draws", least=_FEWEST_DRAWS)
-    whole_number(seed, "seed", least=0)
+    draws = whole_number(draws, "draws", least=_FEWEST_DRAWS)
+    seed = whole_number(seed, "seed", least=0)
     weights = slepians.weights
     if weights.min() == weights.max():
         raise InputError("Every node is selected alike, so there is no other selection to draw.")

@@ -7,7 +7,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from slepwidget.analysis.arguments import check_slepians
-from slepwidget.graph.arguments import whole_number
+from slepwidget.checks import whole_number
 from slepwidget.spectral import Slepians
 from slepwidget.spectral.concentration import concentration_matrix
 from slepwidget.spectral.criteria import CONCENTRATED
@@ -42,7 +42,7 @@ def reaching_in(
     """
     check_slepians(slepians, needs_selection=True)
     if top is not None:
-        whole_number(top, "top", least=1)
+        top = whole_number(top, "top", least=1)
     table = _ranked(slepians, np.flatnonzero(slepians.weights == 0)).iloc[:top]
     return _labelled(slepians, table, columns)
 

@@ -8,8 +8,8 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from slepwidget.analysis.arguments import check_slepians
+from slepwidget.checks import whole_number
 from slepwidget.errors import InputError
-from slepwidget.graph.arguments import whole_number
 from slepwidget.graph.table import align
 from slepwidget.spectral import Slepians
 from slepwidget.spectral.conventions import Floats
@@ -139,7 +139,7 @@ def _response(
 def _count(slepians: Slepians, first: int | None) -> int:
     if first is None:
         return slepians.bandwidth
-    whole_number(first, "first", least=1)
+    first = whole_number(first, "first", least=1)
     return min(first, slepians.bandwidth)
 
 

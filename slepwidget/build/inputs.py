@@ -12,7 +12,7 @@ from slepwidget.errors import InputError
 from slepwidget.graph.columns import as_numbers, plain_name
 from slepwidget.graph.labels import label_index, require_distinct
 from slepwidget.graph.table import has_row_numbers
-from slepwidget.graph.wording import quote
+from slepwidget.wording import quote
 
 # The peak while the adjacency rule runs.
 BYTES_PER_EDGE = 120

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from slepwidget.effort import progress
 from slepwidget.errors import ConvergenceError
+from slepwidget.progress import progress
 
 PENALTIES = 100
 LOWEST_SHARE = 0.01

@@ -7,11 +7,11 @@ import pandas as pd
 from scipy import sparse
 
 from slepwidget.build.inputs import BYTES_PER_EDGE, as_frame, labels_of, numbers_of, with_labels
-from slepwidget.effort import require_memory
 from slepwidget.errors import InputError
 from slepwidget.graph import Graph, Origin
 from slepwidget.graph.edges import graph_from_edges
-from slepwidget.graph.wording import count, quote
+from slepwidget.memory import require_memory
+from slepwidget.wording import count, quote
 
 
 def shared(table: Any, *, nodes: Any = None) -> Graph:

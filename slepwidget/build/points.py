@@ -13,12 +13,12 @@ from slepwidget.build.inputs import (
     numbers_of,
     with_labels,
 )
-from slepwidget.effort import require_memory
+from slepwidget.checks import number_above, whole_number
 from slepwidget.errors import InputError
 from slepwidget.graph import Graph, Origin
-from slepwidget.graph.arguments import number_above, whole_number
 from slepwidget.graph.edges import graph_from_edges
-from slepwidget.graph.wording import count, quote
+from slepwidget.memory import require_memory
+from slepwidget.wording import count, quote
 
 # Past this many dimensions a tree visits most points anyway, and blocks of products are faster.
 _TREE_DIMENSIONS = 12
@@ -41,7 +41,7 @@ def neighbors(points: Any, k: int = _NEIGHBORS, *, nodes: Any = None) -> Graph:
     """
     frame, coordinates = _read(points)
     size = len(coordinates)
-    if whole_number(k, "k", least=1) >= size:
+    if (k := whole_number(k, "k")) >= size:
         raise InputError(
             f"k={k} needs more than {count(size, 'point')}. Pass k={size - 1} or less."
         )

@@ -13,13 +13,13 @@ from slepwidget.build.inputs import (
     numbers_of,
 )
 from slepwidget.build.lasso import LOWEST_SHARE, best_precision
-from slepwidget.effort import require_memory
+from slepwidget.checks import whole_number
 from slepwidget.errors import InputError
 from slepwidget.graph import Graph, Origin
-from slepwidget.graph.arguments import whole_number
 from slepwidget.graph.edges import graph_from_edges
 from slepwidget.graph.rule import check_negative
-from slepwidget.graph.wording import count, quote, quote_some
+from slepwidget.memory import require_memory
+from slepwidget.wording import count, quote, quote_some
 
 # Any two rows correlate perfectly.
 _FEWEST_ROWS = 3

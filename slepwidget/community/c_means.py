@@ -7,11 +7,11 @@ import pandas as pd
 from scipy.sparse.csgraph import connected_components
 from scipy.spatial.distance import pdist, squareform
 
+from slepwidget.checks import number_above
 from slepwidget.community.k_means import STARTS, best_codes
 from slepwidget.community.partition import Partition, number_by_first_node
 from slepwidget.community.points import Points
-from slepwidget.effort import progress
-from slepwidget.graph.arguments import number_above
+from slepwidget.progress import progress
 
 _TOLERANCE = 1e-7
 _MAX_ITERATIONS = 5000

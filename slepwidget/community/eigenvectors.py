@@ -2,13 +2,13 @@
 
 import numpy as np
 
+from slepwidget.checks import whole_number
 from slepwidget.community.arguments import require_edges
 from slepwidget.community.k_means import STARTS, best_codes
 from slepwidget.community.partition import Partition
 from slepwidget.community.points import Points
 from slepwidget.errors import InputError
 from slepwidget.graph import Graph
-from slepwidget.graph.arguments import whole_number
 from slepwidget.spectral import Slepians, eigenbasis
 from slepwidget.spectral.criteria import CONCENTRATED
 

@@ -8,7 +8,7 @@ import pandas as pd
 
 from slepwidget.community.k_means import STARTS, best_codes
 from slepwidget.community.points import Points
-from slepwidget.effort import progress, report_progress_to
+from slepwidget.progress import progress, report_progress_to
 
 _DEFAULT_K_RANGE = (4, 12)
 

@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 from threadpoolctl import ThreadpoolController
 
+from slepwidget.checks import whole_number
 from slepwidget.community.partition import Partition, number_by_first_node
 from slepwidget.community.points import Points
-from slepwidget.effort import progress
-from slepwidget.graph.arguments import whole_number
+from slepwidget.progress import progress
 
 STARTS = 30
 _STARTS_PER_REPORT = 10

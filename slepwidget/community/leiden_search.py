@@ -7,12 +7,13 @@ from typing import Any
 
 import numpy as np
 
+from slepwidget.checks import number_above, whole_number
 from slepwidget.community.arguments import require_edges
 from slepwidget.community.partition import Partition
 from slepwidget.community.to_igraph import to_igraph
-from slepwidget.effort import progress, require_memory
 from slepwidget.graph import Graph
-from slepwidget.graph.arguments import number_above, whole_number
+from slepwidget.memory import require_memory
+from slepwidget.progress import progress
 
 _MAX_STARTS = 10
 _EDGES_OVER_ALL_STARTS = 100_000

@@ -7,10 +7,10 @@ import pandas as pd
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
+from slepwidget.checks import whole_number
 from slepwidget.community.partition import Partition
 from slepwidget.errors import InputError
 from slepwidget.graph import Graph
-from slepwidget.graph.arguments import whole_number
 
 
 @dataclass(frozen=True, eq=False, repr=False)

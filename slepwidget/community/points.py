@@ -10,12 +10,12 @@ from scipy import sparse
 from scipy.spatial.distance import cdist
 
 from slepwidget.build.inputs import with_labels
+from slepwidget.checks import whole_number
 from slepwidget.community.partition import Partition
-from slepwidget.effort import require_memory
 from slepwidget.errors import InputError
 from slepwidget.graph import Graph
-from slepwidget.graph.arguments import whole_number
 from slepwidget.graph.sources import is_library_graph
+from slepwidget.memory import require_memory
 
 # Up to this many cells, a dense copy is quicker than sparse arithmetic.
 _DENSE_CELLS = 20_000

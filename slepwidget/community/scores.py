@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from slepwidget.checks import number_above
 from slepwidget.community.arguments import require_edges, require_graph
 from slepwidget.community.partition import Partition, weighted_modularity
 from slepwidget.errors import InputError
 from slepwidget.graph import Graph
-from slepwidget.graph.arguments import number_above
 from slepwidget.graph.table import align
 
 

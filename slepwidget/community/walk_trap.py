@@ -3,13 +3,13 @@
 import numpy as np
 from scipy.sparse.csgraph import dijkstra
 
+from slepwidget.checks import whole_number
 from slepwidget.community.arguments import require_edges
 from slepwidget.community.merge_tree import MergeTree
 from slepwidget.community.partition import Partition
 from slepwidget.community.to_igraph import to_igraph
-from slepwidget.effort import require_memory
 from slepwidget.graph import Graph
-from slepwidget.graph.arguments import whole_number
+from slepwidget.memory import require_memory
 
 _SAMPLED_WALKS = 16
 

@@ -7,11 +7,11 @@ import pandas as pd
 from scipy import sparse
 from scipy.spatial.distance import pdist, squareform
 
+from slepwidget.checks import whole_number
 from slepwidget.community.arguments import require_graph
-from slepwidget.effort import require_memory
 from slepwidget.graph import Graph
-from slepwidget.graph.arguments import whole_number
 from slepwidget.graph.selection import label_positions
+from slepwidget.memory import require_memory
 
 
 def transition_matrix(graph: Graph, steps: int = 1) -> pd.DataFrame:

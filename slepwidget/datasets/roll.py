@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 
 from slepwidget.build.points import gaussian
+from slepwidget.checks import whole_number
 from slepwidget.graph import Graph, Origin
-from slepwidget.graph.arguments import whole_number
 
 _PAPER_SIZE = 4400
 _PAPER_SCALE = 0.005

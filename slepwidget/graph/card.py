@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from slepwidget.graph.wording import count
+from slepwidget.wording import count
 
 if TYPE_CHECKING:
     from slepwidget.graph.core import Graph

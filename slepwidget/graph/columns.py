@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from slepwidget.errors import InputError
-from slepwidget.graph.wording import quote, quote_some
+from slepwidget.wording import quote, quote_some
 
 # Names are compared in the form that `plain_name` gives them.
 ENDPOINT_NAMES = (

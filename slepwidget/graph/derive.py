@@ -12,7 +12,7 @@ from slepwidget.errors import InputError
 from slepwidget.graph.labels import label_index, require_distinct
 from slepwidget.graph.sources import Parts
 from slepwidget.graph.table import join
-from slepwidget.graph.wording import count, quote
+from slepwidget.wording import count, quote
 
 
 def checked(parts: Parts) -> Parts:

@@ -19,7 +19,7 @@ from slepwidget.graph.columns import (
 from slepwidget.graph.labels import label_index, locate, require_distinct
 from slepwidget.graph.rule import Edges
 from slepwidget.graph.table import has_row_numbers
-from slepwidget.graph.wording import quote, quote_some
+from slepwidget.wording import quote, quote_some
 
 # A table of numbers with more columns than this, and no usual names, is not taken for edges.
 _WIDEST_LIST = 4

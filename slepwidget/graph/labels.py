@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from slepwidget.errors import InputError
-from slepwidget.graph.wording import count, quote, quote_some
+from slepwidget.wording import count, quote, quote_some
 
 _SHORTLIST = 2000
 _SUGGESTIONS = 3

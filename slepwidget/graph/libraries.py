@@ -12,7 +12,7 @@ from scipy import sparse
 from slepwidget.graph.columns import as_numbers, find_weight
 from slepwidget.graph.labels import label_index
 from slepwidget.graph.rule import Edges
-from slepwidget.graph.wording import count, quote
+from slepwidget.wording import count, quote
 
 
 def edges_of_networkx(graph: Any, weight: Hashable = None) -> Edges:

@@ -7,7 +7,7 @@ import pandas as pd
 from scipy import sparse
 
 from slepwidget.errors import InputError
-from slepwidget.graph.wording import count, quote
+from slepwidget.wording import count, quote
 
 # Mirrored entries this close, relative to their size, differ only by single-precision rounding.
 _ROUNDING = 1e-6

@@ -10,7 +10,7 @@ from slepwidget.errors import InputError
 from slepwidget.graph.frozen import frozen_array
 from slepwidget.graph.labels import label_index, locate, require_distinct, unknown_labels_message
 from slepwidget.graph.table import by_label, has_row_numbers
-from slepwidget.graph.wording import count, quote
+from slepwidget.wording import count, quote
 
 if TYPE_CHECKING:
     from slepwidget.graph.core import Graph

@@ -18,7 +18,7 @@ from slepwidget.graph.libraries import edges_of_igraph, edges_of_networkx
 from slepwidget.graph.origin import Origin
 from slepwidget.graph.rule import Edges, apply_rule
 from slepwidget.graph.table import join, label_rows
-from slepwidget.graph.wording import quote
+from slepwidget.wording import quote
 
 _TOTAL_NAMES = ("all", "sum", "total", "totals", "grandtotal")
 

@@ -9,7 +9,7 @@ import pandas as pd
 from slepwidget.errors import InputError
 from slepwidget.graph.columns import KEY_NAMES, plain_name
 from slepwidget.graph.labels import label_index, locate, require_distinct, unknown_labels_message
-from slepwidget.graph.wording import count, quote, quote_some
+from slepwidget.wording import count, quote, quote_some
 
 
 def has_row_numbers(index: pd.Index) -> bool:

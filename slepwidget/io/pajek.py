@@ -9,13 +9,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
-from slepwidget.effort import require_memory
 from slepwidget.io.cells import is_number
 from slepwidget.io.dialect import BLANKS, split
 from slepwidget.io.network import Network
 from slepwidget.io.options import Options
 from slepwidget.io.records import Edge, network_from_records
 from slepwidget.io.source import Source, quoted
+from slepwidget.memory import require_memory
 
 # What may follow the two ends of a link in place of its weight: a drawing option or a time span.
 _LINK_OPTION = re.compile(r"[wcpsal]|ap|l[prc]|la|lphi|fos|font|[hak][12]|\[.*", re.IGNORECASE)

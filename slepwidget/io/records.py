@@ -10,12 +10,12 @@ from numpy.typing import NDArray
 from slepwidget.errors import ReadError
 from slepwidget.graph.columns import find_weight, plain_name
 from slepwidget.graph.libraries import node_columns
-from slepwidget.graph.wording import count
 from slepwidget.io.attributes import standardized, with_display_names
 from slepwidget.io.cells import attribute, identifiers, parse_numbers, tidy
 from slepwidget.io.network import Network
 from slepwidget.io.options import Options
 from slepwidget.io.source import Source, quoted
+from slepwidget.wording import count
 
 Node = tuple[Hashable, dict[str, Any]]
 Edge = tuple[Hashable, Hashable, dict[str, Any]]

@@ -14,9 +14,9 @@ from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 from typing import IO, Any
 
-from slepwidget.effort import require_memory
 from slepwidget.errors import InputError, ReadError, SlepwidgetError, TooLargeError
 from slepwidget.io import limits
+from slepwidget.memory import require_memory
 
 FilePath = str | os.PathLike[str]
 

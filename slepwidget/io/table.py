@@ -14,7 +14,6 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from slepwidget.effort import require_memory
 from slepwidget.errors import ReadError
 from slepwidget.io import sheets
 from slepwidget.io.cells import decimal_marks, is_number, parse_numbers, tidy
@@ -22,6 +21,7 @@ from slepwidget.io.dialect import BLANKS, SAMPLE_LINES, blank_comments, find_sep
 from slepwidget.io.headings import count_title_rows
 from slepwidget.io.options import Options
 from slepwidget.io.source import Source
+from slepwidget.memory import require_memory
 
 _WIDE = 100
 

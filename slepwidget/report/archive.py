@@ -9,8 +9,9 @@ import numpy as np
 from numpy.lib import format as npy
 
 from slepwidget import __version__
-from slepwidget.effort import progress, require_memory
 from slepwidget.errors import InputError, ReadError
+from slepwidget.memory import require_memory
+from slepwidget.progress import progress
 from slepwidget.report.atomic import PathLike, replacing
 from slepwidget.report.contents import describe, rebuild
 from slepwidget.scene import Scene

@@ -9,11 +9,11 @@ from pandas.api.types import is_list_like
 
 from slepwidget.errors import InputError
 from slepwidget.graph.card import sizes
-from slepwidget.graph.wording import count, quote, quote_some
 from slepwidget.scene import Scene, parts
 from slepwidget.scene.positions import position_choices
 from slepwidget.scene.wire import WIRE_NAMES, encode_setting
 from slepwidget.spectral import Eigenbasis
+from slepwidget.wording import count, quote, quote_some
 
 
 @dataclass(frozen=True, eq=False)

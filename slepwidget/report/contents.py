@@ -11,7 +11,6 @@ from slepwidget.errors import InputError
 from slepwidget.graph import Graph, Origin
 from slepwidget.graph.frozen import frozen_array
 from slepwidget.graph.labels import label_index
-from slepwidget.graph.wording import quote
 from slepwidget.report.series import Get, Held, Put, decode_series, encode_series
 from slepwidget.report.values import UnsavableError
 from slepwidget.scene import Scene, Stop, View
@@ -19,6 +18,7 @@ from slepwidget.scene.positions import Positions, find_positions
 from slepwidget.scene.table import Added, Table
 from slepwidget.spectral import Eigenbasis
 from slepwidget.spectral.criteria import check_criterion
+from slepwidget.wording import quote
 
 
 def describe(scene: Scene, put: Put) -> Held:

@@ -7,7 +7,7 @@ import pandas as pd
 
 from slepwidget.errors import InputError
 from slepwidget.graph.labels import close_labels, label_index
-from slepwidget.graph.wording import quote, quote_some
+from slepwidget.wording import quote, quote_some
 
 
 def matching(nodes: pd.DataFrame, text: str) -> np.ndarray:

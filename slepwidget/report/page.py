@@ -8,12 +8,12 @@ from html import escape
 from importlib.resources import files
 
 from slepwidget.errors import InputError
-from slepwidget.graph.wording import quote
 from slepwidget.report.atomic import PathLike, replacing
 from slepwidget.report.cargo import Cargo
 from slepwidget.report.statement import contents, method
 from slepwidget.scene import Scene
 from slepwidget.scene.wire import pack
+from slepwidget.wording import quote
 
 # The longest text that a browser can hold is 512 MiB.
 _LONGEST_DATA = 500_000_000

@@ -4,9 +4,9 @@ import numpy as np
 
 from slepwidget import __version__
 from slepwidget.graph.card import sizes
-from slepwidget.graph.wording import count
 from slepwidget.report.cargo import Cargo
 from slepwidget.scene import Scene
+from slepwidget.wording import count
 
 _OPERATORS = {
     "modularity": "Modularity matrix, B = A − ddᵀ/Σd, largest eigenvalues first",

@@ -8,7 +8,7 @@ from typing import Any
 
 import pandas as pd
 
-from slepwidget.effort import progress
+from slepwidget.progress import progress
 from slepwidget.report.atomic import PathLike, replacing
 from slepwidget.report.cargo import known_columns
 from slepwidget.scene import Scene

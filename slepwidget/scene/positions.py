@@ -13,8 +13,8 @@ import pandas as pd
 
 from slepwidget.errors import InputError
 from slepwidget.graph import Graph
-from slepwidget.graph.layout import force_layout
 from slepwidget.graph.table import align
+from slepwidget.layout import force_layout
 
 _LONGITUDES = ("longitude", "lon", "lng", "long")
 _LATITUDES = ("latitude", "lat")

@@ -10,7 +10,6 @@ import numpy as np
 from slepwidget.errors import InputError
 from slepwidget.graph import Graph
 from slepwidget.graph.selection import selection_weights
-from slepwidget.graph.wording import quote
 from slepwidget.scene.frame import Frame, compute_frame
 from slepwidget.scene.positions import Positions, find_positions
 from slepwidget.scene.table import Table
@@ -20,6 +19,7 @@ from slepwidget.spectral.bandwidth import checked_bandwidth, pick_bandwidth
 from slepwidget.spectral.criteria import check_criterion
 from slepwidget.spectral.operators import check_operator
 from slepwidget.spectral.slepians import solve_weighted
+from slepwidget.wording import quote
 
 FOCUS = ("selection", "bandwidth", "operator", "criterion")
 

@@ -12,10 +12,10 @@ from slepwidget.community import Partition
 from slepwidget.errors import InputError
 from slepwidget.graph import Graph
 from slepwidget.graph.table import align
-from slepwidget.graph.wording import quote, quote_some
 from slepwidget.scene.columns import is_numeric
 from slepwidget.scene.positions import position_table
 from slepwidget.scene.view import is_vector_name
+from slepwidget.wording import quote, quote_some
 
 _BUILT_IN = {"color": ("angle", "selection"), "size": ("degree", "radius", "equal"), "label": ()}
 

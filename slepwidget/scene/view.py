@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 
 from slepwidget.errors import InputError
-from slepwidget.graph.wording import quote
 from slepwidget.scene.frame import VECTOR_NAME
+from slepwidget.wording import quote
 
 Zoom = tuple[float, float, float]
 

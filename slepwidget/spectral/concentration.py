@@ -8,7 +8,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 import pandas as pd
 
-from slepwidget.effort import progress
+from slepwidget.progress import progress
 from slepwidget.spectral.bandwidth import checked_bandwidth
 from slepwidget.spectral.conventions import Floats
 

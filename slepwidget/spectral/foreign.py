@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import linalg
 
-from slepwidget.effort import progress
 from slepwidget.errors import ConvergenceError, InputError
+from slepwidget.progress import progress
 from slepwidget.spectral.conventions import Floats, settle_by_node_order, signs
 from slepwidget.spectral.crew import hire
 from slepwidget.spectral.filters import Inverse

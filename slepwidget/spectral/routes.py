@@ -8,8 +8,8 @@ from dataclasses import replace
 import numpy as np
 from scipy import linalg
 
-from slepwidget.effort import available_memory
 from slepwidget.errors import ConvergenceError
+from slepwidget.memory import available_memory
 from slepwidget.spectral.crew import Crew, hire
 from slepwidget.spectral.filters import Inverse
 from slepwidget.spectral.lanczos import capacity

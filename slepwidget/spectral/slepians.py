@@ -12,11 +12,11 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from slepwidget.effort import require_memory
 from slepwidget.errors import InputError
 from slepwidget.graph.card import Summary
 from slepwidget.graph.frozen import frozen_array
 from slepwidget.graph.selection import selection_weights
+from slepwidget.memory import require_memory
 from slepwidget.spectral.advice import advise
 from slepwidget.spectral.bandwidth import checked_bandwidth, pick_bandwidth
 from slepwidget.spectral.concentration import concentration_matrix

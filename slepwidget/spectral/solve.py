@@ -11,8 +11,9 @@ from typing import TYPE_CHECKING
 import numpy as np
 from scipy.sparse.csgraph import breadth_first_order
 
-from slepwidget.effort import available_memory, progress, require_memory
 from slepwidget.errors import ConvergenceError
+from slepwidget.memory import available_memory, require_memory
+from slepwidget.progress import progress
 from slepwidget.spectral.conventions import Floats
 from slepwidget.spectral.operators import Matrix, operator_matrix
 from slepwidget.spectral.routes import lowest, working_bytes

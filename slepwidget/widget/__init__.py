@@ -1,1 +1,1 @@
-"""The notebook widgets: the explorer and the classroom lab."""
+"""The explorer as a notebook widget."""

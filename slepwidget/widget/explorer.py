@@ -12,10 +12,10 @@ import traitlets
 
 from slepwidget.errors import InputError
 from slepwidget.graph import Graph
-from slepwidget.graph.wording import quote, quote_some
 from slepwidget.scene import Scene
 from slepwidget.spectral import Eigenbasis, Slepians
 from slepwidget.widget.live_scene import LiveScene, Setting
+from slepwidget.wording import quote, quote_some
 
 Path = str | PathLike[str]
 

@@ -12,8 +12,8 @@ from IPython.core.getipython import get_ipython
 from IPython.display import display
 
 from slepwidget.community import Partition
-from slepwidget.effort import report_progress_to
 from slepwidget.errors import SlepwidgetError
+from slepwidget.progress import report_progress_to
 from slepwidget.scene import Scene
 from slepwidget.scene.scene import FOCUS
 from slepwidget.scene.wire import (

@@ -6,7 +6,7 @@ from scipy.spatial.distance import pdist, squareform
 from sklearn.datasets import load_digits
 
 import slepwidget as sw
-from slepwidget import effort
+from slepwidget import memory
 from slepwidget.errors import InputError, TooLargeError
 
 
@@ -85,7 +85,7 @@ def test_bad_tables(build, points, options, message):
 
 
 def test_a_graph_too_large_for_memory_is_refused(monkeypatch):
-    monkeypatch.setattr(effort, "available_memory", lambda: 100_000)
+    monkeypatch.setattr(memory, "available_memory", lambda: 100_000)
     for dimensions in (2, 30):
         with pytest.raises(TooLargeError, match="smaller sigma"):
             sw.build.gaussian(cloud(dimensions), sigma=100)

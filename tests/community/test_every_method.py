@@ -11,7 +11,7 @@ import pytest
 from scipy.spatial.distance import cdist
 
 import slepwidget as sw
-from slepwidget import community, effort
+from slepwidget import community, memory
 from slepwidget.errors import InputError, TooLargeError
 from tests.community.graphs import FOUR_EIGHTS, random_graph
 
@@ -86,7 +86,7 @@ def test_a_result_cannot_be_changed(name, depression):
 
 @every_method
 def test_too_little_memory_is_a_refusal(name, depression, monkeypatch):
-    monkeypatch.setattr(effort, "available_memory", lambda: 1000)
+    monkeypatch.setattr(memory, "available_memory", lambda: 1000)
     with pytest.raises(TooLargeError, match="needs about"):
         METHODS[name](depression, 4)
 

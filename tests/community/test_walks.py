@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import slepwidget as sw
-from slepwidget import community, effort
+from slepwidget import community, memory
 from slepwidget.errors import InputError, TooLargeError
 from tests.community.graphs import cycle_and_triangle, random_graph
 
@@ -33,7 +33,7 @@ def test_a_walker_on_an_isolated_node_stays():
 
 
 def test_dense_tables_are_refused_when_they_do_not_fit(depression, monkeypatch):
-    monkeypatch.setattr(effort, "available_memory", lambda: 10_000)
+    monkeypatch.setattr(memory, "available_memory", lambda: 10_000)
     with pytest.raises(TooLargeError, match="random_walk"):
         community.walk_distances(depression)
 

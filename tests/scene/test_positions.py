@@ -6,7 +6,7 @@ from matplotlib.path import Path
 
 from slepwidget import Graph
 from slepwidget.errors import InputError
-from slepwidget.graph.layout import force_layout
+from slepwidget.layout import force_layout
 from slepwidget.scene.positions import coastlines, find_positions, position_choices, position_table
 
 TRIANGLE = Graph(np.ones((3, 3)))

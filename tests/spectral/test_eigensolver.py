@@ -9,7 +9,7 @@ from threadpoolctl import threadpool_info, threadpool_limits
 
 import slepwidget as sw
 from benchmarks.graphs import planted
-from slepwidget import effort
+from slepwidget import memory, progress
 from slepwidget.errors import ConvergenceError, TooLargeError
 from slepwidget.spectral import OPERATORS, crew, operators, routes, search, solve
 from tests.spectral.hard_graphs import (
@@ -136,7 +136,7 @@ def test_threads_change_nothing(operator, route, monkeypatch):
 
 def test_progress_rises():
     seen = []
-    with effort.report_progress_to(lambda task, fraction: seen.append((task, fraction))):
+    with progress.report_progress_to(lambda task, fraction: seen.append((task, fraction))):
         sw.eigenbasis(hard_graphs(1030)["hypercube"](), size=20)
     tasks, fractions = zip(*seen, strict=True)
     assert set(tasks) == {"Solving for 20 eigenvectors"}
@@ -154,7 +154,7 @@ def test_an_interrupted_solve_leaves_nothing_behind(monkeypatch):
     graph = planted(900)
     with threadpool_limits(2):
         before = threadpool_info()
-        with effort.report_progress_to(interrupt), pytest.raises(KeyboardInterrupt):
+        with progress.report_progress_to(interrupt), pytest.raises(KeyboardInterrupt):
             sw.eigenbasis(graph, size=10)
         assert threadpool_info() == before
     assert not [thread for thread in threading.enumerate() if thread.name.startswith("slepwidget")]
@@ -162,7 +162,7 @@ def test_an_interrupted_solve_leaves_nothing_behind(monkeypatch):
 
 
 def test_a_basis_that_cannot_fit_is_refused_with_a_size_that_can(monkeypatch):
-    for module in (effort, solve, routes):
+    for module in (memory, solve, routes):
         monkeypatch.setattr(module, "available_memory", lambda: 8_000_000)
     graph = planted(2000)
     with pytest.raises(TooLargeError, match=r"200 vectors on 2,000 nodes needs about") as refusal:
@@ -172,7 +172,7 @@ def test_a_basis_that_cannot_fit_is_refused_with_a_size_that_can(monkeypatch):
 
 
 def test_a_container_has_less_memory_than_its_machine(monkeypatch, tmp_path):
-    monkeypatch.setattr(effort, "_CONTAINER_LIMIT", tmp_path / "memory.max")
+    monkeypatch.setattr(memory, "_CONTAINER_LIMIT", tmp_path / "memory.max")
     (tmp_path / "memory.max").write_text("1000000\n", encoding="utf-8")
     with pytest.raises(TooLargeError, match="subgraph"):
         sw.eigenbasis(planted(50))
@@ -183,7 +183,7 @@ def test_a_container_has_less_memory_than_its_machine(monkeypatch, tmp_path):
 def test_long_work_shows_a_bar_and_quick_work_none(monkeypatch, capsys):
     sw.eigenbasis(planted(50))
     assert capsys.readouterr().err == ""
-    monkeypatch.setattr(effort, "_QUIET_SECONDS", 0)
+    monkeypatch.setattr(progress, "_QUIET_SECONDS", 0)
     sw.eigenbasis(planted(60))
     assert "Solving for 60 eigenvectors   0%" in capsys.readouterr().err
 

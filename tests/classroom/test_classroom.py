@@ -9,7 +9,7 @@ import traitlets
 from PIL import Image
 
 import slepwidget as sw
-from slepwidget import community, effort
+from slepwidget import community, memory
 from slepwidget.errors import InputError, TooLargeError
 
 
@@ -202,7 +202,7 @@ def test_a_bad_setting_is_refused_and_changes_nothing(lab, name, value):
 
 def test_a_method_that_fails_says_so_on_screen(lab, monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr(effort, "available_memory", lambda: 0)
+        patch.setattr(memory, "available_memory", lambda: 0)
         lab.k = 9
     assert "needs about" in text(lab)
     assert lab.partition.k == 4

@@ -7,7 +7,7 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse import csgraph
 
-from slepwidget.graph.layout.forces import loosen, relax
+from slepwidget.layout.forces import loosen, relax
 
 _COARSEST = 80
 _BUDGET = 4e6  # edges visited, over the steps of one level

@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING, Any
 import ipywidgets as widgets
 from traitlets import link
 
-from slepwidget.widget.classroom.network import node_names
-from slepwidget.widget.classroom.results import METHODS, WALK_STEPS, Results
+from slepwidget.classroom.network import node_names
+from slepwidget.classroom.results import METHODS, WALK_STEPS, Results
 
 if TYPE_CHECKING:
-    from slepwidget.widget.classroom.laboratory import Lab
+    from slepwidget.classroom.laboratory import Lab
 
 ACTIVITIES = {
     "methods": "Compare methods",

@@ -1,5 +1,5 @@
 """The classroom lab: the community methods side by side, in bqplot and ipywidgets."""
 
-from slepwidget.widget.classroom.laboratory import Lab, lab
+from slepwidget.classroom.laboratory import Lab, lab
 
 __all__ = ["Lab", "lab"]

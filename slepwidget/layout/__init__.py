@@ -6,11 +6,11 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse import csgraph
 
-from slepwidget.effort import progress
 from slepwidget.graph.core import Graph
-from slepwidget.graph.layout.forces import separate
-from slepwidget.graph.layout.levels import multilevel
-from slepwidget.graph.layout.packing import pack
+from slepwidget.layout.forces import separate
+from slepwidget.layout.levels import multilevel
+from slepwidget.layout.packing import pack
+from slepwidget.progress import progress
 
 _CACHED_LAYOUTS = 8
 _SMALL_COMPONENT = 60

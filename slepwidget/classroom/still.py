@@ -13,11 +13,11 @@ import bqplot as bq
 import numpy as np
 from PIL import Image
 
+from slepwidget.classroom.board import Board
+from slepwidget.classroom.panel import Panel
+from slepwidget.classroom.theme import on_paper
 from slepwidget.plot.pen import Pen, ink, text_width
 from slepwidget.plot.theme import COAST, INK, MUTED, PAPER
-from slepwidget.widget.classroom.board import Board
-from slepwidget.widget.classroom.panel import Panel
-from slepwidget.widget.classroom.theme import on_paper
 
 _COLUMNS, _ROWS = (0, 340, 620, 900), (0, 250, 410)
 _PAD, _LINE, _HEADING = 10, 17, 22

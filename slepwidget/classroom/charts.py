@@ -3,11 +3,11 @@
 import bqplot as bq
 import numpy as np
 
+from slepwidget.classroom import theme
+from slepwidget.classroom.panel import AXIS_MARGIN, PLAIN_MARGIN, Panel, bars, paths, update
+from slepwidget.classroom.results import WALK_STEPS
 from slepwidget.community import MergeTree, Partition, Scree
 from slepwidget.plot.communities import level_ticks
-from slepwidget.widget.classroom import theme
-from slepwidget.widget.classroom.panel import AXIS_MARGIN, PLAIN_MARGIN, Panel, bars, paths, update
-from slepwidget.widget.classroom.results import WALK_STEPS
 
 _GROUPS = "Number of groups k"
 _DOT = 150

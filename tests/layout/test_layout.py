@@ -10,9 +10,8 @@ from scipy import sparse
 from scipy.spatial import KDTree
 from scipy.spatial.distance import pdist
 
-from slepwidget import Graph
-from slepwidget.graph import layout
-from slepwidget.graph.layout import force_layout
+from slepwidget import Graph, layout
+from slepwidget.layout import force_layout
 
 
 def planted(size, groups, degree=12, mixing=0.2):

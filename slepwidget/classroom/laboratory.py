@@ -8,15 +8,15 @@ from typing import Any
 import ipywidgets as widgets
 import traitlets
 
+from slepwidget.classroom import theme
+from slepwidget.classroom.board import Board
+from slepwidget.classroom.controls import ACTIVITIES, FUZZIFIERS, MAX_WALK_LENGTH, Controls
+from slepwidget.classroom.results import METHODS, WALK_STEPS, Results
+from slepwidget.classroom.still import still_png
 from slepwidget.community import Partition
 from slepwidget.errors import InputError, SlepwidgetError
 from slepwidget.graph import Graph
 from slepwidget.graph.selection import label_positions
-from slepwidget.widget.classroom import theme
-from slepwidget.widget.classroom.board import Board
-from slepwidget.widget.classroom.controls import ACTIVITIES, FUZZIFIERS, MAX_WALK_LENGTH, Controls
-from slepwidget.widget.classroom.results import METHODS, WALK_STEPS, Results
-from slepwidget.widget.classroom.still import still_png
 
 _SETTINGS = ["activity", "method", "m", "steps", "k", "seed", "iteration", "start", "time"]
 

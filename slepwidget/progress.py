@@ -1,21 +1,16 @@
-"""Long work: its progress, and its refusal when it cannot fit in memory."""
+"""Showing the progress of long work."""
 
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import partial
-from pathlib import Path
 
-import psutil
 from tqdm import tqdm
-
-from slepwidget.errors import TooLargeError
 
 Listener = Callable[[str, float], None]
 
 _QUIET_SECONDS = 3.0
-_CONTAINER_LIMIT = Path("/sys/fs/cgroup/memory.max")
 _listener: ContextVar[Listener | None] = ContextVar("listener", default=None)
 
 
@@ -63,23 +58,3 @@ def report_progress_to(listener: Listener) -> Iterator[None]:
         yield
     finally:
         _listener.reset(token)
-
-
-def available_memory() -> int:
-    """Bytes that can be allocated now without swapping, or passing a container's limit."""
-    available = int(psutil.virtual_memory().available)
-    # On a JupyterHub the machine has plenty, and a kernel that passes its own limit is killed.
-    with suppress(OSError, ValueError):
-        limit = int(_CONTAINER_LIMIT.read_text(encoding="utf-8"))
-        available = min(available, max(limit - psutil.Process().memory_info().rss, 0))
-    return available
-
-
-def require_memory(needed: float, task: str, way_out: str) -> None:
-    """Refuse `task` if its `needed` bytes are more than the machine has free."""
-    available = available_memory()
-    if needed > available:
-        raise TooLargeError(
-            f"{task} needs about {needed / 1e9:,.1f} GB of memory, "
-            f"and {available / 1e9:,.1f} GB is free. {way_out}"
-        )

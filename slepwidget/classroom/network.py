@@ -8,12 +8,12 @@ import ipywidgets as widgets
 import numpy as np
 from scipy import sparse
 
+from slepwidget.classroom import theme
+from slepwidget.classroom.panel import PLAIN_MARGIN, Panel, paths, update
 from slepwidget.graph import Graph
-from slepwidget.graph.layout.forces import separate
+from slepwidget.layout.forces import separate
 from slepwidget.plot.communities import matrix_image
 from slepwidget.scene.positions import find_positions
-from slepwidget.widget.classroom import theme
-from slepwidget.widget.classroom.panel import PLAIN_MARGIN, Panel, paths, update
 
 _MAX_EDGES = 2000
 _NAMED_NODES = 40

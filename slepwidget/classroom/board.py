@@ -6,12 +6,12 @@ from typing import Any
 import ipywidgets as widgets
 import numpy as np
 
+from slepwidget.classroom import captions, charts
+from slepwidget.classroom.network import MatrixPanel, NetworkPanel, node_names
+from slepwidget.classroom.panel import Panel
+from slepwidget.classroom.results import METHODS, Results
 from slepwidget.community import Partition
 from slepwidget.graph.selection import label_positions
-from slepwidget.widget.classroom import captions, charts
-from slepwidget.widget.classroom.network import MatrixPanel, NetworkPanel, node_names
-from slepwidget.widget.classroom.panel import Panel
-from slepwidget.widget.classroom.results import METHODS, Results
 
 _NOBODY = np.empty(0, dtype=np.intp)
 

@@ -8,7 +8,7 @@ import bqplot as bq
 import ipywidgets as widgets
 import numpy as np
 
-from slepwidget.widget.classroom.theme import INK, PAPER
+from slepwidget.classroom.theme import INK, PAPER
 
 # Equal margins line up the panels that share an axis, one above the other.
 AXIS_MARGIN = {"top": 14, "bottom": 46, "left": 52, "right": 12}
