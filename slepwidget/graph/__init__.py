@@ -1,6 +1,7 @@
 """Graphs, their node tables, and selections of their nodes."""
 
-from slepwidget.graph.core import Graph
+from slepwidget.graph.core import Graph, GraphLike, as_graph
 from slepwidget.graph.origin import Origin
+from slepwidget.graph.selection import Selection
 
-__all__ = ["Graph", "Origin"]
+__all__ = ["Graph", "GraphLike", "Origin", "Selection", "as_graph"]

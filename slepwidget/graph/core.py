@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Hashable, Iterable
 from functools import cached_property
-from typing import Any, NoReturn
+from typing import Any, NoReturn, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -16,7 +16,7 @@ from slepwidget.graph.libraries import as_networkx
 from slepwidget.graph.origin import UNKNOWN, Origin
 from slepwidget.graph.rule import check_negative
 from slepwidget.graph.selection import selection_weights
-from slepwidget.graph.sources import Parts, assemble, edges_of
+from slepwidget.graph.sources import GraphData, Parts, assemble, edges_of
 
 
 class Graph:
@@ -209,3 +209,11 @@ class Graph:
 
     def _repr_html_(self) -> str:
         return card.as_html(self)
+
+
+GraphLike: TypeAlias = "Graph | GraphData"
+
+
+def as_graph(data: GraphLike) -> Graph:
+    """`data` itself if it is a Graph, and otherwise the Graph that it makes."""
+    return data if isinstance(data, Graph) else Graph(data)

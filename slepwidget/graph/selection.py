@@ -1,7 +1,7 @@
 """Selections: from whatever a user passes to one weight for each node."""
 
 from collections.abc import Hashable, Iterable, Mapping, Set
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -14,6 +14,9 @@ from slepwidget.wording import count, quote
 
 if TYPE_CHECKING:
     from slepwidget.graph.core import Graph
+
+# One label, several, a mask, or weights in [0, 1] by label or in node order.
+Selection: TypeAlias = Hashable | Iterable[Hashable] | Mapping[Any, float] | None
 
 _NUMBERS = ("integer", "floating", "mixed-integer-float", "decimal", "empty")
 _FORMS = (

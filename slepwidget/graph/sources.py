@@ -2,9 +2,9 @@
 
 import os
 import sys
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -19,6 +19,15 @@ from slepwidget.graph.origin import Origin
 from slepwidget.graph.rule import Edges, apply_rule
 from slepwidget.graph.table import join, label_rows
 from slepwidget.wording import quote
+
+if TYPE_CHECKING:
+    import igraph
+    import networkx
+
+GraphData: TypeAlias = (
+    "pd.DataFrame | np.ndarray | sparse.sparray | sparse.spmatrix | Sequence[Sequence[object]]"
+    " | networkx.Graph | igraph.Graph"
+)
 
 _TOTAL_NAMES = ("all", "sum", "total", "totals", "grandtotal")
 

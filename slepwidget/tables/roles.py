@@ -1,0 +1,88 @@
+"""Columns of numbers that are no strength or measurement: identifiers, times and distances."""
+
+import re
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+
+Role = Literal["identifier", "date", "time", "distance"]
+
+_ID_WORDS = {"id", "ids", "uuid", "guid", "suid", "identifier"}
+_IDENTIFIER = re.compile(
+    r"participant|subject|respondent|node|vertex|(participant|subject|respondent|node|vertex|edge"
+    r"|person|patient|user|record|sample|case|student|pupil|employee|customer|cell|row|item|movie)"
+    r"(id|no|nr|number)|[ps]id|(networkx|nxmultiedge)?key"
+)
+_ROW_NUMBERS = re.compile(r"|no|nr|row|rownames?|row(num|number)|rank|index|idx|unnamed\d+")
+_DATE = re.compile(r"time(stamp|set)?|date(time)?|year|month|day|start|end")
+_TIME_WORDS = {"time", "timestamp", "date", "datetime", "year", "epoch", "unixtime", "ts"}
+_TIME_WORDS |= {"created", "updated", "modified", "duration", "delay", "latency"}
+_DISTANCE_WORDS = {"dist", "distance", "length", "cost", "km", "miles", "metres", "meters"}
+_DISTANCE = re.compile(r".*distance.*|dissimilarity|fdr|(adj)?[pq](val(ue)?)?(adj)?")
+# 1990 to 2040 as seconds and milliseconds since 1970, and as dates such as 20240131.
+_CLOCK_RANGES = ((6.3e8, 2.2e9), (6.3e11, 2.2e12), (19_900_100, 20_401_232))
+
+
+def plain_name(name: object) -> str:
+    """A column's name without case, spaces or punctuation: `Node 1` is `node1`."""
+    return re.sub(r"[\W_]", "", str(name).casefold())
+
+
+def words_of(name: object) -> tuple[str, ...]:
+    """The words in a column's name: `userId` and `User ID` are both `user`, `id`."""
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", str(name))
+    return tuple(re.findall(r"[^\W_]+", spaced.casefold()))
+
+
+def role_of(column: pd.Series) -> Role | None:
+    """What a column holds by its name and values, or None for an ordinary quantity.
+
+    A date surely says when. A time may also say how long. A distance is anything where more means
+    a weaker tie, so costs and p-values count.
+
+    >>> [role_of(pd.Series([3, 1], name=name)) for name in ("userId", "year", "dist_km", "lipid")]
+    ['identifier', 'date', 'distance', None]
+    """
+    plain, words = plain_name(column.name), words_of(column.name)
+    if is_id_name(column.name) or holds_row_numbers(column):
+        return "identifier"
+    if column.dtype.kind == "M" or _DATE.fullmatch(plain):
+        return "date"
+    if "per" in words:  # a rate, such as trips per year
+        return None
+    if column.dtype.kind == "m" or _TIME_WORDS.intersection(words) or _holds_clock_times(column):
+        return "time"
+    if _DISTANCE.fullmatch(plain) or _DISTANCE_WORDS.intersection(words):
+        return "distance"
+    return None
+
+
+def is_id_name(name: object) -> bool:
+    """Whether a name such as `id`, `patient_id` or `subject` says that a column identifies."""
+    words = words_of(name)
+    return bool(_IDENTIFIER.fullmatch(plain_name(name)) or _ID_WORDS & {*words[:1], *words[-1:]})
+
+
+def holds_row_numbers(column: pd.Series) -> bool:
+    """Whether a column such as `No.`, or one that R or pandas added, only numbers the rows."""
+    if column.dtype.kind not in "iu":
+        return False
+    if column.name in ("X", "...1"):
+        return counts_up(column)
+    return bool(_ROW_NUMBERS.fullmatch(plain_name(column.name))) and column.is_unique
+
+
+def counts_up(values: pd.Series | pd.Index) -> bool:
+    """Whether the values are 0, 1, 2, … or 1, 2, 3, … in that order."""
+    if values.dtype.kind not in "iu" or not len(values) or values.hasnans:
+        return False
+    numbers = values.to_numpy()
+    return numbers[0] in (0, 1) and bool((np.diff(numbers) == 1).all())
+
+
+def _holds_clock_times(column: pd.Series) -> bool:
+    if column.dtype.kind not in "iuf" or column.isna().all():
+        return False
+    low, high = column.min(), column.max()
+    return any(start < low and high < end for start, end in _CLOCK_RANGES)
