@@ -1,7 +1,8 @@
 """The mathematics: a graph's eigenbasis, and the Slepian vectors of a selection within it."""
 
 from slepwidget.spectral.basis import Eigenbasis, eigenbasis
-from slepwidget.spectral.operators import OPERATORS
+from slepwidget.spectral.criteria import Criterion
+from slepwidget.spectral.operators import OPERATORS, Operator
 from slepwidget.spectral.slepians import Slepians
 
-__all__ = ["OPERATORS", "Eigenbasis", "Slepians", "eigenbasis"]
+__all__ = ["OPERATORS", "Criterion", "Eigenbasis", "Operator", "Slepians", "eigenbasis"]

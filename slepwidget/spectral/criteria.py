@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from itertools import pairwise
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 import numpy as np
 
@@ -16,6 +16,8 @@ from slepwidget.spectral.conventions import Floats, settle_by_node_order
 
 if TYPE_CHECKING:
     from slepwidget.spectral import Eigenbasis
+
+Criterion = Literal["concentration", "local", "distance"]
 
 #: A vector is concentrated above this. The margin keeps an exact ½ out, however it was rounded.
 CONCENTRATED = 0.5 + 1e-6

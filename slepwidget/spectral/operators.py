@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal, get_args
 
 import numpy as np
 from scipy import sparse
@@ -15,7 +15,8 @@ from slepwidget.spectral.conventions import Floats
 if TYPE_CHECKING:
     from slepwidget.graph import Graph
 
-OPERATORS = ("modularity", "laplacian", "normalized")
+Operator = Literal["modularity", "laplacian", "normalized"]
+OPERATORS: tuple[Operator, ...] = get_args(Operator)
 
 # This many entries of a vector fit in a core's own cache.
 _BAND = 65_536
@@ -74,12 +75,12 @@ def for_products(entries: sparse.csr_array) -> sparse.sparray:
     return sparse.vstack(bands, format="coo")
 
 
-def check_operator(operator: object) -> str:
+def check_operator(operator: object) -> Operator:
     """`operator`, if it names one."""
     if not isinstance(operator, str) or operator not in OPERATORS:
         choices = ", ".join(map(repr, OPERATORS))
         raise InputError(f"There is no operator {operator!r}. Choose one of {choices}.")
-    return operator
+    return OPERATORS[OPERATORS.index(operator)]
 
 
 def require_edges(graph: Graph) -> None:
