@@ -4,10 +4,10 @@ from functools import cache
 from importlib.resources import files
 
 from slepwidget.plot import theme as print_theme
-from slepwidget.scene.columns import palettes
+from slepwidget.scene import shared
 
 INK, MUTED, PAPER, RULE = (f"var(--lab-{name})" for name in ("ink", "muted", "paper", "rule"))
-LIGHT, DARK = palettes()["categories"], palettes()["categories_dark"]
+LIGHT, DARK = list(shared.LIGHT.categories), list(shared.DARK.categories)
 _DARK_PAGE = ':is([data-jp-theme-light="false"], .vscode-dark, .theme-dark, [theme="dark"])'
 
 

@@ -11,7 +11,7 @@ from slepwidget.community import MergeTree, Partition, Scree
 from slepwidget.errors import InputError
 from slepwidget.graph import Graph
 from slepwidget.plot.theme import INK, MUTED
-from slepwidget.scene.columns import palettes
+from slepwidget.scene.shared import LIGHT
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -38,7 +38,7 @@ def matrix(result: Partition | Graph, ax: Axes | None = None) -> Axes:
         result.labels.to_numpy() if isinstance(result, Partition) else np.zeros(len(graph), int)
     )
     ax, n = _axes(ax, (4.8, 4.8)), len(graph)
-    image = matrix_image(graph, groups, palettes()["categories"], INK)
+    image = matrix_image(graph, groups, list(LIGHT.categories), INK)
     ax.imshow(image, extent=(-0.5, n - 0.5, n - 0.5, -0.5), interpolation="none")
     names = graph.labels[np.argsort(groups, kind="stable")]
     _name_nodes(ax.xaxis, names)
@@ -184,7 +184,7 @@ def _axes(ax: Axes | None, size: tuple[float, float] | None) -> Axes:
 
 
 def _colour(group: int) -> str:
-    colours = palettes()["categories"]
+    colours = LIGHT.categories
     return colours[(group - 1) % len(colours)]
 
 

@@ -9,7 +9,8 @@ import numpy as np
 from slepwidget.plot import theme
 from slepwidget.plot.words import number_text, shortened, subscripted
 from slepwidget.scene import Scene
-from slepwidget.scene.columns import Column, palettes, read_column
+from slepwidget.scene.columns import Column, read_column
+from slepwidget.scene.shared import LIGHT
 
 ByNode = Callable[[np.ndarray], np.ndarray]
 
@@ -97,7 +98,7 @@ class Look:
 
 def wheel_colors(angles: np.ndarray, distances: np.ndarray) -> np.ndarray:
     """Hue from the direction. It fades to grey at the centre, where a direction means nothing."""
-    hues = theme.ramp(palettes()["angle"])[np.round(angles * 128 / np.pi).astype(int) & 255]
+    hues = theme.ramp(LIGHT.angle)[np.round(angles * 128 / np.pi).astype(int) & 255]
     return theme.mix(theme.rgb(theme.NEUTRAL), hues, np.sqrt(np.minimum(distances / 0.2, 1)))
 
 
@@ -118,7 +119,7 @@ def _by_column(column: Column, title: str) -> Coloring:
         assert column.numbers is not None
         coloring = _by_number(column.numbers, title)
         return replace(coloring, ends=column.ends or coloring.ends)
-    named = list(zip(column.colored, palettes()["categories"], strict=False))
+    named = list(zip(column.colored, LIGHT.categories, strict=False))
     # The last row is for the code −1.
     palette = np.tile(theme.rgb(theme.NEUTRAL), (len(texts) + 1, 1))
     for code, color in [*named, (-1, theme.MISSING)]:
@@ -139,7 +140,7 @@ def _by_number(values: np.ndarray, title: str) -> Coloring:
     low, high = float(np.nanmin(values)), float(np.nanmax(values))
     if signed := low < 0 < high:
         low, high = min(low, -high), max(high, -low)
-    ramp = theme.ramp(palettes()["diverging" if signed else "sequential"])
+    ramp = theme.ramp(LIGHT.diverging if signed else LIGHT.sequential)
 
     def of(nodes: np.ndarray) -> np.ndarray:
         # Halves, because the span of two huge numbers can overflow.

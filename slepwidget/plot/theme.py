@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from slepwidget.scene.columns import palettes
+from slepwidget.scene.shared import LIGHT
 
 PAPER = "#ffffff"
 INK = "#1c2430"
@@ -18,7 +18,7 @@ ACCENT = "#1f68d1"
 NEUTRAL = "#98a2b0"
 MISSING = "#4a4f57"
 CONCENTRATION = ("#eef2f8", "#a9c8f0", "#2f74d6")
-CHANCE = palettes()["categories"][1]
+CHANCE = LIGHT.categories[1]
 
 
 def rgb(color: str) -> np.ndarray:

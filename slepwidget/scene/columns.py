@@ -1,18 +1,14 @@
 """Node columns as a picture uses them: categories, numbers, or both."""
 
-import json
 from dataclasses import dataclass
-from functools import cache
-from importlib.resources import files
 
 import numpy as np
 import pandas as pd
 
+from slepwidget.scene.shared import LIGHT
 
-@cache
-def palettes() -> dict[str, list[str]]:
-    """The colours that the widget and the figures share."""
-    return json.loads((files("slepwidget.scene") / "palettes.json").read_text(encoding="utf-8"))
+# A column of whole numbers or dates is coloured by category if it has at most this many values.
+_FEW_VALUES = 12
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,16 +46,22 @@ def read_column(values: pd.Series) -> Column:
     numbers[np.isinf(numbers)] = np.nan
     distinct = pd.unique(numbers[~np.isnan(numbers)])
     whole = (distinct == np.round(distinct)).all() and (np.abs(distinct) < 2**53).all()
-    if whole and 0 < len(distinct) <= len(palettes()["categories"]):
+    if whole and 0 < len(distinct) <= _FEW_VALUES:
         return Column(*_categories(pd.Series(numbers).astype("Int64")), numbers)
     return Column(numbers=numbers)
+
+
+def colored_categories(counts: np.ndarray) -> tuple[int, ...]:
+    """The categories that get the palette's colours, in order. Only the largest get one."""
+    largest = np.argsort(-counts, kind="stable")[: len(LIGHT.categories)]
+    return tuple(sorted(largest.tolist()))
 
 
 def _times(values: pd.Series) -> Column:
     _, codes, colored = _categories(values)
     # As one array, dates are written without a time of day if none has one.
     texts = values.dropna().drop_duplicates().sort_values().astype(str).tolist()
-    if len(texts) <= len(colored):
+    if len(texts) <= _FEW_VALUES:
         return Column(texts, codes, colored)
     # In nanoseconds, a span of three centuries overflows.
     times = values[codes >= 0].to_numpy(f"{values.dtype.kind}8[us]")
@@ -73,6 +75,5 @@ def _categories(values: pd.Series) -> tuple[list[str], np.ndarray, tuple[int, ..
         values = values.map(str, na_action="ignore")
     codes, distinct = pd.factorize(values, sort=True)
     counts = np.bincount(codes[codes >= 0], minlength=len(distinct))
-    largest = np.argsort(-counts, kind="stable")[: len(palettes()["categories"])]
     texts = [str(value) for value in distinct.tolist()]
-    return texts, codes.astype(np.int32), tuple(sorted(largest.tolist()))
+    return texts, codes.astype(np.int32), colored_categories(counts)

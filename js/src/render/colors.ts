@@ -1,4 +1,4 @@
-import palettes from "../../../slepwidget/scene/palettes.json";
+import { THEME_COLORS } from "../shared";
 
 /** A colour as a canvas stores it: red in the lowest byte. */
 export type Rgb = number;
@@ -30,46 +30,31 @@ function ramp(stops: string[]): Int32Array {
   });
 }
 
-const light = {
-  dark: false,
-  paper: rgb("#ffffff"),
-  ink: rgb("#1c2430"),
-  muted: rgb("#5b6675"),
-  guide: rgb("#c3cad4"),
-  land: rgb("#f0f2f5"),
-  coast: rgb("#d3d9e1"),
-  edge: rgb("#66758a"),
-  negative: rgb("#d1392f"),
-  accent: rgb("#1f68d1"),
-  neutral: rgb("#98a2b0"),
-  missing: rgb("#4a4f57"),
-  categories: palettes.categories.map(rgb),
-  sequential: ramp(palettes.sequential),
-  diverging: ramp(palettes.diverging),
-  angle: ramp(palettes.angle),
-  concentration: ramp(["#eef2f8", "#a9c8f0", "#2f74d6"]),
-};
+function themeNamed(name: "light" | "dark") {
+  const colors = THEME_COLORS[name];
+  return {
+    name,
+    dark: name === "dark",
+    paper: rgb(colors.paper),
+    ink: rgb(colors.ink),
+    muted: rgb(colors.muted),
+    guide: rgb(colors.guide),
+    land: rgb(colors.land),
+    coast: rgb(colors.coast),
+    edge: rgb(colors.edge),
+    negative: rgb(colors.negative),
+    accent: rgb(colors.accent),
+    neutral: rgb(colors.neutral),
+    missing: rgb(colors.missing),
+    chance: rgb(colors.chance),
+    categories: colors.categories.map(rgb),
+    sequential: ramp(colors.sequential),
+    diverging: ramp(colors.diverging),
+    angle: ramp(colors.angle),
+    concentration: ramp(colors.concentration),
+  };
+}
 
-export type Theme = typeof light;
+export type Theme = ReturnType<typeof themeNamed>;
 
-const dark: Theme = {
-  dark: true,
-  paper: rgb("#15181d"),
-  ink: rgb("#e8ecf2"),
-  muted: rgb("#a0aab8"),
-  guide: rgb("#454e5b"),
-  land: rgb("#20252d"),
-  coast: rgb("#343c48"),
-  edge: rgb("#8998ad"),
-  negative: rgb("#ff6f61"),
-  accent: rgb("#6aa9ff"),
-  neutral: rgb("#76808f"),
-  missing: rgb("#d5d9df"),
-  categories: palettes.categories_dark.map(rgb),
-  sequential: ramp(palettes.sequential_dark),
-  diverging: ramp(palettes.diverging_dark),
-  angle: ramp(palettes.angle).map((color) => mix(color, rgb("#ffffff"), 30)),
-  concentration: ramp(["#1e242d", "#284c80", "#5b9cf5"]),
-};
-
-export const THEMES = { light, dark };
+export const THEMES = { light: themeNamed("light"), dark: themeNamed("dark") };

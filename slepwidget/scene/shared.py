@@ -1,0 +1,66 @@
+"""The values in shared.json, which js/src/shared.ts reads for the browser."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass
+from importlib.resources import files
+from typing import TypedDict
+
+from slepwidget.spectral.criteria import Criterion
+from slepwidget.spectral.operators import Operator
+
+
+class Defaults(TypedDict):
+    """The view's settings before a user changes them."""
+
+    operator: Operator
+    criterion: Criterion
+    color: None
+    size: None
+    label: None
+    position: None
+    axes: None
+    turn: tuple[float, bool]
+    rotation: tuple[float, float]
+    network_zoom: tuple[float, float, float]
+    slepian_zoom: tuple[float, float, float]
+    edges: bool
+    chance: bool
+    tool: str
+
+
+@dataclass(frozen=True)
+class Theme:
+    """Colours as "#rrggbb". `categories` is a palette, and the other tuples are gradients."""
+
+    paper: str
+    ink: str
+    muted: str
+    guide: str
+    land: str
+    coast: str
+    edge: str
+    negative: str
+    accent: str
+    neutral: str
+    missing: str
+    chance: str
+    categories: tuple[str, ...]
+    sequential: tuple[str, ...]
+    diverging: tuple[str, ...]
+    angle: tuple[str, ...]
+    concentration: tuple[str, ...]
+
+
+def _with_tuples(entries: dict[str, object]) -> dict[str, object]:
+    return {key: tuple(item) if isinstance(item, list) else item for key, item in entries.items()}
+
+
+_SHARED = json.loads((files(__package__) / "shared.json").read_bytes(), object_hook=_with_tuples)
+
+DEFAULTS: Defaults = _SHARED["defaults"]
+OPERATOR_NAMES: Mapping[Operator, str] = _SHARED["operators"]
+CRITERION_NAMES: Mapping[Criterion, str] = _SHARED["criteria"]
+TOOL_NAMES: Mapping[str, str] = _SHARED["tools"]
+ZOOM: Mapping[str, float] = _SHARED["zoom"]
+LIGHT, DARK = Theme(**_SHARED["themes"]["light"]), Theme(**_SHARED["themes"]["dark"])
