@@ -1,15 +1,21 @@
 """The package's errors. Each message names the cause and the way out."""
 
+import json
 from collections.abc import Callable
 
 Spelling = Callable[[str, object], str]
+
+
+def _in_python(name: str, value: object) -> str:
+    spelled = json.dumps(value, ensure_ascii=False) if isinstance(value, str) else repr(value)
+    return f"{name}={spelled}"
 
 
 class Advice:
     """Arguments that would get past an error, and the case in which they are right.
 
     >>> print(InputError("It is square.", Advice("if it is a matrix", layout="matrix")))
-    It is square. Pass layout='matrix' if it is a matrix.
+    It is square. Pass layout="matrix" if it is a matrix.
     """
 
     def __init__(self, case: str = "", /, **arguments: object) -> None:
@@ -41,7 +47,7 @@ class SlepwidgetError(Exception):
         return f"{self.cause} Pass {'; '.join([*others, 'or ' + last]) if others else last}."
 
     def __str__(self) -> str:
-        return self.message(lambda name, value: f"{name}={value!r}")
+        return self.message(_in_python)
 
 
 class InputError(SlepwidgetError, ValueError):
