@@ -7,12 +7,12 @@ import pandas as pd
 
 from slepwidget.analysis.arguments import check_slepians
 from slepwidget.analysis.shuffle import Shuffler
+from slepwidget.arrays import Floats
 from slepwidget.checks import whole_number
 from slepwidget.errors import InputError
 from slepwidget.progress import progress
 from slepwidget.spectral import Slepians
 from slepwidget.spectral.concentration import concentrations
-from slepwidget.spectral.conventions import Floats
 from slepwidget.spectral.criteria import EQUAL_CONCENTRATION
 
 # With fewer draws there is no 95% band.

@@ -7,7 +7,7 @@ the node and the draw, and do not come from NumPy.
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from slepwidget.spectral.conventions import Floats
+from slepwidget.arrays import Floats
 
 _FEWEST = 8
 _EQUAL_DEGREE = 1e-9

@@ -8,11 +8,11 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from slepwidget.analysis.arguments import check_slepians
+from slepwidget.arrays import Floats
 from slepwidget.checks import whole_number
 from slepwidget.errors import InputError
 from slepwidget.graph.table import align
 from slepwidget.spectral import Slepians
-from slepwidget.spectral.conventions import Floats
 from slepwidget.spectral.criteria import CONCENTRATED
 
 Signals: TypeAlias = pd.Series | pd.DataFrame

@@ -9,7 +9,7 @@ from slepwidget.community.partition import Partition
 from slepwidget.community.points import Points
 from slepwidget.errors import InputError
 from slepwidget.graph import Graph
-from slepwidget.spectral import Slepians, eigenbasis
+from slepwidget.spectral import Operator, Slepians, eigenbasis
 from slepwidget.spectral.criteria import CONCENTRATED
 
 # A component with less than this share of the largest one's nodes gets no eigenvector.
@@ -17,7 +17,9 @@ _STRAY = 0.02
 _ROUNDING = 1e-9
 
 
-def spectral(graph: Graph, k: int, operator: str = "normalized", *, seed: int = 0) -> Partition:
+def spectral(
+    graph: Graph, k: int, operator: Operator = "normalized", *, seed: int = 0
+) -> Partition:
     """k-means on the unit-length rows of the first eigenvectors (Ng, Jordan and Weiss 2002).
 
     It takes k eigenvectors of a Laplacian, or k − 1 of the modularity matrix, which has no
@@ -59,7 +61,7 @@ def spectral(graph: Graph, k: int, operator: str = "normalized", *, seed: int = 
     return Partition.of("spectral", graph, codes, notes=tuple(notes))
 
 
-def bisect(graph: Graph, operator: str = "laplacian") -> Partition:
+def bisect(graph: Graph, operator: Operator = "laplacian") -> Partition:
     """Two groups, by the signs of one eigenvector. `cut_size` is the weight between them.
 
     A Laplacian gives the Fiedler vector (Fiedler 1973), which looks for a small cut.

@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
+from slepwidget.arrays import Floats
 from slepwidget.errors import InputError
 from slepwidget.spectral.concentration import concentration_matrix
-from slepwidget.spectral.conventions import Floats
 from slepwidget.spectral.criteria import CONCENTRATED
 
 if TYPE_CHECKING:

@@ -1,7 +1,7 @@
 """The mathematics: a graph's eigenbasis, and the Slepian vectors of a selection within it."""
 
-from slepwidget.spectral.basis import Eigenbasis, eigenbasis
 from slepwidget.spectral.criteria import Criterion
+from slepwidget.spectral.exact import Eigenbasis, eigenbasis
 from slepwidget.spectral.operators import OPERATORS, Operator
 from slepwidget.spectral.slepians import Slepians
 

@@ -1,14 +1,9 @@
 """One plain sentence for a result that is easy to misread. The view shows the same ones."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
+from slepwidget.arrays import Floats
 from slepwidget.spectral.bandwidth import positive_count
+from slepwidget.spectral.basis import Basis
 from slepwidget.spectral.criteria import CONCENTRATED
-
-if TYPE_CHECKING:
-    from slepwidget.spectral.slepians import Slepians
 
 UNCONCENTRATED = (
     "Nothing is concentrated (no μ above ½), so the view shows what the selection is tied to: "
@@ -33,13 +28,11 @@ def past_positive(positive: int) -> str:
     )
 
 
-def advise(slepians: Slepians) -> str | None:
+def advise(basis: Basis, bandwidth: int, weights: Floats, concentrations: Floats) -> str | None:
     """What the result means and what to do, if the band is too wide or too narrow."""
-    if slepians.basis.operator == "modularity":
-        positive = positive_count(slepians.basis)
-        if slepians.bandwidth > positive:
-            return past_positive(positive)
-    heaviest = slepians.weights.max()
-    if heaviest == 0 or slepians.concentrations.max() > CONCENTRATED:
+    if basis.operator == "modularity" and bandwidth > (positive := positive_count(basis)):
+        return past_positive(positive)
+    heaviest = weights.max()
+    if heaviest == 0 or concentrations.max() > CONCENTRATED:
         return None
     return LIGHT_WEIGHTS if heaviest <= CONCENTRATED else UNCONCENTRATED

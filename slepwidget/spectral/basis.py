@@ -1,181 +1,27 @@
-"""The leading eigenvectors of a graph's operator."""
+"""What the Slepian mathematics needs of a basis."""
 
-from __future__ import annotations
+from typing import Protocol, Self
 
-from dataclasses import dataclass
-from numbers import Real
-from typing import TYPE_CHECKING, Any
-
-import numpy as np
-from numpy.typing import ArrayLike
-
-from slepwidget.errors import InputError
+from slepwidget.arrays import Floats, Ints
 from slepwidget.graph import Graph
-from slepwidget.spectral.conventions import Floats
-from slepwidget.spectral.foreign import checked_spectrum, restored_spectrum
-from slepwidget.spectral.operators import check_operator
-from slepwidget.spectral.sizes import default_request, of_default_size, of_size, with_headroom
-from slepwidget.spectral.spectrum import Spectrum
-from slepwidget.spectral.ties import Ints
-
-if TYPE_CHECKING:
-    from slepwidget.spectral.slepians import Slepians
+from slepwidget.spectral.operators import Operator
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Eigenbasis:
-    """The leading eigenpairs of a graph's operator. `eigenbasis` and `from_arrays` make one.
-
-    A basis never ends inside a run of equal eigenvalues, a tie. Within a tie the vectors are
-    settled by node order, and each vector's sign by its sum of cubes, so they always repeat.
-
-    >>> import slepwidget as sw
-    >>> basis = sw.eigenbasis(sw.datasets.depression(), "laplacian", size=4)
-    >>> basis
-    <Eigenbasis (laplacian): 4 vectors on 32 nodes>
-    >>> basis.vectors.shape, basis.covering(6).size >= 6
-    ((32, 4), True)
-    """
-
-    graph: Graph
-    operator: str
-    _spectrum: Spectrum
-    can_grow: bool = True
-
-    @classmethod
-    def from_arrays(
-        cls, graph: Graph, operator: str, values: ArrayLike, vectors: ArrayLike
-    ) -> Eigenbasis:
-        """A basis from another solver, checked and given the conventions of this one.
-
-        `values` are the leading eigenvalues in order, and the N rows of `vectors` follow
-        `graph.nodes`. The vectors must be orthonormal, with residuals below 1e-8 of the operator's
-        norm. No leading eigenvalue may be missing, nor any member of the last tie. Memory-mapped
-        vectors stay on disk, and their file is never changed. Such a basis cannot grow.
-
-        >>> import slepwidget as sw
-        >>> graph = sw.datasets.depression()
-        >>> values, vectors = np.linalg.eigh(np.diag(graph.degrees) - graph.adjacency.toarray())
-        >>> sw.Eigenbasis.from_arrays(graph, "laplacian", values[:4], vectors[:, :4]).size
-        4
-        """
-        graph, operator = _as_graph(graph), check_operator(operator)
-        return cls(graph, operator, checked_spectrum(graph, operator, values, vectors), False)
-
-    @classmethod
-    def restore(
-        cls, graph: Graph, operator: str, values: ArrayLike, vectors: ArrayLike, tie_ends: ArrayLike
-    ) -> Eigenbasis:
-        """A basis from its own saved arrays: the same numbers, checked cheaply, with no solve."""
-        spectrum = restored_spectrum(graph, check_operator(operator), values, vectors, tie_ends)
-        return cls(graph, operator, spectrum)
+class Basis(Protocol):
+    """Orthonormal vectors on a graph, in the order of an operator. See `Eigenbasis`."""
 
     @property
-    def values(self) -> Floats:
-        """The eigenvalues: falling for modularity, rising for a Laplacian."""
-        return self._spectrum.values
-
+    def graph(self) -> Graph: ...
     @property
-    def vectors(self) -> Floats:
-        """N × size and row-major, with orthonormal columns. The rows follow `graph.nodes`."""
-        return self._spectrum.vectors
-
+    def operator(self) -> Operator: ...
     @property
-    def tie_ends(self) -> Ints:
-        """The bandwidths that cut no tie, rising. The last is `size`."""
-        return self._spectrum.tie_ends
-
+    def values(self) -> Floats: ...
     @property
-    def size(self) -> int:
-        return self._spectrum.size
-
-    def round_up(self, bandwidth: int) -> int:
-        """The end of the tie that `bandwidth` falls in."""
-        if not 1 <= bandwidth <= self.size:
-            raise InputError(
-                f"This basis holds the bandwidths from 1 to {self.size:,}, not {bandwidth}. "
-                "Its covering(bandwidth) gives a larger one."
-            )
-        return int(self.tie_ends[np.searchsorted(self.tie_ends, bandwidth)])
-
-    def covering(self, bandwidth: int) -> Eigenbasis:
-        """This basis if it holds `bandwidth` vectors, or else a larger one."""
-        if bandwidth <= self.size:
-            return self
-        if bandwidth > len(self.graph):
-            raise InputError(
-                f"The bandwidth is at most {len(self.graph):,}, the number of nodes. "
-                f"It was {bandwidth:,}."
-            )
-        if not self.can_grow:
-            raise InputError(
-                f"This basis came from arrays and holds {self.size:,} vectors, so the bandwidth "
-                f"is at most {self.size:,}, not {bandwidth:,}. Give from_arrays more vectors."
-            )
-        spectrum = with_headroom(self.graph, self.operator, int(bandwidth))
-        return Eigenbasis(self.graph, self.operator, spectrum)
-
-    def at_default_size(self) -> Eigenbasis:
-        """The basis of the default size, which is where an automatic bandwidth stops.
-
-        It ends short of that size where a very large tie lies across the last column. A basis from
-        arrays cannot grow, so it may give less.
-        """
-        spectrum = self._spectrum.cut(default_request(len(self.graph)))
-        if spectrum is None or not spectrum.size:
-            if not self.can_grow:
-                return self
-            spectrum = of_default_size(self.graph, self.operator)
-        if spectrum is self._spectrum:
-            return self
-        return Eigenbasis(self.graph, self.operator, spectrum, self.can_grow)
-
-    def slepians(
-        self, selection: Any, bandwidth: int | None = None, criterion: str = "concentration"
-    ) -> Slepians:
-        """The Slepian vectors of `selection` within the first `bandwidth` eigenvectors.
-
-        The selection is labels, a boolean mask, or a Series or dict of weights in [0, 1]. With no
-        bandwidth, one is picked to suit the selection. The basis grows if it must.
-        """
-        from slepwidget.spectral.slepians import solve_slepians
-
-        return solve_slepians(self, selection, bandwidth, criterion)
-
-    def __repr__(self) -> str:
-        vectors = f"{self.size:,} vector{'' if self.size == 1 else 's'}"
-        return f"<Eigenbasis ({self.operator}): {vectors} on {len(self.graph):,} nodes>"
-
-
-def eigenbasis(graph: Graph, operator: str = "modularity", size: int | None = None) -> Eigenbasis:
-    """The leading `size` eigenvectors of one of a graph's operators.
-
-    With adjacency A, degrees d and D = diag(d), the operators are:
-
-    - "modularity": A − ddᵀ/Σd, largest eigenvalues first (Newman, 2006);
-    - "laplacian": L = D − A, smallest first;
-    - "normalized": D^-½ L D^-½, smallest first.
-
-    The size is at most N, and rounds up to the end of a tie. By default it is min(N, 200), and
-    100 past half a million nodes; or less where a very large tie lies across that column. Results
-    are cached by the graph's content.
-
-    >>> import slepwidget as sw
-    >>> square = sw.Graph(np.array([[0, 1, 0, 1], [1, 0, 1, 0], [0, 1, 0, 1], [1, 0, 1, 0]]))
-    >>> sw.eigenbasis(square, "laplacian", size=2).values.round(9)
-    array([0., 2., 2.])
-    """
-    graph, operator = _as_graph(graph), check_operator(operator)
-    if size is None:
-        return Eigenbasis(graph, operator, of_default_size(graph, operator))
-    is_number = isinstance(size, Real) and not isinstance(size, bool)
-    if not is_number or not float(size).is_integer() or size < 1:
-        raise InputError(
-            "The size is a number of eigenvectors: a whole number from 1 up, "
-            f"or None for the default. It was {size!r}."
-        )
-    return Eigenbasis(graph, operator, of_size(graph, operator, min(int(size), len(graph))))
-
-
-def _as_graph(graph: Any) -> Graph:
-    return graph if isinstance(graph, Graph) else Graph(graph)
+    def vectors(self) -> Floats: ...
+    @property
+    def tie_ends(self) -> Ints: ...
+    @property
+    def size(self) -> int: ...
+    def round_up(self, bandwidth: int) -> int: ...
+    def covering(self, bandwidth: int) -> Self: ...
+    def at_default_size(self) -> Self: ...

@@ -1,62 +1,58 @@
 """The concentration matrix C = UᵀSU, and its eigenvalues at every bandwidth."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 import numpy as np
 import pandas as pd
 
+from slepwidget.arrays import Floats, batches
 from slepwidget.progress import progress
 from slepwidget.spectral.bandwidth import checked_bandwidth
-from slepwidget.spectral.conventions import Floats
-
-if TYPE_CHECKING:
-    from slepwidget.spectral import Eigenbasis
+from slepwidget.spectral.basis import Basis
 
 _ROWS_AT_ONCE = 2048
-# Entries of U. Below this, building C afresh is quick, and gives the same bits on every path.
-_WORTH_KEEPING = 1e6
+# With fewer entries of U, building C anew is quick, and its rounding does not depend on the cache.
+_FEWEST_ENTRIES_TO_CACHE = 1e6
 # Each update adds about one rounding error; this many stay far below the 1e-10 of a tie.
 _UPDATES_BEFORE_REBUILD = 64
 
 
-class _Kept(NamedTuple):
+class _CachedGram(NamedTuple):
     weights: Floats
-    inverted: bool
+    is_complement: bool
     gram: Floats
     updates: int
 
 
-_latest: WeakKeyDictionary[Eigenbasis, dict[str, _Kept]] = WeakKeyDictionary()
+_latest: WeakKeyDictionary[Basis, dict[str, _CachedGram]] = WeakKeyDictionary()
 
 
 def concentration_matrix(
-    basis: Eigenbasis, weights: Floats, bandwidth: int, slot: str = "selection"
+    basis: Basis, weights: Floats, bandwidth: int, slot: str = "selection"
 ) -> Floats:
     """C for the first `bandwidth` vectors of a basis that holds that many.
 
-    On a large graph, C for the whole basis is kept for the latest selection. Another bandwidth
+    On a large graph, C for the whole basis is cached for the latest selection. Another bandwidth
     takes its leading block, and another selection updates it by the rows that changed. Each
     `slot` has its own latest selection.
     """
-    side, inverted = _smaller_side(weights)
-    if np.count_nonzero(side) * bandwidth < _WORTH_KEEPING:
+    side, is_complement = _smaller_side(weights)
+    if np.count_nonzero(side) * bandwidth < _FEWEST_ENTRIES_TO_CACHE:
         gram = _gram(basis.vectors[:, :bandwidth], side)
     else:
-        gram = _kept_gram(basis, side, inverted, slot)[:bandwidth, :bandwidth]
-    return np.eye(bandwidth) - gram if inverted else gram.copy()
+        gram = _cached_gram(basis, side, is_complement, slot)[:bandwidth, :bandwidth]
+    return np.eye(bandwidth) - gram if is_complement else gram.copy()
 
 
 def concentrations(vectors: Floats, weights: Floats) -> Floats:
     """The eigenvalues of UᵀSU, largest first, for orthonormal columns U."""
-    side, inverted = _smaller_side(weights)
+    side, is_complement = _smaller_side(weights)
     gram = _gram(vectors, side)
-    return _eigenvalues(np.eye(len(gram)) - gram if inverted else gram)
+    return _eigenvalues(np.eye(len(gram)) - gram if is_complement else gram)
 
 
-def concentration_map(basis: Eigenbasis, weights: Floats, up_to: int | None = None) -> pd.DataFrame:
+def concentration_map(basis: Basis, weights: Floats, up_to: int | None = None) -> pd.DataFrame:
     """The concentrations μ by rank k (rows, from 1) and bandwidth W (columns, from 1).
 
     This is Figs. 4 A and 6 of the paper. A cell with k > W is NaN. A bandwidth inside a tie
@@ -101,26 +97,26 @@ def _gram(vectors: Floats, weights: Floats) -> Floats:
     """Σ wᵢ uᵢuᵢᵀ over the rows with a positive weight."""
     rows = np.flatnonzero(weights > 0)
     gram = np.zeros((vectors.shape[1],) * 2)
-    for start in range(0, len(rows), _ROWS_AT_ONCE):
-        some = rows[start : start + _ROWS_AT_ONCE]
+    for batch in batches(len(rows), _ROWS_AT_ONCE):
+        some = rows[batch]
         block = np.asarray(vectors[some], dtype=np.float64)
         block *= np.sqrt(weights[some])[:, None]
         gram += block.T @ block
     return gram
 
 
-def _kept_gram(basis: Eigenbasis, weights: Floats, inverted: bool, slot: str) -> Floats:
+def _cached_gram(basis: Basis, weights: Floats, is_complement: bool, slot: str) -> Floats:
     slots = _latest.setdefault(basis, {})
-    kept = slots.get(slot)
-    if kept is not None and kept.inverted == inverted:
-        changed = np.count_nonzero(weights != kept.weights)
+    cached = slots.get(slot)
+    if cached is not None and cached.is_complement == is_complement:
+        changed = np.count_nonzero(weights != cached.weights)
         if not changed:
-            return kept.gram
-        if changed < np.count_nonzero(weights) and kept.updates < _UPDATES_BEFORE_REBUILD:
-            change = weights - kept.weights
-            gram = kept.gram + (_gram(basis.vectors, change) - _gram(basis.vectors, -change))
-            slots[slot] = _Kept(weights.copy(), inverted, gram, kept.updates + 1)
+            return cached.gram
+        if changed < np.count_nonzero(weights) and cached.updates < _UPDATES_BEFORE_REBUILD:
+            change = weights - cached.weights
+            gram = cached.gram + (_gram(basis.vectors, change) - _gram(basis.vectors, -change))
+            slots[slot] = _CachedGram(weights.copy(), is_complement, gram, cached.updates + 1)
             return gram
     gram = _gram(basis.vectors, weights)
-    slots[slot] = _Kept(weights.copy(), inverted, gram, 0)
+    slots[slot] = _CachedGram(weights.copy(), is_complement, gram, 0)
     return gram

@@ -4,19 +4,18 @@ The browser's solver follows the same two rules, with the same thresholds.
 """
 
 import numpy as np
-from numpy.typing import NDArray
 
-Floats = NDArray[np.float64]
+from slepwidget.arrays import Floats, batches
 
 _NEGLIGIBLE_RESIDUAL = 1e-6
-_DRIFT = 2e-15
+_LOST_ORTHOGONALITY = 2e-15
 _BALANCED_CUBES = 1e-5
-_PROMINENT = 0.3
+_LARGE_ENTRY = 0.3
 _ROWS_AT_ONCE = 128
 
 
 def settle_by_node_order(rows: Floats, mixing: Floats | None = None) -> Floats:
-    """The m × m rotation that gives a tied subspace its one agreed basis.
+    """The m × m rotation that gives a tied subspace its canonical basis.
 
     `rows` is N × W with orthonormal columns, and the W × m `mixing` picks the subspace (None is
     all of it). The columns of `rows @ mixing @ rotation` are Gram–Schmidt on the projections of
@@ -29,12 +28,12 @@ def settle_by_node_order(rows: Floats, mixing: Floats | None = None) -> Floats:
     size = rows.shape[1] if mixing is None else mixing.shape[1]
     found = np.empty((size, size))
     count = 0
-    for start in range(0, len(rows), _ROWS_AT_ONCE):
+    for some in batches(len(rows), _ROWS_AT_ONCE):
         if count == size:
             break
-        block = rows[start : start + _ROWS_AT_ONCE]
+        block = rows[some]
         block = np.array(block, dtype=np.float64) if mixing is None else block @ mixing
-        block = block[_squares(block) >= _NEGLIGIBLE_RESIDUAL**2]
+        block = block[_squared_norms(block) >= _NEGLIGIBLE_RESIDUAL**2]
         earlier = found[:count]
         for _ in range(2):
             block -= (block @ earlier.T) @ earlier
@@ -43,7 +42,7 @@ def settle_by_node_order(rows: Floats, mixing: Floats | None = None) -> Floats:
 
 
 def signs(vectors: Floats) -> Floats:
-    """The factor, +1 or −1, that gives each column its agreed sign.
+    """The factor, +1 or −1, that gives each column its canonical sign.
 
     The sum of cubes is positive. Where it is within 1e-5 of zero, the first entry above 0.3 of the
     largest is.
@@ -51,35 +50,36 @@ def signs(vectors: Floats) -> Floats:
     >>> signs(np.array([[0.6, -0.7], [-0.8, 0.7]]))
     array([-1., -1.])
     """
-    deciders = np.einsum("ij,ij,ij->j", vectors, vectors, vectors)
-    balanced = np.flatnonzero(np.abs(deciders) <= _BALANCED_CUBES)
-    step = max(1, 2**20 // max(1, len(vectors)))
-    for start in range(0, len(balanced), step):
-        columns = balanced[start : start + step]
+    cubes = np.einsum("ij,ij,ij->j", vectors, vectors, vectors)
+    balanced = np.flatnonzero(np.abs(cubes) <= _BALANCED_CUBES)
+    for some in batches(len(balanced), 2**20 // max(1, len(vectors))):
+        columns = balanced[some]
         sizes = np.abs(vectors[:, columns])
-        first = np.argmax(sizes > _PROMINENT * sizes.max(axis=0), axis=0)
-        deciders[columns] = vectors[first, columns]
-    return np.where(deciders < 0, -1.0, 1.0)
+        first = np.argmax(sizes > _LARGE_ENTRY * sizes.max(axis=0), axis=0)
+        cubes[columns] = vectors[first, columns]
+    return np.where(cubes < 0, -1.0, 1.0)
 
 
-def _squares(block: Floats) -> Floats:
+def _squared_norms(block: Floats) -> Floats:
     return np.einsum("ij,ij->i", block, block)
 
 
 def _gram_schmidt(block: Floats, found: Floats, first: int) -> int:
     """Go on filling `found` from the rows of `block`, which are orthogonal to its `first` rows.
 
-    Gives how many rows are filled.
+    It returns how many rows are filled.
     """
     earlier, count = found[:first], first
-    probe = np.sin(np.arange(1, first + 1)) @ earlier
+    earlier_mix = np.sin(np.arange(1, first + 1)) @ earlier
     while count < len(found):
-        usable = np.flatnonzero(_squares(block) >= _NEGLIGIBLE_RESIDUAL**2)
+        usable = np.flatnonzero(_squared_norms(block) >= _NEGLIGIBLE_RESIDUAL**2)
         if not len(usable):
             break
         row, block = block[usable[0]], block[usable[1:]]
-        # Dividing by a small residual magnifies rounding errors, and the next rows inherit them.
-        against = found[0 if abs(row @ probe) > _DRIFT * np.linalg.norm(row) else first : count]
+        # Dividing by a small residual magnifies rounding errors. One product with a mix of the
+        # earlier rows tells whether this row must be orthogonalised against them again.
+        is_orthogonal = abs(row @ earlier_mix) <= _LOST_ORTHOGONALITY * np.linalg.norm(row)
+        against = found[first if is_orthogonal else 0 : count]
         row = row - (against @ row) @ against
         found[count] = row / np.linalg.norm(row)
         block -= np.outer(block @ found[count], found[count])

@@ -1,23 +1,23 @@
-"""The three ways to turn a band of eigenvectors into Slepian vectors, and how ties are broken.
+"""The criteria: the ways to turn a band of eigenvectors into Slepian vectors.
 
+A criterion is a name in `Criterion`, a function, and a row of `CRITERIA`.
 js/src/solver/criteria.ts does the same, with the same thresholds.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from itertools import pairwise
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 
-from slepwidget.errors import InputError
-from slepwidget.spectral.conventions import Floats, settle_by_node_order
-
-if TYPE_CHECKING:
-    from slepwidget.spectral import Eigenbasis
+from slepwidget.arrays import Floats
+from slepwidget.checks import one_of
+from slepwidget.errors import Advice, InputError
+from slepwidget.spectral.basis import Basis
+from slepwidget.spectral.conventions import settle_by_node_order
 
 Criterion = Literal["concentration", "local", "distance"]
+DEFAULT_CRITERION: Criterion = "concentration"
 
 #: A vector is concentrated above this. The margin keeps an exact ½ out, however it was rounded.
 CONCENTRATED = 0.5 + 1e-6
@@ -38,20 +38,20 @@ class Solution(NamedTuple):
 class Band:
     """The first W eigenpairs of a basis."""
 
-    def __init__(self, basis: Eigenbasis, bandwidth: int) -> None:
+    def __init__(self, basis: Basis, bandwidth: int) -> None:
         ends = basis.tie_ends[basis.tie_ends <= bandwidth]
         lengths = np.diff(ends, prepend=0)
         self.size = bandwidth
         self.vectors = basis.vectors[:, :bandwidth]
         # The members of a tie share one value, so rounding cannot order them.
         self.values = np.repeat(basis.values[ends - lengths], lengths)
-        self._rising = -self.values if basis.operator == "modularity" else self.values
+        self._ascending = -self.values if basis.operator == "modularity" else self.values
 
     def by_operator(self, span: Floats) -> Floats:
         """The basis of `span` that diagonalises the operator, with ties settled by node order."""
         if span.shape[1] == self.size:
             return np.eye(self.size)
-        values, rotation = np.linalg.eigh((span.T * self._rising) @ span)
+        values, rotation = np.linalg.eigh((span.T * self._ascending) @ span)
         span = span @ rotation
         for tie in _ties(values, _EQUAL_EIGENVALUE * np.abs(self.values).max()):
             span[:, tie] = span[:, tie] @ settle_by_node_order(self.vectors, span[:, tie])
@@ -92,22 +92,31 @@ def by_distance(band: Band, matrix: Floats) -> Solution:
     return Solution(mixing, xi * largest, _energies(matrix, mixing))
 
 
-CRITERIA: dict[str, Callable[[Band, Floats], Solution]] = {
-    "concentration": by_concentration,
-    "local": by_local_modes,
-    "distance": by_distance,
+class Definition(NamedTuple):
+    """A criterion's name in a sentence, and its solver, which takes the band and the matrix C."""
+
+    title: str
+    solve: Callable[[Band, Floats], Solution]
+    needs_laplacian: bool = False
+
+
+CRITERIA: dict[Criterion, Definition] = {
+    "concentration": Definition("energy concentration", by_concentration),
+    "local": Definition("local modes", by_local_modes),
+    "distance": Definition("embedded distance", by_distance, needs_laplacian=True),
 }
 
 
-def check_criterion(criterion: object, operator: str) -> None:
-    """Refuse a criterion that is unknown, or that the operator does not have."""
-    if not isinstance(criterion, str) or criterion not in CRITERIA:
-        raise InputError(f"The criterion is one of {list(CRITERIA)}. It was {criterion!r}.")
-    if criterion == "distance" and operator == "modularity":
+def check_criterion(criterion: object, operator: str) -> Criterion:
+    """`criterion`, unless it is unknown or is not defined for the operator."""
+    checked = one_of(criterion, "criterion", CRITERIA)
+    if CRITERIA[checked].needs_laplacian and operator == "modularity":
         raise InputError(
-            "The criterion 'distance' needs a Laplacian, whose eigenvalues are squared distances. "
-            "Use the operator 'laplacian' or 'normalized', or the criterion 'local'."
+            f"The criterion {checked!r} needs a Laplacian, whose eigenvalues are never negative.",
+            Advice("to keep the criterion", operator="normalized"),
+            Advice("to keep modularity", criterion="local"),
         )
+    return checked
 
 
 def _ties(values: Floats, tolerance: float) -> list[slice]:

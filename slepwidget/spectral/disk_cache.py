@@ -14,9 +14,9 @@ from pathlib import Path
 import numpy as np
 import platformdirs
 
+from slepwidget.eigensolver.eigenpairs import LargeTie
 from slepwidget.spectral.memory_cache import Key
 from slepwidget.spectral.spectrum import Request, Spectrum
-from slepwidget.spectral.ties import LargeTie
 
 MOST_BYTES = 4_000_000_000
 SLOW_SECONDS = 2.0
@@ -34,7 +34,7 @@ def folder() -> Path:
 def load(key: Key, request: Request) -> Spectrum | None:
     """The answer to `request`, if an intact entry holds it."""
     for path in _by_age(f"{_stem(key)}-*.npz")[::-1]:
-        # A damaged archive fails in many ways. Its checksums catch what would parse.
+        # A damaged archive fails in many ways. Its checksums catch damage that still parses.
         with suppress(Exception):
             if (answer := _read(path, key, request)) is not None:
                 with suppress(OSError):
@@ -49,7 +49,7 @@ def store(key: Key, spectrum: Spectrum) -> None:
         folder().mkdir(mode=0o700, parents=True, exist_ok=True)
         if spectrum.vectors.nbytes > min(MOST_BYTES, shutil.disk_usage(folder()).free / 2):
             return
-        handle, draft = tempfile.mkstemp(prefix="basis-", suffix=".part", dir=folder())
+        handle, temporary = tempfile.mkstemp(prefix="basis-", suffix=".part", dir=folder())
         try:
             with os.fdopen(handle, "wb") as file:
                 np.savez(
@@ -61,9 +61,9 @@ def store(key: Key, spectrum: Spectrum) -> None:
                     blocked_by=astuple(spectrum.blocked_by) if spectrum.blocked_by else (),
                     vectors=spectrum.vectors,
                 )
-            Path(draft).replace(folder() / f"{_stem(key)}-{spectrum.count}.npz")
+            Path(temporary).replace(folder() / f"{_stem(key)}-{spectrum.count}.npz")
         finally:
-            Path(draft).unlink(missing_ok=True)
+            Path(temporary).unlink(missing_ok=True)
         _trim()
 
 
@@ -76,13 +76,14 @@ def _read(path: Path, key: Key, request: Request) -> Spectrum | None:
         count, repeatable = entry["counts"].tolist()
         tie = entry["blocked_by"].tolist()
         blocked_by = LargeTie(tie[0], int(tie[1]), int(tie[2])) if tie else None
-        outline = Spectrum(
+        without_vectors = Spectrum(
             entry["values"], np.empty(0), entry["tie_ends"], count, repeatable, blocked_by
         )
-        if entry["name"] != _stem(key) or outline.size_for(request) is None:
+        if entry["name"] != _stem(key) or without_vectors.size_for(request) is None:
             return None
-        spectrum = replace(outline, vectors=entry["vectors"])
+        spectrum = replace(without_vectors, vectors=entry["vectors"])
         # A damaged header could end the reading early, before the checksum is compared.
+        # An intact array file is its data and a header of 128 bytes.
         written = entry.zip.getinfo("vectors.npy").file_size
         if spectrum.vectors.shape[1] != spectrum.size or written - spectrum.vectors.nbytes != 128:
             return None
@@ -100,6 +101,7 @@ def _by_age(pattern: str) -> list[Path]:
 
 
 def _trim() -> None:
+    """Delete the entries that exceed the size limit, and files left by an interrupted write."""
     total = 0
     for path in _by_age("basis-*.npz")[::-1]:
         with suppress(OSError):

@@ -5,12 +5,13 @@ from weakref import WeakKeyDictionary
 
 from slepwidget.spectral.spectrum import Request, Spectrum
 
+# A graph's fingerprint, and an operator.
 Key = tuple[str, str]
 
 MOST_BYTES = 1_000_000_000
 MOST_ENTRIES = 64
 
-# Anything that a basis still uses can be found, and the most recent are kept alive besides.
+# `_alive` finds every spectrum that is still in use. `_recent` keeps the latest from being freed.
 _alive: WeakKeyDictionary[Spectrum, Key] = WeakKeyDictionary()
 _recent: list[Spectrum] = []
 _lock = Lock()

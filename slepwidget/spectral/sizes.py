@@ -1,28 +1,27 @@
-"""From a size that is asked for to a spectrum: ties too large to hold, and the two caches."""
-
-from __future__ import annotations
+"""How many vectors a basis gets, and fetching them from a cache or from the solver."""
 
 import time
-from typing import TYPE_CHECKING
 
 import numpy as np
 
+from slepwidget.eigensolver.eigenpairs import LargeTie
 from slepwidget.errors import InputError, TooLargeError
+from slepwidget.graph import Graph
 from slepwidget.spectral import disk_cache, memory_cache
-from slepwidget.spectral.operators import require_edges
+from slepwidget.spectral.operators import Operator, require_edges
 from slepwidget.spectral.solve import solve
 from slepwidget.spectral.spectrum import Request, Spectrum
-from slepwidget.spectral.ties import LargeTie, most_extra_vectors
-
-if TYPE_CHECKING:
-    from slepwidget.graph import Graph
 
 _DEFAULT_SIZE = 200
 # Past this many nodes the default is halved, so that a million nodes open on an ordinary laptop.
 _MANY_NODES = 500_000
 
-# Vectors that nobody asked for are taken only while the view can still work with them.
-_MOST_UNASKED = 800
+# Limits on the extra vectors that a basis takes to reach the end of a tie.
+_MOST_EXTRA_VECTORS = 4000
+_MOST_EXTRA_ENTRIES = 50_000_000
+_EXTRA_VECTORS_ALWAYS_ALLOWED = 100
+# A size that the user did not choose takes fewer, so that the view stays quick.
+_MOST_EXTRA_BY_DEFAULT = 800
 _GROWTH_STEP = 50
 
 
@@ -30,42 +29,48 @@ class TieTooLargeError(InputError, TooLargeError):
     """A size or bandwidth falls in a tie with too many members to hold."""
 
 
-def of_size(graph: Graph, operator: str, size: int) -> Spectrum:
+def of_size(graph: Graph, operator: Operator, size: int) -> Spectrum:
     """At least `size` vectors, or an error if they end in a tie too large to hold."""
-    spectrum = _cached(graph, operator, Request(size, size + most_extra_vectors(len(graph))))
+    spectrum = _cached(graph, operator, Request(size, size + _most_extra_vectors(len(graph))))
     if spectrum.blocked_by is not None and spectrum.size < size:
-        raise _refusal(graph, operator, spectrum.size, spectrum.blocked_by)
+        raise _tie_error(graph, operator, spectrum.size, spectrum.blocked_by)
     return spectrum
 
 
-def of_default_size(graph: Graph, operator: str) -> Spectrum:
+def of_default_size(graph: Graph, operator: Operator) -> Spectrum:
     """The default size, or the last usable one before a very large tie."""
     spectrum = _cached(graph, operator, default_request(len(graph)))
     return spectrum if spectrum.size else of_size(graph, operator, default_size(len(graph)))
 
 
-def with_headroom(graph: Graph, operator: str, size: int) -> Spectrum:
+def with_headroom(graph: Graph, operator: Operator, size: int) -> Spectrum:
     """At least `size` vectors, and some more, so that the next step of a knob needs no solve."""
     roomy = size + -size % _GROWTH_STEP
-    spectrum = _cached(graph, operator, _modest_request(len(graph), roomy))
+    spectrum = _cached(graph, operator, _automatic_request(len(graph), roomy))
     return spectrum if spectrum.size >= size else of_size(graph, operator, size)
 
 
 def default_size(nodes: int) -> int:
-    """It depends on the graph alone, so that every machine picks the same bandwidths."""
+    """The size of a basis. It ignores free memory, so that every machine picks the same W."""
     return min(nodes, _DEFAULT_SIZE) if nodes <= _MANY_NODES else _DEFAULT_SIZE // 2
 
 
 def default_request(nodes: int) -> Request:
-    return _modest_request(nodes, default_size(nodes))
+    return _automatic_request(nodes, default_size(nodes))
 
 
-def _modest_request(nodes: int, size: int) -> Request:
+def _automatic_request(nodes: int, size: int) -> Request:
     count = min(nodes, size)
-    return Request(count, count + min(_MOST_UNASKED, most_extra_vectors(nodes)))
+    return Request(count, count + min(_MOST_EXTRA_BY_DEFAULT, _most_extra_vectors(nodes)))
 
 
-def _cached(graph: Graph, operator: str, request: Request) -> Spectrum:
+def _most_extra_vectors(nodes: int) -> int:
+    """It depends on the graph alone, so that every machine makes the same choice."""
+    fitting = max(_EXTRA_VECTORS_ALWAYS_ALLOWED, _MOST_EXTRA_ENTRIES // nodes)
+    return min(_MOST_EXTRA_VECTORS, fitting)
+
+
+def _cached(graph: Graph, operator: Operator, request: Request) -> Spectrum:
     require_edges(graph)
     key = graph.fingerprint, operator
     spectrum = memory_cache.recall(key, request) or disk_cache.load(key, request)
@@ -78,15 +83,15 @@ def _cached(graph: Graph, operator: str, request: Request) -> Spectrum:
     return spectrum
 
 
-def _refusal(graph: Graph, operator: str, usable: int, tie: LargeTie) -> TieTooLargeError:
-    members = f"{tie.about:,}" if tie.at_least == tie.about else f"about {_rounded(tie.about):,}"
+def _tie_error(graph: Graph, operator: Operator, usable: int, tie: LargeTie) -> TieTooLargeError:
+    members = f"{tie.about:,}" if tie.at_least == tie.about else f"about {_two_digits(tie.about):,}"
     message = (
         f"The {operator} operator has a tie of {members} eigenvalues equal to {tie.value:.6g}. "
         "A bandwidth cannot cut through a tie, and this one is too large to hold. "
         + (f"The last usable bandwidth is W = {usable:,}." if usable else "No bandwidth is usable.")
     )
     outside = len(graph) - int(np.bincount(graph.components).max())
-    if outside and outside + most_extra_vectors(len(graph)) >= tie.at_least:
+    if outside and outside + _most_extra_vectors(len(graph)) >= tie.at_least:
         message += (
             f" The tie comes from the graph's {graph.n_components:,} components: "
             "try graph.largest_component()."
@@ -94,5 +99,5 @@ def _refusal(graph: Graph, operator: str, usable: int, tie: LargeTie) -> TieTooL
     return TieTooLargeError(message)
 
 
-def _rounded(estimate: int) -> int:
+def _two_digits(estimate: int) -> int:
     return round(estimate, 2 - len(str(estimate)))

@@ -1,41 +1,33 @@
 """Slepian vectors: the band-limited signals that are most concentrated in a selection."""
 
-from __future__ import annotations
-
 import textwrap
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, fields
 from functools import cached_property
-from numbers import Integral
-from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
 
-from slepwidget.errors import InputError
+from slepwidget.arrays import Floats
+from slepwidget.checks import column_named, whole_number
 from slepwidget.graph.card import Summary
 from slepwidget.graph.frozen import frozen_array
-from slepwidget.graph.selection import selection_weights
 from slepwidget.memory import require_memory
 from slepwidget.spectral.advice import advise
 from slepwidget.spectral.bandwidth import checked_bandwidth, pick_bandwidth
+from slepwidget.spectral.basis import Basis
 from slepwidget.spectral.concentration import concentration_matrix
-from slepwidget.spectral.conventions import Floats, signs
-from slepwidget.spectral.criteria import CONCENTRATED, CRITERIA, Band, check_criterion
+from slepwidget.spectral.conventions import signs
+from slepwidget.spectral.criteria import (
+    CONCENTRATED,
+    CRITERIA,
+    DEFAULT_CRITERION,
+    Band,
+    Criterion,
+    check_criterion,
+)
+from slepwidget.spectral.operators import OPERATOR_TITLES
 
-if TYPE_CHECKING:
-    from slepwidget.spectral import Eigenbasis
-
-_OPERATOR_NAMES = {
-    "modularity": "modularity matrix",
-    "laplacian": "Laplacian",
-    "normalized": "normalized Laplacian",
-}
-_CRITERION_NAMES = {
-    "concentration": "energy concentration",
-    "local": "local modes",
-    "distance": "embedded distance",
-}
 _BYTES_WORTH_CHECKING = 1e8
 
 
@@ -50,8 +42,8 @@ class Slepians:
     Attributes:
         basis: The eigenbasis, grown if the bandwidth asked for more.
         weights: Each node's weight in the selection.
-        criterion: "concentration", "local" or "distance".
-        values: The criterion's own eigenvalues: μ, the operator's sᵀMs, or ξ.
+        criterion: The name of the criterion.
+        values: The criterion's own eigenvalues.
         concentrations: Each vector's energy in the selection, sᵀSs.
         mixing: W × W. Column k combines the eigenvectors into vector k, up to its sign.
 
@@ -61,9 +53,9 @@ class Slepians:
     ((32, 4), 1.0)
     """
 
-    basis: Eigenbasis
+    basis: Basis
     weights: Floats
-    criterion: str
+    criterion: Criterion
     values: Floats
     concentrations: Floats
     mixing: Floats
@@ -72,8 +64,8 @@ class Slepians:
         for array in (self.weights, self.values, self.concentrations, self.mixing):
             array.flags.writeable = False
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        # A copied array is writeable, so a copy goes through the constructor and its locks.
+    def __reduce__(self) -> tuple[object, ...]:
+        # A copied array is writeable, so a copy is made by the constructor, which locks it.
         return Slepians, tuple(getattr(self, field.name) for field in fields(self))
 
     @property
@@ -94,7 +86,7 @@ class Slepians:
     @property
     def advice(self) -> str | None:
         """One sentence if nothing is concentrated, or the band is past the communities."""
-        return advise(self)
+        return advise(self.basis, self.bandwidth, self.weights, self.concentrations)
 
     @cached_property
     def vectors(self) -> Floats:
@@ -120,9 +112,9 @@ class Slepians:
         >>> list(slepians.to_frame(first=2))
         ['s1', 's2']
         """
-        if first is not None and (not isinstance(first, Integral) or first < 0):
-            raise InputError(f"first= is how many vectors to keep, such as 3. It was {first!r}.")
-        count = self.bandwidth if first is None else min(first, self.bandwidth)
+        count = self.bandwidth
+        if first is not None:
+            count = min(whole_number(first, "first", least=0), count)
         names = [f"s{k + 1}" for k in range(count)]
         vectors = self.vectors if count == self.bandwidth else self.take(range(count))
         table = pd.DataFrame(vectors, columns=names, copy=True)
@@ -136,22 +128,22 @@ class Slepians:
             selection += f", with weights that sum to {self.weights.sum():.6g}"
         lines = [
             f"Graph: {len(graph):,} nodes, {graph.n_edges:,} edges",
-            f"Operator: {_OPERATOR_NAMES[self.basis.operator]}",
-            f"Criterion: {_CRITERION_NAMES[self.criterion]}",
+            f"Operator: {OPERATOR_TITLES[self.basis.operator]}",
+            f"Criterion: {CRITERIA[self.criterion].title}",
             f"Selection: {selection if selected else 'none, so these are the plain eigenvectors'}",
             f"Bandwidth: W = {self.bandwidth}",
             f"Shannon number: K = {self.shannon_number:.4g}",
             f"Concentrated (μ > ½): {self.n_concentrated}",
             "Concentrations μ: " + ", ".join(f"{mu:.4f}" for mu in self.concentrations),
         ]
-        if self.criterion != "concentration":
+        if self.criterion != DEFAULT_CRITERION:
             lines.append("Eigenvalues: " + ", ".join(f"{value:.4g}" for value in self.values))
         lines = [textwrap.fill(line, 100, subsequent_indent="  ") for line in lines]
         lines += [f"Note: {note}" for note in graph.notes]
         return Summary("\n".join([*lines, advice] if (advice := self.advice) else lines))
 
     def __repr__(self) -> str:
-        criterion = "" if self.criterion == "concentration" else f", {self.criterion}"
+        criterion = "" if self.criterion == DEFAULT_CRITERION else f", {self.criterion}"
         return (
             f"<Slepians ({self.basis.operator}{criterion}): "
             f"{np.count_nonzero(self.weights):,} of {len(self.weights):,} nodes, "
@@ -160,21 +152,11 @@ class Slepians:
         )
 
 
-def solve_slepians(
-    basis: Eigenbasis,
-    selection: Any,
-    bandwidth: int | None = None,
-    criterion: str = "concentration",
-) -> Slepians:
-    """The Slepians of anything that `selection_weights` takes as a selection."""
-    return solve_weighted(basis, selection_weights(basis.graph, selection), bandwidth, criterion)
-
-
 def solve_weighted(
-    basis: Eigenbasis,
+    basis: Basis,
     weights: Floats,
     bandwidth: int | None = None,
-    criterion: str = "concentration",
+    criterion: Criterion = DEFAULT_CRITERION,
 ) -> Slepians:
     """The Slepians of weights that `selection_weights` has already checked."""
     check_criterion(criterion, basis.operator)
@@ -184,7 +166,7 @@ def solve_weighted(
     bandwidth = checked_bandwidth(bandwidth, len(weights))
     basis = basis.covering(bandwidth)
     band = Band(basis, int(basis.round_up(bandwidth)))
-    solution = CRITERIA[criterion](band, concentration_matrix(basis, weights, band.size))
+    solution = CRITERIA[criterion].solve(band, concentration_matrix(basis, weights, band.size))
     return Slepians(
         basis, weights, criterion, solution.values, solution.concentrations, solution.mixing
     )
@@ -195,10 +177,7 @@ def beside_node_columns(
 ) -> pd.DataFrame:
     """The `columns` of `nodes`, then `table`, row by row. A name in both gets "_node" added."""
     wanted = list(columns) if pd.api.types.is_list_like(columns) else [columns]
-    if unknown := [name for name in wanted if name not in nodes.columns]:
-        raise InputError(
-            f"The node table has no column {unknown[0]!r}. It has {list(nodes.columns)}."
-        )
+    wanted = [column_named(name, nodes.columns, "columns") for name in wanted]
     kept = nodes[wanted].rename(columns={name: f"{name}_node" for name in table.columns})
     table = table.set_axis(nodes.index)
     return pd.concat([kept, table], axis=1) if wanted else table

@@ -1,88 +1,70 @@
-"""A graph's leading eigenpairs: modularity as a whole, a Laplacian component by component."""
+"""Passing a graph's operator to the eigensolver: whole for modularity, else by component."""
 
-from __future__ import annotations
-
-import math
 from bisect import bisect_right
-from collections.abc import Callable
-from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from dataclasses import replace
 
 import numpy as np
 from scipy.sparse.csgraph import breadth_first_order
 
+from slepwidget.arrays import Ints
+from slepwidget.eigensolver.blocks import Block, solve_blocks
+from slepwidget.eigensolver.eigenpairs import MAX_TIE_GAP, LargeTie
+from slepwidget.eigensolver.matrix import SymmetricMatrix
+from slepwidget.eigensolver.routes import Route, working_bytes
 from slepwidget.errors import ConvergenceError
+from slepwidget.graph import Graph
 from slepwidget.memory import available_memory, require_memory
 from slepwidget.progress import progress
-from slepwidget.spectral.conventions import Floats
-from slepwidget.spectral.operators import Matrix, operator_matrix
-from slepwidget.spectral.routes import lowest, working_bytes
-from slepwidget.spectral.search import CLEARANCE, Found
+from slepwidget.spectral.operators import Operator, operator_matrix
 from slepwidget.spectral.spectrum import (
     Request,
     Spectrum,
     apply_conventions,
-    equalised,
+    operator_eigenvalues,
     repeatable_columns,
 )
-from slepwidget.spectral.ties import Ints, LargeTie, tie_ends
-
-if TYPE_CHECKING:
-    from slepwidget.graph import Graph
 
 _MATRIX_BYTES_PER_ENTRY = 80
-_NODES_AT_ONCE = 4096
+_NODES_SORTED_TOGETHER = 4096
 
 
-@dataclass
-class _Part:
-    """A block of the operator that no other is coupled to, and what is known of it so far."""
-
-    nodes: Ints
-    matrix: Matrix
-    found: Found | None = None
-
-
-def solve(graph: Graph, operator: str, request: Request) -> Spectrum:
-    """Solve `request` afresh. The same graph always gives the same numbers."""
-    groups = np.zeros(len(graph), np.int32) if operator == "modularity" else graph.components
-    sizes = np.bincount(groups)
+def solve(
+    graph: Graph, operator: Operator, request: Request, route: Route = "cheapest"
+) -> Spectrum:
+    """Solve `request` without the caches. The same graph always gives the same numbers."""
+    block_of = np.zeros(len(graph), np.int64) if operator == "modularity" else graph.components
+    sizes = np.bincount(block_of)
     if len(sizes) > request.most:
         zeros = LargeTie(0.0, len(sizes), len(sizes))
         nothing = np.empty(0), np.empty((len(graph), 0)), np.empty(0, np.int64)
         return Spectrum(*nothing, request.count, 0, zeros)
-    _require_room(graph, operator, sizes, request.count)
+    _require_memory(graph, operator, sizes, request.count)
 
-    parts, unit = _split(graph, operator, groups)
+    blocks, scale = _diagonal_blocks(graph, operator, block_of)
     with progress(f"Solving for {request.count:,} eigenvectors") as report:
         try:
-            found, size, blocked_by = _solve_parts(parts, request, report)
+            pairs = solve_blocks(blocks, request.count, request.most, report, route)
         except ConvergenceError as error:
             raise ConvergenceError(
                 f"The {operator} basis of {request.count:,} vectors did not converge. {error} "
                 "Very uneven weights can cause this: try graph.binary(), or another operator."
             ) from None
-    nodes = [part.nodes for part in parts]
-    del parts
 
-    values, residuals, order = _merged(found)
-    values, residuals = values[:size], residuals[:size]
-    vectors = _assemble(nodes, found, order[:size])
-    own_values, ends = equalised(values, residuals, unit)
+    values, ends = operator_eigenvalues(pairs.values, pairs.residuals, scale)
+    vectors = pairs.rows.T
     apply_conventions(vectors, ends)
-    if blocked_by is not None:
-        value = 0.0 if abs(blocked_by.value) < CLEARANCE else blocked_by.value * unit
-        blocked_by = LargeTie(value, blocked_by.at_least, blocked_by.about)
-    repeatable = repeatable_columns(values, ends)
-    return Spectrum(own_values, vectors, ends, request.count, repeatable, blocked_by)
+    if (tie := pairs.blocked_by) is not None:
+        tie = replace(tie, value=0.0 if abs(tie.value) < MAX_TIE_GAP else tie.value * scale)
+    repeatable = repeatable_columns(pairs.values, ends)
+    return Spectrum(values, vectors, ends, request.count, repeatable, tie)
 
 
-def _require_room(graph: Graph, operator: str, sizes: Ints, count: int) -> None:
+def _require_memory(graph: Graph, operator: Operator, sizes: Ints, count: int) -> None:
     def needed(vectors: int) -> int:
         largest = int(sizes.max())
-        held = 8 * len(graph) * max(vectors, len(sizes))
-        solving = working_bytes(largest, vectors) + held * (len(graph) - largest) // len(graph)
-        return max(solving, 2 * held) + _MATRIX_BYTES_PER_ENTRY * graph.adjacency.nnz
+        result = 8 * len(graph) * max(vectors, len(sizes))
+        solving = working_bytes(largest, vectors) + result * (len(graph) - largest) // len(graph)
+        return max(solving, 2 * result) + _MATRIX_BYTES_PER_ENTRY * graph.adjacency.nnz
 
     # Leave some of the memory for whatever will use the basis.
     fits = bisect_right(range(1, count), 0.8 * available_memory(), key=needed)
@@ -97,102 +79,31 @@ def _require_room(graph: Graph, operator: str, sizes: Ints, count: int) -> None:
     require_memory(needed(count), task, way_out)
 
 
-def _split(graph: Graph, operator: str, groups: np.ndarray) -> tuple[list[_Part], float]:
-    matrix, unit = operator_matrix(graph, operator)
-    order = _fast_order(graph, groups)
-    matrix = matrix.take(order)
+def _diagonal_blocks(graph: Graph, operator: Operator, block_of: Ints) -> tuple[list[Block], float]:
+    """The blocks of the operator's matrix, and its scale as in `operator_matrix`."""
+    matrix, scale = operator_matrix(graph, operator)
+    order = _cache_friendly_order(graph, block_of)
+    matrix = matrix.submatrix(order)
     if operator == "modularity":
-        return [_Part(order, matrix)], unit
+        return [Block(order, matrix)], scale
     roots = np.sqrt(graph.degrees[order] / graph.degrees.max())
-    parts = []
-    sizes = np.bincount(groups)
+    blocks = []
+    sizes = np.bincount(block_of)
     for end, size in zip(np.cumsum(sizes), sizes, strict=True):
         span = slice(end - size, end)
         null = roots[span] if operator == "normalized" and size > 1 else np.ones(size)
-        block = Matrix(matrix.entries[span, span], null=null / np.linalg.norm(null))
-        parts.append(_Part(order[span], block))
-    return parts, unit
+        block = SymmetricMatrix(matrix.entries[span, span], None, null / np.linalg.norm(null))
+        blocks.append(Block(order[span], block))
+    return blocks, scale
 
 
-def _fast_order(graph: Graph, groups: np.ndarray) -> Ints:
-    """The nodes by group, with neighbours near each other and rows of equal length in runs.
+def _cache_friendly_order(graph: Graph, block_of: Ints) -> Ints:
+    """The nodes by block, with neighbours near each other and rows of equal length together.
 
     A sparse product then misses the cache less often, and mispredicts fewer branches.
     """
     start = np.argmax(graph.components == np.argmax(np.bincount(graph.components)))
     reached = breadth_first_order(graph.adjacency, start, return_predecessors=False)
-    batches = np.full(len(graph), -1)
-    batches[reached] = np.arange(len(reached)) // _NODES_AT_ONCE
-    return np.lexsort((np.diff(graph.adjacency.indptr), batches, groups))
-
-
-def _solve_parts(
-    parts: list[_Part], request: Request, report: Callable[[float], None]
-) -> tuple[list[Found], int, LargeTie | None]:
-    """Solve each part as far as the whole needs. Gives the size, and the tie that blocked it."""
-    total = sum(len(part.nodes) for part in parts)
-    # Each of the other components takes one place, with its zero.
-    others = len(parts) - 1
-    enough = max(request.count - others, 1)
-    pending = [
-        (part, min(enough, 8 + math.ceil(1.5 * enough * len(part.nodes) / total))) for part in parts
-    ]
-    done = 0.0
-    while True:
-        for part, count in pending:
-            share = len(part.nodes) / total
-
-            def report_part(fraction: float, done: float = done, share: float = share) -> None:
-                report(min(done + share * fraction, 0.99))
-
-            part.found = lowest(part.matrix, count, request.most - others, report_part)
-            done += share
-        found = [part.found for part in parts if part.found is not None]
-        values, residuals, _ = _merged(found)
-        ends = np.append(0, tie_ends(values, residuals))
-        last = int(np.searchsorted(ends, request.count))
-
-        edge = values[ends[last] - 1] if last < len(ends) else math.inf
-        blocked_at = min((f.blocked_by.value for f in found if f.blocked_by), default=math.inf)
-        pending = [
-            (part, 2 * len(f.values))
-            for part, f in zip(parts, found, strict=True)
-            if f.blocked_by is None and f.beyond <= min(edge, blocked_at) and f.beyond < math.inf
-        ]
-        if pending:
-            continue
-        horizon = min(f.beyond for f in found)
-        if edge < horizon:
-            if ends[last] <= request.most:
-                return found, int(ends[last]), None
-            members = int(ends[last] - ends[last - 1])
-            return found, int(ends[last - 1]), LargeTie(float(edge), members, members)
-        size = int(ends[ends <= np.searchsorted(values, horizon)].max())
-        return found, size, _whole_tie(found, values[size:], blocked_at)
-
-
-def _whole_tie(found: list[Found], held: Floats, value: float) -> LargeTie:
-    """The members of the tie at `value` in every part, whether computed or only measured."""
-    computed = int(np.count_nonzero(held <= value + CLEARANCE))
-    ties = [f.blocked_by for f in found if f.blocked_by and f.blocked_by.value <= value + CLEARANCE]
-    at_least, about = sum(tie.at_least for tie in ties), sum(tie.about for tie in ties)
-    return LargeTie(value, computed + at_least, computed + about)
-
-
-def _merged(found: list[Found]) -> tuple[Floats, Floats, Ints]:
-    values = np.concatenate([f.values for f in found])
-    order = np.argsort(values, kind="stable")
-    return values[order], np.concatenate([f.residuals for f in found])[order], order
-
-
-def _assemble(nodes: list[Ints], found: list[Found], chosen: Ints) -> Floats:
-    """Row-major N × size, from the `chosen` of all the parts' vectors laid end to end."""
-    vectors = np.zeros((sum(map(len, nodes)), len(chosen)))
-    counts = [len(f.values) for f in found]
-    owners = np.repeat(np.arange(len(found)), counts)[chosen]
-    for owner, (members, part) in enumerate(zip(nodes, found, strict=True)):
-        columns = np.flatnonzero(owners == owner)
-        for first in range(0, len(members), _NODES_AT_ONCE):
-            some = slice(first, first + _NODES_AT_ONCE)
-            vectors[np.ix_(members[some], columns)] = part.rows[: len(columns), some].T
-    return vectors
+    batch_of = np.full(len(graph), -1)
+    batch_of[reached] = np.arange(len(reached)) // _NODES_SORTED_TOGETHER
+    return np.lexsort((np.diff(graph.adjacency.indptr), batch_of, block_of))

@@ -3,22 +3,22 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, fields
-from typing import Any
 
 import numpy as np
 
+from slepwidget.arrays import Floats, Ints, batches
+from slepwidget.eigensolver.eigenpairs import ROUNDING, LargeTie, tie_ends, tie_spans
 from slepwidget.graph.frozen import frozen_array
-from slepwidget.spectral.conventions import Floats, settle_by_node_order, signs
-from slepwidget.spectral.ties import ROUNDING, Ints, LargeTie, tie_ends, tie_spans
+from slepwidget.spectral.conventions import settle_by_node_order, signs
 
-# Eigenvectors this far apart, of the operator's norm, come out the same from any solve.
+# If eigenvalues differ by this share of the norm, every solve gives the same eigenvectors.
 _CLEAR_GAP = 1e-7
 _ENTRIES_AT_ONCE = 2**20
 
 
 @dataclass(frozen=True)
 class Request:
-    """`count` vectors and the rest of their last tie, or none of it if it runs past `most`."""
+    """`count` vectors and the rest of their last tie. Past `most` vectors, the tie is dropped."""
 
     count: int
     most: int
@@ -43,8 +43,8 @@ class Spectrum:
         for name in ("values", "vectors", "tie_ends"):
             object.__setattr__(self, name, _frozen(getattr(self, name)))
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        # A copied array is writeable, so a copy goes through the constructor and its locks.
+    def __reduce__(self) -> tuple[object, ...]:
+        # A copied array is writeable, so a copy is made by the constructor, which locks it.
         return Spectrum, tuple(getattr(self, field.name) for field in fields(self))
 
     @property
@@ -79,18 +79,18 @@ class Spectrum:
         return Spectrum(self.values[:size], vectors, ends, request.count, repeatable, blocked_by)
 
 
-def equalised(values: Floats, residuals: Floats, unit: float) -> tuple[Floats, Ints]:
+def operator_eigenvalues(values: Floats, residuals: Floats, scale: float) -> tuple[Floats, Ints]:
     """The operator's own eigenvalues, equal within each tie and exact at zero, and the tie ends."""
     ends = tie_ends(values, residuals)
     values = values.copy()
     for span in tie_spans(ends):
         is_zero = (np.abs(values[span]) <= residuals[span] + ROUNDING).any()
         values[span] = 0.0 if is_zero else values[span].mean()
-    return values * unit + 0.0, ends
+    return values * scale + 0.0, ends
 
 
 def repeatable_columns(values: Floats, ends: Ints) -> int:
-    """The columns before the first pair of eigenvalues that is neither plainly tied nor apart."""
+    """The columns before the first pair of eigenvalues that is neither clearly tied nor apart."""
     gaps = np.diff(values)
     doubtful = np.flatnonzero((gaps > ROUNDING / 2) & (gaps < _CLEAR_GAP))
     return int(ends[ends <= doubtful[0]].max(initial=0)) if len(doubtful) else len(values)
@@ -101,14 +101,13 @@ def apply_conventions(vectors: Floats, ends: Ints) -> None:
     for span in tie_spans(ends):
         if (members := span.stop - span.start) > 1:
             rotation = settle_by_node_order(vectors[:, span])
-            step = max(1, _ENTRIES_AT_ONCE // members)
-            for first in range(0, len(vectors), step):
-                vectors[first : first + step, span] = vectors[first : first + step, span] @ rotation
+            for some in batches(len(vectors), _ENTRIES_AT_ONCE // members):
+                vectors[some, span] = vectors[some, span] @ rotation
     vectors *= signs(vectors)
 
 
 def _frozen(array: np.ndarray) -> np.ndarray:
-    """A view whose lock cannot be lifted. The caller's own memory map is left as it is."""
+    """A read-only view. The caller's own memory map stays writeable."""
     if isinstance(array, np.memmap):
         array = array.view()
         array.flags.writeable = False

@@ -1,5 +1,7 @@
 """Graphs that trouble eigensolvers, and their spectra straight from the definitions."""
 
+from functools import partial
+
 import networkx as nx
 import numpy as np
 import pytest
@@ -8,7 +10,8 @@ from scipy import sparse
 
 import slepwidget as sw
 from benchmarks.graphs import planted
-from slepwidget.spectral import disk_cache, memory_cache, routes, sizes
+from slepwidget.spectral import disk_cache, memory_cache, sizes
+from slepwidget.spectral.solve import solve
 
 
 def from_networkx(network):
@@ -109,20 +112,15 @@ def fresh(graph, operator="modularity", size=None):
 
 
 def force_route(monkeypatch, route):
-    """Send small graphs down a route that only large ones would take."""
-    monkeypatch.setattr(routes, "_ALWAYS_DENSE", 60)
-    monkeypatch.setattr(routes, "_LARGEST_DENSE_FALLBACK", 0)
-    lu = np.inf if route == "polynomial" else 1e-12
-    monkeypatch.setattr(routes, "_lu_seconds", lambda *_: (lu, lu))
-    monkeypatch.setattr(routes, "_layer_seconds", lambda *_: 0 if route == "layers" else np.inf)
-    monkeypatch.setattr(routes, "_SOLVE_SECONDS", 0.0)
+    """Solve every basis by the named route, even where another is cheaper."""
+    monkeypatch.setattr(sizes, "solve", partial(solve, route=route))
 
 
 def forbid_solving(monkeypatch):
-    def solve(*arguments):
+    def refuse(*arguments):
         raise AssertionError("The basis was solved again")
 
-    monkeypatch.setattr(sizes, "solve", solve)
+    monkeypatch.setattr(sizes, "solve", refuse)
 
 
 @pytest.fixture(autouse=True)

@@ -8,8 +8,9 @@ from scipy.sparse.linalg import eigsh
 
 import slepwidget as sw
 from benchmarks.graphs import planted
+from slepwidget.eigensolver import completeness
 from slepwidget.errors import InputError
-from slepwidget.spectral import OPERATORS, foreign
+from slepwidget.spectral import OPERATORS
 from tests.spectral.hard_graphs import (
     dense_operator,
     empty_caches,  # noqa: F401
@@ -25,7 +26,7 @@ from_arrays = sw.Eigenbasis.from_arrays
 @pytest.fixture(params=["dense check", "deflation check"])
 def either_check(request, monkeypatch):
     if request.param == "deflation check":
-        monkeypatch.setattr(foreign, "_DENSE_ORDER", 0)
+        monkeypatch.setattr(completeness, "LARGEST_DENSE_CHECK", 0)
 
 
 @cache
@@ -102,7 +103,7 @@ def test_a_missed_eigenvalue(columns, either_check):
 
 
 def test_a_path_too_long_for_a_polynomial_is_checked_too(monkeypatch):
-    monkeypatch.setattr("slepwidget.spectral.survey._MOST_STEPS", 100)
+    monkeypatch.setattr("slepwidget.eigensolver.density._MOST_STEPS", 100)
     path, angles = from_networkx(nx.path_graph(3000)), np.pi * np.arange(6) / 3000
     values, cosines = 4 * np.sin(angles / 2) ** 2, np.cos(np.outer(np.arange(3000) + 0.5, angles))
     cosines /= np.linalg.norm(cosines, axis=0)

@@ -5,7 +5,7 @@ from numpy.testing import assert_allclose
 
 import slepwidget as sw
 from slepwidget.errors import InputError, TooLargeError
-from slepwidget.spectral import OPERATORS, ties
+from slepwidget.spectral import OPERATORS, sizes
 from tests.spectral.hard_graphs import (
     empty_caches,  # noqa: F401
     forbid_solving,
@@ -71,11 +71,10 @@ def test_too_many_components_point_to_the_largest(operator):
         sw.eigenbasis(graph, operator, 10)
 
 
-@pytest.mark.parametrize("route", ["dense", "lu", "polynomial"])
+@pytest.mark.parametrize("route", ["cheapest", "shift-invert", "chebyshev"])
 def test_a_tie_is_counted_across_components(route, monkeypatch):
-    monkeypatch.setattr(ties, "_MOST_EXTRA_VECTORS", 50)
-    if route != "dense":
-        force_route(monkeypatch, route)
+    monkeypatch.setattr(sizes, "_MOST_EXTRA_VECTORS", 50)
+    force_route(monkeypatch, route)
     graph = union(nx.star_graph(300), nx.star_graph(200), nx.star_graph(30), nx.path_graph(40))
     # The path has 13 eigenvalues between 0 and 1.
     with pytest.raises(TooLargeError, match=r"tie of 527 eigenvalues equal to 1\..* W = 17\.$"):
@@ -84,6 +83,6 @@ def test_a_tie_is_counted_across_components(route, monkeypatch):
 
 
 def test_a_tie_that_only_the_components_together_make_too_large(monkeypatch):
-    monkeypatch.setattr(ties, "_MOST_EXTRA_VECTORS", 50)
+    monkeypatch.setattr(sizes, "_MOST_EXTRA_VECTORS", 50)
     with pytest.raises(TooLargeError, match=r"tie of 90 .* W = 10\. .*largest_component"):
         sw.eigenbasis(union(*[nx.star_graph(10)] * 10), "laplacian", 11)

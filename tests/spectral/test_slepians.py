@@ -162,7 +162,7 @@ def test_to_frame():
     assert whole.shape == (34, 5) and slepians.vectors[0, 0] != 7
     with pytest.raises(InputError, match="no column 'colour'"):
         slepians.to_frame(columns="colour")
-    with pytest.raises(InputError, match="first="):
+    with pytest.raises(InputError, match="first must be a whole number"):
         slepians.to_frame(first=-1)
 
 
@@ -190,12 +190,12 @@ def test_results_are_read_only():
 
 @pytest.mark.parametrize("bandwidth", [0, -1, 35, 2.5, "8", True, float("nan")])
 def test_a_bad_bandwidth(bandwidth):
-    with pytest.raises(InputError, match="whole number from 1 to 34"):
+    with pytest.raises(InputError, match=r"whole number of at least 1|at most 34"):
         sw.eigenbasis(KARATE).slepians(CLIQUE, bandwidth)
 
 
 def test_a_kept_matrix_follows_the_selection(monkeypatch):
-    monkeypatch.setattr(concentration, "_WORTH_KEEPING", 0)
+    monkeypatch.setattr(concentration, "_FEWEST_ENTRIES_TO_CACHE", 0)
     basis = sw.eigenbasis(KARATE)
     rng, weights = np.random.default_rng(0), np.zeros(34)
     for step in range(300):

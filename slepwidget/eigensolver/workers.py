@@ -1,4 +1,4 @@
-"""The threads of one solve."""
+"""The threads that share the work of one solve."""
 
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import CancelledError, ThreadPoolExecutor
@@ -12,49 +12,49 @@ from threadpoolctl import ThreadpoolController
 Job = TypeVar("Job")
 Result = TypeVar("Result")
 
-# Below this many non-zeros a product takes less time than handing it to a thread.
-_WORTH_SHARING = 100_000
-# BLAS's limit is global: two solves that overlapped could leave it at one for good.
+# With fewer non-zeros, a product takes less time than handing it to a thread.
+_FEWEST_NONZEROS_FOR_THREADS = 100_000
+# BLAS's thread limit is global, so two overlapping solves could leave it at one permanently.
 _one_solve_at_a_time = RLock()
 
 
-class Crew:
-    """Runs independent jobs side by side. The results do not depend on how many threads it has."""
+class Workers:
+    """Runs independent jobs in parallel. The results do not depend on the number of threads."""
 
     def __init__(self, pool: ThreadPoolExecutor | None = None) -> None:
         self._pool = pool
-        self.dismissed = False
+        self.cancelled = False
 
     def map(self, work: Callable[[Job], Result], jobs: Iterable[Job]) -> list[Result]:
         return list(map(work, jobs) if self._pool is None else self._pool.map(work, jobs))
 
-    def checkpoint(self) -> None:
+    def raise_if_cancelled(self) -> None:
         """End the calling job if the solve was interrupted."""
-        if self.dismissed:
+        if self.cancelled:
             raise CancelledError
 
 
 @contextmanager
-def hire(nonzeros: int) -> Iterator[Crew]:
-    """A crew with as many threads as BLAS had, while BLAS is held to one.
+def worker_pool(nonzeros: int) -> Iterator[Workers]:
+    """As many workers as BLAS had threads. Meanwhile BLAS is limited to one thread.
 
-    SciPy's sparse products use one core each, and BLAS's idle threads would spin on the others.
+    SciPy's sparse products use one core each, and BLAS's idle threads would keep the others busy.
     """
     with _one_solve_at_a_time:
-        blas = _libraries().select(user_api="blas")
+        blas = _thread_controller().select(user_api="blas")
         threads = min((library["num_threads"] for library in blas.info()), default=2)
-        is_shared = threads > 1 and nonzeros >= _WORTH_SHARING
+        is_shared = threads > 1 and nonzeros >= _FEWEST_NONZEROS_FOR_THREADS
         pool = ThreadPoolExecutor(threads, thread_name_prefix="slepwidget") if is_shared else None
-        crew = Crew(pool)
+        workers = Workers(pool)
         with blas.limit(limits=1):
             try:
-                yield crew
+                yield workers
             finally:
-                crew.dismissed = True
+                workers.cancelled = True
                 if pool is not None:
                     pool.shutdown(cancel_futures=True)
 
 
 @cache
-def _libraries() -> ThreadpoolController:
+def _thread_controller() -> ThreadpoolController:
     return ThreadpoolController()

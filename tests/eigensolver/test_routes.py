@@ -10,8 +10,9 @@ from threadpoolctl import threadpool_info, threadpool_limits
 import slepwidget as sw
 from benchmarks.graphs import planted
 from slepwidget import memory, progress
+from slepwidget.eigensolver import deflation, lanczos, matrix, routes, workers
 from slepwidget.errors import ConvergenceError, TooLargeError
-from slepwidget.spectral import OPERATORS, crew, operators, routes, search, solve
+from slepwidget.spectral import OPERATORS, solve
 from tests.spectral.hard_graphs import (
     assert_matches_dense,
     empty_caches,  # noqa: F401
@@ -23,18 +24,16 @@ from tests.spectral.hard_graphs import (
 )
 
 BUILDERS = hard_graphs(400)
-ROUTES = [(operator, "polynomial") for operator in OPERATORS] + [
-    ("laplacian", "lu"),
-    ("normalized", "lu"),
-    ("laplacian", "layers"),
-    ("normalized", "layers"),
+ROUTES = [(operator, "chebyshev") for operator in OPERATORS] + [
+    ("laplacian", "shift-invert"),
+    ("normalized", "shift-invert"),
 ]
 # No polynomial can part this Laplacian's eigenvalues, so it has a test of the route that it takes.
 FORCED = [
     (name, operator, route)
     for name in BUILDERS
     for operator, route in ROUTES
-    if name != "twelve orders on a path" or route != "polynomial" or operator == "modularity"
+    if name != "twelve orders on a path" or route != "chebyshev" or operator == "modularity"
 ]
 
 
@@ -69,14 +68,14 @@ def test_the_route_that_is_chosen_agrees_too(name, operator):
 
 @pytest.mark.parametrize("operator", ["laplacian", "normalized"])
 def test_twelve_orders_on_a_path_need_no_dense_fallback(operator, monkeypatch):
-    monkeypatch.setattr(routes, "_LARGEST_DENSE_FALLBACK", 0)
+    force_route(monkeypatch, "iterative")
     basis = sw.eigenbasis(hard_graphs(1030)["twelve orders on a path"](), operator, 10)
     assert_matches_dense(basis, 10)
 
 
 def test_a_polynomial_that_cannot_part_the_eigenvalues_returns_nothing(monkeypatch):
-    force_route(monkeypatch, "polynomial")
-    monkeypatch.setattr("slepwidget.spectral.survey._MOST_STEPS", 300)
+    force_route(monkeypatch, "chebyshev")
+    monkeypatch.setattr("slepwidget.eigensolver.density._MOST_STEPS", 300)
     with pytest.raises(ConvergenceError, match=r"too close together.*graph\.binary"):
         sw.eigenbasis(hard_graph("twelve orders on a path"), "laplacian", 20)
 
@@ -87,40 +86,40 @@ def test_a_small_component_may_hold_most_of_the_leading_eigenvalues(operator):
     assert_matches_dense(sw.eigenbasis(graph, operator, 60), 60)
 
 
-def test_the_deflation_check_finds_what_a_search_dropped(monkeypatch):
-    converge, rounds = search.Lanczos.converge, []
+def test_the_deflation_check_finds_what_lanczos_dropped(monkeypatch):
+    run, rounds = lanczos.BlockLanczos.run, []
 
     def forgetful(self, *arguments):
-        rows, shares = converge(self, *arguments)
+        rows, weights = run(self, *arguments)
         rounds.append(len(rows))
         kept = np.arange(len(rows)) != (7 if len(rounds) == 1 else -1)
-        return rows[kept], shares[kept]
+        return rows[kept], weights[kept]
 
-    monkeypatch.setattr(search.Lanczos, "converge", forgetful)
-    force_route(monkeypatch, "polynomial")
+    monkeypatch.setattr(lanczos.BlockLanczos, "run", forgetful)
+    force_route(monkeypatch, "chebyshev")
     assert_matches_dense(sw.eigenbasis(planted(500), size=20), 20)
     assert len(rounds) > 1
 
 
 @pytest.mark.parametrize("operator", OPERATORS)
-def test_products_in_bands_agree_with_the_dense_solution(operator, monkeypatch):
-    force_route(monkeypatch, "polynomial")
-    monkeypatch.setattr(operators, "_BAND", 48)
-    assert operators.for_products(planted(500).adjacency).format == "coo"
-    assert operators.for_products(hard_graph("path").adjacency).format == "csr"
+def test_cache_blocked_products_agree_with_the_dense_solution(operator, monkeypatch):
+    force_route(monkeypatch, "chebyshev")
+    monkeypatch.setattr(matrix, "_CACHED_ENTRIES", 48)
+    assert matrix.cache_blocked(planted(500).adjacency).format == "coo"
+    assert matrix.cache_blocked(hard_graph("path").adjacency).format == "csr"
     assert_matches_dense(sw.eigenbasis(planted(500), operator, 20), 20)
 
 
-def test_restarts_keep_the_search_within_its_room(monkeypatch):
-    force_route(monkeypatch, "polynomial")
-    monkeypatch.setattr("slepwidget.spectral.lanczos.capacity", lambda count, block: count + 16)
+def test_restarts_keep_the_lanczos_basis_small(monkeypatch):
+    force_route(monkeypatch, "chebyshev")
+    monkeypatch.setattr(lanczos, "max_basis_size", lambda count, block: count + 16)
     assert_matches_dense(sw.eigenbasis(planted(500), size=20), 20)
 
 
-def test_a_search_that_cannot_converge_falls_back_or_says_so(monkeypatch):
-    monkeypatch.setattr(search, "RESIDUAL", 0.0)
+def test_a_solve_that_cannot_converge_falls_back_or_says_so(monkeypatch):
+    monkeypatch.setattr(deflation, "MAX_RESIDUAL", 0.0)
     assert_matches_dense(sw.eigenbasis(planted(700), size=5), 5)
-    monkeypatch.setattr(routes, "_LARGEST_DENSE_FALLBACK", 0)
+    force_route(monkeypatch, "iterative")
     with pytest.raises(ConvergenceError, match="modularity basis of 5 vectors did not converge"):
         fresh(planted(700), size=5)
 
@@ -130,7 +129,7 @@ def test_threads_change_nothing(operator, route, monkeypatch):
     force_route(monkeypatch, route)
     with threadpool_limits(2):
         alone = fresh(hard_graph("torus"), operator, 10)
-        monkeypatch.setattr(crew, "_WORTH_SHARING", 0)
+        monkeypatch.setattr(workers, "_FEWEST_NONZEROS_FOR_THREADS", 0)
         assert_array_equal(fresh(hard_graph("torus"), operator, 10).vectors, alone.vectors)
 
 
@@ -150,7 +149,7 @@ def test_an_interrupted_solve_leaves_nothing_behind(monkeypatch):
         if fraction > 0.2:
             raise KeyboardInterrupt
 
-    monkeypatch.setattr(crew, "_WORTH_SHARING", 0)
+    monkeypatch.setattr(workers, "_FEWEST_NONZEROS_FOR_THREADS", 0)
     graph = planted(900)
     with threadpool_limits(2):
         before = threadpool_info()

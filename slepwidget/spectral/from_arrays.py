@@ -1,42 +1,33 @@
 """Eigenpairs that were solved elsewhere: checking them, and giving them the conventions."""
 
-from __future__ import annotations
-
 import tempfile
-from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy import linalg
 
-from slepwidget.errors import ConvergenceError, InputError
+from slepwidget.arrays import Floats, Ints, batches
+from slepwidget.eigensolver import completeness
+from slepwidget.eigensolver.eigenpairs import MAX_TIE_GAP, ROUNDING, tie_spans
+from slepwidget.eigensolver.matrix import SymmetricMatrix
+from slepwidget.errors import InputError
+from slepwidget.graph import Graph
 from slepwidget.progress import progress
-from slepwidget.spectral.conventions import Floats, settle_by_node_order, signs
-from slepwidget.spectral.crew import hire
-from slepwidget.spectral.filters import Inverse
-from slepwidget.spectral.lanczos import nothing_missed
-from slepwidget.spectral.operators import Matrix, operator_matrix
-from slepwidget.spectral.search import CLEARANCE
-from slepwidget.spectral.spectrum import Spectrum, apply_conventions, equalised
-from slepwidget.spectral.strategy import ByPolynomial
-from slepwidget.spectral.ties import ROUNDING, Ints, tie_spans
-
-if TYPE_CHECKING:
-    from slepwidget.graph import Graph
+from slepwidget.spectral.conventions import settle_by_node_order, signs
+from slepwidget.spectral.operators import Operator, operator_matrix
+from slepwidget.spectral.spectrum import Spectrum, apply_conventions, operator_eigenvalues
 
 _TOLERANCE = 1e-8
 _RESTORE_TOLERANCE = 1e-5
-_DENSE_ORDER = 1500
 _ENTRIES_AT_ONCE = 2**23
 
 
 def checked_spectrum(
-    graph: Graph, operator: str, values: ArrayLike, vectors: ArrayLike
+    graph: Graph, operator: Operator, values: ArrayLike, vectors: ArrayLike
 ) -> Spectrum:
     """The spectrum that the arrays hold, or an error that says what is wrong with them."""
-    given_values, given = _shaped(graph, values, vectors)
-    matrix, unit = operator_matrix(graph, operator)
-    scaled = given_values / unit
+    given_values, given = _checked_shapes(graph, values, vectors)
+    matrix, scale = operator_matrix(graph, operator)
+    scaled = given_values / scale
     is_usable_map = isinstance(given, np.memmap) and given.flags.c_contiguous
     own = given.view() if is_usable_map and given.dtype == np.float64 else _copy(given)
     with progress("Checking the basis") as report:
@@ -46,7 +37,7 @@ def checked_spectrum(
         _require_accurate(residuals, operator)
         _require_order(scaled, residuals, operator)
         report(0.3)
-        own_values, ends = equalised(scaled, residuals, unit)
+        own_values, ends = operator_eigenvalues(scaled, residuals, scale)
         _require_complete(matrix, scaled, residuals, np.asarray(own).T, ends)
         report(0.9)
         if not _follows_conventions(own, ends):
@@ -56,10 +47,10 @@ def checked_spectrum(
 
 
 def restored_spectrum(
-    graph: Graph, operator: str, values: ArrayLike, vectors: ArrayLike, tie_ends: ArrayLike
+    graph: Graph, operator: Operator, values: ArrayLike, vectors: ArrayLike, tie_ends: ArrayLike
 ) -> Spectrum:
-    """The saved numbers as they are, once one random mix of them has passed as eigenvectors."""
-    own_values, given = _shaped(graph, values, vectors)
+    """The saved numbers, unchanged. One random combination of the vectors is checked."""
+    own_values, given = _checked_shapes(graph, values, vectors)
     own = np.array(given, np.float64, order="C", copy=True if given.flags.writeable else None)
     ends, size = np.array(tie_ends), len(own_values)
     is_list = ends.ndim == 1 and ends.dtype.kind in "iu" and len(ends) > 0
@@ -67,8 +58,8 @@ def restored_spectrum(
     if not is_list or ends[-1] != size or (np.diff(ends, prepend=0) <= 0).any():
         raise InputError(f"The saved basis is damaged: its tie ends must rise to its size, {size}.")
 
-    matrix, unit = operator_matrix(graph, operator)
-    scaled = own_values / unit
+    matrix, scale = operator_matrix(graph, operator)
+    scaled = own_values / scale
     mix = np.random.default_rng(0).choice([-1.0, 1.0], size) / np.sqrt(size)
     mixed = own @ mix
     errors = (
@@ -81,7 +72,9 @@ def restored_spectrum(
     return Spectrum(own_values, own, ends, size, size)
 
 
-def _shaped(graph: Graph, values: ArrayLike, vectors: ArrayLike) -> tuple[Floats, np.ndarray]:
+def _checked_shapes(
+    graph: Graph, values: ArrayLike, vectors: ArrayLike
+) -> tuple[Floats, np.ndarray]:
     values = np.asarray(values)
     vectors = vectors if isinstance(vectors, np.memmap) else np.asarray(vectors)
     if values.dtype.kind not in "fiu" or vectors.dtype.kind not in "fiu":
@@ -106,10 +99,9 @@ def _copy(vectors: np.ndarray) -> Floats:
     if not isinstance(vectors, np.memmap):
         return np.array(vectors, np.float64, order="C")
     with tempfile.TemporaryFile() as file:
-        # Writing, unlike filling a map, reports a full disk as an error.
-        step = max(1, _ENTRIES_AT_ONCE // vectors.shape[1])
-        for first in range(0, len(vectors), step):
-            file.write(np.ascontiguousarray(vectors[first : first + step], np.float64).data)
+        # A full disk makes a write raise an error, whereas filling a memory map would crash.
+        for some in batches(len(vectors), _ENTRIES_AT_ONCE // vectors.shape[1]):
+            file.write(np.ascontiguousarray(vectors[some], np.float64).data)
         file.flush()
         return np.memmap(file, np.float64, "r+", shape=vectors.shape)
 
@@ -126,17 +118,15 @@ def _require_orthonormal(vectors: Floats) -> None:
         )
 
 
-def _residuals(matrix: Matrix, values: Floats, vectors: Floats) -> Floats:
+def _residuals(matrix: SymmetricMatrix, values: Floats, vectors: Floats) -> Floats:
     residuals = np.empty(len(values))
-    step = max(1, _ENTRIES_AT_ONCE // len(vectors))
-    for first in range(0, len(values), step):
-        some = slice(first, first + step)
+    for some in batches(len(values), _ENTRIES_AT_ONCE // len(vectors)):
         block = np.ascontiguousarray(vectors[:, some])
         residuals[some] = np.linalg.norm(matrix @ block - block * values[some], axis=0)
     return residuals
 
 
-def _require_accurate(residuals: Floats, operator: str) -> None:
+def _require_accurate(residuals: Floats, operator: Operator) -> None:
     if residuals[worst := int(np.argmax(residuals))] > _TOLERANCE:
         raise InputError(
             f"Column {worst} is not an eigenvector of this graph's {operator} operator with the "
@@ -145,7 +135,7 @@ def _require_accurate(residuals: Floats, operator: str) -> None:
         )
 
 
-def _require_order(values: Floats, residuals: Floats, operator: str) -> None:
+def _require_order(values: Floats, residuals: Floats, operator: Operator) -> None:
     if (np.diff(values) < -(residuals[:-1] + residuals[1:] + ROUNDING)).any():
         first, minus = ("largest", "-") if operator == "modularity" else ("smallest", "")
         raise InputError(
@@ -155,13 +145,14 @@ def _require_order(values: Floats, residuals: Floats, operator: str) -> None:
 
 
 def _require_complete(
-    matrix: Matrix, values: Floats, residuals: Floats, rows: Floats, ends: Ints
+    matrix: SymmetricMatrix, values: Floats, residuals: Floats, rows: Floats, ends: Ints
 ) -> None:
     last = tie_spans(ends)[-1]
-    margin = 2 * residuals[last].max() + (CLEARANCE if len(matrix) > _DENSE_ORDER else ROUNDING)
-    if _holds_all_below(matrix, values, rows, values[last].max() + margin):
+    is_dense = len(matrix) <= completeness.LARGEST_DENSE_CHECK
+    margin = 2 * residuals[last].max() + (ROUNDING if is_dense else MAX_TIE_GAP)
+    if completeness.is_complete_below(matrix, values, rows, values[last].max() + margin):
         return
-    if not _holds_all_below(matrix, values, rows, values[last].min() - margin):
+    if not completeness.is_complete_below(matrix, values, rows, values[last].min() - margin):
         raise InputError(
             "These are not the leading eigenvectors: at least one that comes before the last is "
             "missing. Solvers that follow a single vector, such as eigsh, drop members of a tie."
@@ -171,29 +162,6 @@ def _require_complete(
         f"The vectors end inside a tie: the last eigenvalue has more eigenvectors than the "
         f"{last.stop - last.start:,} given. Solve for more{way_out}."
     )
-
-
-def _holds_all_below(matrix: Matrix, values: Floats, rows: Floats, level: float) -> bool:
-    if len(values) == len(matrix):
-        return True
-    if len(matrix) <= _DENSE_ORDER:
-        return bool((linalg.eigvalsh(matrix.dense()) < level).sum() <= (values < level).sum())
-    random = np.random.default_rng(0)
-    with hire(matrix.entries.nnz) as crew:
-        try:
-            strategy = ByPolynomial(matrix, len(values), crew)
-        except ConvergenceError:
-            if matrix.spike is not None:
-                raise
-            # As on a long path. The shift keeps the given vectors' errors from being magnified.
-            return level <= 0 or nothing_missed(Inverse(matrix, level), rows, level, crew, random)
-        while True:
-            filter_, stage = strategy.filter(values, rows), min(level, strategy.reach)
-            if not nothing_missed(filter_, rows, stage, crew, random):
-                return False
-            if stage == level:
-                return True
-            strategy.advance()
 
 
 def _follows_conventions(vectors: Floats, ends: Ints) -> bool:

@@ -1,0 +1,15 @@
+"""Names for the array types, and a way to work through a large array in parts."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+Ints = NDArray[np.int64]
+
+
+def batches(length: int, size: int) -> Iterator[slice]:
+    """Slices of `size` items, or of one if that is less, which together cover `length` items."""
+    size = max(size, 1)
+    return (slice(first, first + size) for first in range(0, length, size))

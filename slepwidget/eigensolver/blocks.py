@@ -1,0 +1,101 @@
+"""The smallest eigenpairs of a block-diagonal matrix, solved one block at a time."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from slepwidget.arrays import Floats, Ints, batches
+from slepwidget.eigensolver.eigenpairs import MAX_TIE_GAP, Eigenpairs, LargeTie, tie_ends
+from slepwidget.eigensolver.matrix import SymmetricMatrix
+from slepwidget.eigensolver.routes import Route, smallest_eigenpairs
+
+_ROWS_AT_ONCE = 4096
+
+
+@dataclass(frozen=True)
+class Block:
+    """A diagonal block, and the `indices` of its rows in the whole matrix."""
+
+    indices: Ints
+    matrix: SymmetricMatrix
+
+
+def solve_blocks(
+    blocks: list[Block],
+    count: int,
+    most: int,
+    report: Callable[[float], None],
+    route: Route = "cheapest",
+) -> Eigenpairs:
+    """As `smallest_eigenpairs`. Where there are several blocks, each must have the eigenvalue 0.
+
+    The result's `rows` are the transpose of a row-major array with a column for each eigenvector.
+    """
+    order = sum(len(block.indices) for block in blocks)
+    shares = [len(block.indices) / order for block in blocks]
+    # The zeros of the other blocks take one place each.
+    others = len(blocks) - 1
+    enough = max(count - others, 1)
+    pending = {k: min(enough, 8 + math.ceil(1.5 * enough * shares[k])) for k in range(len(blocks))}
+    solved: dict[int, Eigenpairs] = {}
+    done = 0.0
+    while pending:
+        for k, wanted in pending.items():
+
+            def report_block(part: float, done: float = done, share: float = shares[k]) -> None:
+                report(min(done + share * part, 0.99))
+
+            solved[k] = smallest_eigenpairs(
+                blocks[k].matrix, wanted, most - others, report_block, route
+            )
+            done += shares[k]
+        parts = list(solved.values())
+        values = np.concatenate([part.values for part in parts])
+        ranking = np.argsort(values, kind="stable")
+        values = values[ranking]
+        residuals = np.concatenate([part.residuals for part in parts])[ranking]
+        ends = np.append(0, tie_ends(values, residuals))
+        last = int(np.searchsorted(ends, count))
+        last_value = values[ends[last] - 1] if last < len(ends) else math.inf
+        blocked_at = min((p.blocked_by.value for p in parts if p.blocked_by), default=math.inf)
+        # A block is solved further if it may have more eigenvalues among those wanted.
+        pending = {
+            k: 2 * len(part.values)
+            for k, part in solved.items()
+            if part.blocked_by is None
+            and math.isfinite(part.complete_below)
+            and part.complete_below <= min(last_value, blocked_at)
+        }
+
+    level, blocked_by = min(part.complete_below for part in parts), None
+    if last_value >= level:
+        size = int(ends[ends <= np.searchsorted(values, level)].max())
+        blocked_by = _merged_tie(parts, values[size:], blocked_at)
+    elif (size := int(ends[last])) > most:
+        size, members = int(ends[last - 1]), int(ends[last] - ends[last - 1])
+        blocked_by = LargeTie(float(last_value), members, members)
+    level = min(level, values[size:].min(initial=math.inf))
+    vectors = _assemble(blocks, parts, ranking[:size])
+    return Eigenpairs(values[:size], residuals[:size], vectors.T, level, blocked_by)
+
+
+def _merged_tie(parts: list[Eigenpairs], remaining: Floats, value: float) -> LargeTie:
+    """The tie at `value` over all blocks: its members among the `remaining`, and those counted."""
+    computed = int(np.count_nonzero(remaining <= value + MAX_TIE_GAP))
+    ties = [part.blocked_by for part in parts if part.blocked_by]
+    ties = [tie for tie in ties if tie.value <= value + MAX_TIE_GAP]
+    at_least, about = sum(tie.at_least for tie in ties), sum(tie.about for tie in ties)
+    return LargeTie(value, computed + at_least, computed + about)
+
+
+def _assemble(blocks: list[Block], parts: list[Eigenpairs], chosen: Ints) -> Floats:
+    """The `chosen` eigenvectors as columns. They are numbered through the blocks in turn."""
+    vectors = np.zeros((sum(len(block.indices) for block in blocks), len(chosen)))
+    owners = np.repeat(np.arange(len(parts)), [len(part.values) for part in parts])[chosen]
+    for owner, (block, part) in enumerate(zip(blocks, parts, strict=True)):
+        columns = np.flatnonzero(owners == owner)
+        for some in batches(len(block.indices), _ROWS_AT_ONCE):
+            vectors[np.ix_(block.indices[some], columns)] = part.rows[: len(columns), some].T
+    return vectors

@@ -1,0 +1,82 @@
+"""Checking that a set of eigenvectors misses no eigenvalue below a level."""
+
+import numpy as np
+from scipy import linalg
+
+from slepwidget.arrays import Floats
+from slepwidget.eigensolver.filters import Filter, ShiftInvert
+from slepwidget.eigensolver.matrix import SymmetricMatrix
+from slepwidget.eigensolver.schedule import ChebyshevSchedule
+from slepwidget.eigensolver.workers import Workers, worker_pool
+from slepwidget.errors import ConvergenceError
+
+# Up to this order, `is_complete_below` counts the eigenvalues of the dense matrix.
+LARGEST_DENSE_CHECK = 1500
+_MOST_STEPS = 2000
+# The chance that one random vector is too nearly orthogonal to a missed eigenvector to reveal it.
+_FAILURE_CHANCE = 2e-4
+
+
+def none_missing(
+    filter_: Filter, locked: Floats, level: float, workers: Workers, random: np.random.Generator
+) -> bool:
+    """Whether the rows of `locked` span every eigenvector with an eigenvalue below `level`.
+
+    Lanczos on the deflated filter F, from a random v, makes unit vectors p(F) v. While no Ritz
+    value exceeds t = f(level), each polynomial p increases beyond t. So v's component along any
+    eigenvector there is at most 1/p(t), whereas a random v has about 1/√N. With two such runs, a
+    missed eigenvalue goes unnoticed less than once in ten million.
+    """
+    threshold, order = filter_.gain(level), locked.shape[1]
+
+    def deflated(vector: Floats) -> Floats:
+        return vector - (locked @ vector) @ locked
+
+    def finds_none(start: Floats) -> bool:
+        current = deflated(deflated(start))
+        current /= np.linalg.norm(current)
+        # p and previous_p are the last two Lanczos polynomials, evaluated at the threshold.
+        previous, beta, p, previous_p = np.zeros(order), 0.0, 1.0, 0.0
+        for _ in range(_MOST_STEPS):
+            workers.raise_if_cancelled()
+            following = filter_(current) - beta * previous
+            alpha = float(following @ current)
+            following = deflated(following - alpha * current)
+            unscaled_p = (threshold - alpha) * p - beta * previous_p
+            beta = float(np.linalg.norm(following))
+            if not unscaled_p > 0:
+                return False
+            if unscaled_p * _FAILURE_CHANCE > beta * np.sqrt(order):
+                return True
+            previous, current = current, following / beta
+            previous_p, p = p, unscaled_p / beta
+        raise ConvergenceError("The eigenvalues lie too close together to be told apart.")
+
+    return all(workers.map(finds_none, random.standard_normal((2, order))))
+
+
+def is_complete_below(matrix: SymmetricMatrix, values: Floats, rows: Floats, level: float) -> bool:
+    """The same check for eigenpairs from another solver, which come with no filter."""
+    if len(values) == len(matrix):
+        return True
+    if len(matrix) <= LARGEST_DENSE_CHECK:
+        return bool((linalg.eigvalsh(matrix.dense()) < level).sum() <= (values < level).sum())
+    random = np.random.default_rng(0)
+    with worker_pool(matrix.entries.nnz) as workers:
+        try:
+            schedule = ChebyshevSchedule(matrix, len(values), workers)
+        except ConvergenceError:
+            if matrix.rank_one is not None:
+                raise
+            # No polynomial separates the eigenvalues, as on a long path. A shift as large as the
+            # level keeps the inverse from magnifying the errors of the given vectors.
+            return level <= 0 or none_missing(
+                ShiftInvert(matrix, level), rows, level, workers, random
+            )
+        while True:
+            filter_, checked = schedule.filter(values, rows), min(level, schedule.slice_end)
+            if not none_missing(filter_, rows, checked, workers, random):
+                return False
+            if checked == level:
+                return True
+            schedule.next_slice()

@@ -1,0 +1,59 @@
+"""The eigensolver's result, its accuracy, and which of its eigenvalues are equal ("tied")."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from slepwidget.arrays import Floats, Ints
+
+# These three hold for a matrix whose norm is 1.
+ROUNDING = 100 * float(np.finfo(float).eps)
+# The largest residual that is accepted. Most are a thousand times smaller.
+MAX_RESIDUAL = 2e-11
+# Two accepted eigenvalues that differ by more than this cannot be tied.
+MAX_TIE_GAP = 2 * MAX_RESIDUAL + ROUNDING
+
+
+@dataclass(frozen=True)
+class LargeTie:
+    """A multiple eigenvalue whose eigenvectors were counted, and not all computed.
+
+    Its multiplicity is `at_least` one number and `about` another. If they are equal, it is exact.
+    """
+
+    value: float
+    at_least: int
+    about: int
+
+
+@dataclass(frozen=True)
+class Eigenpairs:
+    """The smallest eigenpairs, up to the end of a tie. The eigenvectors are the `rows`.
+
+    Every eigenvalue that is left out is above `complete_below`. If the solve stopped early, before
+    a tie with too many members to hold, that tie is `blocked_by`.
+    """
+
+    values: Floats
+    residuals: Floats
+    rows: Floats
+    complete_below: float
+    blocked_by: LargeTie | None = None
+
+
+def tie_ends(values: Floats, residuals: Floats) -> Ints:
+    """Each count of the ascending `values` that splits no tie. The last is all of them."""
+    apart = np.diff(values) > residuals[:-1] + residuals[1:] + ROUNDING
+    return np.flatnonzero(np.append(apart, True)[: len(values)]).astype(np.int64) + 1
+
+
+def tie_spans(ends: Ints) -> list[slice]:
+    """The indices of each tie. A simple eigenvalue counts as a tie of one."""
+    return [slice(start, end) for start, end in zip([0, *ends], ends, strict=False)]
+
+
+def just_below(values: Floats, index: int) -> float:
+    """A level that separates the tie which starts at `index` from the values before it."""
+    gap = values[index] - values[index - 1] if index else math.inf
+    return float(values[index] - min(gap / 2, 2 * MAX_TIE_GAP))

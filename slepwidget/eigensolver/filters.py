@@ -1,0 +1,105 @@
+"""Filters: functions of a matrix that map its smallest eigenvalues to large, well-spaced ones."""
+
+import math
+from typing import Protocol
+
+import numpy as np
+from scipy import sparse
+from scipy.sparse.linalg import splu
+
+from slepwidget.arrays import Floats
+from slepwidget.eigensolver.matrix import SymmetricMatrix, cache_blocked
+from slepwidget.eigensolver.workers import Workers
+
+# Rounding leaves a little of each locked eigenvector in a vector. Amplified by more than this, it
+# would spoil the accuracy of the rest.
+_MAX_LOG_GAIN = math.log(1e7)
+_SHIFT = 1e-12
+
+
+class Filter(Protocol):
+    """A function f of a matrix M. It decreases over the wanted part of the spectrum."""
+
+    def __call__(self, vector: Floats, /) -> Floats:
+        """f(M) times `vector`."""
+
+    def gain(self, value: float) -> float:
+        """f(value): the factor by which it multiplies an eigenvector with this eigenvalue."""
+
+
+class ChebyshevFilter:
+    """The polynomial that stays within ±1 from `cutoff` to `top`, and grows fastest below `cutoff`.
+
+    The degree is odd. If `top` is too low, an eigenvalue above it then gets a negative gain, and is
+    not mistaken for a small one.
+    """
+
+    def __init__(
+        self, matrix: SymmetricMatrix, cutoff: float, top: float, degree: int, workers: Workers
+    ) -> None:
+        self.cutoff, self.top, self.degree, self._workers = cutoff, top, degree | 1, workers
+        # The recurrence multiplies by 2X: X is the matrix with [cutoff, top] mapped to [1, −1].
+        scale = 4 / (top - cutoff)
+        middle = sparse.eye_array(len(matrix), format="csr") * ((top + cutoff) / 2)
+        self._entries = cache_blocked(middle - matrix.entries)
+        self._entries.data *= scale
+        self._rank_one = None if matrix.rank_one is None else matrix.rank_one * math.sqrt(scale)
+        self._deflated = np.empty((0, len(matrix)))
+        self._deflate_every = self.degree
+
+    def deflate(self, values: Floats, rows: Floats) -> None:
+        """Project out, during the recurrence, the locked eigenvectors that would grow too much."""
+        rates = [growth_rate(value, self.cutoff, self.top) for value in values]
+        count = sum(rate * self.degree > _MAX_LOG_GAIN for rate in rates)
+        self._deflated = rows[:count]
+        self._deflate_every = max(1, int(_MAX_LOG_GAIN / rates[0])) if count else self.degree
+
+    def gain(self, value: float) -> float:
+        if self.degree == 1 or value > self.cutoff:
+            mapped = 1 + 2 * (self.cutoff - value) / (self.top - self.cutoff)
+            return mapped if self.degree == 1 else math.cos(self.degree * math.acos(mapped))
+        return math.cosh(min(self.degree * growth_rate(value, self.cutoff, self.top), 700))
+
+    def __call__(self, vector: Floats) -> Floats:
+        previous, current = vector, self._times_2x(vector) / 2
+        for done in range(1, self.degree):
+            self._workers.raise_if_cancelled()
+            if done % self._deflate_every == 0:
+                previous = previous - (self._deflated @ previous) @ self._deflated
+                current -= (self._deflated @ current) @ self._deflated
+            following = self._times_2x(current)
+            following -= previous
+            previous, current = current, following
+        return current
+
+    def _times_2x(self, vector: Floats) -> Floats:
+        product = self._entries @ vector
+        if self._rank_one is not None:
+            product -= (self._rank_one @ vector) * self._rank_one
+        return product
+
+
+def growth_rate(value: float, cutoff: float, top: float) -> float:
+    """The logarithm of the factor by which each degree of a `ChebyshevFilter` amplifies `value`."""
+    return math.acosh(max(1.0, 1 + 2 * (cutoff - value) / (top - cutoff)))
+
+
+class ShiftInvert:
+    """The inverse of a positive semidefinite matrix plus `shift` times I, by sparse LU."""
+
+    def __init__(self, matrix: SymmetricMatrix, shift: float = _SHIFT) -> None:
+        self._shift = shift
+        shifted = matrix.entries + shift * sparse.eye_array(len(matrix))
+        self._factors = splu(
+            sparse.csc_array(shifted),
+            permc_spec="MMD_AT_PLUS_A",
+            diag_pivot_thresh=0,
+            options={"SymmetricMode": True},
+        )
+        self.factor_nonzeros = int(self._factors.nnz)
+
+    def gain(self, value: float) -> float:
+        return 1 / (value + self._shift)
+
+    def __call__(self, vector: Floats) -> Floats:
+        return self._factors.solve(vector)

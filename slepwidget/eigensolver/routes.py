@@ -1,0 +1,192 @@
+"""Solving one matrix by the cheapest route: dense, shift-invert or Chebyshev filtering."""
+
+import math
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Literal
+
+import numpy as np
+from scipy import linalg, sparse
+from scipy.sparse import csgraph
+
+from slepwidget.eigensolver.deflation import DeflatedSolver, DenseIsFaster
+from slepwidget.eigensolver.eigenpairs import (
+    MAX_TIE_GAP,
+    Eigenpairs,
+    LargeTie,
+    just_below,
+    tie_ends,
+)
+from slepwidget.eigensolver.filters import ShiftInvert
+from slepwidget.eigensolver.lanczos import max_basis_size
+from slepwidget.eigensolver.matrix import SymmetricMatrix
+from slepwidget.eigensolver.schedule import ChebyshevSchedule, FilterSchedule, ShiftInvertSchedule
+from slepwidget.eigensolver.workers import Workers, worker_pool
+from slepwidget.errors import ConvergenceError
+from slepwidget.memory import available_memory
+
+# "iterative" is the cheaper of the last two. Only "cheapest" falls back on a dense solve.
+Route = Literal["cheapest", "iterative", "shift-invert", "chebyshev"]
+
+_TOO_SMALL_TO_ITERATE = 60
+_DENSE_IS_CHEAPEST = 600
+# A dense solve cannot be interrupted, and at this order it takes about a minute.
+_LARGEST_DENSE_FALLBACK = 8000
+_DENSE_BYTES_PER_ENTRY = 32
+_LU_BYTES_PER_ENTRY = 24
+# The LU factors have at least this many times the non-zeros of the matrix.
+_LEAST_FILL = 6
+
+# Rough seconds on one core. Only their ratios matter, and only to speed.
+_DENSE_SECONDS = 1.3e-10  # × order³
+_PRODUCT_SECONDS = 1.2e-9  # × non-zeros
+_LU_SOLVE_SECONDS = 3e-9  # × non-zeros of the factors
+_LU_FACTOR_SECONDS = 2e-10  # × separator³
+_CALL_SECONDS = 1.5e-5
+
+
+def smallest_eigenpairs(
+    matrix: SymmetricMatrix,
+    count: int,
+    most: int,
+    report: Callable[[float], None],
+    route: Route = "cheapest",
+) -> Eigenpairs:
+    """The `count` smallest eigenpairs and the rest of their last tie.
+
+    If that would make more than `most`, the result stops before the tie. `report` is called with
+    the fraction done.
+    """
+    order = len(matrix)
+    count = min(count, order)
+    if _is_dense(order, count, route):
+        return _dense(matrix, count, most)
+    has_fallback = (
+        route == "cheapest"
+        and order <= _LARGEST_DENSE_FALLBACK
+        and _DENSE_BYTES_PER_ENTRY * order**2 < available_memory()
+    )
+    try:
+        with worker_pool(matrix.entries.nnz) as workers:
+            schedule = _schedule(matrix, count, route, has_fallback, workers)
+            solver = DeflatedSolver(matrix, count, most, has_fallback, workers)
+            pairs = solver.solve(schedule, report)
+            if pairs.blocked_by is not None:
+                pairs = replace(pairs, blocked_by=_counted_exactly(matrix, pairs.blocked_by))
+            return pairs
+    except DenseIsFaster:
+        pass
+    except ConvergenceError:
+        if not has_fallback:
+            raise
+    return _dense(matrix, count, most)
+
+
+def working_bytes(order: int, count: int) -> int:
+    """The most memory that `smallest_eigenpairs` takes for its vectors."""
+    if _is_dense(order, count, "cheapest"):
+        return _DENSE_BYTES_PER_ENTRY * order**2
+    with_extras = count + count // 20 + 4
+    return 8 * order * (max_basis_size(with_extras, 2) + with_extras + 20)
+
+
+def _is_dense(order: int, count: int, route: Route) -> bool:
+    if route == "cheapest" and order <= _LARGEST_DENSE_FALLBACK:
+        return order <= max(_DENSE_IS_CHEAPEST, 7 * count)
+    return order <= max(_TOO_SMALL_TO_ITERATE, 4 * count)
+
+
+def _dense(matrix: SymmetricMatrix, count: int, most: int) -> Eigenpairs:
+    array = matrix.dense()
+    values, vectors = linalg.eigh(array, driver="evd", check_finite=False)
+    # The last tie ends at the first wide gap or before it, so later residuals are not needed.
+    bound = count + int(np.argmax(np.append(np.diff(values[count - 1 :]), 1.0) > MAX_TIE_GAP))
+    vectors = vectors[:, :bound]
+    errors = array @ vectors if matrix.entries.nnz > array.size / 20 else matrix @ vectors
+    errors -= vectors * values[:bound]
+    residuals = np.sqrt(np.einsum("ij,ij->j", errors, errors))
+
+    ends = np.append(0, tie_ends(values[:bound], residuals))
+    last = int(np.searchsorted(ends, count))
+    size, blocked_by = int(ends[last]), None
+    if size > most:
+        size, members = int(ends[last - 1]), int(ends[last] - ends[last - 1])
+        blocked_by = LargeTie(float(values[size]), members, members)
+    level = just_below(values, size) if size < len(values) else math.inf
+    rows = vectors[:, :size].T.copy()
+    return Eigenpairs(values[:size], residuals[:size], rows, level, blocked_by)
+
+
+def _schedule(
+    matrix: SymmetricMatrix, count: int, route: Route, has_fallback: bool, workers: Workers
+) -> FilterSchedule:
+    """The filters of the named route, or of the one whose Lanczos step should cost least."""
+    if route == "shift-invert":
+        return ShiftInvertSchedule(ShiftInvert(matrix))
+    if route == "chebyshev":
+        return ChebyshevSchedule(matrix, count, workers)
+
+    steps = max_basis_size(count, 2)
+    product_cost = _PRODUCT_SECONDS * matrix.entries.nnz + _CALL_SECONDS
+    dense_cost = _DENSE_SECONDS * len(matrix) ** 3 / steps if has_fallback else math.inf
+    least_lu_cost, most_lu_cost = _lu_costs(matrix, steps)
+    # The density needs a few times as many steps as the polynomial will have degrees. Past this
+    # many, the polynomial would lose to another route.
+    most_steps = 6 * min(dense_cost, most_lu_cost) / product_cost
+    chebyshev, chebyshev_cost = None, math.inf
+    try:
+        chebyshev = ChebyshevSchedule(matrix, count, workers, most_steps)
+        chebyshev_cost = chebyshev.full_degree * product_cost
+    except ConvergenceError:
+        if min(dense_cost, least_lu_cost) == math.inf:
+            raise
+    if least_lu_cost < min(dense_cost, chebyshev_cost):
+        inverse = ShiftInvert(matrix)
+        if _LU_SOLVE_SECONDS * inverse.factor_nonzeros < min(dense_cost, chebyshev_cost):
+            return ShiftInvertSchedule(inverse)
+    if chebyshev is None or dense_cost < chebyshev_cost:
+        raise DenseIsFaster
+    return chebyshev
+
+
+def _lu_costs(matrix: SymmetricMatrix, steps: int) -> tuple[float, float]:
+    """The seconds of a Lanczos step by sparse LU, with the least fill-in and with the most.
+
+    The factors end with a dense block on a vertex separator of the sparsity pattern. A level of a
+    breadth-first search is a separator, and so is one vertex from each independent cycle.
+    """
+    if matrix.null_vector is None:
+        return math.inf, math.inf
+    entries = matrix.entries
+    pattern = sparse.csr_array((np.ones(entries.nnz), entries.indices, entries.indptr))
+    farthest = csgraph.breadth_first_order(pattern, 0, return_predecessors=False)[-1]
+    levels = csgraph.dijkstra(pattern, indices=farthest, unweighted=True).astype(np.int64)
+    cycles = (entries.nnz - len(matrix)) // 2 - len(matrix) + 1
+    separator = min(int(np.bincount(levels).max()), max(cycles, 1))
+    least_fill = _LEAST_FILL * entries.nnz
+    most_fill = least_fill + separator**2
+    if _LU_BYTES_PER_ENTRY * most_fill > available_memory() / 2 or most_fill >= 2**30:
+        return math.inf, math.inf
+    factoring = _LU_FACTOR_SECONDS * separator**3 / steps
+    return factoring + _LU_SOLVE_SECONDS * least_fill, factoring + _LU_SOLVE_SECONDS * most_fill
+
+
+def _counted_exactly(matrix: SymmetricMatrix, tie: LargeTie) -> LargeTie:
+    """The tie with its exact size, if it holds nearly every eigenvalue, as in a star graph.
+
+    The rank of M − λI is then small, and random products with it reveal that rank.
+    """
+    order = len(matrix)
+    others = np.empty((min(400, 20_000_000 // order), order))
+    if tie.about + (tie.about - tie.at_least) < order - len(others):
+        return tie
+    random = np.random.default_rng(2)
+    for rank in range(len(others)):
+        vector = random.standard_normal(order)
+        vector = matrix @ vector - tie.value * vector
+        for _ in range(2):
+            vector -= (others[:rank] @ vector) @ others[:rank]
+        if (norm := np.linalg.norm(vector)) < 1e-10:
+            return LargeTie(tie.value, order - rank, order - rank)
+        others[rank] = vector / norm
+    return tie
