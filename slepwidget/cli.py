@@ -146,7 +146,7 @@ def _report(options: argparse.Namespace) -> None:
     from slepwidget.plot.words import status_line
     from slepwidget.report import archive, figure, page, table
     from slepwidget.scene import Scene
-    from slepwidget.scene.table import Table
+    from slepwidget.scene.node_table import NodeTable
 
     output, suffix = options.output, options.output.suffix.lower()
     for given in filter(None, (options.file, options.nodes)):
@@ -169,7 +169,7 @@ def _report(options: argparse.Namespace) -> None:
     if settings.get("position") == ["layout"]:
         settings["position"] = "layout"
     if options.select:
-        nodes = (source.table if isinstance(source, Scene) else Table(graph)).frame
+        nodes = (source.table if isinstance(source, Scene) else NodeTable(graph)).frame
         settings["selection"] = sum(_selected(nodes, text) for text in options.select) > 0
     for note in graph.notes:
         _tell(f"Note: {note}")

@@ -143,7 +143,7 @@ def test_the_way_out_is_a_flag_that_works(run, content, flag):
         ("info airport", 1, "There is no file airport. The data sets are airports"),
         ("info depression --nodes nodes.csv", 1, "--nodes is for a network's file"),
         (f"{REPORT} --select side=lft -o o.html", 1, "no node has the side 'lft'. Try 'left'."),
-        (f"{REPORT} --select sid=left -o o.html", 1, "no column 'sid'. Try 'side'."),
+        (f"{REPORT} --select sid=left -o o.html", 1, "no column 'sid'. Did you mean 'side'?"),
         ("report edges.csv --select side=left -o o.html", 1, "node table with --nodes."),
         (f"{REPORT} --select z -o o.html", 1, "no node has the label 'z'"),
         (f"{REPORT} --bandwidth 7 -o o.html", 1, "1 to 6, the number of nodes. It was 7."),

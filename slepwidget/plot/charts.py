@@ -28,7 +28,7 @@ def draw_bars(ax: Axes, scene: Scene) -> None:
     mu, shannon, weights = (
         scene.slepians.concentrations,
         scene.slepians.shannon_number,
-        scene.view.weights,
+        scene.lens.weights,
     )
     slots = max(12, leading_count(mu, shannon))
     shown = mu[:slots]
@@ -53,7 +53,7 @@ def draw_bars(ax: Axes, scene: Scene) -> None:
 
 
 def draw_map(ax: Axes, scene: Scene, up_to: int | None) -> None:
-    weights = scene.view.weights
+    weights = scene.lens.weights
     table = concentration_map(scene.basis, weights, up_to).to_numpy()
     widest, share = len(table), weights.mean()
     rows = min(widest, leading_count(table[:, -1], widest * share))
@@ -69,7 +69,7 @@ def draw_map(ax: Axes, scene: Scene, up_to: int | None) -> None:
     )
     ends = np.array([0, widest + 0.5])
     handles: list = ax.plot(ends, ends * share + 0.5, label="Shannon number", **_DASHED)
-    if (bandwidth := scene.view.bandwidth) <= widest:
+    if (bandwidth := scene.lens.bandwidth) <= widest:
         handles.append(ax.axvline(bandwidth, color=theme.INK, lw=1, label=f"W = {bandwidth}"))
     basis = scene.basis.covering(widest)
     if basis.operator == "modularity" and (positive := positive_count(basis)) < widest:

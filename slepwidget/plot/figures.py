@@ -114,7 +114,7 @@ def _named(scene: Scene, names: Any) -> Named:
 
 
 def _selecting(scene: Scene) -> Scene:
-    if not scene.view.weights.any():
+    if not scene.lens.weights.any():
         raise InputError("Nothing is selected, so every concentration is 0. Pass selection=.")
     return scene
 

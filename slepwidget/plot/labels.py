@@ -47,7 +47,7 @@ def place_labels(picture: Picture, camera: Camera, ruler: Ruler, named: Named) -
     if named is False:
         return captions
     scene, nodes = picture.look.scene, _prominent(picture, camera, named)
-    few, selected = len(scene.graph) <= FEW_NODES, scene.view.weights[nodes] > 0
+    few, selected = len(scene.graph) <= FEW_NODES, scene.lens.weights[nodes] > 0
     most = FEW_NODES if few else (11 if picture.is_slepian else 4) * camera.size.prod() / 1e5
     # Labelled nodes lie apart, so that a label's owner is plain to see.
     spacing, insistent, room = 9 if few else 20, 5, _WIDTH_PER_AREA * camera.size.prod()
@@ -55,7 +55,7 @@ def place_labels(picture: Picture, camera: Camera, ruler: Ruler, named: Named) -
         most, spacing, insistent, room = len(nodes), 0, len(nodes), np.inf
     # The leading few are named even when they lie side by side.
     spacings = np.where(np.arange(len(nodes)) < _LEADING, min(spacing, 8), spacing)
-    strong = selected | (not scene.view.weights.any())
+    strong = selected | (not scene.lens.weights.any())
     centres = camera.project(picture.placing.points[nodes])
     radii = picture.look.sizing.of(nodes) * picture.magnification(camera) * (1 + 0.25 * selected)
     dots = np.hstack([centres - 0.8 * radii[:, None], centres + 0.8 * radii[:, None]])
@@ -101,8 +101,8 @@ def _prominent(picture: Picture, camera: Camera, named: Named) -> np.ndarray:
     if len(scores) > FEW_NODES:
         if picture.is_slepian:
             wanted &= scores > 0.12 / picture.zoom[0]
-        elif scene.view.weights.any():
-            wanted &= scene.view.weights > 0
+        elif scene.lens.weights.any():
+            wanted &= scene.lens.weights > 0
     if not picture.is_slepian:
         return highest(scores, np.flatnonzero(wanted), FEW_NODES)
     outer = highest(scores, np.flatnonzero(wanted), 8 * FEW_NODES)

@@ -67,7 +67,7 @@ class Look:
         if color is not None and color in scene.table.frame:
             return _by_column(read_column(scene.table.frame[color]), shortened(color, 40))
         if color == "selection" or (color is None and not scene.bases):
-            return _by_selection(scene.view.weights)
+            return _by_selection(scene.lens.weights)
         if (shade := scene.frame.shade) and (color is None or scene.shade):
             return _by_number(shade.values, subscripted(shade.name))
         return Coloring(self._by_angle, "Direction in the Slepian view", wheel=True)

@@ -95,7 +95,7 @@ class Picture:
 
     def dots(self, camera: Camera, nodes: np.ndarray | None = None) -> Dots:
         """All nodes, or some. The selected ones come last, larger, solid and outlined."""
-        everyone = self.look.scene.view.weights
+        everyone = self.look.scene.lens.weights
         nodes = np.arange(len(everyone)) if nodes is None else nodes
         radii, depths = self.look.sizing.of(nodes), self.placing.depths
         order = np.lexsort((radii if depths is None else -depths[nodes], everyone[nodes] > 0))

@@ -40,7 +40,7 @@ class Sheet(Figure):
 
 def draw_sheet(scene: Scene, names: Named = True) -> Sheet:
     look, inner = Look(scene), _WIDTH - 2 * _MARGIN
-    selecting, legend = scene.view.weights.any(), legend_lines(look, inner - 10)
+    selecting, legend = scene.lens.weights.any(), legend_lines(look, inner - 10)
     lines = [status_line(scene), *textwrap.wrap(scene.graph.origin.credit, 130)]
     below_legend = _MARGIN + _TITLE + _VIEW + 6 + LINE_HEIGHT * len(legend)
     footer = below_legend + (_ABOVE_CHART + _CHART + _BELOW_CHART) * selecting

@@ -12,7 +12,7 @@ from slepwidget.graph.selection import selection_weights
 from slepwidget.scene import Scene, View
 from slepwidget.scene.positions import Positions
 from slepwidget.scene.scene import FOCUS
-from slepwidget.scene.table import Table
+from slepwidget.scene.node_table import NodeTable
 from slepwidget.scene.view import checked_setting, is_vector_name
 from slepwidget.spectral import Eigenbasis, Slepians
 

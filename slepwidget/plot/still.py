@@ -112,7 +112,7 @@ def _some_nodes(picture: Picture, camera: Camera) -> np.ndarray:
     if len(seen) <= _MOST_NODES:
         return seen
     look, draw = picture.look, np.random.default_rng(0).choice
-    selected = seen[look.scene.view.weights[seen] > 0]
+    selected = seen[look.scene.lens.weights[seen] > 0]
     kept = [
         draw(seen, _MOST_NODES * 2 // 3, replace=False),
         draw(selected, min(len(selected), _MOST_NODES // 3), replace=False),
@@ -169,7 +169,7 @@ def _legend(pen: Pen, look: Look, right: float) -> None:
 
 
 def _bars(pen: Pen, scene: Scene, left: float, top: float) -> None:
-    if not scene.view.weights.any():
+    if not scene.lens.weights.any():
         return
     mu, shannon = scene.frame.concentrations, scene.frame.shannon_number
     slots = min(max(12, leading_count(mu, shannon)), _BARS_WIDTH // 3)

@@ -48,7 +48,7 @@ def node_names(scene: Scene, nodes: np.ndarray) -> list[str]:
 
 
 def axis_name(scene: Scene, vector: NamedVector) -> str:
-    energy = f"  μ = {vector.concentration:.3f}" if scene.view.weights.any() else ""
+    energy = f"  μ = {vector.concentration:.3f}" if scene.lens.weights.any() else ""
     return subscripted(vector.name) + energy
 
 

@@ -2,7 +2,6 @@
 
 import json
 from pathlib import Path
-from typing import Any
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
 import numpy as np
@@ -14,13 +13,14 @@ from slepwidget.memory import require_memory
 from slepwidget.progress import progress
 from slepwidget.report.atomic import PathLike, replacing
 from slepwidget.report.contents import describe, rebuild
+from slepwidget.report.series import Record
 from slepwidget.scene import Scene
 
 FORMAT_VERSION = 1
 SUFFIX = ".slep"
 
 _DESCRIPTION = "slepwidget.json"
-# Eigenvectors hardly shrink, and trying would take longer than all the rest.
+# Large arrays are mostly eigenvectors, which are slow to compress and hardly shrink.
 _MOST_DEFLATED_BYTES = 1_000_000
 
 
@@ -28,22 +28,22 @@ def write_archive(scene: Scene, path: PathLike) -> None:
     """Write the whole scene. If anything goes wrong, a file that had this name is left whole."""
     arrays: dict[str, np.ndarray] = {}
 
-    def put(array: np.ndarray) -> str:
+    def store(array: np.ndarray) -> str:
         name = f"arrays/{len(arrays)}.npy"
         arrays[name] = array
         return name
 
-    held = {"version": FORMAT_VERSION, "software": f"slepwidget {__version__}"}
-    text = json.dumps(held | describe(scene, put), allow_nan=False, separators=(",", ":"))
+    record = {"version": FORMAT_VERSION, "software": f"slepwidget {__version__}"}
+    text = json.dumps(record | describe(scene, store), allow_nan=False, separators=(",", ":"))
     total, done = sum(array.nbytes for array in arrays.values()), 0
-    with replacing(path) as file, ZipFile(file, "w") as archive, progress("Saving") as tell:
+    with replacing(path) as file, ZipFile(file, "w") as archive, progress("Saving") as report:
         archive.writestr(_member(_DESCRIPTION, ZIP_DEFLATED), text.encode("utf-8"))
         for name, array in arrays.items():
-            packing = ZIP_DEFLATED if array.nbytes <= _MOST_DEFLATED_BYTES else ZIP_STORED
-            with archive.open(_member(name, packing), "w", force_zip64=True) as member:
+            compression = ZIP_DEFLATED if array.nbytes <= _MOST_DEFLATED_BYTES else ZIP_STORED
+            with archive.open(_member(name, compression), "w", force_zip64=True) as member:
                 npy.write_array(member, array, allow_pickle=False)
             done += array.nbytes
-            tell(done / total)
+            report(done / total)
 
 
 def read_archive(path: PathLike) -> Scene:
@@ -56,10 +56,10 @@ def read_archive(path: PathLike) -> Scene:
         raise ReadError(f"Cannot read {path}: {error.strerror}. Check the path.") from None
     try:
         with file, ZipFile(file) as archive:
-            held = _description(archive, path)
+            record = _description(archive, path)
             needed = sum(member.file_size for member in archive.infolist())
             require_memory(needed, f"Loading {path}", "Close other work, or use a larger machine.")
-            return rebuild(held, lambda name: _array(archive, name))
+            return rebuild(record, lambda name: _array(archive, name))
     except (ReadError, MemoryError):
         raise
     # Damage can surface in zipfile, zlib, json, numpy or pandas, each with errors of its own.
@@ -82,21 +82,21 @@ def is_archive(path: PathLike) -> bool:
         return False
 
 
-def _member(name: str, packing: int) -> ZipInfo:
-    """With no date of its own, so the same scene gives the same file."""
+def _member(name: str, compression: int) -> ZipInfo:
+    """A zip entry with a fixed date, so that the same scene gives the same file."""
     member = ZipInfo(name)
-    member.compress_type, member.external_attr = packing, 0o644 << 16
+    member.compress_type, member.external_attr = compression, 0o644 << 16
     return member
 
 
-def _description(archive: ZipFile, path: PathLike) -> dict[str, Any]:
-    held = json.loads(archive.read(_DESCRIPTION).decode("utf-8"))
-    if held["version"] > FORMAT_VERSION:
+def _description(archive: ZipFile, path: PathLike) -> Record:
+    record = json.loads(archive.read(_DESCRIPTION).decode("utf-8"))
+    if record["version"] > FORMAT_VERSION:
         raise ReadError(
-            f"{path} is in version {held['version']} of the saved format, and slepwidget "
+            f"{path} is in version {record['version']} of the saved format, and slepwidget "
             f"{__version__} reads up to version {FORMAT_VERSION}. Upgrade slepwidget."
         )
-    return held
+    return record
 
 
 def _array(archive: ZipFile, name: str) -> np.ndarray:

@@ -24,14 +24,14 @@ def replacing(path: PathLike) -> Iterator[BinaryIO]:
     """A new file that takes the place of `path` once it is complete and on the disk."""
     if not isinstance(path, str | os.PathLike):
         raise InputError(f"The path is the name of a file to write, not a {type(path).__name__}.")
-    # Resolving writes through a link, as `open` does.
+    # Follow a symbolic link and write to its target, as `open` does.
     target = Path(path).expanduser().resolve()
     draft = target.parent / f".slepwidget-{secrets.token_hex(6)}.part"
     try:
         if target.exists():
             if not target.is_file():
                 raise OSError("it is a folder or a device")
-            # A rename would pass over the protection of a read-only file.
+            # Renaming would replace even a read-only file, so check that it can be written.
             target.open("r+b").close()
         with draft.open("xb") as file:
             if target.exists():

@@ -1,7 +1,6 @@
 """A scene as the description that a saved file holds. docs/saved-format.md gives its fields."""
 
-from dataclasses import asdict, replace
-from typing import Any
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -11,100 +10,127 @@ from slepwidget.errors import InputError
 from slepwidget.graph import Graph, Origin
 from slepwidget.graph.frozen import frozen_array
 from slepwidget.graph.labels import label_index
-from slepwidget.report.series import Get, Held, Put, decode_series, encode_series
+from slepwidget.report.series import LoadArray, Record, StoreArray, decode_series, encode_series
 from slepwidget.report.values import UnsavableError
-from slepwidget.scene import Scene, Stop, View
+from slepwidget.scene import Lens, NamedSelection, Scene, View
 from slepwidget.scene.positions import Positions, find_positions
-from slepwidget.scene.table import Added, Table
+from slepwidget.scene.node_table import AddedColumn, NodeTable
+from slepwidget.scene.view import SETTINGS
 from slepwidget.spectral import Eigenbasis
 from slepwidget.spectral.criteria import check_criterion
 from slepwidget.wording import quote
 
+_ORIGIN_FIELDS = ("name", "credit", "weight", "public")
 
-def describe(scene: Scene, put: Put) -> Held:
-    """Everything in the scene, or an error if some of it would not come back as it is."""
+
+def describe(scene: Scene, store: StoreArray) -> Record:
+    """Everything in the scene, or an error if some of it would not load as it is."""
     view, positions = scene.view, scene.positions
-    tour = [vars(stop) | {"weights": put(stop.weights)} for stop in view.tour]
+    tour = [
+        {"name": named.name, "caption": named.caption, **_describe_lens(named.lens, store)}
+        for named in view.tour
+    ]
     return {
-        "graph": _describe_graph(scene.graph, put),
+        "graph": _describe_graph(scene.graph, store),
         "added": [
-            {"name": name, "recipe": added.recipe, "column": _column(name, added.values, put)}
+            {"name": name, "recipe": added.recipe, "column": _column(name, added.values, store)}
             for name, added in scene.table.added.items()
         ],
         "bases": {
             operator: {
-                "values": put(basis.values),
-                "vectors": put(basis.vectors),
-                "tie_ends": put(basis.tie_ends),
+                "values": store(basis.values),
+                "vectors": store(basis.vectors),
+                "tie_ends": store(basis.tie_ends),
                 "can_grow": basis.can_grow,
             }
             for operator, basis in scene.bases.items()
         },
         "positions": {
             "columns": positions.columns,
-            "layout": None if positions.columns else put(positions.coordinates),
+            "layout": None if positions.columns else store(positions.coordinates),
         },
-        "view": vars(view) | {"weights": put(view.weights), "tour": tour},
+        "view": {
+            **_describe_lens(view.lens, store),
+            "repick": view.repick,
+            **{name: getattr(view, name) for name in SETTINGS if SETTINGS[name].saved_since},
+            "tour": tour,
+        },
     }
 
 
-def rebuild(held: Held, get: Get) -> Scene:
+def rebuild(record: Record, load: LoadArray) -> Scene:
     """The reverse of `describe`. Every part is checked, and nothing is solved or laid out."""
-    graph = _rebuild_graph(held["graph"], get)
+    graph = _rebuild_graph(record["graph"], load)
     added = {
-        entry["name"]: Added(
-            decode_series(entry["column"], get).set_axis(graph.labels), entry["recipe"]
+        entry["name"]: AddedColumn(
+            decode_series(entry["column"], load).set_axis(graph.labels), entry["recipe"]
         )
-        for entry in held["added"]
+        for entry in record["added"]
     }
-    table = Table(graph, added)
-    bases = {name: _rebuild_basis(graph, name, basis, get) for name, basis in held["bases"].items()}
+    table = NodeTable(graph, added)
+    bases = {name: _rebuild_basis(graph, name, basis, load) for name, basis in record["bases"].items()}
 
-    def focus(entry: Held) -> Held:
-        weights, bandwidth = frozen_array(get(entry["weights"])), entry["bandwidth"]
+    def rebuild_lens(entry: Record) -> Lens:
+        weights, bandwidth = frozen_array(load(entry["weights"])), entry["bandwidth"]
         _require(weights.shape == (len(graph),) and weights.dtype == float, "a selection")
         _require(((weights >= 0) & (weights <= 1)).all(), "a selection")
         _require(bases[entry["operator"]].round_up(bandwidth) == bandwidth, "a bandwidth")
         check_criterion(entry["criterion"], entry["operator"])
-        return entry | {"weights": weights}
+        return Lens(weights, bandwidth, entry["operator"], entry["criterion"])
 
-    settings = focus(held["view"])
-    tour = [Stop(**focus(stop)) for stop in settings.pop("tour")]
+    saved = record["view"]
+    tour = [NamedSelection(one["name"], one["caption"], rebuild_lens(one)) for one in saved["tour"]]
+    # A setting that is newer than the file keeps its default.
+    settings = {
+        name: saved[name]
+        for name, declared in SETTINGS.items()
+        if declared.saved_since and declared.saved_since <= record["version"]
+    }
     # Setting the position would lay the graph out again.
     position = settings.pop("position")
-    view = View(
-        **{name: settings.pop(name) for name in ("weights", "bandwidth", "repick", "operator")},
+    view = replace(
+        View.default(rebuild_lens(saved)),
+        repick=saved["repick"],
         position=tuple(position) if isinstance(position, list) else position,
     )
-    scene = Scene(table, bases, _rebuild_positions(table, held["positions"], get), view)
+    scene = Scene(table, bases, _rebuild_positions(table, record["positions"], load), view)
     return scene.changed(**settings, tour=tour)
 
 
-def _describe_graph(graph: Graph, put: Put) -> Held:
-    matrix, nodes = graph.adjacency, graph.nodes
+def _describe_lens(lens: Lens, store: StoreArray) -> Record:
     return {
-        "indptr": put(matrix.indptr),
-        "indices": put(matrix.indices),
-        "weights": put(matrix.data),
-        "signs": None if graph.signs is None else put(graph.signs.data),
-        "labels": _series("A node's label", nodes.index, put, "Label the nodes with text"),
-        "names": _series("A column's name", nodes.columns, put, "Name the columns with text"),
-        "levels": _series("A header's name", label_index(nodes.columns.names), put, "Use text"),
-        "columns": [_column(name, values, put) for name, values in nodes.items()],
-        "notes": graph.notes,
-        "origin": asdict(graph.origin),
+        "weights": store(lens.weights),
+        "bandwidth": lens.bandwidth,
+        "operator": lens.operator,
+        "criterion": lens.criterion,
     }
 
 
-def _column(name: Any, values: pd.Series, put: Put) -> Held:
+def _describe_graph(graph: Graph, store: StoreArray) -> Record:
+    matrix, nodes = graph.adjacency, graph.nodes
+    return {
+        "indptr": store(matrix.indptr),
+        "indices": store(matrix.indices),
+        "weights": store(matrix.data),
+        "signs": None if graph.signs is None else store(graph.signs.data),
+        "labels": _series("A node's label", nodes.index, store, "Label the nodes with text"),
+        "names": _series("A column's name", nodes.columns, store, "Name the columns with text"),
+        "levels": _series("A header's name", label_index(nodes.columns.names), store, "Use text"),
+        "columns": [_column(name, values, store) for name, values in nodes.items()],
+        "notes": graph.notes,
+        "origin": {name: getattr(graph.origin, name) for name in _ORIGIN_FIELDS},
+    }
+
+
+def _column(name: object, values: pd.Series, store: StoreArray) -> Record:
     way_out = "Turn the column into text or numbers, as with .astype(str)"
-    return _series(f"The column {quote(name)}", values, put, way_out)
+    return _series(f"The column {quote(name)}", values, store, way_out)
 
 
-def _series(owner: str, values: pd.Series | pd.Index, put: Put, way_out: str) -> Held:
+def _series(owner: str, values: pd.Series | pd.Index, store: StoreArray, way_out: str) -> Record:
     try:
         flat = values.to_flat_index() if isinstance(values, pd.MultiIndex) else values
-        return encode_series(flat, put)
+        return encode_series(flat, store)
     except (UnsavableError, RecursionError) as error:
         what = "a value that contains itself" if isinstance(error, RecursionError) else error
         raise InputError(
@@ -112,38 +138,38 @@ def _series(owner: str, values: pd.Series | pd.Index, put: Put, way_out: str) ->
         ) from None
 
 
-def _rebuild_graph(held: Held, get: Get) -> Graph:
-    labels = label_index(decode_series(held["labels"], get))
-    pattern, shape = (get(held["indices"]), get(held["indptr"])), (len(labels), len(labels))
+def _rebuild_graph(record: Record, load: LoadArray) -> Graph:
+    labels = label_index(decode_series(record["labels"], load))
+    pattern, shape = (load(record["indices"]), load(record["indptr"])), (len(labels), len(labels))
     adjacency, signs = (
-        None if name is None else sparse.csr_array((get(name), *pattern), shape)
-        for name in (held["weights"], held["signs"])
+        None if name is None else sparse.csr_array((load(name), *pattern), shape)
+        for name in (record["weights"], record["signs"])
     )
-    columns = [decode_series(column, get) for column in held["columns"]]
+    columns = [decode_series(column, load) for column in record["columns"]]
     _require(all(len(column) == len(labels) for column in columns), "a column's length")
     nodes = pd.DataFrame(dict(enumerate(columns)), pd.RangeIndex(len(labels)), copy=False)
-    names, levels = (label_index(decode_series(held[key], get)) for key in ("names", "levels"))
+    names, levels = (label_index(decode_series(record[key], load)) for key in ("names", "levels"))
     header = pd.MultiIndex.from_tuples(names) if len(levels) > 1 else names
     nodes.index, nodes.columns = labels, header.set_names(levels.tolist())
     return Graph.from_parts(
-        adjacency, nodes, notes=held["notes"], signs=signs, origin=Origin(**held["origin"])
+        adjacency, nodes, notes=record["notes"], signs=signs, origin=Origin(**record["origin"])
     )
 
 
-def _rebuild_basis(graph: Graph, operator: str, held: Held, get: Get) -> Eigenbasis:
+def _rebuild_basis(graph: Graph, operator: str, record: Record, load: LoadArray) -> Eigenbasis:
     # Read-only vectors are taken with no copy.
-    arrays = (frozen_array(get(held[name])) for name in ("values", "vectors", "tie_ends"))
-    return replace(Eigenbasis.restore(graph, operator, *arrays), can_grow=held["can_grow"])
+    arrays = (frozen_array(load(record[name])) for name in ("values", "vectors", "tie_ends"))
+    return replace(Eigenbasis.restore(graph, operator, *arrays), can_grow=record["can_grow"])
 
 
-def _rebuild_positions(table: Table, held: Held, get: Get) -> Positions:
-    if held["columns"]:
-        return find_positions(table.graph, table.frame, held["columns"])
-    layout = frozen_array(get(held["layout"]))
+def _rebuild_positions(table: NodeTable, record: Record, load: LoadArray) -> Positions:
+    if record["columns"]:
+        return find_positions(table.graph, table.frame, record["columns"])
+    layout = frozen_array(load(record["layout"]))
     _require(layout.shape == (len(table.graph), 2) and np.isfinite(layout).all(), "the layout")
     return Positions("plane", layout, ())
 
 
-def _require(holds: Any, what: str) -> None:
-    if not holds:
+def _require(condition: object, what: str) -> None:
+    if not condition:
         raise ValueError(f"{what} does not fit the graph")

@@ -1,10 +1,9 @@
-"""A selection from text, as a command line gives it."""
-
-from difflib import get_close_matches
+"""The nodes that the command line's --select names."""
 
 import numpy as np
 import pandas as pd
 
+from slepwidget.checks import column_named
 from slepwidget.errors import InputError
 from slepwidget.graph.labels import close_labels, label_index
 from slepwidget.wording import quote, quote_some
@@ -20,37 +19,34 @@ def matching(nodes: pd.DataFrame, text: str) -> np.ndarray:
     [False, True]
     """
     names = [name for name in nodes.columns if text.startswith(f"{name}=")]
-    if names:
-        name = max(names, key=len)
-        return _with_value(nodes[name], text[len(name) + 1 :], f"no node has the {name}")
-    name, equals, _ = text.partition("=")
     labels = nodes.index.to_series()
-    if not equals or _equal(labels, text).any():
-        return _with_value(labels, text, "no node has the label")
-    close = get_close_matches(name, list(nodes.columns)) or list(nodes.columns)
-    way_out = f"Try {quote_some(close, 12)}." if close else "Give a node table with nodes=."
-    raise InputError(f"the nodes have no column {quote(name)}. {way_out}")
+    if not names and ("=" not in text or _equal(labels, text).any()):
+        return _with_value(labels, text, "--select: no node has the label")
+    name = max(names, key=len, default=text.partition("=")[0])
+    way_out = "" if len(nodes.columns) else "Give a node table with --nodes."
+    values = nodes[column_named(name, nodes.columns, "--select", way_out)]
+    return _with_value(values, text[len(name) + 1 :], f"--select: no node has the {name}")
 
 
-def _with_value(values: pd.Series, text: str, refusal: str) -> np.ndarray:
+def _with_value(values: pd.Series, text: str, cause: str) -> np.ndarray:
     mask = _equal(values, text)
     if not mask.any():
         known = label_index(values.dropna().map(str).drop_duplicates().tolist())
         hints = (close_labels(known, text) or known.tolist()) if len(known) else []
         way_out = f"Try {quote_some(hints, 12)}." if hints else "That column is empty."
-        raise InputError(f"{refusal} {quote(text)}. {way_out}")
+        raise InputError(f"{cause} {quote(text)}. {way_out}")
     return mask
 
 
 def _equal(values: pd.Series, text: str) -> np.ndarray:
     """Numbers and times compare as such and truth values in any case, but "007" is not "7"."""
-    held = values.astype(object)
-    kind = pd.api.types.infer_dtype(held, skipna=True)
+    objects = values.astype(object)
+    kind = pd.api.types.infer_dtype(objects, skipna=True)
     if kind in ("integer", "floating", "mixed-integer-float"):
-        same = held.where(values.notna(), np.nan) == pd.to_numeric(text, errors="coerce")
+        same = objects.where(values.notna(), np.nan) == pd.to_numeric(text, errors="coerce")
     elif values.dtype.kind == "M":
         moment = pd.to_datetime(text, errors="coerce", format="ISO8601")
         same = values.dt.tz_localize(None) == moment.tz_localize(None)
     else:
-        same = held.map(str) == (text.capitalize() if kind == "boolean" else text)
+        same = objects.map(str) == (text.capitalize() if kind == "boolean" else text)
     return same.to_numpy(bool) & values.notna().to_numpy()

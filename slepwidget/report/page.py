@@ -9,7 +9,7 @@ from importlib.resources import files
 
 from slepwidget.errors import InputError
 from slepwidget.report.atomic import PathLike, replacing
-from slepwidget.report.cargo import Cargo
+from slepwidget.report.page_data import PageData
 from slepwidget.report.statement import contents, method
 from slepwidget.scene import Scene
 from slepwidget.scene.wire import pack
@@ -17,7 +17,7 @@ from slepwidget.wording import quote
 
 # The longest text that a browser can hold is 512 MiB.
 _LONGEST_DATA = 500_000_000
-_LEAD = (
+_INTRODUCTION = (
     "Draw around nodes to aim the lens at them, and drag the bandwidth to focus it. "
     "In the Slepian view, the branches are the communities among those nodes."
 )
@@ -33,8 +33,8 @@ def write_page(
 
 
 def page_html(scene: Scene, *, columns: Iterable[str] = (), title: str | None = None) -> str:
-    """The scene as a whole live page, with the labels, the columns on show, and `columns`."""
-    cargo = Cargo.of(scene, columns)
+    """The scene as a whole live page, with the labels, the columns in use, and `columns`."""
+    data = PageData.of(scene, columns)
     script = (files("slepwidget") / "static" / "page.js").read_text(encoding="utf-8")
     origin = scene.graph.origin
     if title is None:
@@ -62,12 +62,12 @@ def page_html(scene: Scene, *, columns: Iterable[str] = (), title: str | None = 
 <body>
 <main>
 <h1 class="page-title">{escape(title)}</h1>
-<p class="page-lead">{_LEAD}</p>
+<p class="page-lead">{_INTRODUCTION}</p>
 <noscript><p>The pictures need JavaScript, which is off.</p></noscript>
-{_host(cargo)}
+{_explorer_element(data)}
 <div class="page-notes">
 {_section("Method, as this page opens", method(scene))}
-{_section("Data in this page", contents(cargo))}
+{_section("Data in this page", contents(data))}
 </div>
 </main>
 <script>{script}</script>
@@ -76,9 +76,9 @@ def page_html(scene: Scene, *, columns: Iterable[str] = (), title: str | None = 
 """
 
 
-def _host(cargo: Cargo) -> str:
-    data = {"settings": cargo.settings(), "parts": list(cargo.parts())}
-    packed = pack(data, lambda raw: base64.b64encode(raw).decode("ascii"))
+def _explorer_element(data: PageData) -> str:
+    contents = {"settings": data.settings(), "parts": list(data.parts())}
+    packed = pack(contents, lambda raw: base64.b64encode(raw).decode("ascii"))
     # With no "<" in the data, no label can end the script or open a comment.
     text = json.dumps(packed, separators=(",", ":"), allow_nan=False).replace("<", "\\u003c")
     if len(text) > _LONGEST_DATA:

@@ -3,7 +3,7 @@
 import base64
 import datetime as dt
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from decimal import Decimal
 from fractions import Fraction
 from typing import Any
@@ -15,10 +15,10 @@ import pandas as pd
 
 
 class UnsavableError(Exception):
-    """Its text names the thing that would not come back as it is."""
+    """A value would not load as it was saved. The message names it."""
 
 
-def encode(value: Any) -> Any:
+def encode(value: object) -> object:
     """The value itself where JSON has its type, and else `{tag: content}`."""
     # Only exact types: a subclass, such as an Enum, would come back as its parent.
     kind = type(value)
@@ -31,11 +31,11 @@ def encode(value: Any) -> Any:
     return {_TAGS[kind]: _FORMS[_TAGS[kind]][1](value)}
 
 
-def decode(held: Any) -> Any:
+def decode(encoded: Any) -> Any:
     """The reverse of `encode`."""
-    if not isinstance(held, dict):
-        return held
-    [(tag, content)] = held.items()
+    if not isinstance(encoded, dict):
+        return encoded
+    [(tag, content)] = encoded.items()
     return _to_numpy(content)[()] if tag == "numpy" else _FORMS[tag][2](content)
 
 
@@ -51,21 +51,21 @@ def encode_zone(zone: dt.tzinfo | None) -> str | float | None:
     return offset.total_seconds()
 
 
-def decode_zone(held: str | float | None) -> dt.tzinfo | None:
-    if held is None:
+def decode_zone(encoded: str | float | None) -> dt.tzinfo | None:
+    if encoded is None:
         return None
-    return ZoneInfo(held) if isinstance(held, str) else dt.timezone(dt.timedelta(seconds=held))
+    return ZoneInfo(encoded) if isinstance(encoded, str) else dt.timezone(dt.timedelta(seconds=encoded))
 
 
-def _each(values: Any) -> list[Any]:
+def _encode_all(values: Iterable[object]) -> list[object]:
     return [encode(value) for value in values]
 
 
-def _from_numpy(array: np.ndarray) -> list[Any]:
+def _from_numpy(array: np.ndarray) -> list[object]:
     if array.dtype.kind not in "biufcmMSU" or array.dtype.char in "gG":
         raise UnsavableError(f"a numpy value of type {array.dtype}")
     plain = array.astype(np.int64) if array.dtype.kind in "mM" else array
-    return [array.dtype.str, list(array.shape), _each(plain.ravel().tolist())]
+    return [array.dtype.str, list(array.shape), _encode_all(plain.ravel().tolist())]
 
 
 def _to_numpy(content: list[Any]) -> np.ndarray:
@@ -74,41 +74,41 @@ def _to_numpy(content: list[Any]) -> np.ndarray:
     return np.array(plain, np.int64 if dtype.kind in "mM" else dtype).view(dtype).reshape(shape)
 
 
-def _from_clock(value: dt.datetime | dt.time) -> list[Any]:
+def _from_time(value: dt.datetime | dt.time) -> list[object]:
     return [value.replace(tzinfo=None).isoformat(), encode_zone(value.tzinfo), value.fold]
 
 
-def _to_clock(kind: Any) -> Callable[[Any], Any]:
-    return lambda held: kind.fromisoformat(held[0]).replace(
-        tzinfo=decode_zone(held[1]), fold=held[2]
+def _to_time(kind: Any) -> Callable[[Any], Any]:
+    return lambda encoded: kind.fromisoformat(encoded[0]).replace(
+        tzinfo=decode_zone(encoded[1]), fold=encoded[2]
     )
 
 
-def _to_timestamp(held: list[Any]) -> pd.Timestamp:
-    moment, zone = pd.Timestamp(decode(held[0])), decode_zone(held[1])
+def _to_timestamp(encoded: list[Any]) -> pd.Timestamp:
+    moment, zone = pd.Timestamp(decode(encoded[0])), decode_zone(encoded[1])
     return moment if zone is None else moment.tz_localize("UTC").tz_convert(zone)
 
 
-# For each tag: the type, the content of a value, and the value of a content.
+# For each tag: the type, the function that encodes it, and the function that decodes it.
 _FORMS: dict[str, tuple[type, Callable[[Any], Any], Callable[[Any], Any]]] = {
     "float": (float, repr, float),
-    "complex": (complex, lambda v: _each([v.real, v.imag]), lambda c: complex(*map(decode, c))),
+    "complex": (complex, lambda v: _encode_all([v.real, v.imag]), lambda c: complex(*map(decode, c))),
     "decimal": (Decimal, str, Decimal),
     "fraction": (Fraction, lambda v: [v.numerator, v.denominator], lambda c: Fraction(*c)),
     "bytes": (bytes, lambda v: base64.b64encode(v).decode("ascii"), base64.b64decode),
     "uuid": (UUID, str, UUID),
-    "tuple": (tuple, _each, lambda c: tuple(map(decode, c))),
-    "list": (list, _each, lambda c: list(map(decode, c))),
-    "set": (set, _each, lambda c: set(map(decode, c))),
-    "frozenset": (frozenset, _each, lambda c: frozenset(map(decode, c))),
+    "tuple": (tuple, _encode_all, lambda c: tuple(map(decode, c))),
+    "list": (list, _encode_all, lambda c: list(map(decode, c))),
+    "set": (set, _encode_all, lambda c: set(map(decode, c))),
+    "frozenset": (frozenset, _encode_all, lambda c: frozenset(map(decode, c))),
     "dict": (
         dict,
-        lambda v: [_each(pair) for pair in v.items()],
+        lambda v: [_encode_all(pair) for pair in v.items()],
         lambda c: {decode(key): decode(item) for key, item in c},
     ),
     "date": (dt.date, dt.date.isoformat, dt.date.fromisoformat),
-    "time": (dt.time, _from_clock, _to_clock(dt.time)),
-    "datetime": (dt.datetime, _from_clock, _to_clock(dt.datetime)),
+    "time": (dt.time, _from_time, _to_time(dt.time)),
+    "datetime": (dt.datetime, _from_time, _to_time(dt.datetime)),
     "timedelta": (
         dt.timedelta,
         lambda v: [v.days, v.seconds, v.microseconds],
@@ -126,7 +126,7 @@ _FORMS: dict[str, tuple[type, Callable[[Any], Any], Callable[[Any], Any]]] = {
     ),
     "Interval": (
         pd.Interval,
-        lambda v: _each([v.left, v.right, v.closed]),
+        lambda v: _encode_all([v.left, v.right, v.closed]),
         lambda c: pd.Interval(*map(decode, c)),
     ),
 }

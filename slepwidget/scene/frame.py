@@ -1,24 +1,17 @@
 """What one picture needs of the Slepians. js/src/solver/frame.ts makes the same in the browser."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
 
 from slepwidget.arrays import Floats
 from slepwidget.errors import InputError
+from slepwidget.spectral import Slepians
 from slepwidget.spectral.concentration import concentration_matrix
 from slepwidget.spectral.criteria import CONCENTRATED
-
-if TYPE_CHECKING:
-    from slepwidget.spectral import Slepians
-
-VECTOR_NAME = re.compile(r"[su][1-9][0-9]*")
 
 # With less of its energy on the main component, a vector would draw that component as a dot.
 _VANISHING = 0.01
@@ -27,7 +20,7 @@ _NEARLY_EQUAL = 0.02
 
 @dataclass(frozen=True, eq=False, repr=False)
 class NamedVector:
-    """A vector on show: "s3" is the third Slepian vector, and "u3" the third eigenvector.
+    """A vector that is drawn: "s3" is the third Slepian vector, and "u3" the third eigenvector.
 
     `values` are all zero where it does not exist. `concentration` is its energy in the selection.
     """
@@ -57,6 +50,11 @@ class Frame:
 
     def __repr__(self) -> str:
         return f"<Frame: W = {self.bandwidth}, x = {self.x}, y = {self.y}, shade = {self.shade}>"
+
+
+def is_vector_name(name: object) -> bool:
+    """Whether `name` is like "s3", the third Slepian vector, or "u3", the third eigenvector."""
+    return isinstance(name, str) and re.fullmatch("[su][1-9][0-9]*", name) is not None
 
 
 def compute_frame(
@@ -129,7 +127,7 @@ def _is_fragile(slepians: Slepians, last_axis: int) -> bool:
 
 def _named_vectors(slepians: Slepians, names: list[str]) -> list[NamedVector]:
     for name in names:
-        if not isinstance(name, str) or not VECTOR_NAME.fullmatch(name):
+        if not is_vector_name(name):
             raise InputError(
                 f"{name!r} names no vector. 's3' is the third Slepian vector, "
                 "and 'u3' the third eigenvector."
@@ -148,7 +146,7 @@ def _named_vectors(slepians: Slepians, names: list[str]) -> list[NamedVector]:
             concentration = slepians.weights @ np.square(values, dtype=np.float64)
         else:
             values, concentration = np.zeros(len(slepians.weights)), 0.0
-        narrow = values.astype(np.float32)
-        narrow.flags.writeable = False
-        vectors.append(NamedVector(name, narrow, float(concentration)))
+        single = values.astype(np.float32)
+        single.flags.writeable = False
+        vectors.append(NamedVector(name, single, float(concentration)))
     return vectors

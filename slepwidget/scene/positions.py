@@ -3,7 +3,6 @@
 import json
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
-from difflib import get_close_matches
 from functools import cache
 from importlib.resources import files
 from typing import Any, Literal
@@ -11,10 +10,13 @@ from typing import Any, Literal
 import numpy as np
 import pandas as pd
 
-from slepwidget.errors import InputError
+from slepwidget.checks import column_named
+from slepwidget.errors import Advice, InputError
 from slepwidget.graph import Graph
 from slepwidget.graph.table import align
 from slepwidget.layout import force_layout
+
+Kind = Literal["map", "plane", "space"]
 
 _LONGITUDES = ("longitude", "lon", "lng", "long")
 _LATITUDES = ("latitude", "lat")
@@ -29,7 +31,7 @@ class Positions:
     from, and is empty for the force layout.
     """
 
-    kind: Literal["map", "plane", "space"]
+    kind: Kind
     coordinates: np.ndarray
     columns: tuple[str, ...]
 
@@ -89,7 +91,7 @@ def position_choices(table: pd.DataFrame) -> list[tuple[str, ...]]:
     return choices
 
 
-def position_table(index: pd.Index, value: Any) -> pd.DataFrame:
+def position_table(index: pd.Index, value: object) -> pd.DataFrame:
     """Columns x, y(, z) or longitude, latitude, in the order of `index`, from given points.
 
     An array has one row for each node. A DataFrame, or a dict from label to point as networkx
@@ -129,7 +131,7 @@ def position_table(index: pd.Index, value: Any) -> pd.DataFrame:
 
 
 def coastlines() -> list[np.ndarray]:
-    """The shores, from Natural Earth, as closed n × 2 rings projected like a map's nodes."""
+    """The coastlines, from Natural Earth, as closed n × 2 rings projected like a map's nodes."""
     return list(_read_coastlines())
 
 
@@ -146,7 +148,7 @@ def _read_coastlines() -> tuple[np.ndarray, ...]:
 
 
 def _miller(degrees: np.ndarray) -> np.ndarray:
-    """Miller's cylindrical projection, which keeps a region's shape and the poles in reach."""
+    """Miller's cylindrical projection, which unlike Mercator's can show the poles."""
     longitude, latitude = np.radians(degrees).T
     return np.column_stack([longitude, 1.25 * np.arcsinh(np.tan(0.8 * latitude))])
 
@@ -176,21 +178,18 @@ def _from_columns(table: pd.DataFrame, columns: tuple[str, ...]) -> Positions:
     points[~np.isfinite(points).all(axis=1)] = np.nan
     if np.isnan(points).all():
         raise InputError(
-            f'No node has a number in each of the columns {columns}. Try position="layout".'
+            f"No node has a number in each of the columns {columns}.",
+            Advice("for a force layout", position="layout"),
         )
     if is_map:
         points = _miller(_on_the_globe(points, columns))
     points.flags.writeable = False
-    kind: Any = "map" if is_map else "plane" if points.shape[1] == 2 else "space"
+    kind: Kind = "map" if is_map else "plane" if points.shape[1] == 2 else "space"
     return Positions(kind, points, columns)
 
 
 def _numbers(table: pd.DataFrame, column: str) -> np.ndarray:
-    if not isinstance(column, Hashable) or column not in table.columns:
-        names = [str(name) for name in table.columns]
-        close = get_close_matches(str(column), names) or names[:12]
-        hint = f"Try {', '.join(map(repr, close))}" if close else "It has no columns"
-        raise InputError(f"position: the node table has no column {column!r}. {hint}.")
+    column_named(column, table.columns, "position")
     numbers = pd.to_numeric(table[column], errors="coerce")
     is_numeric = table[column].dtype.kind not in "bcmM" and numbers.notna().any()
     if not is_numeric and table[column].notna().any():
@@ -206,7 +205,7 @@ def _on_the_globe(degrees: np.ndarray, columns: tuple[str, ...]) -> np.ndarray:
         if len(outside):
             raise InputError(
                 f"position: column {column!r} holds {outside[0]:g}, and a map needs degrees from "
-                f"{low} to {high}. Mend it, or name the columns x and y to draw them as they are."
+                f"{low} to {high}. Correct it, or name the columns x and y to draw them as they are."
             )
     degrees[degrees[:, 0] > 180, 0] -= 360
     return degrees

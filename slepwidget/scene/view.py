@@ -1,129 +1,147 @@
-"""The state of a view. js/src/state/settings.ts holds the same in the browser."""
+"""The settings of a view, each declared once. js/src/state/settings.ts has their types."""
 
 import math
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field, fields
 from numbers import Real
 from typing import Any
 
 import numpy as np
 
 from slepwidget.errors import InputError
-from slepwidget.scene.frame import VECTOR_NAME
+from slepwidget.scene.frame import is_vector_name
+from slepwidget.scene.lens import Lens, NamedSelection
+from slepwidget.scene.node_table import NodeTable
+from slepwidget.scene.shared import DEFAULTS, TOOL_NAMES, ZOOM
 from slepwidget.wording import quote
 
 Zoom = tuple[float, float, float]
-
-TOOLS = ("lasso", "box", "move")
-
-
-@dataclass(frozen=True, eq=False)
-class Weights:
-    """A selection that is already checked and in node order, so never mistaken for labels."""
-
-    values: np.ndarray
+# Takes the node table, a setting's name and a user's value. Returns the table, which has a new
+# column if the value was one for each node, and the value in its stored form.
+Check = Callable[[NodeTable, str, object], tuple[NodeTable, object]]
 
 
-@dataclass(frozen=True, eq=False)
-class Stop:
-    """A named selection, with the focus that it was kept at."""
+@dataclass(frozen=True)
+class Declaration:
+    """A setting's check, and the first version of the saved format that holds it, if any."""
 
-    name: str
-    caption: str
-    weights: np.ndarray
-    bandwidth: int
-    operator: str
-    criterion: str
+    check: Check
+    saved_since: int | None
 
 
-@dataclass(frozen=True, eq=False)
-class View:
-    """Everything that can be set in the explorer. `Explorer` says what each value means."""
-
-    weights: np.ndarray
-    bandwidth: int
-    # The bandwidth is picked again at the first selection, unless it is set before.
-    repick: bool = False
-    operator: str = "modularity"
-    criterion: str = "concentration"
-    color: str | None = None
-    size: str | None = None
-    label: str | None = None
-    position: tuple[str, ...] | str | None = None
-    axes: tuple[str, str] | None = None
-    turn: tuple[float, bool] = (0.0, False)
-    rotation: tuple[float, float] = (20.0, 15.0)
-    network_zoom: Zoom = (1.0, 0.0, 0.0)
-    slepian_zoom: Zoom = (1.0, 0.0, 0.0)
-    edges: bool = True
-    chance: bool = False
-    tool: str = "lasso"
-    tour: tuple[Stop, ...] = ()
+def _setting(check: Check, saved_since: int | None = None) -> Any:
+    return field(metadata={"declaration": Declaration(check, saved_since)})
 
 
-def is_vector_name(name: object) -> bool:
-    """Whether `name` is like "s3", the third Slepian vector, or "u3", the third eigenvector."""
-    return isinstance(name, str) and VECTOR_NAME.fullmatch(name) is not None
+def _converted_by(convert: Callable[[object], object], expected: str) -> Check:
+    """A check that needs no table. `convert` raises ValueError for a bad value."""
+
+    def check(table: NodeTable, name: str, value: object) -> tuple[NodeTable, object]:
+        try:
+            return table, convert(value)
+        except ValueError:
+            raise InputError(f"{name} is {expected}. It was {quote(value)}.") from None
+
+    return check
 
 
-def checked_setting(name: str, value: Any) -> Any:
-    """A setting that needs no graph to be judged, in its one stored form."""
-    if name not in _PLAIN_SETTINGS:
-        raise InputError(
-            f"The explorer has no setting {name!r}. It has selection, bandwidth, operator, "
-            f"criterion, color, size, label, position, tour, {', '.join(_PLAIN_SETTINGS)}."
-        )
-    convert, form = _PLAIN_SETTINGS[name]
-    try:
-        return convert(value)
-    except (TypeError, ValueError):
-        raise InputError(f"{name} is {form}. It was {quote(value)}.") from None
+def _require(condition: bool) -> None:
+    if not condition:
+        raise ValueError
 
 
-def _require(holds: bool, value: Any) -> Any:
-    if not holds:
+def _items(value: object) -> Iterable[object]:
+    if not isinstance(value, Iterable):
         raise ValueError
     return value
 
 
-def _number(value: Any) -> float:
-    return _require(isinstance(value, Real) and math.isfinite(value), float(value))
+def _number(value: object) -> float:
+    if not isinstance(value, Real) or not math.isfinite(value):
+        raise ValueError
+    return float(value)
 
 
-def _flag(value: Any) -> bool:
-    return _require(isinstance(value, bool | np.bool_), bool(value))
+def _flag(value: object) -> bool:
+    _require(isinstance(value, bool | np.bool_))
+    return bool(value)
 
 
-def _axes(value: Any) -> tuple[str, str] | None:
+def _axes(value: object) -> object:
     if value is None:
         return None
-    first, second = value
-    return _require(is_vector_name(first) and is_vector_name(second), (first, second))
+    first, second = _items(value)
+    _require(is_vector_name(first) and is_vector_name(second))
+    return first, second
 
 
-def _turn(value: Any) -> tuple[float, bool]:
-    degrees, mirrored = (value, False) if isinstance(value, Real) else value
+def _turn(value: object) -> tuple[float, bool]:
+    degrees, mirrored = (value, False) if isinstance(value, Real) else _items(value)
     return _number(degrees), _flag(mirrored)
 
 
-def _rotation(value: Any) -> tuple[float, float]:
-    yaw, pitch = map(_number, value)
-    return _require(abs(pitch) <= 90, (yaw, pitch))
+def _rotation(value: object) -> tuple[float, float]:
+    yaw, pitch = map(_number, _items(value))
+    _require(abs(pitch) <= 90)
+    return yaw, pitch
 
 
-def _zoom(value: Any) -> Zoom:
-    factor, x, y = map(_number, (value, 0, 0) if isinstance(value, Real) else value)
-    return _require(0.5 <= factor <= 500, (factor, x, y))
+def _zoom(value: object) -> Zoom:
+    factor, x, y = map(_number, (value, 0, 0) if isinstance(value, Real) else _items(value))
+    _require(ZOOM["min"] <= factor <= ZOOM["max"])
+    return factor, x, y
 
 
-_ZOOM_FORM = "(factor, x, y), with a factor from 0.5 to 500; (1, 0, 0) shows the whole picture"
-_PLAIN_SETTINGS: dict[str, tuple[Callable[[Any], Any], str]] = {
-    "axes": (_axes, 'two vectors, such as ("s1", "s2") or ("u3", "u4"), or None for the default'),
-    "turn": (_turn, "(degrees, mirrored), such as (90, False)"),
-    "rotation": (_rotation, "(yaw, pitch) in degrees, with the pitch from -90 to 90"),
-    "network_zoom": (_zoom, _ZOOM_FORM),
-    "slepian_zoom": (_zoom, _ZOOM_FORM),
-    "edges": (_flag, "True or False"),
-    "chance": (_flag, "True or False"),
-    "tool": (lambda value: _require(value in TOOLS, value), f"one of {TOOLS}"),
+def _tool(value: object) -> object:
+    _require(isinstance(value, str) and value in TOOL_NAMES)
+    return value
+
+
+_AXES = _converted_by(
+    _axes, 'two vectors, such as ("s1", "s2") or ("u3", "u4"), or None for the default'
+)
+_TURN = _converted_by(_turn, "(degrees, mirrored), such as (90, False)")
+_ROTATION = _converted_by(_rotation, "(yaw, pitch) in degrees, with the pitch from -90 to 90")
+_ZOOM = _converted_by(
+    _zoom,
+    f"(factor, x, y), with a factor from {ZOOM['min']} to {ZOOM['max']}; "
+    "(1, 0, 0) shows the whole picture",
+)
+_FLAG = _converted_by(_flag, "True or False")
+_TOOL = _converted_by(_tool, f"one of {tuple(TOOL_NAMES)}")
+
+
+@dataclass(frozen=True, eq=False)
+class View:
+    """Everything that can be set in the explorer. `Explorer` says what each value means.
+
+    The default of each setting stands under its name in shared.json.
+    """
+
+    lens: Lens
+    # The bandwidth is picked again at the first selection, unless it is set before.
+    repick: bool
+    tour: tuple[NamedSelection, ...]
+
+    color: str | None = _setting(NodeTable.with_style, saved_since=1)
+    size: str | None = _setting(NodeTable.with_style, saved_since=1)
+    label: str | None = _setting(NodeTable.with_style, saved_since=1)
+    position: tuple[str, ...] | str | None = _setting(NodeTable.with_position, saved_since=1)
+    axes: tuple[str, str] | None = _setting(_AXES, saved_since=1)
+    turn: tuple[float, bool] = _setting(_TURN, saved_since=1)
+    rotation: tuple[float, float] = _setting(_ROTATION, saved_since=1)
+    network_zoom: Zoom = _setting(_ZOOM, saved_since=1)
+    slepian_zoom: Zoom = _setting(_ZOOM, saved_since=1)
+    edges: bool = _setting(_FLAG, saved_since=1)
+    chance: bool = _setting(_FLAG, saved_since=1)
+    tool: str = _setting(_TOOL, saved_since=1)
+
+    @classmethod
+    def default(cls, lens: Lens) -> "View":
+        """The view through a lens, before any setting is changed."""
+        return cls(lens, False, (), **{name: DEFAULTS[name] for name in SETTINGS})
+
+
+SETTINGS: dict[str, Declaration] = {
+    entry.name: entry.metadata["declaration"] for entry in fields(View) if entry.metadata
 }

@@ -1,17 +1,17 @@
 """Arrays, selections and settings as they travel to and from js/src/wire."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import fields
 from typing import Any
 
 import numpy as np
 
 from slepwidget.errors import InputError
 from slepwidget.graph.frozen import frozen_array
-from slepwidget.scene.view import View, Weights
+from slepwidget.scene.lens import CheckedWeights
+from slepwidget.scene.view import SETTINGS, View
 
 # The name of each of the view's fields on the wire, where a leading underscore marks it private.
-WIRE_NAMES = {("_" if f.name == "repick" else "") + f.name: f.name for f in fields(View)}
+WIRE_NAMES = {n: n for n in ("weights", "bandwidth", "operator", "criterion", *SETTINGS, "tour")} | {"_repick": "repick"}
 
 
 def pack(value: Any, carry: Callable[[memoryview], Any] = lambda data: data) -> Any:
@@ -59,23 +59,23 @@ def to_bitmap(weights: np.ndarray) -> dict[str, Any]:
     return {"nodes": len(weights), "bits": bits, "values": None if (values == 1).all() else values}
 
 
-def from_bitmap(bitmap: Mapping[str, Any], nodes: int) -> Weights:
+def from_bitmap(bitmap: Mapping[str, Any], nodes: int) -> CheckedWeights:
     """The reverse of `to_bitmap`."""
     if bitmap["nodes"] != nodes:
         raise InputError("That selection was made on another graph.")
     weights = np.unpackbits(bitmap["bits"], count=nodes, bitorder="little").astype(float)
     if bitmap["values"] is not None:
         weights[weights > 0] = bitmap["values"]
-    return Weights(frozen_array(weights))
+    return CheckedWeights(frozen_array(weights))
 
 
 def encode_setting(view: View, wire_name: str) -> Any:
     """One of the view's settings, ready to `pack`."""
     if wire_name == "weights":
-        return to_bitmap(view.weights)
+        return to_bitmap(view.lens.weights)
     if wire_name == "tour":
-        return [vars(stop) | {"weights": to_bitmap(stop.weights)} for stop in view.tour]
-    return getattr(view, WIRE_NAMES[wire_name])
+        return [{"name": n.name, "caption": n.caption, **vars(n.lens), "weights": to_bitmap(n.lens.weights)} for n in view.tour]
+    return getattr(view.lens if hasattr(view.lens, wire_name) else view, WIRE_NAMES[wire_name])
 
 
 def decode_settings(unpacked: Mapping[str, Any], nodes: int) -> dict[str, Any]:

@@ -18,12 +18,12 @@ def _frame(scene: Scene, axes: list[str] | None, shade: str | None) -> Any:
 
 
 def _sweep(scene: Scene) -> Any:
-    table = concentration_map(scene.basis, scene.view.weights).to_numpy()
+    table = concentration_map(scene.basis, scene.lens.weights).to_numpy()
     return [table[:end, end - 1] for end in scene.basis.tie_ends]
 
 
 def _chance(scene: Scene) -> Any:
-    weights = scene.view.weights
+    weights = scene.lens.weights
     if weights.min() == weights.max():
         return None
     band = analysis.chance(scene.slepians)
@@ -43,7 +43,7 @@ def detect(scene: Scene, method: str, k: int) -> tuple[community.Partition, str]
 
 
 def _lens_code(scene: Scene) -> str:
-    view, index = scene.view, scene.graph.labels
+    view, index = scene.lens, scene.graph.labels
     nodes = view.weights.nonzero()[0]
     literal = index.inferred_type in ("integer", "string")
     code = (

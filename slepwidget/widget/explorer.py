@@ -12,7 +12,7 @@ import traitlets
 
 from slepwidget.errors import InputError
 from slepwidget.graph import Graph
-from slepwidget.scene import Scene
+from slepwidget.scene import NamedSelection, Scene, open_scene
 from slepwidget.spectral import Eigenbasis, Slepians
 from slepwidget.widget.live_scene import LiveScene, Setting
 from slepwidget.wording import quote, quote_some
@@ -21,11 +21,11 @@ Path = str | PathLike[str]
 
 
 def _labels(scene: Scene) -> list[Any]:
-    return scene.table.frame.index[scene.view.weights > 0].tolist()
+    return scene.table.frame.index[scene.lens.weights > 0].tolist()
 
 
 def _weights(scene: Scene) -> pd.Series:
-    return pd.Series(scene.view.weights, scene.table.frame.index, name="weight", copy=False)
+    return pd.Series(scene.lens.weights, scene.table.frame.index, name="weight", copy=False)
 
 
 def _plain_selection(scene: Scene, weights: np.ndarray) -> list[Any] | dict[Any, float]:
@@ -34,10 +34,7 @@ def _plain_selection(scene: Scene, weights: np.ndarray) -> list[Any] | dict[Any,
 
 
 def _tour(scene: Scene) -> list[dict[str, Any]]:
-    stops = [dict(vars(stop)) for stop in scene.view.tour]
-    for stop in stops:
-        stop["selection"] = _plain_selection(scene, stop.pop("weights"))
-    return stops
+    return [{"name": n.name, "caption": n.caption, "bandwidth": n.lens.bandwidth, "operator": n.lens.operator, "criterion": n.lens.criterion, "selection": _plain_selection(scene, n.lens.weights)} for n in scene.view.tour]
 
 
 class Explorer(LiveScene):
@@ -110,7 +107,7 @@ class Explorer(LiveScene):
 
     def keep(self, name: str, caption: str = "") -> None:
         """Keep the selection and its bandwidth under a name, in place of any of that name."""
-        stop = self.scene.stop(name, caption)
+        stop = NamedSelection(name, caption, self.scene.lens)
         self.tour = ({old.name: old for old in self.scene.view.tour} | {name: stop}).values()
 
     def recall(self, name: str) -> None:
@@ -119,7 +116,7 @@ class Explorer(LiveScene):
         if name not in stops:
             known = f"There are {quote_some(stops, 12)}." if stops else "Name one with keep()."
             raise InputError(f"No selection is named {quote(name)}. {known}")
-        self._adopt(self.scene.at(stops[name]))
+        self._adopt(self.scene.changed(**stops[name].lens.settings()))
 
     def add_column(self, name: str, values: Any) -> None:
         """Add or replace a column: a Series or dict by label, values in node order, a Partition."""
@@ -196,7 +193,7 @@ def explore(
         settings["label"] = label
     if operator is not None:
         settings["operator"] = operator
-    return Explorer(Scene.open(graph, selection=selection, bandwidth=bandwidth, **settings))
+    return Explorer(open_scene(graph, {"selection": selection, "bandwidth": bandwidth, **settings}))
 
 
 def load(path: Path) -> Explorer:

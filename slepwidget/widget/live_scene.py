@@ -15,7 +15,7 @@ from slepwidget.community import Partition
 from slepwidget.errors import SlepwidgetError
 from slepwidget.progress import report_progress_to
 from slepwidget.scene import Scene
-from slepwidget.scene.scene import FOCUS
+from slepwidget.scene.lens import LENS_SETTINGS
 from slepwidget.scene.wire import (
     WIRE_NAMES,
     decode_settings,
@@ -58,7 +58,8 @@ class Setting(traitlets.TraitType[Any, Any]):
         return [*value, widget._turns_set] if self.name == "turn" else value
 
     def stored(self, scene: Scene) -> Any:
-        return getattr(scene.view, self._field or str(self.name))
+        name = self._field or str(self.name)
+        return getattr(scene.lens if hasattr(scene.lens, name) else scene.view, name)
 
     def shown(self, scene: Scene) -> Any:
         return self._read(scene) if self._read else self.stored(scene)
@@ -117,7 +118,7 @@ class LiveScene(anywidget.AnyWidget):
         try:
             settings = decode_settings(unpack(ours), len(self._scene.graph))
             if settings.pop("_repick", None) is False:
-                settings.setdefault("bandwidth", self._scene.view.bandwidth)
+                settings.setdefault("bandwidth", self._scene.lens.bandwidth)
             with self._progress_in_view():
                 scene = self._scene.changed(**settings)
         except (SlepwidgetError, KeyboardInterrupt) as error:
@@ -162,7 +163,7 @@ class LiveScene(anywidget.AnyWidget):
     def _answer(self, _: Any, message: dict[str, Any], buffers: Sequence[Any]) -> None:
         question, answer, error = message["question"], None, None
         details = decode_settings(unpack(message["details"], buffers), len(self.graph))
-        lens = {key: details.pop(key) for key in FOCUS if key in details}
+        lens = {key: details.pop(key) for key in LENS_SETTINGS if key in details}
         try:
             if question == "parts":
                 if not details["begun"]:

@@ -83,7 +83,7 @@ def test_the_force_layout_stands_in(position, columns):
 @pytest.mark.parametrize(
     ("position", "message"),
     [
-        (("age", "hieght"), "no column 'hieght'. Try 'height'"),
+        (("age", "hieght"), "no column 'hieght'. Did you mean 'height'"),
         (("age", "name"), "'name' holds 'u', and needs numbers"),
         (("age", "empty"), "No node has a number"),
         (("age",), "two or three columns"),

@@ -4,13 +4,12 @@ import csv
 import io
 import re
 from collections.abc import Iterable
-from typing import Any
 
 import pandas as pd
 
 from slepwidget.progress import progress
 from slepwidget.report.atomic import PathLike, replacing
-from slepwidget.report.cargo import known_columns
+from slepwidget.report.page_data import known_columns
 from slepwidget.scene import Scene
 
 _FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
@@ -21,19 +20,19 @@ def write_table(scene: Scene, path: PathLike, *, columns: Iterable[str] = ()) ->
     nodes, vectors = scene.table.frame[known_columns(scene, columns)], scene.slepians.vectors
     own = ["label", *(f"s{k + 1}" for k in range(vectors.shape[1])), "weight"]
     names = [f"{name}_node" if name in own else name for name in nodes]
-    rows = zip(nodes.itertuples(name=None), vectors, scene.view.weights.tolist(), strict=True)
-    with replacing(path) as file, progress("Writing the table") as tell:
+    rows = zip(nodes.itertuples(name=None), vectors, scene.lens.weights.tolist(), strict=True)
+    with replacing(path) as file, progress("Writing the table") as report:
         # The byte order mark tells Excel that it is UTF-8.
         text = io.TextIOWrapper(file, "utf-8-sig", "replace", newline="")
         writer = csv.writer(text)
         writer.writerow([own[0], *map(_cell, names), *own[1:]])
         for at, (cells, values, weight) in enumerate(rows):
             writer.writerow([*map(_cell, cells), *values.tolist(), weight])
-            tell(at / len(vectors))
+            report(at / len(vectors))
         text.detach()
 
 
-def _cell(value: Any) -> Any:
+def _cell(value: object) -> object:
     """A leading apostrophe keeps a spreadsheet from running a text as a formula."""
     if isinstance(value, str):
         return f"'{value}" if _FORMULA.match(value) else value

@@ -1,33 +1,32 @@
-"""What a page carries of a scene. Whatever is not named here stays behind."""
+"""The data of a scene that goes into an exported page. Nothing else is written there."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from difflib import get_close_matches
-from typing import Any
 
 from pandas.api.types import is_list_like
 
-from slepwidget.errors import InputError
+from slepwidget.checks import column_named
 from slepwidget.graph.card import sizes
 from slepwidget.scene import Scene, parts
 from slepwidget.scene.positions import position_choices
 from slepwidget.scene.wire import WIRE_NAMES, encode_setting
-from slepwidget.spectral import Eigenbasis
-from slepwidget.wording import count, quote, quote_some
+from slepwidget.spectral import Eigenbasis, Operator
+from slepwidget.wording import count
 
 
 @dataclass(frozen=True, eq=False)
-class Cargo:
-    """A scene, the node columns that travel with it, and how far each operator's knob goes."""
+class PageData:
+    """A scene, the node columns to include, and how many eigenvectors of each operator."""
 
     scene: Scene
     columns: list[str]
-    held: dict[str, int]
+    basis_sizes: dict[Operator, int]
 
     @classmethod
-    def of(cls, scene: Scene, columns: str | Iterable[str] = ()) -> "Cargo":
-        held = {name: _held(scene.bases[name], w) for name, w in _needs(scene).items()}
-        return cls(scene, _carried(scene, columns), held)
+    def of(cls, scene: Scene, columns: str | Iterable[str] = ()) -> "PageData":
+        needed = _needed_eigenvectors(scene)
+        basis_sizes = {name: _basis_size(scene.bases[name], needed[name]) for name in needed}
+        return cls(scene, _included_columns(scene, columns), basis_sizes)
 
     def settings(self) -> dict[str, object]:
         return {name: encode_setting(self.scene.view, name) for name in WIRE_NAMES}
@@ -41,8 +40,8 @@ class Cargo:
         yield parts.graph_part(scene.graph, self._summary())
         yield parts.edges_part(scene.graph)
         yield parts.catalog_part(table, self.columns, position_choices(table.frame[self.columns]))
-        for operator, held in self.held.items():
-            yield parts.basis_part(scene.bases[operator], held)
+        for operator, size in self.basis_sizes.items():
+            yield parts.basis_part(scene.bases[operator], size)
 
     def _summary(self) -> list[str]:
         """A private graph's own summary names its file and columns, and its notes quote rows."""
@@ -55,23 +54,16 @@ class Cargo:
         return [*lines, f"Credit: {graph.origin.credit}"] if graph.origin.credit else lines
 
 
-def known_columns(scene: Scene, asked: Any) -> list[str]:
+def known_columns(scene: Scene, asked: str | Iterable[str] | None) -> list[str]:
     """The names in `columns=`, once each, or an error for one that the scene lacks."""
-    known = list(scene.table.frame.columns)
-    listed_names = () if asked is None else asked if is_list_like(asked) else [asked]
-    names = list(dict.fromkeys(map(str, listed_names)))
+    listed = () if asked is None else asked if is_list_like(asked) else [asked]
+    names = list(dict.fromkeys(map(str, listed)))
     for name in names:
-        if name not in known:
-            close = get_close_matches(name, known, n=1)
-            guess = f" Did you mean {close[0]!r}?" if close else ""
-            listed = quote_some(known, 12) if known else "none"
-            raise InputError(
-                f"columns: there is no column {quote(name)}.{guess} There are {listed}."
-            )
+        column_named(name, scene.table.frame.columns, "columns")
     return names
 
 
-def _carried(scene: Scene, asked: str | Iterable[str]) -> list[str]:
+def _included_columns(scene: Scene, asked: str | Iterable[str]) -> list[str]:
     table = scene.table
     known = list(table.frame.columns)
     public = [name for name in known if name not in table.added] * scene.graph.origin.public
@@ -79,16 +71,14 @@ def _carried(scene: Scene, asked: str | Iterable[str]) -> list[str]:
     return [name for name in known if name in wanted]
 
 
-def _needs(scene: Scene) -> dict[str, int]:
-    """How many eigenvectors of each operator the view and its tour show."""
-    view = scene.view
-    names = [*(view.axes or ()), scene.shade or ""]
-    plain = max((int(name[1:]) for name in names if name.startswith("u")), default=1)
-    needs: dict[str, int] = {}
-    for focus in (scene.stop("On show"), *view.tour):
-        needs[focus.operator] = max(needs.get(focus.operator, plain), focus.bandwidth)
-    return needs
+def _needed_eigenvectors(scene: Scene) -> dict[Operator, int]:
+    """How many eigenvectors of each operator the view and its named selections use."""
+    drawn = max(scene.eigenvectors_shown, default=1)
+    needed: dict[Operator, int] = {}
+    for lens in (scene.lens, *(named.lens for named in scene.view.tour)):
+        needed[lens.operator] = max(needed.get(lens.operator, drawn), lens.bandwidth)
+    return needed
 
 
-def _held(basis: Eigenbasis, needed: int) -> int:
+def _basis_size(basis: Eigenbasis, needed: int) -> int:
     return max(parts.held_columns(basis), basis.round_up(min(needed, basis.size)))

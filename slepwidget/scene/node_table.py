@@ -2,26 +2,25 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from difflib import get_close_matches
 from functools import cached_property
-from typing import Any
 
 import pandas as pd
 
+from slepwidget.checks import column_named
 from slepwidget.community import Partition
 from slepwidget.errors import InputError
 from slepwidget.graph import Graph
 from slepwidget.graph.table import align
 from slepwidget.scene.columns import is_numeric
 from slepwidget.scene.positions import position_table
-from slepwidget.scene.view import is_vector_name
-from slepwidget.wording import quote, quote_some
+from slepwidget.scene.frame import is_vector_name
+from slepwidget.wording import quote
 
 _BUILT_IN = {"color": ("angle", "selection"), "size": ("degree", "radius", "equal"), "label": ()}
 
 
 @dataclass(frozen=True, eq=False)
-class Added:
+class AddedColumn:
     """A column in node order, and the Python that makes it again if that is known."""
 
     values: pd.Series
@@ -29,16 +28,16 @@ class Added:
 
 
 @dataclass(frozen=True, eq=False)
-class Table:
+class NodeTable:
     """Node columns under text names. An added one hides the graph's column of that name."""
 
     graph: Graph
-    added: Mapping[str, Added] = field(default_factory=dict)
+    added: Mapping[str, AddedColumn] = field(default_factory=dict)
 
     @cached_property
     def frame(self) -> pd.DataFrame:
         nodes = self.graph.nodes
-        columns: dict[str, Any] = {}
+        columns: dict[str, object] = {}
         for name, values in nodes.items():
             text = str(name)
             while text in columns:
@@ -47,8 +46,8 @@ class Table:
         columns |= {name: column.values.array for name, column in self.added.items()}
         return pd.DataFrame(columns, index=nodes.index, copy=False)
 
-    def with_column(self, name: str, values: Any, recipe: str | None = None) -> "Table":
-        """With one more column. A fuzzy partition brings its memberships along."""
+    def with_column(self, name: str, values: object, recipe: str | None = None) -> "NodeTable":
+        """With one more column. A fuzzy partition also adds a column for each membership."""
         if not isinstance(name, str) or not name:
             raise InputError(f"A column's name is some text. It was {quote(name)}.")
         added = dict(self.added)
@@ -58,15 +57,15 @@ class Table:
                 for group in memberships:
                     title = f"{name}: in {group}"
                     part = recipe and f"{recipe}.memberships[{group}].rename({title!r})"
-                    added[title] = Added(self._aligned(memberships[group], name), part)
+                    added[title] = AddedColumn(self._aligned(memberships[group], name), part)
             values = values.labels.astype("category")
-        added[name] = Added(self._aligned(values, name), recipe)
-        return Table(self.graph, added)
+        added[name] = AddedColumn(self._aligned(values, name), recipe)
+        return NodeTable(self.graph, added)
 
     def with_style(
-        self, role: str, value: Any, recipe: str | None = None
-    ) -> tuple["Table", str | None]:
-        """The name that a colour, size or label goes by, and the table that has that column."""
+        self, role: str, value: object, recipe: str | None = None
+    ) -> tuple["NodeTable", str | None]:
+        """For a colour, size or label: the table that has its column, and its name."""
         if value is None:
             return self, None
         if isinstance(value, Partition):
@@ -75,32 +74,33 @@ class Table:
             table, name = self._with_values(role, value, getattr(value, "name", None))
         else:
             table, name = self, str(value)
-        if name not in table.frame:
-            if name in _BUILT_IN[role] or (role == "color" and is_vector_name(name)):
-                return table, name
-            raise InputError(self._unknown(role, name))
+        if name not in table.frame and _is_built_in(role, name):
+            return table, name
+        column_named(name, table.frame.columns, role, _other_choices(role))
         if role == "size" and not is_numeric(table.frame[name]):
             raise InputError(f"size needs numbers, and the column {quote(name)} holds none.")
         return table, name
 
-    def with_position(self, value: Any) -> tuple["Table", tuple[str, ...] | str | None]:
-        """The names that positions go by, and the table that has those columns."""
+    def with_position(
+        self, role: str, value: object
+    ) -> tuple["NodeTable", tuple[str, ...] | str | None]:
+        """For positions: the table that has their columns, and the names of those."""
         if value is None or isinstance(value, str):
             return self, value
         if isinstance(value, tuple | list) and all(pd.api.types.is_scalar(v) for v in value):
             return self, tuple(map(str, value))
         points = position_table(self.frame.index, value)
         if "x" in points:
-            points = points.add_prefix("position ")
-        added = {str(name): Added(values) for name, values in points.items()}
-        return Table(self.graph, {**self.added, **added}), tuple(added)
+            points = points.add_prefix(f"{role} ")
+        added = {str(name): AddedColumn(values) for name, values in points.items()}
+        return NodeTable(self.graph, {**self.added, **added}), tuple(added)
 
-    def _names_a_column(self, value: Any) -> bool:
+    def _names_a_column(self, value: object) -> bool:
         return isinstance(value, tuple) and str(value) in self.frame
 
     def _with_values(
-        self, role: str, values: Any, title: Any, recipe: str | None = None
-    ) -> tuple["Table", str]:
+        self, role: str, values: object, title: object, recipe: str | None = None
+    ) -> tuple["NodeTable", str]:
         name = title if isinstance(title, str) and title else role
         if name in self.frame:
             partition = isinstance(values, Partition)
@@ -111,18 +111,15 @@ class Table:
                 name = f"{name} ({role})"
         return self.with_column(name, values, recipe), name
 
-    def _aligned(self, values: Any, what: str) -> pd.Series:
+    def _aligned(self, values: object, what: str) -> pd.Series:
         return align(self.frame.index, values, what).copy()
 
-    def _unknown(self, role: str, name: str) -> str:
-        columns = list(self.frame.columns)
-        close = get_close_matches(name, [*columns, *_BUILT_IN[role]], n=1)
-        guess = f" Did you mean {close[0]!r}?" if close else ""
-        choices = [
-            *([f"a column ({quote_some(columns, 12)})"] if columns else []),
-            *map(repr, _BUILT_IN[role]),
-            *(["a vector such as 's1' or 'u2'", "a Partition"] if role == "color" else []),
-        ]
-        listed = "".join(f"{choice}, " for choice in choices)
-        way_out = f"Pass {listed}one value for each node, or None."
-        return f"{role}: there is no column {quote(name)}.{guess} {way_out}"
+
+def _is_built_in(role: str, name: str) -> bool:
+    return name in _BUILT_IN[role] or (role == "color" and is_vector_name(name))
+
+
+def _other_choices(role: str) -> str:
+    vectors = ["a vector such as 's1' or 'u2'"] if role == "color" else []
+    choices = [*map(repr, _BUILT_IN[role]), *vectors, ]
+    return f"It also takes {', '.join(choices)}{' or ' if choices else ''}one value for each node."

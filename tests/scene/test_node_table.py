@@ -7,14 +7,14 @@ import pytest
 
 import slepwidget as sw
 from slepwidget.errors import InputError
-from slepwidget.scene import Scene
+from slepwidget.scene import open_scene
 from slepwidget.scene.columns import read_column
 
 
 @pytest.fixture
 def scene():
     nodes = pd.DataFrame({"x": [0.0, 1, 2, 3], "y": [0.0, 1, 0, 1], 7: list("abab")})
-    return Scene.open(sw.Graph(nx.path_graph(4), nodes=nodes))
+    return open_scene(sw.Graph(nx.path_graph(4), nodes=nodes))
 
 
 def test_a_column_is_known_by_its_name_or_by_its_values(scene):
@@ -60,7 +60,7 @@ def test_the_size_column_cannot_turn_into_text(scene):
 def test_a_fuzzy_partition_brings_its_memberships_and_no_stale_ones():
     graph = sw.datasets.depression()
     five, four = (sw.community.fuzzy_cmeans(graph, k) for k in (5, 4))
-    scene = Scene.open(graph, color=five).changed(color=four)
+    scene = open_scene(graph, {"color": five}).changed(color=four)
     name = scene.view.color
     assert list(scene.table.added) == [name, *(f"{name}: in {group}" for group in (1, 2, 3, 4))]
     assert scene.table.frame[f"{name}: in 2"].tolist() == four.memberships[2].tolist()
@@ -68,8 +68,8 @@ def test_a_fuzzy_partition_brings_its_memberships_and_no_stale_ones():
 
 def test_display_names_are_used_unless_told_otherwise():
     graph = sw.Graph(nx.path_graph(3), nodes=pd.DataFrame({"label": list("abc")}))
-    assert Scene.open(graph).view.label == "label"
-    assert Scene.open(graph).changed(label=None).view.label is None
+    assert open_scene(graph).view.label == "label"
+    assert open_scene(graph).changed(label=None).view.label is None
 
 
 @pytest.mark.parametrize(
