@@ -142,10 +142,10 @@ def _output(text: str) -> Path:
 
 
 def _report(options: argparse.Namespace) -> None:
-    from slepwidget.plot.sources import scene_of
     from slepwidget.plot.words import status_line
-    from slepwidget.report import archive, figure, page, table
-    from slepwidget.scene import Scene
+    from slepwidget.report import archive, csv_export, figure, page
+    from slepwidget.report.matching import matching
+    from slepwidget.scene import Scene, open_scene
     from slepwidget.scene.node_table import NodeTable
 
     output, suffix = options.output, options.output.suffix.lower()
@@ -170,14 +170,14 @@ def _report(options: argparse.Namespace) -> None:
         settings["position"] = "layout"
     if options.select:
         nodes = (source.table if isinstance(source, Scene) else NodeTable(graph)).frame
-        settings["selection"] = sum(_selected(nodes, text) for text in options.select) > 0
+        settings["selection"] = sum(matching(nodes, text) for text in options.select) > 0
     for note in graph.notes:
         _tell(f"Note: {note}")
-    scene = scene_of(source, settings, placed=suffix != ".csv")
+    scene = open_scene(source, settings, place=suffix != ".csv")
     if suffix == ".html":
         page.write_page(scene, output, columns=options.columns, title=options.title)
     elif suffix == ".csv":
-        table.write_table(scene, output, columns=options.columns)
+        csv_export.write_table(scene, output, columns=options.columns)
     elif suffix == archive.SUFFIX:
         archive.write_archive(scene, output)
     else:
@@ -249,15 +249,6 @@ def _open(options: argparse.Namespace) -> Graph | Scene:
 
 def _given(options: argparse.Namespace, flags: dict[str, Any]) -> dict[str, Any]:
     return {name: value for name in flags if (value := getattr(options, name)) is not None}
-
-
-def _selected(nodes: Any, text: str) -> Any:
-    from slepwidget.report.matching import matching
-
-    try:
-        return matching(nodes, text)
-    except InputError as error:
-        raise InputError(f"--select: {error}") from None
 
 
 def _tell(message: str) -> None:

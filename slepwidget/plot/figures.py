@@ -15,8 +15,7 @@ from slepwidget.graph.selection import selection_weights
 from slepwidget.plot.labels import Named
 from slepwidget.plot.look import Look
 from slepwidget.plot.picture import Picture
-from slepwidget.plot.sources import network_scene, scene_of
-from slepwidget.scene import Scene
+from slepwidget.scene import Scene, open_scene
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -35,7 +34,7 @@ def network(
     >>> import slepwidget as sw
     >>> ax = sw.plot.network(sw.datasets.depression(), color="group", selection=range(1, 9))
     """
-    picture = Picture.of_network(Look(network_scene(source, settings)))
+    picture = Picture.of_network(Look(open_scene(source, settings, solve=False)))
     wide, tall = picture.placing.high - picture.placing.low
     shape = np.clip(tall / wide, 0.5, 1) if wide and picture.zoom[0] == 1 else 0.8
     width = 7.0 if picture.is_map else 5.6 if shape < 0.7 else 4.8
@@ -53,7 +52,7 @@ def slepian_view(
     >>> slepians = sw.eigenbasis(sw.datasets.depression()).slepians(range(1, 9))
     >>> ax = sw.plot.slepian_view(slepians, color="s1", axes=("s2", "s3"))
     """
-    picture = Picture.of_slepians(Look(scene_of(source, settings)))
+    picture = Picture.of_slepians(Look(open_scene(source, settings, place=False)))
     return _view(picture, ax, (4.4, 4.6), legend, names)
 
 
@@ -66,7 +65,7 @@ def concentrations(source: Any, ax: Axes | None = None, **settings: Any) -> Axes
     """
     from slepwidget.plot.charts import draw_bars
 
-    scene = _selecting(scene_of(source, settings))
+    scene = _selecting(open_scene(source, settings, place=False))
     ax = _axes(ax, (4.4, 2.7))
     draw_bars(ax, scene)
     return ax
@@ -85,7 +84,7 @@ def concentration_map(
     """
     from slepwidget.plot.charts import draw_map
 
-    scene = _selecting(scene_of(source, settings))
+    scene = _selecting(open_scene(source, settings, place=False))
     ax = _axes(ax, (4.6, 3.1))
     draw_map(ax, scene, up_to)
     return ax
@@ -103,7 +102,7 @@ def overview(source: Any, *, names: Any = True, **settings: Any) -> Figure:
     """
     from slepwidget.plot.sheet import draw_sheet
 
-    scene = scene_of(source, settings, placed=True)
+    scene = open_scene(source, settings)
     return draw_sheet(scene, _named(scene, names))
 
 

@@ -54,7 +54,7 @@ def axis_name(scene: Scene, vector: NamedVector) -> str:
 
 def status_line(scene: Scene) -> str:
     """The line under the explorer, and the operator."""
-    view, slepians = scene.view, scene.slepians
+    view, slepians = scene.lens, scene.slepians
     selected, total = np.count_nonzero(view.weights), view.weights.sum()
     weighted = "" if total == selected else f", weighted (Σ = {total:.1f})"
     facts = [f"{selected:,} of {len(view.weights):,} nodes{weighted}", f"W = {view.bandwidth}"]

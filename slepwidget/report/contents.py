@@ -13,10 +13,10 @@ from slepwidget.graph.labels import label_index
 from slepwidget.report.series import LoadArray, Record, StoreArray, decode_series, encode_series
 from slepwidget.report.values import UnsavableError
 from slepwidget.scene import Lens, NamedSelection, Scene, View
-from slepwidget.scene.positions import Positions, find_positions
 from slepwidget.scene.node_table import AddedColumn, NodeTable
+from slepwidget.scene.positions import Positions, find_positions
 from slepwidget.scene.view import SETTINGS
-from slepwidget.spectral import Eigenbasis
+from slepwidget.spectral import Eigenbasis, Operator
 from slepwidget.spectral.criteria import check_criterion
 from slepwidget.wording import quote
 
@@ -68,7 +68,9 @@ def rebuild(record: Record, load: LoadArray) -> Scene:
         for entry in record["added"]
     }
     table = NodeTable(graph, added)
-    bases = {name: _rebuild_basis(graph, name, basis, load) for name, basis in record["bases"].items()}
+    bases = {
+        name: _rebuild_basis(graph, name, basis, load) for name, basis in record["bases"].items()
+    }
 
     def rebuild_lens(entry: Record) -> Lens:
         weights, bandwidth = frozen_array(load(entry["weights"])), entry["bandwidth"]
@@ -156,7 +158,7 @@ def _rebuild_graph(record: Record, load: LoadArray) -> Graph:
     )
 
 
-def _rebuild_basis(graph: Graph, operator: str, record: Record, load: LoadArray) -> Eigenbasis:
+def _rebuild_basis(graph: Graph, operator: Operator, record: Record, load: LoadArray) -> Eigenbasis:
     # Read-only vectors are taken with no copy.
     arrays = (frozen_array(load(record[name])) for name in ("values", "vectors", "tie_ends"))
     return replace(Eigenbasis.restore(graph, operator, *arrays), can_grow=record["can_grow"])

@@ -22,7 +22,7 @@ def encode(value: object) -> object:
     """The value itself where JSON has its type, and else `{tag: content}`."""
     # Only exact types: a subclass, such as an Enum, would come back as its parent.
     kind = type(value)
-    if value is None or kind in (bool, int, str) or (kind is float and math.isfinite(value)):
+    if value is None or kind in (bool, int, str) or (type(value) is float and math.isfinite(value)):
         return value
     if isinstance(value, np.generic):
         return {"numpy": _from_numpy(np.asarray(value))}
@@ -54,7 +54,11 @@ def encode_zone(zone: dt.tzinfo | None) -> str | float | None:
 def decode_zone(encoded: str | float | None) -> dt.tzinfo | None:
     if encoded is None:
         return None
-    return ZoneInfo(encoded) if isinstance(encoded, str) else dt.timezone(dt.timedelta(seconds=encoded))
+    return (
+        ZoneInfo(encoded)
+        if isinstance(encoded, str)
+        else dt.timezone(dt.timedelta(seconds=encoded))
+    )
 
 
 def _encode_all(values: Iterable[object]) -> list[object]:
@@ -92,7 +96,11 @@ def _to_timestamp(encoded: list[Any]) -> pd.Timestamp:
 # For each tag: the type, the function that encodes it, and the function that decodes it.
 _FORMS: dict[str, tuple[type, Callable[[Any], Any], Callable[[Any], Any]]] = {
     "float": (float, repr, float),
-    "complex": (complex, lambda v: _encode_all([v.real, v.imag]), lambda c: complex(*map(decode, c))),
+    "complex": (
+        complex,
+        lambda v: _encode_all([v.real, v.imag]),
+        lambda c: complex(*map(decode, c)),
+    ),
     "decimal": (Decimal, str, Decimal),
     "fraction": (Fraction, lambda v: [v.numerator, v.denominator], lambda c: Fraction(*c)),
     "bytes": (bytes, lambda v: base64.b64encode(v).decode("ascii"), base64.b64decode),

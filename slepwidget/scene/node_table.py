@@ -12,8 +12,8 @@ from slepwidget.errors import InputError
 from slepwidget.graph import Graph
 from slepwidget.graph.table import align
 from slepwidget.scene.columns import is_numeric
-from slepwidget.scene.positions import position_table
 from slepwidget.scene.frame import is_vector_name
+from slepwidget.scene.positions import position_table
 from slepwidget.wording import quote
 
 _BUILT_IN = {"color": ("angle", "selection"), "size": ("degree", "radius", "equal"), "label": ()}
@@ -121,5 +121,8 @@ def _is_built_in(role: str, name: str) -> bool:
 
 def _other_choices(role: str) -> str:
     vectors = ["a vector such as 's1' or 'u2'"] if role == "color" else []
-    choices = [*map(repr, _BUILT_IN[role]), *vectors, ]
+    choices = [
+        *map(repr, _BUILT_IN[role]),
+        *vectors,
+    ]
     return f"It also takes {', '.join(choices)}{' or ' if choices else ''}one value for each node."

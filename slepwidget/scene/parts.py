@@ -10,8 +10,8 @@ from scipy import sparse
 from slepwidget.graph import Graph
 from slepwidget.scene.columns import is_numeric, read_column
 from slepwidget.scene.frame import Frame, NamedVector
-from slepwidget.scene.positions import Positions, coastlines
 from slepwidget.scene.node_table import NodeTable
+from slepwidget.scene.positions import Positions, coastlines
 from slepwidget.spectral import Eigenbasis
 from slepwidget.spectral.advice import LIGHT_WEIGHTS, UNCONCENTRATED, past_positive
 from slepwidget.spectral.bandwidth import auto_limit, positive_count
@@ -83,7 +83,9 @@ def positions_part(positions: Positions) -> Part:
     return {"kind": "positions", "body": body}
 
 
-def catalog_part(table: NodeTable, names: Iterable[str], positions: Iterable[tuple[str, ...]]) -> Part:
+def catalog_part(
+    table: NodeTable, names: Iterable[str], positions: Iterable[tuple[str, ...]]
+) -> Part:
     """The columns, and the sets of position columns, that the view's menus offer."""
     columns = [{"name": name, "numeric": is_numeric(table.frame[name])} for name in names]
     return {"kind": "catalog", "body": {"columns": columns, "positions": list(positions)}}

@@ -107,11 +107,12 @@ def position_table(index: pd.Index, value: object) -> pd.DataFrame:
     if isinstance(value, pd.DataFrame):
         geographic = _geographic(value.columns)
         axes = [_named(value.columns, (axis,)) for axis in _AXES]
+        table = value
         if None not in geographic:
-            value, names = value[list(geographic)], ("longitude", "latitude")
+            table, names = value[list(geographic)], ("longitude", "latitude")
         elif None not in axes[:2]:
-            value = value[[axis for axis in axes if axis is not None]]
-        labels, value = value.index, value.astype(object).where(value.notna(), np.nan)
+            table = value[[axis for axis in axes if axis is not None]]
+        labels, value = table.index, table.astype(object).where(table.notna(), np.nan)
     elif isinstance(value, Mapping | pd.Series):
         labels = pd.Index([label for label, _ in value.items()], tupleize_cols=False)
         value = [point for _, point in value.items()]
@@ -205,7 +206,7 @@ def _on_the_globe(degrees: np.ndarray, columns: tuple[str, ...]) -> np.ndarray:
         if len(outside):
             raise InputError(
                 f"position: column {column!r} holds {outside[0]:g}, and a map needs degrees from "
-                f"{low} to {high}. Correct it, or name the columns x and y to draw them as they are."
+                f"{low} to {high}. Fix it, or name the columns x and y to draw them as they are."
             )
     degrees[degrees[:, 0] > 180, 0] -= 360
     return degrees

@@ -4,29 +4,10 @@ import json
 from collections.abc import Mapping
 from dataclasses import dataclass
 from importlib.resources import files
-from typing import TypedDict
+from typing import Any
 
 from slepwidget.spectral.criteria import Criterion
 from slepwidget.spectral.operators import Operator
-
-
-class Defaults(TypedDict):
-    """The view's settings before a user changes them."""
-
-    operator: Operator
-    criterion: Criterion
-    color: None
-    size: None
-    label: None
-    position: None
-    axes: None
-    turn: tuple[float, bool]
-    rotation: tuple[float, float]
-    network_zoom: tuple[float, float, float]
-    slepian_zoom: tuple[float, float, float]
-    edges: bool
-    chance: bool
-    tool: str
 
 
 @dataclass(frozen=True)
@@ -58,7 +39,7 @@ def _with_tuples(entries: dict[str, object]) -> dict[str, object]:
 
 _SHARED = json.loads((files(__package__) / "shared.json").read_bytes(), object_hook=_with_tuples)
 
-DEFAULTS: Defaults = _SHARED["defaults"]
+DEFAULTS: Mapping[str, Any] = _SHARED["defaults"]
 OPERATOR_NAMES: Mapping[Operator, str] = _SHARED["operators"]
 CRITERION_NAMES: Mapping[Criterion, str] = _SHARED["criteria"]
 TOOL_NAMES: Mapping[str, str] = _SHARED["tools"]

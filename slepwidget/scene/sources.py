@@ -1,7 +1,7 @@
 """Opening a scene from whatever an explorer, a figure or the command line is given."""
 
 from collections.abc import Mapping
-from typing import Protocol, TypeAlias, runtime_checkable
+from typing import Protocol, TypeAlias
 
 import numpy as np
 
@@ -18,7 +18,6 @@ from slepwidget.scene.view import View
 from slepwidget.spectral import Eigenbasis, Slepians
 
 
-@runtime_checkable
 class HasScene(Protocol):
     """An `Explorer`, which this package cannot import."""
 

@@ -2,9 +2,9 @@
 
 import math
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, fields
 from numbers import Real
-from typing import Any
+from typing import Annotated, get_args, get_origin
 
 import numpy as np
 
@@ -22,15 +22,11 @@ Check = Callable[[NodeTable, str, object], tuple[NodeTable, object]]
 
 
 @dataclass(frozen=True)
-class Declaration:
+class Setting:
     """A setting's check, and the first version of the saved format that holds it, if any."""
 
     check: Check
-    saved_since: int | None
-
-
-def _setting(check: Check, saved_since: int | None = None) -> Any:
-    return field(metadata={"declaration": Declaration(check, saved_since)})
+    saved_since: int | None = None
 
 
 def _converted_by(convert: Callable[[object], object], expected: str) -> Check:
@@ -123,18 +119,20 @@ class View:
     repick: bool
     tour: tuple[NamedSelection, ...]
 
-    color: str | None = _setting(NodeTable.with_style, saved_since=1)
-    size: str | None = _setting(NodeTable.with_style, saved_since=1)
-    label: str | None = _setting(NodeTable.with_style, saved_since=1)
-    position: tuple[str, ...] | str | None = _setting(NodeTable.with_position, saved_since=1)
-    axes: tuple[str, str] | None = _setting(_AXES, saved_since=1)
-    turn: tuple[float, bool] = _setting(_TURN, saved_since=1)
-    rotation: tuple[float, float] = _setting(_ROTATION, saved_since=1)
-    network_zoom: Zoom = _setting(_ZOOM, saved_since=1)
-    slepian_zoom: Zoom = _setting(_ZOOM, saved_since=1)
-    edges: bool = _setting(_FLAG, saved_since=1)
-    chance: bool = _setting(_FLAG, saved_since=1)
-    tool: str = _setting(_TOOL, saved_since=1)
+    color: Annotated[str | None, Setting(NodeTable.with_style, saved_since=1)]
+    size: Annotated[str | None, Setting(NodeTable.with_style, saved_since=1)]
+    label: Annotated[str | None, Setting(NodeTable.with_style, saved_since=1)]
+    position: Annotated[
+        tuple[str, ...] | str | None, Setting(NodeTable.with_position, saved_since=1)
+    ]
+    axes: Annotated[tuple[str, str] | None, Setting(_AXES, saved_since=1)]
+    turn: Annotated[tuple[float, bool], Setting(_TURN, saved_since=1)]
+    rotation: Annotated[tuple[float, float], Setting(_ROTATION, saved_since=1)]
+    network_zoom: Annotated[Zoom, Setting(_ZOOM, saved_since=1)]
+    slepian_zoom: Annotated[Zoom, Setting(_ZOOM, saved_since=1)]
+    edges: Annotated[bool, Setting(_FLAG, saved_since=1)]
+    chance: Annotated[bool, Setting(_FLAG, saved_since=1)]
+    tool: Annotated[str, Setting(_TOOL, saved_since=1)]
 
     @classmethod
     def default(cls, lens: Lens) -> "View":
@@ -142,6 +140,8 @@ class View:
         return cls(lens, False, (), **{name: DEFAULTS[name] for name in SETTINGS})
 
 
-SETTINGS: dict[str, Declaration] = {
-    entry.name: entry.metadata["declaration"] for entry in fields(View) if entry.metadata
+SETTINGS: dict[str, Setting] = {
+    field.name: get_args(field.type)[1]
+    for field in fields(View)
+    if get_origin(field.type) is Annotated
 }

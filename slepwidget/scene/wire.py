@@ -11,7 +11,9 @@ from slepwidget.scene.lens import CheckedWeights
 from slepwidget.scene.view import SETTINGS, View
 
 # The name of each of the view's fields on the wire, where a leading underscore marks it private.
-WIRE_NAMES = {n: n for n in ("weights", "bandwidth", "operator", "criterion", *SETTINGS, "tour")} | {"_repick": "repick"}
+WIRE_NAMES = {
+    n: n for n in ("weights", "bandwidth", "operator", "criterion", *SETTINGS, "tour")
+} | {"_repick": "repick"}
 
 
 def pack(value: Any, carry: Callable[[memoryview], Any] = lambda data: data) -> Any:
@@ -74,7 +76,15 @@ def encode_setting(view: View, wire_name: str) -> Any:
     if wire_name == "weights":
         return to_bitmap(view.lens.weights)
     if wire_name == "tour":
-        return [{"name": n.name, "caption": n.caption, **vars(n.lens), "weights": to_bitmap(n.lens.weights)} for n in view.tour]
+        return [
+            {
+                "name": n.name,
+                "caption": n.caption,
+                **vars(n.lens),
+                "weights": to_bitmap(n.lens.weights),
+            }
+            for n in view.tour
+        ]
     return getattr(view.lens if hasattr(view.lens, wire_name) else view, WIRE_NAMES[wire_name])
 
 

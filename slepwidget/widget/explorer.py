@@ -34,7 +34,17 @@ def _plain_selection(scene: Scene, weights: np.ndarray) -> list[Any] | dict[Any,
 
 
 def _tour(scene: Scene) -> list[dict[str, Any]]:
-    return [{"name": n.name, "caption": n.caption, "bandwidth": n.lens.bandwidth, "operator": n.lens.operator, "criterion": n.lens.criterion, "selection": _plain_selection(scene, n.lens.weights)} for n in scene.view.tour]
+    return [
+        {
+            "name": n.name,
+            "caption": n.caption,
+            "bandwidth": n.lens.bandwidth,
+            "operator": n.lens.operator,
+            "criterion": n.lens.criterion,
+            "selection": _plain_selection(scene, n.lens.weights),
+        }
+        for n in scene.view.tour
+    ]
 
 
 class Explorer(LiveScene):

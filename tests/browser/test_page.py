@@ -12,8 +12,8 @@ from PIL import Image
 from playwright.sync_api import expect
 
 import slepwidget as sw
-from slepwidget.report.page import page_html
 from slepwidget.report.csv_export import write_table
+from slepwidget.report.page import page_html
 from tests.browser.explorer_view import ExplorerView
 
 ODD = ["</script><b>x", "=1+1", "<!--<script>", '-a, "b"', "東京", "<img src=x onerror=alert(1)>"]
