@@ -146,7 +146,7 @@ def test_the_way_out_is_a_flag_that_works(run, content, flag):
         (f"{REPORT} --select sid=left -o o.html", 1, "no column 'sid'. Did you mean 'side'?"),
         ("report edges.csv --select side=left -o o.html", 1, "node table with --nodes."),
         (f"{REPORT} --select z -o o.html", 1, "no node has the label 'z'"),
-        (f"{REPORT} --bandwidth 7 -o o.html", 1, "1 to 6, the number of nodes. It was 7."),
+        (f"{REPORT} --bandwidth 7 -o o.html", 1, "at most 6, the number of nodes. It was 7."),
         (f"{REPORT} --color sid -o o.html", 1, "Did you mean 'side'?"),
         (f"{REPORT} --title A -o o.png", 1, "--title is for a page"),
         (f"{REPORT} -o nowhere/o.html", 1, "There is no folder nowhere"),

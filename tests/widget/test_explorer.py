@@ -86,7 +86,7 @@ def test_holding_notifications_keeps_weights(explorer):
         ("selection", [1, 99], "99"),
         ("weights", {1: 1.5}, r"\[0, 1\]"),
         ("bandwidth", 0, "at least 1"),
-        ("bandwidth", 33, "from 1 to 32"),
+        ("bandwidth", 33, "at most 32"),
         ("bandwidth", 2.5, "whole number"),
         ("operator", "laplace", "laplacian"),
         ("criterion", "distance", "Laplacian"),

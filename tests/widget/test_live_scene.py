@@ -102,7 +102,7 @@ def test_a_change_that_cannot_be_made_is_undone_in_the_browser(sent):
     sent.clear()
     explorer.set_state({"bandwidth": 99})
     assert updates(sent) == [{"bandwidth": 4}]
-    assert "from 1 to 32" in sent[-1]["error"]
+    assert "at most 32" in sent[-1]["error"]
     assert explorer.bandwidth == 4
 
 
