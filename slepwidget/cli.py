@@ -142,7 +142,7 @@ def _output(text: str) -> Path:
 
 
 def _report(options: argparse.Namespace) -> None:
-    from slepwidget.plot.words import status_line
+    from slepwidget.plot.render.text import status_line
     from slepwidget.report import archive, csv_export, figure, page
     from slepwidget.report.matching import matching
     from slepwidget.scene import Scene, open_scene
@@ -195,7 +195,7 @@ def _info(options: argparse.Namespace) -> None:
     for line in graph.summary().splitlines():
         print(_with_flags(line) if line.startswith("Note: ") else line)
     if not isinstance(source, Graph):
-        from slepwidget.plot.words import status_line
+        from slepwidget.plot.render.text import status_line
 
         print(f"View: {status_line(source)}")
         for stop in source.view.tour:

@@ -24,3 +24,26 @@ export const DEFAULTS = shared.defaults as Defaults;
 export const OPERATOR_NAMES: Record<Operator, string> = shared.operators;
 export const CRITERION_NAMES: Record<Criterion, string> = shared.criteria;
 export const { tools: TOOL_NAMES, zoom: ZOOM, themes: THEME_COLORS } = shared;
+
+// Drawing constants. js/src/render and plot/render use them in files of the same names.
+export const {
+  limits: LIMITS,
+  label_density: LABEL_DENSITY,
+  text_lengths: TEXT_LENGTHS,
+  bars: BARS,
+  camera: CAMERA,
+  coloring: COLORING,
+  edges: EDGES,
+  guides: GUIDES,
+  labels: LABELS,
+  nodes: NODES,
+  radius: RADIUS,
+  unplaced: UNPLACED,
+} = shared;
+
+/** The constants that differ between small, medium and large graphs. */
+export function forGraphSize(nodes: number) {
+  const { small, medium, large } = shared.graph_sizes;
+  if (nodes <= LIMITS.small_graph) return small;
+  return nodes <= LIMITS.medium_graph ? medium : large;
+}

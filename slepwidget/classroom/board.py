@@ -1,42 +1,37 @@
 """The lab's panels, and what each activity draws on them."""
 
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Callable, Hashable
 
 import ipywidgets as widgets
 import numpy as np
 
-from slepwidget.classroom import captions, charts
+from slepwidget.classroom import captions, charts, theme
 from slepwidget.classroom.network import MatrixPanel, NetworkPanel, node_names
-from slepwidget.classroom.panel import Panel
 from slepwidget.classroom.results import METHODS, Results
 from slepwidget.community import Partition
 from slepwidget.graph.selection import label_positions
 
-_NOBODY = np.empty(0, dtype=np.intp)
+_NO_NODES = np.empty(0, dtype=np.intp)
 
 
 class Board(widgets.Box):
+    """The grid of panels. `on_click` gets the position of a node that is clicked."""
+
     def __init__(self, results: Results, on_click: Callable[[int], None]) -> None:
         graph, tree = results.graph, results.tree(4)
         self._results = results
         self.scores = captions.Scores().add_class("lab-scores")
         self.caption = captions.Caption().add_class("lab-caption")
         self.network, self.matrix = NetworkPanel(graph, on_click), MatrixPanel(graph)
-        self.scree, self.trap = charts.ScreePanel(results.scree), charts.TrapPanel()
+        self.scree, self.home_group = charts.ScreePanel(results.scree), charts.HomeGroupPanel()
         self.bars = charts.BarsPanel(len(graph))
         self.tree, self.modularity = charts.TreePanel(tree), charts.ModularityPanel(tree)
         upper = [self.network, self.matrix, self.tree]
-        super().__init__([*upper, self.scree, self.trap, self.bars, self.modularity])
+        super().__init__([*upper, self.scree, self.home_group, self.bars, self.modularity])
         self.add_class("lab-board")
 
-    @property
-    def on_show(self) -> list[Panel]:
-        """The six panels that are not hidden, row by row."""
-        return [panel for panel in self.children if panel.layout.visibility != "hidden"]
-
     def show_method(self, partition: Partition, k: int, steps: int) -> None:
-        self.network.show(partition.labels.to_numpy(), METHODS[partition.method], _NOBODY)
+        self.network.show(partition.labels.to_numpy(), METHODS[partition.method], _NO_NODES)
         self._show_groups(partition, steps)
         self.caption.about_method(partition, k)
 
@@ -51,7 +46,7 @@ class Board(widgets.Box):
         least = self._results.scree.wss[partition.k]
         self.caption.about_iteration(run, iteration, len(moved), least)
 
-    def show_walk(self, partition: Partition, start: Any, time: int, steps: int) -> None:
+    def show_walk(self, partition: Partition, start: Hashable, time: int, steps: int) -> None:
         graph, groups = self._results.graph, partition.labels.to_numpy()
         (position,) = label_positions(graph, [start])
         walk, home = self._results.walk(start).to_numpy(), groups == groups[position]
@@ -63,7 +58,7 @@ class Board(widgets.Box):
         chances = walk[:, time]
         self.network.show(groups, "stronger colour, likelier walker", np.array([position]), chances)
         self.bars.show_chances(groups, chances, top=walk[:, min(time, 1) :].max())
-        self.trap.show(at_home, limit, time, groups[position])
+        self.home_group.show(at_home, limit, time, theme.group_colors(groups)[groups[position]])
         self._show_groups(partition, steps, walking=True)
         name = node_names(graph)[position]
         self.caption.about_walk(name, time, at_home[time], limit)
@@ -72,7 +67,7 @@ class Board(widgets.Box):
         results, tree = self._results, self._results.tree(steps)
         # Both keep their size, since bqplot cannot lay out a figure that has none.
         self.scree.layout.visibility = "hidden" if walking else "visible"
-        self.trap.layout.visibility = "visible" if walking else "hidden"
+        self.home_group.layout.visibility = "visible" if walking else "hidden"
         self.matrix.show(partition.labels.to_numpy())
         if not walking:
             self.bars.show_memberships(partition)

@@ -7,14 +7,14 @@ import ipywidgets as widgets
 
 from slepwidget.community import Partition
 
-_IDEAS = {
+_METHOD_SUMMARIES = {
     "kmeans": "k-means groups the nodes whose rows of the matrix look alike.",
     "fuzzy_cmeans": "Fuzzy c-means shares nodes among groups, more evenly as m grows.",
     "walktrap": "WalkTrap merges groups whose random walks end alike, and never undoes a merge.",
     "leiden": "Leiden moves nodes until modularity stops rising, so it chooses k by itself.",
     "spectral": "Spectral clustering runs k-means on the first k eigenvectors of the Laplacian.",
 }
-_MEANINGS = {
+_SCORE_TOOLTIPS = {
     "Groups": "The number of groups on screen",
     "Q": "Modularity: how much more weight lies inside the groups than chance would put there",
     "ARI": "Adjusted Rand index against the true groups: 1 is the same, 0 is chance",
@@ -27,12 +27,12 @@ class Scores(widgets.HTML):
     text = ""
 
     def show(self, partition: Partition, agreement: float | None) -> None:
-        items = {"Groups": str(partition.k), "Q": _signed(partition.modularity or 0.0, 3)}
+        items = {"Groups": str(partition.k), "Q": _with_minus_sign(partition.modularity or 0.0, 3)}
         if agreement is not None:
-            items["ARI"] = _signed(agreement, 2)
+            items["ARI"] = _with_minus_sign(agreement, 2)
         self.text = "  ·  ".join(f"{name} {value}" for name, value in items.items())
         cells = " ".join(
-            f'<span title="{_MEANINGS[name]}">{name} <b>{value}</b></span>'
+            f'<span title="{_SCORE_TOOLTIPS[name]}">{name} <b>{value}</b></span>'
             for name, value in items.items()
         )
         self.value = f'<div role="status">{cells}</div>'
@@ -55,7 +55,10 @@ class Caption(widgets.HTML):
                 warning=True,
             )
         else:
-            self.say(" ".join(partition.notes) or _IDEAS[partition.method], bool(partition.notes))
+            self.say(
+                " ".join(partition.notes) or _METHOD_SUMMARIES[partition.method],
+                bool(partition.notes),
+            )
 
     def about_iteration(self, run: Sequence[Partition], at: int, moved: int, least: float) -> None:
         if at == 0:
@@ -80,5 +83,5 @@ class Caption(widgets.HTML):
             )
 
 
-def _signed(value: float, digits: int) -> str:
+def _with_minus_sign(value: float, digits: int) -> str:
     return f"{value:z.{digits}f}".replace("-", "−")

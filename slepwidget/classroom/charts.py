@@ -9,8 +9,8 @@ from slepwidget.classroom.results import WALK_STEPS
 from slepwidget.community import MergeTree, Partition, Scree
 from slepwidget.plot.communities import level_ticks
 
-_GROUPS = "Number of groups k"
-_DOT = 150
+_K_LABEL = "Number of groups k"
+_DOT_AREA = 150
 
 
 class ScreePanel(Panel):
@@ -24,7 +24,7 @@ class ScreePanel(Panel):
         self._k_max = len(sums)
         tick_format = ",d" if 10 <= sums[1] < 10_000 else "~s"
         self.axes(
-            _GROUPS,
+            _K_LABEL,
             sums.index[:: 1 + len(sums) // 13],
             tick_format=tick_format,
             tick_values=_round_ticks(0, sums[1]),
@@ -32,15 +32,15 @@ class ScreePanel(Panel):
         self.lines(theme.MUTED, x=sums.index, y=sums.to_numpy(), marker="circle", marker_size=24)
         if scree.elbow is not None:
             place = {"x": [scree.elbow], "y": [sums[scree.elbow]]}
-            self.dots(2 * _DOT, fill=False, stroke=theme.MUTED, **place)
-            # Under the curve if there is room, where no other k's dot can seem to own the name.
+            self.dots(2 * _DOT_AREA, fill=False, stroke=theme.MUTED, **place)
+            # The word goes under the curve if there is room, where no other k is near it.
             below = sums[scree.elbow] > 0.28 * sums[1]
             self.labels(text=["elbow"], align="middle", y_offset=20 if below else -22, **place)
-        self._now = self.dots(_DOT)
+        self._current = self.dots(_DOT_AREA)
 
     def show(self, k: int, wss: float) -> None:
         self.title("Scree", f"sum of squares {wss:,.6g}")
-        update(self._now, x=[k], y=[wss], visible=k <= self._k_max)
+        update(self._current, x=[k], y=[wss], visible=k <= self._k_max)
 
 
 class BarsPanel(Panel):
@@ -76,42 +76,45 @@ class BarsPanel(Panel):
             x, y = bars(places, high - height, high)
             xs.append(x[height > 0])
             ys.append(y[height > 0])
-        colours = [theme.colour(column + 1) for column in range(len(xs))]
+        # A fuzzy cluster that is no node's first choice counts as a group of one.
+        empty = np.arange(groups.max(), len(xs)) + 1
+        colors = theme.group_colors(np.append(groups, empty))[1:].tolist()
         ticks = _group_ticks(groups)
         update(self._numbers, x=list(ticks), y=[0] * len(ticks), text=list(ticks.values()))
         update(self.scales["y"], max=float(top))
         update(self.figure.axes[1], tick_values=_round_ticks(0, top))
-        update(self._bars, x=paths(xs), y=paths(ys), colors=colours, fill_colors=colours)
+        update(self._bars, x=paths(xs), y=paths(ys), colors=colors, fill_colors=colors)
 
 
 class TreePanel(Panel):
     def __init__(self, tree: MergeTree) -> None:
         n = len(tree.graph)
-        super().__init__("tree", _levels(tree), bq.LinearScale(min=0, max=n), PLAIN_MARGIN)
+        super().__init__("tree", _k_scale(tree), bq.LinearScale(min=0, max=n), PLAIN_MARGIN)
         self._cut = self.lines(theme.MUTED, 1.5, line_style="dashed")
         self._branches = self.lines(width=2 if n <= 60 else 1)
 
     def show(self, tree: MergeTree, partition: Partition, steps: int) -> None:
         self.title("WalkTrap tree", f"walks of {steps} step{'s' * (steps > 1)}")
         n = len(partition)
-        levels, places, shared = tree.branches(partition.labels.to_numpy())
+        groups = partition.labels.to_numpy()
+        levels, places, shared = tree.branches(groups)
         present = np.unique(shared)
         update(
             self._branches,
             x=paths([levels[shared == group] for group in present]),
             y=paths([n - 0.5 - places[shared == group] for group in present]),
-            colors=[theme.colour(group) for group in present],
+            colors=theme.group_colors(groups)[present].tolist(),
         )
         update(self._cut, x=[partition.k] * 2, y=[0, n], visible=partition.k >= tree.fewest)
 
 
 class ModularityPanel(Panel):
     def __init__(self, tree: MergeTree) -> None:
-        super().__init__("modularity", _levels(tree), bq.LinearScale(), AXIS_MARGIN)
-        self.axes(_GROUPS, level_ticks(tree.fewest, len(tree.graph)), tick_format=".1f")
+        super().__init__("modularity", _k_scale(tree), bq.LinearScale(), AXIS_MARGIN)
+        self.axes(_K_LABEL, level_ticks(tree.fewest, len(tree.graph)), tick_format=".1f")
         self._curve = self.lines(theme.MUTED)
-        self._peak = self.dots(2 * _DOT, fill=False, stroke=theme.MUTED)
-        self._now = self.dots(_DOT)
+        self._peak = self.dots(2 * _DOT_AREA, fill=False, stroke=theme.MUTED)
+        self._current = self.dots(_DOT_AREA)
 
     def show(self, tree: MergeTree, partition: Partition) -> None:
         self.title("Modularity", f"peak at k = {tree.best}")
@@ -122,10 +125,10 @@ class ModularityPanel(Panel):
         update(self.figure.axes[1], tick_values=_round_ticks(low, high))
         update(self._curve, x=scores.index.to_numpy(), y=scores.to_numpy())
         update(self._peak, x=[tree.best], y=[scores[tree.best]])
-        update(self._now, x=[partition.k], y=[now], visible=partition.k >= tree.fewest)
+        update(self._current, x=[partition.k], y=[now], visible=partition.k >= tree.fewest)
 
 
-class TrapPanel(Panel):
+class HomeGroupPanel(Panel):
     """The chance that the walker is in the group where it began, step by step."""
 
     def __init__(self) -> None:
@@ -136,18 +139,18 @@ class TrapPanel(Panel):
         self._limit = self.lines(theme.MUTED, 1.5, line_style="dashed")
         self._limit_name = self.labels(text=["in the long run"], colors=[theme.MUTED], x_offset=8)
         self._curve = self.lines(width=2.5)
-        self._now = self.dots(_DOT)
+        self._current = self.dots(_DOT_AREA)
 
-    def show(self, at_home: np.ndarray, limit: float, step: int, home: int) -> None:
+    def show(self, at_home: np.ndarray, limit: float, step: int, color: str) -> None:
         update(self._limit, x=[-0.5, WALK_STEPS], y=[limit] * 2)
-        # Under the rule if there is room, and else above it, where the curve has come down.
+        # The words go under the line if there is room, and else above it on the right.
         x, offset = (0, 12) if limit > 0.18 else (0.6 * WALK_STEPS, -16)
         update(self._limit_name, x=[x], y=[limit], y_offset=offset)
-        update(self._curve, x=np.arange(len(at_home)), y=at_home, colors=[theme.colour(home)])
-        update(self._now, x=[step], y=[at_home[step]])
+        update(self._curve, x=np.arange(len(at_home)), y=at_home, colors=[color])
+        update(self._current, x=[step], y=[at_home[step]])
 
 
-def _levels(tree: MergeTree) -> bq.LogScale:
+def _k_scale(tree: MergeTree) -> bq.LogScale:
     return bq.LogScale(min=0.88 * tree.fewest, max=len(tree.graph) + 0.5)
 
 

@@ -1,32 +1,19 @@
 """The lab's buttons and sliders, each tied to a trait of the lab."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
 
 import ipywidgets as widgets
 from traitlets import link
 
 from slepwidget.classroom.network import node_names
 from slepwidget.classroom.results import METHODS, WALK_STEPS, Results
-
-if TYPE_CHECKING:
-    from slepwidget.classroom.laboratory import Lab
-
-ACTIVITIES = {
-    "methods": "Compare methods",
-    "iterations": "Step through k-means",
-    "walk": "Follow a random walk",
-}
-FUZZIFIERS = (1.05, 4.0)
-MAX_WALK_LENGTH = 10
+from slepwidget.classroom.settings import ACTIVITIES, FUZZIFIERS, MAX_WALK_LENGTH, LabSettings
 
 
 class Controls:
     """`tabs` chooses the activity, and `bar` holds the controls that the activity uses."""
 
-    def __init__(self, lab: Lab, results: Results) -> None:
+    def __init__(self, lab: LabSettings, results: Results) -> None:
         self._lab = lab
         self.tabs = self._choice("activity", ACTIVITIES).add_class("lab-tabs")
         method = self._choice("method", METHODS).add_class("lab-methods")
@@ -70,7 +57,7 @@ class Controls:
         self._next.disabled = lab.iteration >= last_iteration
 
     def _advance(self, by: int) -> None:
-        # Quick clicks can arrive before the browser hears that the button is disabled.
+        # Quick clicks can arrive before the browser learns that the button is disabled.
         self._lab.iteration = min(max(self._lab.iteration + by, 0), self._last_iteration)
 
     def _choice(self, trait: str, names: dict[str, str]) -> widgets.ToggleButtons:
@@ -78,7 +65,9 @@ class Controls:
         link((self._lab, trait), (buttons, "value"))
         return buttons
 
-    def _slider(self, trait: str, name: str, low: float, high: float, **options: Any) -> Any:
+    def _slider(
+        self, trait: str, name: str, low: float, high: float, **options: float
+    ) -> widgets.DOMWidget:
         kind = widgets.FloatSlider if isinstance(low, float) else widgets.IntSlider
         slider = kind(min=low, max=high, description=name, **options)
         link((self._lab, trait), (slider, "value"))

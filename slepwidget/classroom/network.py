@@ -14,14 +14,16 @@ from slepwidget.graph import Graph
 from slepwidget.layout.forces import separate
 from slepwidget.plot.communities import matrix_image
 from slepwidget.scene.positions import find_positions
+from slepwidget.scene.shared import DARK, LIGHT
 
 _MAX_EDGES = 2000
 _NAMED_NODES = 40
 _ASPECT = 1.4
-_THEMES = ((theme.LIGHT, "#30353b"), (theme.DARK, "#d5d9de"))
+_THEMES = (LIGHT, DARK)
 
 
 def node_names(graph: Graph) -> list[str]:
+    """Each node's value in the column "label", else its label."""
     labels = graph.labels.astype(object).to_series()
     shown = graph.nodes["label"].astype(object).fillna(labels) if "label" in graph.nodes else labels
     return [str(name) for name in shown]
@@ -61,25 +63,28 @@ class NetworkPanel(Panel):
         self.title("Network", detail + self._omitted)
         update(
             self.nodes,
-            colors=[theme.colour(group) for group in groups],
+            colors=theme.group_colors(groups)[groups].tolist(),
             opacities=0.14 + 0.86 * strength,
         )
         update(self._rings, x=self._places[ringed, 0], y=self._places[ringed, 1])
         if self._names is not None:
-            inks = np.where(strength > 0.75, [theme.colour_on(g) for g in groups], theme.INK)
-            update(self._names, colors=inks.tolist())
+            text_colors = np.where(
+                strength > 0.75, theme.group_colors(groups, "text")[groups], theme.INK
+            )
+            update(self._names, colors=text_colors.tolist())
 
     def _draw_edges(self, graph: Graph) -> str:
+        """Draw the heaviest edges. Returns a note for the title if some are left out."""
         edges = sparse.triu(graph.adjacency, format="coo")
         # Shuffled first, so that among equal weights no part of the graph is favoured.
         mixed = np.random.default_rng(0).permutation(edges.nnz)
         drawn = mixed[np.argsort(-edges.data[mixed], kind="stable")[:_MAX_EDGES]]
         ends = self._places[np.column_stack([edges.row, edges.col])[drawn]]
         heavy = edges.data[drawn] > edges.data[drawn].mean() * (1 + 1e-9)
-        faintness = min(1, np.sqrt(400 / len(drawn)))
+        fading = min(1, np.sqrt(400 / len(drawn)))
         for kind, width, opacity in ((~heavy, 1, 0.35), (heavy, 1.8, 0.55)):
             x, y = (paths([ends[kind, :, axis]]) for axis in (0, 1))
-            self.lines(theme.MUTED, width, x=x, y=y, opacities=[float(opacity * faintness)])
+            self.lines(theme.MUTED, width, x=x, y=y, opacities=[float(opacity * fading)])
         return f"; {len(drawn):,} of {edges.nnz:,} edges" if len(drawn) < edges.nnz else ""
 
 
@@ -95,7 +100,7 @@ class MatrixPanel(Panel):
             self.add(bq.Image(image=widgets.Image(), x=(0, n), y=(0, n), scales=self.scales))
             for _ in _THEMES
         ]
-        self.spares = [widgets.Image() for _ in _THEMES]
+        self.spare_images = [widgets.Image() for _ in _THEMES]
         self.lines(theme.RULE, 1, x=[0, n, n, 0, 0], y=[0, 0, n, n, 0])
         self._blocks = self.lines(width=1.5)
 
@@ -103,11 +108,11 @@ class MatrixPanel(Panel):
         if np.array_equal(groups, self._groups):
             return
         self._groups = groups
-        for theme_at, (mark, (palette, ink)) in enumerate(zip(self._images, _THEMES, strict=True)):
+        for at, (mark, colors) in enumerate(zip(self._images, _THEMES, strict=True)):
             # bqplot redraws for another Image widget, and not for a new value in the same one.
-            spare = self.spares[theme_at]
-            spare.value = _png(matrix_image(self._graph, groups, palette, ink))
-            self.spares[theme_at], mark.image = mark.image, spare
+            spare = self.spare_images[at]
+            spare.value = _png(matrix_image(self._graph, groups, colors))
+            self.spare_images[at], mark.image = mark.image, spare
         sizes = np.bincount(groups)[1:]
         ends = sizes.cumsum()
         starts = ends - sizes
@@ -115,7 +120,7 @@ class MatrixPanel(Panel):
             self._blocks,
             x=np.column_stack([starts, ends, ends, starts, starts]).squeeze(),
             y=len(groups) - np.column_stack([starts, starts, ends, ends, starts]).squeeze(),
-            colors=[theme.colour(group + 1) for group in range(len(sizes))],
+            colors=theme.group_colors(groups)[1:].tolist(),
         )
 
 
@@ -134,6 +139,7 @@ def _places(graph: Graph, closest: float) -> np.ndarray:
 
 
 def _fitted(places: np.ndarray, stretch: bool) -> np.ndarray:
+    """Centred and scaled to the panel. `stretch` lets one axis grow up to half as much again."""
     centred = places - (places.min(axis=0) + places.max(axis=0)) / 2
     reach = np.abs(centred).max(axis=0) / (_ASPECT, 1)
     return centred / (np.maximum(reach, reach.max() / 1.5) if stretch else reach.max())

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from html import escape
-from typing import Any
+from typing import TypeVar
 
 import bqplot as bq
 import ipywidgets as widgets
@@ -14,6 +14,8 @@ from slepwidget.classroom.theme import INK, PAPER
 AXIS_MARGIN = {"top": 14, "bottom": 46, "left": 52, "right": 12}
 PLAIN_MARGIN = AXIS_MARGIN | {"top": 6, "bottom": 6}
 
+Mark = TypeVar("Mark", bound=bq.Mark)
+
 
 class Panel(widgets.VBox):
     """A heading over a bqplot figure. `name` is its CSS class and its place in the grid."""
@@ -21,16 +23,15 @@ class Panel(widgets.VBox):
     def __init__(self, name: str, x: bq.Scale, y: bq.Scale, margin: dict[str, int]) -> None:
         x.allow_padding = y.allow_padding = False
         self.scales = {"x": x, "y": y}
-        self.heading, self.words = widgets.HTML(), ("", "")
+        self.heading = widgets.HTML()
         self.figure = bq.Figure(fig_margin=margin, padding_y=0, display_toolbar=False)
         super().__init__([self.heading, self.figure])
         self.add_class("lab-panel").add_class(f"lab-{name}")
 
     def title(self, title: str, detail: str) -> None:
-        self.words = title, detail
         self.heading.value = f"<b>{escape(title)}</b> <span>{escape(detail)}</span>"
 
-    def axes(self, label: str, x_ticks: Sequence[float], **y_axis: Any) -> None:
+    def axes(self, label: str, x_ticks: Sequence[float], **y_axis: object) -> None:
         across = bq.Axis(
             scale=self.scales["x"],
             label=label,
@@ -41,25 +42,25 @@ class Panel(widgets.VBox):
         )
         self.figure.axes = [across, bq.Axis(scale=self.scales["y"], side="left", **y_axis)]
 
-    def lines(self, colour: str = INK, width: float = 2, **style: Any) -> bq.Lines:
-        style = {"colors": [colour], "stroke_width": width, "apply_clip": False} | style
+    def lines(self, color: str = INK, width: float = 2, **style: object) -> bq.Lines:
+        style = {"colors": [color], "stroke_width": width, "apply_clip": False} | style
         no_length = {"x": [1, 1], "y": [0, 0]}  # bqplot cannot draw a line with no points
         return self.add(bq.Lines(scales=self.scales, enable_hover=False, **(no_length | style)))
 
-    def dots(self, size: int, **style: Any) -> bq.Scatter:
+    def dots(self, size: int, **style: object) -> bq.Scatter:
         style = {"colors": [INK], "stroke": PAPER, "apply_clip": False} | style
         return self.add(bq.Scatter(scales=self.scales, default_size=size, **style))
 
-    def labels(self, **style: Any) -> bq.Label:
+    def labels(self, **style: object) -> bq.Label:
         style = {"colors": [INK], "default_size": 13, "font_weight": "normal"} | style
         return self.add(bq.Label(scales=self.scales, apply_clip=False, **style))
 
-    def add(self, mark: Any) -> Any:
+    def add(self, mark: Mark) -> Mark:
         self.figure.marks = [*self.figure.marks, mark]
         return mark
 
 
-def update(mark: Any, **values: Any) -> None:
+def update(mark: widgets.Widget, **values: object) -> None:
     """Send what changed, in one message."""
     with mark.hold_sync():
         for name, value in values.items():
@@ -70,13 +71,13 @@ def update(mark: Any, **values: Any) -> None:
 def paths(strokes: Sequence[np.ndarray]) -> np.ndarray:
     """One coordinate for `Lines`: each array of strokes, a stroke a row, becomes one SVG path.
 
-    NaN lifts the pen. A path per colour redraws many times faster than an element per stroke.
+    NaN separates the strokes. A path per colour redraws far faster than an element per stroke.
     """
     rows = [np.column_stack([each, np.full(len(each), np.nan)]).ravel() for each in strokes]
     joined = np.full((len(rows), max(map(len, rows)) + 2), np.nan)
     for padded, row in zip(joined, rows, strict=True):
         padded[: len(row)] = row
-    joined[:, -1] = 1  # bqplot needs a last point; alone, it leaves no ink
+    joined[:, -1] = 1  # bqplot needs a last point; one point alone is not drawn
     return joined.squeeze()
 
 
@@ -87,6 +88,6 @@ def bars(places: np.ndarray, low: np.ndarray, high: np.ndarray) -> tuple[np.ndar
     return np.column_stack([left, left, right, right]), np.column_stack([low, high, high, low])
 
 
-def _comparable(value: Any) -> np.ndarray:
+def _comparable(value: object) -> np.ndarray:
     array = np.asarray(value)
     return np.nan_to_num(array, nan=np.inf) if array.dtype.kind == "f" else array

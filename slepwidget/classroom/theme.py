@@ -1,38 +1,21 @@
 """Colours as CSS variables, so that the browser follows the notebook's theme by itself."""
 
-from functools import cache
 from importlib.resources import files
 
-from slepwidget.plot import theme as print_theme
-from slepwidget.scene import shared
+import numpy as np
+
+from slepwidget.plot.render.coloring import category_colors
+from slepwidget.scene.shared import DARK, LIGHT, Theme
 
 INK, MUTED, PAPER, RULE = (f"var(--lab-{name})" for name in ("ink", "muted", "paper", "rule"))
-LIGHT, DARK = list(shared.LIGHT.categories), list(shared.DARK.categories)
 _DARK_PAGE = ':is([data-jp-theme-light="false"], .vscode-dark, .theme-dark, [theme="dark"])'
 
 
-def colour(group: int) -> str:
-    """A group's colour; 0 is no group."""
-    return f"var(--lab-group-{(group - 1) % len(LIGHT)})" if group else MUTED
-
-
-def colour_on(group: int) -> str:
-    """The colour of text on a group's colour."""
-    return f"var(--lab-on-{(group - 1) % len(LIGHT)})"
-
-
-@cache
-def on_paper(variable: str) -> str:
-    """What one of these colours is on a white page."""
-    values = {
-        INK: print_theme.INK,
-        MUTED: print_theme.MUTED,
-        PAPER: print_theme.PAPER,
-        RULE: print_theme.COAST,
-    }
-    for group, fill in enumerate(LIGHT, 1):
-        values |= {colour(group): fill, colour_on(group): _legible_on(fill)}
-    return values[variable]
+def group_colors(groups: np.ndarray, role: str = "fill") -> np.ndarray:
+    """The colour for each group number, where 0 is no group. The role "text" is for text on it."""
+    palette = [f"var(--lab-{role}-{slot})" for slot in range(len(LIGHT.categories))]
+    colors = category_colors(np.bincount(groups)[1:], palette, f"var(--lab-{role}-other)")
+    return np.array([MUTED, *colors])
 
 
 def style_sheet() -> str:
@@ -41,13 +24,14 @@ def style_sheet() -> str:
     return f"<style>{rules.replace('.dark-page', _DARK_PAGE)}</style>"
 
 
-def _variables(palette: list[str]) -> str:
-    return " ".join(
-        f"--lab-group-{number}: {fill}; --lab-on-{number}: {_legible_on(fill)};"
-        for number, fill in enumerate(palette)
-    )
+def _variables(theme: Theme) -> str:
+    colors = {"ink": theme.ink, "muted": theme.muted, "accent": theme.accent}
+    for slot, fill in [*enumerate(theme.categories), ("other", theme.neutral)]:
+        colors |= {f"fill-{slot}": fill, f"text-{slot}": _legible_on(fill)}
+    return " ".join(f"--lab-{name}: {color};" for name, color in colors.items())
 
 
 def _legible_on(fill: str) -> str:
+    """Black or white, whichever has more contrast with the fill's luminance."""
     red, green, blue = ((channel / 255) ** 2.2 for channel in bytes.fromhex(fill[1:]))
     return "#000000" if 0.2126 * red + 0.7152 * green + 0.0722 * blue > 0.18 else "#ffffff"

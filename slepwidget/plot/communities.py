@@ -1,8 +1,8 @@
-"""Still figures of a partition: its matrix, scree, memberships and merge tree."""
+"""Figures of a partition: its matrix, scree, memberships and merge tree."""
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
@@ -10,14 +10,15 @@ import pandas as pd
 from slepwidget.community import MergeTree, Partition, Scree
 from slepwidget.errors import InputError
 from slepwidget.graph import Graph
-from slepwidget.plot.theme import INK, MUTED
-from slepwidget.scene.shared import LIGHT
+from slepwidget.plot.render.coloring import category_colors
+from slepwidget.scene.shared import LIGHT, Theme
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
+    from matplotlib.axis import Axis
 
 _NAMED_NODES = 40
-_NAMED_GROUPS = 12
+_LEGEND_ROWS = 12
 _MATRIX_CELLS = 500
 
 
@@ -38,20 +39,19 @@ def matrix(result: Partition | Graph, ax: Axes | None = None) -> Axes:
         result.labels.to_numpy() if isinstance(result, Partition) else np.zeros(len(graph), int)
     )
     ax, n = _axes(ax, (4.8, 4.8)), len(graph)
-    image = matrix_image(graph, groups, list(LIGHT.categories), INK)
+    image = matrix_image(graph, groups, LIGHT)
     ax.imshow(image, extent=(-0.5, n - 0.5, n - 0.5, -0.5), interpolation="none")
     names = graph.labels[np.argsort(groups, kind="stable")]
     _name_nodes(ax.xaxis, names)
     _name_nodes(ax.yaxis, names)
     if n > _NAMED_NODES // 2:
         ax.tick_params("x", labelrotation=90)
-    ax.spines[:].set(visible=True, color=MUTED)
+    ax.spines[:].set(visible=True, color=LIGHT.muted)
     if isinstance(result, Partition):
-        for group, size, end in zip(
-            result.sizes.index, result.sizes, result.sizes.cumsum(), strict=True
-        ):
+        sizes = result.sizes.to_numpy()
+        for color, size, end in zip(group_colors(sizes), sizes, sizes.cumsum(), strict=True):
             corner = (end - size - 0.5,) * 2
-            ax.add_patch(Rectangle(corner, size, size, fill=False, ec=_colour(group), lw=1.2))
+            ax.add_patch(Rectangle(corner, size, size, fill=False, ec=color, lw=1.2))
         _name_groups(ax, result)
     return ax
 
@@ -67,7 +67,7 @@ def scree(result: Scree, ax: Axes | None = None) -> Axes:
     if not isinstance(result, Scree):
         raise InputError("scree draws the result of sw.community.scree(graph).")
     ax, sums = _axes(ax, (5.2, 3.4)), result.wss
-    ax.plot(sums.index, sums.to_numpy(), "o-", color=INK, ms=4, lw=1.4)
+    ax.plot(sums.index, sums.to_numpy(), "o-", color=LIGHT.ink, ms=4, lw=1.4)
     if result.elbow is not None:
         _mark(ax, result.elbow, sums[result.elbow], f"elbow: k = {result.elbow}", (9, 9))
     ax.xaxis.set_major_locator(MaxNLocator(12, integer=True))
@@ -86,23 +86,30 @@ def memberships(result: Partition, ax: Axes | None = None) -> Axes:
     ax, n = _axes(ax, (7.2, 2.8)), len(result)
     degrees = result.memberships.iloc[np.argsort(result.labels.to_numpy(), kind="stable")]
     borders, below = np.arange(n + 1) - 0.5, np.zeros(n)
-    for group, column in degrees.items():
+    # A cluster that is no node's first choice has no group, and its column comes last.
+    sizes = np.bincount(result.labels, minlength=degrees.shape[1] + 1)[1:]
+    for color, (group, column) in zip(group_colors(sizes), degrees.items(), strict=True):
         above = below + column.to_numpy()
-        ax.stairs(above, borders, baseline=below, fill=True, fc=_colour(group), label=str(group))
+        ax.stairs(above, borders, baseline=below, fill=True, fc=color, label=str(group))
         below = above
     if n <= 2 * _NAMED_NODES:
         ax.vlines(borders, 0, 1, color="white", lw=1)
     ax.set(xlim=(-0.5, n - 0.5), ylim=(0, 1), ylabel="Membership")
     _name_nodes(ax.xaxis, degrees.index)
-    if degrees.shape[1] <= _NAMED_GROUPS:
+    if degrees.shape[1] <= 2 * _LEGEND_ROWS:
         ax.legend(
-            title="Cluster", loc="center left", bbox_to_anchor=(1, 0.5), frameon=False, reverse=True
+            ncols=1 + (degrees.shape[1] > _LEGEND_ROWS),
+            title="Cluster",
+            loc="center left",
+            bbox_to_anchor=(1, 0.5),
+            frameon=False,
+            reverse=True,
         )
     return ax
 
 
 def dendrogram(result: Partition | MergeTree, ax: Axes | None = None) -> Axes:
-    """WalkTrap's merges, right to left, above the modularity of each level. A rule marks the cut.
+    """WalkTrap's merges, right to left, above the modularity of each level. A line marks the cut.
 
     >>> import slepwidget as sw
     >>> ax = sw.plot.dendrogram(sw.community.walktrap(sw.datasets.depression()))
@@ -115,9 +122,10 @@ def dendrogram(result: Partition | MergeTree, ax: Axes | None = None) -> Axes:
         raise InputError("dendrogram draws the result of sw.community.walktrap(graph).")
     ax, tree, n = _axes(ax, (6.0, 6.0)), result.tree, len(result)
     levels, places, shared = tree.branches(result.labels.to_numpy())
-    colours = [_colour(group) if group else MUTED for group in shared]
+    palette = [LIGHT.muted, *group_colors(result.sizes.to_numpy())]
+    colors = [palette[group] for group in shared]
     lines = list(np.stack([levels, places], axis=2))
-    ax.add_collection(LineCollection(lines, colors=colours, lw=1.4 if n <= 150 else 0.6))
+    ax.add_collection(LineCollection(lines, colors=colors, lw=1.4 if n <= 150 else 0.6))
     # The lowest quarter of the axes is kept for the curve.
     ax.set(xscale="log", xlim=(tree.fewest * 0.88, n + 0.5), ylim=(1.4 * n, -0.5 - 0.01 * n))
     _name_nodes(ax.yaxis, tree.graph.labels[tree.leaf_order()])
@@ -127,7 +135,7 @@ def dendrogram(result: Partition | MergeTree, ax: Axes | None = None) -> Axes:
     ax.spines[:].set_visible(False)
 
     curve, scores = _axes(ax.inset_axes((0, 0, 1, 0.25), sharex=ax), None), tree.modularity
-    curve.plot(scores.index, scores.to_numpy(), color=INK, lw=1.4)
+    curve.plot(scores.index, scores.to_numpy(), color=LIGHT.ink, lw=1.4)
     label = f"k = {result.k:,}, Q = {scores[result.k]:.3f}"
     _mark(curve, result.k, scores[result.k], label, (9, 6))
     ticks = level_ticks(tree.fewest, n)
@@ -136,11 +144,16 @@ def dendrogram(result: Partition | MergeTree, ax: Axes | None = None) -> Axes:
     curve.margins(y=0.25)
     curve.set(xlabel="Number of groups k", ylabel="Modularity Q")
     for part in (ax, curve):
-        part.axvline(result.k, color=MUTED, lw=0.9, ls="--", zorder=0)
+        part.axvline(result.k, color=LIGHT.muted, lw=0.9, ls="--", zorder=0)
     return ax
 
 
-def matrix_image(graph: Graph, groups: np.ndarray, palette: list[str], ink: str) -> np.ndarray:
+def group_colors(sizes: np.ndarray, theme: Theme = LIGHT) -> list[str]:
+    """The colours that the explorer gives to groups of these sizes."""
+    return category_colors(sizes, theme.categories, theme.neutral)
+
+
+def matrix_image(graph: Graph, groups: np.ndarray, theme: Theme) -> np.ndarray:
     """RGBA cells of the matrix sorted by `groups`, where 0 is no group.
 
     Opacity follows weight. On a large graph a cell covers several nodes and shows their heaviest
@@ -155,14 +168,14 @@ def matrix_image(graph: Graph, groups: np.ndarray, palette: list[str], ink: str)
     edges = graph.adjacency.tocoo()
     rising = np.argsort(edges.data, kind="stable")
     rows, columns, weights = edges.row[rising], edges.col[rising], edges.data[rising]
-    inks = np.array([list(bytes.fromhex(colour[1:])) for colour in (*palette, ink)])
-    inside = (groups[rows] == groups[columns]) & (groups[rows] > 0)
-    colours = inks[np.where(inside, (groups[rows] - 1) % len(palette), -1)]
-    # A few very heavy edges must not wash out all the others.
+    palette = [theme.ink, *group_colors(np.bincount(groups)[1:], theme)]
+    channels = np.array([list(bytes.fromhex(color[1:])) for color in palette])
+    colors = channels[np.where(groups[rows] == groups[columns], groups[rows], 0)]
+    # A few very heavy edges must not make all the others faint.
     strength = np.minimum(weights / np.quantile(weights, 0.98), 1)
     faintest = 0.1 if n <= 150 else 0.45
     opacity = 255 * (faintest + (1 - faintest) * strength)
-    image[cell[rows], cell[columns]] = np.column_stack([colours, opacity])
+    image[cell[rows], cell[columns]] = np.column_stack([colors, opacity])
     return image
 
 
@@ -183,29 +196,27 @@ def _axes(ax: Axes | None, size: tuple[float, float] | None) -> Axes:
     return ax
 
 
-def _colour(group: int) -> str:
-    colours = LIGHT.categories
-    return colours[(group - 1) % len(colours)]
-
-
 def _mark(ax: Axes, x: float, y: float, text: str, offset: tuple[int, int]) -> None:
-    ax.plot(x, y, "o", ms=10, mfc="none", mec=INK, mew=1.3)
-    ax.annotate(text, (x, y), offset, textcoords="offset points", color=INK)
+    ax.plot(x, y, "o", ms=10, mfc="none", mec=LIGHT.ink, mew=1.3)
+    ax.annotate(text, (x, y), offset, textcoords="offset points", color=LIGHT.ink)
 
 
-def _name_nodes(axis: Any, labels: pd.Index) -> None:
+def _name_nodes(axis: Axis, labels: pd.Index) -> None:
     if len(labels) > _NAMED_NODES:
         axis.set_ticks([])
         axis.set_label_text(f"{len(labels):,} nodes")
         return
+    from slepwidget.plot.fonts import families_for
+
     names = [str(label) for label in labels]
-    upright = axis.axis_name == "x" and max(map(len, names)) > 2
-    axis.set_ticks(range(len(names)), names, size=7, rotation=90 * upright, parse_math=False)
+    upright = axis is axis.axes.xaxis and max(map(len, names)) > 2
+    font = {"size": 7, "family": families_for("".join(names)), "parse_math": False}
+    axis.set_ticks(range(len(names)), names, minor=False, rotation=90 * upright, **font)
     axis.set_tick_params(length=0)
 
 
 def _name_groups(ax: Axes, partition: Partition) -> None:
-    """Group numbers over the blocks that are wide enough, so that print needs no colour."""
+    """Number the blocks that are wide enough, so that the figure can be read without colour."""
     sizes = partition.sizes
     middles = (sizes.cumsum() - sizes / 2 - 0.5)[sizes >= len(partition) / 25]
     top = ax.secondary_xaxis("top")

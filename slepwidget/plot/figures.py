@@ -6,16 +6,16 @@ explorer's settings as keywords. They hold for that figure alone.
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from slepwidget.errors import InputError
-from slepwidget.graph.selection import selection_weights
-from slepwidget.plot.labels import Named
-from slepwidget.plot.look import Look
-from slepwidget.plot.picture import Picture
-from slepwidget.scene import Scene, open_scene
+from slepwidget.errors import Advice, InputError
+from slepwidget.graph.selection import Selection, selection_weights
+from slepwidget.plot.render.labels import Named
+from slepwidget.plot.render.picture import Picture
+from slepwidget.plot.render.style import NodeStyle
+from slepwidget.scene import Scene, SceneSource, open_scene
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -23,9 +23,14 @@ if TYPE_CHECKING:
 
 
 def network(
-    source: Any, ax: Axes | None = None, *, legend: bool = True, names: Any = True, **settings: Any
+    source: SceneSource,
+    ax: Axes | None = None,
+    *,
+    legend: bool = True,
+    names: bool | Selection = True,
+    **settings: object,
 ) -> Axes:
-    """The graph where it lies: on a map, in a plane, in space, or in the force layout.
+    """The graph at its positions: on a map, in a plane, in space, or in the force layout.
 
     A Partition is coloured by group. A Graph or a Partition needs no eigenvectors, unless the
     colour or the size asks for a vector. `names` is True for the prominent nodes' names, False
@@ -34,15 +39,20 @@ def network(
     >>> import slepwidget as sw
     >>> ax = sw.plot.network(sw.datasets.depression(), color="group", selection=range(1, 9))
     """
-    picture = Picture.of_network(Look(open_scene(source, settings, solve=False)))
-    wide, tall = picture.placing.high - picture.placing.low
-    shape = np.clip(tall / wide, 0.5, 1) if wide and picture.zoom[0] == 1 else 0.8
-    width = 7.0 if picture.is_map else 5.6 if shape < 0.7 else 4.8
-    return _view(picture, ax, (width, width * shape + 0.35), legend, names)
+    picture = Picture.of_network(NodeStyle(open_scene(source, settings, solve=False)))
+    x_span, y_span = picture.projection.high - picture.projection.low
+    aspect = np.clip(y_span / x_span, 0.5, 1) if x_span and picture.zoom[0] == 1 else 0.8
+    width = 7.0 if picture.is_map else 5.6 if aspect < 0.7 else 4.8
+    return _view(picture, ax, (width, width * aspect + 0.35), legend, names)
 
 
 def slepian_view(
-    source: Any, ax: Axes | None = None, *, legend: bool = True, names: Any = True, **settings: Any
+    source: SceneSource,
+    ax: Axes | None = None,
+    *,
+    legend: bool = True,
+    names: bool | Selection = True,
+    **settings: object,
 ) -> Axes:
     """The nodes at their values in two vectors, where branches are communities.
 
@@ -52,11 +62,11 @@ def slepian_view(
     >>> slepians = sw.eigenbasis(sw.datasets.depression()).slepians(range(1, 9))
     >>> ax = sw.plot.slepian_view(slepians, color="s1", axes=("s2", "s3"))
     """
-    picture = Picture.of_slepians(Look(open_scene(source, settings, place=False)))
+    picture = Picture.of_slepians(NodeStyle(open_scene(source, settings, place=False)))
     return _view(picture, ax, (4.4, 4.6), legend, names)
 
 
-def concentrations(source: Any, ax: Axes | None = None, **settings: Any) -> Axes:
+def concentrations(source: SceneSource, ax: Axes | None = None, **settings: object) -> Axes:
     """The leading μ as bars, with the Shannon number. `chance=True` adds the band of chance.
 
     >>> import slepwidget as sw
@@ -65,14 +75,14 @@ def concentrations(source: Any, ax: Axes | None = None, **settings: Any) -> Axes
     """
     from slepwidget.plot.charts import draw_bars
 
-    scene = _selecting(open_scene(source, settings, place=False))
+    scene = _require_selection(open_scene(source, settings, place=False))
     ax = _axes(ax, (4.4, 2.7))
     draw_bars(ax, scene)
     return ax
 
 
 def concentration_map(
-    source: Any, ax: Axes | None = None, *, up_to: int | None = None, **settings: Any
+    source: SceneSource, ax: Axes | None = None, *, up_to: int | None = None, **settings: object
 ) -> Axes:
     """μ by rank k and bandwidth W, with the Shannon line (Figs. 4 A and 6 of the paper).
 
@@ -84,13 +94,13 @@ def concentration_map(
     """
     from slepwidget.plot.charts import draw_map
 
-    scene = _selecting(open_scene(source, settings, place=False))
+    scene = _require_selection(open_scene(source, settings, place=False))
     ax = _axes(ax, (4.6, 3.1))
     draw_map(ax, scene, up_to)
     return ax
 
 
-def overview(source: Any, *, names: Any = True, **settings: Any) -> Figure:
+def overview(source: SceneSource, *, names: bool | Selection = True, **settings: object) -> Figure:
     """The whole explorer as one Figure, which is what `Explorer.savefig` writes.
 
     pyplot does not hold it. End a notebook cell with it, or call its `savefig`.
@@ -100,21 +110,24 @@ def overview(source: Any, *, names: Any = True, **settings: Any) -> Figure:
     >>> [ax.get_title("left") for ax in figure.axes[:2]]
     ['Network', 'Slepian view']
     """
-    from slepwidget.plot.sheet import draw_sheet
+    from slepwidget.plot.overview_figure import draw_overview
 
     scene = open_scene(source, settings)
-    return draw_sheet(scene, _named(scene, names))
+    return draw_overview(scene, _named(scene, names))
 
 
-def _named(scene: Scene, names: Any) -> Named:
+def _named(scene: Scene, names: bool | Selection) -> Named:
     if names is None or isinstance(names, bool | np.bool_):
         return bool(names)
     return selection_weights(scene.graph, names) > 0
 
 
-def _selecting(scene: Scene) -> Scene:
+def _require_selection(scene: Scene) -> Scene:
     if not scene.lens.weights.any():
-        raise InputError("Nothing is selected, so every concentration is 0. Pass selection=.")
+        raise InputError(
+            "Nothing is selected, so every concentration is 0.",
+            Advice("or another selection", selection=scene.graph.labels[:2].tolist()),
+        )
     return scene
 
 
@@ -123,24 +136,29 @@ def _axes(ax: Axes | None, inches: tuple[float, float]) -> Axes:
         return ax
     from matplotlib import pyplot
 
-    # Small print needs more dots than matplotlib's default to be read on a screen.
+    # At matplotlib's default resolution, the small text is hard to read on a screen.
     dpi = max(130, pyplot.rcParams["figure.dpi"])
     return pyplot.subplots(figsize=inches, dpi=dpi, layout="constrained")[1]
 
 
 def _view(
-    picture: Picture, given: Axes | None, inches: tuple[float, float], legend: bool, names: Any
+    picture: Picture,
+    given: Axes | None,
+    inches: tuple[float, float],
+    legend: bool,
+    names: bool | Selection,
 ) -> Axes:
     from slepwidget.plot.legend import add_legend, legend_lines
-    from slepwidget.plot.lettering import PIXEL, size_of
-    from slepwidget.plot.views import draw_view, frame
+    from slepwidget.plot.typography import POINTS_PER_PIXEL, size_in_pixels
+    from slepwidget.plot.views import draw_border, draw_view, require_vectors
 
-    named = _named(picture.look.scene, names)
+    require_vectors(picture)
+    named = _named(picture.scene, names)
     ax = _axes(given, inches)
-    frame(ax)
+    draw_border(ax)
     if legend:
-        width = size_of(ax)[0] * PIXEL if given else 72 * inches[0] - 16
-        add_legend(ax, legend_lines(picture.look, width))
+        width = size_in_pixels(ax)[0] * POINTS_PER_PIXEL if given else 72 * inches[0] - 16
+        add_legend(ax, legend_lines(picture.style, width))
     if given is None:
         # The view is fitted to the room that the layout leaves it.
         ax.figure.draw_without_rendering()  # type: ignore[union-attr]

@@ -28,7 +28,7 @@ def _families() -> list[str]:
     names = {
         entry.name
         for entry in font_manager.fontManager.ttflist
-        # The last resort has a placeholder for every letter, and emoji come as bitmaps.
+        # The font Last Resort has only placeholders, and emoji fonts have only bitmaps.
         if entry.style == "normal" and entry.weight == 400
         if not any(word in entry.name for word in ("Last Resort", "LastResort", "Color Emoji"))
     }

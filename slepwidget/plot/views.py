@@ -1,4 +1,4 @@
-"""The network view or the Slepian view on matplotlib axes, in the picture's own units."""
+"""The network view or the Slepian view on matplotlib axes, in data coordinates."""
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -6,57 +6,73 @@ from matplotlib.collections import LineCollection
 from matplotlib.patches import PathPatch
 from matplotlib.path import Path
 
-from slepwidget.plot import theme
-from slepwidget.plot.labels import Named, guide_lines
-from slepwidget.plot.lettering import PIXEL, Names, size_of
-from slepwidget.plot.picture import Picture
-from slepwidget.plot.placing import Camera
+from slepwidget.errors import Advice, InputError
+from slepwidget.plot.render.camera import Camera
+from slepwidget.plot.render.edges import edge_lines
+from slepwidget.plot.render.guides import guide_lines
+from slepwidget.plot.render.labels import Named
+from slepwidget.plot.render.nodes import node_discs
+from slepwidget.plot.render.picture import Picture
+from slepwidget.plot.typography import POINTS_PER_PIXEL, LabelsArtist, size_in_pixels
 from slepwidget.scene.positions import coastlines
+from slepwidget.scene.shared import EDGES, GUIDES, LIGHT, LIMITS, NODES
 
-# More shapes than this choke editors and printers, so they become pixels in an SVG or a PDF.
-_MOST_SHAPES = 30_000
+# Editors and printers are too slow with more shapes, so these become pixels in an SVG or a PDF.
+_MOST_SHAPES = LIMITS["vector_shapes"]
 _MOST_EDGES = 100_000
 
 
-def frame(ax: Axes) -> None:
+def require_vectors(picture: Picture) -> None:
+    """Refuse a colour or an axis that names no vector. The explorer shows zeros and says why."""
+    scene = picture.scene
+    uses_axes = picture.is_slepian or picture.style.coloring.wheel
+    for name in filter(None, [scene.shade, *((uses_axes and scene.view.axes) or ())]):
+        number, bandwidth = int(name[1:]), scene.lens.bandwidth
+        if number > len(scene.graph):
+            raise InputError(
+                f"There is no vector {name} on {len(scene.graph):,} nodes. Choose another."
+            )
+        if name[0] == "s" and number > bandwidth:
+            raise InputError(
+                f"There is no vector {name} at W = {bandwidth}: the last is s{bandwidth}.",
+                Advice("or more, or choose another vector", bandwidth=number),
+            )
+
+
+def draw_border(ax: Axes) -> None:
     """A thin border and no ticks: after a turn or a projection they would measure nothing."""
-    ax.set(xticks=[], yticks=[], facecolor=theme.PAPER)
-    ax.spines[:].set(visible=True, color=theme.GUIDE, linewidth=0.6)
+    ax.set(xticks=[], yticks=[], facecolor=LIGHT.paper)
+    ax.spines[:].set(visible=True, color=LIGHT.guide, linewidth=0.6)
 
 
 def draw_view(ax: Axes, picture: Picture, names: Named) -> None:
     """Fill the axes as the explorer would fill a view of their shape."""
-    camera = picture.camera(*size_of(ax))
+    camera = picture.camera(*size_in_pixels(ax))
     (left, bottom), (right, top) = camera.centre + np.outer([-1, 1], camera.size / 2 / camera.scale)
     ax.set(xlim=(left, right), ylim=(bottom, top))
     ax.set_aspect("equal", adjustable="box")
     if picture.is_map:
         land = Path.make_compound_path(*(Path(ring, closed=True) for ring in coastlines()))
-        ax.add_artist(PathPatch(land, fc=theme.LAND, ec=theme.COAST, lw=0.3, zorder=0.5))
+        ax.add_artist(PathPatch(land, fc=LIGHT.land, ec=LIGHT.coast, lw=0.3, zorder=0.5))
     if picture.has_edges:
         _draw_edges(ax, picture, camera)
-    guides = LineCollection([*guide_lines(picture, camera)], color=theme.GUIDE, lw=0.6, zorder=2)
+    guides = LineCollection([*guide_lines(picture, camera)], lw=POINTS_PER_PIXEL, zorder=2)
+    guides.set(color=LIGHT.muted, alpha=GUIDES["opacity"])
     ax.add_collection(guides, autolim=False)
     _draw_nodes(ax, picture, camera)
-    ax.add_artist(Names(picture, names))
+    ax.add_artist(LabelsArtist(picture, names))
 
 
 def _draw_edges(ax: Axes, picture: Picture, camera: Camera) -> None:
-    lines = picture.lines(_MOST_EDGES)
-    widths, alphas = lines.strokes(camera)
-    for wanted, color, dashes in (
-        (lines.strengths > 0, theme.EDGE, "solid"),
-        (lines.strengths < 0, theme.NEGATIVE, (0, (4, 3))),
-    ):
+    lines, dashed = edge_lines(picture, camera, _MOST_EDGES), (0, (EDGES["dash"], EDGES["gap"]))
+    for wanted, dashes in ((~lines.negative, "solid"), (lines.negative, dashed)):
         if wanted.any():
             collection = LineCollection(
-                lines.ends[wanted],  # type: ignore[arg-type]
-                colors=np.column_stack(
-                    [np.tile(theme.rgb(color), (wanted.sum(), 1)), alphas[wanted]]
-                ),
-                linewidths=PIXEL * widths[wanted],
+                list(lines.ends[wanted]),
+                colors=lines.colors[wanted],
+                linewidths=POINTS_PER_PIXEL * lines.widths[wanted],
                 linestyles=dashes,
-                rasterized=len(widths) > _MOST_SHAPES,
+                rasterized=len(wanted) > _MOST_SHAPES,
                 snap=False,
                 zorder=1,
             )
@@ -64,19 +80,19 @@ def _draw_edges(ax: Axes, picture: Picture, camera: Camera) -> None:
 
 
 def _draw_nodes(ax: Axes, picture: Picture, camera: Camera) -> None:
-    dots = picture.dots(camera)
-    # A stroke straddles the disc's edge, and the explorer's rim lies outside it.
-    radii = dots.radii + 0.35 * dots.rimmed
-    x, y = picture.placing.points[dots.nodes].T
+    discs = node_discs(picture, camera)
+    outline_widths = NODES["outline_width"] * (discs.outlines[:, 3] > 0)
+    x, y = picture.projection.points[discs.nodes].T
     ax.scatter(
         x,
         y,
-        s=np.square(2 * PIXEL * radii),
-        facecolors=np.column_stack([dots.colors, dots.alphas]).clip(0, 1),
-        edgecolors=np.column_stack([dots.rims, dots.rimmed]).clip(0, 1),  # type: ignore[arg-type]
-        linewidths=0.7 * PIXEL * dots.rimmed,
+        # matplotlib centres an outline on the disc's edge, and the explorer draws it outside.
+        s=np.square(POINTS_PER_PIXEL * (2 * discs.radii + outline_widths)),
+        facecolors=discs.colors,
+        edgecolors=discs.outlines,  # type: ignore[arg-type]
+        linewidths=(POINTS_PER_PIXEL * outline_widths).tolist(),
         marker="o",
-        rasterized=len(radii) > _MOST_SHAPES,
+        rasterized=len(x) > _MOST_SHAPES,
         snap=False,
         zorder=3,
     )

@@ -23,11 +23,11 @@ def write_figure(scene: Scene, path: PathLike) -> None:
         )
     from matplotlib import rcParams, style
 
-    from slepwidget.plot.sheet import draw_sheet
+    from slepwidget.plot.overview_figure import draw_overview
 
     editable = {"svg.fonttype": "none", "svg.hashsalt": "slepwidget", "pdf.fonttype": 42}
     with style.context(["default", editable]):
-        figure = draw_sheet(scene)
+        figure = draw_overview(scene)
         if suffix == ".pdf" and figure.needs_other_fonts():
             # Most CJK fonts are not TrueType, and a PDF that calls them so is malformed.
             rcParams["pdf.fonttype"] = 3

@@ -12,6 +12,7 @@ from slepwidget.scene.columns import is_numeric, read_column
 from slepwidget.scene.frame import Frame, NamedVector
 from slepwidget.scene.node_table import NodeTable
 from slepwidget.scene.positions import Positions, coastlines
+from slepwidget.scene.shared import EDGES
 from slepwidget.spectral import Eigenbasis
 from slepwidget.spectral.advice import LIGHT_WEIGHTS, UNCONCENTRATED, past_positive
 from slepwidget.spectral.bandwidth import auto_limit, positive_count
@@ -21,13 +22,17 @@ Part = dict[str, Any]
 # Rounding to float32 splits the ties of symmetric graphs, so it is kept for large bases.
 _FLOAT64_BYTES = 16e6
 BROWSER_BYTES = 64e6
-_STRONGEST = 127
+
+
+def has_numbered_nodes(graph: Graph) -> bool:
+    """Whether the labels are whole numbers that the browser can hold exactly."""
+    index = graph.labels
+    return index.dtype.kind in "iu" and max(abs(int(index.min())), int(index.max())) < 2**53
 
 
 def graph_part(graph: Graph, summary: Iterable[str]) -> Part:
     """The nodes. `summary` is the lines that the view shows under "This graph"."""
-    index = graph.labels
-    whole = index.dtype.kind in "iu" and max(abs(int(index.min())), int(index.max())) < 2**53
+    index, whole = graph.labels, has_numbered_nodes(graph)
     body = {
         "nodes": len(graph),
         "summary": list(summary),
@@ -52,7 +57,7 @@ def edge_strengths(graph: Graph) -> sparse.csr_array:
     share = np.sqrt(np.minimum(weights / heavy, 1.0))
     if (share == 1).all():
         share *= 0.7
-    strengths = np.ceil(share * _STRONGEST).clip(1).astype(np.int8)
+    strengths = np.ceil(share * EDGES["max_strength"]).clip(1).astype(np.int8)
     if graph.signs is not None:
         strengths *= graph.signs.data[upper]
     starts = np.append(0, np.cumsum(np.bincount(rows[upper], minlength=len(graph))))

@@ -45,3 +45,25 @@ CRITERION_NAMES: Mapping[Criterion, str] = _SHARED["criteria"]
 TOOL_NAMES: Mapping[str, str] = _SHARED["tools"]
 ZOOM: Mapping[str, float] = _SHARED["zoom"]
 LIGHT, DARK = Theme(**_SHARED["themes"]["light"]), Theme(**_SHARED["themes"]["dark"])
+
+# Drawing constants. plot/render and js/src/render use them in files of the same names.
+LIMITS: Mapping[str, int] = _SHARED["limits"]
+GRAPH_SIZES: Mapping[str, Mapping[str, float]] = _SHARED["graph_sizes"]
+LABEL_DENSITY: Mapping[str, Mapping[str, float]] = _SHARED["label_density"]
+TEXT_LENGTHS: Mapping[str, int] = _SHARED["text_lengths"]
+BARS: Mapping[str, float] = _SHARED["bars"]
+CAMERA: Mapping[str, float] = _SHARED["camera"]
+COLORING: Mapping[str, float] = _SHARED["coloring"]
+EDGES: Mapping[str, float] = _SHARED["edges"]
+GUIDES: Mapping[str, float] = _SHARED["guides"]
+LABELS: Mapping[str, float] = _SHARED["labels"]
+NODES: Mapping[str, float] = _SHARED["nodes"]
+RADIUS: Mapping[str, float] = _SHARED["radius"]
+UNPLACED: Mapping[str, float] = _SHARED["unplaced"]
+
+
+def for_graph_size(nodes: int) -> Mapping[str, float]:
+    """The constants that differ between small, medium and large graphs."""
+    if nodes <= LIMITS["small_graph"]:
+        return GRAPH_SIZES["small"]
+    return GRAPH_SIZES["medium" if nodes <= LIMITS["medium_graph"] else "large"]

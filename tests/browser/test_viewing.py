@@ -214,7 +214,7 @@ def test_dates_get_a_ramp_and_hundreds_of_categories_a_list(show):
     nodes = pd.DataFrame({"day": days, "kind": [f"kind {k:03}" for k in range(450)]})
     graph = sw.Graph(nx.path_graph(450), nodes=nodes)
     view = show(graph, color="kind")
-    view.press("438 more")
+    view.press("426 more")
     expect(view.button("kind 000")).to_be_in_viewport()
     expect(view.legend).to_contain_text("the other 50")
     view.picker("Colour").select_option("day")

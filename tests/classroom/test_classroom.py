@@ -79,7 +79,7 @@ def test_it_can_open_at_any_setting_and_takes_networkx():
     assert "After 1 step from node 7" in text(lab)
     assert control(lab, "Steps taken").value == 1
     lab.close()
-    with pytest.raises(InputError, match=r"No setting is 'groups'.*method, m, steps, k"):
+    with pytest.raises(InputError, match=r"'method', 'm', 'steps', 'k'.*not 'groups'"):
         sw.lab(lab.graph, groups=2)
 
 

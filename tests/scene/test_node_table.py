@@ -95,5 +95,5 @@ def test_what_is_not_finite_is_missing():
 
 
 def test_the_largest_categories_get_the_colours():
-    column = read_column(pd.Series([f"g{k:02}" for k in range(20) for _ in range(k + 1)]))
-    assert column.colored == tuple(range(8, 20))
+    column = read_column(pd.Series([f"g{k:02}" for k in range(30) for _ in range(k + 1)]))
+    assert column.colored == tuple(range(6, 30))

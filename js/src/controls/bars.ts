@@ -1,18 +1,18 @@
+import { slotCount } from "../render/bars";
 import { css } from "../render/colors";
-import { FONT } from "../render/labels";
 import { sharpContext } from "../render/painter";
+import { FONT } from "../render/text";
+import { BARS } from "../shared";
 import { CONCENTRATED } from "../solver/criteria";
 import { subscripted } from "../state/names";
 import { tally } from "../state/selection";
 import type { Context } from "../views/context";
-import { leadingCount, strokeShannonLine } from "./concentration-map";
+import { rowCount, strokeShannonLine } from "./concentration-map";
 import { beforePaint, h, onResize, setPressed } from "./dom";
-
-const FEWEST_SLOTS = 12;
 
 /** The current concentrations, with the Shannon number. A click on one colours by its vector. */
 export function bars(context: Context): HTMLElement {
-  const { session, look, signal } = context;
+  const { session, style, signal } = context;
   const canvas = h("canvas", { "aria-hidden": "true" });
   // The canvas draws the bars. These lie over them, for clicks, keys and screen readers.
   const buttons = h("div", { class: "sw-bars", role: "group", "aria-label": "Concentrations" });
@@ -45,10 +45,10 @@ export function bars(context: Context): HTMLElement {
 
   const repaint = beforePaint(signal, () => {
     const { shown, band, color } = session.state;
-    const { theme } = look.state;
+    const { theme } = style.state;
     if (!width || !shown) return;
     const { concentrations, shannonNumber } = shown.frame;
-    const slots = Math.max(FEWEST_SLOTS, Math.min(leadingCount(context), Math.floor(width / 5)));
+    const slots = slotCount(Math.min(rowCount(context), Math.floor(width / 5)));
     const count = Math.min(slots, concentrations.length);
     while (buttons.children.length < count) addButton();
     while (buttons.children.length > count) buttons.lastElementChild?.remove();
@@ -62,7 +62,7 @@ export function bars(context: Context): HTMLElement {
     pen.fillStyle = css(theme.guide, 0.7);
     pen.fillRect(0, Math.round(level(0.5)), width, 1);
     for (let k = 0; band && k < count; k++) {
-      pen.fillStyle = css(theme.categories[1], 0.4);
+      pen.fillStyle = css(theme.chance, BARS.chance_opacity);
       pen.fillRect(k * slot, level(band.high[k]), slot, level(band.low[k]) - level(band.high[k]));
     }
     for (let k = 0; k < count; k++) {
@@ -95,6 +95,6 @@ export function bars(context: Context): HTMLElement {
       setPressed(element, session.state.color === `s${k + 1}`);
     }
   });
-  look.watch(["theme"], signal, repaint);
+  style.watch(["theme"], signal, repaint);
   return h("div", {}, h("div", "sw-chart", canvas, buttons), h("div", "sw-ticks", caption));
 }

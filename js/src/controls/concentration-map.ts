@@ -1,19 +1,20 @@
+import { leadingCount } from "../render/bars";
 import { css, type Theme } from "../render/colors";
-import { FONT, textWidth } from "../render/labels";
 import { sharpContext } from "../render/painter";
 import type { Line } from "../render/picture";
+import { FONT, textWidth } from "../render/text";
+import { EDGES } from "../shared";
 import { subscripted } from "../state/names";
 import { tally } from "../state/selection";
 import type { Context } from "../views/context";
 import { beforePaint, h, onResize, setText } from "./dom";
 
-/** How many of the leading μ are worth drawing: those around the fall at the widest band. */
-export function leadingCount({ session }: Context): number {
+/** How many of the leading μ the map shows. The widest band needs the most. */
+export function rowCount({ session }: Context): number {
   const { weights, sweep } = session.state;
   const widest = session.bandwidths.at(-1) ?? 1;
   const shannon = (widest * tally(weights).total) / weights.length;
-  const held = sweep.get(widest)?.filter((mu) => mu > 0.25).length ?? 0;
-  return Math.min(widest, 80, Math.ceil(1.3 * Math.max(shannon, held)) + 6);
+  return Math.min(widest, 80, leadingCount(sweep.get(widest) ?? [], shannon));
 }
 
 /** The same dashes mark the Shannon number on the map and on the bars. */
@@ -21,7 +22,7 @@ export function strokeShannonLine(pen: CanvasRenderingContext2D, theme: Theme, l
   pen.beginPath();
   pen.moveTo(line[0], line[1]);
   pen.lineTo(line[2], line[3]);
-  pen.setLineDash([4, 3]);
+  pen.setLineDash([EDGES.dash, EDGES.gap]);
   pen.strokeStyle = css(theme.ink, 0.75);
   pen.stroke();
 }
@@ -31,7 +32,7 @@ export function concentrationMap(context: Context): {
   canvas: HTMLCanvasElement;
   ranks: HTMLElement;
 } {
-  const { session, look, signal } = context;
+  const { session, style, signal } = context;
   const canvas = h("canvas", { "aria-hidden": "true" });
   const [top, bottom] = [h("span"), h("span")];
   let [width, height] = [0, 0];
@@ -39,7 +40,7 @@ export function concentrationMap(context: Context): {
 
   const repaint = beforePaint(signal, () => {
     const { sweep, weights } = session.state;
-    const { theme } = look.state;
+    const { theme } = style.state;
     const widest = session.bandwidths.at(-1);
     if (!width || !widest) return;
     worded = false;
@@ -63,7 +64,7 @@ export function concentrationMap(context: Context): {
     pen.fillStyle = css(theme.concentration[0]);
     pen.fillRect(0, 0, width, height);
     const { count, total } = tally(weights);
-    const rows = leadingCount(context);
+    const rows = rowCount(context);
     setText(top, count ? `μ${subscripted(String(rows))}` : "");
     setText(bottom, count ? "μ₁" : "");
     if (count === 0) return write("Select nodes to map their concentrations", 0, height / 2 + 4);
@@ -101,6 +102,6 @@ export function concentrationMap(context: Context): {
   });
   session.watch(["sweep", "bases", "operator"], signal, repaint);
   session.watch(["bandwidth"], signal, () => worded && repaint());
-  look.watch(["theme"], signal, repaint);
+  style.watch(["theme"], signal, repaint);
   return { canvas, ranks: h("div", { class: "sw-ranks", "aria-hidden": "true" }, top, bottom) };
 }

@@ -1,23 +1,16 @@
 import { h } from "../controls/dom";
-import { css, type Rgb } from "../render/colors";
-import { STROKED_EDGES, shadeEdges } from "../render/edges";
-import { textWidth } from "../render/labels";
-import {
-  eachEdge,
-  eachNode,
-  edgeStroke,
-  FONT_FAMILY,
-  FONT_SIZE,
-  type Picture,
-} from "../render/picture";
-import { shortened } from "../state/names";
-import type { Context, Look } from "../views/context";
-import { rampEnds, stops } from "../views/legend";
+import { moreText } from "../render/coloring";
+import { css, gradientStops, type Rgb } from "../render/colors";
+import { shadeEdges } from "../render/edge-density";
+import { eachEdge, edgeStroke, isDense } from "../render/edges";
+import { eachNode } from "../render/nodes";
+import type { Picture } from "../render/picture";
+import type { NodeStyle } from "../render/style";
+import { FONT_FAMILY, statusLine, textWidth } from "../render/text";
+import { GUIDES, LABELS, LIMITS, NODES } from "../shared";
+import type { Context } from "../views/context";
 import type { Panel } from "../views/panel";
-import { statusText } from "../views/status";
 
-/** Past this, shapes make a file that editors choke on, so the views go in as pixels. */
-const MOST_NODES = 30_000;
 const LINE = 20;
 const NOTE_LINE = 15;
 const MARGIN = 12;
@@ -43,10 +36,8 @@ function round(value: number): number {
 
 /** Lines where the view strokes them, and otherwise its own shading as an image. */
 function addEdges(svg: Element, picture: Picture): void {
-  const { theme, camera } = picture;
-  const count = picture.edges?.targets.length ?? 0;
-  if (count > STROKED_EDGES) {
-    const { width, height } = camera;
+  if (isDense(picture.edges)) {
+    const { width, height } = picture.camera;
     const shade = new ImageData(SHADE_SCALE * width, SHADE_SCALE * height);
     shadeEdges(shade, picture, false);
     const canvas = h("canvas", { width: shade.width, height: shade.height });
@@ -55,19 +46,19 @@ function addEdges(svg: Element, picture: Picture): void {
     return;
   }
   eachEdge(picture, 1, (x0, y0, x1, y1, strength) => {
-    const { width, alpha } = edgeStroke(strength, count);
+    const { width, color, opacity, dashes } = edgeStroke(picture, strength);
     add(svg, "path", {
       d: `M${[x0, y0, x1, y1].map(round).join(" ")}`,
-      stroke: css(strength < 0 ? theme.negative : theme.edge),
+      stroke: css(color),
       "stroke-width": width,
-      "stroke-opacity": alpha,
-      ...(strength < 0 && { "stroke-dasharray": "4 3" }),
+      "stroke-opacity": opacity,
+      ...(dashes.length > 0 && { "stroke-dasharray": dashes.join(" ") }),
     });
   });
 }
 
 function addPicture(svg: Element, picture: Picture): void {
-  const { theme, camera, screen, colors } = picture;
+  const { theme, camera, screen, coloring } = picture;
   const stroke = (d: string, color: Rgb, more: Attributes) => {
     if (d) add(svg, "path", { d, fill: "none", stroke: css(color), ...more });
   };
@@ -82,27 +73,30 @@ function addPicture(svg: Element, picture: Picture): void {
 
   addEdges(svg, picture);
   stroke(picture.guides.map((line) => `M${line.map(round).join(" ")}`).join(""), theme.muted, {
-    "stroke-opacity": 0.3,
+    "stroke-opacity": GUIDES.opacity,
   });
-  eachNode(picture, (node, r, alpha, outline) => {
-    const rim: Attributes =
-      outline === null ? { opacity: alpha } : { stroke: css(outline), "stroke-width": 0.7 };
-    add(svg, "circle", {
-      cx: screen.x[node],
-      cy: screen.y[node],
-      r,
-      fill: css(colors[node]),
-      ...rim,
-    });
+  eachNode(picture, (node, radius, opacity, outline) => {
+    const disc = { cx: screen.x[node], cy: screen.y[node], fill: css(coloring.colors[node]) };
+    if (outline === null) add(svg, "circle", { ...disc, r: radius, opacity });
+    else {
+      // SVG centres an outline on the disc's edge, and the canvas draws it outside.
+      add(svg, "circle", {
+        ...disc,
+        r: radius + NODES.outline_width / 2,
+        stroke: css(outline),
+        "stroke-width": NODES.outline_width,
+        "stroke-opacity": NODES.outline_opacity,
+      });
+    }
   });
-  for (const { text, x, y, width, strong } of picture.texts) {
+  for (const { text, x, y, width, strong } of picture.labels) {
     add(svg, "rect", {
       x: x - 1,
       y: y - 6,
       width: width + 2,
       height: 11,
       fill: css(theme.paper),
-      opacity: 0.72,
+      opacity: LABELS.background_opacity,
     });
     add(svg, "text", { x, y: y + 3.5, fill: css(strong ? theme.ink : theme.muted) }, text);
   }
@@ -111,7 +105,7 @@ function addPicture(svg: Element, picture: Picture): void {
 /** Lays the legend out in lines from `top`, and gives the y beneath it. */
 function addLegend(
   svg: Element,
-  { coloring, sizing, theme }: Look,
+  { coloring, sizing, theme }: NodeStyle,
   top: number,
   right: number,
 ): number {
@@ -122,27 +116,28 @@ function addLegend(
     return x - width - 10;
   };
   const write = (text: string, at = room(textWidth(text))) => add(svg, "text", { x: at, y }, text);
-  const gradient = (colors: Int32Array, low: string, high: string) => {
+  const addScale = (colors: Int32Array, [low, high]: string[]) => {
     write(low);
     const left = room(112);
-    for (const [k, fill] of stops(colors).entries()) {
+    for (const [k, fill] of gradientStops(colors).entries()) {
       add(svg, "rect", { x: left + 7 * k, y: y - 8, width: 7.3, height: 8, fill });
     }
     write(high);
   };
-  const { title, ramp, wheel, swatches } = coloring;
-  write(shortened(title, 60));
-  const [low, high] = rampEnds(coloring);
-  if (ramp) gradient(ramp.colors, low, high);
-  if (wheel) gradient(theme.angle, "0°", "360°");
-  const named = swatches.filter(({ color }) => color !== theme.neutral);
-  const others = named.length < swatches.length ? [{ text: "others", color: theme.neutral }] : [];
-  for (const { text, color } of [...named, ...others]) {
-    const left = room(13 + textWidth(shortened(text, 40)));
+  const { title, gradient, wheel, swatches } = coloring;
+  if (title) write(title);
+  if (gradient) addScale(gradient.colors, gradient.ends);
+  if (wheel) addScale(theme.angle, ["0°", "360°"]);
+  const more = moreText(coloring);
+  for (const { text, color } of [
+    ...swatches,
+    ...(more ? [{ text: more, color: theme.neutral }] : []),
+  ]) {
+    const left = room(13 + textWidth(text));
     add(svg, "circle", { cx: left + 4.5, cy: y - 4, r: 4.5, fill: css(color) });
-    write(shortened(text, 40), left + 13);
+    write(text, left + 13);
   }
-  if (sizing.title !== null) write(`Size: ${shortened(sizing.title, 40)}`);
+  if (sizing.title) write(sizing.title);
   return y + LINE;
 }
 
@@ -157,15 +152,15 @@ function wrapped(text: string, width: number): string[] {
 }
 
 /** Both views as they stand, with the legend and the status line. */
-export function figureSvg({ session, look }: Context, panels: Panel[]): string {
-  const { theme } = look.state;
+export function figureSvg({ session, style }: Context, panels: Panel[]): string {
+  const { theme } = style.state;
   const { shown, graph } = session.state;
   if (!shown) throw new Error("There is no picture yet. Try again in a moment.");
   const svg = document.createElementNS("http://www.w3.org/2000/svg", "svg");
   add(svg, "rect", { width: "100%", height: "100%", fill: css(theme.paper) });
   const page = add(svg, "g", {
     "font-family": FONT_FAMILY,
-    "font-size": FONT_SIZE,
+    "font-size": LABELS.font_size,
     fill: css(theme.ink),
   });
   const top = MARGIN + LINE;
@@ -180,14 +175,15 @@ export function figureSvg({ session, look }: Context, panels: Panel[]): string {
       { x, y: top - 7, "font-weight": 600, "font-size": 13 },
       canvas.ariaLabel ?? "",
     );
-    if (picture.colors.length <= MOST_NODES) addPicture(add(page, "svg", box), picture);
+    // Editors are too slow with more shapes, so a larger graph goes in as pixels.
+    if (picture.weights.length <= LIMITS.vector_shapes) addPicture(add(page, "svg", box), picture);
     else add(page, "image", { ...box, href: canvas.toDataURL() });
     add(page, "rect", { ...box, fill: "none", stroke: css(theme.guide) });
     x += width + MARGIN;
     bottom = Math.max(bottom, top + height);
   }
-  let y = addLegend(page, look.state, bottom + LINE, x - MARGIN) - NOTE_LINE;
-  const notes = [`${statusText(shown)} · ${shown.operator}`, graph?.credit ?? ""];
+  let y = addLegend(page, style.state, bottom + LINE, x - MARGIN) - NOTE_LINE;
+  const notes = [`${statusLine(shown)} · ${shown.operator}`, graph?.credit ?? ""];
   for (const line of notes.flatMap((note) => wrapped(note, x - 2 * MARGIN))) {
     y += NOTE_LINE;
     add(page, "text", { x: MARGIN, y, fill: css(theme.muted) }, line);

@@ -1,34 +1,13 @@
+import { CAMERA, ZOOM } from "../shared";
 import type { Zoom } from "../state/settings";
 import type { Points } from "../state/steady";
+import type { Extent } from "./projection";
 
-export interface Extent {
-  left: number;
-  right: number;
-  bottom: number;
-  top: number;
-}
-
-const MARGIN = 30;
-const LARGEST_ZOOM = 500;
-
-/** The box around the points that have a position and pass the test. */
-export function extentOf({ x, y }: Points, wanted?: (node: number) => boolean): Extent {
-  const far = Number.POSITIVE_INFINITY;
-  let [left, right, bottom, top] = [far, -far, far, -far];
-  for (let i = 0; i < x.length; i++) {
-    if (wanted && !wanted(i)) continue;
-    if (x[i] < left) left = x[i];
-    if (x[i] > right) right = x[i];
-    if (y[i] < bottom) bottom = y[i];
-    if (y[i] > top) top = y[i];
-  }
-  return left <= right ? { left, right, bottom, top } : { left: -1, right: 1, bottom: -1, top: 1 };
-}
-
-/** Maps a picture's own units, y up, to a view's CSS pixels, with both axes at one scale. */
+/** Maps data coordinates, y up, to a view's CSS pixels, y down, with one scale for both axes. */
 export class Camera {
   /** Pixels for each unit. */
   readonly scale: number;
+  /** Half of the picture's longer side, which is the unit of a zoom's x and y. */
   private readonly unit: number;
   private readonly middle: [number, number];
   private readonly centre: [number, number];
@@ -53,7 +32,7 @@ export class Camera {
     return this.height / 2 - (y - this.centre[1]) * this.scale;
   }
 
-  project({ x, y }: Points): Points {
+  toPixels({ x, y }: Points): Points {
     const screen = { x: new Float32Array(x.length), y: new Float32Array(x.length) };
     const [left, top, { scale }] = [this.x(0), this.y(0), this];
     for (let i = 0; i < x.length; i++) {
@@ -63,10 +42,14 @@ export class Camera {
     return screen;
   }
 
+  inView({ x, y }: Points, node: number): boolean {
+    return x[node] >= 0 && x[node] <= this.width && y[node] >= 0 && y[node] <= this.height;
+  }
+
   /** The zoom after magnifying about a pixel and then dragging by (dx, dy). */
   moved(factor: number, [atX, atY]: [number, number], dx = 0, dy = 0): Zoom {
     const [before, x, y] = this.zoom;
-    const after = Math.min(LARGEST_ZOOM, Math.max(0.5, before * factor));
+    const after = Math.min(ZOOM.max, Math.max(ZOOM.min, before * factor));
     const step = 1 / (this.scale * this.unit);
     const kept = before / after;
     return rounded([
@@ -85,8 +68,9 @@ export class Camera {
     return rounded([factor, x, y]);
   }
 
+  /** The scale at which a box just fits the view, or null if the box is a point. */
   private fit({ left, right, bottom, top }: Extent): number | null {
-    const room = (side: number) => side - 2 * Math.min(MARGIN, 0.09 * side);
+    const room = (side: number) => side - 2 * Math.min(CAMERA.margin, CAMERA.margin_share * side);
     const scale = Math.min(room(this.width) / (right - left), room(this.height) / (top - bottom));
     return Number.isFinite(scale) ? scale : null;
   }

@@ -1,11 +1,12 @@
-import { subscripted } from "../state/names";
-import type { State } from "../state/session";
-import { shadeOf } from "../state/solving";
+import { COLORING, TEXT_LENGTHS } from "../shared";
+import { formatCount, formatNumber, shortened } from "../state/names";
+import { tally } from "../state/selection";
 import type { Points } from "../state/steady";
-import { remembered } from "../state/store";
 import type { Column } from "../wire/parts";
 import { mix, type Rgb, type Theme } from "./colors";
+import { farthest } from "./projection";
 
+/** An entry of the legend. `holds` tests whether a node is one of the `count` in it. */
 export interface Swatch {
   text: string;
   color: Rgb;
@@ -13,24 +14,65 @@ export interface Swatch {
   holds: (node: number) => boolean;
 }
 
-/** Each node's colour, and what a legend needs to explain it. */
+/** Each node's colour, and the legend that explains it. */
 export interface Coloring {
   colors: Int32Array;
   title: string;
   swatches: Swatch[];
-  ramp?: { colors: Int32Array; low: number; high: number };
+  /** The categories that are too small to get a colour of their own. */
+  uncolored?: Swatch[];
+  /** The 256 colours of a scale, and the texts at its two ends. */
+  gradient?: { colors: Int32Array; ends: string[] };
   wheel?: boolean;
   column?: Column;
 }
 
-export function farthest({ x, y }: Points): number {
-  let square = 0;
-  for (let i = 0; i < x.length; i++) square = Math.max(square, x[i] * x[i] + y[i] * y[i]);
-  return Math.sqrt(square) || 1;
+/** The legend's last entry, which stands for all the categories that have no colour. */
+export function moreText({ uncolored }: Coloring): string | null {
+  return uncolored?.length ? `${formatCount(uncolored.length)} more` : null;
 }
 
-function byCategory(column: Column, theme: Theme): Coloring {
-  const { name, colored } = column;
+/** Hue from the direction. It fades to grey at the centre, where a direction means nothing. */
+export function byAngle(points: Points, theme: Theme): Coloring {
+  const { x, y } = points;
+  const scale = 1 / (COLORING.full_hue_distance * farthest(points));
+  const colors = new Int32Array(x.length);
+  for (let i = 0; i < x.length; i++) {
+    const hue = theme.angle[Math.round(Math.atan2(y[i], x[i]) * (128 / Math.PI)) & 255];
+    const distance = Math.sqrt(x[i] * x[i] + y[i] * y[i]) * scale;
+    colors[i] = distance >= 1 ? hue : mix(theme.neutral, hue, (256 * Math.sqrt(distance)) | 0);
+  }
+  return { colors, title: "Direction in the Slepian view", swatches: [], wheel: true };
+}
+
+export function bySelection(weights: Float64Array, theme: Theme): Coloring {
+  const colors = new Int32Array(weights.length);
+  for (let i = 0; i < colors.length; i++) {
+    colors[i] = mix(theme.neutral, theme.accent, (256 * weights[i]) | 0);
+  }
+  const { count, total } = tally(weights);
+  if (total < count) {
+    const gradient = { colors: theme.selection, ends: ["0", "1"] };
+    return { colors, title: "Selection weight", swatches: [], gradient };
+  }
+  const others = weights.length - count;
+  const swatches: Swatch[] = [
+    { text: "selected", color: theme.accent, count, holds: (node) => weights[node] > 0 },
+    { text: "others", color: theme.neutral, count: others, holds: (node) => weights[node] === 0 },
+  ];
+  return { colors, title: "", swatches: count ? swatches : [] };
+}
+
+export function byColumn(column: Column, theme: Theme): Coloring {
+  const title = shortened(column.name, TEXT_LENGTHS.color_title);
+  if (column.codes && !column.ends) return byCategory(column, title, theme);
+  const coloring = byNumber(column.numbers as Float64Array, title, theme);
+  if (coloring.gradient && column.ends) coloring.gradient.ends = column.ends;
+  return { ...coloring, column };
+}
+
+function byCategory(column: Column, title: string, theme: Theme): Coloring {
+  const { colored } = column;
   const codes = column.codes as Int32Array;
   const texts = [...(column.categories as string[]), "missing"];
   const missing = texts.length - 1;
@@ -46,17 +88,23 @@ function byCategory(column: Column, theme: Theme): Coloring {
     counts[code]++;
     colors[i] = palette[code];
   }
-  const swatch = (code: number): Swatch => {
-    const held = code === missing ? -1 : code;
-    const holds = (node: number) => codes[node] === held;
-    return { text: texts[code], color: palette[code], count: counts[code], holds };
-  };
+  const swatch = (code: number): Swatch => ({
+    text: shortened(texts[code], TEXT_LENGTHS.category),
+    color: palette[code],
+    count: counts[code],
+    holds: (node) => codes[node] === (code === missing ? -1 : code),
+  });
+  const swatches = [...colored, ...(counts[missing] ? [missing] : [])].map(swatch);
   const rest = [...texts.keys()].filter((code) => code < missing && !colored.includes(code));
-  const order = [...colored, ...(counts[missing] ? [missing] : []), ...rest];
-  return { colors, title: name, swatches: order.map(swatch), column };
+  return { colors, title, swatches, uncolored: rest.map(swatch), column };
 }
 
-function byNumber(values: Float32Array | Float64Array, title: string, theme: Theme): Coloring {
+/** A gradient over the values' range. Values of both signs get one that is centred on zero. */
+export function byNumber(
+  values: Float32Array | Float64Array,
+  title: string,
+  theme: Theme,
+): Coloring {
   let [low, high, count] = [Number.POSITIVE_INFINITY, Number.NEGATIVE_INFINITY, 0];
   for (let i = 0; i < values.length; i++) {
     if (values[i] < low) low = values[i];
@@ -65,58 +113,16 @@ function byNumber(values: Float32Array | Float64Array, title: string, theme: The
   }
   const signed = low < 0 && high > 0;
   if (signed) [low, high] = [Math.min(low, -high), Math.max(high, -low)];
-  const ramp = signed ? theme.diverging : theme.sequential;
-  const step = high > low ? 255 / (high - low) : 0;
+  const scale = signed ? theme.diverging : theme.sequential;
+  // Everything is halved, because the difference of two huge numbers can overflow.
+  const span = high / 2 - low / 2 || 1;
   const colors = new Int32Array(values.length);
   for (let i = 0; i < values.length; i++) {
-    colors[i] = ramp[Math.round((values[i] - low) * step)] ?? theme.missing;
+    colors[i] = scale[Math.round(255 * ((values[i] / 2 - low / 2) / span))] ?? theme.missing;
   }
   const holds = (node: number) => Number.isNaN(values[node]);
   const swatches = count ? [{ text: "missing", color: theme.missing, count, holds }] : [];
-  return { colors, title, swatches, ...(low <= high && { ramp: { colors: ramp, low, high } }) };
-}
-
-function byColumn(column: Column, theme: Theme): Coloring {
-  if (column.codes && !column.ends) return byCategory(column, theme);
-  return { ...byNumber(column.numbers as Float64Array, column.name, theme), column };
-}
-
-/** Hue from the direction. It fades to grey at the centre, where a direction means nothing. */
-function byAngle(points: Points, theme: Theme): Coloring {
-  const { x, y } = points;
-  const vivid = 1 / (0.2 * farthest(points));
-  const colors = new Int32Array(x.length);
-  for (let i = 0; i < x.length; i++) {
-    const hue = theme.angle[Math.round(Math.atan2(y[i], x[i]) * (128 / Math.PI)) & 255];
-    const out = Math.sqrt(x[i] * x[i] + y[i] * y[i]) * vivid;
-    colors[i] = out >= 1 ? hue : mix(theme.neutral, hue, (256 * Math.sqrt(out)) | 0);
-  }
-  return { colors, title: "Direction in the Slepian view", swatches: [], wheel: true };
-}
-
-function bySelection(weights: Float64Array, theme: Theme): Coloring {
-  const colors = new Int32Array(weights.length);
-  for (let i = 0; i < colors.length; i++) {
-    colors[i] = mix(theme.neutral, theme.accent, (256 * weights[i]) | 0);
-  }
-  return { colors, title: "Selected nodes are blue", swatches: [] };
-}
-
-/** A function from the state to its colouring, which does again only what has changed. */
-export function colorer(): (state: State, theme: Theme) => Coloring {
-  const column = remembered(byColumn);
-  const vector = remembered(byNumber);
-  const angle = remembered(byAngle);
-  const selection = remembered(bySelection);
-  return (state, theme) => {
-    const { color, columns, shown, weights } = state;
-    const named = color === null ? undefined : columns.get(color);
-    if (named) return column(named, theme);
-    if (!shown || color === "selection") return selection(weights, theme);
-    const { shade } = shown.frame;
-    if (shade && (color === null || shadeOf(state))) {
-      return vector(shade.values, subscripted(shade.name), theme);
-    }
-    return angle(shown.points, theme);
-  };
+  if (count === values.length) return { colors, title, swatches };
+  const ends = [formatNumber(low, 3), formatNumber(high, 3)];
+  return { colors, title, swatches, gradient: { colors: scale, ends } };
 }

@@ -21,8 +21,8 @@ export function mix(from: Rgb, to: Rgb, amount: number): Rgb {
   return (redBlue & 0xff00ff) | (green & 0xff00);
 }
 
-/** 256 colours through the stops. */
-function ramp(stops: string[]): Int32Array {
+/** 256 colours that pass evenly through the stops. */
+function gradient(stops: string[]): Int32Array {
   return Int32Array.from({ length: 256 }, (_, i) => {
     const at = (i / 255) * (stops.length - 1);
     const low = Math.min(Math.floor(at), stops.length - 2);
@@ -30,11 +30,15 @@ function ramp(stops: string[]): Int32Array {
   });
 }
 
+/** Sixteen evenly spaced colours of a gradient, for CSS or an SVG. */
+export function gradientStops(colors: Int32Array): string[] {
+  return Array.from({ length: 16 }, (_, i) => css(colors[i * 17]));
+}
+
 function themeNamed(name: "light" | "dark") {
   const colors = THEME_COLORS[name];
   return {
     name,
-    dark: name === "dark",
     paper: rgb(colors.paper),
     ink: rgb(colors.ink),
     muted: rgb(colors.muted),
@@ -48,10 +52,11 @@ function themeNamed(name: "light" | "dark") {
     missing: rgb(colors.missing),
     chance: rgb(colors.chance),
     categories: colors.categories.map(rgb),
-    sequential: ramp(colors.sequential),
-    diverging: ramp(colors.diverging),
-    angle: ramp(colors.angle),
-    concentration: ramp(colors.concentration),
+    sequential: gradient(colors.sequential),
+    diverging: gradient(colors.diverging),
+    selection: gradient([colors.neutral, colors.accent]),
+    angle: gradient(colors.angle),
+    concentration: gradient(colors.concentration),
   };
 }
 

@@ -1,41 +1,25 @@
+// Which nodes are named, and where their names go so that none overlap.
+import { LABEL_DENSITY, LABELS, LIMITS } from "../shared";
+import { tally } from "../state/selection";
+import type { State } from "../state/session";
 import type { Points } from "../state/steady";
-import { FONT_FAMILY, FONT_SIZE, type Text } from "./picture";
+import type { Camera } from "./camera";
+import type { Picture } from "./picture";
+import { farthest } from "./projection";
+import { type Label, nodeName, textWidth } from "./text";
 
 export type Box = [left: number, top: number, right: number, bottom: number];
+export type ViewKind = keyof typeof LABEL_DENSITY;
 
-export const FONT = `${FONT_SIZE}px ${FONT_FAMILY}`;
-
-const LEADING = 12;
-/** Long names would bury the picture, so all labels together cover about a fifteenth of it. */
-const WIDTH_PER_AREA = 0.006;
-const HALF_HEIGHT = FONT_SIZE / 2 + 1;
-const widths = new Map<string, number>();
-let ruler: CanvasRenderingContext2D | undefined;
-
-export function textWidth(text: string): number {
-  let width = widths.get(text);
-  if (width === undefined) {
-    if (!ruler) {
-      ruler = document.createElement("canvas").getContext("2d") as CanvasRenderingContext2D;
-      ruler.font = FONT;
-    }
-    if (widths.size > 5000) widths.clear();
-    width = ruler.measureText(text).width;
-    widths.set(text, width);
-  }
-  return width;
-}
-
-export function boxOf({ x, y, width }: Text): Box {
-  return [x - 2, y - HALF_HEIGHT, x + width + 2, y + HALF_HEIGHT];
-}
-
-function overlap(a: Box, b: Box): boolean {
-  return a[0] < b[2] && b[0] < a[2] && a[1] < b[3] && b[1] < a[3];
-}
-
-/** Added to a score, it lets a node that scores nothing be found. */
-export const ABOVE_ZERO = 1e-30;
+const FEW_NODES = LIMITS.labelled_nodes;
+const HALF_HEIGHT = LABELS.font_size / 2 + 1;
+/** `highest` skips a score of zero, so a candidate's score gets this added. */
+const ABOVE_ZERO = 1e-30;
+/** The eight directions in which a label can stand from its node. */
+const SIDES = [0, 4, 2, 6, 1, 3, 5, 7].map((eighth) => [
+  Math.cos((eighth * Math.PI) / 4),
+  Math.sin((eighth * Math.PI) / 4),
+]);
 
 /** The nodes with the `count` highest scores above zero, highest first. */
 export function highest(scores: Float32Array, count: number): number[] {
@@ -51,74 +35,128 @@ export function highest(scores: Float32Array, count: number): number[] {
   return best;
 }
 
-export interface LabelPlan {
-  /** Most deserving first. */
-  candidates: number[];
-  most: number;
-  /** Labelled nodes lie at least this far apart, so that a label's owner is plain to see. */
-  spacing: number;
-  /** Labels prefer the side that faces away from this pixel. */
-  away: [number, number];
-  frame: Box;
-  taken: Box[];
-  screen: Points;
-  radius: (node: number) => number;
-  name: (node: number) => string;
-  strong: (node: number) => boolean;
+/** The nodes in view with the highest degrees. In a large graph, only selected ones if any are. */
+export function hubs(
+  degrees: Float64Array,
+  screen: Points,
+  camera: Camera,
+  weights: Float64Array,
+): number[] {
+  const onlySelected = weights.length > FEW_NODES && tally(weights).count > 0;
+  const scores = new Float32Array(weights.length);
+  for (let node = 0; node < scores.length; node++) {
+    if (onlySelected && weights[node] === 0) continue;
+    if (camera.inView(screen, node)) scores[node] = degrees[node] + ABOVE_ZERO;
+  }
+  return highest(scores, FEW_NODES);
 }
 
-const SIDES = [0, 4, 2, 6, 1, 3, 5, 7].map((eighth) => [
-  Math.cos((eighth * Math.PI) / 4),
-  Math.sin((eighth * Math.PI) / 4),
-]);
-
-/** Label as many candidates as fit, clear of each other and of the other candidates' dots. */
-export function placeLabels(plan: LabelPlan): Text[] {
-  const { screen, frame, away } = plan;
-  const dots = plan.candidates.map((node): Box => {
-    const reach = 0.8 * plan.radius(node);
-    const [x, y] = [screen.x[node], screen.y[node]];
-    return [x - reach, y - reach, x + reach, y + reach];
+/**
+ * The nodes in view that lie farthest from the centre. The farthest in each direction is
+ * favoured, so that short branches get a name too.
+ */
+export function outermost(points: Points, screen: Points, camera: Camera): number[] {
+  const { x, y } = points;
+  const nearest = (LABELS.min_distance * farthest(points)) / camera.zoom[0];
+  const least = x.length <= FEW_NODES ? -1 : nearest ** 2;
+  const squares = new Float32Array(x.length);
+  for (let node = 0; node < x.length; node++) {
+    const square = x[node] * x[node] + y[node] * y[node];
+    if (square > least && camera.inView(screen, node)) squares[node] = square + ABOVE_ZERO;
+  }
+  const { sectors } = LABELS;
+  const tips = new Map<number, number>();
+  const scored = highest(squares, LABELS.outer_candidates).map((node) => {
+    const radius = Math.hypot(x[node], y[node]);
+    const turns = Math.atan2(y[node], x[node]) / (2 * Math.PI);
+    const sector = (Math.round(turns * sectors) + sectors) % sectors;
+    if (!tips.has(sector)) tips.set(sector, radius);
+    return { node, score: radius * (radius / (tips.get(sector) || 1)) ** 2 };
   });
-  const taken = [...plan.taken];
-  const owners: [number, number][] = [];
-  const texts: Text[] = [];
-  let room = WIDTH_PER_AREA * (frame[2] - frame[0]) * (frame[3] - frame[1]);
-  for (const [rank, node] of plan.candidates.entries()) {
-    if (texts.length >= plan.most || room < 0) break;
+  return scored
+    .sort((a, b) => b.score - a.score)
+    .slice(0, FEW_NODES)
+    .map(({ node }) => node);
+}
+
+/** A large graph gets a number of labels for each 100,000 px², and fewer if they are numbers. */
+function labelCount({ camera, weights }: Picture, state: State, kind: ViewKind): number {
+  if (weights.length <= FEW_NODES) return FEW_NODES;
+  const numbered = state.label === null && !Array.isArray(state.graph?.labels);
+  const density = LABEL_DENSITY[kind][numbered ? "numbers" : "names"];
+  return Math.round((density * camera.width * camera.height) / 1e5);
+}
+
+function boxOf({ x, y, width }: Label): Box {
+  return [x - LABELS.padding, y - HALF_HEIGHT, x + width + LABELS.padding, y + HALF_HEIGHT];
+}
+
+function overlap(a: Box, b: Box): boolean {
+  return a[0] < b[2] && b[0] < a[2] && a[1] < b[3] && b[1] < a[3];
+}
+
+/** Name as many candidates as fit, in their order, outside the `covered` boxes and other labels. */
+export function placeLabels(
+  picture: Picture,
+  state: State,
+  kind: ViewKind,
+  candidates: number[],
+  covered: Box[],
+): Label[] {
+  const { screen, camera, sizing, nodeScale, weights } = picture;
+  const most = labelCount(picture, state, kind);
+  const selecting = tally(weights).count > 0;
+  const radiusOf = (node: number) =>
+    sizing.radii[node] * nodeScale * (weights[node] > 0 ? LABELS.selected_scale : 1);
+  const discs = candidates.map((node): Box => {
+    const clearance = LABELS.node_clearance * radiusOf(node);
     const [x, y] = [screen.x[node], screen.y[node]];
-    // The leading few are named even when they lie side by side.
-    const spacing = rank < LEADING ? Math.min(plan.spacing, 8) : plan.spacing;
-    if (owners.some(([ox, oy]) => Math.hypot(ox - x, oy - y) < spacing)) continue;
-    const text = plan.name(node);
+    return [x - clearance, y - clearance, x + clearance, y + clearance];
+  });
+  // A label prefers the side of its node that faces away from this pixel.
+  const away = kind === "slepian" ? [camera.x(0), camera.y(0)] : [0, camera.height];
+  // Named nodes keep a distance, so that it is clear whose name each is.
+  const usualSpacing = weights.length <= FEW_NODES ? LABELS.spacing_small : LABELS.spacing;
+  // Long names would hide the picture, so the labels' total width is limited.
+  let room = LABELS.width_per_area * camera.width * camera.height;
+
+  const taken = [...covered, ...picture.labels.map(boxOf)];
+  const named: [number, number][] = [];
+  const labels: Label[] = [];
+  for (const [rank, node] of candidates.entries()) {
+    if (labels.length >= most || room < 0) break;
+    const [x, y] = [screen.x[node], screen.y[node]];
+    const spacing = rank < LABELS.leading ? LABELS.spacing_leading : usualSpacing;
+    if (named.some(([otherX, otherY]) => Math.hypot(otherX - x, otherY - y) < spacing)) continue;
+    const text = nodeName(state, node);
+    if (!text.trim()) continue;
     const width = textWidth(text);
-    const gap = plan.radius(node) + 3;
+    const gap = radiusOf(node) + LABELS.gap;
     const outward = ([dx, dy]: number[]) => dx * (x - away[0]) + dy * (y - away[1]);
     const options = SIDES.toSorted((a, b) => outward(b) - outward(a))
       .map(([dx, dy]) => ({
         text,
         width,
         x: x + dx * gap + ((Math.round(dx) - 1) * width) / 2,
-        y: y + dy * gap + Math.round(dy) * (HALF_HEIGHT - 2),
-        strong: plan.strong(node),
+        y: y + dy * gap + Math.round(dy) * (HALF_HEIGHT - LABELS.padding),
+        strong: !selecting || weights[node] > 0,
       }))
       .filter((option) => {
         const box = boxOf(option);
-        const inside =
-          box[0] > frame[0] && box[1] > frame[1] && box[2] < frame[2] && box[3] < frame[3];
+        const inside = box[0] > 0 && box[1] > 0 && box[2] < camera.width && box[3] < camera.height;
         return inside && !taken.some((other) => overlap(box, other));
       });
     const clear = options.find((option) => {
       const box = boxOf(option);
-      return !dots.some((dot, other) => other !== rank && overlap(box, dot));
+      return !discs.some((disc, other) => other !== rank && overlap(box, disc));
     });
-    // The very first few are worth covering a dot for.
-    const chosen = clear ?? (texts.length < 5 ? options[0] : undefined);
+    // The first few labels may cover another node if they have no other place.
+    const chosen = clear ?? (labels.length < LABELS.may_cover_nodes ? options[0] : undefined);
     if (!chosen) continue;
-    texts.push(chosen);
+    labels.push(chosen);
     room -= width;
     taken.push(boxOf(chosen));
-    owners.push([x, y]);
+    named.push([x, y]);
   }
-  return texts;
+  return labels;
 }

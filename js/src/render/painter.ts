@@ -1,9 +1,12 @@
+import { GUIDES, LABELS, NODES } from "../shared";
 import type { Points } from "../state/steady";
 import { css } from "./colors";
-import { Discs } from "./discs";
-import { STROKED_EDGES, shadeEdges, strokeEdges } from "./edges";
-import { FONT } from "./labels";
-import { eachNode, type Picture } from "./picture";
+import { shadeEdges } from "./edge-density";
+import { eachEdge, edgeStroke, isDense } from "./edges";
+import { eachNode } from "./nodes";
+import type { Picture } from "./picture";
+import { PixelDiscs } from "./pixel-discs";
+import { FONT } from "./text";
 
 /** Size a canvas for the screen's density, and give its context in CSS pixels. */
 export function sharpContext(
@@ -40,38 +43,59 @@ function drawLand(context: CanvasRenderingContext2D, { land, camera, theme }: Pi
   context.stroke();
 }
 
-/** Paints pictures on one canvas, and keeps what lies under the nodes while it holds still. */
+/** Edges of one strength share a path, which is quicker than a stroke for each. */
+function strokeEdges(context: CanvasRenderingContext2D, picture: Picture): void {
+  const paths = new Map<number, Path2D>();
+  eachEdge(picture, 1, (x0, y0, x1, y1, strength) => {
+    const path = paths.get(strength) ?? new Path2D();
+    paths.set(strength, path);
+    path.moveTo(x0, y0);
+    path.lineTo(x1, y1);
+  });
+  for (const [strength, path] of paths) {
+    const { width, color, opacity, dashes } = edgeStroke(picture, strength);
+    context.lineWidth = width;
+    context.strokeStyle = css(color, opacity);
+    context.setLineDash(dashes);
+    context.stroke(path);
+  }
+  context.setLineDash([]);
+}
+
+/** Paints pictures on one canvas. The land and the edges are drawn again only if they change. */
 export class Painter {
   private image: ImageData | null = null;
-  private ground: { key: unknown[]; pixels: Uint8ClampedArray } | null = null;
+  private background: { key: unknown[]; pixels: Uint8ClampedArray } | null = null;
 
   constructor(private readonly canvas: HTMLCanvasElement) {}
 
-  /** `ghost` is where the nodes were when a brush began, if they have moved since. */
-  paint(picture: Picture, moving: boolean, ghost: Points | null): void {
-    const { camera, theme, screen, colors } = picture;
+  /** `before` is where the nodes were when a brush began, if they have moved. It is drawn faint. */
+  paint(picture: Picture, moving: boolean, before: Points | null): void {
+    const { camera, theme, screen } = picture;
+    const { colors } = picture.coloring;
     const options = { alpha: false, willReadFrequently: true };
     const context = sharpContext(this.canvas, camera.width, camera.height, options);
-    const image = this.groundImage(context, picture, moving);
+    const image = this.backgroundImage(context, picture, moving);
     const ratio = image.width / camera.width;
-    const discs = new Discs(image);
-    if (ghost) {
+    const discs = new PixelDiscs(image);
+    if (before) {
       eachNode(picture, (i, radius) => {
         const color = picture.weights[i] > 0 ? theme.accent : theme.guide;
-        discs.draw(ghost.x[i] * ratio, ghost.y[i] * ratio, radius * ratio, color, 0.45);
+        discs.draw(before.x[i] * ratio, before.y[i] * ratio, radius * ratio, color, 0.45);
       });
     }
-    eachNode(picture, (i, radius, alpha, outline) => {
+    eachNode(picture, (i, radius, opacity, outline) => {
       const x = screen.x[i] * ratio;
       const y = screen.y[i] * ratio;
-      if (outline !== null) discs.draw(x, y, (radius + 0.7) * ratio, outline, 0.8 * alpha);
-      discs.draw(x, y, radius * ratio, colors[i], outline === null ? alpha : 1);
+      if (outline !== null)
+        discs.draw(x, y, (radius + NODES.outline_width) * ratio, outline, NODES.outline_opacity);
+      discs.draw(x, y, radius * ratio, colors[i], opacity);
     });
     context.putImageData(image, 0, 0);
-    this.drawNotes(context, picture);
+    this.drawGuidesAndLabels(context, picture);
   }
 
-  private groundImage(
+  private backgroundImage(
     context: CanvasRenderingContext2D,
     picture: Picture,
     moving: boolean,
@@ -87,23 +111,26 @@ export class Painter {
       return image;
     }
     const key = [image, theme, edges, land, screen, moving];
-    if (!this.ground || key.some((part, i) => part !== this.ground?.key[i])) {
-      const stroked = (edges?.targets.length ?? 0) <= STROKED_EDGES;
+    if (!this.background || key.some((part, i) => part !== this.background?.key[i])) {
+      const stroked = !isDense(edges);
       context.fillStyle = css(theme.paper);
       context.fillRect(0, 0, camera.width, camera.height);
       drawLand(context, picture);
       if (stroked) strokeEdges(context, picture);
-      const ground = context.getImageData(0, 0, width, height);
-      if (!stroked) shadeEdges(ground, picture, moving);
-      this.ground = { key, pixels: ground.data };
+      const background = context.getImageData(0, 0, width, height);
+      if (!stroked) shadeEdges(background, picture, moving);
+      this.background = { key, pixels: background.data };
     }
-    image.data.set(this.ground.pixels);
+    image.data.set(this.background.pixels);
     return image;
   }
 
-  private drawNotes(context: CanvasRenderingContext2D, { guides, texts, theme }: Picture): void {
+  private drawGuidesAndLabels(
+    context: CanvasRenderingContext2D,
+    { guides, labels, theme }: Picture,
+  ): void {
     context.lineWidth = 1;
-    context.strokeStyle = css(theme.muted, 0.3);
+    context.strokeStyle = css(theme.muted, GUIDES.opacity);
     for (const [x0, y0, x1, y1] of guides) {
       context.beginPath();
       context.moveTo(x0, y0);
@@ -112,9 +139,9 @@ export class Painter {
     }
     context.font = FONT;
     context.textBaseline = "middle";
-    context.fillStyle = css(theme.paper, 0.72);
-    for (const { x, y, width } of texts) context.fillRect(x - 1, y - 6, width + 2, 11);
-    for (const { text, x, y, strong } of texts) {
+    context.fillStyle = css(theme.paper, LABELS.background_opacity);
+    for (const { x, y, width } of labels) context.fillRect(x - 1, y - 6, width + 2, 11);
+    for (const { text, x, y, strong } of labels) {
       context.fillStyle = css(strong ? theme.ink : theme.muted);
       context.fillText(text, x, y);
     }

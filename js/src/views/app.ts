@@ -4,13 +4,13 @@ import { toolbar } from "../controls/toolbar";
 import { tour } from "../controls/tour";
 import type { Session } from "../state/session";
 import type { Solving } from "../state/solving";
-import style from "../style/index.css";
+import styleSheet from "../style/index.css";
 import type { Context } from "./context";
 import { legend } from "./legend";
-import { trackLook } from "./look";
 import { networkView } from "./network";
 import { slepianView } from "./slepian";
 import { statusArea } from "./status";
+import { trackStyle } from "./theme";
 
 function listenToShortcuts(root: HTMLElement, session: Session): void {
   root.addEventListener("keydown", (event) => {
@@ -25,7 +25,7 @@ function listenToShortcuts(root: HTMLElement, session: Session): void {
     else return;
     event.preventDefault();
   });
-  // Shift and a press would select notebook cells.
+  // In a notebook, Shift and a click would select cells.
   root.addEventListener("mousedown", (event) => event.stopPropagation());
   for (const ending of ["pointerup", "click", "change", "focusout"]) {
     root.addEventListener(ending, () => session.kernel?.flush());
@@ -35,8 +35,8 @@ function listenToShortcuts(root: HTMLElement, session: Session): void {
 /** Put the whole explorer into an element, until the signal aborts. */
 export function mount(host: HTMLElement, session: Session, solving: Solving, signal: AbortSignal) {
   const root = h("div", { class: "slepwidget", "data-lm-suppress-shortcuts": "true" });
-  host.replaceChildren(h("style", {}, style), root);
-  const context: Context = { session, solving, signal, look: trackLook(session, root, signal) };
+  host.replaceChildren(h("style", {}, styleSheet), root);
+  const context: Context = { session, solving, signal, style: trackStyle(session, root, signal) };
   const network = networkView(context);
   const slepian = slepianView(context);
   const views = h("div", "sw-views", network.element, slepian.element);

@@ -1,23 +1,25 @@
 import { combine, type Mode, modeOf } from "../state/selection";
 import { Brush, type Pixel } from "./brush";
 import type { Context } from "./context";
-import type { Panel } from "./panel";
+import type { Viewport } from "./viewport";
 
 /** A press that moves less than this is a click. */
 const CLICK_PIXELS = 4;
 
 interface Drag {
   start: Pixel;
+  /** It pans or rotates the view, and does not select. */
   moves: boolean;
+  /** The pointer has gone too far for a click. */
   begun: boolean;
   mode: Mode;
   before: Float64Array;
-  /** The press closed a menu, so as a click it has done its work. */
-  dismisses: boolean;
+  /** The press closed a menu, so it does not also select. */
+  closedMenu: boolean;
 }
 
 /** Mouse, pen and touch on a panel: brush, click, hover, pan, turn, pinch and wheel. */
-export function listenToPointers(panel: Panel, { session }: Context): void {
+export function listenToPointers(panel: Viewport, { session }: Context): void {
   const { canvas } = panel;
   const pointers = new Map<number, Pixel>();
   let drag: Drag | null = null;
@@ -50,21 +52,21 @@ export function listenToPointers(panel: Panel, { session }: Context): void {
     if (pointers.size > 1) return;
     const { tool, weights } = session.state;
     const moves = tool === "move" || event.button !== 0;
-    const dismisses = !!canvas.closest(".slepwidget")?.querySelector(".sw-sheet:not([hidden])");
+    const closedMenu = !!canvas.closest(".slepwidget")?.querySelector(".sw-sheet:not([hidden])");
     const [start, mode] = [pixelOf(event), modeOf(event)];
-    drag = { start, moves, begun: false, mode, before: weights, dismisses };
+    drag = { start, moves, begun: false, mode, before: weights, closedMenu };
   });
 
   canvas.addEventListener("pointermove", (event) => {
     const at = pixelOf(event);
     const last = pointers.get(event.pointerId);
-    if (!last) return panel.point(panel.nodeAt(at, 3));
+    if (!last) return panel.hover(panel.nodeAt(at, 3));
     const other = [...pointers].find(([id]) => id !== event.pointerId)?.[1];
     if (other) pinch(last, at, other);
     if (drag && !drag.begun) {
       if (Math.hypot(at[0] - drag.start[0], at[1] - drag.start[1]) < CLICK_PIXELS) return;
       drag.begun = true;
-      panel.point(null);
+      panel.hover(null);
       const shape = session.state.tool === "box" ? "box" : "lasso";
       const screen = panel.picture?.screen;
       if (!drag.moves && screen) panel.setBrush(new Brush(shape, screen, drag.start));
@@ -81,11 +83,11 @@ export function listenToPointers(panel: Panel, { session }: Context): void {
   canvas.addEventListener("pointerup", (event) => {
     pointers.delete(event.pointerId);
     if (drag && panel.brush) session.select(brushed(drag, panel.brush));
-    else if (drag && !drag.begun && !drag.dismisses && event.button === 0) {
+    else if (drag && !drag.begun && !drag.closedMenu && event.button === 0) {
       const touch = event.pointerType === "touch";
       const node = panel.nodeAt(drag.start, touch ? 12 : 3);
-      if (touch) panel.point(node);
-      // A stray click while panning should not cost the selection.
+      if (touch) panel.hover(node);
+      // With the move tool, a click on no node keeps the selection.
       if (node !== null || !drag.moves) {
         session.select(combine(drag.before, drag.mode, (other) => other === node));
       }
@@ -100,7 +102,7 @@ export function listenToPointers(panel: Panel, { session }: Context): void {
   });
 
   canvas.addEventListener("pointerleave", (event) => {
-    if (event.pointerType !== "touch") panel.point(null);
+    if (event.pointerType !== "touch") panel.hover(null);
   });
 
   canvas.addEventListener("keydown", (event) => {

@@ -1,6 +1,6 @@
 import { combine, modeOf } from "../state/selection";
 import type { Context } from "./context";
-import type { Panel } from "./panel";
+import type { Viewport } from "./viewport";
 
 const ARROWS: Record<string, [number, number]> = {
   ArrowLeft: [-1, 0],
@@ -12,22 +12,21 @@ const ZOOMS: Record<string, number> = { "+": 1.5, "=": 1.5, "-": 1 / 1.5 };
 const STEP_PIXELS = 40;
 
 /** The nearest node on screen that lies in a direction from another. */
-function nextNode({ picture }: Panel, from: number, [dx, dy]: [number, number]): number {
+function nextNode({ picture }: Viewport, from: number, [dx, dy]: [number, number]): number {
   if (!picture) return from;
   const { x, y } = picture.screen;
-  const { width, height } = picture.camera;
   let [best, least] = [from, Number.POSITIVE_INFINITY];
   for (let i = 0; i < x.length; i++) {
     const along = (x[i] - x[from]) * dx + (y[i] - y[from]) * dy;
     const cost = along + 2 * Math.abs((x[i] - x[from]) * dy - (y[i] - y[from]) * dx);
-    const visible = x[i] >= 0 && x[i] <= width && y[i] >= 0 && y[i] <= height;
+    const visible = picture.camera.inView(picture.screen, i);
     if (along > 0.5 && cost < least && visible) [best, least] = [i, cost];
   }
   return best;
 }
 
-/** A panel by keyboard: arrows walk over the nodes, Enter selects, and Ctrl+arrows move. */
-export function listenToKeys(panel: Panel, { session }: Context): void {
+/** The keyboard on a panel: arrows go from node to node, Enter selects, and Ctrl+arrows pan. */
+export function listenToKeys(panel: Viewport, { session }: Context): void {
   panel.canvas.addEventListener("keydown", (event) => {
     const { key } = event;
     const { hover, weights } = session.state;
@@ -36,7 +35,7 @@ export function listenToKeys(panel: Panel, { session }: Context): void {
       const [dx, dy] = ARROWS[key];
       panel.drag(-dx * STEP_PIXELS, -dy * STEP_PIXELS, event.shiftKey);
     } else if (key in ARROWS) {
-      panel.point(hover ? nextNode(panel, hover.node, ARROWS[key]) : (panel.prominent[0] ?? 0));
+      panel.hover(hover ? nextNode(panel, hover.node, ARROWS[key]) : (panel.prominent[0] ?? 0));
     } else if ((key === "Enter" || key === " ") && hover) {
       session.select(combine(weights, modeOf(event), (node) => node === hover.node));
     } else if (key in ZOOMS && !command) panel.zoom(ZOOMS[key]);
@@ -44,5 +43,5 @@ export function listenToKeys(panel: Panel, { session }: Context): void {
     else return;
     event.preventDefault();
   });
-  panel.canvas.addEventListener("blur", () => panel.point(null));
+  panel.canvas.addEventListener("blur", () => panel.hover(null));
 }

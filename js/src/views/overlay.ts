@@ -6,7 +6,7 @@ import { cell, displayName, formatNumber, labelOf, shortened } from "../state/na
 import type { State } from "../state/session";
 import type { Brush } from "./brush";
 
-const LIT_NEIGHBOURS = 1500;
+const HIGHLIGHTED_NEIGHBOURS = 1500;
 const TOOLTIP_COLUMNS = 9;
 
 function drawBrush(context: CanvasRenderingContext2D, brush: Brush, { theme }: Picture): void {
@@ -22,9 +22,9 @@ function drawBrush(context: CanvasRenderingContext2D, brush: Brush, { theme }: P
 
 function drawHover(context: CanvasRenderingContext2D, state: State, picture: Picture): void {
   if (!state.hover) return;
-  const { screen, theme, colors, sizing, magnify } = picture;
+  const { screen, theme, coloring, sizing, nodeScale } = picture;
   const { node } = state.hover;
-  const neighbours = state.hover.neighbours.slice(0, LIT_NEIGHBOURS);
+  const neighbours = state.hover.neighbours.slice(0, HIGHLIGHTED_NEIGHBOURS);
   context.lineWidth = neighbours.length > 40 ? 0.7 : 1.2;
   context.strokeStyle = css(theme.ink, neighbours.length > 40 ? 0.3 : 0.55);
   context.beginPath();
@@ -34,13 +34,13 @@ function drawHover(context: CanvasRenderingContext2D, state: State, picture: Pic
   }
   context.stroke();
   context.strokeStyle = css(theme.ink);
-  for (const lit of [...neighbours, node]) {
-    const radius = Math.max(2, sizing.radii[lit] * magnify) + (lit === node ? 2.5 : 0);
+  for (const marked of [...neighbours, node]) {
+    const radius = Math.max(2, sizing.radii[marked] * nodeScale) + (marked === node ? 2.5 : 0);
     context.beginPath();
-    context.arc(screen.x[lit], screen.y[lit], radius, 0, 2 * Math.PI);
-    context.fillStyle = css(colors[lit]);
+    context.arc(screen.x[marked], screen.y[marked], radius, 0, 2 * Math.PI);
+    context.fillStyle = css(coloring.colors[marked]);
     context.fill();
-    context.lineWidth = lit === node ? 2 : 0.8;
+    context.lineWidth = marked === node ? 2 : 0.8;
     context.stroke();
   }
 }
@@ -69,7 +69,7 @@ function describe(state: State, node: number): HTMLElement[] {
   return [h("strong", {}, shortened(name, 120)), h("dl", {}, ...cells)];
 }
 
-/** What lies over a picture and changes faster than it: the brush, the hover and its tooltip. */
+/** What lies over a picture and changes more often: the brush, the hover and its tooltip. */
 export class Overlay {
   readonly canvas = h("canvas", { class: "sw-overlay", "aria-hidden": "true", hidden: "" });
   readonly tooltip = h("div", {

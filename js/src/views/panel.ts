@@ -1,12 +1,15 @@
 import { beforePaint, h, iconButton, onResize } from "../controls/dom";
-import { Camera, type Extent, extentOf } from "../render/camera";
-import { type Box, boxOf, placeLabels } from "../render/labels";
+import { Camera } from "../render/camera";
+import type { Guides } from "../render/guides";
+import { type Box, placeLabels, type ViewKind } from "../render/labels";
+import { nodeScale } from "../render/nodes";
 import { Painter } from "../render/painter";
-import type { Line, Picture, Text } from "../render/picture";
-import { displayName, shortened } from "../state/names";
+import type { Picture } from "../render/picture";
+import { type Extent, extentOf, type Projection } from "../render/projection";
+import { DEFAULTS } from "../shared";
 import { neighbours, tally } from "../state/selection";
 import type { State } from "../state/session";
-import { UNZOOMED, type Zoom } from "../state/settings";
+import type { Zoom } from "../state/settings";
 import type { Points } from "../state/steady";
 import { remembered } from "../state/store";
 import type { Brush, Pixel } from "./brush";
@@ -14,52 +17,47 @@ import type { Context } from "./context";
 import { listenToPointers } from "./gestures";
 import { listenToKeys } from "./keys";
 import { Overlay } from "./overlay";
+import type { Viewport } from "./viewport";
 
-/** Up to this many nodes, every one is labelled that has room. */
-export const FEW_NODES = 120;
+/** The size of the corner that the zoom buttons cover. */
+export const ZOOM_BUTTONS = { width: 24, height: 102 };
 
-/** The corner that the zoom buttons take. */
-export const ZOOMER = { width: 24, height: 102 };
-
+/** A view counts as still once it has not moved for this long. */
 const REST_MS = 160;
 
-/** What a panel has to draw, in the picture's own units. */
-export interface Content {
-  points: Points;
+/** What a panel has to draw, in data coordinates. */
+interface Content extends Projection {
   weights: Float64Array;
-  extent: Extent;
   land: Float32Array[];
-  depthOrder: Int32Array | null;
   edges: boolean;
-  /** It is on its way somewhere, and wants another paint. */
+  /** The nodes are still moving, so the panel has to paint again. */
   animating: boolean;
 }
 
-/** What tells the network view from the Slepian view. */
-export interface Subject {
+/** What differs between the network view and the Slepian view. */
+interface PanelSpec {
   name: string;
-  zoomKey: "network_zoom" | "slepian_zoom";
+  kind: ViewKind;
   /** The keys of the state that `content` reads. */
   keys: (keyof State)[];
   content(now: number): Content | null;
-  guides(camera: Camera): { lines: Line[]; texts: Text[] };
-  /** The nodes that most deserve a label. */
+  guides(camera: Camera, content: Content): Guides;
+  /** The nodes to label, most prominent first. */
   prominent(screen: Points, camera: Camera, weights: Float64Array): number[];
-  /** How many labels a large graph gets for each 100,000 px². */
-  labelDensity: { names: number; numbers: number };
-  /** Take a drag for itself, as a view in space does to turn. */
-  turn?(dx: number, dy: number): boolean;
+  /** Rotates the view for a drag, if it can be rotated, and returns whether it did. */
+  rotate?(dx: number, dy: number): boolean;
   reset?(): void;
 }
 
 /** One of the two large views: its canvas, its camera and what the pointer does there. */
-export class Panel {
+export class Panel implements Viewport {
   readonly canvas: HTMLCanvasElement;
   readonly element: HTMLElement;
   picture: Picture | null = null;
   prominent: number[] = [];
   brush: Brush | null = null;
 
+  private readonly zoomKey: `${ViewKind}_zoom`;
   private readonly overlay = new Overlay();
   private readonly painter: Painter;
   private readonly repaint: () => void;
@@ -72,27 +70,30 @@ export class Panel {
   private readonly camera = remembered((extent: Extent, zoom: Zoom, size: Pixel) => {
     return new Camera(extent, zoom, ...size);
   });
-  private readonly project = remembered((camera: Camera, points: Points) => camera.project(points));
+  private readonly toPixels = remembered((camera: Camera, points: Points) =>
+    camera.toPixels(points),
+  );
 
   constructor(
-    private readonly subject: Subject,
+    private readonly spec: PanelSpec,
     private readonly context: Context,
   ) {
-    const { session, look, signal } = context;
-    const { name, zoomKey, keys } = subject;
+    const { session, style, signal } = context;
+    const { name, kind, keys } = spec;
+    this.zoomKey = `${kind}_zoom`;
     this.canvas = h("canvas", { role: "img", "aria-label": name, tabindex: 0 });
     this.painter = new Painter(this.canvas);
     const frame = iconButton("target", "Zoom to the selection", () => this.frameSelection());
-    const zoomer = h(
+    const zoomButtons = h(
       "div",
-      "sw-zoomer",
+      "sw-zoom-buttons",
       frame,
       iconButton("plus", "Zoom in", () => this.zoom(1.5), "Zoom in (Ctrl+scroll or pinch)"),
       iconButton("minus", "Zoom out", () => this.zoom(1 / 1.5)),
       iconButton("reset", "Reset the view", () => this.reset()),
     );
     const { canvas, tooltip } = this.overlay;
-    this.element = h("div", "sw-stage", this.canvas, canvas, zoomer, tooltip);
+    this.element = h("div", "sw-panel", this.canvas, canvas, zoomButtons, tooltip);
     const paintIfStale = () => this.stale && this.paint(performance.now());
     const beforeNextFrame = beforePaint(signal, paintIfStale);
     this.repaint = () => {
@@ -106,10 +107,10 @@ export class Panel {
       // This runs just before the browser paints, so the picture is never a frame late.
       this.paint(performance.now());
     });
-    const drawn: (keyof State)[] = [zoomKey, "label", "columns", "edges", "edgeList"];
+    const drawn: (keyof State)[] = [this.zoomKey, "label", "columns", "edges", "edgeList"];
     session.watch([...drawn, ...keys], signal, this.repaint);
-    look.watch(["theme", "coloring", "sizing"], signal, this.repaint);
-    // A solution comes between the browser's frames, so it is drawn in the wait for the next.
+    style.watch(["theme", "coloring", "sizing"], signal, this.repaint);
+    // A solution arrives between animation frames. Painting it at once saves waiting for the next.
     session.watch(["shown"], signal, () => queueMicrotask(paintIfStale));
     session.watch(["hover"], signal, this.repaintOverlay);
     session.watch(["weights"], signal, () => {
@@ -128,15 +129,14 @@ export class Panel {
     this.repaintOverlay();
   }
 
-  /** The node under a pixel, or within `slack` pixels of its rim. */
   nodeAt([atX, atY]: Pixel, slack: number): number | null {
     if (!this.picture) return null;
-    const { screen, sizing, magnify } = this.picture;
+    const { screen, sizing, nodeScale } = this.picture;
     let best: number | null = null;
     let least = Number.POSITIVE_INFINITY;
     for (let i = 0; i < screen.x.length; i++) {
       const square = (screen.x[i] - atX) ** 2 + (screen.y[i] - atY) ** 2;
-      if (square < least && square <= (sizing.radii[i] * magnify + slack) ** 2) {
+      if (square < least && square <= (sizing.radii[i] * nodeScale + slack) ** 2) {
         best = i;
         least = square;
       }
@@ -144,7 +144,7 @@ export class Panel {
     return best;
   }
 
-  point(node: number | null): void {
+  hover(node: number | null): void {
     const { session } = this.context;
     const { hover, edgeList } = session.state;
     this.pointed = node !== null;
@@ -159,13 +159,13 @@ export class Panel {
   }
 
   drag(dx: number, dy: number, alwaysPan: boolean): void {
-    if (!alwaysPan && this.subject.turn?.(dx, dy)) this.keepMoving();
+    if (!alwaysPan && this.spec.rotate?.(dx, dy)) this.markMoving();
     else this.zoom(1, undefined, dx, dy);
   }
 
   reset(): void {
-    this.subject.reset?.();
-    this.moveTo(UNZOOMED);
+    this.spec.reset?.();
+    this.moveTo(DEFAULTS[this.zoomKey]);
   }
 
   private frameSelection(): void {
@@ -176,12 +176,12 @@ export class Panel {
   }
 
   private moveTo(zoom: Zoom): void {
-    this.keepMoving();
-    this.context.session.change({ [this.subject.zoomKey]: zoom });
+    this.markMoving();
+    this.context.session.change({ [this.zoomKey]: zoom });
   }
 
-  /** Edges are thinned until the view has been still for a moment. */
-  private keepMoving(): void {
+  /** Only a sample of the edges is drawn until the view has been still for a moment. */
+  private markMoving(): void {
     clearTimeout(this.restTimer);
     this.restTimer = window.setTimeout(() => {
       this.restTimer = 0;
@@ -190,7 +190,7 @@ export class Panel {
   }
 
   private currentCamera(): Camera | null {
-    const zoom = this.context.session.state[this.subject.zoomKey];
+    const zoom = this.context.session.state[this.zoomKey];
     return this.content && this.camera(this.content.extent, zoom, this.size);
   }
 
@@ -198,70 +198,37 @@ export class Panel {
     this.stale = false;
     if (this.size[0] === 0 || this.size[1] === 0) return;
     const { state } = this.context.session;
-    const { theme, coloring, sizing } = this.context.look.state;
-    this.content = this.subject.content(now);
+    this.content = this.spec.content(now);
     const { content } = this;
     const camera = this.currentCamera();
     if (!content || !camera) return;
-    const screen = this.project(camera, content.points);
-    // A map leaves much of the view to the sea, so its nodes lie closer.
-    const roominess =
-      Math.sqrt(Math.sqrt(camera.width * camera.height) / 470) *
-      (content.land.length && state.weights.length > 400 ? 0.78 : 1);
-    const { lines, texts } = this.subject.guides(camera);
+    const { depthOrder, weights, land } = content;
+    const screen = this.toPixels(camera, content.points);
+    const { lines, labels } = this.spec.guides(camera, content);
     this.picture = {
+      ...this.context.style.state,
       camera,
-      theme,
       screen,
-      sizing,
-      colors: coloring.colors,
-      magnify:
-        roominess * Math.min(2.2, camera.zoom[0] ** (state.weights.length > 400 ? 0.3 : 0.1)),
-      depthOrder: content.depthOrder,
-      weights: content.weights,
+      nodeScale: nodeScale(camera, weights.length, land.length > 0),
+      depthOrder,
+      weights,
       edges: content.edges && state.edges ? state.edgeList : null,
-      land: content.land,
+      land,
       guides: lines,
-      texts,
+      labels,
     };
-    texts.push(...this.labels(this.picture));
-    const ghost = this.brush && this.brush.screen !== screen ? this.brush.screen : null;
-    this.painter.paint(this.picture, this.restTimer !== 0, ghost);
+    const { width, height } = camera;
+    const buttons: Box = [width - ZOOM_BUTTONS.width, height - ZOOM_BUTTONS.height, width, height];
+    this.prominent = this.spec.prominent(screen, camera, weights);
+    labels.push(...placeLabels(this.picture, state, this.spec.kind, this.prominent, [buttons]));
+    const before = this.brush && this.brush.screen !== screen ? this.brush.screen : null;
+    this.painter.paint(this.picture, this.restTimer !== 0, before);
     this.paintOverlay();
     if (content.animating) this.repaint();
-  }
-
-  private labels({ screen, camera, sizing, magnify, weights, texts }: Picture): Text[] {
-    const { state } = this.context.session;
-    const { width, height } = camera;
-    const few = weights.length <= FEW_NODES;
-    const selecting = tally(weights).count > 0;
-    const zoomer: Box = [width - ZOOMER.width, height - ZOOMER.height, width, height];
-    // On a large graph, bare node numbers tell little.
-    const numbered = state.label === null && !Array.isArray(state.graph?.labels);
-    const density = this.subject.labelDensity[numbered ? "numbers" : "names"];
-    this.prominent = this.subject.prominent(screen, camera, weights);
-    return placeLabels({
-      screen,
-      candidates: this.prominent,
-      most: few ? FEW_NODES : Math.round((density * width * height) / 1e5),
-      spacing: few ? 11 : 20,
-      away: this.subject.zoomKey === "slepian_zoom" ? [camera.x(0), camera.y(0)] : [0, height],
-      frame: [0, 0, width, height],
-      taken: [zoomer, ...texts.map(boxOf)],
-      radius: (node) => sizing.radii[node] * magnify * (weights[node] > 0 ? 1.25 : 1),
-      name: (node) => shortened(displayName(state, node), 22),
-      strong: (node) => !selecting || weights[node] > 0,
-    });
   }
 
   private paintOverlay(): void {
     const { state } = this.context.session;
     if (this.picture) this.overlay.paint(state, this.picture, this.brush, this.pointed);
   }
-}
-
-/** Whether a node lies within the camera's view. */
-export function inView({ x, y }: Points, { width, height }: Camera, node: number): boolean {
-  return x[node] >= 0 && x[node] <= width && y[node] >= 0 && y[node] <= height;
 }

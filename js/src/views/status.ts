@@ -1,33 +1,14 @@
 import { beforePaint, button, h, iconButton, setText } from "../controls/dom";
+import { concentratedCount, statusLine } from "../render/text";
 import { CONCENTRATED } from "../solver/criteria";
-import { formatCount, subscripted } from "../state/names";
+import { subscripted } from "../state/names";
 import { same, tally } from "../state/selection";
 import type { Session, Shown, State } from "../state/session";
 import { shadeOf } from "../state/solving";
 import type { Context } from "./context";
 
 /** A wait is explained only once it is long enough to be noticed. */
-const PATIENCE_MS = 1000;
-
-function concentratedIn({ frame }: Shown): number {
-  return frame.concentrations.filter((mu) => mu > CONCENTRATED).length;
-}
-
-export function statusText(shown: Shown): string {
-  const { frame, weights, criterion } = shown;
-  const { count, total } = tally(weights);
-  const weighted = total === count ? "" : `, weighted (Σ = ${total.toFixed(1)})`;
-  const head = `${formatCount(count)} of ${formatCount(weights.length)} nodes${weighted} · W = ${frame.bandwidth}`;
-  if (count === 0) return `${head} · the global view`;
-  const shannon = frame.shannonNumber;
-  return [
-    head,
-    `${concentratedIn(shown)} concentrated (μ > ½)`,
-    `Shannon number ${shannon < 0.095 ? shannon.toPrecision(1) : shannon.toFixed(1)}`,
-    `μ₁ = ${frame.concentrations[0].toFixed(3)}`,
-    ...{ concentration: [], local: ["local modes"], distance: ["embedded distance"] }[criterion],
-  ].join(" · ");
-}
+const NOTICEABLE_WAIT_MS = 1000;
 
 /** The same cases as Python's `spectral.advice`, whose sentences come with the basis. */
 function adviceFor(shown: Shown, { session }: Context): string | null {
@@ -36,7 +17,7 @@ function adviceFor(shown: Shown, { session }: Context): string | null {
   if (shown.frame.bandwidth > (basis.lastPositive ?? Number.POSITIVE_INFINITY)) {
     return basis.advice.pastPositive;
   }
-  if (tally(shown.weights).count === 0 || concentratedIn(shown) > 0) return null;
+  if (tally(shown.weights).count === 0 || concentratedCount(shown.frame) > 0) return null;
   const heavy = shown.weights.some((weight) => weight > CONCENTRATED);
   return heavy ? basis.advice.unconcentrated : basis.advice.lightWeights;
 }
@@ -65,8 +46,8 @@ function awaited({ state, bandwidths }: Session, overdue: boolean): string | nul
   return behind && overdue && !brushing ? `Solving at W = ${bandwidth}` : null;
 }
 
-/** How to read the frame, for when there is nothing to warn of. */
-function readingOf({ frame, weights }: Shown): string {
+/** A hint on reading the picture, shown when there is no warning. */
+function hintFor({ frame, weights }: Shown): string {
   if (tally(weights).count === 0)
     return "Nothing is selected. Draw around nodes in either view, or find them by name.";
   if (frame.fragile)
@@ -74,7 +55,7 @@ function readingOf({ frame, weights }: Shown): string {
   return "Lower W to see where the selection sits in the whole graph; raise it to open up its own communities.";
 }
 
-/** The line that describes the frame on screen, and under it advice, progress or a refusal. */
+/** The line that describes the frame on screen, and under it advice, progress or an error. */
 export function statusArea(context: Context): HTMLElement {
   const { session, signal } = context;
   const line = h("div", { class: "sw-status", role: "status" });
@@ -88,20 +69,20 @@ export function statusArea(context: Context): HTMLElement {
   const update = (overdue: boolean) => {
     const { shown, work, notice } = session.state;
     clearTimeout(timer);
-    if (!overdue) timer = window.setTimeout(() => update(true), PATIENCE_MS);
-    setText(line, shown ? statusText(shown) : "Loading…");
+    if (!overdue) timer = window.setTimeout(() => update(true), NOTICEABLE_WAIT_MS);
+    setText(line, shown ? statusLine(shown) : "Loading…");
     const waiting = work?.task ?? awaited(session, overdue);
     const advice = shown && (absentVector(shown, session.state) ?? adviceFor(shown, context));
     const fragile = shown?.frame.fragile && !waiting && !notice && !advice;
-    setText(sentence, notice ?? waiting ?? advice ?? (shown ? readingOf(shown) : ""));
-    note.classList.toggle("sw-refusal", notice !== null);
+    setText(sentence, notice ?? waiting ?? advice ?? (shown ? hintFor(shown) : ""));
+    note.classList.toggle("sw-error", notice !== null);
     local.hidden = !fragile;
     dismiss.hidden = notice === null;
     bar.hidden = !waiting || notice !== null;
     if (work?.fraction) bar.value = work.fraction;
     else bar.removeAttribute("value");
   };
-  // In step with the panels' paints, so that the line never runs ahead of the picture.
+  // The line is updated when the panels paint, so that it always describes the picture.
   const keys = [
     "shown",
     "work",

@@ -5,39 +5,44 @@ from typing import Any
 import numpy as np
 from matplotlib.artist import Artist, allow_rasterization
 from matplotlib.axes import Axes
+from matplotlib.backend_bases import RendererBase
 from matplotlib.font_manager import FontProperties
 from matplotlib.text import Text
 from matplotlib.textpath import text_to_path
 
-from slepwidget.plot import theme
 from slepwidget.plot.fonts import families_for
-from slepwidget.plot.labels import FONT_SIZE, Label, Named, place_labels
-from slepwidget.plot.picture import Picture
-from slepwidget.plot.placing import Camera
+from slepwidget.plot.render.camera import Camera
+from slepwidget.plot.render.labels import Named, place_labels
+from slepwidget.plot.render.picture import Picture
+from slepwidget.plot.render.text import Label
+from slepwidget.scene.shared import LABELS, LIGHT
 
 # One of the explorer's pixels, in points on paper.
-PIXEL = 0.66
+POINTS_PER_PIXEL = 0.66
+FONT_POINTS = LABELS["font_size"] * POINTS_PER_PIXEL
 
 
-def style(text: str, color: str = theme.INK) -> dict[str, Any]:
-    """The properties of a small text."""
-    font = FontProperties(size=FONT_SIZE * PIXEL)
+def text_style(text: str, color: str = LIGHT.ink) -> dict[str, Any]:
+    """matplotlib's properties for a text, with fonts that have its characters."""
+    font = FontProperties(size=FONT_POINTS)
     font.set_family([*font.get_family(), *families_for(text)])
     return {"fontproperties": font, "color": color, "parse_math": False, "usetex": False}
 
 
 def text_width(text: str) -> float:
-    """In the explorer's pixels."""
-    font = style(text)["fontproperties"]
-    return text_to_path.get_text_width_height_descent(text, font, ismath=False)[0] / PIXEL
+    """The text's width in the explorer's pixels."""
+    font = text_style(text)["fontproperties"]
+    return (
+        text_to_path.get_text_width_height_descent(text, font, ismath=False)[0] / POINTS_PER_PIXEL
+    )
 
 
-def size_of(ax: Axes) -> np.ndarray:
+def size_in_pixels(ax: Axes) -> np.ndarray:
     """The width and height of the axes, in the explorer's pixels."""
-    return np.array(ax.bbox.size) * 72 / ax.figure.dpi / PIXEL
+    return np.array(ax.bbox.size) * 72 / ax.figure.dpi / POINTS_PER_PIXEL
 
 
-class Names(Artist):
+class LabelsArtist(Artist):
     """A view's labels. They are placed as it is drawn, so they stay apart at any size or zoom."""
 
     zorder = 4
@@ -52,11 +57,11 @@ class Names(Artist):
         return list(self._texts)
 
     @allow_rasterization
-    def draw(self, renderer: Any) -> None:
+    def draw(self, renderer: RendererBase) -> None:
         ax = self.axes
         if not self.get_visible() or not isinstance(ax, Axes):
             return
-        size, limits = size_of(ax), ax.viewLim
+        size, limits = size_in_pixels(ax), ax.viewLim
         camera = Camera(limits.get_points().mean(axis=0), size[0] / abs(limits.width), size)
         labels = place_labels(self._picture, camera, text_width, self._named)
         self._texts = [self._text(ax, label, size) for label in labels]
@@ -66,13 +71,14 @@ class Names(Artist):
 
     @staticmethod
     def _text(ax: Axes, label: Label, size: np.ndarray) -> Text:
+        opacity = LABELS["background_opacity"]
         text = Text(
             label.x / size[0],
             1 - (label.y + 4) / size[1],
             label.text,
             transform=ax.transAxes,
-            bbox={"boxstyle": "round,pad=0.06", "fc": theme.PAPER, "lw": 0, "alpha": 0.72},
-            **style(label.text, theme.INK if label.strong else theme.MUTED),
+            bbox={"boxstyle": "round,pad=0.06", "fc": LIGHT.paper, "lw": 0, "alpha": opacity},
+            **text_style(label.text, LIGHT.ink if label.strong else LIGHT.muted),
         )
         text.set_figure(ax.figure)
         return text

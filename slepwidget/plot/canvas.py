@@ -1,4 +1,4 @@
-"""Smooth drawing with Pillow, which is ready long before matplotlib has been imported."""
+"""Antialiased drawing with Pillow, which takes far less time to import than matplotlib."""
 
 import re
 from collections.abc import Sequence
@@ -9,11 +9,12 @@ from pathlib import Path
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
-from slepwidget.plot import theme
-from slepwidget.plot.labels import FONT_SIZE
+from slepwidget.plot.render.colors import rgb
+from slepwidget.scene.shared import LABELS, LIGHT
 
+FONT_SIZE = int(LABELS["font_size"])
 # Pillow draws shapes with hard edges, so they are drawn this much larger and then reduced.
-FINE = 2
+_OVERSAMPLING = 2
 _RARE_LETTER = re.compile("[\u0700-\u1cff\u2c00-\U0010ffff]")
 
 
@@ -27,7 +28,7 @@ def font(size: int = FONT_SIZE, bold: bool = False) -> ImageFont.FreeTypeFont:
 
 
 def font_for(text: str) -> ImageFont.FreeTypeFont:
-    """Only a text in a script that the usual font may lack is worth a search for another."""
+    """The usual font. Another is searched for only if the text is in a script that it may lack."""
     if not _RARE_LETTER.search(text):
         return font()
     from slepwidget.plot.fonts import families_for, font_file
@@ -47,54 +48,55 @@ def text_width(text: str) -> float:
     return font_for(text).getlength(text)
 
 
-def ink(color: str | np.ndarray, alpha: float = 1.0) -> tuple[int, ...]:
-    channels = theme.rgb(color) if isinstance(color, str) else color
+def rgba(color: str | np.ndarray, alpha: float = 1.0) -> tuple[int, ...]:
+    """A colour as the four bytes that Pillow takes."""
+    channels = rgb(color) if isinstance(color, str) else color
     return tuple(round(255 * value) for value in (*channels, alpha))
 
 
-class Pen:
-    """Shapes on white paper, placed in the pixels of the finished image."""
+class RasterCanvas:
+    """A white image to draw on. Coordinates are pixels of the finished image."""
 
     def __init__(self, width: int, height: int) -> None:
-        self._image = Image.new("RGB", (FINE * width, FINE * height), theme.PAPER)
+        self._image = Image.new("RGB", (_OVERSAMPLING * width, _OVERSAMPLING * height), LIGHT.paper)
         self._draw = ImageDraw.Draw(self._image, "RGBA")
         self._texts: list[tuple[float, float, str, str, ImageFont.FreeTypeFont]] = []
 
     def box(self, corners: Sequence[float], color: tuple[int, ...]) -> None:
-        left, top, right, bottom = (round(FINE * value) for value in corners)
+        left, top, right, bottom = (round(_OVERSAMPLING * value) for value in corners)
         self._draw.rectangle((left, top, max(left, right - 1), max(top, bottom - 1)), color)
 
-    def shape(self, points: np.ndarray, fill: str, outline: str) -> None:
-        self._draw.polygon((FINE * points).ravel().tolist(), fill, outline)
+    def polygon(self, points: np.ndarray, fill: str, outline: str) -> None:
+        self._draw.polygon((_OVERSAMPLING * points).ravel().tolist(), fill, outline)
 
     def lines(self, ends: np.ndarray, widths: np.ndarray, colors: np.ndarray) -> None:
         """Lines in RGBA colours from 0 to 1."""
-        strokes = np.maximum(1, np.round(FINE * widths)).astype(int).tolist()
-        places = (FINE * ends).reshape(-1, 4).tolist()
-        for place, color, stroke in zip(places, _inks(colors), strokes, strict=True):
+        strokes = np.maximum(1, np.round(_OVERSAMPLING * widths)).astype(int).tolist()
+        places = (_OVERSAMPLING * ends).reshape(-1, 4).tolist()
+        for place, color, stroke in zip(places, _as_bytes(colors), strokes, strict=True):
             self._draw.line(place, color, stroke)
 
     def discs(self, centres: np.ndarray, radii: np.ndarray, colors: np.ndarray) -> None:
         """Discs in RGBA colours from 0 to 1."""
-        across = np.maximum(2, np.round(2 * FINE * radii))[:, None]
-        corners = np.round(FINE * centres - across / 2)
+        across = np.maximum(2, np.round(2 * _OVERSAMPLING * radii))[:, None]
+        corners = np.round(_OVERSAMPLING * centres - across / 2)
         boxes = np.hstack([corners, corners + across - 1]).tolist()
-        for box, color in zip(boxes, _inks(colors), strict=True):
+        for box, color in zip(boxes, _as_bytes(colors), strict=True):
             self._draw.ellipse(box, color)
 
     def write(self, x: float, y: float, text: str, color: str, *, bold: bool = False) -> float:
-        """Text from the middle of its left side, over all shapes. Gives the x where it ends."""
+        """Text from the middle of its left side, over all shapes. Returns the x where it ends."""
         face = font(FONT_SIZE + 1, bold) if bold else font_for(text)
         self._texts.append((x, y, text, color, face))
         return x + face.getlength(text)
 
     def finished(self) -> Image.Image:
-        image = self._image.reduce(FINE)
+        image = self._image.reduce(_OVERSAMPLING)
         draw = ImageDraw.Draw(image)
         for x, y, text, color, face in self._texts:
             draw.text((round(x), round(y)), text, color, face, anchor="lm")
         return image
 
 
-def _inks(colors: np.ndarray) -> list[tuple[int, ...]]:
+def _as_bytes(colors: np.ndarray) -> list[tuple[int, ...]]:
     return list(map(tuple, np.round(255 * colors).astype(int).tolist()))

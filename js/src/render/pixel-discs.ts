@@ -2,11 +2,11 @@ import { mix, type Rgb } from "./colors";
 
 const OPAQUE = 0xff << 24;
 /** A disc's centre is placed to a quarter of a pixel, and its radius to an eighth. */
-const PLACES = 4;
-const RADII = 8;
+const SUBPIXELS = 4;
+const RADIUS_STEPS = 8;
 
-/** The pixels that a disc touches, from the one that holds its centre: dx, dy and 256ths covered. */
-function stamp(radius: number, x: number, y: number): Int32Array {
+/** For each pixel that a disc touches: dx and dy from the centre's pixel, and 256ths covered. */
+function coverageMask(radius: number, x: number, y: number): Int32Array {
   const reach = Math.ceil(radius + 1);
   const cells: number[] = [];
   for (let dy = -reach; dy <= reach; dy++) {
@@ -18,13 +18,13 @@ function stamp(radius: number, x: number, y: number): Int32Array {
   return Int32Array.from(cells);
 }
 
-const stamps: (Int32Array | undefined)[] = new Array(PLACES * PLACES * RADII * 32);
+const masks: (Int32Array | undefined)[] = new Array(SUBPIXELS * SUBPIXELS * RADIUS_STEPS * 32);
 
 /**
- * Smooth discs written straight into opaque pixels. Without a GPU this is several times
+ * Antialiased discs written straight into opaque pixels. Without a GPU this is several times
  * faster than canvas arcs, and it stays usable at a million nodes.
  */
-export class Discs {
+export class PixelDiscs {
   private readonly pixels: Int32Array;
   private readonly width: number;
   private readonly height: number;
@@ -35,27 +35,31 @@ export class Discs {
     this.height = image.height;
   }
 
-  draw(x: number, y: number, radius: number, color: Rgb, alpha: number): void {
-    if (radius >= 0.75) this.stamp(x, y, radius, color, (256 * alpha) | 0);
+  draw(x: number, y: number, radius: number, color: Rgb, opacity: number): void {
+    if (radius >= 0.75) this.drawMask(x, y, radius, color, (256 * opacity) | 0);
     else if (x >= 0 && x < this.width && y >= 0 && y < this.height) {
       const at = (y | 0) * this.width + (x | 0);
       const covered = Math.min(1, Math.PI * radius * radius);
-      this.pixels[at] = mix(this.pixels[at], color, (256 * alpha * covered) | 0) | OPAQUE;
+      this.pixels[at] = mix(this.pixels[at], color, (256 * opacity * covered) | 0) | OPAQUE;
     }
   }
 
-  private stamp(x: number, y: number, radius: number, color: Rgb, amount: number): void {
+  private drawMask(x: number, y: number, radius: number, color: Rgb, amount: number): void {
     const { pixels, width, height } = this;
     if (!(x > -radius && x < width + radius && y > -radius && y < height + radius)) return;
     const column = Math.floor(x) | 0;
     const row = Math.floor(y) | 0;
-    const across = ((x - column) * PLACES) | 0;
-    const down = ((y - row) * PLACES) | 0;
-    // Large discs come in half pixels, or zooming would fill the memory with stamps.
-    const size = radius < 4 ? (radius * RADII + 0.5) | 0 : (radius * RADII + 2) & ~3;
-    const key = (size * PLACES + down) * PLACES + across;
-    stamps[key] ??= stamp(size / RADII, (across + 0.5) / PLACES, (down + 0.5) / PLACES);
-    const cells = stamps[key];
+    const across = ((x - column) * SUBPIXELS) | 0;
+    const down = ((y - row) * SUBPIXELS) | 0;
+    // Large radii are rounded to half a pixel, or zooming would fill the memory with masks.
+    const size = radius < 4 ? (radius * RADIUS_STEPS + 0.5) | 0 : (radius * RADIUS_STEPS + 2) & ~3;
+    const key = (size * SUBPIXELS + down) * SUBPIXELS + across;
+    masks[key] ??= coverageMask(
+      size / RADIUS_STEPS,
+      (across + 0.5) / SUBPIXELS,
+      (down + 0.5) / SUBPIXELS,
+    );
+    const cells = masks[key];
     for (let k = 0; k < cells.length; k += 3) {
       const cellX = column + cells[k];
       const cellY = row + cells[k + 1];

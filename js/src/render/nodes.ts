@@ -1,0 +1,47 @@
+// Each node's disc: its order, radius, opacity and outline.
+import { forGraphSize, NODES } from "../shared";
+import { tally } from "../state/selection";
+import type { Camera } from "./camera";
+import { mix, type Rgb } from "./colors";
+import type { Picture } from "./picture";
+
+/** What multiplies every radius. It grows with the view's size and its zoom. */
+export function nodeScale(camera: Camera, nodes: number, isMap: boolean): number {
+  const sized = forGraphSize(nodes);
+  const view = Math.sqrt(Math.sqrt(camera.width * camera.height) / NODES.reference_view);
+  const zoom = Math.min(NODES.max_zoom_scale, camera.zoom[0] ** sized.zoom_power);
+  // Much of a map is sea, so its nodes lie closer together.
+  return view * zoom * (isMap ? sized.map_scale : 1);
+}
+
+type DrawNode = (node: number, radius: number, opacity: number, outline: Rgb | null) => void;
+
+/** Visit the nodes in drawing order. The selected ones come last, larger, opaque and outlined. */
+export function eachNode(picture: Picture, draw: DrawNode): void {
+  const { weights, sizing, nodeScale: scale, theme } = picture;
+  const [{ radii }, { colors }] = [sizing, picture.coloring];
+  const order = picture.depthOrder ?? sizing.order;
+  const nodes = weights.length;
+  const sized = forGraphSize(nodes);
+  const selecting = tally(weights).count > 0;
+  const faint = selecting ? sized.unselected_opacity : sized.opacity;
+  const shrink = selecting ? NODES.unselected_scale : 1;
+  const outlinedFrom = selecting ? Number.POSITIVE_INFINITY : NODES.outline_from_radius;
+  for (let k = 0; k < nodes; k++) {
+    const i = order ? order[k] : k;
+    if (weights[i] > 0) continue;
+    const radius = radii[i] * scale * shrink;
+    if (radius > outlinedFrom) draw(i, radius, 1, theme.paper);
+    else draw(i, radius, faint, null);
+  }
+  const ink = Math.round(256 * sized.outline_ink);
+  for (let k = 0; selecting && k < nodes; k++) {
+    const i = order ? order[k] : k;
+    const weight = weights[i];
+    if (weight === 0) continue;
+    const radius = radii[i] * scale * (shrink + sized.selected_growth * weight);
+    if (weight > 0.5 && radius > NODES.selected_outline_from_radius) {
+      draw(i, radius, 1, mix(colors[i], theme.ink, ink));
+    } else draw(i, radius, faint + (sized.selected_opacity - faint) * weight, null);
+  }
+}

@@ -1,0 +1,118 @@
+import { CAMERA, forGraphSize, UNPLACED } from "../shared";
+import type { Points } from "../state/steady";
+import type { Positions } from "../wire/parts";
+
+export interface Extent {
+  left: number;
+  right: number;
+  bottom: number;
+  top: number;
+}
+
+/** The box around the points that have a position and pass the test. */
+export function extentOf({ x, y }: Points, wanted?: (node: number) => boolean): Extent {
+  const far = Number.POSITIVE_INFINITY;
+  let [left, right, bottom, top] = [far, -far, far, -far];
+  for (let i = 0; i < x.length; i++) {
+    if (wanted && !wanted(i)) continue;
+    if (x[i] < left) left = x[i];
+    if (x[i] > right) right = x[i];
+    if (y[i] < bottom) bottom = y[i];
+    if (y[i] > top) top = y[i];
+  }
+  return left <= right ? { left, right, bottom, top } : { left: -1, right: 1, bottom: -1, top: 1 };
+}
+
+/** The largest distance of a point from the origin, or 1 if all lie on it. */
+export function farthest({ x, y }: Points): number {
+  let square = 0;
+  for (let i = 0; i < x.length; i++) square = Math.max(square, x[i] * x[i] + y[i] * y[i]);
+  return Math.sqrt(square) || 1;
+}
+
+/** The nodes' positions as points in a plane, with the box that a view shows. */
+export interface Projection {
+  points: Points;
+  extent: Extent;
+  depthOrder: Int32Array | null;
+  /** How many nodes have no position, and the top left corner of their rows. */
+  unplaced: { count: number; left: number; top: number } | null;
+}
+
+const DEPTH_STEPS = 512;
+
+/** Points in space, z up, as seen from a direction. The box holds them at any rotation. */
+function rotated(
+  [px, py, pz]: Float32Array[],
+  yaw: number,
+  pitch: number,
+): Omit<Projection, "unplaced"> {
+  const flat = extentOf({ x: px, y: py });
+  const upright = extentOf({ x: px, y: pz });
+  const middle = [flat.left + flat.right, flat.bottom + flat.top, upright.bottom + upright.top];
+  const [a, b] = [yaw, pitch].map((degrees) => (degrees * Math.PI) / 180);
+  const [cosA, sinA, cosB, sinB] = [Math.cos(a), Math.sin(a), Math.cos(b), Math.sin(b)];
+  const [x, y, depth] = [px, px, px].map(({ length }) => new Float32Array(length));
+  let square = 0;
+  for (let i = 0; i < px.length; i++) {
+    const dx = px[i] - middle[0] / 2;
+    const dy = py[i] - middle[1] / 2;
+    const dz = pz[i] - middle[2] / 2;
+    const away = dy * cosA - dx * sinA;
+    x[i] = dx * cosA + dy * sinA;
+    y[i] = dz * cosB + away * sinB;
+    depth[i] = away * cosB - dz * sinB;
+    square = Math.max(square, dx * dx + dy * dy + dz * dz || 0);
+  }
+  const radius = Math.sqrt(square) || 1;
+  // A counting sort is quick enough to keep rotation smooth on large meshes.
+  const step = (i: number) => ((1 - depth[i] / radius) * (DEPTH_STEPS / 2 - 1)) | 0;
+  const next = new Int32Array(DEPTH_STEPS + 1);
+  for (let i = 0; i < x.length; i++) next[step(i) + 1]++;
+  for (let k = 1; k < next.length; k++) next[k] += next[k - 1];
+  const depthOrder = new Int32Array(x.length);
+  for (let i = 0; i < x.length; i++) depthOrder[next[step(i)]++] = i;
+  const reach = CAMERA.space_reach * radius;
+  const extent = { left: -reach, right: reach, bottom: -reach, top: reach };
+  return { points: { x, y }, extent, depthOrder };
+}
+
+/** The network view's points. Those with no position are put in rows beneath the others. */
+export function project({ axes }: Positions, yaw: number, pitch: number): Projection {
+  const flat = { x: axes[0].slice(), y: axes[1].slice() };
+  const { points, extent, depthOrder } =
+    axes.length === 3
+      ? rotated(axes, yaw, pitch)
+      : { points: flat, extent: extentOf(flat), depthOrder: null };
+  let count = 0;
+  for (let i = 0; i < points.x.length; i++) if (Number.isNaN(points.x[i])) count++;
+  if (count === 0) return { points, extent, depthOrder, unplaced: null };
+
+  const side = Math.max(extent.right - extent.left, extent.top - extent.bottom) || 1;
+  const fewest = forGraphSize(points.x.length).unplaced_per_row;
+  const perRow = Math.max(fewest, Math.ceil(Math.sqrt(UNPLACED.aspect * count)));
+  const gap = side / perRow;
+  const unplaced = { count, left: extent.left, top: extent.bottom - UNPLACED.gap * side };
+  for (let i = 0, k = 0; i < points.x.length; i++) {
+    if (!Number.isNaN(points.x[i])) continue;
+    points.x[i] = unplaced.left + ((k % perRow) + 0.5) * gap;
+    points.y[i] = unplaced.top - (Math.floor(k / perRow) + UNPLACED.first_row) * gap;
+    k++;
+  }
+  const bottom = unplaced.top - Math.ceil(count / perRow) * gap;
+  const right = Math.max(extent.right, unplaced.left + Math.min(count, perRow) * gap);
+  return { points, extent: { ...extent, bottom, right }, depthOrder, unplaced };
+}
+
+/** The Slepian view's points, whose box always holds the origin. */
+export function aroundOrigin(points: Points): Projection {
+  const { left, right, bottom, top } = extentOf(points);
+  const { min, max } = Math;
+  const extent = {
+    left: min(left, 0),
+    right: max(right, 0),
+    bottom: min(bottom, 0),
+    top: max(top, 0),
+  };
+  return { points, extent, depthOrder: null, unplaced: null };
+}

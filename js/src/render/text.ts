@@ -1,0 +1,68 @@
+// The texts in a picture.
+import { CRITERION_NAMES, DEFAULTS, LABELS, TEXT_LENGTHS } from "../shared";
+import { CONCENTRATED } from "../solver/criteria";
+import type { Frame } from "../solver/types";
+import { displayName, formatCount, formatNumber, shortened, subscripted } from "../state/names";
+import { tally } from "../state/selection";
+import type { Shown, State } from "../state/session";
+
+export const FONT_FAMILY =
+  'system-ui, -apple-system, "Segoe UI", Roboto, Helvetica, Arial, sans-serif';
+export const FONT = `${LABELS.font_size}px ${FONT_FAMILY}`;
+
+/** A text placed by the middle of its left side, in pixels. A strong one is darker. */
+export interface Label {
+  text: string;
+  x: number;
+  y: number;
+  width: number;
+  strong: boolean;
+}
+
+const widths = new Map<string, number>();
+let measuring: CanvasRenderingContext2D | undefined;
+
+export function textWidth(text: string): number {
+  let width = widths.get(text);
+  if (width === undefined) {
+    if (!measuring) {
+      measuring = document.createElement("canvas").getContext("2d") as CanvasRenderingContext2D;
+      measuring.font = FONT;
+    }
+    if (widths.size > 5000) widths.clear();
+    width = measuring.measureText(text).width;
+    widths.set(text, width);
+  }
+  return width;
+}
+
+export function nodeName(state: State, node: number): string {
+  return shortened(displayName(state, node), TEXT_LENGTHS.node);
+}
+
+export function axisName({ frame, weights }: Shown, axis: "x" | "y"): string {
+  const { name, concentration } = frame[axis];
+  const energy = tally(weights).count > 0 ? `  μ = ${concentration.toFixed(3)}` : "";
+  return subscripted(name) + energy;
+}
+
+export function concentratedCount({ concentrations }: Frame): number {
+  return concentrations.filter((mu) => mu > CONCENTRATED).length;
+}
+
+/** The line under the explorer. */
+export function statusLine({ frame, weights, criterion }: Shown): string {
+  const { count, total } = tally(weights);
+  const weighted = total === count ? "" : `, weighted (Σ = ${total.toFixed(1)})`;
+  const nodes = `${formatCount(count)} of ${formatCount(weights.length)} nodes${weighted}`;
+  const facts = [nodes, `W = ${frame.bandwidth}`];
+  if (count === 0) return [...facts, "the global view"].join(" · ");
+  const shannon = frame.shannonNumber;
+  facts.push(
+    `${concentratedCount(frame)} concentrated (μ > ½)`,
+    `Shannon number ${shannon < 0.095 ? formatNumber(shannon, 1) : shannon.toFixed(1)}`,
+    `μ₁ = ${frame.concentrations[0].toFixed(3)}`,
+  );
+  if (criterion !== DEFAULTS.criterion) facts.push(CRITERION_NAMES[criterion].toLowerCase());
+  return facts.join(" · ");
+}

@@ -1,0 +1,56 @@
+"""Each node's disc: its order, radius, opacity and outline."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from slepwidget.plot.render.camera import Camera
+from slepwidget.plot.render.colors import mix, rgb
+from slepwidget.plot.render.picture import Picture
+from slepwidget.scene.shared import NODES, for_graph_size
+
+
+@dataclass(frozen=True, eq=False)
+class Discs:
+    """Nodes in drawing order. Colours are RGBA, and an outline that is absent has opacity 0."""
+
+    nodes: np.ndarray
+    radii: np.ndarray
+    colors: np.ndarray
+    outlines: np.ndarray
+
+
+def node_scale(picture: Picture, camera: Camera) -> float:
+    """What multiplies every radius. It grows with the view's size and its zoom."""
+    sized = for_graph_size(len(picture.scene.graph))
+    view = np.sqrt(np.sqrt(camera.size.prod()) / NODES["reference_view"])
+    zoom = min(NODES["max_zoom_scale"], picture.zoom[0] ** sized["zoom_power"])
+    # Much of a map is sea, so its nodes lie closer together.
+    return float(view * zoom * (sized["map_scale"] if picture.is_map else 1))
+
+
+def node_discs(picture: Picture, camera: Camera, nodes: np.ndarray | None = None) -> Discs:
+    """All nodes, or some. The selected ones come last, larger, opaque and outlined."""
+    style, selection = picture.style, picture.scene.lens.weights
+    nodes = np.arange(len(selection)) if nodes is None else nodes
+    radii, depths = style.sizing.radii(nodes), picture.projection.depths
+    order = np.lexsort((radii if depths is None else -depths[nodes], selection[nodes] > 0))
+    nodes, radii = nodes[order], radii[order] * node_scale(picture, camera)
+    weights, colors = selection[nodes], style.coloring.colors(nodes)
+    sized = for_graph_size(len(selection))
+    if selection.any():
+        radii = radii * (NODES["unselected_scale"] + sized["selected_growth"] * weights)
+        faint = sized["unselected_opacity"]
+        opacities = faint + (sized["selected_opacity"] - faint) * weights
+        outlined = (weights > 0.5) & (radii > NODES["selected_outline_from_radius"])
+        outlines = mix(colors, rgb(style.theme.ink), sized["outline_ink"])
+    else:
+        opacities = np.full(len(nodes), sized["opacity"])
+        outlined = radii > NODES["outline_from_radius"]
+        outlines = np.tile(rgb(style.theme.paper), (len(nodes), 1))
+    return Discs(
+        nodes,
+        radii,
+        np.column_stack([colors, np.where(outlined, 1, opacities)]).clip(0, 1),
+        np.column_stack([outlines, NODES["outline_opacity"] * outlined]).clip(0, 1),
+    )

@@ -1,0 +1,67 @@
+"""Chooses the colouring and the sizing that the view's settings ask for."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from slepwidget.plot.render.coloring import Coloring, by_angle, by_column, by_number, by_selection
+from slepwidget.plot.render.sizing import Sizing, by_distance, by_value, equal
+from slepwidget.plot.render.text import subscripted
+from slepwidget.scene import Scene
+from slepwidget.scene.columns import read_column
+from slepwidget.scene.shared import LIGHT, Theme
+
+
+@dataclass(frozen=True, eq=False)
+class NodeStyle:
+    """A scene's colours and sizes. Nothing is solved unless they depend on a vector."""
+
+    scene: Scene
+    theme: Theme = LIGHT
+
+    @cached_property
+    def directions(self) -> np.ndarray:
+        """Where the Slepian view's two axes point, one a row. Mirroring comes before turning."""
+        degrees, mirrored = self.scene.view.turn
+        cos, sin = np.cos(np.radians(degrees)), np.sin(np.radians(degrees))
+        return np.array([[cos, sin], [sin, -cos] if mirrored else [-sin, cos]]).round(15)
+
+    @cached_property
+    def points(self) -> np.ndarray:
+        """The nodes in the Slepian view, after its turn."""
+        frame = self.scene.frame
+        return (self.directions.T @ np.stack([frame.x.values, frame.y.values])).T
+
+    @cached_property
+    def distances(self) -> np.ndarray:
+        """Each node's distance from the centre of the Slepian view. The farthest has 1."""
+        frame = self.scene.frame
+        distances = np.sqrt(np.square(frame.x.values) + np.square(frame.y.values))
+        return distances / (distances.max() or 1)
+
+    @cached_property
+    def coloring(self) -> Coloring:
+        scene, color, theme = self.scene, self.scene.view.color, self.theme
+        if color is not None and color in scene.table.frame:
+            return by_column(read_column(scene.table.frame[color]), color, theme)
+        if color == "selection" or (color is None and not scene.bases):
+            return by_selection(scene.lens.weights, theme)
+        if (vector := scene.frame.shade) and (color is None or scene.shade):
+            return by_number(vector.values, subscripted(vector.name), theme)
+        return by_angle(self.points, self.distances, theme)
+
+    @cached_property
+    def sizing(self) -> Sizing:
+        view, table = self.scene.view, self.scene.table.frame
+        if view.size is not None and view.size in table:
+            numbers = read_column(table[view.size]).numbers
+            assert numbers is not None
+            return by_value(numbers, view.size)
+        colored_by_angle = view.color == "angle" and "angle" not in table
+        rule = view.size or ("radius" if colored_by_angle else "degree")
+        if rule == "radius":
+            return by_distance(self.distances)
+        if rule == "equal":
+            return equal(len(table))
+        return by_value(self.scene.graph.degrees, "degree")

@@ -1,0 +1,93 @@
+"""The texts in a picture."""
+
+import re
+from decimal import ROUND_HALF_UP, Context, Decimal
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from slepwidget.scene import Scene
+from slepwidget.scene.columns import is_numeric
+from slepwidget.scene.frame import NamedVector
+from slepwidget.scene.shared import CRITERION_NAMES, DEFAULTS, TEXT_LENGTHS
+
+_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+# XML cannot hold these characters, and fonts have no glyphs for them.
+_UNWRITABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]")
+
+
+class Label(NamedTuple):
+    """A text placed by the middle of its left side, in pixels. A strong one is darker."""
+
+    text: str
+    x: float
+    y: float
+    width: float
+    strong: bool = False
+
+
+def subscripted(name: str) -> str:
+    return name.translate(_SUBSCRIPTS)
+
+
+def shortened(text: str, length: int) -> str:
+    """A user's text on one line of at most `length` characters."""
+    return _UNWRITABLE.sub(" ", text if len(text) <= length else f"{text[: length - 1]}…")
+
+
+def format_number(value: float, digits: int = 5) -> str:
+    """`value` to `digits` significant digits. Halves round up, as they do in the browser."""
+    if float(value).is_integer() and abs(value) < 1e15:
+        text = str(int(value))
+    elif 1e-4 <= abs(value) < 1e9:
+        text = f"{Context(digits, ROUND_HALF_UP).create_decimal(value).normalize():f}"
+    else:
+        text = f"{Context(3, ROUND_HALF_UP).create_decimal(value):.2e}"
+    return text.replace("-", "−")
+
+
+def fixed(value: float, decimals: int) -> str:
+    """`value` with this many decimals. Halves round up, as they do in the browser."""
+    return str(Decimal(float(value)).quantize(Decimal(10) ** -decimals, ROUND_HALF_UP))
+
+
+def node_names(scene: Scene, nodes: np.ndarray) -> list[str]:
+    """What the nodes are called: their value in the label column, else their label."""
+    frame = scene.table.frame
+    names = [str(label) for label in frame.index[nodes].tolist()]
+    if scene.view.label is not None:
+        values = frame[scene.view.label].iloc[nodes]
+        numeric = is_numeric(values)
+        for at, (value, known) in enumerate(zip(values.tolist(), pd.notna(values), strict=True)):
+            if known and (not numeric or np.isfinite(float(value))):
+                names[at] = format_number(float(value)) if numeric else str(value)
+    return [shortened(name, TEXT_LENGTHS["node"]) for name in names]
+
+
+def axis_name(scene: Scene, vector: NamedVector) -> str:
+    energy = f"  μ = {fixed(vector.concentration, 3)}" if scene.lens.weights.any() else ""
+    return subscripted(vector.name) + energy
+
+
+def shannon_text(number: float) -> str:
+    digits = format_number(float(number), 1) if number < 0.095 else fixed(number, 1)
+    return f"Shannon number {digits}"
+
+
+def status_line(scene: Scene) -> str:
+    """The line under the explorer, followed by the operator."""
+    lens, slepians = scene.lens, scene.slepians
+    selected, total = np.count_nonzero(lens.weights), lens.weights.sum()
+    weighted = "" if total == selected else f", weighted (Σ = {fixed(total, 1)})"
+    facts = [f"{selected:,} of {len(lens.weights):,} nodes{weighted}", f"W = {lens.bandwidth}"]
+    if not selected:
+        return " · ".join([*facts, "the global view", lens.operator])
+    facts += [
+        f"{slepians.n_concentrated} concentrated (μ > ½)",
+        shannon_text(slepians.shannon_number),
+        f"μ₁ = {fixed(slepians.concentrations[0], 3)}",
+    ]
+    if slepians.criterion != DEFAULTS["criterion"]:
+        facts.append(CRITERION_NAMES[slepians.criterion].lower())
+    return " · ".join([*facts, lens.operator])
