@@ -1,4 +1,4 @@
-"""From a picture to a finding: a chance baseline, rankings of nodes, and signals on the nodes."""
+"""Analyses of Slepian vectors: a permutation test, rankings of nodes, and signals on the nodes."""
 
 from slepwidget.analysis.baseline import Chance, chance
 from slepwidget.analysis.rankings import core_and_fringe, reaching_in

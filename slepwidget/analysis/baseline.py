@@ -1,4 +1,4 @@
-"""Is a selection more concentrated than random ones like it?"""
+"""A permutation test of whether a selection is more concentrated than random ones like it."""
 
 from dataclasses import dataclass
 

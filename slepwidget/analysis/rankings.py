@@ -1,4 +1,4 @@
-"""Which nodes carry a selection's Slepian vectors, outside it and inside it."""
+"""Nodes ranked by their share of a selection's Slepian vectors, outside it and inside it."""
 
 from collections.abc import Hashable, Iterable
 
@@ -7,6 +7,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from slepwidget.analysis.arguments import check_slepians
+from slepwidget.arrays import batches
 from slepwidget.checks import whole_number
 from slepwidget.spectral import Slepians
 from slepwidget.spectral.concentration import concentration_matrix
@@ -16,7 +17,7 @@ from slepwidget.spectral.slepians import beside_node_columns
 _ROWS_AT_ONCE = 4096
 # A node with less energy in the band has only rounding errors there.
 _OUT_OF_BAND = 1e-16
-# Twins then keep their node order, whatever their rounding errors.
+# Shares are compared to this many decimals, so that equal ones stay in node order.
 _DECIMALS = 12
 
 
@@ -66,17 +67,19 @@ def core_and_fringe(slepians: Slepians, *, columns: str | Iterable[Hashable] = (
 
 
 def _ranked(slepians: Slepians, nodes: NDArray[np.intp]) -> pd.DataFrame:
-    """Indexed by position. For node i's row u of the band, Σₖ μₖᵖ sₖ(i)² is u Cᵖ uᵀ."""
+    """The scores of `nodes`, largest share first, indexed by position.
+
+    With u the row of node i in the first W eigenvectors, Σₖ μₖᵖ sₖ(i)² equals u Cᵖ uᵀ.
+    """
     basis, bandwidth = slepians.basis, slepians.bandwidth
     matrix = concentration_matrix(basis, slepians.weights, bandwidth)
     whole, inside, scaled = np.empty((3, len(nodes)))
-    for start in range(0, len(nodes), _ROWS_AT_ONCE):
-        some = slice(start, start + _ROWS_AT_ONCE)
+    for some in batches(len(nodes), _ROWS_AT_ONCE):
         rows = basis.vectors[nodes[some], :bandwidth]
-        images = rows @ matrix
+        products = rows @ matrix
         whole[some] = np.einsum("ij,ij->i", rows, rows)
-        inside[some] = np.einsum("ij,ij->i", images, rows)
-        scaled[some] = np.einsum("ij,ij->i", images, images)
+        inside[some] = np.einsum("ij,ij->i", products, rows)
+        scaled[some] = np.einsum("ij,ij->i", products, products)
     share = scaled / np.sum(matrix**2) if np.trace(matrix) > _OUT_OF_BAND else 0.0 * scaled
     ratio = np.divide(inside, whole, out=np.zeros(len(nodes)), where=whole > _OUT_OF_BAND)
     links = (basis.graph.adjacency @ slepians.weights)[nodes]

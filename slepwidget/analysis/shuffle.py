@@ -9,26 +9,26 @@ from numpy.typing import ArrayLike, NDArray
 
 from slepwidget.arrays import Floats
 
-_FEWEST = 8
+_SMALLEST_STRATUM = 8
 _EQUAL_DEGREE = 1e-9
 _KEY_BITS = 28
 
 
 class Shuffler:
-    """Deals a selection's weights out again among nodes of similar degree."""
+    """Permutes a selection's weights among nodes of similar degree."""
 
     def __init__(self, degrees: Floats, weights: Floats, seed: int = 0) -> None:
         strata = stratify(degrees, weights)
         nodes = np.flatnonzero(np.bincount(strata, weights)[strata] > 0)
         self._nodes = nodes[np.argsort(strata[nodes], kind="stable")]
         self._strata = strata[self._nodes] << _KEY_BITS
-        self._hashes = _scramble(self._nodes)
+        self._hashes = _hash32(self._nodes)
         self._weights = weights
-        self._seed = _scramble([int(seed) % 2**32])
+        self._seed = _hash32([int(seed) % 2**32])
 
     def draw(self, number: int) -> Floats:
         """The weights of one draw. The same number gives the same draw."""
-        keys = _scramble(self._hashes ^ _scramble(self._seed + (number + 1))) >> (32 - _KEY_BITS)
+        keys = _hash32(self._hashes ^ _hash32(self._seed + (number + 1))) >> (32 - _KEY_BITS)
         order = np.argsort(self._strata | keys, kind="stable")
         drawn = np.zeros(len(self._weights))
         drawn[self._nodes] = self._weights[self._nodes[order]]
@@ -36,34 +36,37 @@ class Shuffler:
 
 
 def stratify(degrees: Floats, weights: Floats) -> NDArray[np.int64]:
-    """Each node's group, numbered from the hubs down. Equal degrees share a group.
+    """Each node's stratum, numbered from the highest degrees down. Equal degrees share one.
 
-    A group has at least 8 nodes, and widens until it has room for other draws: a selection of
-    all the hubs could otherwise only be drawn as itself. There is room when the selected share
-    is at most halfway between the whole graph's and 1.
+    A stratum has at least 8 nodes, and is widened until it has enough unselected ones: otherwise
+    a selection of all the hubs could only be drawn as itself. It has enough when its selected
+    share is at most halfway between that of the whole graph and 1.
     """
     n = len(degrees)
     order = np.argsort(-degrees, kind="stable")
-    taken = [0, *np.cumsum(2 * weights[order] > weights.max()).tolist()]
+    n_selected = [0, *np.cumsum(2 * weights[order] > weights.max()).tolist()]
 
-    def has_room(start: int, end: int) -> bool:
+    def is_wide_enough(start: int, end: int) -> bool:
         size = end - start
-        return size >= _FEWEST and 2 * n * (taken[end] - taken[start]) <= (n + taken[n]) * size
+        return (
+            size >= _SMALLEST_STRATUM
+            and 2 * n * (n_selected[end] - n_selected[start]) <= (n + n_selected[n]) * size
+        )
 
     falling = degrees[order]
     starts = [0]
     for end in (np.flatnonzero(falling[1:] < falling[:-1] * (1 - _EQUAL_DEGREE)) + 1).tolist():
-        if has_room(starts[-1], end):
+        if is_wide_enough(starts[-1], end):
             starts.append(end)
-    while len(starts) > 1 and not has_room(starts[-1], n):
+    while len(starts) > 1 and not is_wide_enough(starts[-1], n):
         starts.pop()
     strata = np.empty(n, dtype=np.int64)
     strata[order] = np.repeat(np.arange(len(starts)), np.diff([*starts, n]))
     return strata
 
 
-def _scramble(values: ArrayLike) -> NDArray[np.uint32]:
-    """MurmurHash3's finaliser: each 32-bit number to an unrelated one."""
+def _hash32(values: ArrayLike) -> NDArray[np.uint32]:
+    """MurmurHash3's finaliser: it maps each 32-bit number to an unrelated one."""
     bits = np.asarray(values).astype(np.uint32)
     bits ^= bits >> 16
     bits *= 0x85EBCA6B

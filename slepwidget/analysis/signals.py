@@ -1,7 +1,7 @@
 """Signals on the nodes, in terms of Slepian vectors."""
 
-from collections.abc import Mapping
-from typing import Any, TypeAlias
+from collections.abc import Hashable, Mapping
+from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -9,19 +9,20 @@ from numpy.typing import ArrayLike
 
 from slepwidget.analysis.arguments import check_slepians
 from slepwidget.arrays import Floats
-from slepwidget.checks import whole_number
-from slepwidget.errors import InputError
+from slepwidget.checks import column_named, whole_number
+from slepwidget.errors import Advice, InputError
 from slepwidget.graph.table import align
 from slepwidget.spectral import Slepians
 from slepwidget.spectral.criteria import CONCENTRATED
 
 Signals: TypeAlias = pd.Series | pd.DataFrame
+SignalsLike: TypeAlias = Signals | Mapping[Hashable, float] | ArrayLike | str
 
 # A unit vector with a smaller norm on the selection has only rounding errors there.
-_ABSENT = 1e-8
+_NEGLIGIBLE_NORM = 1e-8
 
 
-def project(slepians: Slepians, signals: Any, first: int | None = None) -> Signals:
+def project(slepians: Slepians, signals: SignalsLike, first: int | None = None) -> Signals:
     """The coefficients cₖ = sₖᵀf of signals f on the `first` Slepian vectors, or on all.
 
     One signal is a Series or dict by label, an array in node order, or the name of a column of
@@ -41,12 +42,12 @@ def project(slepians: Slepians, signals: Any, first: int | None = None) -> Signa
         values,
         "Fill them in, or see filter_inside, which needs a value only in the selection.",
     )
-    count = _count(slepians, first)
+    count = _n_vectors(slepians, first)
     names = pd.Index([f"s{k + 1}" for k in range(count)], name="vector")
-    return _like(given, slepians.take(range(count)).T @ values, names)
+    return _same_type_as(given, slepians.take(range(count)).T @ values, names)
 
 
-def reconstruct(slepians: Slepians, coefficients: Any) -> Signals:
+def reconstruct(slepians: Slepians, coefficients: SignalsLike) -> Signals:
     """The signals Σₖ cₖ sₖ, by node label.
 
     `coefficients` is what `project` gives, any of its rows, or an array that starts from s₁.
@@ -62,7 +63,7 @@ def reconstruct(slepians: Slepians, coefficients: Any) -> Signals:
     if isinstance(coefficients, Mapping):
         coefficients = pd.Series(coefficients)
     elif not isinstance(coefficients, Signals):
-        coefficients = _tabled(coefficients, "coefficients").rename(index=lambda k: f"s{k + 1}")
+        coefficients = _as_pandas(coefficients, "coefficients").rename(index=lambda k: f"s{k + 1}")
     columns = {f"s{k + 1}": k for k in range(slepians.bandwidth)}
     if unknown := [name for name in coefficients.index if name not in columns]:
         raise InputError(
@@ -72,11 +73,15 @@ def reconstruct(slepians: Slepians, coefficients: Any) -> Signals:
     values = _numbers(coefficients, "coefficient")
     _require_finite(coefficients.index, values, "Leave those rows out, or set them to 0.")
     vectors = slepians.take([columns[name] for name in coefficients.index])
-    return _like(coefficients, vectors @ values, slepians.basis.graph.labels)
+    return _same_type_as(coefficients, vectors @ values, slepians.basis.graph.labels)
 
 
 def filter_inside(
-    slepians: Slepians, signals: Any, first: int | None = None, *, gains: ArrayLike | None = None
+    slepians: Slepians,
+    signals: SignalsLike,
+    first: int | None = None,
+    *,
+    gains: ArrayLike | None = None,
 ) -> Signals:
     """Signals that are smoothed inside the selection, and left as they are outside.
 
@@ -93,7 +98,7 @@ def filter_inside(
     (True, True)
     """
     check_slepians(slepians, needs_selection=True)
-    columns, factors = _response(slepians, first, gains)
+    columns, factors = _filter_gains(slepians, first, gains)
     given = _by_node(slepians, signals)
     values = _numbers(given, "signal")
     inside = np.flatnonzero(slepians.weights > 0)
@@ -102,31 +107,34 @@ def filter_inside(
     )
     weights = slepians.weights[inside, None]
     roots = np.sqrt(weights / weights.max())
-    # The signs of the vectors cancel, so only the selection's rows are needed.
+    # The fit does not depend on the vectors' signs, so only the selection's rows are needed.
     vectors = slepians.basis.vectors[inside, : slepians.bandwidth] @ slepians.mixing[:, columns]
-    left, sizes, right = np.linalg.svd(roots * vectors, full_matrices=False)
-    present = sizes > _ABSENT
-    fit = (right[present].T / sizes[present]) @ (left[:, present].T @ (roots * values[inside]))
+    left, singular_values, right = np.linalg.svd(roots * vectors, full_matrices=False)
+    present = singular_values > _NEGLIGIBLE_NORM
+    fit = (right[present].T / singular_values[present]) @ (
+        left[:, present].T @ (roots * values[inside])
+    )
     values[inside] = weights * ((vectors * factors) @ fit) + (1 - weights) * values[inside]
-    return _like(given, values, given.index)
+    return _same_type_as(given, values, given.index)
 
 
-def _response(
+def _filter_gains(
     slepians: Slepians, first: int | None, gains: ArrayLike | None
 ) -> tuple[list[int], Floats]:
     """The columns that a filter keeps, and the gain of each."""
     if gains is None:
         if first is not None:
-            columns = list(range(_count(slepians, first)))
+            columns = list(range(_n_vectors(slepians, first)))
         elif not (columns := np.flatnonzero(slepians.concentrations > CONCENTRATED).tolist()):
             raise InputError(
                 f"No vector is concentrated at W = {slepians.bandwidth}, so the filter would keep "
-                "nothing. Raise the bandwidth, or say how many vectors to keep with first=."
+                "nothing. Raise the bandwidth, or say how many vectors to keep.",
+                Advice("to keep only the first one", first=1),
             )
         return columns, np.ones(len(columns))
     if first is not None:
         raise InputError("Pass first= or gains=, not both: there is one vector for each gain.")
-    factors = _numbers(_tabled(gains, "gains"), "gain")
+    factors = _numbers(_as_pandas(gains, "gains"), "gain")
     if (
         factors.shape[1] != 1
         or not 1 <= len(factors) <= slepians.bandwidth
@@ -136,21 +144,17 @@ def _response(
     return list(range(len(factors))), factors[:, 0]
 
 
-def _count(slepians: Slepians, first: int | None) -> int:
+def _n_vectors(slepians: Slepians, first: int | None) -> int:
     if first is None:
         return slepians.bandwidth
     first = whole_number(first, "first", least=1)
     return min(first, slepians.bandwidth)
 
 
-def _by_node(slepians: Slepians, signals: Any) -> Signals:
+def _by_node(slepians: Slepians, signals: SignalsLike) -> Signals:
     nodes = slepians.basis.graph.nodes
     if isinstance(signals, str):
-        if signals not in nodes.columns:
-            raise InputError(
-                f"The node table has no column {signals!r}. It has {list(nodes.columns)}."
-            )
-        return nodes[signals]
+        return nodes[column_named(signals, nodes.columns, "signals")]
     if isinstance(signals, Mapping):
         return align(nodes.index, signals, "The signal")
     if isinstance(signals, Signals):
@@ -161,7 +165,7 @@ def _by_node(slepians: Slepians, signals: Any) -> Signals:
             .reindex(rows.fillna(-1).to_numpy(int))
             .set_axis(nodes.index)
         )
-    table = _tabled(signals, "signals")
+    table = _as_pandas(signals, "signals")
     if len(table) != len(nodes):
         raise InputError(
             f"The signals have {len(table):,} rows, and the graph has {len(nodes):,} nodes. "
@@ -170,7 +174,7 @@ def _by_node(slepians: Slepians, signals: Any) -> Signals:
     return table.set_axis(nodes.index)
 
 
-def _tabled(values: Any, what: str) -> Signals:
+def _as_pandas(values: ArrayLike, what: str) -> Signals:
     try:
         return pd.Series(values) if np.ndim(values) == 1 else pd.DataFrame(values)
     except ValueError as error:
@@ -195,7 +199,7 @@ def _require_finite(index: pd.Index, values: Floats, way_out: str) -> None:
         )
 
 
-def _like(given: Signals, values: Floats, index: pd.Index) -> Signals:
+def _same_type_as(given: Signals, values: Floats, index: pd.Index) -> Signals:
     if isinstance(given, pd.Series):
         return pd.Series(values[:, 0], index=index, name=given.name)
     return pd.DataFrame(values, index=index, columns=given.columns)

@@ -2,8 +2,6 @@
 
 import hashlib
 import os
-import threading
-from contextlib import suppress
 from importlib.resources import files
 from pathlib import Path
 
@@ -22,9 +20,8 @@ HASHES = {
     "airports.dat": "93189c11240ac1e96e73fe99cf6d0b713014321d52e31f27a68e5a354a369465",
     "routes.dat": "05dcbd3086141b0730ab1c1393391849616e4902dafd4f3f5ffed16e28e3c9f8",
 }
-# Seconds to wait for a first sign of the server, and then for each piece of a file.
-FIRST_ANSWER = 5.0
-PATIENCE = 20.0
+# Seconds to wait for the connection, and then for each piece of a file.
+TIMEOUT = (5.0, 20.0)
 
 _ORIGIN = Origin(
     name="Airports",
@@ -103,32 +100,16 @@ def _is_intact(path: Path) -> bool:
     return hashlib.sha256(path.read_bytes()).hexdigest() == HASHES[path.name]
 
 
-def _await_answer(address: str) -> None:
-    """Give up soon on a silent network: a socket's timeout does not cover the name look-up."""
-    from urllib.request import Request, urlopen
-
-    def knock() -> None:
-        with suppress(Exception):  # the download itself reports a refusal
-            urlopen(Request(address, method="HEAD"), timeout=PATIENCE).close()
-
-    knocking = threading.Thread(target=knock, daemon=True)
-    knocking.start()
-    knocking.join(FIRST_ANSWER)
-    if knocking.is_alive():
-        raise TimeoutError
-
-
 def _download(name: str) -> None:
     import pooch
 
     try:
-        _await_answer(ADDRESS + name)
         pooch.retrieve(
             ADDRESS + name,
             known_hash=f"sha256:{HASHES[name]}",
             fname=name,
             path=cache_folder(),
-            downloader=pooch.HTTPDownloader(timeout=PATIENCE),
+            downloader=pooch.HTTPDownloader(timeout=TIMEOUT),
         )
     except (OSError, ValueError) as error:
         cause = "it arrived changed" if "hash" in str(error) else type(error).__name__

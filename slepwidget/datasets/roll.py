@@ -1,4 +1,4 @@
-"""The Swiss roll: a sheet rolled up in space, on which near in space is not near on the sheet."""
+"""The Swiss roll: points on a rolled-up sheet, whose turns lie close together in space."""
 
 import numpy as np
 import pandas as pd

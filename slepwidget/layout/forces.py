@@ -1,4 +1,4 @@
-"""The forces of the layout. Points are complex numbers."""
+"""The forces of the layout. A point is the complex number x + iy."""
 
 from functools import cache
 
@@ -9,7 +9,7 @@ from scipy.spatial import KDTree
 _EXACT_NODES = 350
 _SEPARATED_NODES = 5000
 _GRAVITY = 0.7
-_LEAST_COVER = 0.3
+_MIN_AREA_SHARE = 0.3
 _MOMENTUM = 0.6
 
 
@@ -22,7 +22,7 @@ def relax(
     evenness: float,
     steps: int,
 ) -> np.ndarray:
-    """Move `points` towards the balance of pulling edges, pushing masses and a weak gravity.
+    """Move `points` towards the balance of attraction along edges, repulsion and weak gravity.
 
     An edge is a spring up to the length `reach`, and pulls no harder beyond. So the few long
     edges between communities cannot drag them together, and the short ones leave them room.
@@ -38,10 +38,10 @@ def relax(
     velocity = np.zeros_like(points)
     for step in range(steps):
         points -= (masses * points).sum()
-        points /= np.sqrt((masses * _squared(points)).sum())
+        points /= np.sqrt((masses * _squared_length(points)).sum())
         # The springs change slowly, and on a large graph they are most of a step's cost.
         if step % 3 == 0:
-            lengths = _squared(np.repeat(points, counts) - points.take(weights.indices))
+            lengths = _squared_length(np.repeat(points, counts) - points.take(weights.indices))
             springs.data = weights.data / np.sqrt(lengths + np.float32(reach**2))
             stiffness = np.add.reduceat(springs.data, weights.indptr[:-1])
             tension = (springs.data * lengths).sum()
@@ -58,17 +58,17 @@ def relax(
     return points
 
 
-def loosen(points: np.ndarray) -> np.ndarray:
-    """Let crowded places swell like a gas, so that a tight cluster is a patch and not a dot."""
+def spread_crowds(points: np.ndarray) -> np.ndarray:
+    """Expand the densest regions, so that the nodes of a tight cluster can be told apart."""
     if len(points) <= _EXACT_NODES:
         return points
-    most_per_area = len(points) / (_LEAST_COVER * 2 * np.pi * points.var())
+    most_per_area = len(points) / (_MIN_AREA_SHARE * 2 * np.pi * points.var())
     for _ in range(int(np.clip(1e6 / len(points), 3, 25))):
         grid = _Grid(points)
-        # One or two nodes in a cell are no crowd, however small the cell.
-        crowding = grid.gather(1.0) / np.float32(most_per_area * grid.spacing**2 + 0.5)
-        swelling = 0.6 * np.log(np.maximum(crowding, 1))
-        points = points + grid.field(swelling) * (grid.spacing / (2 * np.pi))
+        # The added 0.5 keeps one or two nodes in a tiny cell from counting as dense.
+        crowding = grid.deposit(1.0) / np.float32(most_per_area * grid.spacing**2 + 0.5)
+        expansion = 0.6 * np.log(np.maximum(crowding, 1))
+        points = points + grid.field(expansion) * (grid.spacing / (2 * np.pi))
     return points
 
 
@@ -76,7 +76,7 @@ def separate(points: np.ndarray, closest: float) -> np.ndarray:
     """Push apart points nearer than `closest`, if they are few enough to be seen one by one."""
     if len(points) > _SEPARATED_NODES:
         return points
-    # Twins can coincide, and then no direction parts them.
+    # Points at the same place have no direction to move apart in, so offset each slightly.
     points = points + 1e-3 * closest * np.exp(2.4j * np.arange(len(points)))
     for _ in range(60):
         tree = KDTree(np.column_stack([points.real, points.imag]))
@@ -84,15 +84,15 @@ def separate(points: np.ndarray, closest: float) -> np.ndarray:
         if not len(first):
             break
         gaps = points[first] - points[second]
-        shoves = gaps * (closest / np.abs(gaps) - 1) / 2
+        pushes = gaps * (closest / np.abs(gaps) - 1) / 2
         moves = np.zeros_like(points)
-        np.add.at(moves, first, shoves)
-        np.add.at(moves, second, -shoves)
+        np.add.at(moves, first, pushes)
+        np.add.at(moves, second, -pushes)
         points += moves * closest / np.maximum(np.abs(moves), closest)
     return points
 
 
-def _squared(vectors: np.ndarray) -> np.ndarray:
+def _squared_length(vectors: np.ndarray) -> np.ndarray:
     return vectors.real**2 + vectors.imag**2
 
 
@@ -100,9 +100,9 @@ def _repulsion(points: np.ndarray, masses: np.ndarray, softening: float) -> np.n
     """The sum of mass / distance at each point: pair by pair, or by convolution on a grid."""
     if len(points) <= _EXACT_NODES:
         gaps = points[:, None] - points
-        return (gaps * (masses / (_squared(gaps) + np.float32(softening**2)))).sum(axis=1)
+        return (gaps * (masses / (_squared_length(gaps) + np.float32(softening**2)))).sum(axis=1)
     grid = _Grid(points)
-    return grid.field(grid.gather(masses)) / grid.spacing
+    return grid.field(grid.deposit(masses)) / grid.spacing
 
 
 class _Grid:
@@ -121,7 +121,8 @@ class _Grid:
             (cells + side + 1, across * up),
         ]
 
-    def gather(self, masses: np.ndarray | float) -> np.ndarray:
+    def deposit(self, masses: np.ndarray | float) -> np.ndarray:
+        """The points' masses, summed at each corner of the grid."""
         sums = [np.bincount(cells, masses * share, self.side**2) for cells, share in self._corners]
         return np.sum(sums, axis=0, dtype=np.float32).reshape(self.side, self.side)
 
@@ -135,6 +136,7 @@ class _Grid:
 
 @cache
 def _kernel(side: int) -> np.ndarray:
+    """The Fourier transform of the repulsion from one unit of mass, on a padded grid."""
     offsets = fft.fftfreq(2 * side, 1 / (2 * side))
     gaps = offsets + 1j * offsets[:, None]
-    return fft.fft2(gaps / (_squared(gaps) + 0.1)).astype(np.complex64)
+    return fft.fft2(gaps / (_squared_length(gaps) + 0.1)).astype(np.complex64)

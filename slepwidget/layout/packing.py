@@ -11,7 +11,7 @@ def pack(points: np.ndarray, sizes: np.ndarray) -> np.ndarray:
     xy = np.column_stack([points.real, points.imag])
     low, high = np.minimum.reduceat(xy, starts), np.maximum.reduceat(xy, starts)
     extents = high - low
-    # Whole cells, and squares for all but the largest, make few kinds of box and tidy rows.
+    # Boxes have whole sides, and small components get squares, so that many are equal and line up.
     boxes = np.ceil(extents + 0.9 + 0.08 * extents.max(axis=1, keepdims=True))
     minor = sizes < sizes.max() / 4
     boxes[minor] = boxes[minor].max(axis=1, keepdims=True)
@@ -20,12 +20,12 @@ def pack(points: np.ndarray, sizes: np.ndarray) -> np.ndarray:
     firsts = np.flatnonzero(np.diff(boxes, axis=0, prepend=0).any(axis=1))
     kinds = list(zip(*boxes[firsts].T, np.diff(firsts, append=len(boxes)), strict=True))
 
-    def frame(height: float) -> float:
+    def frame_size(height: float) -> float:
         right, bottom = (_fill(kinds, height) + boxes).max(axis=0)
         return max(right / _ASPECT, bottom)
 
     least = max(boxes[:, 1].max(), np.sqrt(boxes.prod(axis=1).sum() / _ASPECT))
-    height = min(np.unique(np.ceil(least * np.linspace(1, 1.6, 13))), key=frame)
+    height = min(np.unique(np.ceil(least * np.linspace(1, 1.6, 13))), key=frame_size)
     centres = np.empty(len(sizes), dtype=complex)
     centres[order] = (_fill(kinds, height) + boxes / 2) @ [1, -1j]
     return points + np.repeat(centres - (low + high) / 2 @ [1, 1j], sizes)

@@ -79,7 +79,7 @@ def test_a_missing_download(served):
 
 
 def test_without_a_network_the_error_says_what_to_put_where(monkeypatch, tmp_path):
-    monkeypatch.setattr(openflights, "FIRST_ANSWER", 0.05)
+    monkeypatch.setattr(openflights, "TIMEOUT", 0.05)
     with pytest.raises(DataUnavailableError) as caught:
         openflights.airports()
     for part in (*FILES, str(tmp_path / "cache"), "$SLEPWIDGET_DATA/openflights/"):

@@ -39,7 +39,7 @@ def test_repeats_and_leaves_the_users_random_state_alone():
     before = states()
     first = force_layout(graph)
     assert states() == before
-    layout._cache.clear()
+    layout.components._cache.clear()
     random.random()
     np.testing.assert_array_equal(force_layout(graph), first)
     assert not np.array_equal(force_layout(graph, seed=1), first)
@@ -52,7 +52,7 @@ def test_is_cached_by_content_and_cannot_be_changed():
         first.flags.writeable = True
     for size in range(3, 20):
         force_layout(Graph(nx.path_graph(size)))
-    assert len(layout._cache) == 8
+    assert len(layout.components._cache) == 8
 
 
 @pytest.mark.parametrize(("size", "groups"), [(200, 4), (2000, 10), (30_000, 30)])
