@@ -1,7 +1,7 @@
-"""Graphs from points, shared attributes and questionnaire responses."""
+"""Graphs from points, shared traits and questionnaire responses."""
 
-from slepwidget.build.overlap import shared
+from slepwidget.build.correlations import correlation, glasso
 from slepwidget.build.points import gaussian, neighbors
-from slepwidget.build.responses import correlation, glasso
+from slepwidget.build.shared_traits import shared
 
 __all__ = ["correlation", "gaussian", "glasso", "neighbors", "shared"]

@@ -1,186 +1,208 @@
 """Graphs that join points which lie near each other."""
 
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from slepwidget.build.inputs import (
+from slepwidget.build.measurements import (
     BYTES_PER_EDGE,
+    ColumnNames,
+    NodeTable,
+    Table,
     as_frame,
+    complete_rows,
     labels_of,
-    numbers_of,
-    with_labels,
+    order_by_name,
+    read_measurements,
+    row_keys,
 )
+from slepwidget.build.missing_codes import Missing
+from slepwidget.build.search import nearest, pairs_within
+from slepwidget.build.ties import choose_neighbors
 from slepwidget.checks import number_above, whole_number
-from slepwidget.errors import InputError
+from slepwidget.errors import Advice, InputError
 from slepwidget.graph import Graph, Origin
 from slepwidget.graph.edges import graph_from_edges
 from slepwidget.memory import require_memory
-from slepwidget.wording import count, quote
+from slepwidget.tables.roles import plain_name
+from slepwidget.wording import count
 
-# Past this many dimensions a tree visits most points anyway, and blocks of products are faster.
-_TREE_DIMENSIONS = 12
-_SAMPLE = 500
 _NEIGHBORS = 10
+_LONG_NAMES = {"lat": "latitude", "lon": "longitude", "lng": "longitude", "long": "longitude"}
 
 
-def neighbors(points: Any, k: int = _NEIGHBORS, *, nodes: Any = None) -> Graph:
+class _PointTable(NamedTuple):
+    coordinates: np.ndarray  # only of the rows that are kept
+    kept: np.ndarray  # False for each row with a missing-answer code
+    labels: pd.Index | int
+    positions: pd.DataFrame | None
+    notes: list[str]
+
+
+def neighbors(
+    points: Table,
+    k: int = _NEIGHBORS,
+    *,
+    nodes: NodeTable = None,
+    missing: Missing = None,
+    measurements: ColumnNames = (),
+) -> Graph:
     """Join each point to the `k` nearest to it, by Euclidean distance.
 
     `points` has one row a point; a DataFrame's index gives the labels.
     An edge weighs 2 where each point is among the other's neighbours, and 1 where only one is.
+    Points that tie for the last places share them equally, which gives fractional weights.
     Columns are used in their own units, so standardise them first if the units differ.
     See von Luxburg, "A Tutorial on Spectral Clustering" (2007), section 2.2.
+
+    `missing` names codes such as 99 that stand for a missing answer, and rows that have one are
+    left out. `measurements` names columns to use although they look like times or identifiers.
 
     >>> neighbors([[0, 0], [1, 0], [3, 0]], k=1).adjacency.toarray()
     array([[0., 2., 0.],
            [2., 0., 1.],
            [0., 1., 0.]])
     """
-    frame, coordinates = _read(points)
-    size = len(coordinates)
+    table = _read(points, measurements, missing)
+    size = len(table.coordinates)
     if (k := whole_number(k, "k")) >= size:
         raise InputError(
-            f"k={k} needs more than {count(size, 'point')}. Pass k={size - 1} or less."
+            f"k={k} needs more than {count(size, 'point')}.", Advice("or less", k=size - 1)
         )
     require_memory(size * k * BYTES_PER_EDGE, f"Joining {k:,} neighbours", "Pass a smaller k.")
-    _, nearest = _nearest(coordinates, k)
+
+    def labels() -> pd.Index:
+        # The labels may come from `nodes`, and a graph of one edge is enough to get them.
+        return _graph(table, np.array([0]), np.array([1]), np.ones(1), nodes, [], "").labels
+
+    chosen, tie_notes = choose_neighbors(table.coordinates, k, labels)
     note = (
         f"Joined each point to its {count(k, 'nearest neighbour')}: weight 2 where that is mutual, "
         "else 1."
     )
-    starts = np.arange(0, size * k + 1, k)
-    chosen = sparse.csr_array((np.ones(size * k), nearest.ravel(), starts), shape=(size, size))
     pairs = sparse.triu(chosen + chosen.T)
-    return _graph(frame, coordinates, pairs.row, pairs.col, pairs.data, nodes, note, "neighbours")
+    return _graph(table, pairs.row, pairs.col, pairs.data, nodes, [note, *tie_notes], "neighbours")
 
 
 def gaussian(
-    points: Any, sigma: float | None = None, *, cutoff: float = 0.01, nodes: Any = None
+    points: Table,
+    sigma: float | None = None,
+    *,
+    cutoff: float = 0.01,
+    nodes: NodeTable = None,
+    missing: Missing = None,
+    measurements: ColumnNames = (),
 ) -> Graph:
     """Join points at distance d with the weight exp(−d²/2σ²), and not at all below `cutoff`.
 
     By default σ is just wide enough that nine points in ten reach their ten nearest neighbours.
-    See von Luxburg, "A Tutorial on Spectral Clustering" (2007).
+    The table is read as by `neighbors`. See von Luxburg, "A Tutorial on Spectral Clustering"
+    (2007).
 
     >>> gaussian([[0, 0], [1, 0], [9, 0]], sigma=1).adjacency.toarray().round(3)
     array([[0.   , 0.607, 0.   ],
            [0.607, 0.   , 0.   ],
            [0.   , 0.   , 0.   ]])
     """
-    frame, coordinates = _read(points)
+    table = _read(points, measurements, missing)
     sigmas_in_reach = np.sqrt(-2 * np.log(number_above(cutoff, "cutoff", 0, below=1)))
     if sigma is None:
-        sigma = _usual_reach(coordinates) / sigmas_in_reach
+        sigma = _default_reach(table.coordinates) / sigmas_in_reach
     sigma = number_above(sigma, "sigma", 0)
-    rows, columns, distances = _pairs_within(coordinates, sigma * sigmas_in_reach)
+    rows, columns, distances = pairs_within(table.coordinates, sigma * sigmas_in_reach)
     if not len(rows):
         raise InputError(
-            f"With sigma={sigma:g} no two points are near enough to be joined. Pass a larger "
-            "sigma, or leave it out."
+            f"With sigma={sigma:g} no two points are near enough to be joined. They need a larger "
+            "sigma.",
+            Advice("to have one chosen", sigma=None),
         )
     weights = np.exp(-0.5 * (distances / sigma) ** 2)
     note = f"Gaussian kernel with σ = {sigma:.4g}; weights below {cutoff:g} are no edge."
-    return _graph(frame, coordinates, rows, columns, weights, nodes, note, "Gaussian kernel")
+    return _graph(table, rows, columns, weights, nodes, [note], "Gaussian kernel")
 
 
-def _read(points: Any) -> tuple[pd.DataFrame, np.ndarray]:
-    frame = with_labels(as_frame(points, "one row for each point"))
-    coordinates = numbers_of(frame)
-    if len(frame) < 2:
+def _read(points: Table, measurements: ColumnNames, missing: Missing) -> _PointTable:
+    table = read_measurements(as_frame(points, "one row for each point"), measurements, missing)
+    kept, left_out = complete_rows(table)
+    if kept.sum() < 2:
         raise InputError("A graph needs at least 2 points, one in each row.")
-    if np.isnan(coordinates).any():
-        row, column = np.argwhere(np.isnan(coordinates))[0]
-        raise InputError(
-            f"Point {quote(frame.index[row])} has no value in column "
-            f"{quote(frame.columns[column])}. Fill it in, or drop such rows with .dropna()."
-        )
-    return frame, coordinates
-
-
-def _search(coordinates: np.ndarray) -> tuple[Any, np.ndarray]:
-    """A brute-force search, and the points moved to the origin, where its products are exact."""
-    from sklearn.neighbors import NearestNeighbors
-
-    centred = coordinates - np.median(coordinates, axis=0)
-    return NearestNeighbors(algorithm="brute").fit(centred), centred
-
-
-def _nearest(coordinates: np.ndarray, k: int) -> tuple[np.ndarray, np.ndarray]:
-    """The distances to, and rows of, each point's `k` nearest other points."""
-    if coordinates.shape[1] > _TREE_DIMENSIONS:
-        return _search(coordinates)[0].kneighbors(n_neighbors=k)
-    from scipy.spatial import KDTree
-
-    distances, nearest = KDTree(coordinates).query(coordinates, k + 1)
-    # Among equal points, a point need not come first in its own list, or come at all.
-    itself = nearest == np.arange(len(nearest))[:, None]
-    itself[~itself.any(axis=1), -1] = True
-    return distances[~itself].reshape(-1, k), nearest[~itself].reshape(-1, k)
-
-
-def _usual_reach(coordinates: np.ndarray) -> float:
-    distinct = np.unique(coordinates, axis=0)
-    if len(distinct) < 2:
-        raise InputError("All the points are the same, so there is no distance to go by.")
-    distances, _ = _nearest(distinct, min(_NEIGHBORS, len(distinct) - 1))
-    return 1.001 * float(np.quantile(distances[:, -1], 0.9))
-
-
-def _pairs_within(coordinates: np.ndarray, reach: float) -> tuple[np.ndarray, ...]:
-    """Each pair of points no further apart than `reach`, once, with its distance."""
-    size = len(coordinates)
-    step = -(-size // _SAMPLE)
-
-    def require_room(found_in_sample: float) -> None:
-        edges = found_in_sample * step / 2
-        task = f"A graph of about {edges:,.0f} edges"
-        way_out = "Pass a smaller sigma, or use sw.build.neighbors."
-        require_memory(edges * BYTES_PER_EDGE, task, way_out)
-
-    if coordinates.shape[1] > _TREE_DIMENSIONS:
-        search, centred = _search(coordinates)
-        sample = search.radius_neighbors(centred[::step], reach, return_distance=False)
-        require_room(sum(map(len, sample)))
-        found = search.radius_neighbors_graph(radius=reach, mode="distance").tocoo()
-        upper = found.row < found.col
-        return found.row[upper], found.col[upper], found.data[upper]
-    from scipy.spatial import KDTree
-
-    tree = KDTree(coordinates)
-    require_room(tree.query_ball_point(coordinates[::step], reach, return_length=True).sum())
-    rows, columns = tree.query_pairs(reach, output_type="ndarray").T
-    return rows, columns, np.sqrt(sum((axis[rows] - axis[columns]) ** 2 for axis in coordinates.T))
-
-
-def _graph(
-    frame: pd.DataFrame,
-    coordinates: np.ndarray,
-    rows: np.ndarray,
-    columns: np.ndarray,
-    weights: np.ndarray,
-    nodes: Any,
-    note: str,
-    weight_name: str,
-) -> Graph:
-    """The graph, with points in a plane or in space kept as the nodes' positions."""
-    labels = labels_of(frame.index, "The table of points")
-    names = [str(name).casefold() for name in frame.columns]
+    notes = table.notes + left_out
+    names = [plain_name(name) for name in table.columns]
+    # Alone, a short name such as "long" may mean something else.
+    long_names = [_LONG_NAMES.get(name, name) for name in names]
+    if long_names.count("latitude") == long_names.count("longitude") == 1:
+        names = long_names
+    order = order_by_name(table.columns)
+    coordinates = table.values[np.ix_(kept, order)]
+    if (on_globe := _on_globe(coordinates, [names[at] for at in order])) is not None:
+        coordinates = on_globe
+        notes.append("Measured distances on the globe, in degrees of the equator.")
     positions = None
     if len(names) in (2, 3):
         axes = list("xyz"[: len(names)])
-        named = sorted(names) in (axes, ["latitude", "longitude"])
-        positions = pd.DataFrame(coordinates, columns=names if named else axes)
-    return graph_from_edges(
-        labels,
-        rows,
-        columns,
+        is_map = on_globe is not None and sorted(names) == ["latitude", "longitude"]
+        positions = pd.DataFrame(
+            table.values, columns=names if is_map or sorted(names) == axes else axes
+        )
+    labels = labels_of(table.rows, "The table of points")
+    return _PointTable(coordinates, kept, labels, positions, notes)
+
+
+def _on_globe(coordinates: np.ndarray, names: list[str]) -> np.ndarray | None:
+    """The coordinates with longitude and latitude as a place on a sphere; None without them."""
+    from scipy.special import cosdg, sindg
+
+    if "longitude" not in names:
+        return None
+    longitude = coordinates[:, names.index("longitude")]
+    latitude = coordinates[:, names.index("latitude")] if "latitude" in names else 0 * longitude
+    if np.abs(longitude).max() > 360 or np.abs(latitude).max() > 90:
+        return None  # these are projected coordinates, such as metres
+    longitude = longitude % 360
+    place = [
+        cosdg(latitude) * cosdg(longitude),
+        cosdg(latitude) * sindg(longitude),
+        sindg(latitude),
+    ]
+    others = coordinates[:, ~np.isin(names, ["longitude", "latitude"])]
+    return np.column_stack([*np.degrees(place), others])
+
+
+def _default_reach(coordinates: np.ndarray) -> float:
+    """Just over the distance within which nine distinct points in ten have ten others."""
+    distinct = coordinates[np.unique(row_keys(coordinates), return_index=True)[1]]
+    if len(distinct) < 2:
+        raise InputError("All the points are the same, so there is no distance to go by.")
+    copies = np.ones(len(distinct), dtype=np.intp)
+    _, radii = nearest(distinct, copies, min(_NEIGHBORS, len(distinct) - 1))
+    return 1.001 * float(np.quantile(radii, 0.9))
+
+
+def _graph(
+    table: _PointTable,
+    rows: np.ndarray,
+    columns: np.ndarray,
+    weights: np.ndarray,
+    nodes: NodeTable,
+    notes: list[str],
+    weight_name: str,
+) -> Graph:
+    # Rows are left out last, so that a node table in row order still fits.
+    kept = np.flatnonzero(table.kept)
+    graph = graph_from_edges(
+        table.labels,
+        kept[rows],
+        kept[columns],
         weights,
         directed=False,
-        attributes=positions,
+        attributes=table.positions,
         nodes=nodes,
-        notes=[note],
+        notes=table.notes + notes,
         origin=Origin(weight=weight_name),
     )
+    if table.kept.all():
+        return graph
+    part = graph.subgraph(table.kept)
+    return Graph.from_parts(part.adjacency, part.nodes, notes=graph.notes, origin=graph.origin)

@@ -1,13 +1,14 @@
 """The scree of k-means, and its elbow."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from slepwidget.community.k_means import STARTS, best_codes
-from slepwidget.community.points import Points
+from slepwidget.build.measurements import ColumnNames
+from slepwidget.build.missing_codes import Missing
+from slepwidget.community.k_means import STARTS, best_assignment
+from slepwidget.community.points import Points, PointsLike
 from slepwidget.progress import progress, report_progress_to
 
 _DEFAULT_K_RANGE = (4, 12)
@@ -36,8 +37,16 @@ class Scree:
         return f"<Scree for k = 1 to {len(self._sums)}: {elbow}>"
 
 
-def scree(data: Any, k_max: int | None = None, *, starts: int = STARTS, seed: int = 0) -> Scree:
-    """Run `kmeans` for k = 1 to `k_max`, to see where one more group stops paying.
+def scree(
+    data: PointsLike,
+    k_max: int | None = None,
+    *,
+    starts: int = STARTS,
+    seed: int = 0,
+    missing: Missing = None,
+    measurements: ColumnNames = (),
+) -> Scree:
+    """Run `kmeans` for k = 1 to `k_max`, to see where more groups stop lowering the sum much.
 
     `k_max` defaults to a third of the points, kept between 4 and 12.
 
@@ -45,16 +54,16 @@ def scree(data: Any, k_max: int | None = None, *, starts: int = STARTS, seed: in
     >>> sw.community.scree(sw.datasets.depression())
     <Scree for k = 1 to 11: elbow at 4>
     """
-    points = Points.of(data)
+    points = Points.of(data, missing, measurements)
     if k_max is None:
         k_max = min(int(np.clip(round(len(points) / 3), *_DEFAULT_K_RANGE)), points.n_distinct)
-    k_max = points.checked(k_max)
+    k_max = points.check_k(k_max)
     # The first call loads scikit-learn, which should not count towards showing a progress bar.
-    sums = [points.wss(best_codes(points, 1, starts, seed))]
+    sums = [points.wss(best_assignment(points, 1, starts, seed))]
     with (
         progress("Scree") as report,
         report_progress_to(lambda _, fraction: report((len(sums) + fraction) / k_max)),
     ):
         for k in range(2, k_max + 1):
-            sums.append(points.wss(best_codes(points, k, starts, seed)))
+            sums.append(points.wss(best_assignment(points, k, starts, seed)))
     return Scree(tuple(sums))

@@ -1,46 +1,63 @@
 """k-means: the best of many starts, or one start an iteration at a time."""
 
 from functools import cache
-from typing import Any
 
 import numpy as np
 from threadpoolctl import ThreadpoolController
 
+from slepwidget.build.measurements import ColumnNames
+from slepwidget.build.missing_codes import Missing
 from slepwidget.checks import whole_number
 from slepwidget.community.partition import Partition, number_by_first_node
-from slepwidget.community.points import Points
+from slepwidget.community.points import Points, PointsLike
 from slepwidget.progress import progress
 
 STARTS = 30
 _STARTS_PER_REPORT = 10
 _MAX_ITERATIONS = 1000
 _MAX_SINGLE_MOVES = 50
-_LOPSIDED = 0.8
+_DOMINANT_SHARE = 0.8
 
 
-def kmeans(data: Any, k: int, *, starts: int = STARTS, seed: int = 0) -> Partition:
+def kmeans(
+    data: PointsLike,
+    k: int,
+    *,
+    starts: int = STARTS,
+    seed: int = 0,
+    missing: Missing = None,
+    measurements: ColumnNames = (),
+) -> Partition:
     """The `k` groups with the least within-cluster sum of squares, Σⱼ Σᵢ∈ⱼ ‖xᵢ − x̄ⱼ‖².
 
     `data` is a Graph, whose points are the rows of its adjacency matrix, or a table with a point
     in each row. Lloyd's iteration (1982) runs from `starts` k-means++ starts. The best is then
     improved by moving single points, as Hartigan and Wong (1979) and R's `kmeans` do.
+    A table is read as by `sw.build.neighbors`, with the same `missing` and `measurements`.
 
     >>> import slepwidget as sw
     >>> sw.community.kmeans(sw.datasets.depression(), 4)
     <Partition by kmeans: 4 groups of 8, 8, 8, 8; Q = 0.594; WSS = 364.75>
     """
-    points = Points.of(data)
-    codes = best_codes(points, k, starts, seed)
+    points = Points.of(data, missing, measurements)
+    codes = best_assignment(points, k, starts, seed)
     return points.partition(
-        "kmeans", codes + 1, wss=points.wss(codes), notes=_lopsided(points, codes)
+        "kmeans", codes + 1, wss=points.wss(codes), notes=_imbalance_note(points, codes)
     )
 
 
-def kmeans_steps(data: Any, k: int, *, seed: int = 0) -> tuple[Partition, ...]:
-    """One run of k-means, to watch: a random deal into `k` groups, then each iteration.
+def kmeans_steps(
+    data: PointsLike,
+    k: int,
+    *,
+    seed: int = 0,
+    missing: Missing = None,
+    measurements: ColumnNames = (),
+) -> tuple[Partition, ...]:
+    """One run of k-means, to watch: a random assignment to `k` groups, then each iteration.
 
     An iteration finds each group's mean and moves every point to the nearest. The last partition
-    is where nobody moves, which may be a local optimum. Groups keep their number along the way,
+    is where no point moves, which may be a local optimum. Groups keep their number along the way,
     so only the last partition is sure to be numbered in order of first node.
 
     >>> import slepwidget as sw
@@ -48,12 +65,12 @@ def kmeans_steps(data: Any, k: int, *, seed: int = 0) -> tuple[Partition, ...]:
     >>> steps[0].wss > steps[1].wss >= steps[-1].wss
     True
     """
-    points = Points.of(data)
-    k = points.checked(k)
+    points = Points.of(data, missing, measurements)
+    k = points.check_k(k)
     generator = np.random.default_rng(whole_number(seed, "seed", 0))
     history = [generator.permutation(len(points)) % k]
     for _ in range(_MAX_ITERATIONS):
-        codes = _nearest(points, history[-1])
+        codes = _reassign(points, history[-1])
         if np.array_equal(codes, history[-1]):
             break
         history.append(codes)
@@ -64,19 +81,19 @@ def kmeans_steps(data: Any, k: int, *, seed: int = 0) -> tuple[Partition, ...]:
     )
 
 
-def best_codes(
-    points: Points, k: Any, starts: int, seed: int, weights: np.ndarray | None = None
+def best_assignment(
+    points: Points, k: int, starts: int, seed: int, weights: np.ndarray | None = None
 ) -> np.ndarray:
     """The best k-means groups, as codes from 0 in order of first point."""
     from sklearn.cluster import KMeans
 
-    k, starts = points.checked(k), whole_number(starts, "starts")
+    k, starts = points.check_k(k), whole_number(starts, "starts")
     generator = np.random.RandomState(whole_number(seed, "seed", 0))
     if k == 1:
         return np.zeros(len(points), dtype=np.intp)
-    rows = points.rows.copy()  # scikit-learn wants to be able to write
+    rows = points.rows.copy()  # scikit-learn needs a writable array
     least, codes = np.inf, np.empty(0)
-    # Threads add up in any order, and the last bit can decide between equally good groups.
+    # With several threads the sums round differently each run, which can decide a tie.
     with _thread_pools().limit(limits=1), progress("k-means") as report:
         for done in range(0, starts, _STARTS_PER_REPORT):
             batch = min(_STARTS_PER_REPORT, starts - done)
@@ -97,15 +114,15 @@ def _thread_pools() -> ThreadpoolController:
 
 
 def _move_single_points(points: Points, codes: np.ndarray) -> np.ndarray:
-    """Lloyd's iteration overlooks that a point pulls its own centre towards itself."""
-    everyone = np.arange(len(points))
+    """Hartigan's step: move one point if that lowers the sum once both centres have shifted."""
+    each = np.arange(len(points))
     for _ in range(_MAX_SINGLE_MOVES):
         sizes = np.bincount(codes)
         distances = points.squared_distances(points.centres(codes))
         own = sizes[codes]
-        saved = np.where(own > 1, distances[everyone, codes] * own / np.maximum(own - 1, 1), 0)
+        saved = np.where(own > 1, distances[each, codes] * own / np.maximum(own - 1, 1), 0)
         gains = saved[:, None] - distances * sizes / (sizes + 1)
-        gains[everyone, codes] = 0
+        gains[each, codes] = 0
         point, group = np.unravel_index(gains.argmax(), gains.shape)
         if gains[point, group] <= 1e-10 * saved.sum():
             break
@@ -113,21 +130,21 @@ def _move_single_points(points: Points, codes: np.ndarray) -> np.ndarray:
     return codes
 
 
-def _nearest(points: Points, codes: np.ndarray) -> np.ndarray:
-    everyone = np.arange(len(points))
+def _reassign(points: Points, codes: np.ndarray) -> np.ndarray:
+    each = np.arange(len(points))
     distances = points.squared_distances(points.centres(codes))
-    stays = distances[everyone, codes] <= distances.min(axis=1) * (1 + 1e-12)
+    stays = distances[each, codes] <= distances.min(axis=1) * (1 + 1e-12)
     moved = np.where(stays, codes, distances.argmin(axis=1))
-    # A group that everyone left takes the worst placed point that another group can spare.
+    # An emptied group takes the point farthest from its centre, among groups of two or more.
     for group in np.setdiff1d(codes, moved):
         spare = np.bincount(moved)[moved] > 1
-        moved[np.where(spare, distances[everyone, moved], -1).argmax()] = group
+        moved[np.where(spare, distances[each, moved], -1).argmax()] = group
     return moved
 
 
-def _lopsided(points: Points, codes: np.ndarray) -> tuple[str, ...]:
+def _imbalance_note(points: Points, codes: np.ndarray) -> tuple[str, ...]:
     share = np.bincount(codes).max() / len(codes)
-    if points.graph is None or codes.max() < 2 or share < _LOPSIDED:
+    if points.graph is None or codes.max() < 2 or share < _DOMINANT_SHARE:
         return ()
     return (
         f"One group holds {share:.0%} of the nodes. On a sparse graph k-means tends to set the "

@@ -1,32 +1,32 @@
 """Scores of a partition: against the graph, against another partition, and side by side."""
 
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
 
-from slepwidget.checks import number_above
-from slepwidget.community.arguments import require_edges, require_graph
+from slepwidget.checks import column_named, number_above
+from slepwidget.community.arguments import require_edges
 from slepwidget.community.partition import Partition, weighted_modularity
 from slepwidget.errors import InputError
-from slepwidget.graph import Graph
+from slepwidget.graph import Graph, GraphLike, as_graph
 from slepwidget.graph.table import align
 
+# A Partition, a node column's name, a Series or dict by label, or a list in node order.
+Grouping: TypeAlias = Partition | Iterable[Hashable]
 
-def node_groups(graph: Graph, groups: Any, what: str) -> pd.Series:
-    """A Partition, column name, Series, dict or list as a Series in matrix order, with gaps."""
+
+def node_groups(graph: Graph, groups: Grouping, what: str) -> pd.Series:
+    """Each node's group, in node order, and missing where none is given."""
     if isinstance(groups, Partition):
         groups = groups.labels
     elif isinstance(groups, str):
-        if groups not in graph.nodes:
-            columns = ", ".join(map(repr, graph.nodes.columns)) or "none"
-            raise InputError(f"The node table has no column {groups!r}. Its columns: {columns}.")
-        return graph.nodes[groups]
+        return graph.nodes[column_named(groups, graph.nodes.columns, what)]
     return align(graph.labels, groups, what)
 
 
-def from_labels(graph: Graph, labels: Any) -> Partition:
+def from_labels(graph: GraphLike, labels: Grouping) -> Partition:
     """Groups that you already have, as a `Partition` to score, plot and compare.
 
     `labels` is a column's name, a Series or dict by node label, or a list in matrix order.
@@ -35,7 +35,7 @@ def from_labels(graph: Graph, labels: Any) -> Partition:
     >>> sw.community.from_labels(sw.datasets.depression(), ["a"] * 16 + ["b"] * 16)
     <Partition by from_labels: 2 groups of 16, 16; Q = 0.392>
     """
-    graph = require_graph(graph, "A partition")
+    graph = as_graph(graph)
     groups = node_groups(graph, labels, "labels")
     missing = groups.index[groups.isna()].tolist()
     if missing:
@@ -46,7 +46,7 @@ def from_labels(graph: Graph, labels: Any) -> Partition:
     return Partition.of("from_labels", graph, groups.to_numpy())
 
 
-def modularity(graph: Graph, labels: Any, *, resolution: float = 1.0) -> float:
+def modularity(graph: GraphLike, labels: Grouping, *, resolution: float = 1.0) -> float:
     """Q = (1/2m) Σᵢⱼ (aᵢⱼ − γ dᵢdⱼ/2m) δ(cᵢ, cⱼ), with weights (Newman and Girvan 2004).
 
     `labels` is a Partition, or anything that `from_labels` takes. γ is `resolution`.
@@ -60,7 +60,7 @@ def modularity(graph: Graph, labels: Any, *, resolution: float = 1.0) -> float:
     return weighted_modularity(graph, from_labels(graph, labels).labels.to_numpy(), resolution)
 
 
-def adjusted_rand_index(a: Any, b: Any) -> float:
+def adjusted_rand_index(a: Grouping, b: Grouping) -> float:
     """The share of node pairs on which two groupings agree, corrected for chance.
 
     ARI = (index − expected) / (maximum − expected) (Hubert and Arabie 1985). It is 1 for the same
@@ -74,7 +74,7 @@ def adjusted_rand_index(a: Any, b: Any) -> float:
     """
     from sklearn.metrics import adjusted_rand_score
 
-    first, second = (pd.factorize(groups)[0] for groups in _side_by_side(a, b))
+    first, second = (pd.factorize(groups)[0] for groups in _aligned(a, b))
     known = (first >= 0) & (second >= 0)
     if not known.any():
         raise InputError("No node has a group in both groupings, so there is nothing to compare.")
@@ -82,7 +82,7 @@ def adjusted_rand_index(a: Any, b: Any) -> float:
 
 
 def compare(
-    partitions: Sequence[Partition] | Mapping[str, Partition], truth: Any = None
+    partitions: Sequence[Partition] | Mapping[str, Partition], truth: Grouping | None = None
 ) -> pd.DataFrame:
     """One row per partition: its k, its Q, and its ARI with the truth and with each other.
 
@@ -97,7 +97,7 @@ def compare(
     walktrap  4  0.59       1.00        0.69          1.00
     """
     named = _named(partitions)
-    references: list[tuple[str, Any]] = list(named.items())
+    references: list[tuple[str, Grouping]] = list(named.items())
     if truth is not None:
         graphs = [found.graph for found in named.values() if found.graph is not None]
         if graphs and isinstance(truth, str):
@@ -112,7 +112,7 @@ def compare(
     return pd.DataFrame(rows, index=list(named), columns=columns)
 
 
-def _named(partitions: Any) -> dict[str, Partition]:
+def _named(partitions: Sequence[Partition] | Mapping[str, Partition]) -> dict[str, Partition]:
     found = list(partitions.values()) if isinstance(partitions, Mapping) else partitions
     if not isinstance(found, Sequence) or not all(isinstance(each, Partition) for each in found):
         raise InputError(
@@ -130,7 +130,7 @@ def _named(partitions: Any) -> dict[str, Partition]:
     }
 
 
-def _side_by_side(a: Any, b: Any) -> tuple[pd.Series, pd.Series]:
+def _aligned(a: Grouping, b: Grouping) -> tuple[pd.Series, pd.Series]:
     (first, first_labelled), (second, second_labelled) = _series(a), _series(b)
     if not (first_labelled and second_labelled):
         if len(first) != len(second):
@@ -144,15 +144,15 @@ def _side_by_side(a: Any, b: Any) -> tuple[pd.Series, pd.Series]:
     fewer, more = sorted((first, second), key=len)
     positions = more.index.get_indexer(fewer.index)
     if (positions < 0).any():
-        stranger = fewer.index[positions < 0].tolist()[0]
+        unmatched = fewer.index[positions < 0].tolist()[0]
         raise InputError(
-            f"The groupings name different nodes: only one has {stranger!r}. "
+            f"The groupings name different nodes: only one has {unmatched!r}. "
             "Index both by node label, or pass a list to align by position."
         )
     return fewer, more.iloc[positions]
 
 
-def _series(groups: Any) -> tuple[pd.Series, bool]:
+def _series(groups: Grouping) -> tuple[pd.Series, bool]:
     """The grouping, and whether it has node labels of its own."""
     if isinstance(groups, Partition):
         return groups.labels, True

@@ -1,14 +1,17 @@
-"""A Graph as igraph's C core wants it."""
+"""Converting a Graph for igraph's community methods."""
 
-from typing import Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 from scipy import sparse
 
 from slepwidget.graph import Graph
 
+if TYPE_CHECKING:
+    import igraph
 
-def to_igraph(graph: Graph) -> tuple[Any, np.ndarray]:
+
+def to_igraph(graph: Graph) -> tuple["igraph.Graph", np.ndarray]:
     """The igraph graph and its weights, scaled to mean 1 so that their unit plays no part."""
     import igraph
 

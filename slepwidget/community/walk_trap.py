@@ -5,16 +5,15 @@ from scipy.sparse.csgraph import dijkstra
 
 from slepwidget.checks import whole_number
 from slepwidget.community.arguments import require_edges
-from slepwidget.community.merge_tree import MergeTree
-from slepwidget.community.partition import Partition
+from slepwidget.community.partition import MergeTree, Partition
 from slepwidget.community.to_igraph import to_igraph
-from slepwidget.graph import Graph
+from slepwidget.graph import Graph, GraphLike
 from slepwidget.memory import require_memory
 
 _SAMPLED_WALKS = 16
 
 
-def walktrap(graph: Graph, steps: int = 4) -> Partition:
+def walktrap(graph: GraphLike, steps: int = 4) -> Partition:
     """Merge the groups whose random walks end most alike, and keep the level with the highest Q.
 
     Each merge joins two neighbouring groups by Ward's criterion on the `walk_distances` of
@@ -43,7 +42,7 @@ def walktrap(graph: Graph, steps: int = 4) -> Partition:
 
 
 def _bytes_of_walks(graph: Graph, steps: int) -> float:
-    """igraph keeps each node's row of Pᵗ: sparse until it is half full, then dense."""
+    """The memory for igraph's rows of Pᵗ, each sparse until it is half full and then dense."""
     n = len(graph)
     sample = np.linspace(0, n - 1, _SAMPLED_WALKS).astype(np.intp)
     hops = dijkstra(graph.adjacency, indices=sample, unweighted=True, limit=steps)

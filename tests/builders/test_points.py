@@ -34,7 +34,7 @@ def test_gaussian_against_all_distances(dimensions):
 @pytest.mark.parametrize("dimensions", [2, 30])
 def test_equal_points(dimensions):
     points = np.repeat(cloud(dimensions)[:5], 12, axis=0)
-    assert sw.build.neighbors(points, k=3).degrees.sum() == 2 * 60 * 3
+    assert np.allclose(sw.build.neighbors(points, k=3).degrees, 2 * 3)
     assert sw.build.gaussian(points).adjacency[0, 1] == pytest.approx(1)
 
 

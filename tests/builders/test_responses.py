@@ -4,7 +4,7 @@ import pytest
 from scipy.stats import pearsonr
 
 import slepwidget as sw
-from slepwidget.build import lasso
+from slepwidget.build import graphical_lasso
 from slepwidget.errors import ConvergenceError, InputError
 
 BOTH = [sw.build.correlation, sw.build.glasso]
@@ -46,7 +46,7 @@ def test_the_lasso_meets_its_optimality_conditions(seed):
     penalties = np.geomspace(1, 0.01, 25)
     off_diagonal = ~np.eye(8, dtype=bool)
     for penalty, precision in zip(
-        penalties, lasso.lasso_path(correlations, penalties), strict=True
+        penalties, graphical_lasso.lasso_path(correlations, penalties), strict=True
     ):
         slack = np.linalg.inv(precision) - correlations
         edges = (precision != 0) & off_diagonal
@@ -56,7 +56,7 @@ def test_the_lasso_meets_its_optimality_conditions(seed):
 
 
 def test_a_lasso_that_does_not_settle_returns_nothing(answers, monkeypatch):
-    monkeypatch.setattr(lasso, "_MOST_STEPS", 2)
+    monkeypatch.setattr(graphical_lasso, "_MAX_ITERATIONS", 2)
     with pytest.raises(ConvergenceError):
         sw.build.glasso(answers)
 
@@ -145,5 +145,4 @@ def test_covariances_and_triangles_are_not_taken_for_answers(build, answers):
         assert np.allclose(signed(build(matrix, **people)), signed(build(answers)))
     with pytest.raises(InputError, match="diagonal above zero"):
         build(answers.corr() * (1 - np.eye(4)), **people)
-    with pytest.raises(InputError, match="'index' identifies the rows"):
-        build(answers.reset_index())
+    assert build(answers.reset_index()).fingerprint == build(answers).fingerprint

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from slepwidget.community import adjusted_rand_index, fuzzy_cmeans, kmeans
-from slepwidget.community.c_means import _iterate
+from slepwidget.community.fuzzy_c_means import _iterate
 from slepwidget.community.points import Points
 from slepwidget.errors import InputError
 

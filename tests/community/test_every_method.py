@@ -7,6 +7,7 @@ import tracemalloc
 import igraph
 import networkx as nx
 import numpy as np
+import pandas as pd
 import pytest
 from scipy.spatial.distance import cdist
 
@@ -92,8 +93,8 @@ def test_too_little_memory_is_a_refusal(name, depression, monkeypatch):
 
 
 @every_method
-def test_what_is_no_graph_is_pointed_to_the_graph_class(name):
-    with pytest.raises(InputError, match=r"sw\.Graph"):
+def test_what_is_no_graph_is_refused(name):
+    with pytest.raises(InputError, match=r"dict.*DataFrame"):
         METHODS[name]({"a": ["b"]}, 2)
 
 
@@ -159,3 +160,49 @@ def test_importing_the_methods_loads_no_heavy_library():
 def test_a_networkx_graph_gives_the_same_groups(name, depression):
     found = METHODS[name](depression.to_networkx(), 4)
     assert found.labels.to_dict() == METHODS[name](depression, 4).labels.to_dict()
+
+
+@every_method
+def test_a_whole_float_is_a_number_of_groups(name, depression):
+    assert METHODS[name](depression, 4.0).labels.tolist() == FOUR_EIGHTS
+
+
+@pytest.mark.parametrize("name", ["walktrap", "leiden", "spectral"])
+def test_a_table_of_edges_is_a_graph(name, depression):
+    edges = nx.to_pandas_edgelist(depression.to_networkx())
+    found = METHODS[name](edges, 4)
+    assert community.adjusted_rand_index(found, depression.nodes["group"]) == 1
+    assert community.modularity(edges, found) == pytest.approx(0.593613, abs=1e-6)
+
+
+def test_a_partition_goes_into_a_table_of_cells_as_categories():
+    cells = [f"cell {number}" for number in range(24)]
+    graph = sw.Graph(nx.relabel_nodes(nx.path_graph(24), dict(enumerate(cells))))
+    obs = pd.DataFrame(index=["another", *reversed(cells)])
+    obs["group"] = community.from_labels(graph, np.arange(24) // 2).to_categorical()
+    assert obs["group"].cat.categories.tolist() == [str(number) for number in range(1, 13)]
+    assert obs["group"][["cell 0", "cell 23"]].tolist() == ["1", "12"]
+    assert obs["group"].isna().tolist() == [True] + [False] * 24
+
+
+def test_an_unknown_column_is_named_with_the_nearest(depression):
+    with pytest.raises(
+        InputError, match=r"labels: there is no column 'gruop'.*Did you mean 'group'"
+    ):
+        community.from_labels(depression, "gruop")
+
+
+@pytest.mark.parametrize(
+    ("run", "k", "right"),
+    [
+        (community.kmeans, 9, 4),
+        (community.spectral, 9, 4),
+        (lambda graph, k: community.walktrap(graph).cut(k), 9, 4),
+        (lambda graph, k: community.walktrap(graph).cut(k), 1, 2),
+    ],
+)
+def test_the_advice_on_k_works(run, k, right):
+    graph = sw.Graph(nx.Graph([(0, 1), (2, 3)]))
+    with pytest.raises(InputError) as caught:
+        run(graph, k)
+    assert run(graph, **caught.value.advice[0].arguments).k == right

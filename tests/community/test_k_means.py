@@ -61,9 +61,13 @@ def test_k_above_the_distinct_rows_gives_both_numbers(leaves):
     ("data", "message"),
     [
         (pd.DataFrame({"x": [1, 2], "name": ["a", "b"]}), "column 'name'"),
-        (pd.DataFrame({"x": pd.array([1, None], dtype="Int64")}), "1 missing"),
-        ([[1, 2], [3]], "table of numbers"),
-        (np.empty((0, 2)), "shape"),
+        (
+            pd.DataFrame({"x": pd.array([1, None], dtype="Int64")}),
+            "Point 1 has no value in column 'x'",
+        ),
+        ("points.csv", "two-dimensional"),
+        (np.empty((0, 2)), "two-dimensional"),
+        (sparse.csr_array([[np.nan, 1]]), "1 missing"),
     ],
 )
 def test_bad_points_are_explained(data, message):

@@ -1,6 +1,6 @@
 """The steps that lead to WalkTrap: the transition matrix, its powers and the walk distances."""
 
-from typing import Any
+from collections.abc import Hashable
 
 import numpy as np
 import pandas as pd
@@ -8,13 +8,12 @@ from scipy import sparse
 from scipy.spatial.distance import pdist, squareform
 
 from slepwidget.checks import whole_number
-from slepwidget.community.arguments import require_graph
-from slepwidget.graph import Graph
+from slepwidget.graph import Graph, GraphLike, as_graph
 from slepwidget.graph.selection import label_positions
 from slepwidget.memory import require_memory
 
 
-def transition_matrix(graph: Graph, steps: int = 1) -> pd.DataFrame:
+def transition_matrix(graph: GraphLike, steps: int = 1) -> pd.DataFrame:
     """Pᵗ for P = D⁻¹A: the chance that a walk from the row's node ends at the column's.
 
     A walker on an isolated node stays there. The table is dense; `random_walk` gives one row of
@@ -25,11 +24,11 @@ def transition_matrix(graph: Graph, steps: int = 1) -> pd.DataFrame:
     >>> round(float(chances.loc[1, 3]), 3)  # 3 of person 1's 18 shared symptoms
     0.167
     """
-    graph = require_graph(graph, "A random walk")
+    graph = as_graph(graph)
     return _table(graph, _power(graph, steps, "The transition matrix"))
 
 
-def random_walk(graph: Graph, start: Any, steps: int = 4) -> pd.DataFrame:
+def random_walk(graph: GraphLike, start: Hashable, steps: int = 4) -> pd.DataFrame:
     """Where a walk from the node labelled `start` may be: column t is that node's row of Pᵗ.
 
     >>> import slepwidget as sw
@@ -37,7 +36,7 @@ def random_walk(graph: Graph, start: Any, steps: int = 4) -> pd.DataFrame:
     >>> walk.loc[1:8].sum().round(2).tolist()  # the chance of being in the first group
     [1.0, 0.94, 0.81, 0.72, 0.64]
     """
-    graph = require_graph(graph, "A random walk")
+    graph = as_graph(graph)
     steps = whole_number(steps, "steps", 0)
     require_memory(8 * len(graph) * (steps + 1), f"A walk of {steps:,} steps", "Use fewer steps.")
     chances = np.zeros((steps + 1, len(graph)))
@@ -49,7 +48,7 @@ def random_walk(graph: Graph, start: Any, steps: int = 4) -> pd.DataFrame:
     return pd.DataFrame(chances.T, graph.labels, columns, copy=False)
 
 
-def walk_distances(graph: Graph, steps: int = 4) -> pd.DataFrame:
+def walk_distances(graph: GraphLike, steps: int = 4) -> pd.DataFrame:
     """r²ᵢⱼ = Σₖ (Pᵗᵢₖ − Pᵗⱼₖ)² / dₖ, small where walks end alike (Pons and Latapy 2005).
 
     An isolated node counts as having degree 1.
@@ -59,7 +58,7 @@ def walk_distances(graph: Graph, steps: int = 4) -> pd.DataFrame:
     >>> bool(distances.loc[1, 2] < distances.loc[1, 9] / 10)
     True
     """
-    graph = require_graph(graph, "A random walk")
+    graph = as_graph(graph)
     profiles = _power(graph, steps, "The table of walk distances")
     profiles /= np.sqrt(np.where(graph.degrees > 0, graph.degrees, 1))
     if len(graph) <= 500:

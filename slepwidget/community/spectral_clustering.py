@@ -4,28 +4,29 @@ import numpy as np
 
 from slepwidget.checks import whole_number
 from slepwidget.community.arguments import require_edges
-from slepwidget.community.k_means import STARTS, best_codes
+from slepwidget.community.k_means import STARTS, best_assignment
 from slepwidget.community.partition import Partition
 from slepwidget.community.points import Points
-from slepwidget.errors import InputError
-from slepwidget.graph import Graph
+from slepwidget.errors import Advice, InputError
+from slepwidget.graph import GraphLike
 from slepwidget.spectral import Operator, Slepians, eigenbasis
 from slepwidget.spectral.criteria import CONCENTRATED
 
 # A component with less than this share of the largest one's nodes gets no eigenvector.
-_STRAY = 0.02
+_SMALL_COMPONENT_SHARE = 0.02
 _ROUNDING = 1e-9
 
 
 def spectral(
-    graph: Graph, k: int, operator: Operator = "normalized", *, seed: int = 0
+    graph: GraphLike, k: int, operator: Operator = "normalized", *, seed: int = 0
 ) -> Partition:
     """k-means on the unit-length rows of the first eigenvectors (Ng, Jordan and Weiss 2002).
 
     It takes k eigenvectors of a Laplacian, or k − 1 of the modularity matrix, which has no
-    constant one, and the rest of a tie. They come from `eigenbasis` and share its cache.
+    constant one. If the last eigenvalue is repeated, it takes all of its vectors. They come from
+    `eigenbasis` and share its cache.
 
-    Every component has a Laplacian eigenvalue of 0, so a few stray nodes could use up all k
+    Every component has a Laplacian eigenvalue of 0, so a few isolated nodes could use up all k
     vectors. Components below 2% of the largest are therefore left out of the eigenproblem.
 
     >>> import slepwidget as sw
@@ -35,9 +36,11 @@ def spectral(
     graph = require_edges(graph, "Spectral clustering")
     k = whole_number(k, "k")
     if k > len(graph):
-        raise InputError(f"k = {k:,} is more than the {len(graph):,} nodes. Use a smaller k.")
+        raise InputError(
+            f"k = {k:,} is more than the {len(graph):,} nodes.", Advice("or less", k=len(graph))
+        )
     sizes = np.bincount(graph.components)
-    kept = sizes[graph.components] >= _STRAY * sizes.max()
+    kept = sizes[graph.components] >= _SMALL_COMPONENT_SHARE * sizes.max()
     if operator == "modularity" or kept.sum() < k:
         kept[:] = True
     core = graph if kept.all() else graph.subgraph(kept)
@@ -45,7 +48,7 @@ def spectral(
     basis = eigenbasis(core, operator, size=count)
     rows = np.zeros((len(graph), basis.round_up(count)))
     rows[kept] = basis.vectors[:, : rows.shape[1]]
-    codes = best_codes(Points(_unit_rows(rows), graph.labels), k, STARTS, seed)
+    codes = best_assignment(Points(_unit_rows(rows), graph.labels), k, STARTS, seed)
 
     notes = []
     if not kept.all():
@@ -61,7 +64,7 @@ def spectral(
     return Partition.of("spectral", graph, codes, notes=tuple(notes))
 
 
-def bisect(graph: Graph, operator: Operator = "laplacian") -> Partition:
+def bisect(graph: GraphLike, operator: Operator = "laplacian") -> Partition:
     """Two groups, by the signs of one eigenvector. `cut_size` is the weight between them.
 
     A Laplacian gives the Fiedler vector (Fiedler 1973), which looks for a small cut.
@@ -122,12 +125,12 @@ def within(slepians: Slepians, k: int, *, seed: int = 0) -> Partition:
     part = slepians.basis.graph.subgraph(selected)
     points = Points(_unit_rows(slepians.take(concentrated)[selected]), part.labels)
     weights = slepians.weights[selected]
-    codes = best_codes(points, k, STARTS, seed, None if np.ptp(weights) == 0 else weights)
+    codes = best_assignment(points, k, STARTS, seed, None if np.ptp(weights) == 0 else weights)
     return Partition.of("within", part, codes)
 
 
 def _unit_rows(rows: np.ndarray) -> np.ndarray:
-    """Rows that are only rounding error stay at the origin, and equal rows come out equal."""
+    """Rows scaled to length 1, and rounded so that equal ones stay equal. Zero rows stay zero."""
     lengths = np.linalg.norm(rows, axis=1, keepdims=True)
     directions = np.divide(
         rows, lengths, out=np.zeros_like(rows), where=lengths > _ROUNDING * lengths.max()

@@ -1,20 +1,28 @@
 """Graphs of questionnaire items, from the answers that people gave to them."""
 
-from typing import Any, NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 import pandas as pd
+from threadpoolctl import threadpool_limits
 
-from slepwidget.build.inputs import (
+from slepwidget.build.given_matrix import Layout, given_correlations
+from slepwidget.build.graphical_lasso import SMALLEST_PENALTY_RATIO, best_precision
+from slepwidget.build.measurements import (
     BYTES_PER_EDGE,
+    ColumnNames,
+    NodeTable,
+    Table,
     as_frame,
-    identifier_column,
+    index_by_identifier,
     labels_of,
-    numbers_of,
+    order_by_name,
+    read_measurements,
+    row_keys,
 )
-from slepwidget.build.lasso import LOWEST_SHARE, best_precision
-from slepwidget.checks import whole_number
-from slepwidget.errors import InputError
+from slepwidget.build.missing_codes import Missing
+from slepwidget.checks import one_of, whole_number
+from slepwidget.errors import Advice, InputError
 from slepwidget.graph import Graph, Origin
 from slepwidget.graph.edges import graph_from_edges
 from slepwidget.graph.rule import check_negative
@@ -27,18 +35,32 @@ _ZERO = 1e-8
 
 
 class _Correlations(NamedTuple):
-    matrix: np.ndarray
-    items: pd.Index
+    matrix: np.ndarray  # with the items sorted by name, so that their order cannot affect rounding
+    items: pd.Index  # in the table's order
+    order: np.ndarray  # the position in `items` of each row of the matrix
     rows: int | None  # None where the user gave the matrix itself
-    missing: int
+    n_missing: int
+    notes: list[str]
 
 
-def correlation(responses: Any, *, negative: str | None = "absolute", nodes: Any = None) -> Graph:
+def correlation(
+    responses: Table,
+    *,
+    negative: Literal["absolute", "drop"] | None = "absolute",
+    nodes: NodeTable = None,
+    missing: Missing = None,
+    measurements: ColumnNames = (),
+    layout: Layout = None,
+) -> Graph:
     """Join each pair of items by the Pearson correlation of their answers.
 
     `responses` has a row for each person and a column for each item, or is a correlation or
     covariance matrix. Each pair uses the people who answered both. The weights are absolute values
     and the signs are in `graph.signs`; `negative="drop"` leaves the negative edges out.
+
+    `missing` names codes such as 99 that stand for a missing answer. `measurements` names columns
+    to use although they look like times or identifiers. `layout` says whether a square table holds
+    `"answers"` or a `"covariance"` matrix. An error asks for each of these where it is needed.
 
     >>> answers = pd.DataFrame({"calm": [1, 2, 3, 4], "tense": [4, 3, 1, 2]})
     >>> graph = correlation(answers)
@@ -46,19 +68,22 @@ def correlation(responses: Any, *, negative: str | None = "absolute", nodes: Any
     (0.8, -1)
     """
     check_negative(negative)
-    found = _correlations(responses)
-    if found.rows is None or found.missing:  # those of complete answers cannot clash
-        _require_possible(found, np.linalg.eigvalsh(found.matrix)[0])
+    found = _correlations(responses, missing, measurements, layout)
+    if found.rows is None or found.n_missing:  # complete answers give a valid matrix
+        _require_semidefinite(found, np.linalg.eigvalsh(found.matrix)[0])
     return _graph(found.matrix, found, "correlation", _describe(found), negative, nodes)
 
 
 def glasso(
-    responses: Any,
+    responses: Table,
     *,
     gamma: float = 0.5,
     n: int | None = None,
-    negative: str | None = "absolute",
-    nodes: Any = None,
+    negative: Literal["absolute", "drop"] | None = "absolute",
+    nodes: NodeTable = None,
+    missing: Missing = None,
+    measurements: ColumnNames = (),
+    layout: Layout = None,
 ) -> Graph:
     """Join items by their partial correlations, with the weak ones set to zero (EBICglasso).
 
@@ -68,8 +93,8 @@ def glasso(
     `gamma` favours fewer edges. These are the defaults of `EBICglasso` in R's qgraph (Friedman,
     Hastie and Tibshirani 2008; Foygel and Drton 2010).
 
-    `responses` and `negative` are as for `correlation`. With a correlation matrix, give the number
-    of people as `n`.
+    The other arguments are as for `correlation`. With a correlation matrix, give the number of
+    people as `n`.
 
     >>> chain = np.random.default_rng(0).normal(size=(500, 4)).cumsum(axis=1)
     >>> sorted(glasso(chain).threshold(weight=0.1).to_networkx().edges)
@@ -78,7 +103,7 @@ def glasso(
     check_negative(negative)
     if not isinstance(gamma, int | float | np.number) or not 0 <= gamma < np.inf:
         raise InputError(f"gamma= takes a number from 0 up, usually to 0.5, not {quote(gamma)}.")
-    found = _correlations(responses)
+    found = _correlations(responses, missing, measurements, layout)
     people = found.rows if n is None else whole_number(n, "n", least=_FEWEST_ROWS)
     if people is not None and people <= len(found.items):
         raise InputError(
@@ -94,32 +119,34 @@ def glasso(
     if not np.triu(precision, k=1).any():
         raise InputError(
             f"The graphical lasso kept no edges: with {people:,} rows, no partial correlation is "
-            f"strong enough at gamma={gamma:g}. Try gamma=0, more rows, or sw.build.correlation."
+            f"strong enough at gamma={gamma:g}. Use more rows, or sw.build.correlation.",
+            *([Advice("to keep weaker edges", gamma=0)] if gamma else []),
         )
     scale = np.sqrt(np.diag(precision))
     notes = _describe(found)
     notes.append(f"EBIC graphical lasso, γ = {gamma:g}, n = {people:,}: penalty {penalty:.5g}.")
-    if np.isclose(penalty, LOWEST_SHARE * np.abs(np.triu(found.matrix, k=1)).max()):
+    if np.isclose(penalty, SMALLEST_PENALTY_RATIO * np.abs(np.triu(found.matrix, k=1)).max()):
         notes.append("The lowest penalty won, so the network is dense: doubt its weakest edges.")
     partial = -precision / np.outer(scale, scale)
     return _graph(partial, found, "partial correlation", notes, negative, nodes)
 
 
-def _correlations(responses: Any) -> _Correlations:
+def _correlations(
+    responses: Table, missing: Missing, measurements: ColumnNames, layout: Layout
+) -> _Correlations:
+    one_of(layout, "layout", ("answers", "covariance", None))
     frame = as_frame(responses, "a row for each person and a column for each item")
-    if (name := identifier_column(frame)) is not None:
-        raise InputError(
-            f"The column {quote(name)} identifies the rows, and is not an item. Make it the index "
-            f"with .set_index({quote(name)})."
-        )
-    answers, items = numbers_of(frame), frame.columns
+    labelled, _ = index_by_identifier(frame, measurements)
+    items = labelled.columns
     if len(items) < 2:
         raise InputError("A network of items needs at least 2 columns, one for each item.")
     task = f"Correlating {len(items):,} columns"
     require_memory(len(items) ** 2 / 2 * BYTES_PER_EDGE, task, "Are the items in the columns?")
-    if (given := _given_correlations(answers)) is not None:
-        return _Correlations(given, items, None, 0)
-    answers = answers[~np.isnan(answers).all(axis=1)]
+    order = order_by_name(items)
+    if (given := given_correlations(labelled, layout)) is not None:
+        return _Correlations(given[np.ix_(order, order)], items, order, None, 0, [])
+    table = read_measurements(frame, measurements, missing)
+    answers = table.values[np.ix_(~np.isnan(table.values).all(axis=1), order)]
     if len(answers) < _FEWEST_ROWS:
         raise InputError(
             f"Too few rows: {len(answers)} with answers. A correlation needs at least "
@@ -128,30 +155,16 @@ def _correlations(responses: Any) -> _Correlations:
     constant = ~(np.fmax.reduce(answers) > np.fmin.reduce(answers))
     if constant.any():
         raise InputError(
-            f"A constant or empty column has no correlations: {quote_some(items[constant])}. "
-            "Leave it out with .drop(columns=…)."
+            "A constant or empty column has no correlations: "
+            f"{quote_some(items[np.sort(order[constant])])}. Leave it out with .drop(columns=…)."
         )
-    missing = int(np.isnan(answers).sum())
-    matrix = _pairwise(answers, items) if missing else np.corrcoef(answers, rowvar=False)
+    n_missing = int(np.isnan(answers).sum())
+    # With sorted rows and one thread, the sums round alike every time.
+    answers = answers[np.argsort(row_keys(answers))]
+    with threadpool_limits(1, user_api="blas"):
+        matrix = _pairwise(answers, items[order]) if n_missing else np.corrcoef(answers.T)
     np.fill_diagonal(matrix, 1)
-    return _Correlations(matrix, items, len(answers), missing)
-
-
-def _given_correlations(table: np.ndarray) -> np.ndarray | None:
-    """From a correlation or covariance matrix, or one triangle of it. None for answers."""
-    if table.shape[0] != table.shape[1] or np.isnan(table).all():
-        return None
-    whole = np.where(np.isnan(table), table.T, table)
-    if not np.allclose(whole, whole.T, atol=1e-6 * np.nanmax(np.abs(whole)), equal_nan=True):
-        return None
-    if np.isnan(whole).any() or not (np.diag(whole) > 0).all():
-        raise InputError(
-            "The table is symmetric, so it holds no answers, and a correlation or covariance "
-            "matrix has no gaps and a diagonal above zero. Complete it or, to take its cells as "
-            'weights, use sw.Graph(matrix, negative="absolute").'
-        )
-    spread = np.sqrt(np.diag(whole))
-    return (whole + whole.T) / 2 / np.outer(spread, spread)
+    return _Correlations(matrix, items, order, len(answers), n_missing, table.notes)
 
 
 def _pairwise(answers: np.ndarray, items: pd.Index) -> np.ndarray:
@@ -168,7 +181,7 @@ def _pairwise(answers: np.ndarray, items: pd.Index) -> np.ndarray:
     return matrix
 
 
-def _require_possible(found: _Correlations, smallest: float) -> None:
+def _require_semidefinite(found: _Correlations, smallest: float) -> None:
     if smallest >= -_ZERO:
         return
     if found.rows is None:
@@ -189,9 +202,9 @@ def _require_possible(found: _Correlations, smallest: float) -> None:
 
 def _require_positive_definite(found: _Correlations) -> None:
     values, vectors = np.linalg.eigh(found.matrix)
-    _require_possible(found, values[0])
+    _require_semidefinite(found, values[0])
     if values[0] < _ZERO:
-        involved = found.items[np.abs(vectors[:, 0]) > 1e-4]
+        involved = found.items[np.sort(found.order[np.abs(vectors[:, 0]) > 1e-4])]
         raise InputError(
             f"The correlation matrix is not positive definite: one of {quote_some(involved, 12)} "
             "follows exactly from the others, as a copy or a total score does. Leave it out."
@@ -202,9 +215,9 @@ def _describe(found: _Correlations) -> list[str]:
     if found.rows is None:
         return ["The table was taken as a correlation or covariance matrix."]
     note = f"Pearson correlations of {found.rows:,} rows"
-    if found.missing:
-        note += f", pair by pair because of {count(found.missing, 'missing answer')}"
-    return [note + "."]
+    if found.n_missing:
+        note += f", pair by pair because of {count(found.n_missing, 'missing answer')}"
+    return [*found.notes, note + "."]
 
 
 def _graph(
@@ -213,13 +226,13 @@ def _graph(
     weight_name: str,
     notes: list[str],
     negative: str | None,
-    nodes: Any,
+    nodes: NodeTable,
 ) -> Graph:
     rows, columns = np.nonzero(np.triu(weights, k=1))
     return graph_from_edges(
         labels_of(found.items, "The table's header"),
-        rows,
-        columns,
+        found.order[rows],
+        found.order[columns],
         weights[rows, columns],
         directed=False,
         nodes=nodes,

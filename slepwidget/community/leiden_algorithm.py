@@ -1,9 +1,9 @@
-"""Leiden's search for the highest modularity."""
+"""The Leiden algorithm, which maximises modularity, by igraph."""
 
 import random
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -11,9 +11,12 @@ from slepwidget.checks import number_above, whole_number
 from slepwidget.community.arguments import require_edges
 from slepwidget.community.partition import Partition
 from slepwidget.community.to_igraph import to_igraph
-from slepwidget.graph import Graph
+from slepwidget.graph import GraphLike
 from slepwidget.memory import require_memory
 from slepwidget.progress import progress
+
+if TYPE_CHECKING:
+    import igraph
 
 _MAX_STARTS = 10
 _EDGES_OVER_ALL_STARTS = 100_000
@@ -22,7 +25,7 @@ _LEAST_GAIN = 1e-5
 _BYTES_PER_EDGE = 300
 
 
-def leiden(graph: Graph, *, resolution: float = 1.0, seed: int = 0) -> Partition:
+def leiden(graph: GraphLike, *, resolution: float = 1.0, seed: int = 0) -> Partition:
     """Connected groups of high modularity, with no k to choose (Traag, Waltman and van Eck 2019).
 
     A `resolution` γ above 1 gives more and smaller groups; the result's `modularity` is always
@@ -51,8 +54,10 @@ def leiden(graph: Graph, *, resolution: float = 1.0, seed: int = 0) -> Partition
     return Partition.of("leiden", graph, np.array(best))
 
 
-def _rounds(network: Any, weights: np.ndarray, resolution: float) -> Iterator[Any]:
-    """Ever better clusterings from one start, until a round gains next to nothing."""
+def _rounds(
+    network: "igraph.Graph", weights: np.ndarray, resolution: float
+) -> Iterator["igraph.VertexClustering"]:
+    """The clustering after each round from one start, until the quality stops rising."""
     membership, quality = None, -np.inf
     for _ in range(_MAX_ROUNDS):
         found = network.community_leiden(
@@ -66,7 +71,7 @@ def _rounds(network: Any, weights: np.ndarray, resolution: float) -> Iterator[An
 
 @contextmanager
 def _seeded_igraph(seed: int) -> Iterator[None]:
-    """igraph draws from the `random` module, whose state belongs to the user."""
+    """Give igraph its own generator, so that the user's `random` state is left alone."""
     import igraph
 
     igraph.set_random_number_generator(random.Random(seed))

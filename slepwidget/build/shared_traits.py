@@ -1,12 +1,19 @@
 """The graph that joins people by what they have in common."""
 
-from typing import Any
-
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from slepwidget.build.inputs import BYTES_PER_EDGE, as_frame, labels_of, numbers_of, with_labels
+from slepwidget.build.measurements import (
+    BYTES_PER_EDGE,
+    ColumnNames,
+    NodeTable,
+    Table,
+    as_frame,
+    labels_of,
+    read_measurements,
+)
+from slepwidget.build.missing_codes import Missing
 from slepwidget.errors import InputError
 from slepwidget.graph import Graph, Origin
 from slepwidget.graph.edges import graph_from_edges
@@ -14,33 +21,44 @@ from slepwidget.memory import require_memory
 from slepwidget.wording import count, quote
 
 
-def shared(table: Any, *, nodes: Any = None) -> Graph:
+def shared(
+    table: Table,
+    *,
+    nodes: NodeTable = None,
+    missing: Missing = None,
+    measurements: ColumnNames = (),
+) -> Graph:
     """Join two rows of a yes-or-no table by the number of columns in which both have a yes.
 
     With people in the rows and symptoms in the columns of X, the adjacency is XXᵀ without its
     diagonal: the shared-symptom counts of the PSC-190 tutorial "Community Detection". Cells are
     booleans, or 0 and 1; a missing one counts as no. Pass `table.T` to join the symptoms.
+    `missing` and `measurements` are as for `correlation`.
 
     >>> shared([[1, 1, 0], [1, 1, 1], [0, 0, 1]]).adjacency.toarray()
     array([[0., 2., 0.],
            [2., 0., 1.],
            [0., 1., 0.]])
     """
-    if sparse.issparse(table):
+    notes: list[str] = []
+    if sparse.issparse(table) and missing is None:
         cells = sparse.csr_array(table, dtype=float).tocoo(copy=True)
         people, traits = pd.RangeIndex(cells.shape[0]), pd.RangeIndex(cells.shape[1])
     else:
-        frame = with_labels(as_frame(table, "a row for each person and a column for each trait"))
-        cells, people, traits = sparse.coo_array(numbers_of(frame)), frame.index, frame.columns
-    missing = np.isnan(cells.data)
-    cells.data[missing] = 0
+        frame = as_frame(table, "a row for each person and a column for each trait")
+        values, people, traits, notes, _ = read_measurements(frame, measurements, missing)
+        cells = sparse.coo_array(values)
+    empty = np.isnan(cells.data)
+    cells.data[empty] = 0
     graded = (cells.data != 0) & (cells.data != 1)
     if graded.any():
         at = graded.argmax()
+        # A comparison would turn a code such as 99 into a yes.
+        example = "table >= 2" if missing is None else "table.isin([2, 3])"
         raise InputError(
             f"Each cell must be yes or no (True and False, or 1 and 0), and column "
             f"{quote(traits[cells.col[at]])} has {cells.data[at]:g} in row "
-            f"{quote(people[cells.row[at]])}. Say what counts as yes, as in shared(table >= 2)."
+            f"{quote(people[cells.row[at]])}. Say what counts as yes, as in shared({example})."
         )
     has = cells.tocsr()
     has.eliminate_zeros()
@@ -53,9 +71,9 @@ def shared(table: Any, *, nodes: Any = None) -> Graph:
     counts = sparse.triu(has @ has.T, k=1)
     if not counts.nnz:
         raise InputError("No two rows have a yes in the same column, so the graph has no edges.")
-    notes = [f"Joined rows by how many of {count(len(traits), 'column')} they share."]
-    if missing.any():
-        notes.append(f"Counted {count(missing.sum(), 'missing cell')} as no.")
+    notes.append(f"Joined rows by how many of {count(len(traits), 'column')} they share.")
+    if empty.any():
+        notes.append(f"Counted {count(empty.sum(), 'missing cell')} as no.")
     return graph_from_edges(
         labels_of(people, "The table"),
         counts.row,

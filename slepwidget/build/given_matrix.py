@@ -1,0 +1,79 @@
+"""Telling a correlation or covariance matrix from a square table of answers."""
+
+from typing import Literal, TypeAlias
+
+import numpy as np
+import pandas as pd
+
+from slepwidget.build.measurements import numbers_of
+from slepwidget.errors import Advice, InputError
+from slepwidget.wording import quote
+
+Layout: TypeAlias = Literal["answers", "covariance"] | None
+
+_AS_ANSWERS = Advice("if each row is a person", layout="answers")
+
+
+def given_correlations(frame: pd.DataFrame, layout: Layout) -> np.ndarray | None:
+    """The correlations in a matrix, or in one triangle of it. None for a table of answers."""
+    size, items = len(frame), frame.columns
+    if size != len(items) and layout == "covariance":
+        raise InputError(f"A covariance matrix is square, and this is {size:,} × {len(items):,}.")
+    if size != len(items) or layout == "answers":
+        return None
+    same_labels = items.is_unique and set(frame.index) == set(items)
+    cells = numbers_of(frame.loc[items] if same_labels else frame)
+    if np.isnan(cells).all():
+        return None
+    whole = _mirror_triangle(cells)
+    differs = ~np.isclose(whole, whole.T, atol=1e-6 * np.nanmax(np.abs(whole)), equal_nan=True)
+    if differs.any():
+        named_alike = same_labels and items.dtype.kind == "O"
+        if not (layout or named_alike or _resembles_matrix(cells, differs)):
+            return None
+        row, column = np.argwhere(differs)[0]
+        raise InputError(
+            "The table looks like a correlation or covariance matrix, but is not symmetric: "
+            f"{quote(items[row])} with {quote(items[column])} is {whole[row, column]:g} above the "
+            f"diagonal and {whole[column, row]:g} below it. Correct the matrix.",
+            _AS_ANSWERS,
+        )
+    diagonal = np.diag(whole)
+    if np.isnan(whole).any() or not (diagonal > 0).all():
+        raise InputError(
+            "The table is symmetric or triangular, but a correlation or covariance matrix has no "
+            "gaps and a diagonal above zero. Complete it or, to take its cells as weights, use "
+            'sw.Graph(matrix, negative="absolute").',
+            _AS_ANSWERS,
+        )
+    odd = np.flatnonzero(~np.isclose(diagonal, 1))
+    if layout is None and 0 < len(odd) < size / 2:
+        raise InputError(
+            f"The diagonal is mostly 1, as in a correlation matrix, but is {diagonal[odd[0]]:g} "
+            f"for {quote(items[odd[0]])}. Correct that cell.",
+            Advice("if it is a variance", layout="covariance"),
+        )
+    spread = np.sqrt(diagonal)
+    return (whole + whole.T) / 2 / np.outer(spread, spread)
+
+
+def _mirror_triangle(cells: np.ndarray) -> np.ndarray:
+    """Fill empty cells, or a whole triangle of zeros, from the other side of the diagonal."""
+    above = ~np.tri(len(cells), dtype=bool)
+    for side in (above, above.T):
+        if not np.nan_to_num(cells[side]).any() and np.nan_to_num(cells[side.T]).any():
+            return np.where(side, cells.T, cells)
+    return np.where(np.isnan(cells), cells.T, cells)
+
+
+def _resembles_matrix(cells: np.ndarray, differs: np.ndarray) -> bool:
+    """Whether a table is nearly symmetric, nearly triangular, or has a 1 for every variable."""
+    above = ~np.tri(len(cells), dtype=bool)
+    blank = np.nan_to_num(cells) == 0
+    mirrored = (~differs & ~blank)[above].mean()
+    triangular = abs(blank[above].mean() - blank[above.T].mean())
+    if not (cells % 1 > 0).any():  # whole numbers often agree by chance
+        return bool(max(mirrored, triangular) > 0.8)
+    ones = np.isclose(cells, 1)
+    one_each = (ones.sum(axis=0) == 1).all() and (ones.sum(axis=1) == 1).all()
+    return bool(max(mirrored, triangular) > 0.5 or one_each or np.diag(ones).all())
