@@ -126,6 +126,8 @@ def index_by_identifier(
 
 
 def _identifies(column: pd.Series) -> bool:
+    if plain_name(column.name) == "rank":  # it may be a measurement, so it is asked about
+        return False
     # pandas calls the unnamed first column of a CSV file "Unnamed: 0".
     if role_of(column) != "identifier" and plain_name(column.name) != "unnamed0":
         return False

@@ -52,7 +52,7 @@ def fuzzy_cmeans(
     coincident = _coincident_clusters(memberships)
     candidates = coincident == coincident[memberships.argmax(axis=1)][:, None]
     codes = np.where(candidates, start, np.inf).argmin(axis=1)
-    # A cluster that is no point's largest membership comes last.
+    # A cluster in which no point has its largest membership comes last.
     order = pd.unique(np.concatenate([codes, np.arange(len(centres))]))
     groups = number_by_first_node(codes)
     notes = _notes(coincident[order], int(groups.max()), m, converged)

@@ -39,6 +39,7 @@ def test_an_identifier_labels_the_points(name):
         ("year", 1990 + np.arange(150) // 5),
         ("reaction_time", np.linspace(0.2, 0.9, 150)),
         ("logged", 1.7e9 + 60 * np.arange(150)),
+        ("Rank", np.arange(1, 151)),
         ("site_id", np.arange(150) % 4),
         ("place", np.random.default_rng(0).permutation(150)),
     ],
