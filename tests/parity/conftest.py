@@ -30,16 +30,26 @@ def decode(value):
 
 
 @pytest.fixture(scope="session")
-def browser_solver(tmp_path_factory):
-    """A function that puts requests to the browser's solver, running under Node."""
+def node_command(tmp_path_factory):
+    """A function from a folder of js/tests to the command that runs its parity.ts under Node."""
     node = shutil.which("node")
     esbuild = shutil.which("esbuild", path=JS / "node_modules" / ".bin")
     if not node or not esbuild:
-        pytest.skip("Node and the packages in js/ are needed to run the browser's solver")
-    script = tmp_path_factory.mktemp("solver") / "parity.cjs"
-    source = JS / "tests" / "solver" / "parity.ts"
-    options = ["--bundle", "--platform=node", "--log-level=error", f"--outfile={script}"]
-    subprocess.run([esbuild, source, *options], check=True)
+        pytest.skip("Node and the packages in js/ are needed to run the browser's code")
+
+    def command(folder):
+        script = tmp_path_factory.mktemp(folder) / "parity.cjs"
+        options = ["--bundle", "--platform=node", "--log-level=error", f"--outfile={script}"]
+        subprocess.run([esbuild, JS / "tests" / folder / "parity.ts", *options], check=True)
+        return [node, script]
+
+    return command
+
+
+@pytest.fixture(scope="session")
+def browser_solver(node_command):
+    """A function that puts requests to the browser's solver, running under Node."""
+    command = node_command("solver")
 
     def ask(basis, selections, requests, dtype=np.float64):
         job = {
@@ -57,7 +67,7 @@ def browser_solver(tmp_path_factory):
             "requests": [DEFAULTS | request for request in requests],
         }
         text = json.dumps(job, default=encode)
-        run = subprocess.run([node, script], input=text, capture_output=True, encoding="utf-8")
+        run = subprocess.run(command, input=text, capture_output=True, encoding="utf-8")
         assert run.returncode == 0, run.stderr
         return [json.loads(line, object_hook=decode) for line in run.stdout.splitlines()]
 

@@ -1,0 +1,118 @@
+/**
+ * Says what js/src/render would draw, for tests/parity. Standard input has scenes as an exported
+ * page holds them, and standard output gets a line of JSON for each.
+ */
+import { readFileSync } from "node:fs";
+import { leadingCount } from "../../src/render/bars";
+import { Camera } from "../../src/render/camera";
+import { moreText } from "../../src/render/coloring";
+import { type Rgb, THEMES } from "../../src/render/colors";
+import { eachEdge, edgeStroke, isDense } from "../../src/render/edges";
+import { axisGuides, unplacedGuide } from "../../src/render/guides";
+import { hubs, outermost, placeLabels, type ViewKind } from "../../src/render/labels";
+import { eachNode, nodeScale } from "../../src/render/nodes";
+import type { Picture } from "../../src/render/picture";
+import { aroundOrigin, project } from "../../src/render/projection";
+import { type NodeStyle, styleRule } from "../../src/render/style";
+import { statusLine } from "../../src/render/text";
+import type { Shown, State } from "../../src/state/session";
+import { turned } from "../../src/state/steady";
+import { decodePart, type WirePart } from "../../src/wire/decode";
+
+// Node has no canvas, so both languages take every character to be six pixels wide.
+const measureText = (text: string) => ({ width: 6 * [...text].length });
+Object.assign(globalThis, {
+  document: { createElement: () => ({ getContext: () => ({ measureText }) }) },
+});
+
+interface Job {
+  settings: Record<string, unknown>;
+  weights: number[];
+  parts: WirePart[];
+  theme: keyof typeof THEMES;
+  size: [number, number];
+}
+
+function channels(color: Rgb): number[] {
+  return [0, 8, 16].map((shift) => ((color >> shift) & 0xff) / 255);
+}
+
+function stateOf({ settings, weights, parts }: Job): State {
+  const decoded = parts.map((part) => decodePart(part));
+  const body = (kind: string) => decoded.find((part) => part.kind === kind)?.body;
+  const columns = decoded.flatMap((part) => (part.kind === "column" ? [part.body] : []));
+  const state = {
+    ...settings,
+    weights: Float64Array.from(weights),
+    graph: body("graph"),
+    edgeList: body("edges"),
+    positions: body("positions"),
+    columns: new Map(columns.map((column) => [column.name, column])),
+  } as unknown as State;
+  const frame = body("frame") as Shown["frame"];
+  return { ...state, shown: { ...state, frame, points: turned(frame, state.turn) } };
+}
+
+function view(kind: ViewKind, state: State, style: NodeStyle, size: Job["size"]) {
+  const { shown, positions, graph, weights } = state;
+  if (!shown || !positions || !graph) throw new Error("The scene lacks a part.");
+  const slepian = kind === "slepian";
+  const projection = slepian ? aroundOrigin(shown.points) : project(positions, ...state.rotation);
+  const camera = new Camera(projection.extent, state[`${kind}_zoom`], ...size);
+  const screen = camera.toPixels(projection.points);
+  const land = slepian ? [] : positions.land;
+  const { lines, labels } = slepian
+    ? axisGuides(shown, state.turn, camera, { width: 0, height: -100 })
+    : unplacedGuide(projection, camera);
+  const picture: Picture = {
+    ...style,
+    camera,
+    screen,
+    nodeScale: nodeScale(camera, weights.length, land.length > 0),
+    depthOrder: projection.depthOrder,
+    weights,
+    edges: isDense(state.edgeList) ? null : state.edgeList,
+    land,
+    guides: lines,
+    labels,
+  };
+  const candidates = slepian
+    ? outermost(shown.points, screen, camera)
+    : hubs(graph.degrees, screen, camera, weights);
+  const discs: number[][] = [];
+  eachNode(picture, (node, radius, opacity, outline) => {
+    const fill = [...channels(style.coloring.colors[node]), opacity];
+    const rim = outline === null ? [-1, -1, -1] : channels(outline);
+    discs.push([node, screen.x[node], screen.y[node], radius, ...fill, ...rim]);
+  });
+  const edges: number[][] = [];
+  eachEdge(picture, 1, (x0, y0, x1, y1, strength) => {
+    const { width, color, opacity, dashes } = edgeStroke(picture, strength);
+    edges.push([x0, y0, x1, y1, width, ...channels(color), opacity, Number(dashes.length > 0)]);
+  });
+  const names = placeLabels(picture, state, kind, candidates, []);
+  return { discs, edges, guides: lines, labels: [...labels, ...names] };
+}
+
+for (const job of JSON.parse(readFileSync(0, "utf8")) as Job[]) {
+  const state = stateOf(job);
+  const style = styleRule()(state, THEMES[job.theme]);
+  const { coloring, sizing, theme } = style;
+  const more = moreText(coloring);
+  const swatches = [...coloring.swatches, ...(more ? [{ text: more, color: theme.neutral }] : [])];
+  const { frame } = state.shown as Shown;
+  const answer = {
+    network: view("network", state, style, job.size),
+    slepian: view("slepian", state, style, job.size),
+    legend: {
+      titles: [coloring.title, sizing.title],
+      swatches: swatches.map(({ text, color }) => [text, channels(color)]),
+      gradient: Array.from(coloring.gradient?.colors ?? [], channels),
+      ends: coloring.gradient?.ends ?? ["", ""],
+      wheel: coloring.wheel ?? false,
+    },
+    status: statusLine(state.shown as Shown),
+    bars: leadingCount(frame.concentrations, frame.shannonNumber),
+  };
+  console.log(JSON.stringify(answer));
+}
