@@ -10,7 +10,7 @@ import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
 from slepwidget.plot.render.colors import rgb
-from slepwidget.scene.shared import LABELS, LIGHT
+from slepwidget.scene.shared import EDGES, LABELS, LIGHT
 
 FONT_SIZE = int(LABELS["font_size"])
 # Pillow draws shapes with hard edges, so they are drawn this much larger and then reduced.
@@ -69,12 +69,17 @@ class RasterCanvas:
     def polygon(self, points: np.ndarray, fill: str, outline: str) -> None:
         self._draw.polygon((_OVERSAMPLING * points).ravel().tolist(), fill, outline)
 
-    def lines(self, ends: np.ndarray, widths: np.ndarray, colors: np.ndarray) -> None:
+    def lines(
+        self, ends: np.ndarray, widths: np.ndarray, colors: np.ndarray, dashed: np.ndarray
+    ) -> None:
         """Lines in RGBA colours from 0 to 1."""
         strokes = np.maximum(1, np.round(_OVERSAMPLING * widths)).astype(int).tolist()
         places = (_OVERSAMPLING * ends).reshape(-1, 4).tolist()
-        for place, color, stroke in zip(places, _as_bytes(colors), strokes, strict=True):
-            self._draw.line(place, color, stroke)
+        for place, color, stroke, has_dashes in zip(
+            places, _as_bytes(colors), strokes, dashed, strict=True
+        ):
+            for part in _dashes(place) if has_dashes else [place]:
+                self._draw.line(part, color, stroke)
 
     def discs(self, centres: np.ndarray, radii: np.ndarray, colors: np.ndarray) -> None:
         """Discs in RGBA colours from 0 to 1."""
@@ -100,3 +105,12 @@ class RasterCanvas:
 
 def _as_bytes(colors: np.ndarray) -> list[tuple[int, ...]]:
     return list(map(tuple, np.round(255 * colors).astype(int).tolist()))
+
+
+def _dashes(line: list[float]) -> list[list[float]]:
+    """The dashes of a line. Each is x0, y0, x1, y1, like the line."""
+    start, end = np.reshape(line, (2, 2))
+    length = np.hypot(*(end - start)) / _OVERSAMPLING or 1.0
+    firsts = np.arange(0, length, EDGES["dash"] + EDGES["gap"])
+    shares = np.column_stack([firsts, np.minimum(firsts + EDGES["dash"], length)]) / length
+    return (start + shares[..., None] * (end - start)).reshape(-1, 4).tolist()

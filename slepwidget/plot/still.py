@@ -39,11 +39,12 @@ def still_png(scene: Scene) -> bytes:
     canvas.write(_PAD, 16, "Network", LIGHT.ink, bold=True)
     canvas.write(split + _PAD, 16, "Slepian view", LIGHT.ink, bold=True)
 
-    image = Image.new("RGB", (_WIDTH, top + _FOOTER))
+    footer = _footer(style)
+    image = Image.new("RGB", (_WIDTH, top + footer.height))
     image.paste(canvas.finished())
     image.paste(_view(Picture.of_network(style), split), (0, _HEADER))
     image.paste(_view(Picture.of_slepians(style), _WIDTH - split), (split, _HEADER))
-    image.paste(_footer(style), (0, top))
+    image.paste(footer, (0, top))
     right, bottom = image.size
     for x in (0, split, right - 1):
         image.paste(LIGHT.coast, (x, 0, x + 1, top if x == split else bottom))
@@ -77,10 +78,11 @@ def _view(picture: Picture, width: int) -> Image.Image:
         canvas.polygon(camera.to_pixels(ring).clip(-1e6, 1e6), LIGHT.land, LIGHT.coast)
     if picture.has_edges:
         lines = _sampled_lines(picture, camera)
-        _clipped_lines(canvas, camera, lines.ends, lines.widths, lines.colors)
+        _clipped_lines(canvas, camera, lines)
     guides = guide_lines(picture, camera)
     grey = np.tile([*rgb(LIGHT.muted), GUIDES["opacity"]], (len(guides), 1))
-    _clipped_lines(canvas, camera, guides, np.ones(len(guides)), grey)
+    ones = np.ones(len(guides))
+    _clipped_lines(canvas, camera, Lines(guides, ones, grey, dashed=ones == 0))
 
     discs = node_discs(picture, camera, _sampled_nodes(picture, camera))
     # An outline is a larger disc, drawn just before its node.
@@ -98,18 +100,16 @@ def _view(picture: Picture, width: int) -> Image.Image:
     return canvas.finished()
 
 
-def _clipped_lines(
-    canvas: RasterCanvas, camera: Camera, ends: np.ndarray, widths: np.ndarray, colors: np.ndarray
-) -> None:
+def _clipped_lines(canvas: RasterCanvas, camera: Camera, lines: Lines) -> None:
     """Cut the lines at the view's border. Pillow takes time for every pixel outside it too."""
-    ends = camera.to_pixels(ends)
+    ends = camera.to_pixels(lines.ends)
     starts, steps = ends[:, 0], ends[:, 1] - ends[:, 0]
     steps[np.abs(steps) < 1e-9] = 1e-9
     crossings = np.sort([-starts / steps, (camera.size - starts) / steps], axis=0)
     shares = np.column_stack([crossings[0].max(axis=1), crossings[1].min(axis=1)]).clip(0, 1)
     seen = shares[:, 0] < shares[:, 1]
     inside = starts[:, None] + shares[:, :, None] * steps[:, None]
-    canvas.lines(inside[seen], widths[seen], colors[seen])
+    canvas.lines(inside[seen], lines.widths[seen], lines.colors[seen], lines.dashed[seen])
 
 
 def _sampled_nodes(picture: Picture, camera: Camera) -> np.ndarray:
@@ -141,14 +141,17 @@ def _sampled_lines(picture: Picture, camera: Camera) -> Lines:
 
 
 def _footer(style: NodeStyle) -> Image.Image:
-    canvas, left = RasterCanvas(_WIDTH, _FOOTER), _WIDTH - _BARS_WIDTH - _PAD - 12
-    _legend(canvas, style, left - 2 * _PAD)
+    """The legend, the bars and the status line. A long legend makes it taller."""
+    tallest = _FOOTER + _LINE * (len(style.coloring.swatches) // 2)
+    canvas, left = RasterCanvas(_WIDTH, tallest), _WIDTH - _BARS_WIDTH - _PAD - 12
+    height = max(_FOOTER, round(_legend(canvas, style, left - 2 * _PAD)) + 2 * _LINE)
     _bars(canvas, style.scene, left, 26)
-    canvas.write(_PAD, _FOOTER - 15, status_line(style.scene), LIGHT.ink)
-    return canvas.finished()
+    canvas.write(_PAD, height - 15, status_line(style.scene), LIGHT.ink)
+    return canvas.finished().crop((0, 0, _WIDTH, height))
 
 
-def _legend(canvas: RasterCanvas, style: NodeStyle, right: float) -> None:
+def _legend(canvas: RasterCanvas, style: NodeStyle, right: float) -> float:
+    """Returns the y of the legend's last line."""
     coloring, x, y = style.coloring, float(_PAD), 16.0
     if coloring.wheel:
         angles = np.linspace(0, 2 * np.pi, 48)
@@ -167,14 +170,11 @@ def _legend(canvas: RasterCanvas, style: NodeStyle, right: float) -> None:
     for text, swatch in [*coloring.swatches, *sizes]:
         if x + 13 + text_width(text) > right:
             x, y = _PAD, y + _LINE
-        if y > 4 * _LINE:
-            break
         if swatch:
             canvas.discs(np.array([[x + 4.5, y]]), np.array([4.5]), np.array([rgba(swatch)]) / 255)
-        x = (
-            canvas.write(x + 13 * bool(swatch), y, text, LIGHT.ink if swatch else LIGHT.muted)
-            + _PAD
-        )
+            x += 13
+        x = canvas.write(x, y, text, LIGHT.ink if swatch else LIGHT.muted) + _PAD
+    return y
 
 
 def _bars(canvas: RasterCanvas, scene: Scene, left: float, top: float) -> None:

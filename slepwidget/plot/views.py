@@ -25,8 +25,8 @@ _MOST_EDGES = 100_000
 def require_vectors(picture: Picture) -> None:
     """Refuse a colour or an axis that names no vector. The explorer shows zeros and says why."""
     scene = picture.scene
-    uses_axes = picture.is_slepian or picture.style.coloring.wheel
-    for name in filter(None, [scene.shade, *((uses_axes and scene.view.axes) or ())]):
+    axes = scene.view.axes if picture.is_slepian or picture.style.coloring.wheel else None
+    for name in filter(None, [scene.shade, *(axes or ())]):
         number, bandwidth = int(name[1:]), scene.lens.bandwidth
         if number > len(scene.graph):
             raise InputError(
@@ -64,14 +64,16 @@ def draw_view(ax: Axes, picture: Picture, names: Named) -> None:
 
 
 def _draw_edges(ax: Axes, picture: Picture, camera: Camera) -> None:
-    lines, dashed = edge_lines(picture, camera, _MOST_EDGES), (0, (EDGES["dash"], EDGES["gap"]))
-    for wanted, dashes in ((~lines.negative, "solid"), (lines.negative, dashed)):
+    lines = edge_lines(picture, camera, _MOST_EDGES)
+    # matplotlib multiplies a dash's length by the line's width.
+    dashes = [(0, (EDGES["dash"] / w, EDGES["gap"] / w)) for w in lines.widths[lines.dashed]]
+    for wanted, styles in ((~lines.dashed, "solid"), (lines.dashed, dashes)):
         if wanted.any():
             collection = LineCollection(
                 list(lines.ends[wanted]),
                 colors=lines.colors[wanted],
                 linewidths=POINTS_PER_PIXEL * lines.widths[wanted],
-                linestyles=dashes,
+                linestyles=styles,
                 rasterized=len(wanted) > _MOST_SHAPES,
                 snap=False,
                 zorder=1,

@@ -167,13 +167,11 @@ def test_edges_have_the_same_ends_width_colour_opacity_and_dashes(views):
             assert drawn["edges"] == []
             continue
         lines, theirs = edge_lines(picture, camera, 10**6), np.array(drawn["edges"])
-        assert lines.negative.any() and len(theirs) == len(lines.ends)
+        assert lines.dashed.any() and len(theirs) == len(lines.ends)
         # The two halves of an edge that crosses the date line come in another order.
         distances, match = KDTree(theirs[:, :4]).query(camera.to_pixels(lines.ends).reshape(-1, 4))
         assert distances.max() < 2 * PIXEL_TOLERANCE
-        close(
-            np.column_stack([lines.widths, lines.colors, lines.negative]), theirs[match, 4:], 1e-9
-        )
+        close(np.column_stack([lines.widths, lines.colors, lines.dashed]), theirs[match, 4:], 1e-9)
 
 
 def test_the_same_labels_stand_in_the_same_places(views):

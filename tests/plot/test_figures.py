@@ -2,21 +2,25 @@
 
 import itertools
 import re
+from io import BytesIO
 from xml.etree import ElementTree
 
 import networkx as nx
 import numpy as np
 import pandas as pd
 import pytest
-from matplotlib.colors import to_hex
+from matplotlib.colors import to_hex, to_rgb
 from matplotlib.figure import Figure
 from matplotlib.text import Text
 from PIL import Image
+from scipy.spatial.distance import pdist
 
 import slepwidget as sw
+from slepwidget.classroom import theme as lab_theme
 from slepwidget.errors import InputError
 from slepwidget.plot.fonts import families_for
 from slepwidget.plot.still import still_png
+from slepwidget.scene.shared import DARK, LIGHT
 
 pytestmark = pytest.mark.usefixtures("sandbox")
 
@@ -89,7 +93,7 @@ def test_the_bars_and_the_map_hold_the_concentrations():
         assert table[:bandwidth, bandwidth - 1].data == pytest.approx(
             dense_concentrations(bandwidth)
         )
-    with pytest.raises(InputError, match="Pass selection="):
+    with pytest.raises(InputError, match=r"Pass selection=\[1, 2\]"):
         sw.plot.concentrations(GRAPH)
 
 
@@ -164,9 +168,67 @@ def test_awkward_scenes_draw(settings):
     network.add_node(5)
     table = pd.DataFrame({"gaps": [0.5, np.nan, np.inf, -2, 3, 3], "nothing": np.nan})
     explorer = sw.explore(sw.Graph(network, nodes=table), **settings)
-    assert still_png(explorer.scene).startswith(b"\x89PNG")
+    pixels = np.asarray(Image.open(BytesIO(still_png(explorer.scene))).convert("RGB"), int)
     figure = sw.plot.overview(explorer)
     figure.draw_without_rendering()
     for ax in figure.axes[:2]:
         assert np.isfinite(dots(ax).get_offsets()).all(axis=1).sum() == 6
         assert np.isfinite(dots(ax).get_sizes()).all()
+    # The still picture's network has the node that the figure draws on top, as it looks on white.
+    *color, opacity = dots(figure.axes[0]).get_facecolors()[-1]
+    on_white = 255 * (1 - opacity + opacity * np.array(color))
+    assert (np.abs(pixels[28:398, :450] - on_white).max(axis=2) < 16).sum() > 40
+
+
+def test_the_still_picture_has_each_node_at_its_place_in_its_colour():
+    table = pd.DataFrame({"x": [0, 1, 1], "y": [0, 0, 1], "kind": ["a", "b", "c"]})
+    graph = sw.Graph([[0, -1, 0], [-1, 0, 1], [0, 1, 0]], nodes=table, negative="absolute")
+    png = still_png(sw.explore(graph, color="kind").scene)
+    network = np.asarray(Image.open(BytesIO(png)).convert("RGB"), int)[28:398, :450]
+    # A square of 310 pixels fits the view of 450 × 370 with a margin of 30.
+    places = {(0, 114, 178): (340, 70), (230, 159, 0): (340, 380), (0, 158, 115): (30, 380)}
+    for color, place in places.items():
+        found = np.argwhere(np.abs(network - color).max(axis=2) < 12)
+        assert found.mean(axis=0) == pytest.approx(place, abs=1.5)
+    red = network[340, 100:350, 0] - network[340, 100:350, 1] > 30
+    assert np.count_nonzero(np.diff(red.astype(int)) == 1) == pytest.approx(250 / 7, abs=1)
+
+
+@pytest.mark.parametrize("theme", [LIGHT, DARK])
+def test_the_categories_colours_differ_from_each_other_and_from_the_greys(theme):
+    colors = [to_rgb(color) for color in (*theme.categories, theme.neutral, theme.missing)]
+    assert len(theme.categories) == 24
+    assert pdist(255 * np.array(colors)).min() > 35
+
+
+def test_every_figure_and_the_lab_give_a_group_the_same_colour():
+    sizes = [3, 4, 2, *[4] * 21, 2, 5]
+    graph = sw.Graph(nx.disjoint_union_all(map(nx.complete_graph, sizes)))
+    groups = sw.community.walktrap(graph)
+    # The two smallest of the 26 groups are grey.
+    palette = iter(LIGHT.categories)
+    expected = [LIGHT.neutral if size == 2 else next(palette) for size in sizes]
+    places = np.column_stack([np.arange(len(graph))] * 2)
+    drawn = dots(sw.plot.network(groups, Figure().subplots(), position=places, size="equal"))
+    assert list(map(to_hex, drawn.get_facecolors())) == np.repeat(expected, sizes).tolist()
+    blocks = sw.plot.matrix(groups, Figure().subplots()).patches
+    assert [to_hex(block.get_edgecolor()) for block in blocks] == expected
+    light = dict(re.findall(r"(--lab-fill-\w+): (#\w+)", lab_theme.style_sheet())[::-1])
+    in_lab = lab_theme.group_colors(groups.labels.to_numpy())[1:]
+    assert [light[variable[4:-1]] for variable in in_lab] == expected
+
+
+@pytest.mark.parametrize("draw", [sw.plot.network, sw.plot.slepian_view, sw.plot.overview])
+@pytest.mark.parametrize(
+    ("settings", "message"),
+    [
+        ({"operator": "nonsense"}, "operator.*nonsense"),
+        ({"bandwidth": -3}, "bandwidth.*-3"),
+        ({"color": "s30", "bandwidth": 16}, "no vector s30 at W = 16.*Pass bandwidth=30"),
+        ({"color": "angle", "axes": ("s1", "s9"), "bandwidth": 4}, "no vector s9 at W = 4"),
+        ({"color": "u33"}, "no vector u33 on 32 nodes"),
+    ],
+)
+def test_a_setting_that_means_nothing_is_an_error(draw, settings, message):
+    with pytest.raises(InputError, match=message):
+        draw(GRAPH, **settings)

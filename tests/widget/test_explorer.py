@@ -1,10 +1,12 @@
 import base64
+from io import BytesIO
 
 import ipywidgets
 import networkx as nx
 import numpy as np
 import pandas as pd
 import pytest
+from PIL import Image
 
 import slepwidget as sw
 from slepwidget.errors import InputError
@@ -192,7 +194,12 @@ def test_every_setting_can_be_handed_to_a_new_explorer(explorer):
 
 def test_a_display_carries_a_still_picture_and_no_basis(explorer):
     data, _ = explorer._repr_mimebundle_()
-    assert base64.b64decode(data["image/png"]).startswith(b"\x89PNG")
+    pixels = np.asarray(Image.open(BytesIO(base64.b64decode(data["image/png"]))).convert("RGB"))
+    # The bars are blue for the concentrated vectors only, and each is 13 pixels wide.
+    blue = np.abs(pixels[460, 660:].astype(int) - (47, 116, 214)).max(axis=1) < 12
+    assert round(blue.sum() / 13) == explorer.slepians.n_concentrated == 1
+    for view in (pixels[28:398, :450], pixels[28:398, 450:]):
+        assert (np.ptp(view, axis=2) > 80).sum() > 500, "coloured nodes"
     assert data["text/plain"] == "<Explorer: 8 of 32 nodes, modularity, W = 4>"
     assert not any(
         "vectors" in str(value)

@@ -24,7 +24,7 @@ class Lines:
     ends: np.ndarray
     widths: np.ndarray
     colors: np.ndarray
-    negative: np.ndarray
+    dashed: np.ndarray
 
 
 def edge_lines(picture: Picture, camera: Camera, most: int) -> Lines:
@@ -53,11 +53,11 @@ def lines_between(
     widths = EDGES["min_width"] + EDGES["width_growth"] * shares**2 * room
     opacities = EDGES["min_opacity"] + EDGES["opacity_growth"] * shares
     opacities = (opacities + EDGES["negative_opacity"] * negative) * room ** EDGES["crowding_power"]
-    if len(sources) > LIMITS["stroked_edges"]:
+    if dense := len(sources) > LIMITS["stroked_edges"]:
         mean = _mean_opacity(camera, ends, widths * opacities)
         opacities = np.maximum(opacities * _DENSE_OPACITY / max(mean, _DENSE_OPACITY), _MIN_OPACITY)
     colors = mix(rgb(theme.edge), rgb(theme.negative), negative)
-    return Lines(ends, widths, np.column_stack([colors, opacities]), negative)
+    return Lines(ends, widths, np.column_stack([colors, opacities]), negative & (not dense))
 
 
 def even_sample(count: int, most: int) -> np.ndarray:
