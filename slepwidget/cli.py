@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import argparse
 import io
+import os
 import re
 import shlex
+import subprocess
 import sys
 from collections.abc import Sequence
 from pathlib import Path
@@ -35,7 +37,8 @@ _READING: dict[str, dict[str, Any]] = {
     "target": _COLUMN | {"help": "where edges end"},
     "weight": _COLUMN | {"help": "the edges' weights"},
     "negative": {"choices": ("absolute", "drop"), "help": "what to do with negative weights"},
-    "layout": {"choices": ("edges", "matrix"), "help": "what the table is"},
+    "layout": {"choices": ("edges", "matrix", "neighbors"), "help": "what the table is"},
+    "two_mode": {"action": argparse.BooleanOptionalAction, "help": "two kinds of node"},
     "header": {"action": argparse.BooleanOptionalAction, "help": "whether row 1 holds names"},
     "sep": {"type": lambda text: text.replace(r"\t", "\t"), "help": r"such as ';' or '\t'"},
     "decimal": {"metavar": "MARK", "help": "the decimal mark, '.' or ','"},
@@ -43,6 +46,9 @@ _READING: dict[str, dict[str, Any]] = {
     "sheet": {"type": _name_or_position, "help": "the sheet of a workbook"},
     "variable": {"help": "the variable of a .mat or .npz file"},
     "encoding": {"help": "that of the text, if it is not UTF-8"},
+    "node_order": {"choices": ("rows", "ids"), "help": "what a matrix without labels follows"},
+    "nodes_sheet": {"type": _name_or_position, "help": "the node table's sheet"},
+    "nodes_encoding": {"help": "that of the node table, if it is another"},
 }
 _VIEW: dict[str, dict[str, Any]] = {
     "bandwidth": {"type": int, "metavar": "W", "help": "by default picked to suit the selection"},
@@ -55,21 +61,8 @@ _VIEW: dict[str, dict[str, Any]] = {
     "axes": {"nargs": 2, "metavar": ("X", "Y"), "help": "two vectors, such as s2 s3"},
 }
 
-# The library's errors give the way out in Python, and here it has to be a flag.
-_PHRASES = {
-    r"\bweight=False": "--unweighted",
-    r"\bheader=True": "--header",
-    r"\b(header|comment)=False": r"--no-\1",
-    r"(graph\.)?largest_component\(\)": "--largest-component",
-    r"slepwidget\.io\.read_nodes\(path, key=\S*\)": "--key COLUMN",
-    r", or None to have one picked": "",
-    r", (a Partition, )?one value for each node, or None": "",
-    r" For a network's own file, use sw\.read\(\)\.": "",
-}
-_ARGUMENT = re.compile(
-    rf"""(?<![\w"'(./-])({"|".join([*_READING, *_VIEW, "columns"])})="""
-    r"""("(?:[^"\\]|\\.)*"|'[^']*'|[0-9]+)?"""
-)
+# The arguments whose flags do not follow from their names and values.
+_SWITCHES = {("weight", False): "--unweighted", ("comment", False): "--no-comment"}
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -80,7 +73,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
     options = _parser().parse_args(arguments)
     try:
         options.run(options)
-    except (SlepwidgetError, OSError, MemoryError) as error:
+    except SlepwidgetError as error:
+        _tell(f"slepwidget: error: {error.message(_as_flag)}")
+        return 1
+    except (OSError, MemoryError) as error:
         _tell(f"slepwidget: error: {str(error) or 'Out of memory.'}")
         return 1
     except KeyboardInterrupt:
@@ -124,7 +120,7 @@ def _parser() -> _Parser:
         reader.add_argument("file", help=f"a network, saved work, or {', '.join(_DATA_SETS)}")
         group = reader.add_argument_group("reading the network (most files need none of these)")
         for name, form in _READING.items():
-            group.add_argument(f"--{name}", **form)
+            group.add_argument(_flag(name), **form)
         off: dict[str, Any] = {"action": "store_const", "const": False}
         group.add_argument("--unweighted", dest="weight", help="count each edge as 1", **off)
         group.add_argument("--no-comment", dest="comment", help="no line is a comment", **off)
@@ -192,8 +188,7 @@ def _info(options: argparse.Namespace) -> None:
 
     source = _open(options)
     graph = source if isinstance(source, Graph) else source.graph
-    for line in graph.summary().splitlines():
-        print(_with_flags(line) if line.startswith("Note: ") else line)
+    print(graph.summary())
     if not isinstance(source, Graph):
         from slepwidget.plot.render.text import status_line
 
@@ -221,28 +216,26 @@ def _tutorials(options: argparse.Namespace) -> None:
             print(f"Up to date: {target}")
         else:
             print(f"Kept your {target}, which differs. For a fresh copy, rename it and run again.")
-    print(f"Open them with: jupyter lab {shlex.quote(str(folder))}")
+    print(f"Open them with: jupyter lab {_in_shell(str(folder))}")
 
 
 def _open(options: argparse.Namespace) -> Graph | Scene:
     from slepwidget import datasets
-    from slepwidget.io import read, read_nodes
+    from slepwidget.io import read
     from slepwidget.report.archive import is_archive, read_archive
 
     path, reading = Path(options.file).expanduser(), _given(options, _READING)
     name = options.file.replace("-", "_")
     built_in, saved = name in _DATA_SETS and not path.is_file(), is_archive(path)
     if (reading and (built_in or saved)) or (saved and options.largest_component):
-        flag = next(iter(reading), "largest-component")
-        raise InputError(f"--{flag} is for a network's file, and {path} is not one. Leave it out.")
+        flag = _flag(next(iter(reading), "largest_component"))
+        raise InputError(f"{flag} is for a network's file, and {path} is not one. Leave it out.")
     if saved:
         return read_archive(path)
     if not built_in and not path.exists() and "://" not in options.file:
         raise InputError(f"There is no file {path}. The data sets are {', '.join(_DATA_SETS)}.")
-    if (key := reading.pop("key", None)) is not None:
-        if options.nodes is None:
-            raise InputError("--key names a column of the node table. Give that with --nodes.")
-        reading["nodes"] = read_nodes(options.nodes, key=key, encoding=options.encoding)
+    if options.key is not None and options.nodes is None and path.suffix != ".xlsx":
+        raise InputError("--key names a column of the node table. Give that with --nodes.")
     graph = getattr(datasets, name)() if built_in else read(options.file, **reading)
     return graph.largest_component() if options.largest_component else graph
 
@@ -252,17 +245,20 @@ def _given(options: argparse.Namespace, flags: dict[str, Any]) -> dict[str, Any]
 
 
 def _tell(message: str) -> None:
-    print(" ".join(_with_flags(message).splitlines()), file=sys.stderr)
+    print(" ".join(message.splitlines()), file=sys.stderr)
 
 
-def _with_flags(message: str) -> str:
-    for phrase, flag in _PHRASES.items():
-        message = re.sub(phrase, flag, message)
+def _flag(argument: str) -> str:
+    return "--" + argument.replace("_", "-")
 
-    def flag_for(argument: re.Match[str]) -> str:
-        name, value = argument.groups()
-        if value is None:
-            return f"--{name}"
-        return f"--{name} {shlex.quote(f'#{value}' if value.isdigit() else value[1:-1])}"
 
-    return _ARGUMENT.sub(flag_for, message)
+def _as_flag(argument: str, value: object) -> str:
+    """An argument that an error suggests, as it is typed on the command line."""
+    if isinstance(value, bool):
+        return _SWITCHES.get((argument, value), _flag(argument if value else f"no_{argument}"))
+    values = value if isinstance(value, list | tuple) else [value]
+    return " ".join([_flag(argument), *(_in_shell(str(each)) for each in values)])
+
+
+def _in_shell(text: str) -> str:
+    return subprocess.list2cmdline([text]) if os.name == "nt" else shlex.quote(text)

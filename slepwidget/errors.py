@@ -43,8 +43,9 @@ class SlepwidgetError(Exception):
         """The cause and the advice, with each argument written by `spell`."""
         if not self.advice:
             return self.cause
-        *others, last = (advice.text(spell) for advice in self.advice)
-        return f"{self.cause} Pass {'; '.join([*others, 'or ' + last]) if others else last}."
+        *others, last = texts = [advice.text(spell) for advice in self.advice]
+        gap = "; " if any("," in text for text in texts) else ", "
+        return f"{self.cause} Pass {gap.join([*others, 'or ' + last]) if others else last}."
 
     def __str__(self) -> str:
         return self.message(_in_python)

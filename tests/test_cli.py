@@ -126,6 +126,9 @@ def test_info_passes_the_readers_options_on(run):
         (b"from,to,weight\na,b,-1\nb,c,2\n", "--negative absolute"),
         (b"from,to,calls,call count\na,b,1,4\nb,c,2,5\n", "--unweighted"),
         (b"from,to,calls made,texts sent\na,b,1,4\nb,c,2,5\n", "--weight 'calls made'"),
+        (b"userId,movieId\n1,1\n1,2\n2,1\n", "--two-mode"),
+        (b"userId,movieId\n1,1\n1,2\n2,1\n", "--no-two-mode"),
+        (b"name,pick1,pick2\nAnn,Bob,Cy\nBob,Ann,Cy\n", "--layout neighbors"),
         ("from,to\nZürich,Bern\n".encode("cp1252"), "--encoding cp1252"),
     ],
 )

@@ -11,7 +11,7 @@ from slepwidget.analysis.arguments import check_slepians
 from slepwidget.arrays import Floats
 from slepwidget.checks import column_named, whole_number
 from slepwidget.errors import Advice, InputError
-from slepwidget.graph.table import align
+from slepwidget.graph.values import align
 from slepwidget.spectral import Slepians
 from slepwidget.spectral.criteria import CONCENTRATED
 

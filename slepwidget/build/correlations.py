@@ -25,7 +25,7 @@ from slepwidget.checks import one_of, whole_number
 from slepwidget.errors import Advice, InputError
 from slepwidget.graph import Graph, Origin
 from slepwidget.graph.edges import graph_from_edges
-from slepwidget.graph.rule import check_negative
+from slepwidget.tables.options import Options
 from slepwidget.memory import require_memory
 from slepwidget.wording import count, quote, quote_some
 
@@ -67,7 +67,7 @@ def correlation(
     >>> round(float(graph.adjacency[0, 1]), 3), int(graph.signs[0, 1])
     (0.8, -1)
     """
-    check_negative(negative)
+    Options(negative=negative)
     found = _correlations(responses, missing, measurements, layout)
     if found.rows is None or found.n_missing:  # complete answers give a valid matrix
         _require_semidefinite(found, np.linalg.eigvalsh(found.matrix)[0])
@@ -100,7 +100,7 @@ def glasso(
     >>> sorted(glasso(chain).threshold(weight=0.1).to_networkx().edges)
     [(0, 1), (1, 2), (2, 3)]
     """
-    check_negative(negative)
+    Options(negative=negative)
     if not isinstance(gamma, int | float | np.number) or not 0 <= gamma < np.inf:
         raise InputError(f"gamma= takes a number from 0 up, usually to 0.5, not {quote(gamma)}.")
     found = _correlations(responses, missing, measurements, layout)

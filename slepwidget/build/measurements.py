@@ -11,9 +11,9 @@ from scipy import sparse
 from slepwidget.build.missing_codes import Missing, blank_codes
 from slepwidget.checks import column_named
 from slepwidget.errors import Advice, InputError
-from slepwidget.graph.columns import as_numbers
-from slepwidget.graph.labels import label_index, require_distinct
-from slepwidget.graph.table import has_row_numbers
+from slepwidget.tables.cells import as_numbers
+from slepwidget.tables.labels import label_index, require_distinct
+from slepwidget.tables.labels import has_row_numbers
 from slepwidget.tables.roles import is_id_name, plain_name, role_of
 from slepwidget.wording import count, quote, quote_some
 

@@ -1,14 +1,12 @@
 """What was read: a graph's short account of itself, as text and as a notebook card."""
 
 from html import escape
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 import numpy as np
 
+from slepwidget.graph.parts import Parts
 from slepwidget.wording import count
-
-if TYPE_CHECKING:
-    from slepwidget.graph.core import Graph
 
 _MOST_COLUMNS = 12
 # Colours come from the page's own text, so the card suits any theme.
@@ -27,12 +25,21 @@ class Summary(str):
         return str(self)
 
 
-def sizes(graph: "Graph") -> list[str]:
+class Described(Protocol):
+    """What the card reads from a graph."""
+
+    _parts: Parts
+
+    @property
+    def components(self) -> np.ndarray: ...
+
+
+def sizes(graph: Described) -> list[str]:
     """The counts of nodes, edges and components."""
     return [
-        count(len(graph), "node"),
-        count(graph.n_edges, "edge"),
-        count(graph.n_components, "component"),
+        count(len(graph.components), "node"),
+        count(graph._parts.adjacency.nnz // 2, "edge"),
+        count(graph.components.max(initial=-1) + 1, "component"),
     ]
 
 
@@ -40,39 +47,39 @@ def _number(value: float) -> str:
     return f"{value:,.0f}" if 1000 <= value < 1e15 else f"{value:.4g}"
 
 
-def _facts(graph: "Graph") -> dict[str, str]:
+def _facts(graph: Described) -> dict[str, str]:
     facts = {}
-    weights = graph.adjacency.data
+    weights = graph._parts.adjacency.data
     if len(weights):
         low, high = weights.min(), weights.max()
         span = f"{_number(low)} to {_number(high)}" if low < high else f"all {_number(low)}"
-        if graph.origin.weight is not None:
-            span = f"{graph.origin.weight}, {span}"
+        if graph._parts.origin.weight is not None:
+            span = f"{graph._parts.origin.weight}, {span}"
         facts["Weight"] = span + (f", total {_number(weights.sum() / 2)}" if low < high else "")
-    if graph.signs is not None:
-        facts["Signs"] = count(int((graph.signs.data < 0).sum()) // 2, "negative edge")
-    if graph.n_components > 1:
+    if graph._parts.signs is not None:
+        facts["Signs"] = count(int((graph._parts.signs.data < 0).sum()) // 2, "negative edge")
+    if graph.components.any():
         members = np.bincount(graph.components)
         facts["Components"] = f"the largest has {count(members.max(), 'node')}"
         if isolated := int((members == 1).sum()):
             facts["Components"] += f"; {count(isolated, 'isolated node')}"
-    if names := [str(name) for name in graph.nodes.columns]:
+    if names := [str(name) for name in graph._parts.nodes.columns]:
         more = len(names) - _MOST_COLUMNS
         listed = ", ".join(names[:_MOST_COLUMNS])
         facts["Node columns"] = listed + (f" and {more:,} more" if more > 0 else "")
     return facts
 
 
-def as_text(graph: "Graph") -> Summary:
+def as_text(graph: Described) -> Summary:
     """The card as lines of plain text."""
-    lines = [graph.origin.name, " · ".join(sizes(graph))]
+    lines = [graph._parts.origin.name, " · ".join(sizes(graph))]
     lines += [f"{name}: {fact}" for name, fact in _facts(graph).items()]
-    lines += [f"Note: {note}" for note in graph.notes]
-    lines += [graph.origin.credit and f"Credit: {graph.origin.credit}"]
+    lines += [f"Note: {note}" for note in graph._parts.notes]
+    lines += [graph._parts.origin.credit and f"Credit: {graph._parts.origin.credit}"]
     return Summary("\n".join(" ".join(line.split()) for line in lines if line))
 
 
-def as_html(graph: "Graph") -> str:
+def as_html(graph: Described) -> str:
     """The card as HTML, with every piece of the user's text escaped."""
     figures = "".join(
         f'<span style="white-space:nowrap"><b style="font-size:1.4em;font-weight:600">{number}</b>'
@@ -80,8 +87,10 @@ def as_html(graph: "Graph") -> str:
         for number, noun in map(str.split, sizes(graph))
     )
     facts = {name: escape(fact) for name, fact in _facts(graph).items()}
-    facts["Notes"] = "".join(f'<div style="{_BULLET}">{escape(note)}</div>' for note in graph.notes)
-    facts["Credit"] = escape(graph.origin.credit)
+    facts["Notes"] = "".join(
+        f'<div style="{_BULLET}">{escape(note)}</div>' for note in graph._parts.notes
+    )
+    facts["Credit"] = escape(graph._parts.origin.credit)
     rows = "".join(
         f'<div style="opacity:.7;white-space:nowrap">{name}</div><div>{fact}</div>'
         for name, fact in facts.items()
@@ -90,7 +99,7 @@ def as_html(graph: "Graph") -> str:
     # The two classes keep MathJax from typesetting a name that holds dollar signs.
     return (
         f'<div class="tex2jax_ignore mathjax_ignore" style="{_FRAME}">'
-        f'<div style="font-weight:600">{escape(graph.origin.name or "Graph")}</div>'
+        f'<div style="font-weight:600">{escape(graph._parts.origin.name or "Graph")}</div>'
         f'<div style="display:flex;flex-wrap:wrap;gap:0 1.5em;margin:.1em 0 .5em">{figures}</div>'
         f'<div style="display:grid;grid-template-columns:auto 1fr;gap:.15em 1.2em">{rows}</div>'
         "</div>"

@@ -1,9 +1,10 @@
 """The graph: an undirected weighted network with a table of its nodes."""
 
+import copy
 import hashlib
 from collections.abc import Hashable, Iterable
 from functools import cached_property
-from typing import Any, NoReturn, TypeAlias
+from typing import TYPE_CHECKING, NoReturn, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -11,26 +12,40 @@ from scipy import sparse
 
 from slepwidget.errors import InputError
 from slepwidget.graph import card, derive
-from slepwidget.graph.frozen import Matrix, NodeTable, frozen_array, frozen_matrix
+from slepwidget.graph.frozen import frozen_array, frozen_index, frozen_matrix
 from slepwidget.graph.libraries import as_networkx
 from slepwidget.graph.origin import UNKNOWN, Origin
-from slepwidget.graph.rule import check_negative
-from slepwidget.graph.selection import selection_weights
-from slepwidget.graph.sources import GraphData, Parts, assemble, edges_of
+from slepwidget.graph.parts import NodeData, Parts, assemble
+from slepwidget.graph.selection import Selection, selection_weights
+from slepwidget.graph.sources import GraphData, edges_of
+from slepwidget.tables.options import Layout, Negative, Options
+
+if TYPE_CHECKING:
+    import networkx
+
+GraphLike: TypeAlias = "Graph | GraphData"
 
 
 class Graph:
     """An immutable, undirected, weighted network with a table of its nodes.
 
     `data` is a networkx or igraph graph, a square matrix (numpy, scipy.sparse, nested lists), a
-    DataFrame (an edge list or a labelled matrix), a list of edge tuples, or another Graph.
+    DataFrame (an edge list or a labelled matrix), a list of edge tuples, AnnData, or another Graph.
     Repeated edges are summed into a matrix M and self-loops dropped; the adjacency is M if M is
-    symmetric, else M + Mᵀ. Each change is recorded in `notes`.
+    symmetric, else M + Mᵀ. Each choice and each change is recorded in `notes`. Data that can be
+    read in two ways raises an `InputError` with the argument to pass.
 
-    `nodes` is a DataFrame, joined by label; a matrix without labels takes the table's, in order.
-    `weight`, `source` and `target` name columns of the edges where their usual names do not find
-    them, and `weight=False` counts each edge as 1. Negative weights are an error unless
-    `negative` is "absolute" or "drop".
+    nodes, key
+        A DataFrame, joined by label, and its column of labels. A matrix without labels takes the
+        table's, row by row.
+    weight, source, target
+        Columns of the edges, by name or position. `weight=False` counts each edge as 1.
+    negative
+        "absolute" or "drop", for a network with negative weights.
+    layout
+        Whether a table holds "edges", a "matrix", or in each row a node and its "neighbors".
+    two_mode
+        True if sources and targets, or rows and columns, are two kinds of node.
 
     >>> edges = pd.DataFrame({"from": ["a", "b"], "to": ["b", "c"], "weight": [2, 1]})
     >>> graph = Graph(edges)
@@ -44,32 +59,35 @@ class Graph:
 
     def __init__(
         self,
-        data: Any,
+        data: GraphLike,
         *,
-        nodes: Any = None,
+        nodes: NodeData | None = None,
         weight: Hashable = None,
-        negative: str | None = None,
+        negative: Negative | None = None,
         source: Hashable = None,
         target: Hashable = None,
+        layout: Layout | None = None,
+        two_mode: bool | None = None,
+        key: Hashable = None,
     ) -> None:
-        check_negative(negative)
+        options = Options(weight, source, target, negative, layout, two_mode, key)
         if not isinstance(data, Graph):
-            self._hold(assemble(edges_of(data, weight, source, target), nodes, negative, UNKNOWN))
+            self._hold(assemble(edges_of(data, options), nodes, options, UNKNOWN))
             return
-        if source is not None or target is not None or weight not in (None, True, False):
-            raise InputError("A Graph has no edge columns for source=, target= or weight= to name.")
+        if options.names_ends or options.weight_column is not None:
+            raise InputError("A Graph has no edge columns for source, target or weight to name.")
         parts = derive.positive_only(data._parts) if negative == "drop" else data._parts
         parts = derive.binary(parts) if weight is False else parts
-        self._hold(parts if nodes is None else derive.with_nodes(parts, nodes))
+        self._hold(parts if nodes is None else derive.with_nodes(parts, nodes, options))
 
     @classmethod
     def from_parts(
         cls,
-        adjacency: Any,
+        adjacency: sparse.csr_array,
         nodes: pd.DataFrame,
         *,
         notes: Iterable[str] = (),
-        signs: Any = None,
+        signs: sparse.csr_array | None = None,
         origin: Origin = UNKNOWN,
     ) -> "Graph":
         """A graph from a matrix that already obeys the rule, and its nodes in matrix order."""
@@ -83,28 +101,30 @@ class Graph:
 
     def _hold(self, parts: Parts) -> None:
         frozen_matrix(parts.adjacency)
+        frozen_index(parts.nodes.index)
+        frozen_index(parts.nodes.columns)
         if parts.signs is not None:
             frozen_matrix(parts.signs)
         vars(self)["_parts"] = parts
 
-    def __setattr__(self, name: str, value: Any) -> NoReturn:
+    def __setattr__(self, name: str, value: object) -> NoReturn:
         raise AttributeError(
             f"A Graph is immutable, so {name} cannot be changed. Make a new one with with_nodes(), "
             "subgraph(), threshold() or sw.Graph()."
         )
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __reduce__(self) -> tuple[object, ...]:
         return self._of, (self._parts,)
 
     @property
     def adjacency(self) -> sparse.csr_array:
         """The weights: a read-only, symmetric float64 CSR array with a zero diagonal."""
-        return Matrix.of(self._parts.adjacency)
+        return copy.copy(self._parts.adjacency)
 
     @property
     def nodes(self) -> pd.DataFrame:
-        """The read-only node table, indexed by label, in the matrix's order."""
-        return NodeTable(self._parts.nodes.copy(deep=False))
+        """A copy of the node table, indexed by label, in the matrix's order."""
+        return self._parts.nodes.copy()
 
     @property
     def labels(self) -> pd.Index:
@@ -114,7 +134,7 @@ class Graph:
     @property
     def signs(self) -> sparse.csr_array | None:
         """±1 for each entry of `adjacency` if any weight was negative, else None."""
-        return None if self._parts.signs is None else Matrix.of(self._parts.signs)
+        return None if self._parts.signs is None else copy.copy(self._parts.signs)
 
     @property
     def notes(self) -> tuple[str, ...]:
@@ -159,15 +179,15 @@ class Graph:
             digest.update(np.ascontiguousarray(array, dtype=array.dtype.newbyteorder("<")).data)
         return digest.hexdigest()
 
-    def with_nodes(self, table: Any) -> "Graph":
+    def with_nodes(self, table: NodeData, *, key: Hashable = None) -> "Graph":
         """The same network with more node columns: a DataFrame, a Series, or a dict of columns.
 
         >>> Graph([[0, 1], [1, 0]]).with_nodes({"age": [31, 45]}).nodes["age"].tolist()
         [31, 45]
         """
-        return self._of(derive.with_nodes(self._parts, table))
+        return self._of(derive.with_nodes(self._parts, table, Options(key=key)))
 
-    def subgraph(self, selection: Any) -> "Graph":
+    def subgraph(self, selection: Selection) -> "Graph":
         """The selected nodes, in this graph's order, and the edges among them."""
         kept = selection_weights(self, selection) > 0
         return self._of(derive.restricted(self._parts, kept, "the selection"))
@@ -192,7 +212,7 @@ class Graph:
         """The same edges, each with weight 1."""
         return self._of(derive.binary(self._parts))
 
-    def to_networkx(self) -> Any:
+    def to_networkx(self) -> "networkx.Graph":
         """A `networkx.Graph` with the node columns as attributes, and `weight` on the edges."""
         return as_networkx(self.adjacency, self.signs, self._parts.nodes)
 
@@ -209,9 +229,6 @@ class Graph:
 
     def _repr_html_(self) -> str:
         return card.as_html(self)
-
-
-GraphLike: TypeAlias = "Graph | GraphData"
 
 
 def as_graph(data: GraphLike) -> Graph:

@@ -2,16 +2,16 @@
 
 from dataclasses import replace
 from numbers import Real
-from typing import Any
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
 from slepwidget.errors import InputError
-from slepwidget.graph.labels import label_index, require_distinct
-from slepwidget.graph.sources import Parts
-from slepwidget.graph.table import join
+from slepwidget.graph.parts import NodeData, Parts, with_table
+from slepwidget.graph.values import marked
+from slepwidget.tables.labels import label_index, require_distinct
+from slepwidget.tables.options import Options
 from slepwidget.wording import count, quote
 
 
@@ -34,12 +34,12 @@ def checked(parts: Parts) -> Parts:
         and (np.abs(signs.data) == 1).all()
     ):
         raise InputError("The signs must be +1 or −1 on exactly the matrix's entries.")
-    nodes = pd.DataFrame(parts.nodes).set_axis(label_index(parts.nodes.index)).copy()
+    nodes = pd.DataFrame(parts.nodes).set_axis(marked(label_index(parts.nodes.index))).copy()
     require_distinct(nodes.index, "The node table")
     return parts._replace(adjacency=adjacency, nodes=nodes, signs=signs)
 
 
-def _canonical(matrix: Any, dtype: type) -> sparse.csr_array:
+def _canonical(matrix: sparse.csr_array, dtype: type) -> sparse.csr_array:
     own = sparse.csr_array(matrix, dtype=dtype, copy=True)
     try:
         own.check_format(full_check=True)
@@ -50,9 +50,9 @@ def _canonical(matrix: Any, dtype: type) -> sparse.csr_array:
     return own
 
 
-def with_nodes(parts: Parts, table: Any) -> Parts:
+def with_nodes(parts: Parts, table: NodeData, options: Options) -> Parts:
     """Join a table. The node table is then no longer a public data set's own."""
-    nodes, notes = join(parts.nodes, table)
+    nodes, notes = with_table(parts.nodes, table, options)
     origin = replace(parts.origin, public=False)
     return parts._replace(nodes=nodes, notes=(*parts.notes, *notes), origin=origin)
 
@@ -95,7 +95,7 @@ def positive_only(parts: Parts) -> Parts:
     return _with_entries(parts, kept, f"Dropped {count((~kept).sum() // 2, 'negative weight')}.")
 
 
-def thresholded(parts: Parts, weight: Any, density: Any) -> Parts:
+def thresholded(parts: Parts, weight: float | None, density: float | None) -> Parts:
     """Only the edges of at least `weight`, or the strongest `density` of all pairs."""
     if (weight is None) == (density is None):
         raise InputError("Give one of weight= (the least to keep) and density= (a share of pairs).")

@@ -1,7 +1,6 @@
-"""A graph from numbered edges: the way in for file readers, builders and data sets."""
+"""A graph from numbered edges: the way in for builders and data sets."""
 
 from collections.abc import Iterable
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -9,22 +8,23 @@ from numpy.typing import ArrayLike
 
 from slepwidget.errors import InputError
 from slepwidget.graph.core import Graph
-from slepwidget.graph.labels import label_index
 from slepwidget.graph.origin import UNKNOWN, Origin
-from slepwidget.graph.rule import Edges
-from slepwidget.graph.sources import assemble
+from slepwidget.graph.parts import NodeData, assemble
+from slepwidget.tables.edges import Edges
+from slepwidget.tables.labels import label_index
+from slepwidget.tables.options import Negative, Options
 
 
 def graph_from_edges(
-    labels: Iterable[Any] | int,
+    labels: Iterable[object] | int,
     rows: ArrayLike,
     columns: ArrayLike,
     weights: ArrayLike | None,
     *,
     directed: bool | ArrayLike,
     attributes: pd.DataFrame | None = None,
-    nodes: Any = None,
-    negative: str | None = None,
+    nodes: NodeData | None = None,
+    negative: Negative | None = None,
     notes: Iterable[str] = (),
     origin: Origin = UNKNOWN,
 ) -> Graph:
@@ -38,8 +38,9 @@ def graph_from_edges(
     >>> graph_from_edges("abc", [0, 1], [1, 2], None, directed=False)
     <Graph: 3 nodes, 2 edges, 1 component>
     """
-    named = int(labels) if isinstance(labels, int | np.integer) else label_index(labels)
-    size = named if isinstance(named, int) else len(named)
+    numbered = not isinstance(labels, Iterable)
+    named = label_index(labels if isinstance(labels, Iterable) else range(labels))
+    size = len(named)
     sources, targets = np.asarray(rows), np.asarray(columns)
     for ends in (sources, targets):
         if len(ends) and not 0 <= ends.min() <= ends.max() < size:
@@ -52,5 +53,6 @@ def graph_from_edges(
         np.asarray(directed, dtype=bool),
         attributes,
         list(notes),
+        numbered=numbered,
     )
-    return Graph._of(assemble(edges, nodes, negative, origin))
+    return Graph._of(assemble(edges, nodes, Options(negative=negative), origin))

@@ -1,77 +1,121 @@
-"""Edges from networkx and igraph, and the way back to networkx."""
+"""Edges from networkx, igraph and AnnData, and the way back to networkx."""
 
-from collections.abc import Hashable
+from collections.abc import Collection, Hashable, Mapping
 from contextlib import suppress
+from dataclasses import replace
 from numbers import Real
-from typing import Any
+from typing import TYPE_CHECKING, Any, Protocol, runtime_checkable
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from slepwidget.graph.columns import as_numbers, find_weight
-from slepwidget.graph.labels import label_index
-from slepwidget.graph.rule import Edges
+from slepwidget.errors import Advice, InputError
+from slepwidget.tables.edges import Edges, matrix_edges
+from slepwidget.tables.labels import label_index
+from slepwidget.tables.options import Options
+from slepwidget.tables.table import Table
+from slepwidget.tables.weights import add_weights
 from slepwidget.wording import count, quote
 
+if TYPE_CHECKING:
+    import igraph
+    import networkx
 
-def edges_of_networkx(graph: Any, weight: Hashable = None) -> Edges:
+Attributes = dict[Hashable, list[Any]]
+
+
+@runtime_checkable
+class AnnData(Protocol):
+    """The parts of an `anndata.AnnData` that hold a neighbour graph."""
+
+    obs: pd.DataFrame
+    obsm: Mapping[str, np.ndarray]
+    obsp: Mapping[str, sparse.sparray]
+
+
+def edges_of_networkx(graph: "networkx.Graph", options: Options) -> Edges:
     """The edges and node attributes of any of networkx's four graph classes."""
     position = {node: at for at, node in enumerate(graph)}
-    rows, columns, records = [], [], []
-    for source, target, record in graph.edges(data=True):
-        rows.append(position[source])
-        columns.append(position[target])
-        records.append(record)
-    edges = Edges(
-        label_index(position),
-        np.array(rows, dtype=np.int64),
-        np.array(columns, dtype=np.int64),
-        None,
-        graph.is_directed(),
-        node_columns(_by_name([record for _, record in graph.nodes(data=True)]), len(position)),
-    )
-    return _weighted(edges, _by_name(records), weight)
+    listed = list(graph.edges(data=True))
+    ends = np.array([(position[u], position[v]) for u, v, _ in listed], np.int64).reshape(-1, 2)
+    table = node_columns(by_name([record for _, record in graph.nodes(data=True)]), len(position))
+    edges = Edges(label_index(position), ends[:, 0], ends[:, 1], None, graph.is_directed(), table)
+    return weighted(edges, by_name([record for _, _, record in listed]), options)
 
 
-def edges_of_igraph(graph: Any, weight: Hashable = None) -> Edges:
+def edges_of_igraph(graph: "igraph.Graph", options: Options) -> Edges:
     """The edges and vertex attributes of an igraph graph. Distinct names become the labels."""
-    attributes = {name: graph.vs[name] for name in graph.vs.attributes()}
-    labels: pd.Index | int = graph.vcount()
-    notes = []
+    attributes: Attributes = {name: graph.vs[name] for name in graph.vs.attributes()}
+    ends = np.array(graph.get_edgelist(), dtype=np.int64).reshape(-1, 2)
+    edges = Edges(pd.RangeIndex(graph.vcount()), ends[:, 0], ends[:, 1], numbered=True)
     if key := next((key for key in ("_nx_name", "name") if key in attributes), None):
         names = label_index(attributes[key])
         if names.is_unique and not names.hasnans:
-            labels = names
+            edges.labels, edges.numbered = names, False
             del attributes[key]
         else:
-            notes.append("The vertex names are not all distinct, so they are not the labels.")
-    ends = np.array(graph.get_edgelist(), dtype=np.int64).reshape(-1, 2)
-    table = node_columns(attributes, graph.vcount())
-    edges = Edges(labels, ends[:, 0], ends[:, 1], None, graph.is_directed(), table, notes)
-    return _weighted(edges, {name: graph.es[name] for name in graph.es.attributes()}, weight)
+            edges.notes.append("The vertex names are not all distinct, so they are not the labels.")
+    edges.directed, edges.attributes = graph.is_directed(), node_columns(attributes, graph.vcount())
+    return weighted(edges, {name: graph.es[name] for name in graph.es.attributes()}, options)
 
 
-def _by_name(records: list[dict[Hashable, Any]]) -> dict[Hashable, list[Any]]:
+def edges_of_anndata(data: AnnData, options: Options) -> Edges:
+    """The neighbour graph that scanpy stores, with `obs` and the UMAP positions."""
+    name = str(options.weight_column or "connectivities")
+    if name not in data.obsp:
+        raise InputError(
+            f"The AnnData has no graph {quote(name)} in .obsp. Make one with scanpy.pp.neighbors.",
+            *[Advice(weight=other) for other in data.obsp if not other.endswith("distances")],
+        )
+    table, notes = data.obs.reset_index(drop=True), []
+    if "X_umap" in data.obsm:
+        axes = dict(zip("xyz", np.asarray(data.obsm["X_umap"], dtype=float).T, strict=False))
+        table = table.rename(columns={axis: f"{axis} (obs)" for axis in "xyz"}).assign(**axes)
+        notes.append("Took 'X_umap' as the nodes' positions.")
+    return replace(
+        matrix_edges(data.obsp[name]),
+        labels=label_index(data.obs.index),
+        numbered=False,
+        attributes=table,
+        notes=notes,
+        weight_name=name,
+    )
+
+
+def by_name(records: Collection[Mapping[Any, object]]) -> Attributes:
+    """Records as columns, with None where a record lacks a name."""
     names = dict.fromkeys(name for record in records for name in record)
     return {name: [record.get(name) for record in records] for name in names}
 
 
-def _weighted(edges: Edges, attributes: dict[Hashable, list[Any]], weight: Hashable) -> Edges:
-    table = pd.DataFrame({name: pd.Series(values) for name, values in attributes.items()})
-    name, notes = find_weight(table, weight)
-    edges.notes += notes
-    if name is not None:
-        # Both libraries' own algorithms count an edge without the attribute as 1.
+class _EdgeAttributes(Table):
+    def __init__(self, edges: Edges, attributes: Attributes) -> None:
+        columns = {name: pd.Series(values) for name, values in attributes.items()}
+        super().__init__(pd.DataFrame(columns), "The graph")
+        self._edges = edges
+
+    def place(self, row: int, column: Hashable = None) -> str:
+        ends = self._edges.labels[[self._edges.rows[row], self._edges.columns[row]]]
+        return f"edge {'–'.join(map(quote, ends))}"
+
+
+def weighted(edges: Edges, attributes: Attributes, options: Options) -> Edges:
+    """`edges` with the weights among their attributes."""
+    table = _EdgeAttributes(edges, attributes)
+    table.decimal = options.decimal
+    add_weights(edges, table, options, ())
+    name = next((name for name in attributes if str(name) == edges.weight_name), None)
+    if name is not None and edges.weights is not None:
+        # Graph libraries and graph formats all count an edge without the attribute as 1.
         absent = np.array([value is None for value in attributes[name]])
-        given = as_numbers(table[name], f"The edge attribute {quote(name)}")
-        edges.weights, edges.weight_name = np.where(absent, 1.0, given), str(name)
+        edges.weights = np.where(absent, 1.0, edges.weights)
         if absent.any():
             edges.notes.append(f"Counted {count(absent.sum(), 'edge')} without {quote(name)} as 1.")
     return edges
 
 
-def node_columns(attributes: dict[Hashable, list[Any]], size: int) -> pd.DataFrame:
+def node_columns(attributes: Attributes, size: int) -> pd.DataFrame:
     """Node attributes as a table, with None where a node lacks one. `pos` becomes x, y and z."""
     columns = dict(attributes)
     points = columns.get("pos", [])
@@ -87,7 +131,7 @@ def node_columns(attributes: dict[Hashable, list[Any]], size: int) -> pd.DataFra
     return pd.DataFrame(table, index=pd.RangeIndex(size), columns=label_index(table))
 
 
-def _is_point(value: Any) -> bool:
+def _is_point(value: object) -> bool:
     return (
         isinstance(value, tuple | list | np.ndarray)
         and len(value) in (2, 3)
@@ -107,7 +151,7 @@ def _column(values: list[Any]) -> pd.Series:
 
 def as_networkx(
     adjacency: sparse.csr_array, signs: sparse.csr_array | None, nodes: pd.DataFrame
-) -> Any:
+) -> "networkx.Graph":
     """An undirected networkx graph with `weight` and, if there are signs, `sign` on its edges."""
     import networkx as nx
 

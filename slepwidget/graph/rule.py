@@ -1,43 +1,22 @@
 """The adjacency rule: the one way in which edges from any source become a matrix."""
 
-from dataclasses import dataclass, field
-
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from slepwidget.errors import InputError
+from slepwidget.errors import Advice, InputError
+from slepwidget.tables.edges import Edges
+from slepwidget.tables.options import Negative
 from slepwidget.wording import count, quote
 
 # Mirrored entries this close, relative to their size, differ only by single-precision rounding.
 _ROUNDING = 1e-6
 
 
-@dataclass
-class Edges:
-    """Edges as a source gave them. `rows` and `columns` are positions among the nodes."""
-
-    labels: pd.Index | int  # the number of nodes, where the source has no labels of its own
-    rows: np.ndarray
-    columns: np.ndarray
-    weights: np.ndarray | None
-    directed: bool | np.ndarray
-    attributes: pd.DataFrame | None = None  # one row a node, in order
-    notes: list[str] = field(default_factory=list)
-    weight_name: str | None = None
-
-
-def check_negative(negative: str | None) -> None:
-    """Refuse an unknown value of the argument `negative`."""
-    if negative not in (None, "absolute", "drop"):
-        raise InputError(f'negative= takes "absolute" or "drop", not {quote(negative)}.')
-
-
 def apply_rule(
-    edges: Edges, labels: pd.Index, negative: str | None
+    edges: Edges, labels: pd.Index, negative: Negative | None
 ) -> tuple[sparse.csr_array, sparse.csr_array | None, list[str]]:
     """The adjacency matrix, its signs if any are negative, and a note for each change."""
-    check_negative(negative)
     notes: list[str] = []
     matrix, mirrored = _summed(edges, len(labels), notes)
     _require_finite(matrix, labels)
@@ -75,8 +54,6 @@ def _summed(edges: Edges, size: int, notes: list[str]) -> tuple[sparse.csr_array
     loops, missing, zero = rows == columns, np.isnan(weights), weights == 0
     if number := int((loops & ~missing & ~zero).sum()):
         notes.append(f"Dropped {count(number, 'self-loop')}.")
-    if number := int((missing & ~loops).sum()):
-        notes.append(f"Took {count(number, 'missing weight')} as no edge.")
     if number := int((zero & ~loops).sum()):
         notes.append(f"Took {count(number, 'weight')} of zero as no edge.")
     kept = ~(loops | missing | zero)
@@ -93,7 +70,26 @@ def _summed(edges: Edges, size: int, notes: list[str]) -> tuple[sparse.csr_array
     if repeats := int(kept.sum()) - distinct:
         notes.append(f"Summed {count(repeats, 'repeated edge')}.")
     matrix.eliminate_zeros()
+    if (gaps := missing & ~loops).any():
+        is_full = (~loops).sum() == size * (size - 1)
+        cells = sparse.csr_array((gaps[gaps], (rows[gaps], columns[gaps])), shape=shape)
+        matrix = _with_mirrored_gaps(matrix, cells, is_full, notes)
     return matrix, not arcs.any()
+
+
+def _with_mirrored_gaps(
+    matrix: sparse.csr_array, gaps: sparse.csr_array, is_full: bool, notes: list[str]
+) -> sparse.csr_array:
+    """Fill gaps from their mirror cells if nothing else keeps the matrix from being symmetric."""
+    both_ways = gaps.multiply(gaps.T).nnz
+    mirrored = matrix.T.multiply(gaps > (matrix != 0))
+    # A matrix with no zeros and with pairs that are empty both ways writes its zeros as gaps.
+    if mirrored.nnz and not (is_full and both_ways) and _is_symmetric(matrix + mirrored):
+        notes.append(f"Filled {count(mirrored.nnz, 'missing weight')} from the other direction.")
+        matrix, gaps = matrix + mirrored, gaps.multiply(gaps.T)
+    if gaps.nnz:
+        notes.append(f"Took {count(gaps.nnz, 'missing weight')} as no edge.")
+    return matrix
 
 
 def _describe_entry(matrix: sparse.csr_array, entry: int, labels: pd.Index) -> str:
@@ -137,7 +133,7 @@ def _combined(matrix: sparse.csr_array, one_way: bool) -> sparse.csr_array:
 def _without_negatives(
     matrix: sparse.csr_array,
     labels: pd.Index,
-    negative: str | None,
+    negative: Negative | None,
     one_way: bool,
     notes: list[str],
 ) -> sparse.csr_array:
@@ -146,8 +142,9 @@ def _without_negatives(
     if negative is None:
         lowest = _describe_entry(matrix, int(matrix.data.argmin()), labels)
         raise InputError(
-            f'The graph has {how_many}, such as {lowest}. Pass negative="absolute" to use their '
-            'size and keep their signs, or negative="drop" to leave them out.'
+            f"The graph has {how_many}, such as {lowest}.",
+            Advice("to use their size and keep their signs", negative="absolute"),
+            Advice("to leave them out", negative="drop"),
         )
     if negative == "absolute":
         notes.append(f"Took the absolute value of {how_many}; the signs are kept.")

@@ -1,19 +1,16 @@
 """Selections: from whatever a user passes to one weight for each node."""
 
 from collections.abc import Hashable, Iterable, Mapping, Set
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import Any, Protocol, TypeAlias
 
 import numpy as np
 import pandas as pd
 
 from slepwidget.errors import InputError
 from slepwidget.graph.frozen import frozen_array
-from slepwidget.graph.labels import label_index, locate, require_distinct, unknown_labels_message
-from slepwidget.graph.table import by_label, has_row_numbers
+from slepwidget.graph.values import by_label
+from slepwidget.tables.labels import has_row_numbers, label_index, locate, unknown_labels_message
 from slepwidget.wording import count, quote
-
-if TYPE_CHECKING:
-    from slepwidget.graph.core import Graph
 
 # One label, several, a mask, or weights in [0, 1] by label or in node order.
 Selection: TypeAlias = Hashable | Iterable[Hashable] | Mapping[Any, float] | None
@@ -25,7 +22,14 @@ _FORMS = (
 )
 
 
-def selection_weights(graph: "Graph", selection: Any) -> np.ndarray:
+class Labelled(Protocol):
+    """A graph, or anything else that has its labels."""
+
+    @property
+    def labels(self) -> pd.Index: ...
+
+
+def selection_weights(graph: Labelled, selection: Any) -> np.ndarray:
     """The weight in [0, 1] of each node, in node order, as a read-only array.
 
     `selection` is None, one label, any collection of labels (never positions), a boolean mask,
@@ -47,8 +51,7 @@ def selection_weights(graph: "Graph", selection: Any) -> np.ndarray:
     if keyed and isinstance(selection, pd.Series) and selection.index.is_(index):
         weights[:] = _checked_weights(selection)
     elif keyed:
-        series = by_label(selection)
-        require_distinct(series.index, "The selection")
+        series = by_label(index, selection, "The selection")
         numbered = isinstance(selection, pd.Series) and has_row_numbers(selection.index)
         hint = " A Series is matched by label: for a mask in node order, pass .to_numpy()."
         values = _checked_weights(series)
@@ -62,7 +65,7 @@ def selection_weights(graph: "Graph", selection: Any) -> np.ndarray:
     return frozen_array(weights)
 
 
-def label_positions(graph: "Graph", labels: Any) -> np.ndarray:
+def label_positions(graph: Labelled, labels: Any) -> np.ndarray:
     """The rows of one label or of several, in the order given. An unknown label is an error."""
     index = graph.labels
     return _positions(index, _listed(index, labels))

@@ -13,19 +13,21 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from slepwidget.errors import TooLargeError
+from slepwidget.errors import Advice, TooLargeError
+from slepwidget.graph.sources import edges_of_array
 from slepwidget.io import limits
-from slepwidget.io.attributes import standardized
-from slepwidget.io.cells import identifiers
-from slepwidget.io.network import Network, network_from_matrix
-from slepwidget.io.options import Options
-from slepwidget.io.source import Source, choices, quoted
+from slepwidget.io.source import Source
+from slepwidget.tables.attributes import standardized
+from slepwidget.tables.cells import identifiers
+from slepwidget.tables.edges import Edges, matrix_edges
+from slepwidget.tables.options import Options
+from slepwidget.wording import quote, quote_some
 
 _POSITIONS = re.compile(r"coor|xy|pos|loc|centroid|cog|mni", re.IGNORECASE)
 _NAMES = re.compile(r"label|name|node|region|roi", re.IGNORECASE)
 
 
-def read_npy(source: Source, options: Options) -> Network:
+def read_npy(source: Source, options: Options) -> Edges:
     return _network(source, options, {"array": _load_array(source, source.stream())})
 
 
@@ -49,7 +51,7 @@ def _load_array(source: Source, stream: Any) -> Any:
         return np.lib.format.read_array(stream, allow_pickle=False)
 
 
-def read_npz(source: Source, options: Options) -> Network:
+def read_npz(source: Source, options: Options) -> Edges:
     variables, pickled = {}, []
     with source.parsing("a numpy archive"), zipfile.ZipFile(source.stream()) as archive:
         for member in archive.namelist():
@@ -64,11 +66,11 @@ def read_npz(source: Source, options: Options) -> Network:
             variables = {"matrix": sparse.load_npz(source.stream())}
     network = _network(source, options, variables)
     if pickled:
-        network.notes.append(f"Left out the pickled {', '.join(map(quoted, pickled))}.")
+        network.notes.append(f"Left out the pickled {quote_some(pickled)}.")
     return network
 
 
-def read_mat(source: Source, options: Options) -> Network:
+def read_mat(source: Source, options: Options) -> Edges:
     from scipy.io import loadmat, whosmat
 
     if source.data.startswith((b"MATLAB 7.3", b"\x89HDF", b"# Created by Octave")):
@@ -123,7 +125,7 @@ def _fields(variables: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, 
             yield from _fields(cells, prefix)
 
 
-def _network(source: Source, options: Options, variables: dict[str, Any]) -> Network:
+def _network(source: Source, options: Options, variables: dict[str, Any]) -> Edges:
     """The one square matrix among the variables, with the others that describe its nodes."""
     numeric = [name for name, value in variables.items() if value.dtype.kind in "biufc"]
     sizable = [name for name in numeric if math.prod(variables[name].shape) > 1]
@@ -132,11 +134,11 @@ def _network(source: Source, options: Options, variables: dict[str, Any]) -> Net
     else:
         fitting = [name for name in sizable if _is_square(variables[name])]
     name = options.variable
+    advice = [Advice(variable=each) for each in (fitting or numeric)[:12]]
     if name is not None and name not in numeric:
-        listed = choices("variable", fitting or numeric) or "a file with a matrix"
-        raise source.error(f"it has no matrix {quoted(name)}. Pass {listed}.")
+        raise source.error(f"it has no matrix {quote(name)}.", "", *advice)
     if name is None and len(fitting) > 1:
-        raise source.error(f"it holds several matrices. Pass {choices('variable', fitting)}.")
+        raise source.error("it holds several matrices.", "", *advice)
     if name is None and not sizable:
         raise source.error(
             "it holds no matrix of numbers (tables and graph objects are not read). "
@@ -146,24 +148,21 @@ def _network(source: Source, options: Options, variables: dict[str, Any]) -> Net
     matrix = variables.pop(name)
     if matrix.dtype.kind == "c":
         raise source.error("its values are complex. Save their absolute values or real parts.")
-    if options.layout == "edges":
-        return _edge_array(source, matrix)
-    if not _is_square(matrix):
-        advice = "Save one N × N matrix"
-        advice += ", such as the mean of the stack." if matrix.ndim > 2 else "."
-        if matrix.ndim == 2 and {2, 3} & set(matrix.shape):
-            advice += ' If it lists edges, pass layout="edges".'
+    if matrix.ndim > 2 and matrix.squeeze().ndim > 2:
         shape = " × ".join(f"{length:,}" for length in matrix.shape)
-        raise source.error(
-            f"{quoted(name)} is {shape}, and an adjacency matrix is square. {advice}"
-        )
-    source.check_nodes(matrix.shape[0])
+        raise source.error(f"{quote(name)} is {shape}. Save one matrix, such as the stack's mean.")
+    source.check_nodes(max(matrix.shape))
     with source.parsing("a matrix"):
         if hasattr(matrix, "check_format"):
             matrix.check_format(full_check=True)
-        network = network_from_matrix(matrix if sparse.issparse(matrix) else matrix.squeeze())
+        if sparse.issparse(matrix):
+            network = matrix_edges(matrix, options.two_mode)
+        else:
+            network = edges_of_array(matrix.squeeze(), options)
+    if not network.numbered:
+        return network
     if variables:
-        network.notes.append(f"Took the variable {quoted(name)} as the matrix.")
+        network.notes.append(f"Took the variable {quote(name)} as the matrix.")
     return _with_node_variables(network, variables)
 
 
@@ -172,21 +171,8 @@ def _is_square(array: Any) -> bool:
     return len(shape) == 2 and shape[0] == shape[1]
 
 
-def _edge_array(source: Source, array: Any) -> Network:
-    if sparse.issparse(array) or array.ndim != 2 or not {2, 3} & set(array.shape):
-        raise source.error("a list of edges has 2 or 3 columns. Leave out layout= for a matrix.")
-    array = array if array.shape[1] in (2, 3) else array.T
-    ends = array[:, :2]
-    if not (whole := ((ends == np.rint(ends)) & (np.abs(ends) < 2**63)).all(axis=1)).all():
-        where = f"edge {int(whole.argmin()) + 1:,}"
-        raise source.error("its ends are not whole numbers. Put the weight last.", where)
-    codes, labels = pd.factorize(ends.astype(np.int64).ravel())
-    weights = array[:, 2].astype(float) if array.shape[1] == 3 else None
-    return Network(pd.Index(labels), codes[::2], codes[1::2], weights)
-
-
-def _with_node_variables(network: Network, variables: dict[str, Any]) -> Network:
-    size = network.size
+def _with_node_variables(network: Edges, variables: dict[str, Any]) -> Edges:
+    size = len(network.labels)
     columns, points = {}, {}
     for name, value in variables.items():
         if sparse.issparse(value) or value.dtype.kind not in "biufUS":
@@ -202,11 +188,11 @@ def _with_node_variables(network: Network, variables: dict[str, Any]) -> Network
                 columns |= {f"{name} {i}": column for i, column in enumerate(value.T, 1)}
     for name, value in list(points.items())[:1]:
         columns |= dict(zip("xyz", value.T, strict=False))
-        network.notes.append(f"Took the variable {quoted(name)} as the nodes' positions.")
+        network.notes.append(f"Took the variable {quote(name)} as the nodes' positions.")
     texts = [name for name, column in columns.items() if column.dtype.kind == "U"]
     for name in [name for name in texts if _NAMES.search(name)][:1]:
         columns["label"] = np.char.strip(columns.pop(name))
         if (names := identifiers(columns["label"].tolist())).is_unique:
-            network = replace(network, labels=names)
+            network = replace(network, labels=names, numbered=False)
     native = {name: c.astype(c.dtype.newbyteorder("=")) for name, c in columns.items()}
     return replace(network, attributes=standardized(pd.DataFrame(native, index=range(size))))

@@ -8,20 +8,20 @@ from slepwidget.io.gml import read_gml
 from slepwidget.io.markup import read_xml
 from slepwidget.io.matrix_market import read_matrix_market
 from slepwidget.io.mesh import read_mesh
-from slepwidget.io.network import Network
 from slepwidget.io.node_link import read_node_link
-from slepwidget.io.options import Options
 from slepwidget.io.pajek import read_pajek
 from slepwidget.io.source import Source
+from slepwidget.tables.edges import Edges
+from slepwidget.tables.options import Options
 
-Reader = Callable[[Source, Options], Network]
+Reader = Callable[[Source, Options], Edges]
 
 _BY_MAGIC: dict[bytes, Reader] = {b"\x93NUMPY": arrays.read_npy, b"MATLAB 5.0": arrays.read_mat}
 _COMMENTS = r"(?:\s*+[#%].*+)*+\s*+"
 _BY_OPENING: dict[str, Reader] = {
     r"\s*(<\?xml|<graphml|<gexf|<!DOCTYPE (graphml|gexf))": read_xml,
     r"\s*%*[ \t]*MatrixMarket": read_matrix_market,
-    _COMMENTS + r"\*(vertices|network)\b": read_pajek,
+    _COMMENTS + r"\*(vertices|network)\b|(.*\n){1,20}?\s*\*vertices[ \t]+\d": read_pajek,
     _COMMENTS + r"((creator|version)\s.*\s*)*graph\s*\[": read_gml,
     r'\s*\{\s*"': read_node_link,
     _COMMENTS + r".+[ \t,;]\{('.*)?\}[ \t]*(\n|$)": lists.read_attribute_list,
@@ -32,6 +32,7 @@ _BY_SUFFIX: dict[str, Reader] = {
     **dict.fromkeys([".stl", ".obj", ".ply"], read_mesh),
     **dict.fromkeys([".sif", ".adjlist"], lists.read_neighbour_lists),
     ".gml": read_gml,
+    ".lgl": lists.read_lgl,
     ".mtx": read_matrix_market,
     ".npy": arrays.read_npy,
     ".npz": arrays.read_npz,
@@ -40,10 +41,11 @@ _NOT_READ = {
     ".pkl .pickle .gpickle": "Pickles can run code, so they are never loaded. Save it as GraphML.",
     ".xls .xlsb .ods .numbers": "Save it as .xlsx or CSV.",
     ".rds .rdata .rda": "In R, save it with write.csv, or igraph's write_graph as GraphML.",
-    ".dot .gv .gdf .dl .lgl .vna .tlp .xgmml .cx .cx2 .gephi .cys": "Export it as GraphML.",
+    ".dot .gv .gdf .dl .vna .tlp .xgmml .cx .cx2 .gephi .cys": "Export it as GraphML.",
     ".parquet .feather .h5 .hdf5 .sav .dta": "Load it with pandas, and pass that to Graph.",
     ".tar .tgz .7z .rar": "Unpack it, and read the network's file.",
 }
+_LGL = re.compile(r"(?:# \S++\s++(?:[^#\s,;]++(?:[ \t]++[-+.\de]++)?[ \t]*+\n++)*+)++")
 _OPENING_BYTES = 20_000
 
 
@@ -71,4 +73,7 @@ def find_reader(source: Source, options: Options) -> Reader | None:
     for pattern, reader in _BY_OPENING.items():
         if re.match(pattern, opening, re.IGNORECASE):
             return reader
-    return None
+    is_lgl = options.comment is None and _LGL.fullmatch(opening[: opening.rfind("\n") + 1])
+    # One comment in words above numbered edges has the same shape.
+    is_comment = opening.count("#") == 1 and re.match(r"# \D\S*\s+\d", opening)
+    return lists.read_lgl if is_lgl and not is_comment else None

@@ -3,23 +3,25 @@
 import re
 from typing import Any
 
-from slepwidget.io.network import Network
-from slepwidget.io.options import Options
-from slepwidget.io.records import network_from_records
+from slepwidget.io.records import edges_of_records, flipped
 from slepwidget.io.source import Source
+from slepwidget.tables.edges import Edges
+from slepwidget.tables.options import Options
 
 _TOKEN = re.compile(r'"[^"]*"|#[^\n]*|[\[\]]|[^\s\[\]"]+')
 _EXPONENT_WITHOUT_POINT = re.compile(r"([-+]?\d+)([eE][-+]?\d+)")
 
 
-def read_gml(source: Source, options: Options) -> Network:
+def read_gml(source: Source, options: Options) -> Edges:
     import networkx as nx
 
     text = _standard(source.text(options.encoding))
     with source.parsing("GML"):
         graph = nx.parse_gml(text, label=None)
-    nodes = [(node, _flat(values)) for node, values in graph.nodes(data=True)]
-    return network_from_records(
+    # yEd and Cytoscape count y downwards, and Gephi counts it upwards.
+    is_upwards = "gephi" in text[:200].lower()
+    nodes = [(node, _flat(values, is_upwards)) for node, values in graph.nodes(data=True)]
+    return edges_of_records(
         source, options, nodes, graph.edges(data=True), graph.is_directed(), serial_ids=True
     )
 
@@ -48,10 +50,12 @@ def _standard(text: str) -> str:
     return _TOKEN.sub(rewrite, text)
 
 
-def _flat(values: dict[str, Any]) -> dict[str, Any]:
+def _flat(values: dict[str, Any], is_upwards: bool) -> dict[str, Any]:
     """Lift the position and the name that yEd, Gephi and Cytoscape keep in blocks."""
     graphics, caption = values.pop("graphics", None), values.pop("LabelGraphics", None)
     if isinstance(graphics, dict):
+        if "y" in graphics and not is_upwards:
+            graphics["y"] = flipped(graphics["y"])
         values = {axis: graphics[axis] for axis in "xyz" if axis in graphics} | values
     if isinstance(caption, dict) and "text" in caption:
         values.setdefault("label", caption["text"])

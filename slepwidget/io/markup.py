@@ -6,16 +6,21 @@ from xml.etree.ElementTree import Element, ParseError
 import defusedxml.ElementTree
 from defusedxml import DefusedXmlException
 
-from slepwidget.io.network import Network
-from slepwidget.io.options import Options
-from slepwidget.io.records import Edge, Node, network_from_records
-from slepwidget.io.source import Source, quoted
+from slepwidget.errors import Advice
+from slepwidget.io.records import Edge, Node, edges_of_records, flipped
+from slepwidget.io.source import Source
+from slepwidget.tables.cells import is_number
+from slepwidget.tables.edges import UNWEIGHTED, Edges
+from slepwidget.tables.options import Options
+from slepwidget.wording import quote, quote_some
 
 _GRAPHML = "{http://graphml.graphdrawing.org/xmlns}"
 _TYPED = {"int", "integer", "long", "short", "byte", "float", "double", "bigdecimal", "boolean"}
+_GEXF_EDGE = {"id", "source", "target", "type", "label", "kind"}
+_SPAN = {"start", "end", "startopen", "endopen", "timestamp"}
 
 
-def read_xml(source: Source, options: Options) -> Network:
+def read_xml(source: Source, options: Options) -> Edges:
     root = _parse(source, options)
     readers = {"graphml": _read_graphml, "gexf": _read_gexf}
     if _tag(root) not in readers:
@@ -40,8 +45,9 @@ def _parse(source: Source, options: Options) -> Element:
         ) from None
     except (ParseError, ValueError, LookupError) as error:
         raise source.error(
-            f"the XML is cut off or damaged ({error}). Save it again, or if it is not in the "
-            'encoding that it declares, pass the right one, such as encoding="cp1252".'
+            f"the XML is cut off or damaged ({error}). Save it again.",
+            "",
+            Advice("if it is not in the encoding that it declares", encoding="cp1252"),
         ) from None
 
 
@@ -49,7 +55,7 @@ def _tag(element: Element) -> str:
     return element.tag.rpartition("}")[2]
 
 
-def _read_graphml(source: Source, options: Options, root: Element, graph: Element) -> Network:
+def _read_graphml(source: Source, options: Options, root: Element, graph: Element) -> Edges:
     """networkx decodes each element's data, yEd's included.
 
     Its `read_graphml` is not used, because that ignores defaults, drops nested graphs, merges
@@ -81,6 +87,8 @@ def _read_graphml(source: Source, options: Options, root: Element, graph: Elemen
     def data(element: Element) -> dict[str, Any]:
         values = reader.decode_data_elements(keys, element)
         values.pop("shape_type", None)
+        if element.find("{*}data//{*}Geometry") is not None and "y" in values:
+            values["y"] = flipped(values["y"])  # yEd counts y downwards
         return defaults[_tag(element)] | {k: v for k, v in values.items() if v not in ("", None)}
 
     nodes: list[Node] = []
@@ -95,12 +103,10 @@ def _read_graphml(source: Source, options: Options, root: Element, graph: Elemen
                 directed.append(edge.get("directed", default).lower() in ("true", "1"))
     # igraph and yEd number the nodes n0, n1, ... and keep their names in an attribute.
     serial = all(node == f"n{position}" for position, (node, _) in enumerate(nodes))
-    return network_from_records(
-        source, options, nodes, edges, directed, serial_ids=serial, typed=typed
-    )
+    return edges_of_records(source, options, nodes, edges, directed, serial_ids=serial, typed=typed)
 
 
-def _read_gexf(source: Source, options: Options, root: Element, graph: Element) -> Network:
+def _read_gexf(source: Source, options: Options, root: Element, graph: Element) -> Edges:
     """Walk the tree: networkx refuses the older namespaces and mixed directions."""
     titles: dict[str, dict[str | None, str]] = {"node": {}, "edge": {}}
     defaults: dict[str, dict[str, str]] = {"node": {}, "edge": {}}
@@ -115,36 +121,56 @@ def _read_gexf(source: Source, options: Options, root: Element, graph: Element) 
             if kind == "node" and attribute.get("type", "").lower() in _TYPED:
                 typed.add(title)
 
-    def data(element: Element, *own: str) -> dict[str, Any]:
+    changing: dict[str, None] = {}
+
+    def data(element: Element, own: dict[str, str]) -> dict[str, Any]:
         kind = _tag(element)
         values: dict[str, Any] = {}
         for value in element.iterfind("{*}attvalues/{*}attvalue"):
             key = value.get("for", value.get("id"))
             title = titles[kind].get(key, str(key))
-            is_weight = title == options.weight or (options.weight, title.lower()) == (
-                None,
-                "weight",
-            )
-            if kind == "edge" and is_weight and title in values:
-                ends = f"edge {quoted(element.get('source'))}–{quoted(element.get('target'))}"
-                raise source.error(
-                    "its weight changes over time. Export one moment, or pass weight=False.", ends
-                )
+            if values.get(title, value.get("value")) != value.get("value"):
+                changing[title] = None
             values[title] = value.get("value")
-        return defaults[kind] | {k: element.get(k) for k in own if k in element.attrib} | values
+        # An attribute may have the name of one that the element has itself.
+        own = {f"{k} of the {kind}" if values.get(k, v) != v else k: v for k, v in own.items()}
+        return defaults[kind] | own | values
 
-    nodes: list[Node] = []
+    nodes: dict[str | None, dict[str, Any]] = {}
+    repeats: list[Node] = []
     for node in graph.iterfind(".//{*}node"):
-        values = data(node, "label")
+        values = data(node, {key: text for key, text in node.items() if key == "label"})
         if (position := node.find("{*}position")) is not None:
             values = {axis: position.get(axis) for axis in "xyz"} | values
         if (size := node.find("{*}size")) is not None:
             values.setdefault("size", size.get("value"))
-        nodes.append((node.get("id"), values))
+        earlier = nodes.setdefault(node.get("id"), values)
+        if earlier is not values and not _SPAN & set(node.attrib):
+            repeats.append((node.get("id"), values))
+        # A node of a changing network may be listed once for each of its time spans.
+        changing |= dict.fromkeys(k for k, v in values.items() if earlier.get(k, v) != v)
+        earlier |= values
 
     edges: list[Edge] = []
     directed = []
+    unofficial: dict[str, None] = {}
     for edge in graph.iterfind(".//{*}edge"):
-        edges.append((edge.get("source"), edge.get("target"), data(edge, "weight")))
+        own = {k: v for k, v in edge.items() if k in ("weight", options.weight)}
+        others = (k for k, v in edge.items() if k not in own and is_number(v))
+        unofficial |= dict.fromkeys(name for name in others if name not in _GEXF_EDGE | _SPAN)
+        edges.append((edge.get("source"), edge.get("target"), data(edge, own)))
         directed.append(edge.get("type", graph.get("defaultedgetype", "")).lower() == "directed")
-    return network_from_records(source, options, nodes, edges, directed, typed=typed)
+
+    found = edges_of_records(
+        source, options, [*nodes.items(), *repeats], edges, directed, typed=typed
+    )
+    if found.weight_name in changing:
+        cause = f"the edges' {quote(found.weight_name)} changes over time. Export one moment."
+        raise source.error(cause, "", UNWEIGHTED)
+    if changing:
+        found.notes.append(
+            f"Kept only the last value of what changes over time: {quote_some(changing)}."
+        )
+    if unofficial:
+        found.notes.append(f"Left out the edges' {quote_some(unofficial)}.")
+    return found

@@ -5,12 +5,12 @@ import re
 
 import pandas as pd
 
-from slepwidget.io.network import Network, network_from_matrix
-from slepwidget.io.options import Options
 from slepwidget.io.source import Source
+from slepwidget.tables.edges import Edges, matrix_edges
+from slepwidget.tables.options import Options
 
 
-def read_matrix_market(source: Source, options: Options) -> Network:
+def read_matrix_market(source: Source, options: Options) -> Edges:
     from scipy.io import mmread
 
     text = source.text(options.encoding)
@@ -24,10 +24,11 @@ def read_matrix_market(source: Source, options: Options) -> Network:
         )
     rows, columns, *entries = map(int, top[2].split())
     source.check_nodes(max(rows, columns))
-    if rows != columns:
+    is_sparse = words[1] == "coordinate"
+    if is_sparse != bool(entries) or (rows != columns and words[3] != "general"):
         raise source.error(
-            f"it is {rows:,} × {columns:,}, and an adjacency matrix is square. "
-            "Save a two-mode network as an edge list with distinct names."
+            f"{top[2].strip()!r} is no size line for this kind of matrix. Put the numbers of rows, "
+            "columns and entries below the comments, with no % before them."
         )
     body, above = text[top.end() :], text.count("\n", 0, top.end())
     if (entries[0] if entries else rows * (rows - 1) // 2) > len(body):
@@ -49,4 +50,6 @@ def read_matrix_market(source: Source, options: Options) -> Network:
     )
     with source.parsing("Matrix Market"):
         matrix = mmread(io.BytesIO(clean.encode("utf-8")))
-    return network_from_matrix(matrix, pd.RangeIndex(1, rows + 1), numbered=True)
+    return matrix_edges(
+        matrix, options.two_mode, pd.RangeIndex(1, rows + 1), pd.RangeIndex(1, columns + 1)
+    )

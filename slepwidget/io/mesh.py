@@ -8,14 +8,14 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from slepwidget.io.network import Network
-from slepwidget.io.options import Options
 from slepwidget.io.source import Source
+from slepwidget.tables.edges import Edges
+from slepwidget.tables.options import Options
 
 Mesh = tuple[NDArray[Any], NDArray[Any]]
 
 
-def read_mesh(source: Source, options: Options) -> Network:
+def read_mesh(source: Source, options: Options) -> Edges:
     try:
         from trimesh.geometry import triangulate_quads
     except ImportError:
@@ -40,7 +40,7 @@ def read_mesh(source: Source, options: Options) -> Network:
     elif repeated := len(points) - int(places.max()) - 1:
         notes.append(f"Vertices at the same place as another were kept apart: {repeated:,}.")
     rows, columns = faces.ravel(), np.roll(faces, -1, axis=1).ravel()
-    return Network(len(points), rows, columns, directed=False, attributes=points, notes=notes)
+    return Edges(points.index, rows, columns, None, False, points, notes, numbered=True)
 
 
 def _stl(source: Source, options: Options) -> Mesh:

@@ -3,11 +3,12 @@
 import json
 from typing import Any
 
-from slepwidget.io.cells import tidy
-from slepwidget.io.network import Network
-from slepwidget.io.options import Options
-from slepwidget.io.records import Edge, network_from_records
-from slepwidget.io.source import Source, quoted
+from slepwidget.io.records import Edge, edges_of_records, flipped
+from slepwidget.io.source import Source
+from slepwidget.tables.cells import tidy
+from slepwidget.tables.edges import Edges
+from slepwidget.tables.options import Options
+from slepwidget.wording import quote
 
 _ID_KEYS = ("id", "key", "name", "label")
 _END_KEYS = (("source", "target"), ("from", "to"), ("src", "dst"))
@@ -16,12 +17,13 @@ _WRAPPERS = ("data", "attributes", "metadata", "position")
 _DRAWING_KEYS = {"index", "vx", "vy", "fx", "fy", "px", "py", "selected", "suid"}
 
 
-def read_node_link(source: Source, options: Options) -> Network:
+def read_node_link(source: Source, options: Options) -> Edges:
     text = source.text(options.encoding)
     with source.parsing("JSON"):
         document = json.loads(text)
     nodes, links, document = _lists(source, document)
     id_key = next((key for key in _ID_KEYS if all(key in node for node in nodes)), None)
+    is_from_vis = {"from", "to"} <= set(links[0])  # vis.js counts y downwards
     ends = [_pop_ends(source, options, link, number) for number, link in enumerate(links, 1)]
     # After a simulation, d3 holds the node itself where its identifier was.
     ends = [
@@ -46,7 +48,9 @@ def read_node_link(source: Source, options: Options) -> Network:
     directed = [not (link.pop("undirected", False) or undirected) for link in links]
     for node in nodes:
         node.pop(id_key, None)
-    network = network_from_records(
+        if is_from_vis and "y" in node:
+            node["y"] = flipped(node["y"])
+    network = edges_of_records(
         source, options, zip(ids, nodes, strict=True), edges, directed, serial_ids=id_key is None
     )
     if by_position and id_key:
@@ -93,6 +97,11 @@ def _flat(item: Any) -> dict[str, Any]:
     for key in _WRAPPERS:
         if isinstance(item.get(key), dict):
             flat |= item[key]
+    # Cytoscape keeps a position apart, and d3 adds an index. Both count y downwards.
+    if "y" in flat.keys() | item.keys() and (
+        "position" in item or {"index", "vy", "py"} & set(item)
+    ):
+        flat["y"] = flipped((item | flat)["y"])
     return {key: value for key, value in item.items() if key not in flat} | flat
 
 
@@ -107,8 +116,8 @@ def _pop_ends(source: Source, options: Options, link: dict[str, Any], number: in
         if all(link.get(spelled.get(key, "")) is not None for key in wanted):
             return [link.pop(spelled[key], None) for key in wanted]
     raise source.error(
-        f"it lacks a source or a target; its keys are {', '.join(map(quoted, link)) or 'none'}. "
-        'Complete it, or name the two keys with source="..." and target="...".',
+        f"it lacks a source or a target; its keys are {', '.join(map(quote, link)) or 'none'}. "
+        "Complete it, or name the two keys with source and target.",
         f"link {number}",
     )
 

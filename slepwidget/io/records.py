@@ -5,23 +5,22 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
-from slepwidget.errors import ReadError
-from slepwidget.graph.columns import find_weight, plain_name
-from slepwidget.graph.libraries import node_columns
-from slepwidget.io.attributes import standardized, with_display_names
-from slepwidget.io.cells import attribute, identifiers, parse_numbers, tidy
-from slepwidget.io.network import Network
-from slepwidget.io.options import Options
-from slepwidget.io.source import Source, quoted
-from slepwidget.wording import count
+from slepwidget.graph.libraries import by_name, node_columns, weighted
+from slepwidget.io.source import Source
+from slepwidget.tables import cells
+from slepwidget.tables.attributes import standardized, with_display_names
+from slepwidget.tables.cells import identifiers, tidy
+from slepwidget.tables.edges import Edges
+from slepwidget.tables.options import Options
+from slepwidget.tables.roles import plain_name
+from slepwidget.wording import count, quote
 
 Node = tuple[Hashable, dict[str, Any]]
 Edge = tuple[Hashable, Hashable, dict[str, Any]]
 
 
-def network_from_records(
+def edges_of_records(
     source: Source,
     options: Options,
     nodes: Iterable[Node],
@@ -30,7 +29,7 @@ def network_from_records(
     *,
     serial_ids: bool = False,
     typed: Collection[str] | None = (),
-) -> Network:
+) -> Edges:
     """`typed` names the node attributes whose text stands for numbers; None means all of them.
 
     With `serial_ids`, identifiers only count the nodes, so distinct names become the labels.
@@ -38,7 +37,7 @@ def network_from_records(
     records: dict[Hashable, dict[str, Any]] = {}
     for number, (node, values) in enumerate(nodes, 1):
         if node is None or node in records:
-            fault = "it has no id" if node is None else f"its id {quoted(node)} is taken"
+            fault = "it has no id" if node is None else f"its id {quote(node)} is taken"
             raise source.error(f"{fault}. Give each node its own.", f"node {number:,}")
         records[node] = values
     edges, declared = list(edges), len(records)
@@ -56,56 +55,32 @@ def network_from_records(
     position = {node: at for at, node in enumerate(records)}
     rows = np.array([position[edge[0]] for edge in edges])
     columns = np.array([position[edge[1]] for edge in edges])
-    weights, weight_name = _weights(source, options, edges, notes)
     labels, table = _node_table(records, serial_ids, typed)
-    table = with_display_names(table, labels)
     arcs = np.asarray(directed, dtype=bool)
-    return Network(labels, rows, columns, weights, arcs, table, notes, weight_name)
+    found = Edges(labels, rows, columns, None, arcs, with_display_names(table, labels), notes)
+    return weighted(found, _flat_columns([edge[2] for edge in edges]), options)
 
 
-def _by_name(records: Collection[dict[str, Any]]) -> dict[Hashable, list[Any]]:
-    names = dict.fromkeys(name for record in records for name in record)
-    return {name: [record.get(name) for record in records] for name in names}
+def flipped(y: object) -> object:
+    """A position that a screen counts downwards, counted upwards."""
+    return 0.0 - float(str(y)) if cells.is_number(str(y)) and "," not in str(y) else y
 
 
-def _weights(
-    source: Source, options: Options, edges: list[Edge], notes: list[str]
-) -> tuple[NDArray[np.float64] | None, str | None]:
-    columns = _by_name([edge[2] for edge in edges])
-    columns.pop("SUID", None)  # Cytoscape's serial number
-    table = pd.DataFrame({name: pd.Series(cells, dtype=object) for name, cells in columns.items()})
-    name, weight_notes = find_weight(table, options.weight)
-    notes += weight_notes
-    if name is None:
-        return None, None
-
-    def error(position: int, message: str) -> ReadError:
-        start, end, _ = edges[position]
-        return source.error(f"its {name} {message}", f"edge {quoted(start)}–{quoted(end)}")
-
-    cells = table[name].map(
-        lambda cell: str(cell) if isinstance(cell, list | dict | tuple) else cell
-    )
-    weights = parse_numbers(cells, options.decimal, error)
-    # Every one of these formats counts an edge with no weight of its own as 1.
-    absent = np.array([name not in edge[2] for edge in edges])
-    if absent.any():
-        notes.append(f"Counted {count(int(absent.sum()), 'edge')} without {name!r} as 1.")
-    return np.where(absent, 1.0, weights), str(name)
+def _flat_columns(records: Collection[dict[str, Any]]) -> dict[Hashable, list[Any]]:
+    return {
+        name: values
+        for name, values in by_name(records).items()
+        if not any(isinstance(value, dict) for value in values)
+    }
 
 
 def _node_table(
     records: dict[Hashable, dict[str, Any]], serial_ids: bool, typed: Collection[str] | None
 ) -> tuple[pd.Index, pd.DataFrame]:
-    columns = {
-        name: cells
-        for name, cells in _by_name(records.values()).items()
-        if not any(isinstance(cell, dict) for cell in cells)
-    }
-    table = node_columns(columns, len(records))
+    table = node_columns(_flat_columns(records.values()), len(records))
     for name in table:
         if name != "label" and (typed is None or name in typed):
-            table[name] = attribute(table[name])
+            table[name] = cells.typed(table[name].map(str, na_action="ignore"))
     table = standardized(table)
     # In a graph's own file, `name` is the attribute by which igraph and Cytoscape know a node.
     if "label" not in table and "name" in table and table["name"].dtype.kind == "O":

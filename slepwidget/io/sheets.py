@@ -5,12 +5,17 @@ import io
 import warnings
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from typing import Any
+from typing import TYPE_CHECKING
 
-from slepwidget.errors import TooLargeError
+from slepwidget.errors import Advice, TooLargeError
 from slepwidget.io import limits
-from slepwidget.io.headings import trimmed
-from slepwidget.io.source import Source, choices, quoted
+from slepwidget.io.source import Source
+from slepwidget.tables.titles import trimmed
+from slepwidget.wording import quote
+
+if TYPE_CHECKING:
+    from openpyxl import Workbook
+    from openpyxl.worksheet.worksheet import Worksheet
 
 SUFFIXES = (".xlsx", ".xlsm")
 
@@ -18,26 +23,26 @@ _EDGE_SHEETS = {"edges", "edge", "links", "edgelist", "edge list", "ties", "conn
 _NODE_SHEETS = {"nodes", "node", "vertices", "nodelist", "node list", "elements"}
 
 
-def network_sheets(source: Source, sheet: str | int | None) -> tuple[str, str | None]:
-    """The text of the network's sheet, and that of a sheet of nodes if there is one."""
+def network_sheets(source: Source, sheet: str | int | None) -> tuple[str, str, str | None]:
+    """The name and the text of the network's sheet, and the name of a sheet of nodes if any."""
     with _workbook(source) as book:
         filled = _filled_sheets(source, book)
         node_sheets = [name for name in filled if name.strip().lower() in _NODE_SHEETS]
         others = [name for name in filled if name not in node_sheets[:1]] or filled
         name = _choose(source, book, others, _EDGE_SHEETS, sheet)
         has_nodes = len(node_sheets) == 1 and node_sheets != [name]
-        return _text(source, book[name]), _text(source, book[node_sheets[0]]) if has_nodes else None
+        return name, _text(source, book[name]), node_sheets[0] if has_nodes else None
 
 
-def node_sheet(source: Source, sheet: str | int | None) -> str:
-    """The text of the sheet that holds a node table."""
+def node_sheet(source: Source, sheet: str | int | None, besides: str | None = None) -> str:
+    """The text of the sheet that holds a node table. `besides` holds the network."""
     with _workbook(source) as book:
-        name = _choose(source, book, _filled_sheets(source, book), _NODE_SHEETS, sheet)
-        return _text(source, book[name])
+        others = [name for name in _filled_sheets(source, book) if name != besides]
+        return _text(source, book[_choose(source, book, others, _NODE_SHEETS, sheet)])
 
 
 @contextmanager
-def _workbook(source: Source) -> Iterator[Any]:
+def _workbook(source: Source) -> Iterator["Workbook"]:
     import openpyxl
 
     # openpyxl parses with defusedxml when that is installed. It warns of styles that it drops.
@@ -51,24 +56,30 @@ def _workbook(source: Source) -> Iterator[Any]:
 
 
 def _choose(
-    source: Source, book: Any, candidates: list[str], usual: set[str], sheet: str | int | None
+    source: Source,
+    book: "Workbook",
+    candidates: list[str],
+    usual: set[str],
+    sheet: str | int | None,
 ) -> str:
     names = [worksheet.title for worksheet in book.worksheets]
     if isinstance(sheet, int) and 0 <= sheet < len(names):
         return names[sheet]
     if sheet is not None:
         if sheet not in names:
-            raise source.error(f"it has no sheet {quoted(sheet)}. Pass {choices('sheet', names)}.")
+            raise source.error(
+                f"it has no sheet {quote(sheet)}.", "", *(Advice(sheet=n) for n in names)
+            )
         return str(sheet)
     if not candidates:
         raise source.error("every sheet is empty. Save the workbook again.")
     named = [name for name in candidates if name.strip().lower() in usual]
     if len(named or candidates) > 1:
-        raise source.error(f"it has several sheets. Pass {choices('sheet', candidates)}.")
+        raise source.error("it has several sheets.", "", *(Advice(sheet=n) for n in candidates))
     return (named or candidates)[0]
 
 
-def _filled_sheets(source: Source, book: Any) -> list[str]:
+def _filled_sheets(source: Source, book: "Workbook") -> list[str]:
     return [
         sheet.title
         for sheet in book.worksheets
@@ -76,7 +87,7 @@ def _filled_sheets(source: Source, book: Any) -> list[str]:
     ]
 
 
-def _rows(source: Source, sheet: Any) -> Iterator[list[str]]:
+def _rows(source: Source, sheet: "Worksheet") -> Iterator[list[str]]:
     # The size that a sheet declares is often wrong, and rows beyond it would be lost.
     sheet.reset_dimensions()
     cells = 0
@@ -87,15 +98,15 @@ def _rows(source: Source, sheet: Any) -> Iterator[list[str]]:
         yield ["" if cell is None else " ".join(str(cell).splitlines()) for cell in row]
 
 
-def _check_cells(source: Source, sheet: Any, cells: int) -> None:
+def _check_cells(source: Source, sheet: "Worksheet", cells: int) -> None:
     if cells > limits.MAX_SHEET_CELLS:
         raise TooLargeError(
-            f"{source.name}: sheet {quoted(sheet.title)} spans more than "
+            f"{source.name}: sheet {quote(sheet.title)} spans more than "
             f"{limits.MAX_SHEET_CELLS:,} cells. Clear any stray cells, or save it as CSV."
         )
 
 
-def _text(source: Source, sheet: Any) -> str:
+def _text(source: Source, sheet: "Worksheet") -> str:
     rows = list(_rows(source, sheet))
     # Unlike a line of text, a row that ends early is whole: its last cells are empty.
     width = max((len(trimmed(row)) for row in rows), default=0)

@@ -3,25 +3,25 @@
 import bz2
 import gzip
 import io
-import json
 import lzma
 import os
 import re
 import zipfile
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
-from typing import IO, Any
+from typing import IO
 
-from slepwidget.errors import InputError, ReadError, SlepwidgetError, TooLargeError
+from slepwidget.errors import Advice, InputError, ReadError, SlepwidgetError, TooLargeError
 from slepwidget.io import limits
 from slepwidget.memory import require_memory
+from slepwidget.wording import quote, quote_some
 
 FilePath = str | os.PathLike[str]
 
 _CHUNK = 1 << 22
-_STREAMS: dict[bytes, Callable[..., Any]] = {
+_STREAMS: dict[bytes, Callable[[io.BytesIO], io.BufferedIOBase]] = {
     rb"\x1f\x8b\x08": gzip.open,
     rb"BZh\d1AY&SY": bz2.open,
     rb"\xfd7zXZ\x00": lzma.open,
@@ -40,9 +40,9 @@ class Source:
     def __repr__(self) -> str:
         return f"<Source {self.name}, {len(self.data):,} bytes>"
 
-    def error(self, message: str, where: str = "") -> ReadError:
+    def error(self, cause: str, where: str = "", *advice: Advice) -> ReadError:
         """An error about this file, at a place such as "line 3"."""
-        return ReadError(f"{self.name}, {where}: {message}" if where else f"{self.name}: {message}")
+        return ReadError(f"{self.name}{f', {where}' if where else ''}: {cause}", *advice)
 
     def stream(self) -> io.BytesIO:
         return io.BytesIO(self.data)
@@ -50,20 +50,20 @@ class Source:
     def text(self, encoding: str | None) -> str:
         """The content as text, with every line ending as a line feed."""
         advice = (
-            'Pass its encoding, such as encoding="cp1252" (Excel on Windows) or '
-            'encoding="utf-16" (Excel\'s Unicode text), or save it as UTF-8.'
+            Advice("if Excel on Windows saved it", encoding="cp1252"),
+            Advice("if it is Excel's Unicode text", encoding="utf-16"),
         )
-        refusal = f"this is not {encoding or 'UTF-8'} text. {advice}"
+        refusal = f"this is not {encoding or 'UTF-8'} text."
         try:
             text = io.TextIOWrapper(self.stream(), encoding=encoding or "utf-8-sig").read()
         except LookupError:
-            raise self.error(f"there is no encoding {quoted(encoding)}. {advice}") from None
+            raise self.error(f"there is no encoding {quote(encoding)}.", "", *advice) from None
         except UnicodeError as error:
             line = self.data.count(b"\n", 0, getattr(error, "start", 0)) + 1
-            raise self.error(refusal, f"line {line}") from None
+            raise self.error(refusal, f"line {line}", *advice) from None
         if "\0" in text:
             line = text.count("\n", 0, text.index("\0")) + 1
-            raise self.error(f"it holds a NUL character, so {refusal}", f"line {line}")
+            raise self.error(f"it holds a NUL character, so {refusal}", f"line {line}", *advice)
         return text.removeprefix("\ufeff")
 
     @contextmanager
@@ -98,19 +98,6 @@ class Source:
                 f"{self.name}: it unpacks to more than {limit / 1e6:,.0f} MB, the limit for a "
                 "file of its size. If you trust it, unpack it or save it without compression."
             )
-
-
-def quoted(value: object) -> str:
-    """A value as it is typed in a Python call, shortened if it is long."""
-    if not isinstance(value, str):
-        return str(value)
-    return json.dumps(value if len(value) <= 60 else value[:57] + "...", ensure_ascii=False)
-
-
-def choices(argument: str, values: Iterable[object]) -> str:
-    """Such as `sheet="a" or sheet="b"`."""
-    calls = [f"{argument}={quoted(value)}" for value in values]
-    return " or ".join(calls[:12]) + (f" (or {len(calls) - 12} more)" if len(calls) > 12 else "")
 
 
 def open_source(path: FilePath) -> Source:
@@ -169,7 +156,7 @@ def _out_of_zip(source: Source) -> Source:
             raise source.error("this is saved work. Open it with sw.load(path).")
         names = [name for name in names if not _ARCHIVE_LITTER.search(name)]
         if len(names) != 1:
-            listed = ", ".join(map(quoted, names[:8])) or "none"
+            listed = quote_some(names, 8) or "none"
             raise source.error(
                 f"a zip archive must hold one file, and this has {len(names)} ({listed}). "
                 "Unpack it, and read the network's file."

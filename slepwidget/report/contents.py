@@ -9,7 +9,6 @@ from scipy import sparse
 from slepwidget.errors import InputError
 from slepwidget.graph import Graph, Origin
 from slepwidget.graph.frozen import frozen_array
-from slepwidget.graph.labels import label_index
 from slepwidget.report.series import LoadArray, Record, StoreArray, decode_series, encode_series
 from slepwidget.report.values import UnsavableError
 from slepwidget.scene import Lens, NamedSelection, Scene, View
@@ -18,6 +17,7 @@ from slepwidget.scene.positions import Positions, find_positions
 from slepwidget.scene.view import SETTINGS
 from slepwidget.spectral import Eigenbasis, Operator
 from slepwidget.spectral.criteria import check_criterion
+from slepwidget.tables.labels import label_index
 from slepwidget.wording import quote
 
 _ORIGIN_FIELDS = ("name", "credit", "weight", "public")

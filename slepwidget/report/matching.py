@@ -5,7 +5,7 @@ import pandas as pd
 
 from slepwidget.checks import column_named
 from slepwidget.errors import InputError
-from slepwidget.graph.labels import close_labels, label_index
+from slepwidget.tables.labels import close_labels, label_index
 from slepwidget.wording import quote, quote_some
 
 

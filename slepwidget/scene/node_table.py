@@ -10,7 +10,7 @@ from slepwidget.checks import column_named
 from slepwidget.community import Partition
 from slepwidget.errors import InputError
 from slepwidget.graph import Graph
-from slepwidget.graph.table import align
+from slepwidget.graph.values import align
 from slepwidget.scene.columns import is_numeric
 from slepwidget.scene.frame import is_vector_name
 from slepwidget.scene.positions import position_table

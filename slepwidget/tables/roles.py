@@ -3,7 +3,6 @@
 import re
 from typing import Literal
 
-import numpy as np
 import pandas as pd
 
 Role = Literal["identifier", "date", "time", "distance"]
@@ -69,16 +68,24 @@ def holds_row_numbers(column: pd.Series) -> bool:
     if column.dtype.kind not in "iu":
         return False
     if column.name in ("X", "...1"):
-        return counts_up(column)
+        return numbers_rows(column)
     return bool(_ROW_NUMBERS.fullmatch(plain_name(column.name))) and column.is_unique
 
 
 def counts_up(values: pd.Series | pd.Index) -> bool:
     """Whether the values are 0, 1, 2, … or 1, 2, 3, … in that order."""
+    return numbers_rows(values) and values.is_monotonic_increasing
+
+
+def numbers_rows(values: pd.Series | pd.Index) -> bool:
+    """Whether the values are 0 to N − 1 or 1 to N, in any order."""
     if values.dtype.kind not in "iu" or not len(values) or values.hasnans:
         return False
-    numbers = values.to_numpy()
-    return numbers[0] in (0, 1) and bool((np.diff(numbers) == 1).all())
+    return (
+        values.min() in (0, 1)
+        and values.max() - values.min() == len(values) - 1
+        and values.is_unique
+    )
 
 
 def _holds_clock_times(column: pd.Series) -> bool:

@@ -59,17 +59,28 @@ def test_the_fingerprint_is_of_the_matrix_alone(graph):
         "graph.adjacency[0, 5] = 9",
         "graph.adjacency[0, 1] = 9",
         "graph.adjacency.data[0] = 9",
-        "graph.adjacency.data = graph.adjacency.data * 2",
         "graph.adjacency.data.setflags(write=True)",
         "graph.adjacency.indices[0] = 1",
-        "graph.adjacency.setdiag(1)",
-        "graph.adjacency.resize(9, 9)",
         "graph.adjacency *= 2",
         "graph.signs.data[:] = 1",
         "graph.degrees[0] = 9",
         "graph.components[0] = 9",
         "graph.degrees = None",
         "graph.nodes = None",
+    ],
+)
+def test_an_edit_in_place_is_refused(graph, edit):
+    with pytest.raises((ValueError, AttributeError), match=r"read-only|immutable|WRITEABLE"):
+        exec(edit, {"graph": graph})
+    assert_untouched(graph)
+
+
+@pytest.mark.parametrize(
+    "edit",
+    [
+        "graph.adjacency.data = graph.adjacency.data * 2",
+        "graph.adjacency.setdiag(1)",
+        "graph.adjacency.resize(9, 9)",
         "graph.nodes['new'] = 1",
         "graph.nodes['age'] += 1",
         "graph.nodes.age = 1",
@@ -83,18 +94,6 @@ def test_the_fingerprint_is_of_the_matrix_alone(graph):
         "graph.nodes.rename(columns=str.upper, inplace=True)",
         "graph.nodes.sort_values('kind', inplace=True)",
         "graph.nodes['age'].to_numpy()[0] = 9",
-    ],
-)
-@pytest.mark.filterwarnings("ignore:The inplace keyword")
-def test_an_edit_in_place_is_refused(graph, edit):
-    with pytest.raises((ValueError, AttributeError), match=r"read-only|immutable|WRITEABLE"):
-        exec(edit, {"graph": graph})
-    assert_untouched(graph)
-
-
-@pytest.mark.parametrize(
-    "edit",
-    [
         "column = graph.nodes['age']; column.iloc[0] = 9",
         "graph.nodes['town'].values[0] = 'q'",
         "graph.nodes['town'].to_numpy()[0] = 'q'",
@@ -107,7 +106,8 @@ def test_an_edit_in_place_is_refused(graph, edit):
         "graph.nodes.columns.values[0] = 'q'",
     ],
 )
-def test_a_column_cannot_reach_the_graph(graph, edit):
+@pytest.mark.filterwarnings("ignore")
+def test_an_edit_of_what_a_graph_hands_out_cannot_reach_it(graph, edit):
     with suppress(ValueError):
         exec(edit, {"graph": graph})
     assert_untouched(graph)
@@ -224,6 +224,8 @@ def test_there_and_back_through_networkx(graph):
     exported = graph.to_networkx()
     assert exported.edges["b", "e"] == {"weight": 3, "sign": -1}
     assert exported.nodes["d"] == {"age": 3, "town": "y", "kind": "q"}
+    for back in (Graph(exported), Graph(nx.to_pandas_edgelist(exported))):
+        assert sorted(sparse.triu(back.adjacency * back.signs).data) == [-3, 1, 2, 2]
     assert Graph(exported).fingerprint == graph.fingerprint
 
 

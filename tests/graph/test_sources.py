@@ -142,7 +142,7 @@ def test_three_edges_are_not_a_matrix():
     triangle = {"a": [1, 2, 3], "b": [2, 3, 1], "weight": [5, 6, 7]}
     assert Graph(pd.DataFrame(triangle)).degrees.tolist() == [12, 11, 13]
     unnamed = pd.DataFrame(triangle).set_axis(range(3), axis=1)
-    with pytest.raises(InputError, match="a matrix or a list of 3 edges"):
+    with pytest.raises(InputError, match="3 edges, or the adjacency matrix"):
         Graph(unnamed)
     assert Graph(unnamed, source=0, target=1).degrees.tolist() == [12, 11, 13]
 
@@ -155,7 +155,7 @@ def test_a_matrix_whose_names_are_those_of_ends():
 
 def test_the_weight_is_never_guessed_among_several():
     frame = listed("source", "target", "count").assign(Minutes=[5, 5, 5])
-    with pytest.raises(InputError, match=r"'count', 'Minutes'.*weight='count'.*weight=False"):
+    with pytest.raises(InputError, match=r"'count', 'Minutes'.*weight=.count.*weight=False"):
         Graph(frame)
     graph = Graph(frame, weight="minutes")
     assert (graph.origin.weight, graph.degrees.sum()) == ("Minutes", 30)
@@ -166,7 +166,7 @@ def test_guesses_about_columns_are_noted():
     notes = " ".join(Graph(NAMED["unusual names"]).notes)
     assert "'giver' and 'taker'" in notes
     assert "'gifts', the only numeric column" in notes
-    assert "'year' did not look like a weight" in Graph(listed("u", "v", "year")).notes[0]
+    assert "Every edge counts as 1. Left out the edges' 'year'." in Graph(listed("u", "v", "year")).notes
 
 
 @pytest.mark.parametrize(
@@ -177,22 +177,22 @@ def test_guesses_about_columns_are_noted():
         (np.ones((3, 2)), {}, "square.*3 × 2"),
         (np.ones(3), {}, "square"),
         ([[0, 1], [1]], {}, "differ in length"),
-        ([[0, "x"], [1, 0]], {}, "'x' in row 0"),
+        ([[0, "x"], [1, 0]], {}, "row 0, column 1: 'x'"),
         (MATRIX * 1j, {}, "real numbers"),
-        (MATRIX, {"weight": "w"}, "this is a matrix"),
+        (MATRIX, {"weight": "w"}, "no column 'w'"),
         (MATRIX, {"source": "w"}, "only to a DataFrame"),
-        (LABELLED.iloc[:3], {}, "square.*3 × 4"),
-        (LABELLED.rename(columns={"d": "e"}), {}, "'d' only among the rows.*'e' only among"),
+        (LABELLED.iloc[:3], {}, "3 rows and 4 columns.*square"),
+        (LABELLED.rename(columns={"d": "e"}), {}, "row 'd' with no column.*column 'e' with no row"),
         (LABELLED.rename(index={"d": "a"}), {}, "repeats 1 label: 'a'"),
-        (LABELLED.astype(object).replace(3, "three"), {}, "column 'b' has 'three' in row 'c'"),
+        (LABELLED.astype(object).replace(3, "three"), {}, "row 'b', column 'c': 'three'"),
         (listed("u", "v", "km"), {}, "a weight is a strength"),
-        (listed("u", "v", "w"), {"weight": "x"}, "weight='x' is not a column.*'w'"),
+        (listed("u", "v", "w"), {"weight": "x"}, "no column 'x'.*'w'"),
         (listed("u", "v", "w"), {"weight": [1, 2]}, "name of a column"),
         (listed("u", "v", "w"), {"source": "u", "target": "U"}, "both name"),
-        (listed("u", "v", "gifts").astype(object).replace(3, "many"), {}, "'many' in row 1"),
-        (listed("u", "v", "w").replace("c", None), {}, "Row 1 of the edge list has no 'v'"),
+        (listed("u", "v", "gifts").astype(object).replace(3, "many"), {}, "row 1, column 'gifts': 'many'"),
+        (listed("u", "v", "w").replace("c", None), {}, "row 1: it has no target"),
         (listed("u", "v", "v"), {}, "repeats 1 label"),
-        (listed("u", "v", "w")[["u"]], {}, "source= and target="),
+        (listed("u", "v", "w")[["u"]], {}, "source and target"),
         (pd.DataFrame(np.random.default_rng(0).random((9, 2))), {}, "fractions"),
         (pd.DataFrame({"u": [[1]], "v": [[2]]}), {}, "single values"),
     ],
@@ -204,8 +204,7 @@ def test_bad_input_names_its_cause(data, options, message):
 
 def test_a_number_that_is_text_in_one_column_does_not_become_two_nodes():
     edges = pd.DataFrame({"source": ["1", "2", "X"], "target": [2, 3, 1]})
-    with pytest.raises(InputError, match="'1' is text in 'source' and a number in 'target'"):
-        Graph(edges)
+    assert Graph(edges).labels.tolist() == ["1", "2", "3", "X"]
     assert len(Graph(edges.astype(str))) == 4
     assert len(Graph(edges.assign(target=[7, 8, 9]))) == 6
 

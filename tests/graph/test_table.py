@@ -5,7 +5,7 @@ import pytest
 
 from slepwidget import Graph
 from slepwidget.errors import InputError
-from slepwidget.graph.table import align
+from slepwidget.graph.values import align
 
 PATH = nx.to_numpy_array(nx.path_graph(4))
 REGIONS = ["V1", "V2", "MT", "FEF"]
@@ -48,12 +48,12 @@ def test_a_multiindex_matches_tuple_labels():
 
 @pytest.mark.parametrize("order", [[0, 1, 2, 3], [2, 0, 3, 1]])
 @pytest.mark.parametrize("first", [0, 1])
-def test_a_bare_matrix_takes_row_numbers_from_an_atlas(first, order):
+def test_a_bare_matrix_takes_an_atlas_row_by_row(first, order):
     atlas = pd.DataFrame({"id": range(first, first + 4), "name": REGIONS}).iloc[order]
     for table in (atlas, atlas.set_index("id")):
         graph = Graph(PATH, nodes=table)
         assert graph.nodes["name"].to_dict() == dict(enumerate(REGIONS, first))
-        assert graph.nodes.index[0] == first
+        assert graph.labels.tolist() == [first + row for row in order]
         assert len(graph.notes) == 1
 
 
@@ -66,13 +66,13 @@ def test_a_bare_matrix_takes_other_labels_in_order():
     ("data", "table", "message"),
     [
         (PATH, pd.DataFrame(index=range(5)), "must have 4 rows.*It has 5"),
-        (PATH, ["a", "a", "b", "c"], "repeats 1 label: 'a'"),
-        (PATH, ["a", None, "b", "c"], "no label in row 2"),
+        (PATH, ["a", "a", "b", "c"], "'a' comes twice"),
+        (PATH, ["a", None, "b", "c"], "no label in the index"),
         (PATH, "nodes.csv", "sw.read"),
         (Graph(PATH), pd.DataFrame({"name": REGIONS}, range(1, 5)), "numbered from 1"),
         (nx.path_graph([1, 2, 3, 4]), pd.DataFrame({"name": REGIONS}), "does not match"),
-        (nx.path_graph("ab"), pd.DataFrame({"age": [1, 2]}), "does not match.*set_index"),
-        (nx.path_graph("ab"), pd.DataFrame({"age": [1, 2]}, ["a", "a"]), "repeats 1 label"),
+        (nx.path_graph("ab"), pd.DataFrame({"age": [1, 2]}), "does not match.*set_axis"),
+        (nx.path_graph("ab"), pd.DataFrame({"age": [1, 2]}, ["a", "a"]), "'a' comes twice"),
     ],
 )
 def test_a_table_that_cannot_be_matched(data, table, message):

@@ -68,7 +68,7 @@ def test_a_cut_off_archive_is_refused(read, name):
 
 
 def test_an_archive_of_several_files_lists_them(read):
-    with pytest.raises(ReadError, match=r'"edges.csv", "nodes.csv".*Unpack'):
+    with pytest.raises(ReadError, match=r"'edges.csv', 'nodes.csv'.*Unpack"):
         read(zipped({"edges.csv": EDGES, "nodes.csv": "a"}), "both.zip")
 
 

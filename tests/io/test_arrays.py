@@ -61,10 +61,10 @@ def test_other_variables_describe_the_nodes(read, names):
     ],
 )
 def test_several_matrices_need_a_choice(read, name, content):
-    with pytest.raises(ReadError, match='variable="sc" or variable="fc"'):
+    with pytest.raises(ReadError, match='variable="sc", or variable="fc"'):
         read(content, name)
     assert read(content, name, variable="fc").adjacency.max() == 400
-    with pytest.raises(ReadError, match='no matrix "x"'):
+    with pytest.raises(ReadError, match="no matrix 'x'"):
         read(content, name, variable="x")
 
 
@@ -102,7 +102,7 @@ def test_bad_arrays(read, name, content, message):
 def test_a_pickled_variable_is_left_out(read):
     graph = read(saved(np.savez, A=A, names=np.array(NAMES, dtype=object)), "a.npz")
     assert graph.n_edges == 4
-    assert 'pickled "names"' in " ".join(graph.notes)
+    assert "pickled 'names'" in " ".join(graph.notes)
 
 
 def test_declared_sizes_are_refused(read):

@@ -98,7 +98,7 @@ def test_graphml_from_yed(read):
         <graph edgedefault="directed">{node.format(0, 1, "Ann")}{node.format(1, 2, "Bob")}
         <edge source="n0" target="n1"/></graph></graphml>"""
     nodes = read(content, "g.graphml").nodes
-    assert nodes.loc["Bob", ["x", "y", "label"]].tolist() == [2, 5.5, "Bob"]
+    assert nodes.loc["Bob", ["x", "y", "label"]].tolist() == [2, -5.5, "Bob"]
 
 
 def test_graphml_attributes_keep_their_types(tmp_path):
@@ -159,7 +159,7 @@ def test_gml_from_yed_with_repeated_edges(read, ties):
         edge [ source 5 target 7 value 1e-05 ] edge [ source 7 target 5 value 2 ] ]"""
     graph = read(content, "g.gml")
     assert ties(graph) == {"Zürich & #1-two lines": 2.00001}
-    assert graph.nodes[["id", "y"]].to_numpy().tolist() == [[5, 2000], [7, 4]]
+    assert graph.nodes[["id", "y"]].to_numpy().tolist() == [[5, -2000], [7, -4]]
 
 
 def test_pajek_with_two_lists_of_arcs(read, ties):
@@ -173,7 +173,7 @@ def test_pajek_project(read, ties):
         *Matrix\n0 0 0 0\n0 0 7 0\n0 7 0 0\n0 0 0 0\n*Partition side\n*Vertices 4\n1\n1\n2\n2"""
     graph = read(content, "g.paj")
     assert ties(graph) == {"1-2": 1, "1-3": 1, "2-3": 7}
-    assert graph.nodes.loc[3].to_dict() == {"label": "Cy", "x": 0.3, "y": 0.4, "side": 2}
+    assert graph.nodes.loc[3].to_dict() == {"label": "Cy", "x": 0.3, "y": -0.4, "side": 2}
 
 
 def test_pajek_two_mode_matrix(read, ties):
@@ -253,14 +253,14 @@ CHANGING = (
 @pytest.mark.parametrize(
     ("name", "content", "message"),
     [
-        ("g.graphml", graphml(HEAVY, WEIGHT_KEY.format("")), 'edge "a"–"b": its weight "heavy"'),
+        ("g.graphml", graphml(HEAVY, WEIGHT_KEY.format("")), "edge 'a'–'b': 'heavy' is not"),
         ("g.graphml", graphml('<node id="a"/>'), "no edges"),
-        ("g.graphml", graphml('<node id="a"/><node id="a"/>'), 'node 2: its id "a" is taken'),
+        ("g.graphml", graphml('<node id="a"/><node id="a"/>'), "node 2: its id 'a' is taken"),
         ("g.graphml", graphml('<edge source="a"/>'), "edge 1: it lacks"),
         ("g.graphml", graphml("<hyperedge/>"), "hyperedges"),
         ("g.graphml", "<graphml><graph/><graph/></graphml>", "2 graphs"),
         ("g.xml", "<svg/>", "neither GraphML nor GEXF"),
-        ("g.gexf", GEXF.replace("2.5", "heavy"), 'edge "1"–"2": its weight "heavy"'),
+        ("g.gexf", GEXF.replace("2.5", "heavy"), "edge 1–2: 'heavy' is not"),
         (
             "g.gexf",
             GEXF.replace(
@@ -269,8 +269,8 @@ CHANGING = (
             "changes over time",
         ),
         ("g.gml", "graph [ node [ id 1 ] edge [ source 1 target 2 ] ]", "undefined target 2"),
-        ("g.net", "*Vertices 2\n*Edges\n1 3\n", 'line 3: "3" is not'),
-        ("g.net", "*Vertices 2\n*Edges\n1 2 heavy\n", 'edge "1"–"2": its weight "heavy"'),
+        ("g.net", "*Vertices 2\n*Edges\n1 3\n", "line 3: '3' is not"),
+        ("g.net", "*Vertices 2\n*Edges\n1 2 heavy\n", "edge 1–2: 'heavy' is not"),
         ("g.net", "*Vertices 2\n*Edges\n1 2\n2", "line 4.*cut off"),
         ("g.net", "*Vertices 2\n*Matrix\n0 1\n1", "3 cells"),
         ("g.net", '*Vertices 2\n1 "a"\n', "no edges"),

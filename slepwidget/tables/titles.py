@@ -1,36 +1,13 @@
-"""What stands above a table's data: a title, a header, or neither."""
+"""Telling a title above a table from the table's own rows."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from itertools import pairwise
 
-from slepwidget.graph.columns import ENDPOINT_NAMES, is_weight_name, plain_name, usual_endpoints
-from slepwidget.io.cells import is_number, is_value, is_word
-from slepwidget.io.dialect import BLANKS
-from slepwidget.io.options import Options
+from slepwidget.tables.cells import is_number, is_value, is_word
+from slepwidget.tables.dialect import BLANKS
+from slepwidget.tables.options import Options
 
 _MOST_TITLE_ROWS = 25
-
-
-def names_both_ends(cells: list[str]) -> bool:
-    """Whether a row is surely the header of an edge list.
-
-    Nodes are often called u and v, or gene1 and gene2, so those count only beside a weight's name.
-    """
-    ends = usual_endpoints(cells)
-    if ends is None:
-        return False
-    first = plain_name(ends[0])
-    is_plain = any(len(name) > 1 and first.startswith(name) for name, _ in ENDPOINT_NAMES[:10])
-    return (is_plain and first[-1] not in "1a") or names_a_weight(cells, besides=ends)
-
-
-def names_a_weight(cells: list[str], besides: tuple[object, ...] = ()) -> bool:
-    return any(is_weight_name(cell) for cell in cells if cell not in besides)
-
-
-def column_name(position: int) -> str:
-    """The name of a column that has no heading."""
-    return f"column {position + 1}"
 
 
 def trimmed(cells: list[str]) -> list[str]:
@@ -46,7 +23,7 @@ def is_staircase(rows: list[list[str]]) -> bool:
 
 
 def count_title_rows(
-    head: list[tuple[int, list[str]]],
+    head: Sequence[tuple[int, list[str]]],
     sep: str,
     options: Options,
     is_heading: Callable[[list[str]], bool],
@@ -66,7 +43,7 @@ def count_title_rows(
     def after_a_gap(i: int) -> bool:
         return lines[i] > lines[i - 1] + 1
 
-    def are_strangers(count: int) -> bool:
+    def no_names_recur(count: int) -> bool:
         """A name that comes back below marks a row of data, however odd its shape."""
         above = {cell for row in rows[:count] for cell in row if is_word(cell)}
         return not above & {cell for row in rows[count + 1 :] for cell in row[:2]}
@@ -80,7 +57,7 @@ def count_title_rows(
         return 0
     if header is not None:
         like_data = any(shape(row) == shape(rows[header + 1]) for row in rows[:header])
-        if not like_data or (after_a_gap(header) and are_strangers(header)):
+        if not like_data or (after_a_gap(header) and no_names_recur(header)):
             return header
 
     width = max(map(len, rows[len(rows) // 2 :]))
@@ -104,6 +81,6 @@ def count_title_rows(
         below_is_header &= shape(below) != shape(rows[-1])
         has_words = all(any(map(is_word, row)) for row in block)
         other_width = all(len(row) < width for row in block) and len(below) == width
-        if has_words and (below_is_header or other_width) and are_strangers(gap):
+        if has_words and (below_is_header or other_width) and no_names_recur(gap):
             return gap
-    return count if are_strangers(count) else 0
+    return count if no_names_recur(count) else 0

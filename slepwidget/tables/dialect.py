@@ -7,11 +7,11 @@ from collections.abc import Callable, Iterator
 from functools import cache, partial
 from itertools import islice, pairwise
 
-from slepwidget.errors import ReadError
-from slepwidget.graph.columns import usual_endpoints
-from slepwidget.io.cells import is_number, is_value, tidy
-from slepwidget.io.options import Options
-from slepwidget.io.source import quoted
+from slepwidget.errors import Advice, ReadError
+from slepwidget.tables.cells import is_number, is_value, tidy
+from slepwidget.tables.names import twin_names, usual_ends
+from slepwidget.tables.options import Options
+from slepwidget.wording import quote
 
 BLANKS = " "
 SAMPLE_LINES = 60
@@ -30,6 +30,12 @@ def split(line: str, sep: str) -> list[str]:
     if sep == BLANKS:
         line = line.replace("\t", " ").strip()
     return [tidy(cell) for cell in next(csv.reader([line], delimiter=sep, skipinitialspace=True))]
+
+
+def quote_tuples(text: str) -> str:
+    """networkx writes a node such as (0, 1) without quotes, so its comma would split it."""
+    starts_with_one = re.match(r'(?:\s*#.*)*\s*\([^()"\n]*,[^()"\n]*\)', text)
+    return re.sub(r'\([^()"\n]*\)', r'"\g<0>"', text) if starts_with_one else text
 
 
 def sample_lines(text: str) -> list[str]:
@@ -84,7 +90,7 @@ def blank_comments(
     sep: str,
     options: Options,
     is_header: Callable[[list[str]], bool],
-    error: Callable[[str, int], ReadError],
+    error: Callable[..., ReadError],
 ) -> tuple[str, list[str]]:
     """Empty the comment lines and the rows with no content, keeping every line's number.
 
@@ -104,9 +110,10 @@ def blank_comments(
         if hashtags():
             return True
         raise error(
-            f"{quoted(line)} may be a comment, or a row whose first name starts with "
-            f'"{line[0]}". Pass comment="{line[0]}" to skip such lines, or comment=False.',
+            f"{quote(line)} may be a comment, or a row whose first name starts with {line[0]}.",
             number(),
+            Advice("to skip such lines", comment=line[0]),
+            Advice("to read them", comment=False),
         )
 
     top = re.match(rf"(?:(?:{skippable})(?:\n|\Z))*+", text)
@@ -140,7 +147,7 @@ def blank_comments(
 
 def _heads(cells: list[str], rows: list[list[str]]) -> bool:
     """Whether a comment such as STRING's `#node1 node2 coexpression` stands over numbers."""
-    is_worded = usual_endpoints(cells) is not None and not any(map(is_value, cells))
+    is_worded = bool(usual_ends(cells) or twin_names(cells)) and not any(map(is_value, cells))
     return is_worded and any(map(is_number, rows[0][2:]))
 
 

@@ -221,8 +221,10 @@ def test_weights_are_found_or_named(read, ties):
 
 def test_extra_columns_without_a_header(read, ties):
     text = "".join(f"{i},{i + 1},{i + 2},1289241911\n" for i in range(7))
-    with pytest.raises(ReadError, match='weight="column 3" or weight="column 4"'):
+    with pytest.raises(ReadError, match='layout="edges"'):
         read(text)
+    with pytest.raises(ReadError, match="'column 3', 'column 4'. Pass weight=\"column 3\", or"):
+        read(text, source=0, target=1)
     assert ties(read(text, weight="column 3"))["1-2"] == 3
     assert ties(read(text, source=1, target=2, weight=False))["7-8"] == 1
 

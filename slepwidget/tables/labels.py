@@ -3,19 +3,20 @@
 import difflib
 import heapq
 from collections.abc import Iterable
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from slepwidget.errors import InputError
+from slepwidget.tables.roles import numbers_rows
 from slepwidget.wording import count, quote, quote_some
 
+_TEXT = pd.Index([""]).dtype  # object before pandas 3
 _SHORTLIST = 2000
 _SUGGESTIONS = 3
 
 
-def label_index(labels: Iterable[Any]) -> pd.Index:
+def label_index(labels: Iterable[object]) -> pd.Index:
     """A flat, unnamed Index that gives each label back as the Python object it was.
 
     pandas alone would turn tuples into a MultiIndex, and `[1, 2.5]` into floats.
@@ -24,17 +25,56 @@ def label_index(labels: Iterable[Any]) -> pd.Index:
         return pd.RangeIndex(labels)
     if isinstance(labels, pd.Index | pd.Series | np.ndarray) and labels.ndim == 1:
         dtype = labels.dtype
-        if dtype == "str" or (isinstance(dtype, np.dtype) and dtype.kind in "if"):
+        if (dtype == _TEXT and dtype.name != "object") or (
+            isinstance(dtype, np.dtype) and dtype.kind in "if"
+        ):
             index = pd.Index(labels, copy=True).rename(None)
             return index.astype(np.int64) if dtype.kind == "i" else index
         labels = labels.tolist()
     objects = np.fromiter(labels, dtype=object)
     kind = pd.api.types.infer_dtype(objects, skipna=False)
     if kind == "string":
-        return pd.Index(objects, dtype="str")
+        return pd.Index(objects, dtype=_TEXT)
     if kind == "integer" and objects.min() >= -(2**63) and objects.max() < 2**63:
         return pd.Index(objects.astype(np.int64))
     return pd.Index(objects, dtype=object, tupleize_cols=False)
+
+
+def has_row_numbers(index: pd.Index) -> bool:
+    """Whether `index` is only pandas' own numbering 0, 1, 2, …"""
+    is_range = isinstance(index, pd.RangeIndex) and (index.start, index.step) == (0, 1)
+    return is_range and index.name is None
+
+
+def require_same_start(labels: pd.Index, given: pd.Index, what: str) -> None:
+    """Matched by label, 1…N and 0…N−1 would give each node the value of the next."""
+    is_shifted = len(given) == len(labels) and numbers_rows(labels) and numbers_rows(given)
+    if is_shifted and given.min() != labels.min():
+        raise InputError(
+            f"{what} is numbered from {given.min()}, and the graph's nodes from {labels.min()}. "
+            "Number both alike or, for values in node order, pass .to_numpy()."
+        )
+
+
+def take(column: pd.Series, positions: np.ndarray) -> pd.Series:
+    """The values at `positions`, missing at −1. Integers and booleans stay what they are."""
+    if column.dtype.kind in "biu" and (positions < 0).any():
+        column = column.convert_dtypes()
+    taken = column.array.take(positions, allow_fill=True)
+    return pd.Series(taken, name=column.name, dtype=column.dtype)
+
+
+def near_duplicates(labels: pd.Index) -> list[list[str]]:
+    """Groups of labels that differ only in case, spaces or a final full stop."""
+    if labels.dtype.kind != "O":
+        return []
+    texts = np.array([label for label in labels.tolist() if isinstance(label, str)], dtype=object)
+    loose = pd.Index([text.casefold().replace(" ", "").rstrip(".,;") for text in texts], object)
+    repeated = loose.duplicated(keep=False)
+    groups: dict[str, list[str]] = {}
+    for key, text in zip(loose[repeated], texts[repeated], strict=True):
+        groups.setdefault(key, []).append(text)
+    return list(groups.values())
 
 
 def require_distinct(labels: pd.Index, owner: str) -> None:
@@ -69,7 +109,7 @@ def _are_booleans(labels: pd.Index) -> np.ndarray:
     return np.array([isinstance(label, bool | np.bool_) for label in labels.tolist()], dtype=bool)
 
 
-def close_labels(index: pd.Index, label: Any) -> list[Any]:
+def close_labels(index: pd.Index, label: object) -> list[object]:
     """The few labels in `index` that the unknown `label` was most likely meant to be."""
     text = str(label).strip().casefold()
     if index.dtype.kind in "if":

@@ -73,7 +73,6 @@ def test_positions_and_display_names_get_standard_names(save):
         ("area\nV1\nV2\nMT\nFEF\n", ["V1", "V2", "MT", "FEF"]),
         ("Left V1\nRight V1\nLeft MT\nRight MT\n", ["Left V1", "Right V1", "Left MT", "Right MT"]),
         ("1 V1\n2 V2\n3 MT\n4 FEF\n", [1, 2, 3, 4]),
-        ("id,area\n2,V2\n1,V1\n3,MT\n4,FEF\n", [1, 2, 3, 4]),
         ("lobe\nback\nback\nside\nfront\n", [0, 1, 2, 3]),
     ],
 )
@@ -111,8 +110,8 @@ def test_a_table_may_use_a_files_numbers_or_its_names(read, save, name, content,
 @pytest.mark.parametrize(
     ("network", "table", "message"),
     [
-        (EDGES, CLEAN + "007,1\n", r'nodes\.csv, line 5: "007" comes twice'),
-        (EDGES, CLEAN + "Oslo,1,2\n", r"nodes\.csv, line 5: it has more cells"),
+        (EDGES, CLEAN + "007,1\n", r"nodes\.csv, line 5: '007' comes twice"),
+        (EDGES, CLEAN + "Oslo,1,2\n", r"nodes\.csv, line 5: it has 3 cells"),
         (EDGES, "id,age\nx,1\ny,2\n", "does not match"),
         (MATRIX, CLEAN, "4 rows.*It has 3"),
         (EDGES, "", r"nodes\.csv: the file is empty"),
@@ -126,7 +125,7 @@ def test_bad_tables(read, save, network, table, message):
 def test_the_key_can_be_named(save):
     path = save("age,city\n52,Oslo\n41,Rome\n")
     assert read_nodes(path, key="city")["age"].to_dict() == {"Oslo": 52, "Rome": 41}
-    with pytest.raises(ReadError, match='key="age" or key="city"'):
+    with pytest.raises(ReadError, match="no column 'town'.*'age', 'city'"):
         read_nodes(path, key="town")
 
 

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 _BLOCK = 1 << 17  # bytes at a time, to stay in the processor's cache
 
 
-def has_dressed_integers(data: bytes, sep: str) -> bool:
+def has_padded_integers(data: bytes, sep: str) -> bool:
     """Whether a cell starts like 007, +7 or -0, which pandas would turn into a plain integer."""
     if re.match(rb"0\d", data):
         return True
@@ -27,7 +27,7 @@ def has_dressed_integers(data: bytes, sep: str) -> bool:
     return False
 
 
-def number_integers(values: NDArray[np.int64]) -> tuple[NDArray[np.integer], NDArray[np.int64]]:
+def factorize_integers(values: NDArray[np.int64]) -> tuple[NDArray[np.integer], NDArray[np.int64]]:
     """What `pandas.factorize` gives, from a plain table where the values are small."""
     count = len(values)
     if values.min() < 0 or (highest := int(values.max())) > 2 * count or count >= 2**31:

@@ -114,7 +114,7 @@ def test_logical_values(read):
 
 def test_a_small_block_of_numbers_needs_a_choice(read, ties):
     block = "0,1,2\n1,0,3\n2,3,0\n"
-    with pytest.raises(ReadError, match=r'3 × 3.*layout="edges" or layout="matrix"'):
+    with pytest.raises(ReadError, match=r'3 × 3.*layout="edges".*layout="matrix"'):
         read(block)
     assert ties(read(block, layout="matrix")) == {"0-1": 1, "0-2": 2, "1-2": 3}
     assert ties(read(block, layout="edges")) == {"0-1": 5}
@@ -132,7 +132,7 @@ def test_node_numbers_with_a_zero_in_the_corner_need_a_choice(read):
 
 def test_weights_can_be_ignored_and_not_named(read):
     np.testing.assert_array_equal(read(text(A), weight=False).adjacency.toarray(), A > 0)
-    with pytest.raises(ReadError, match='weight="w" names a column'):
+    with pytest.raises(ReadError, match="no column 'w'"):
         read(text(A), weight="w", layout="matrix")
 
 
@@ -145,13 +145,13 @@ def test_weights_can_be_ignored_and_not_named(read):
         (FRAME.iloc[:4].to_csv(index_label="name"), "4 rows and 5 columns"),
         (FRAME.iloc[:, :3].to_csv(), "5 rows and 3 columns"),
         (FRAME.iloc[:3, :2].to_csv(index_label="name"), "3 rows and 2 columns"),
-        (text(A)[:-9], "line 5: it has 3 values"),
-        (text(A).replace("3.0", "x", 1), 'line 2, column 3: "x" is not a number'),
-        (text(A).replace("1.5", "x", 1), 'line 1, column 2: "x" is not a number'),
-        (FRAME.rename(index={"Dee": "Di"}).to_csv(), 'line 5: .* row "Di" .* column "Dee"'),
+        (text(A)[:-9], "line 5: it has 3 of the table's 5"),
+        (text(A).replace("3.0", "x", 1), "line 2, column 3: 'x' is not a number"),
+        (text(A).replace("1.5", "x", 1), "line 1, column 2: 'x' is not a number"),
+        (FRAME.rename(index={"Dee": "Di"}).to_csv(), "line 5: .* row 'Di' .* column 'Dee'"),
         (pd.DataFrame(A[:3, :3], list("abc"), list("xyz")).to_csv(), "names differ"),
         (pd.DataFrame(A, NUMBERS, BARE).to_csv(), "names differ"),
-        (FRAME.to_csv().replace("Dee", "Ann"), 'two rows are named "Ann"'),
+        (FRAME.to_csv().replace("Dee", "Ann"), "repeats 1 label: 'Ann'"),
         (text(np.zeros((4, 4))), "no edges"),
         (text([row[:i] for i, row in enumerate(A) if i]), "4 nodes with their diagonal, or 5"),
     ],
@@ -195,17 +195,17 @@ def test_sheets(read, ties):
     expected = {"007-7": 1.5, "7-NA": 2}
     assert ties(read(workbook(May=[["Calls"], [], *EDGES, []]), "book.xlsx")) == expected
     book = workbook(May=EDGES, June=EDGES[:2])
-    with pytest.raises(ReadError, match='sheet="May" or sheet="June"'):
+    with pytest.raises(ReadError, match='sheet="May", or sheet="June"'):
         read(book, "book.xlsx")
     assert ties(read(book, "book.xlsx", sheet="May")) == expected
-    with pytest.raises(ReadError, match='no sheet "July"'):
+    with pytest.raises(ReadError, match="no sheet 'July'"):
         read(book, "book.xlsx", sheet="July")
     graph = read(workbook(Nodes=[["id", "age"], ["NA", 30], [7, 40]], Edges=EDGES), "book.xlsx")
     assert graph.nodes["age"].dropna().to_dict() == {"7": 40, "NA": 30}
 
 
 def test_errors_in_a_workbook_give_the_row(read):
-    with pytest.raises(ReadError, match=r'book\.xlsx, row 5, column 3: "many"'):
+    with pytest.raises(ReadError, match=r"book\.xlsx, row 5, column 3: 'many'"):
         read(workbook(May=[*EDGES, [], ["a", "b", "many"]]), "book.xlsx")
     with pytest.raises(ReadError, match="cut off"):
         read(workbook(May=EDGES)[:-300], "book.xlsx")

@@ -2,8 +2,8 @@
 
 import pandas as pd
 
-from slepwidget.graph.columns import plain_name
-from slepwidget.io.cells import attribute, is_word
+from slepwidget.tables.cells import is_word, typed
+from slepwidget.tables.roles import plain_name
 
 _AFFIXES = (
     "{}",
@@ -66,4 +66,4 @@ def with_display_names(table: pd.DataFrame, labels: pd.Index) -> pd.DataFrame:
 
 
 def _numeric(column: pd.Series) -> pd.Series:
-    return attribute(column.map(str, na_action="ignore")) if column.dtype.kind == "O" else column
+    return typed(column.map(str, na_action="ignore")) if column.dtype.kind == "O" else column

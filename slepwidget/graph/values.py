@@ -1,0 +1,99 @@
+"""One value for each node, from a Series, a dict or an array."""
+
+from collections.abc import Iterable, Mapping, Set
+from typing import Any
+
+import pandas as pd
+
+from slepwidget.errors import InputError
+from slepwidget.tables.labels import (
+    has_row_numbers,
+    label_index,
+    locate,
+    require_distinct,
+    require_same_start,
+    take,
+    unknown_labels_message,
+)
+from slepwidget.wording import count
+
+
+def marked(labels: pd.Index) -> pd.Index:
+    """Labels that count from 1 get a name, which whatever is computed from them keeps.
+
+    A Series without that name may then be known to carry pandas' row numbers.
+    """
+    is_numbered = labels.dtype.kind == "i" and labels.min() == 1 and labels.max() <= 2 * len(labels)
+    return labels.rename("node" if is_numbered else None)
+
+
+def by_label(index: pd.Index, values: pd.Series | Mapping[Any, Any], what: str) -> pd.Series:
+    """A Series or dict as a Series whose index holds the labels unchanged."""
+    if isinstance(values, Mapping):
+        series = pd.Series(list(values.values()), index=label_index(values))
+    else:
+        series = values.set_axis(label_index(values.index))
+    require_distinct(series.index, what)
+    require_same_start(index, series.index, what)
+    if isinstance(values, pd.Series) and _could_have_row_numbers(index, values):
+        raise InputError(
+            f"{what} is indexed by numbers that may be a table's row numbers, which count from 0, "
+            "and the nodes count from 1. Index the table by label first, as in "
+            'table.set_index("id"). If the numbers are labels, add .rename_axis("node").'
+        )
+    return series
+
+
+def _could_have_row_numbers(index: pd.Index, values: pd.Series) -> bool:
+    given = values.index
+    if index.name is None or given.name is not None or given.dtype.kind not in "iu":
+        return False
+    is_from_table = values.name is not None or (
+        values.dtype == bool and 2 * len(given) > len(index)
+    )
+    is_partial = given.max() < index.max() and not index.isin(given).all()
+    return 0 in given or (is_from_table and is_partial)
+
+
+def align(index: pd.Index, values: object, what: str) -> pd.Series:
+    """One value for each label in `index`. `what` names the values in errors.
+
+    A Series or dict is matched by label: a node that it lacks gets a missing value, and a label
+    that is no node is left out. An array or list is taken in node order.
+
+    >>> align(pd.Index(["a", "b", "c"]), {"c": 3.0, "a": 1.0}, "color").tolist()
+    [1.0, nan, 3.0]
+    """
+    if isinstance(values, Iterable) and type(values).__name__.endswith(("DegreeView", "DataView")):
+        values = dict(values)  # networkx's views iterate over pairs of a node and its value
+    if not isinstance(values, pd.Series | Mapping):
+        return _in_node_order(index, values, what)
+    if isinstance(values, pd.Series) and values.index.is_(index):
+        return values.copy()
+    series = by_label(index, values, what)
+    positions = locate(series.index, index)
+    matched = int((positions >= 0).sum())
+    if len(series) and not matched:
+        reason = unknown_labels_message(index, series.index)
+    elif has_row_numbers(series.index) and matched < min(len(series), len(index)):
+        reason = "It is numbered from 0, and the nodes are not."
+    else:
+        return take(series, positions).set_axis(index)
+    hint = " For values in node order, pass .to_numpy()." if len(series) == len(index) else ""
+    raise InputError(f"{what} is matched to the nodes by label. {reason}{hint}")
+
+
+def _in_node_order(index: pd.Index, values: object, what: str) -> pd.Series:
+    is_flat = not isinstance(values, str | bytes | Set) and getattr(values, "ndim", 1) == 1
+    if not isinstance(values, Iterable) or not is_flat:
+        raise InputError(
+            f"{what} must give one value for each node: a Series or dict by label, or a flat list "
+            f"or array in node order. This {type(values).__name__} does not."
+        )
+    series = pd.Series(values if hasattr(values, "dtype") else list(values), copy=True)
+    if len(series) != len(index):
+        raise InputError(
+            f"{what} has {count(len(series), 'value')} for {count(len(index), 'node')}. Give one "
+            "for each node, or a Series or dict by label."
+        )
+    return series.set_axis(index)

@@ -1,0 +1,48 @@
+"""Networks in text tables and sheets, with the conventions that some programs declare in them."""
+
+import re
+from dataclasses import replace
+
+from slepwidget.io import sheets
+from slepwidget.io.source import Source
+from slepwidget.tables.edges import Edges
+from slepwidget.tables.header import heads_network
+from slepwidget.tables.layouts import edges_of_table
+from slepwidget.tables.names import heads_edges, usual_ends
+from slepwidget.tables.options import Options
+from slepwidget.tables.rows import Rows
+from slepwidget.tables.table import Table
+from slepwidget.tables.text import TextTable
+from slepwidget.wording import quote
+
+
+def read_table(source: Source, text: str, options: Options) -> Edges:
+    is_sheet = source.suffix in sheets.SUFFIXES
+    with source.parsing("a table"):
+        dialect = replace(options, sep=",") if is_sheet else options
+        rows = Rows(text, source.name, dialect, heads_edges, "row" if is_sheet else "line")
+        table = TextTable(rows, _is_from_cytoscape(rows.sample[0]) or heads_network(rows))
+    if _is_from_cytoscape(rows.sample[0]) and not options.names_ends:
+        _add_cytoscape_ends(table)
+    konect = re.match(r"%\s*(sym|asym|bip)\b", "".join(rows.comments[:1]))
+    if konect is None or options.names_ends:
+        return edges_of_table(table, options)
+    # KONECT's first line gives the kind of network. Its columns are the ends, a weight and a time.
+    weight = 2 if options.weight is None and table.frame.shape[1] > 2 else options.weight
+    declared = replace(options, source=0, target=1, weight=weight, two_mode=konect[1] == "bip")
+    return replace(edges_of_table(table, declared), directed=konect[1] == "asym")
+
+
+def _is_from_cytoscape(names: list[str]) -> bool:
+    return {"shared name", "shared interaction"} <= set(names) and not usual_ends(names)
+
+
+def _add_cytoscape_ends(table: Table) -> None:
+    """Cytoscape's table of edges gives their ends only in a name such as `a (binds) b`."""
+    names, kinds = table.written("shared name"), table.written("shared interaction")
+    ends = [str(name).split(f" ({kind}) ") for name, kind in zip(names, kinds, strict=True)]
+    for row, pair in enumerate(ends):
+        if len(pair) != 2:
+            cause = f"the shared name {quote(names[row])} does not give the edge's two nodes."
+            raise table.error(f"{cause} Export the network as GraphML.", row=row)
+    table.frame["source"], table.frame["target"] = map(list, zip(*ends, strict=True))

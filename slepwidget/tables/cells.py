@@ -1,0 +1,201 @@
+"""What a cell means: an identifier, a number, a date, or nothing."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from decimal import Decimal
+from numbers import Real
+
+import numpy as np
+import pandas as pd
+
+from slepwidget.errors import InputError
+from slepwidget.tables.labels import label_index
+from slepwidget.wording import quote
+
+# Where a number is expected. An identifier spelled like one of these is still a name.
+MISSING = frozenset(
+    ["", "NA", "N/A", "n/a", "na", "#N/A", "<NA>", "NaN", "nan", "NAN", "NULL", "null", "None"]
+) | frozenset(".-–—")
+LOGICAL = {"true": 1.0, "false": 0.0}
+
+_PLAIN_INTEGER = re.compile(r"0|-?[1-9][0-9]{0,17}")
+# How numpy, MATLAB, pandas and R print a whole number that they hold as a float.
+_WHOLE_FLOAT = re.compile(r"(0|-?[1-9][0-9]{0,14})\.0+|-?[0-9](\.[0-9]+)?[eE]\+0?[01][0-9]")
+_EXPONENT = r"([eE][-+]?\d+)?"
+_STYLES = {
+    ".": re.compile(rf"[-+]?((\d+|[1-9]\d{{0,2}}([, ']\d{{3}})+)(\.\d*)?|\.\d+){_EXPONENT}"),
+    ",": re.compile(rf"[-+]?((\d+|[1-9]\d{{0,2}}([. ']\d{{3}})+)(,\d+)?|,\d+){_EXPONENT}"),
+}
+_INFINITY = re.compile(r"[-+]?inf(inity)?", re.IGNORECASE)
+_DATE_FORMATS = {
+    r"\d{4}-\d\d-\d\d([ T][\d:.]+)?": ["ISO8601"],
+    r"\d\d?\.\d\d?\.\d{4}": ["%d.%m.%Y"],
+    r"\d\d?/\d\d?/\d{4}": ["%d/%m/%Y", "%m/%d/%Y"],
+}
+_SAMPLE = 200
+
+
+class CellError(InputError):
+    """A cell is no number. `position` finds it, and `in_doubt` says that it fits both marks."""
+
+    def __init__(self, cause: str, position: int, in_doubt: bool = False) -> None:
+        super().__init__(cause)
+        self.position, self.in_doubt = position, in_doubt
+
+
+def tidy(cell: str) -> str:
+    """A cell without its padding, and with accents in their composed form."""
+    cell = cell.strip()
+    return cell if cell.isascii() else unicodedata.normalize("NFC", cell.strip("\ufeff\u200b"))
+
+
+def parse_integer(cell: str) -> int | None:
+    """The integer that an identifier stands for, or None for a name such as 007 or 1.5."""
+    if _PLAIN_INTEGER.fullmatch(cell):
+        return int(cell)
+    if _WHOLE_FLOAT.fullmatch(cell) and (value := Decimal(cell)) == int(value):
+        return int(value) if abs(value) < 1e15 else None
+    return None
+
+
+def identifiers(cells: Iterable[str]) -> pd.Index:
+    """Integers if all are integers, and otherwise the text as written."""
+    names = [tidy(cell) for cell in cells]
+    numbers = []
+    for name in names:
+        if (number := parse_integer(name)) is None:
+            return label_index(names)
+        numbers.append(number)
+    return pd.Index(numbers, dtype=np.int64)
+
+
+def is_number(cell: str) -> bool:
+    """Whether a cell is a number, with a decimal point or a decimal comma."""
+    cell = _bare(cell)
+    return any(style.fullmatch(cell) for style in (*_STYLES.values(), _INFINITY))
+
+
+def is_value(cell: str) -> bool:
+    """Whether a cell could stand in a matrix: a number, a logical value, or a gap."""
+    return cell in MISSING or is_number(cell) or cell.lower() in LOGICAL
+
+
+def is_word(cell: str) -> bool:
+    return not is_value(cell)
+
+
+def share_of(column: pd.Series, test: Callable[[str], bool]) -> float:
+    """The share of a column's first filled cells whose text passes `test`."""
+    texts = [tidy(str(cell)) for cell in column.dropna().head(_SAMPLE)]
+    filled = [text for text in texts if text not in MISSING]
+    return sum(map(test, filled)) / max(len(filled), 1)
+
+
+def holds_words(column: pd.Series) -> bool:
+    """Whether most of a column is text that is no number. One stray word does not count."""
+    return column.dtype.kind not in "biuf" and share_of(column, is_word) >= 0.5
+
+
+def is_fraction(cell: str) -> bool:
+    return is_number(cell) and not re.fullmatch(r"[-+]?\d+", cell) and parse_integer(cell) is None
+
+
+def holds_fractions(column: pd.Series) -> bool:
+    if column.dtype.kind == "f":
+        return bool((column.dropna() % 1 != 0).any())
+    return column.dtype.kind == "O" and share_of(column, is_fraction) > 0.3
+
+
+def decimal_marks(cells: Iterable[str]) -> set[str]:
+    """The decimal marks that are proved by some cell: 1,5 proves the comma, and 1,500 nothing."""
+    marks = set()
+    for cell in map(_bare, cells):
+        fitting = [mark for mark, style in _STYLES.items() if style.fullmatch(cell)]
+        if len(fitting) == 1:
+            marks.add(fitting[0])
+    return marks
+
+
+def parse_numbers(
+    cells: pd.Series | np.ndarray, decimal: str | None = None, doubtful_marks: str = ","
+) -> np.ndarray:
+    """Cells as floats, with NaN for gaps.
+
+    Unless a cell proves which the decimal mark is, one of `doubtful_marks` may group thousands.
+    """
+    codes, distinct = pd.factorize(np.asarray(cells, dtype=object))
+    texts = [_bare(cell) if isinstance(cell, str) else "" for cell in distinct]
+    marks = {decimal} if decimal else decimal_marks(texts)
+    mark = "," if marks == {","} else "."
+
+    def fault(at: int, cause: str, in_doubt: bool = False) -> CellError:
+        return CellError(f"{quote(distinct[at])} {cause}", int(np.argmax(codes == at)), in_doubt)
+
+    # The last slot serves the code -1, which pandas gives to a missing value.
+    values = np.full(len(texts) + 1, np.nan)
+    for at, (cell, text) in enumerate(zip(distinct, texts, strict=True)):
+        if isinstance(cell, Real | Decimal | np.bool_):
+            values[at] = float(cell)
+        elif isinstance(cell, str) and text in MISSING:
+            continue
+        elif _STYLES[mark].fullmatch(text):
+            if not marks and any(sign in text for sign in doubtful_marks):
+                raise fault(at, "may have a decimal mark or a thousands mark.", in_doubt=True)
+            values[at] = float(re.sub(rf"[^-+\deE{mark}]", "", text).replace(",", "."))
+        elif _INFINITY.fullmatch(text):
+            values[at] = float(text)
+        elif text.lower() in LOGICAL:
+            values[at] = LOGICAL[text.lower()]
+        elif is_number(text):
+            raise fault(at, f"is not a number with the decimal mark {mark!r}. Use one mark.")
+        else:
+            raise fault(at, "is not a number. Correct it, or leave the cell empty.")
+    return values[codes]
+
+
+def as_numbers(column: pd.Series, what: str) -> np.ndarray:
+    """A column as float64, with NaN for missing cells. `what` starts the error for a word."""
+    if column.dtype.kind in "biuf":
+        return column.to_numpy(dtype=float, na_value=np.nan)
+    try:
+        return parse_numbers(column)
+    except CellError as error:
+        raise InputError(f"{what}, row {quote(column.index[error.position])}: {error}") from None
+
+
+def typed(cells: pd.Series, decimal: str | None = None, doubtful_marks: str = ",") -> pd.Series:
+    """A column of text as numbers, dates or logical values if it is all of one kind."""
+    texts = cells.map(lambda cell: tidy(cell) if isinstance(cell, str) else "")
+    present = [text for text in texts.unique() if text not in MISSING]
+    if present and all(text.lower() in LOGICAL for text in present):
+        flags = texts.str.lower().map({"true": True, "false": False})
+        return flags.astype("boolean" if flags.isna().any() else bool)
+    # Postcodes, and codes too long for a float, only look like numbers.
+    if present and not any(re.fullmatch(r"0\d+|\d{16,}", text) for text in present):
+        with suppress(CellError):
+            values = parse_numbers(texts, decimal, doubtful_marks)
+            whole = not np.isnan(values).any() and all(map(_PLAIN_INTEGER.fullmatch, present))
+            return pd.Series(values.astype(np.int64) if whole else values, index=cells.index)
+    for pattern, formats in _DATE_FORMATS.items():
+        if present and all(re.fullmatch(pattern, text) for text in present):
+            tried = [pd.to_datetime(texts, format=form, errors="coerce") for form in formats]
+            # 01/02/2024 fits two formats, so such a column stays text.
+            fitting = [dates for dates in tried if dates.count() == texts.isin(present).sum()]
+            if len(fitting) == 1:
+                return fitting[0]
+    return texts.where(texts != "")
+
+
+def _bare(cell: str) -> str:
+    """A number without significance stars, and in ASCII: digits, spaces and the minus sign."""
+    cell = cell.strip()
+    cell = cell.rstrip("*† ") or cell
+    if cell.isascii():
+        return cell
+    return re.sub(
+        "[\uff0b-\uff19\u00a0\u202f\u2009]",
+        lambda match: unicodedata.normalize("NFKC", match[0]),
+        cell.replace("−", "-").replace("’", "'"),
+    )

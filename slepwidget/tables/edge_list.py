@@ -1,0 +1,118 @@
+"""Tables that list edges: one edge a row, or a node and its neighbours in each row."""
+
+from collections.abc import Hashable, Sequence
+
+import numpy as np
+import pandas as pd
+
+from slepwidget.errors import InputError
+from slepwidget.tables.edges import Edges, with_two_modes
+from slepwidget.tables.ends import find_ends, kinds_of, require_one_kind
+from slepwidget.tables.integers import factorize_integers
+from slepwidget.tables.names import Pair, usual_ends
+from slepwidget.tables.options import Options
+from slepwidget.tables.roles import holds_row_numbers, plain_name
+from slepwidget.tables.table import Table
+from slepwidget.tables.weights import add_weights
+from slepwidget.wording import quote, quote_some
+
+
+def edge_list(table: Table, options: Options) -> Edges:
+    """One edge a row. Nodes are in order of first appearance."""
+    if table.frame.iloc[:, 0].hasnans:
+        table.frame = table.frame.dropna(how="all")
+    ends = find_ends(table, options)
+    codes, labels = _number_nodes(table, ends)
+    if (codes < 0).any():
+        row, side = np.argwhere(codes < 0)[0]
+        cause = f"it has no {('source', 'target')[side]}. Complete or remove it."
+        raise table.error(cause, row=table.frame.index[row])
+    edges = Edges(labels, codes[:, 0], codes[:, 1], end_names=ends)
+    _refuse_headings(table, edges)
+    if table.headings or (table.from_text and table.frame.shape[1] > 2):
+        edges.notes.append(f"The edges' ends are {quote(ends[0])} and {quote(ends[1])}.")
+    if options.two_mode is None:
+        require_one_kind(table, ends, edges, options)
+    add_weights(edges, table, options, ends)
+    edges.directed = _directions(table.frame.drop(columns=list(ends)))
+    return _split(edges, ends) if options.two_mode else edges
+
+
+def neighbor_list(table: Table, options: Options) -> Edges:
+    """A node in each row's first column, or in `source`, and its neighbours in those after it."""
+    names = [name for name, column in table.frame.items() if not holds_row_numbers(column)]
+    owner = table.column(options.source, "source")
+    columns = list(table.frame.columns)
+    columns = names if owner is None else columns[columns.index(owner) :]
+    codes, labels = _number_nodes(table, columns)
+    rows, picks = np.nonzero(codes[:, 1:] >= 0)
+    if (codes[rows, 0] < 0).any():
+        row = rows[np.argmax(codes[rows, 0] < 0)]
+        raise table.error("it has neighbours and no node. Complete or remove it.", row=row)
+    note = f"Joined each {quote(columns[0])} to those in {quote_some(columns[1:], 12)}."
+    edges = Edges(labels, codes[rows, 0], codes[rows, picks + 1], notes=[note])
+    edges.end_names = (columns[0],)
+    return _split(edges, (columns[0], "")) if options.two_mode else edges
+
+
+def _number_nodes(table: Table, names: Sequence[Hashable]) -> tuple[np.ndarray, pd.Index]:
+    """Each cell's position among the labels, or −1 if it is empty; and the labels."""
+    columns = [table.written(name) for name in names]
+    if all(column.dtype == np.int64 for column in columns) and len(table.frame):
+        codes, integers = factorize_integers(np.column_stack(columns).ravel())
+        return codes.reshape(-1, len(names)), pd.Index(integers)
+    try:
+        # Column by column, pandas numbers the texts without making a Python object of each.
+        by_column, cells = pd.factorize(pd.concat(_of_one_type(columns), ignore_index=True))
+    except TypeError as error:
+        raise InputError(f"Node labels are single values such as text ({error}).") from None
+    if not len(cells):
+        raise table.error("it has no edges.")
+    codes, order = factorize_integers(by_column.reshape(len(names), -1).T.ravel() + 1)
+    # Padded spellings of one name become one node, and an empty cell gets −1.
+    merged, labels = table.labels(cells[order[order > 0] - 1]).factorize()
+    positions = np.full(len(order), -1)
+    positions[order > 0] = merged
+    return positions[codes].reshape(-1, len(names)), labels
+
+
+def _of_one_type(columns: list[pd.Series]) -> list[pd.Series]:
+    """One word in a column makes pandas read it all as text, and "7" must still be node 7."""
+    numeric = [column for column in columns if column.dtype.kind in "iuf"]
+    texts = [c for c in columns if c.dtype.kind == "O" and numeric]
+    if not any(
+        pd.to_numeric(t, errors="coerce").isin(n.dropna()).any() for t in texts for n in numeric
+    ):
+        return columns
+    return [c.convert_dtypes().astype(object).map(str, na_action="ignore") for c in columns]
+
+
+def _refuse_headings(table: Table, edges: Edges) -> None:
+    """Refuse a header among the edges, and an edge that was taken for the header."""
+    texts = edges.labels.astype(str) if len(edges.labels) < 2**16 else edges.labels
+    known = [texts.get_indexer_for([str(name)])[0] for name in edges.end_names]
+    if usual_ends(edges.end_names):
+        repeats = (edges.rows == known[0]) & (edges.columns == known[1])
+        if usual_ends(edges.end_names, sure=True) and repeats.any():
+            row = table.frame.index[repeats.argmax()]
+            raise table.error("it repeats the header. Remove it.", row=row)
+    elif not table.from_text and max(known) >= 0 and isinstance(edges.end_names[0], str):
+        raise table.error(
+            f"its columns' names, {quote_some(edges.end_names)}, are nodes too, so its first edge "
+            "may have become the header. Open the file with sw.read, or with header=None in pandas."
+        )
+
+
+def _directions(others: pd.DataFrame) -> bool | np.ndarray:
+    """Gephi marks each row as Directed or Undirected. Other rows run from source to target."""
+    for name, column in others.items():
+        if plain_name(name) == "type" and column.dtype.kind == "O":
+            codes, kinds = pd.factorize(column)
+            undirected = [str(kind).strip().lower() in ("undirected", "mutual") for kind in kinds]
+            return ~np.array([*undirected, False])[codes]
+    return True
+
+
+def _split(edges: Edges, ends: Pair) -> Edges:
+    (edges.rows, left), (edges.columns, right) = map(pd.factorize, (edges.rows, edges.columns))
+    return with_two_modes(edges, edges.labels[left], edges.labels[right], kinds_of(ends))

@@ -1,0 +1,194 @@
+"""An adjacency matrix in a table, with names on its rows, its columns, both or neither."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from slepwidget.errors import Advice, InputError
+from slepwidget.tables.cells import holds_fractions, holds_words, identifiers
+from slepwidget.tables.edges import EDGE_LIST, NEIGHBORS, TWO_MODE, Edges, matrix_edges
+from slepwidget.tables.ends import could_list_neighbors
+from slepwidget.tables.labels import has_row_numbers, label_index, locate, require_distinct
+from slepwidget.tables.options import Options
+from slepwidget.tables.roles import is_id_name, plain_name
+from slepwidget.tables.table import Table
+from slepwidget.wording import quote
+
+_CORNER = re.compile(r"|index|rownames|unnamed0")
+_TOTALS = re.compile(r"all|sum|(grand)?totals?")
+
+
+@dataclass
+class Grid:
+    """A table seen as a matrix: its cells, and the names beside and above them."""
+
+    table: Table
+    cells: pd.DataFrame
+    rows: pd.Index | None
+    columns: pd.Index | None
+
+    @classmethod
+    def of(cls, table: Table) -> "Grid":
+        frame, rows = table.frame, None
+        headings = None if table.headings is None else table.labels(label_index(table.headings))
+        if _starts_with_names(table, headings):
+            rows, frame = table.labels(table.written(frame.columns[0])), frame.iloc[:, 1:]
+            headings = None if headings is None else table.labels(label_index(table.headings[1:]))
+        elif not has_row_numbers(table.index):
+            rows = table.labels(label_index(table.index))
+        return cls(table, frame, rows, headings)
+
+    @cached_property
+    def values(self) -> np.ndarray:
+        return self.table.numbers(self.cells)
+
+    @property
+    def is_square(self) -> bool:
+        return self.cells.shape[0] == self.cells.shape[1]
+
+    @property
+    def is_mirrored(self) -> bool:
+        """Whether the rows and the columns have mostly the same names."""
+        if self.rows is None or self.columns is None or len(self.rows) > 2 * len(self.columns):
+            return False
+        return not only_counts(self.columns, first=(0,)) and _mirror(self.rows, self.columns)
+
+    @property
+    def is_binary(self) -> bool:
+        """Whether the first rows hold nothing but yes and no."""
+        first = self.cells.iloc[:100, :100]
+        return len(first) > 2 and bool((first.isin([0, 1]) | first.isna()).all(axis=None))
+
+    @property
+    def is_adjacency(self) -> bool:
+        """Whether the cells are square, with an empty diagonal or the same value throughout it."""
+        if not self.is_square:
+            return False
+        diagonal = np.nan_to_num(self.values.diagonal(), posinf=0)
+        return not diagonal.any() or (self.is_symmetric and np.ptp(diagonal) == 0)
+
+    @property
+    def is_symmetric(self) -> bool:
+        return self.is_square and not (np.abs(self.values - self.values.T) > 1e-6).any()
+
+
+def _starts_with_names(table: Table, headings: pd.Index | None) -> bool:
+    first, (height, width) = table.frame.iloc[:, 0], table.frame.shape
+    if holds_words(first) or _CORNER.fullmatch(plain_name(first.name)):
+        return True
+    if height > 2**16 or not first.is_unique or first.hasnans or holds_fractions(first):
+        return False
+    if headings is not None:
+        is_mirrored = _mirror(table.labels(first), headings[1:]) and width > 2
+        return is_id_name(first.name) or (height < width and (is_mirrored or height > 3))
+    fits = 4 <= height == width - 1
+    return fits and Grid(table, table.frame.iloc[:, 1:], None, None).is_adjacency
+
+
+def _mirror(rows: pd.Index, columns: pd.Index) -> bool:
+    return 2 * len({*_loosely(rows)} & {*_loosely(columns)}) > len(rows) > 1
+
+
+def _loosely(names: Iterable[object]) -> list[str]:
+    """Names without what Excel users and R change in a header: case, punctuation, a leading X."""
+    return [re.sub(r"^x(?=\d)", "", plain_name(name)) for name in names]
+
+
+def only_counts(names: pd.Index | None, first: tuple[int, ...] = (0, 1)) -> bool:
+    """Whether there are no names, or only those that programs make up: 0, 1 or V1, V2."""
+    if names is None:
+        return True
+    counted = [re.sub(r"^(V|X|Var|Row)(?=\d)", "", str(name)) for name in names[:1000]]
+    return any(counted == [str(start + i) for i in range(len(counted))] for start in first)
+
+
+def matrix(grid: Grid, options: Options) -> Edges:
+    """The edges in a grid's cells. Columns are matched to rows by name."""
+    table, (height, width) = grid.table, grid.cells.shape
+    if np.isnan(grid.values[:, -1:]).any():
+        table.require_cells(table.frame.shape[1])
+    if not (grid.is_square or options.two_mode):
+        raise not_square(grid)
+    for names, side in ((grid.rows, "first column"), (grid.columns, "header")):
+        if names is not None:
+            require_distinct(names, f"The matrix's {side}")
+    rows = pd.RangeIndex(height) if grid.rows is None else grid.rows
+    columns = pd.RangeIndex(width) if grid.columns is None else grid.columns
+    _refuse_totals(grid.values, rows, columns)
+    if options.two_mode:
+        return matrix_edges(grid.values, True, rows, columns)
+    order = _column_order(rows, columns)
+    if order is not None:
+        values, labels = grid.values[:, order], rows
+    elif grid.rows is None or grid.columns is None:
+        values, labels = grid.values, rows if grid.columns is None else columns
+    elif only_counts(columns) and (rows.dtype.kind != "i" or columns.dtype.kind != "i"):
+        values, labels = grid.values, rows
+    elif (
+        only_counts(rows) and columns.dtype.kind != "i" and (grid.is_adjacency or grid.is_symmetric)
+    ):
+        values, labels = grid.values, columns
+    else:
+        raise _names_differ(grid, rows, columns)
+    if grid.rows is None and grid.columns is not None:
+        values, labels = grid.values, columns  # without row names, the rows follow the header
+        if only_counts(columns):
+            labels = identifiers(map(str, columns))  # pandas reads a header of numbers as text
+            labels = rows if labels.equals(rows) else labels
+    return replace(matrix_edges(values), labels=labels, numbered=only_counts(labels))
+
+
+def _column_order(rows: pd.Index, columns: pd.Index) -> np.ndarray | None:
+    """The column of each row, if all the names match."""
+    exact = locate(columns, rows)
+    if (exact >= 0).all():
+        return exact
+    loose = pd.Index(_loosely(columns))
+    order = loose.get_indexer(pd.Index(_loosely(rows))) if loose.is_unique else exact
+    return order if (order >= 0).all() and len(set(order)) == len(order) else None
+
+
+def _names_differ(grid: Grid, rows: pd.Index, columns: pd.Index) -> InputError:
+    row = int(np.argmax(~rows.isin(columns)))
+    return grid.table.error(
+        f"the row and column names differ: there is a row {quote(rows[row])} with no column, and "
+        f"a column {quote(columns[~columns.isin(rows)][0])} with no row. Give both the same names.",
+        *([] if grid.is_mirrored else _other_readings(grid)),
+        row=row,
+    )
+
+
+def not_square(grid: Grid) -> InputError:
+    height, width = grid.cells.shape
+    return grid.table.error(
+        f"it has {height:,} rows and {width:,} columns of values, and an adjacency matrix is "
+        "square. It may be cut off. For points or questionnaire answers, see sw.build.",
+        *([] if grid.is_mirrored else _other_readings(grid)),
+    )
+
+
+def _other_readings(grid: Grid) -> list[Advice]:
+    if grid.is_binary:
+        return [TWO_MODE]
+    neighbors = [NEIGHBORS] if could_list_neighbors(grid.table.frame) else []
+    return [*neighbors, EDGE_LIST, Advice(TWO_MODE.case, layout="matrix", two_mode=True)]
+
+
+def is_total(name: object) -> bool:
+    return isinstance(name, str) and bool(_TOTALS.fullmatch(plain_name(name)))
+
+
+def _refuse_totals(values: np.ndarray, rows: pd.Index, columns: pd.Index) -> None:
+    """A pivot table's margins would pass for a node that is tied to all the others."""
+    for names, cells in ((rows, values), (columns, values.T)):
+        if len(names) > 2 and is_total(names[-1]):
+            cells = np.nan_to_num(cells[:, :-1])
+            if np.allclose(cells[-1], cells[:-1].sum(axis=0), rtol=0.01, atol=0):
+                raise InputError(
+                    f"The matrix's margins, {quote(names[-1])}, hold the sums of the others, and "
+                    "are no node. Remove them."
+                )

@@ -1,0 +1,95 @@
+"""The names that people give to an edge list's columns."""
+
+import re
+from collections.abc import Hashable, Iterable
+
+from slepwidget.tables.roles import plain_name, words_of
+
+Pair = tuple[Hashable, Hashable]
+
+# These can only be headings.
+_SIDES = [
+    *[("source", other) for other in ("target", "destination", "dest")],
+    *[("src", other) for other in ("dst", "dest", "tgt", "trg")],
+    *[("origin", other) for other in ("destination", "dest")],
+    *[("sender", other) for other in ("receiver", "recipient")],
+    ("from", "to"),
+    ("ego", "alter"),
+    ("exporter", "importer"),
+]
+# These are usual headings too, but nodes may have such names.
+_OTHER_SIDES = [
+    *[(f"{stem}{a}", f"{stem}{b}") for stem in ("node", "vertex", "id") for a, b in ("12", "ab")],
+    *[("row", other) for other in ("col", "column")],
+    ("pre", "post"),
+    ("parent", "child"),
+    ("head", "tail"),
+    ("u", "v"),
+    ("i", "j"),
+]
+_WEIGHTS = re.compile(
+    r"(edge)?weights?|w|wt|value|count|n|nbr|strength|freq(uency)?|score|similarity|correlation"
+    r"|rating"
+)
+_GENERATED = re.compile(r"(column|col|unnamed|level|endnodes|var|v|x)?\d+")
+
+
+def is_weight_name(name: object) -> bool:
+    return bool(_WEIGHTS.fullmatch(plain_name(name)))
+
+
+def is_generated_name(name: object) -> bool:
+    """Whether a program made the name up, as in `0`, `V1`, `level_0` or `column 1`."""
+    return bool(_GENERATED.fullmatch(plain_name(name)))
+
+
+def column_name(position: int) -> str:
+    """The name of a column that has no heading."""
+    return f"column {position + 1}"
+
+
+def usual_ends(names: Iterable[Hashable], *, sure: bool = False) -> Pair | None:
+    """The source and target columns, if they have usual names. `sure` leaves out those of nodes.
+
+    >>> usual_ends(["Weight", "To", "From"])
+    ('From', 'To')
+    """
+    by_plain = {plain_name(name): name for name in names}
+    for suffix in ("", "id", "node", "nodeid", "name", "label"):
+        for source, target in _SIDES if sure else _SIDES + _OTHER_SIDES:
+            if source + suffix in by_plain and target + suffix in by_plain:
+                return by_plain[source + suffix], by_plain[target + suffix]
+    return None
+
+
+def twin_names(names: Iterable[Hashable]) -> list[Pair]:
+    """Pairs of names that differ only in a word for the side. `V1, V2, V3` is no pair.
+
+    >>> twin_names(["Neuron 1", "Neuron 2", "start station", "end station", "Nbr"])
+    [('Neuron 1', 'Neuron 2'), ('start station', 'end station')]
+    """
+    by_words = {re.sub(r"(?<=[^\d ])(?=\d)", " ", " ".join(words_of(n))): n for n in names}
+    sides = [*_SIDES, ("start", "end")]
+    pairs = []
+    for spaced, name in by_words.items():
+        words = spaced.split()
+        twins = [[b if word == a else word for word in words] for a, b in sides if a in words]
+        for first, second, third in ("123", "abc") if len(words) > 1 else ():
+            if words[-1] == first and " ".join([*words[:-1], third]) not in by_words:
+                twins.append([*words[:-1], second])
+        pairs += [(name, by_words[twin]) for twin in map(" ".join, twins) if twin in by_words]
+    return pairs
+
+
+def heads_edges(cells: list[str]) -> bool:
+    """Whether a row is surely the header of an edge list."""
+    if usual_ends(cells, sure=True):
+        return True
+    # Nodes are often called u and v, or gene1 and gene2, so those count only beside a weight.
+    ends = usual_ends(cells) or next(iter(twin_names(cells)), None)
+    return ends is not None and names_a_weight(cell for cell in cells if cell not in ends)
+
+
+def names_a_weight(names: Iterable[Hashable]) -> bool:
+    """Whether a name can only be a weight's. `w` and `n` may be nodes too."""
+    return any(is_weight_name(name) and len(str(name)) > 1 for name in names)

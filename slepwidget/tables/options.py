@@ -1,0 +1,70 @@
+"""What the caller said about a table or a file."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass
+from typing import Literal, get_args
+
+from slepwidget.checks import one_of
+from slepwidget.errors import InputError
+from slepwidget.wording import quote
+
+Layout = Literal["edges", "matrix", "neighbors"]
+Negative = Literal["absolute", "drop"]
+NodeOrder = Literal["rows", "ids"]
+
+_CHOICES: dict[str, tuple[object, ...]] = {
+    "layout": get_args(Layout),
+    "negative": get_args(Negative),
+    "node_order": get_args(NodeOrder),
+    "decimal": (".", ","),
+    "two_mode": (True, False),
+}
+
+
+@dataclass(frozen=True)
+class Options:
+    """The arguments of `read` and `Graph`. None leaves the matter to the data."""
+
+    weight: Hashable = None
+    source: Hashable = None
+    target: Hashable = None
+    negative: Negative | None = None
+    layout: Layout | None = None
+    two_mode: bool | None = None
+    key: Hashable = None
+    node_order: NodeOrder | None = None
+    header: bool | None = None
+    sep: str | None = None
+    decimal: str | None = None
+    comment: str | bool | None = None
+    sheet: str | int | None = None
+    variable: str | None = None
+    encoding: str | None = None
+
+    def __post_init__(self) -> None:
+        for name, choices in _CHOICES.items():
+            if getattr(self, name) is not None:
+                one_of(getattr(self, name), name, choices)
+        if not isinstance(self.weight, Hashable):
+            raise InputError("weight takes the name of a column, or False for no weights.")
+        # pandas users write header=0 for "the first row", which would read as False.
+        if not isinstance(self.header, bool | None):
+            raise InputError(f"header is True or False, not {quote(self.header)}.")
+        is_character = isinstance(self.sep, str) and len(self.sep) == 1 and self.sep.isascii()
+        if self.sep is not None and not is_character:
+            raise InputError(
+                f"sep is one ASCII character, such as ';', or ' ' for any run of blanks, "
+                f"not {quote(self.sep)}."
+            )
+        is_marker = isinstance(self.comment, str) and self.comment
+        if self.comment not in (None, False) and not is_marker:
+            raise InputError(f"comment is a marker such as '#', or False, not {self.comment!r}.")
+
+    @property
+    def weight_column(self) -> Hashable:
+        """The name or position that `weight` gives, or None."""
+        return None if isinstance(self.weight, bool) else self.weight
+
+    @property
+    def names_ends(self) -> bool:
+        return self.source is not None or self.target is not None

@@ -1,0 +1,102 @@
+"""The lines of a text table as rows of cells, without its comments and its title."""
+
+import csv
+import re
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from itertools import islice
+from typing import NamedTuple
+
+from slepwidget.errors import Advice, ReadError
+from slepwidget.tables.cells import tidy
+from slepwidget.tables.dialect import (
+    BLANKS,
+    SAMPLE_LINES,
+    blank_comments,
+    find_separator,
+    quote_tuples,
+    sample_lines,
+)
+from slepwidget.tables.options import Options
+from slepwidget.tables.titles import count_title_rows, trimmed
+
+
+class Row(NamedTuple):
+    line: int
+    cells: list[str]
+
+
+class Rows:
+    """`head` holds the first rows below any title, without the `margin` of empty columns.
+
+    `is_heading` knows a sure header. `unit` is "line", or "row" for the text of a sheet.
+    """
+
+    def __init__(
+        self,
+        text: str,
+        name: str,
+        options: Options,
+        is_heading: Callable[[list[str]], bool],
+        unit: str = "line",
+    ) -> None:
+        if declared := re.match(r'"?sep=(.)"?[,;\t ]*(?=\n)', text):  # a hint for Excel
+            text, options = text[declared.end() :], replace(options, sep=options.sep or declared[1])
+        self.name, self.options, self.is_heading, self.unit = name, options, is_heading, unit
+        text = quote_tuples(text)
+        self.sep = options.sep or find_separator(sample_lines(text) or [""], is_heading)
+        self.text, self.comments = blank_comments(text, self.sep, options, is_heading, self.error)
+        head = [Row(line, list(map(tidy, cells))) for line, cells in islice(self, SAMPLE_LINES)]
+        head = [row for row in head if any(row.cells)]
+        if not head:
+            raise ReadError(f"{name}: it has no rows of data. Save or download it again.")
+        titles = count_title_rows(head, self.sep, options, is_heading)
+        # R quotes the one heading of a column with row names, and nobody quotes a title.
+        if titles and self.sep == BLANKS and self.line_text(head[titles - 1].line)[0] == '"':
+            titles -= 1
+        head = head[titles:]
+        self.notes = [f"Skipped the title above {unit} {head[0].line:,}."] if titles else []
+        self.margin = min(next(i for i, cell in enumerate(row.cells) if cell) for row in head)
+        self.head = [Row(line, cells[self.margin :]) for line, cells in head]
+        self.sample = [trimmed(row.cells) for row in self.head]
+
+    def error(self, cause: str, line: int, *advice: Advice) -> ReadError:
+        return ReadError(f"{self.name}, {self.unit} {line:,}: {cause}", *advice)
+
+    def open_quote(self, line: int) -> ReadError:
+        return self.error('a quote (") is never closed. Close it, or is the file cut off?', line)
+
+    def __iter__(self) -> Iterator[Row]:
+        """All the rows, as pandas splits them. This is far slower than pandas."""
+        lines: Iterable[str] = (match[0] for match in re.finditer(r".*\n|.+", self.text))
+        if self.sep == BLANKS:
+            lines = (line.replace("\t", " ").strip(" \n") + "\n" for line in lines)
+        reader = csv.reader(lines, delimiter=self.sep, skipinitialspace=True)
+        line = 1
+        try:
+            for cells in reader:
+                if cells:
+                    yield Row(line, cells)
+                line = reader.line_num + 1
+        except csv.Error:
+            raise self.open_quote(line) from None
+
+    def starting_at(self, first: int) -> Iterator[Row]:
+        """The rows from `head[first]` on, without the margin."""
+        start = self.head[first].line
+        return (Row(line, cells[self.margin :]) for line, cells in self if line >= start)
+
+    def count(self, at_most: int) -> int:
+        return sum(1 for _ in islice(self.starting_at(0), at_most))
+
+    def offset(self, line: int) -> int:
+        """Where a line starts in the text."""
+        start = 0
+        for _ in range(line - 1):
+            start = self.text.index("\n", start) + 1
+        return start
+
+    def line_text(self, line: int) -> str:
+        """The start of a line as it is written, quotes included."""
+        start = self.offset(line)
+        return self.text[start : start + 200]

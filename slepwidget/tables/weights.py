@@ -1,0 +1,101 @@
+"""Which of the edges' columns is the weight, for tables, graph files and graph libraries alike."""
+
+import re
+from collections.abc import Hashable
+
+import numpy as np
+import pandas as pd
+
+from slepwidget.errors import Advice
+from slepwidget.tables.cells import MISSING, is_number, share_of
+from slepwidget.tables.edges import UNWEIGHTED, Edges
+from slepwidget.tables.names import is_weight_name
+from slepwidget.tables.options import Options
+from slepwidget.tables.roles import numbers_rows, plain_name, role_of, words_of
+from slepwidget.tables.table import Table
+from slepwidget.wording import quote, quote_some
+
+_CATEGORY = re.compile(r"name|label|type|kind|class|category|group|layer|colou?r|sign|directed")
+_MOST_LISTED = 12
+# In fewer rows, weights may be sorted or count from 1 by chance.
+_TELLING_ROWS = 8
+
+
+def add_weights(edges: Edges, table: Table, options: Options, ends: tuple[Hashable, ...]) -> None:
+    """Give `edges` the weights and signs in `table`, and a note of every number left out."""
+    others = table.frame.drop(columns=list(ends))
+    numeric = [name for name, column in others.items() if _holds_amounts(column)]
+    name = table.column(options.weight_column, "weight")
+    if name is None and options.weight is not False:
+        name = _find_weight(table, others[numeric])
+        if name is not None and not is_weight_name(name):
+            edges.notes.append(f"Took {quote(name)}, the only numeric column, as the weight.")
+    if name is not None:
+        edges.weights, edges.weight_name = table.numbers(table.frame[[name]])[:, 0], str(name)
+        if np.isnan(edges.weights).any():
+            table.require_cells(list(table.frame.columns).index(name) + 1)
+    sign = next((other for other in numeric if plain_name(other) == "sign" != name), None)
+    edges.signed = sign is not None and _add_signs(edges, table.numbers(others[[sign]])[:, 0])
+    if left_out := [n for n in numeric if n != name and not (edges.signed and n == sign)]:
+        start = "Every edge counts as 1. " if name is None else ""
+        edges.notes.append(f"{start}Left out the edges' {quote_some(left_out, _MOST_LISTED)}.")
+
+
+def _holds_amounts(column: pd.Series) -> bool:
+    if column.dtype.kind != "O":
+        fits = column.dtype.kind in "iuf" or is_weight_name(column.name)
+        return fits and bool(column.notna().any())
+    if is_weight_name(column.name):
+        return share_of(column, lambda text: text not in MISSING) > 0
+    # A sum of money is meant as a weight, so it must be refused and not passed over.
+    return share_of(column, lambda text: is_number(text.strip("$€£%"))) >= 0.5
+
+
+def _find_weight(table: Table, numeric: pd.DataFrame) -> Hashable:
+    roles = {
+        name: None if is_weight_name(name) else role_of(column)
+        for name, column in numeric.items()
+        if not _CATEGORY.fullmatch(plain_name(name))
+    }
+    choices = [name for name in roles if re.fullmatch("(edge)?weights?", plain_name(name))] or [
+        name for name, role in roles.items() if role not in ("identifier", "date")
+    ]
+    if len(choices) > 1:
+        strengths = [name for name in choices if roles[name] is None]
+        likely = [name for name in strengths if any(map(is_weight_name, words_of(name)[-1:]))]
+        raise table.error(
+            f"several columns could be the weight: {quote_some(choices, _MOST_LISTED)}.",
+            *[Advice(weight=name) for name in (likely or strengths)[:_MOST_LISTED]],
+            UNWEIGHTED,
+        )
+    for name in choices:
+        if roles[name] == "distance":
+            doubt = "more seems to mean a weaker tie, but a weight is a strength"
+        elif roles[name] == "time" or (not is_weight_name(name) and _only_orders(numeric[name])):
+            doubt = "the values look like times or row numbers, but a weight is a strength"
+        else:
+            return name
+        raise table.error(
+            f"its only numeric column is {quote(name)}, where {doubt}.",
+            UNWEIGHTED,
+            Advice("to use it as it is", weight=name),
+        )
+    return None
+
+
+def _only_orders(column: pd.Series) -> bool:
+    """Whether whole numbers count the rows, or climb through them as the times of a log do."""
+    if column.dtype.kind not in "iu" or len(column) < _TELLING_ROWS:
+        return False
+    climbs = column.is_monotonic_increasing and column.nunique() >= _TELLING_ROWS
+    return climbs or numbers_rows(column)
+
+
+def _add_signs(edges: Edges, signs: np.ndarray) -> bool:
+    """Sign the weights, unless the column holds more than ±1 or two signs could cancel."""
+    weights = np.ones(len(signs)) if edges.weights is None else edges.weights
+    pairs = pd.DataFrame(np.sort(np.column_stack([edges.rows, edges.columns]), axis=1))
+    if (np.abs(signs) != 1).any() or (weights < 0).any() or pairs.duplicated().any():
+        return False
+    edges.weights = weights * signs
+    return True
