@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from slepwidget.errors import Advice, InputError
+from slepwidget.errors import InputError
 from slepwidget.graph.origin import Origin
 from slepwidget.graph.rule import apply_rule
 from slepwidget.graph.values import align, marked

@@ -118,7 +118,7 @@ def _by_values(table: Table, frame: pd.DataFrame, given: set[Hashable], options:
             return differs and overlap.both > usual.both / 2
         if all(map(is_generated_name, best)):
             # Without names, the ends come first by convention.
-            if numbers_rows(frame[best[0]]) and pair == tuple(names[1:3]):
+            if numbers_rows(frame[best[0]]) and pair == tuple(names[1:3]) and len(frame) > 3:
                 is_ruled_out = overlap.share < _CHANCE_OVERLAP <= usual.share
                 is_ruled_out &= len(frame) >= _TELLING_ROWS
                 return not is_ruled_out and not _often_equal(frame, pair)

@@ -34,6 +34,13 @@ class Key(NamedTuple):
     def n_matched(self) -> int:
         return int(np.count_nonzero(np.bincount(self.nodes + 1)[1:]))
 
+    @property
+    def rank(self) -> tuple[int, bool]:
+        return self.evidence, not self.values.dropna().is_unique
+
+    def agrees_with(self, other: "Key") -> bool:
+        return np.array_equal(self.nodes, other.nodes)
+
 
 def find_key(
     table: Table, names: Sequence[pd.Index], wanted: Hashable, end_names: Sequence[object]
@@ -55,16 +62,19 @@ def find_key(
         # A column that is named for nothing must fit as well as the row numbers to replace them.
         weak = [key for key in keys if key.evidence == _ANY_COLUMN and key.n_matched < most]
         keys = [key._replace(evidence=_ROW_NUMBERS) if key in weak else key for key in keys]
-    best = min((key.evidence, not key.values.dropna().is_unique) for key in keys)
-    keys = [key for key in keys if (key.evidence, not key.values.dropna().is_unique) == best]
-    if any(not np.array_equal(key.nodes, keys[0].nodes) for key in keys):
+    best = min(key.rank for key in keys)
+    index = next((key for key in keys if key.name is None), None)
+    keys = [key for key in keys if key.rank == best]
+    if index and best[0] >= _ANY_COLUMN and all(index.agrees_with(key) for key in keys):
+        return index  # a column that only repeats it may be data
+    if not all(map(keys[0].agrees_with, keys)):
         listed = ", ".join("its index" if key.name is None else quote(key.name) for key in keys)
         raise table.error(
             f"the nodes' labels could be in any of {listed}, which disagree."
             + " If the index holds them, give it a name." * (keys[0].name is None),
             *[Advice(key=key.name) for key in keys if key.name is not None],
         )
-    return next((key for key in keys if key.name is not None), keys[0])
+    return keys[0]
 
 
 def matches_all(table: Table, labels: pd.Index, wanted: Hashable) -> bool:
@@ -100,7 +110,7 @@ def _candidates(
         is_whole = found.n_matched == min(len(index), len(labels)) and labels.name is None
         if is_whole or not is_counted:
             yield found
-        if is_chosen and found.n_matched:
+        if found.n_matched and (is_chosen or table.frame.shape[1] == 1):
             return
     end_words = [{*words_of(name)} for name in end_names]
     for name, column in table.frame.items():

@@ -1,5 +1,7 @@
 """The interpreter: whether a table is an edge list, a matrix or lists of neighbours."""
 
+import pandas as pd
+
 from slepwidget.errors import Advice
 from slepwidget.tables.cells import holds_fractions, holds_words
 from slepwidget.tables.edge_list import edge_list, neighbor_list
@@ -49,35 +51,33 @@ def _matrix_in(table: Table, options: Options) -> Grid | None:
         return grid
     if is_named and not (width > _WIDEST_LIST and grid.is_adjacency):
         return None
-    has_row_names = (
-        grid.rows is not None
-        and grid.rows.is_unique
-        and (
-            grid.rows.dtype.kind != "i"
-            or (width < frame.shape[1] and not only_counts(grid.rows))
-            or is_id_name(frame.columns[0])
-        )
-    )
+    rows = pd.Index([]) if grid.rows is None else grid.rows
+    is_worded = rows.dtype.kind != "i" and len(rows) > 0
+    is_listed = width < frame.shape[1] and (is_id_name(frame.columns[0]) or not only_counts(rows))
+    has_row_names = rows.is_unique and (is_worded or is_listed)
     if not grid.is_square:
-        if any(map(is_id_name, grid.cells.columns)):
+        if any(map(is_id_name, grid.cells.columns)) or not rows.is_unique:
             return None
-        if has_row_names:
-            return grid if width > 2 or (width == 2 and grid.rows.dtype.kind != "i") else None
-        return grid if width > _WIDEST_LIST and (grid.rows is None or grid.rows.is_unique) else None
-    if has_row_names or size > _LARGEST_DOUBTFUL or options.two_mode:
+        if width <= (_WIDEST_LIST if not has_row_names else 1 if is_worded else 2):
+            return None
+        if has_row_names or not options.two_mode or width > _LARGEST_DOUBTFUL:
+            return grid
+    elif has_row_names or size > _LARGEST_DOUBTFUL or _is_plainly_a_matrix(grid):
         return grid if size > 1 else None
-    if any(holds_fractions(column) for _, column in grid.cells.iloc[:, :2].items()):
-        return grid
-    if grid.is_adjacency and (size > _WIDEST_LIST or table.headings):
-        return grid
-    if size > _WIDEST_LIST and grid.is_symmetric:
-        return grid
-    if size < 3 and not grid.is_adjacency:
+    elif size < 3 and not grid.is_adjacency:
         return None
     raise table.error(
-        f"a {size} × {size} block of numbers may be {size} edges, or the adjacency matrix of "
-        f"{size} nodes.",
+        f"a {size:,} × {width} block of numbers may be {size:,} edges, or an adjacency matrix.",
         EDGE_LIST,
         Advice("if it is a matrix", layout="matrix"),
         *[NEIGHBORS] * could_list_neighbors(frame),
     )
+
+
+def _is_plainly_a_matrix(grid: Grid) -> bool:
+    """Whether a small square of numbers cannot well be a list of edges."""
+    if any(holds_fractions(column) for _, column in grid.cells.iloc[:, :2].items()):
+        return True
+    if len(grid.cells) > _WIDEST_LIST:
+        return grid.is_adjacency or grid.is_symmetric
+    return grid.is_adjacency and grid.table.headings is not None

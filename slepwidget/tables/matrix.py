@@ -175,7 +175,7 @@ def _other_readings(grid: Grid) -> list[Advice]:
     if grid.is_binary:
         return [TWO_MODE]
     neighbors = [NEIGHBORS] if could_list_neighbors(grid.table.frame) else []
-    return [*neighbors, EDGE_LIST, Advice(TWO_MODE.case, layout="matrix", two_mode=True)]
+    return [*neighbors, EDGE_LIST, TWO_MODE]
 
 
 def is_total(name: object) -> bool:

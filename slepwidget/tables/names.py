@@ -63,12 +63,13 @@ def usual_ends(names: Iterable[Hashable], *, sure: bool = False) -> Pair | None:
 
 
 def twin_names(names: Iterable[Hashable]) -> list[Pair]:
-    """Pairs of names that differ only in a word for the side. `V1, V2, V3` is no pair.
+    """Pairs of names that differ only in a word for the side. `Q1, Q2, Q3` is no pair.
 
     >>> twin_names(["Neuron 1", "Neuron 2", "start station", "end station", "Nbr"])
     [('Neuron 1', 'Neuron 2'), ('start station', 'end station')]
     """
     by_words = {re.sub(r"(?<=[^\d ])(?=\d)", " ", " ".join(words_of(n))): n for n in names}
+    by_words = {spaced: name for spaced, name in by_words.items() if not is_generated_name(name)}
     sides = [*_SIDES, ("start", "end")]
     pairs = []
     for spaced, name in by_words.items():

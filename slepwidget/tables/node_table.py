@@ -130,7 +130,10 @@ def _require_distinct(
         row = int(faulty.argmax())
         fault = "there is no label" if missing[row] else f"{quote(labels[row])} comes twice"
         where = "the index" if key is None else f"the column {quote(key)}"
-        raise table.error(f"{fault} in {where}. Give each node one row and one label.", row=None if key is None else row)
+        raise table.error(
+            f"{fault} in {where}. Give each node one row and one label.",
+            row=None if key is None else row,
+        )
 
 
 def _columns(table: Table, key: Hashable, labels: pd.Index) -> pd.DataFrame:

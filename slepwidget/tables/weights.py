@@ -9,7 +9,7 @@ import pandas as pd
 from slepwidget.errors import Advice
 from slepwidget.tables.cells import MISSING, is_number, share_of
 from slepwidget.tables.edges import UNWEIGHTED, Edges
-from slepwidget.tables.names import is_weight_name
+from slepwidget.tables.names import is_generated_name, is_weight_name
 from slepwidget.tables.options import Options
 from slepwidget.tables.roles import numbers_rows, plain_name, role_of, words_of
 from slepwidget.tables.table import Table
@@ -57,6 +57,9 @@ def _find_weight(table: Table, numeric: pd.DataFrame) -> Hashable:
         for name, column in numeric.items()
         if not _CATEGORY.fullmatch(plain_name(name))
     }
+    first = next(iter(table.frame.columns), None)
+    if first in roles and is_generated_name(first) and _only_orders(numeric[first], fewest=2):
+        roles[first] = "identifier"  # a list without names starts with its row numbers or times
     choices = [name for name in roles if re.fullmatch("(edge)?weights?", plain_name(name))] or [
         name for name, role in roles.items() if role not in ("identifier", "date")
     ]
@@ -83,12 +86,10 @@ def _find_weight(table: Table, numeric: pd.DataFrame) -> Hashable:
     return None
 
 
-def _only_orders(column: pd.Series) -> bool:
+def _only_orders(column: pd.Series, fewest: int = _TELLING_ROWS) -> bool:
     """Whether whole numbers count the rows, or climb through them as the times of a log do."""
-    if column.dtype.kind not in "iu" or len(column) < _TELLING_ROWS:
-        return False
-    climbs = column.is_monotonic_increasing and column.nunique() >= _TELLING_ROWS
-    return climbs or numbers_rows(column)
+    is_long = column.dtype.kind in "iu" and column.nunique() >= fewest
+    return is_long and (column.is_monotonic_increasing or numbers_rows(column))
 
 
 def _add_signs(edges: Edges, signs: np.ndarray) -> bool:

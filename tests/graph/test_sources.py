@@ -1,3 +1,5 @@
+from types import SimpleNamespace
+
 import igraph
 import networkx as nx
 import numpy as np
@@ -142,7 +144,7 @@ def test_three_edges_are_not_a_matrix():
     triangle = {"a": [1, 2, 3], "b": [2, 3, 1], "weight": [5, 6, 7]}
     assert Graph(pd.DataFrame(triangle)).degrees.tolist() == [12, 11, 13]
     unnamed = pd.DataFrame(triangle).set_axis(range(3), axis=1)
-    with pytest.raises(InputError, match="3 edges, or the adjacency matrix"):
+    with pytest.raises(InputError, match="3 edges, or an adjacency matrix"):
         Graph(unnamed)
     assert Graph(unnamed, source=0, target=1).degrees.tolist() == [12, 11, 13]
 
@@ -166,7 +168,10 @@ def test_guesses_about_columns_are_noted():
     notes = " ".join(Graph(NAMED["unusual names"]).notes)
     assert "'giver' and 'taker'" in notes
     assert "'gifts', the only numeric column" in notes
-    assert "Every edge counts as 1. Left out the edges' 'year'." in Graph(listed("u", "v", "year")).notes
+    assert (
+        "Every edge counts as 1. Left out the edges' 'year'."
+        in Graph(listed("u", "v", "year")).notes
+    )
 
 
 @pytest.mark.parametrize(
@@ -189,7 +194,11 @@ def test_guesses_about_columns_are_noted():
         (listed("u", "v", "w"), {"weight": "x"}, "no column 'x'.*'w'"),
         (listed("u", "v", "w"), {"weight": [1, 2]}, "name of a column"),
         (listed("u", "v", "w"), {"source": "u", "target": "U"}, "both name"),
-        (listed("u", "v", "gifts").astype(object).replace(3, "many"), {}, "row 1, column 'gifts': 'many'"),
+        (
+            listed("u", "v", "gifts").astype(object).replace(3, "many"),
+            {},
+            "row 1, column 'gifts': 'many'",
+        ),
         (listed("u", "v", "w").replace("c", None), {}, "row 1: it has no target"),
         (listed("u", "v", "v"), {}, "repeats 1 label"),
         (listed("u", "v", "w")[["u"]], {}, "source and target"),
@@ -221,3 +230,30 @@ def test_networkx_views_are_read_by_node():
     graph = Graph(path).with_nodes({"degree": path.degree(["c", "b", "a"])})
     assert graph.nodes["degree"].tolist() == [1, 2, 1]
     assert graph.subgraph(path.subgraph("bc").nodes).nodes.index.tolist() == ["b", "c"]
+
+
+@pytest.fixture
+def cells(data_dir):
+    """What `Graph` reads of an AnnData, which is not a dependency."""
+    obs = pd.read_csv(data_dir / "cells" / "pbmc-cells.csv", index_col=0)
+    return SimpleNamespace(
+        obs=obs.drop(columns="y").astype({"bulk_labels": "category"}).assign(x=0.0),
+        obsm={"X_umap": obs[["x", "y"]].to_numpy()},
+        obsp={"connectivities": sparse.load_npz(data_dir / "cells" / "pbmc-connectivities.npz")},
+    )
+
+
+def test_anndata(cells):
+    graph = Graph(cells)
+    assert graph.labels.tolist() == cells.obs.index.tolist()
+    assert abs(graph.adjacency - cells.obsp["connectivities"]).max() < 1e-6
+    assert np.array_equal(graph.nodes[["x", "y"]], cells.obsm["X_umap"])
+    assert graph.nodes["bulk_labels"].dtype == "category"
+    assert (graph.nodes["x (obs)"] == 0).all()
+
+
+def test_anndata_with_its_graph_under_another_key(cells):
+    cells.obsp = {"rna_connectivities": cells.obsp["connectivities"], "rna_distances": None}
+    with pytest.raises(InputError, match=r'pp.neighbors. Pass weight="rna_connectivities"\.$'):
+        Graph(cells)
+    assert len(Graph(cells, weight="rna_connectivities")) == 700

@@ -308,3 +308,87 @@ def test_a_billion_declared_nodes_are_refused(read, content):
 def test_json_names_lose_their_padding(read, ties):
     links = '[{"source": " a ", "target": "b"}, {"source": "c", "target": "a"}]'
     assert ties(read(links, "links.json")) == {"a-b": 1, "a-c": 1}
+
+
+@pytest.mark.parametrize("name", ["g.lgl", "g.txt"])
+def test_lgl(tmp_path, ties, name):
+    edges = [("a", "b", 2), ("b", "c", 3), ("a", "c", 0.5)]
+    igraph.Graph.TupleList(edges, weights=True).write_lgl(str(tmp_path / name))
+    assert ties(sw.read(tmp_path / name)) == {"a-b": 2, "b-c": 3, "a-c": 0.5}
+
+
+def test_pajek_with_a_title_relations_and_coded_labels(read, ties):
+    content = (
+        'Our class\n\n*Vertices 3\n1 "&#34;Al&#34;"\n2 "R&D"\n3 "Cy"\n'
+        '*Arcs :1 "likes"\n1 2\n*Arcs :2 "dislikes"\n2 3\n1: 1 3 2\n'
+    )
+    assert "relations 'likes', 'dislikes'" in read(content, "g.net").summary()
+    assert ties(read(content, "g.net", weight="likes")) == {'"Al"-R&D': 1, '"Al"-Cy': 2}
+    assert ties(read(content, "g.net", weight="dislikes")) == {"Cy-R&D": 1}
+
+
+def gexf(nodes, edges):
+    return f"<gexf><graph><nodes>{nodes}</nodes><edges>{edges}</edges></graph></gexf>"
+
+
+def attvalues(name, *values):
+    listed = "".join(f'<attvalue for="{name}" value="{value}"/>' for value in values)
+    return f"<attvalues>{listed}</attvalues>"
+
+
+@pytest.mark.parametrize(
+    ("edge", "weight", "other", "its_value"),
+    [
+        ('cardinal="7">', 1, "cardinal", 7),
+        ('weight="2">' + attvalues("calls", 7), 2, "calls", 7),
+        ('weight="7">' + attvalues("weight", 2), 2, "weight of the edge", 7),
+    ],
+)
+def test_gexf_names_the_numbers_that_it_leaves_out(read, ties, edge, weight, other, its_value):
+    content = gexf("", f'<edge source="a" target="b" {edge}</edge>')
+    graph = read(content, "g.gexf")
+    assert ties(graph) == {"a-b": weight}
+    assert f"Left out the edges' '{other}'" in graph.summary()
+    assert ties(read(content, "g.gexf", weight=other)) == {"a-b": its_value}
+
+
+def test_gexf_that_changes_over_time(read):
+    nodes = (
+        f'<node id="a" start="1" end="2">{attvalues("room", "A")}</node>'
+        f'<node id="a" start="3" end="4">{attvalues("room", "B")}</node>'
+        f'<node id="b">{attvalues("mood", "low", "high")}</node>'
+    )
+    graph = read(gexf(nodes, '<edge source="a" target="b"/>'), "g.gexf")
+    assert (graph.nodes.at["a", "room"], graph.nodes.at["b", "mood"]) == ("B", "high")
+    assert "changes over time: 'room', 'mood'" in graph.summary()
+
+
+def test_matrix_market_without_its_size_line(read):
+    with pytest.raises(ReadError, match="no size line"):
+        read(BANNER.format("pattern symmetric") + "%4 4 3\n3 1\n4 2\n4 3\n", "g.mtx")
+
+
+LINK = {"source": "north", "target": "south"}
+SCREEN = {"north": 10, "south": 90}
+
+
+@pytest.mark.parametrize(
+    "document",
+    [
+        {
+            "elements": [
+                *({"data": {"id": n}, "position": {"x": y, "y": y}} for n, y in SCREEN.items()),
+                {"data": LINK},
+            ]
+        },
+        {"nodes": [{"id": n, "x": y, "y": y, "vy": 0} for n, y in SCREEN.items()], "links": [LINK]},
+        {
+            "nodes": [{"id": n, "x": y, "y": y} for n, y in SCREEN.items()],
+            "edges": [{"from": "north", "to": "south"}],
+        },
+        {"nodes": [{"id": n, "x": y, "y": -y} for n, y in SCREEN.items()], "links": [LINK]},
+    ],
+    ids=["cytoscape", "d3", "vis.js", "networkx"],
+)
+def test_north_is_up(read, document):
+    assert read(json.dumps(document), "g.json").nodes["y"].to_dict() == {"north": -10, "south": -90}

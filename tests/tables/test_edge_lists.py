@@ -223,7 +223,7 @@ def test_extra_columns_without_a_header(read, ties):
     text = "".join(f"{i},{i + 1},{i + 2},1289241911\n" for i in range(7))
     with pytest.raises(ReadError, match='layout="edges"'):
         read(text)
-    with pytest.raises(ReadError, match="'column 3', 'column 4'. Pass weight=\"column 3\", or"):
+    with pytest.raises(ReadError, match='Pass weight="column 3", or weight=False'):
         read(text, source=0, target=1)
     assert ties(read(text, weight="column 3"))["1-2"] == 3
     assert ties(read(text, source=1, target=2, weight=False))["7-8"] == 1
@@ -321,3 +321,38 @@ def test_what_the_csv_module_writes_comes_back(tmp_path_factory, edges, sep, lin
 def test_names_stay_text_where_a_long_stretch_of_them_looks_like_numbers(read):
     graph = read("source,target\nAnn,Bob\n" + "007,7\n" * 600_000 + "True,1.0\n")
     assert graph.nodes.index.tolist() == ["Ann", "Bob", "007", "7", "True", "1.0"]
+
+
+def test_gephis_undirected_rows_weigh_the_same_in_a_data_frame(read, ties):
+    text = "Source,Target,Type,Weight\na,b,Undirected,2\nb,a,Undirected,2\n"
+    assert ties(read(text)) == ties(sw.Graph(pd.read_csv(io.StringIO(text)))) == {"a-b": 4}
+
+
+def test_the_card_names_every_choice(read):
+    card = read(
+        "year,giver,taker,gifts,line_id\n1990,Ann,Bob,2,7\n1991,Bob,ann,3,8\n1992,Ann.,Cy,1,9\n"
+    ).summary()
+    assert "The edges' ends are 'giver' and 'taker'." in card
+    assert "Weight: gifts" in card
+    assert "Left out the edges' 'year', 'line_id'." in card
+    assert "separate nodes: 'Ann' and 'ann' and 'Ann.'." in card
+
+
+def test_a_first_edge_that_pandas_took_for_a_header_is_refused():
+    for text in (BODY, "1,2\n2,3\n3,1\n4,1\n"):
+        with pytest.raises(InputError, match=r"first edge.*header=None"):
+            sw.Graph(pd.read_csv(io.StringIO(text)))
+
+
+@pytest.mark.parametrize(
+    ("name", "write"),
+    [
+        ("g.adjlist", nx.write_adjlist),
+        ("g.edgelist", nx.write_edgelist),
+        ("g.txt", lambda graph, path: nx.write_edgelist(graph, path, data=False)),
+    ],
+)
+def test_nodes_that_are_tuples(tmp_path, ties, name, write):
+    grid = nx.grid_2d_graph(2, 3)
+    write(grid, tmp_path / name)
+    assert ties(sw.read(tmp_path / name)) == ties(sw.Graph(grid))

@@ -229,3 +229,25 @@ def test_totals_are_refused(tmp_path):
     table.to_csv(tmp_path / "pivot.csv")
     with pytest.raises(ReadError, match=r"pivot\.csv.*'Total', hold the sums"):
         sw.read(tmp_path / "pivot.csv")
+
+
+def test_one_gap_takes_its_mirror_cell_and_doubles_nothing(read):
+    gappy = A.copy()
+    gappy[0, 1] = np.nan
+    cells = [(i, j, gappy[i, j]) for i, j in zip(*A.nonzero(), strict=True)]
+    for graph in (sw.Graph(gappy), read(bare(gappy)), sw.Graph(cells)):
+        order = graph.labels.argsort()
+        np.testing.assert_array_equal(graph.adjacency.toarray()[order][:, order], A)
+
+
+def test_gaps_that_stand_for_zeros_are_zeros():
+    directed = np.array([[0, 1, 1, 0], [1, 0, 0, 0], [0, 0, 0, 1], [0, 0, 1, 0]], dtype=float)
+    gappy = np.where(directed, directed, np.nan)
+    np.testing.assert_array_equal(sw.Graph(gappy).adjacency.toarray(), directed + directed.T)
+
+
+def test_a_header_in_capitals_and_significance_stars(read):
+    starred = FRAME.astype(str).replace({"1.5": "1.5**", "3.0": "3.0*"}).rename(columns=str.upper)
+    for graph in (read(starred.to_csv()), sw.Graph(starred)):
+        np.testing.assert_array_equal(graph.adjacency.toarray(), A)
+        assert graph.labels.tolist() == NAMES

@@ -1,8 +1,12 @@
+import io
+
+import networkx as nx
+import numpy as np
 import pandas as pd
 import pytest
 
 import slepwidget as sw
-from slepwidget.errors import ReadError
+from slepwidget.errors import InputError, ReadError
 from slepwidget.io import read_nodes
 
 EDGES = "from,to\nNA,007\n007,New York\n"
@@ -125,7 +129,7 @@ def test_bad_tables(read, save, network, table, message):
 def test_the_key_can_be_named(save):
     path = save("age,city\n52,Oslo\n41,Rome\n")
     assert read_nodes(path, key="city")["age"].to_dict() == {"Oslo": 52, "Rome": 41}
-    with pytest.raises(ReadError, match="no column 'town'.*'age', 'city'"):
+    with pytest.raises(ReadError, match=r"no column 'town'.*'age', 'city'"):
         read_nodes(path, key="town")
 
 
@@ -142,3 +146,92 @@ def test_peoples_names_in_a_node_table_stay_out_of_a_page(read, save, tmp_path, 
     sw.explore(graph).to_html(tmp_path / "page.html")
     assert graph.nodes[column].tolist() == ["SECRET a", "SECRET b", "SECRET c"]
     assert "SECRET" not in (tmp_path / "page.html").read_text(encoding="utf-8")
+
+
+def test_a_matrix_takes_labels_in_the_order_given(ties):
+    karate = nx.Graph(list(nx.karate_club_graph().edges))
+    graph = sw.Graph(nx.to_numpy_array(karate), nodes=list(karate))
+    assert list(karate) != sorted(karate)
+    assert ties(graph) == ties(sw.Graph(karate))
+    assert ties(sw.Graph(graph.adjacency.copy(), nodes=graph.nodes)) == ties(graph)
+
+
+def test_a_numbered_matrix_is_joined_by_its_numbers():
+    matrix = nx.to_pandas_adjacency(nx.path_graph(4))
+    for table in (
+        pd.DataFrame({"age": [3, 2, 1, 0]}, [3, 2, 1, 0]),
+        pd.DataFrame({"user_id": [3, 2, 1, 0], "age": [3, 2, 1, 0]}),
+    ):
+        graph = sw.Graph(matrix, nodes=table)
+        assert graph.nodes["age"].to_dict() == {0: 0, 1: 1, 2: 2, 3: 3}
+        assert graph.degrees.tolist() == [1, 2, 2, 1]
+
+
+@pytest.mark.parametrize(
+    ("labels", "key", "ids"),
+    [
+        (range(1, 6), "person_id", range(1, 9)),
+        (range(5), "user_id", [3, 0, 4, 1, 2]),
+        (range(5), "who", [3, 0, 4, 1, 2]),
+    ],
+)
+def test_pandas_row_numbers_give_way_to_a_column(labels, key, ids):
+    table = pd.DataFrame({key: ids, "age": [10 * i + 0.5 for i in ids]})
+    graph = sw.Graph(nx.path_graph(labels), nodes=table)
+    assert graph.nodes["age"].to_dict() == {label: 10 * label + 0.5 for label in labels}
+    assert f"Joined the node table by its column '{key}'." in graph.notes
+
+
+@pytest.mark.parametrize("counter", ["No.", "Row", "Rank", "", "X", "id"])
+@pytest.mark.parametrize("as_file", [False, True])
+def test_the_column_named_like_the_ends_wins(read, save, counter, as_file):
+    pupils = np.random.default_rng(0).permutation(30) + 1
+    edges = "Pupil ID,Friend ID\n" + "".join(f"{i},{i % 30 + 1}\n" for i in range(1, 31))
+    text = f"{counter},Pupil ID,Class\n"
+    text += "".join(f"{row},{pupil},{'AB'[pupil % 2]}\n" for row, pupil in enumerate(pupils, 1))
+    graph = read(edges, nodes=save(text, "n.csv") if as_file else pd.read_csv(io.StringIO(text)))
+    assert graph.nodes["Class"].to_dict() == {pupil: "AB"[pupil % 2] for pupil in range(1, 31)}
+    assert "column 'Pupil ID'" in graph.summary()
+
+
+def test_the_labels_may_be_in_the_last_column(read, save):
+    table = save("Name,Department,Employee ID\nAnn,Sales,1002\nBob,Post,1001\n", "nodes.csv")
+    graph = read("from,to\n1001,1002\n", nodes=table)
+    assert graph.nodes["Name"].to_dict() == {1001: "Bob", 1002: "Ann"}
+
+
+def test_a_filtered_tables_row_numbers_are_not_taken_for_labels():
+    graph = sw.datasets.depression()
+    table = pd.DataFrame({"id": range(1, 33), "group": np.repeat([1, 2, 3, 4], 8)})
+    some = table[table.id > 1]
+    for use in (graph.subgraph, lambda values: graph.with_nodes({"color": values})):
+        for values in (some.group == 2, (some.group == 2) & (some.id > 0), table.group == 2):
+            with pytest.raises(InputError, match=r"numbered from 0|row numbers.*set_index"):
+                use(values)
+    own = graph.nodes[graph.nodes["group"] != 4]
+    for mask in (some.set_index("id").group == 2, own.group == 2, pd.Series(True, range(9, 17))):
+        assert graph.subgraph(mask).labels.tolist() == list(range(9, 17))
+    assert graph.with_nodes(some).nodes["group"][9:17].dropna().tolist() == [2] * 7 + [3]
+
+
+def test_dates_thousands_and_totals(read, save):
+    table = save(
+        'name,joined,born,left,pay\na,2021-03-04,31/12/1990,01/02/2024,"41,000"\n'
+        'b,2020-01-31,01/02/1985,03/04/2024,"9,500"\nTotal,,,,"50,500"\n',
+        "nodes.csv",
+    )
+    for text, options in [("from,to\na,b\n", {}), ("0,1\n1,0\n", {"layout": "matrix"})]:
+        graph = read(text, nodes=table, **options)
+        assert graph.nodes.loc["b"].to_dict() == {
+            "joined": pd.Timestamp(2020, 1, 31),
+            "born": pd.Timestamp(1985, 2, 1),
+            "left": "03/04/2024",
+            "pay": 9500,
+        }
+        assert "totals in line 4" in graph.summary()
+
+
+def test_a_brainnet_node_file(read, save):
+    table = save("".join(f"{i - 0.5}\t{i * i}\t7.{i}\t1\t2\tArea{i}\n" for i in range(4)), "b.node")
+    nodes = read(MATRIX.replace(",", "\t"), "b.edge", nodes=table).nodes
+    assert nodes.loc[3, ["x", "y", "z", "label"]].tolist() == [2.5, 9, 7.3, "Area3"]
