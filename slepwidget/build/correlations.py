@@ -1,6 +1,6 @@
 """Graphs of questionnaire items, from the answers that people gave to them."""
 
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -11,7 +11,6 @@ from slepwidget.build.graphical_lasso import SMALLEST_PENALTY_RATIO, best_precis
 from slepwidget.build.measurements import (
     BYTES_PER_EDGE,
     ColumnNames,
-    NodeTable,
     Table,
     as_frame,
     index_by_identifier,
@@ -23,10 +22,10 @@ from slepwidget.build.measurements import (
 from slepwidget.build.missing_codes import Missing
 from slepwidget.checks import one_of, whole_number
 from slepwidget.errors import Advice, InputError
-from slepwidget.graph import Graph, Origin
+from slepwidget.graph import Graph, NodeData, Origin
 from slepwidget.graph.edges import graph_from_edges
-from slepwidget.tables.options import Options
 from slepwidget.memory import require_memory
+from slepwidget.tables.options import Negative
 from slepwidget.wording import count, quote, quote_some
 
 # Any two rows correlate perfectly.
@@ -46,8 +45,8 @@ class _Correlations(NamedTuple):
 def correlation(
     responses: Table,
     *,
-    negative: Literal["absolute", "drop"] | None = "absolute",
-    nodes: NodeTable = None,
+    negative: Negative | None = "absolute",
+    nodes: NodeData | None = None,
     missing: Missing = None,
     measurements: ColumnNames = (),
     layout: Layout = None,
@@ -67,7 +66,6 @@ def correlation(
     >>> round(float(graph.adjacency[0, 1]), 3), int(graph.signs[0, 1])
     (0.8, -1)
     """
-    Options(negative=negative)
     found = _correlations(responses, missing, measurements, layout)
     if found.rows is None or found.n_missing:  # complete answers give a valid matrix
         _require_semidefinite(found, np.linalg.eigvalsh(found.matrix)[0])
@@ -79,8 +77,8 @@ def glasso(
     *,
     gamma: float = 0.5,
     n: int | None = None,
-    negative: Literal["absolute", "drop"] | None = "absolute",
-    nodes: NodeTable = None,
+    negative: Negative | None = "absolute",
+    nodes: NodeData | None = None,
     missing: Missing = None,
     measurements: ColumnNames = (),
     layout: Layout = None,
@@ -100,7 +98,6 @@ def glasso(
     >>> sorted(glasso(chain).threshold(weight=0.1).to_networkx().edges)
     [(0, 1), (1, 2), (2, 3)]
     """
-    Options(negative=negative)
     if not isinstance(gamma, int | float | np.number) or not 0 <= gamma < np.inf:
         raise InputError(f"gamma= takes a number from 0 up, usually to 0.5, not {quote(gamma)}.")
     found = _correlations(responses, missing, measurements, layout)
@@ -225,8 +222,8 @@ def _graph(
     found: _Correlations,
     weight_name: str,
     notes: list[str],
-    negative: str | None,
-    nodes: NodeTable,
+    negative: Negative | None,
+    nodes: NodeData | None,
 ) -> Graph:
     rows, columns = np.nonzero(np.triu(weights, k=1))
     return graph_from_edges(

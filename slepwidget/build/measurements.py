@@ -1,6 +1,6 @@
 """A user's table as labelled rows of numbers, for the builders and for k-means."""
 
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
@@ -12,16 +12,12 @@ from slepwidget.build.missing_codes import Missing, blank_codes
 from slepwidget.checks import column_named
 from slepwidget.errors import Advice, InputError
 from slepwidget.tables.cells import as_numbers
-from slepwidget.tables.labels import label_index, require_distinct
-from slepwidget.tables.labels import has_row_numbers
+from slepwidget.tables.labels import has_row_numbers, label_index, require_distinct
 from slepwidget.tables.roles import is_id_name, plain_name, role_of
 from slepwidget.wording import count, quote, quote_some
 
 Table: TypeAlias = (
     pd.DataFrame | ArrayLike | sparse.sparray | sparse.spmatrix | Mapping[Hashable, ArrayLike]
-)
-NodeTable: TypeAlias = (
-    pd.DataFrame | pd.Series | Mapping[Hashable, object] | Sequence[Hashable] | np.ndarray | None
 )
 ColumnNames: TypeAlias = Hashable | Iterable[Hashable]
 

@@ -9,7 +9,6 @@ from scipy import sparse
 from slepwidget.build.measurements import (
     BYTES_PER_EDGE,
     ColumnNames,
-    NodeTable,
     Table,
     as_frame,
     complete_rows,
@@ -23,7 +22,7 @@ from slepwidget.build.search import nearest, pairs_within
 from slepwidget.build.ties import choose_neighbors
 from slepwidget.checks import number_above, whole_number
 from slepwidget.errors import Advice, InputError
-from slepwidget.graph import Graph, Origin
+from slepwidget.graph import Graph, NodeData, Origin
 from slepwidget.graph.edges import graph_from_edges
 from slepwidget.memory import require_memory
 from slepwidget.tables.roles import plain_name
@@ -45,7 +44,7 @@ def neighbors(
     points: Table,
     k: int = _NEIGHBORS,
     *,
-    nodes: NodeTable = None,
+    nodes: NodeData | None = None,
     missing: Missing = None,
     measurements: ColumnNames = (),
 ) -> Graph:
@@ -91,7 +90,7 @@ def gaussian(
     sigma: float | None = None,
     *,
     cutoff: float = 0.01,
-    nodes: NodeTable = None,
+    nodes: NodeData | None = None,
     missing: Missing = None,
     measurements: ColumnNames = (),
 ) -> Graph:
@@ -185,7 +184,7 @@ def _graph(
     rows: np.ndarray,
     columns: np.ndarray,
     weights: np.ndarray,
-    nodes: NodeTable,
+    nodes: NodeData | None,
     notes: list[str],
     weight_name: str,
 ) -> Graph:

@@ -7,7 +7,6 @@ from scipy import sparse
 from slepwidget.build.measurements import (
     BYTES_PER_EDGE,
     ColumnNames,
-    NodeTable,
     Table,
     as_frame,
     labels_of,
@@ -15,7 +14,7 @@ from slepwidget.build.measurements import (
 )
 from slepwidget.build.missing_codes import Missing
 from slepwidget.errors import InputError
-from slepwidget.graph import Graph, Origin
+from slepwidget.graph import Graph, NodeData, Origin
 from slepwidget.graph.edges import graph_from_edges
 from slepwidget.memory import require_memory
 from slepwidget.wording import count, quote
@@ -24,7 +23,7 @@ from slepwidget.wording import count, quote
 def shared(
     table: Table,
     *,
-    nodes: NodeTable = None,
+    nodes: NodeData | None = None,
     missing: Missing = None,
     measurements: ColumnNames = (),
 ) -> Graph:

@@ -43,7 +43,8 @@ def assemble(
         edges = replace(edges, weights=np.where(np.isnan(edges.weights), np.nan, 1.0))
     require_distinct(edges.labels, "The graph")
     nodes = pd.DataFrame(index=edges.labels) if edges.attributes is None else edges.attributes
-    nodes, table_notes = nodes.set_axis(marked(edges.labels)), []
+    nodes = nodes.set_axis(marked(edges.labels))
+    table_notes: list[str] = []
     if table is not None:
         nodes, table_notes = with_table(nodes, table, options, edges.numbered, edges.end_names)
     negative = options.negative or ("absolute" if edges.signed else None)

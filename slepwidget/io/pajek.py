@@ -61,7 +61,7 @@ def read_pajek(source: Source, options: Options) -> Edges:
             number, *name = [word.lstrip(":") for word in section.arguments] or [""]
             names.setdefault(number, " ".join(name) or number)
             if section.keyword == "matrix":
-                links = [(None, edge) for edge in _matrix(source, section, list(nodes), first_mode)]
+                links = [("", edge) for edge in _matrix(source, section, list(nodes), first_mode)]
             else:
                 links = list(_links(source, section, nodes))
             edges += [edge for _, edge in links]
@@ -136,11 +136,11 @@ def _vertices(source: Source, section: _Section) -> tuple[dict[str, dict[str, An
 
 def _links(
     source: Source, section: _Section, nodes: dict[str, dict[str, Any]]
-) -> Iterator[tuple[str | None, Edge]]:
+) -> Iterator[tuple[str, Edge]]:
     """Each link, after the number of its relation if its own line gives one."""
     is_list = section.keyword.endswith("list")
     for line, cells in section.rows:
-        relation = cells.pop(0)[:-1] if cells[0].endswith(":") else None
+        relation = cells.pop(0)[:-1] if cells[0].endswith(":") else ""
         ends = [cell.lstrip("-") for cell in cells] if is_list else cells[:2]
         if len(ends) < 2 and not is_list:
             raise source.error("a link needs two vertices. Is the file cut off?", f"line {line}")

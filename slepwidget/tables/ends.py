@@ -166,7 +166,9 @@ def could_list_neighbors(frame: pd.DataFrame) -> bool:
         return False
     if any(map(holds_fractions, picks)) or _often_equal(frame, names):
         return False
-    known, picked = (pd.Index(pd.concat(part).unique()) for part in ([owners, picks[0]], picks[1:]))
+    # The two columns that would be taken for the ends are compared with the others.
+    parts = ([owners], picks) if twin_names(names[1:]) else ([owners, picks[0]], picks[1:])
+    known, picked = (pd.Index(pd.concat(part).unique()) for part in parts)
     overlap = _overlap(known, picked)
     is_gappy = len(picks[-1]) < len(owners)
     return 2 * overlap.both >= len(picked) and (is_gappy or overlap.share > 2 * _CHANCE_OVERLAP)

@@ -10,7 +10,7 @@ import pandas as pd
 from slepwidget.errors import Advice
 from slepwidget.tables.cells import holds_fractions, parse_integer, tidy
 from slepwidget.tables.labels import label_index, locate
-from slepwidget.tables.roles import holds_row_numbers, is_id_name, plain_name, words_of
+from slepwidget.tables.roles import counts_up, holds_row_numbers, is_id_name, plain_name, words_of
 from slepwidget.tables.table import Table
 from slepwidget.wording import quote, quote_some
 
@@ -99,7 +99,8 @@ def _candidates(
         return
     index, labels = table.index, names[0]
     if not table.from_text:
-        is_chosen = index.is_(labels) or index.name is not None or index.dtype.kind not in "iu"
+        is_copied = index.is_(labels) or (index.equals(labels) and not counts_up(index))
+        is_chosen = is_copied or index.name is not None or index.dtype.kind not in "iu"
         is_counted = (
             not is_chosen and len(index) and index.min() == 0 == index.max() - len(index) + 1
         )

@@ -41,8 +41,7 @@ def _matrix_in(table: Table, options: Options) -> Grid | None:
     frame = table.frame
     if any(holds_words(column) for _, column in frame.iloc[:, 1:20].items()):
         return None
-    is_named = usual_ends(frame.columns) or twin_names(frame.columns)
-    is_named = is_named or names_a_weight(frame.columns)
+    is_named = any(test(frame.columns) for test in (usual_ends, twin_names, names_a_weight))
     if len(frame) > frame.shape[1] and (usual_ends(frame.columns) or frame.shape[1] < 3):
         return None
     grid = Grid.of(table)

@@ -34,13 +34,13 @@ class Grid:
     @classmethod
     def of(cls, table: Table) -> "Grid":
         frame, rows = table.frame, None
-        headings = None if table.headings is None else table.labels(label_index(table.headings))
-        if _starts_with_names(table, headings):
+        headings = table.headings or []
+        if _starts_with_names(table):
             rows, frame = table.labels(table.written(frame.columns[0])), frame.iloc[:, 1:]
-            headings = None if headings is None else table.labels(label_index(table.headings[1:]))
+            headings = headings[1:]
         elif not has_row_numbers(table.index):
             rows = table.labels(label_index(table.index))
-        return cls(table, frame, rows, headings)
+        return cls(table, frame, rows, table.labels(label_index(headings)) if headings else None)
 
     @cached_property
     def values(self) -> np.ndarray:
@@ -76,20 +76,20 @@ class Grid:
         return self.is_square and not (np.abs(self.values - self.values.T) > 1e-6).any()
 
 
-def _starts_with_names(table: Table, headings: pd.Index | None) -> bool:
+def _starts_with_names(table: Table) -> bool:
     first, (height, width) = table.frame.iloc[:, 0], table.frame.shape
     if holds_words(first) or _CORNER.fullmatch(plain_name(first.name)):
         return True
     if height > 2**16 or not first.is_unique or first.hasnans or holds_fractions(first):
         return False
-    if headings is not None:
+    if headings := table.headings:
         is_mirrored = _mirror(table.labels(first), headings[1:]) and width > 2
         return is_id_name(first.name) or (height < width and (is_mirrored or height > 3))
     fits = 4 <= height == width - 1
     return fits and Grid(table, table.frame.iloc[:, 1:], None, None).is_adjacency
 
 
-def _mirror(rows: pd.Index, columns: pd.Index) -> bool:
+def _mirror(rows: pd.Index, columns: Iterable[object]) -> bool:
     return 2 * len({*_loosely(rows)} & {*_loosely(columns)}) > len(rows) > 1
 
 

@@ -67,7 +67,7 @@ def test_labels_and_positions_are_kept():
         ("neighbors", np.eye(3), {"k": 1.5}, "whole number"),
         ("neighbors", [[0, 1], [np.nan, 2]], {"k": 1}, "Point 1 has no value in column 0"),
         ("neighbors", [[0, 1], [np.inf, 2]], {"k": 1}, "infinite in row 1"),
-        ("neighbors", {"x": [0, 1], "kind": ["a", "b"]}, {"k": 1}, "'kind' has 'a'.*drop"),
+        ("neighbors", {"x": [0, 1], "kind": ["a", "b"]}, {"k": 1}, "'kind', row 0: 'a'.*drop"),
         ("neighbors", np.ones((3, 2, 2)), {}, "two-dimensional"),
         ("gaussian", "points.csv", {}, "two-dimensional"),
         ("gaussian", [[0, 1]], {}, "at least 2 points"),

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy.spatial.distance import cdist
-from sklearn.datasets import load_digits
+from sklearn.datasets import load_digits, load_iris
 from sklearn.metrics.pairwise import haversine_distances
 from threadpoolctl import threadpool_limits
 
@@ -138,3 +138,11 @@ def test_places_are_joined_on_the_globe(names):
     assert graph.nodes["longitude"].tolist() == places[:, 1].tolist()
     weight = np.exp(-0.5 * np.cos(np.radians(17)) ** 2)
     assert sw.build.gaussian(table, sigma=2).adjacency[0, 1] == pytest.approx(weight, rel=1e-3)
+
+
+def test_an_array_takes_its_node_table_row_by_row():
+    iris = load_iris(as_frame=True).frame.sample(frac=1, random_state=0)
+    graph = sw.build.neighbors(iris.iloc[:, :4].to_numpy(), nodes=iris[["target"]])
+    assert by_label(graph).equals(by_label(sw.build.neighbors(iris.iloc[:, :4])))
+    found = sw.community.spectral(graph, 3)
+    assert sw.community.adjusted_rand_index(found, graph.nodes["target"]) > 0.7

@@ -113,7 +113,7 @@ def test_clashing_correlations_never_give_a_network(build):
     [
         (lambda table: table.assign(e=0.1), "constant.*'e'"),
         (lambda table: table.assign(e=np.nan), "empty.*'e'"),
-        (lambda table: table.assign(e="often"), "'e' has 'often'.*text"),
+        (lambda table: table.assign(e="often"), "'e', row 0: 'often'.*text"),
         (lambda table: table.assign(ID=np.arange(200) // 2), "'ID' identifies the rows"),
         (lambda table: table.assign(e=table["a"].dropna()[:2]), "'a' and 'e'.*2 rows"),
         (lambda table: table[:2], "Too few rows"),

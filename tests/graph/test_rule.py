@@ -52,8 +52,8 @@ def test_each_change_is_noted_and_a_clean_matrix_has_no_notes():
     assert graph.adjacency.toarray().tolist() == [[0, 7, 0], [7, 0, 0], [0, 0, 0]]
     assert graph.notes == (
         "Dropped 1 self-loop.",
-        "Took 1 missing weight as no edge.",
         "Summed 1 repeated edge.",
+        "Took 1 missing weight as no edge.",
         "Made symmetric: the two directions were added for 1 pair of nodes.",
     )
     assert Graph([[0, 1], [1, 0]]).notes == ()
