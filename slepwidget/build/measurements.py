@@ -11,9 +11,9 @@ from scipy import sparse
 from slepwidget.build.missing_codes import Missing, blank_codes
 from slepwidget.checks import column_named
 from slepwidget.errors import Advice, InputError
-from slepwidget.tables.cells import as_numbers
+from slepwidget.tables.cells import CellError, parse_numbers
 from slepwidget.tables.labels import has_row_numbers, label_index, require_distinct
-from slepwidget.tables.roles import is_id_name, plain_name, role_of
+from slepwidget.tables.roles import is_id_name, numbers_rows, plain_name, role_of
 from slepwidget.wording import count, quote, quote_some
 
 Table: TypeAlias = (
@@ -163,14 +163,7 @@ def _is_yes_or_no(column: pd.Series) -> bool:
 
 
 def _runs_through_row_numbers(column: pd.Series) -> bool:
-    """Whether the values are 0 to N − 1 or 1 to N, in any order."""
-    if column.dtype.kind not in "iuf" or len(column) < _FEWEST_NUMBERED_ROWS:
-        return False
-    values = column.to_numpy(dtype=float, na_value=np.nan)
-    first = values.min()
-    if first not in (0, 1) or values.max() != first + len(values) - 1:
-        return False
-    return np.array_equal(np.sort(values), first + np.arange(len(values)))
+    return len(column) >= _FEWEST_NUMBERED_ROWS and numbers_rows(column.convert_dtypes())
 
 
 def numbers_of(frame: pd.DataFrame) -> np.ndarray:
@@ -178,11 +171,15 @@ def numbers_of(frame: pd.DataFrame) -> np.ndarray:
     columns = []
     for name, column in frame.items():
         try:
-            columns.append(as_numbers(column, f"The column {quote(name)}"))
-        except InputError as error:
+            is_numeric = column.dtype.kind in "biuf"
+            columns.append(
+                column.to_numpy(float, na_value=np.nan) if is_numeric else parse_numbers(column)
+            )
+        except CellError as error:
             raise InputError(
-                f"{error} If the column is text, code it as numbers, make it the index, or leave "
-                f"it out with .drop(columns=[{quote(name)}])."
+                f"The column {quote(name)}, row {quote(frame.index[error.position])}: {error} If "
+                "the column is text, code it as numbers, make it the index, or leave it out with "
+                f".drop(columns=[{quote(name)}])."
             ) from None
         if np.isinf(columns[-1]).any():
             row = frame.index[np.isinf(columns[-1]).argmax()]

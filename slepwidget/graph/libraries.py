@@ -39,7 +39,9 @@ def edges_of_networkx(graph: "networkx.Graph", options: Options) -> Edges:
     position = {node: at for at, node in enumerate(graph)}
     listed = list(graph.edges(data=True))
     ends = np.array([(position[u], position[v]) for u, v, _ in listed], np.int64).reshape(-1, 2)
-    table = node_columns(by_name([record for _, record in graph.nodes(data=True)]), len(position))
+    table = attribute_table(
+        by_name([record for _, record in graph.nodes(data=True)]), len(position)
+    )
     edges = Edges(label_index(position), ends[:, 0], ends[:, 1], None, graph.is_directed(), table)
     return weighted(edges, by_name([record for _, _, record in listed]), options)
 
@@ -56,7 +58,10 @@ def edges_of_igraph(graph: "igraph.Graph", options: Options) -> Edges:
             del attributes[key]
         else:
             edges.notes.append("The vertex names are not all distinct, so they are not the labels.")
-    edges.directed, edges.attributes = graph.is_directed(), node_columns(attributes, graph.vcount())
+    edges.directed, edges.attributes = (
+        graph.is_directed(),
+        attribute_table(attributes, graph.vcount()),
+    )
     return weighted(edges, {name: graph.es[name] for name in graph.es.attributes()}, options)
 
 
@@ -115,7 +120,7 @@ def weighted(edges: Edges, attributes: Attributes, options: Options) -> Edges:
     return edges
 
 
-def node_columns(attributes: Attributes, size: int) -> pd.DataFrame:
+def attribute_table(attributes: Attributes, size: int) -> pd.DataFrame:
     """Node attributes as a table, with None where a node lacks one. `pos` becomes x, y and z."""
     columns = dict(attributes)
     points = columns.get("pos", [])

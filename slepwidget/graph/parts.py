@@ -14,7 +14,7 @@ from slepwidget.graph.rule import apply_rule
 from slepwidget.graph.values import align, marked
 from slepwidget.tables.edges import UNWEIGHTED, Edges
 from slepwidget.tables.labels import has_row_numbers, label_index, near_duplicates, require_distinct
-from slepwidget.tables.node_table import follows_order, in_order, joined
+from slepwidget.tables.node_table import node_columns
 from slepwidget.tables.options import Options
 from slepwidget.tables.table import Table
 from slepwidget.wording import quote, quote_some
@@ -73,11 +73,9 @@ def with_table(
         columns = {n: align(nodes.index, v, f"The column {quote(n)}") for n, v in data.items()}
     else:
         table = data if isinstance(data, Table) else Table(_as_frame(data), "The node table")
-        if numbered and follows_order(table, nodes.index, options):
-            added = in_order(table, options, len(nodes))
-            nodes = nodes if has_row_numbers(added.index) else nodes.set_axis(marked(added.index))
-        else:
-            added = joined(table, nodes, options, end_names)
+        added = node_columns(table, nodes, options, numbered, end_names)
+        if not (added.index.equals(nodes.index) or has_row_numbers(added.index)):
+            nodes = nodes.set_axis(marked(added.index))
         columns, notes = dict(added.items()), table.notes
     if replaced := [name for name in columns if name in nodes.columns]:
         notes.append(f"The node table replaced the earlier {quote_some(replaced)}.")

@@ -17,10 +17,8 @@ from slepwidget.wording import quote
 
 
 def read_table(source: Source, text: str, options: Options) -> Edges:
-    is_sheet = source.suffix in sheets.SUFFIXES
     with source.parsing("a table"):
-        dialect = replace(options, sep=",") if is_sheet else options
-        rows = Rows(text, source.name, dialect, heads_edges, "row" if is_sheet else "line")
+        rows = Rows(text, source.name, options, heads_edges, source.suffix in sheets.SUFFIXES)
         table = TextTable(rows, _is_from_cytoscape(rows.sample[0]) or heads_network(rows))
     if _is_from_cytoscape(rows.sample[0]) and not options.names_ends:
         _add_cytoscape_ends(table)

@@ -10,8 +10,7 @@ from slepwidget.tables.cells import is_number
 from slepwidget.tables.dialect import BLANKS
 from slepwidget.tables.edges import Edges
 from slepwidget.tables.header import has_header
-from slepwidget.tables.keys import KEY_NAMES
-from slepwidget.tables.node_table import in_order
+from slepwidget.tables.node_table import KEY_NAMES, labelled
 from slepwidget.tables.options import Options
 from slepwidget.tables.roles import plain_name
 from slepwidget.tables.rows import Rows
@@ -46,35 +45,27 @@ def read_nodes(
     ...     read_nodes(path)["Age"].to_dict()
     {'007': 31.5, '7': 45.0}
     """
-    options = Options(
-        key=key,
-        header=header,
-        sep=sep,
-        decimal=decimal,
-        comment=comment,
-        sheet=sheet,
-        encoding=encoding,
-    )
-    return in_order(node_file(open_source(path), options), options)
+    dialect = Options(header=header, sep=sep, decimal=decimal, comment=comment)
+    options = replace(dialect, key=key, sheet=sheet, encoding=encoding)
+    return labelled(node_file(open_source(path), options), options)
 
 
 def node_file(
     source: Source, options: Options, edges: Edges | None = None, edge_sheet: str | None = None
 ) -> TextTable:
     """The table in a file, as text. The labels of `edges` help to find its header."""
-    if is_sheet := source.suffix in sheets.SUFFIXES:
-        text, options = (
-            sheets.node_sheet(source, options.sheet, edge_sheet),
-            replace(options, sep=","),
-        )
-    else:
-        text = source.text(options.encoding)
+    is_sheet = source.suffix in sheets.SUFFIXES
+    text = (
+        sheets.node_sheet(source, options.sheet, edge_sheet)
+        if is_sheet
+        else source.text(options.encoding)
+    )
     known = _known_names(edges)
     if options.comment is None and edges is not None:
         options = replace(options, comment=False if any(n[:1] == "#" for n in known) else "#")
     with source.parsing("a table"):
-        rows = Rows(text, source.name, options, _is_heading, "row" if is_sheet else "line")
-        if rows.sep == BLANKS and options.sep is None and _is_one_column(rows, source, known):
+        rows = Rows(text, source.name, options, _is_heading, is_sheet)
+        if rows.sep == BLANKS != options.sep and _is_one_column(rows, source, known):
             rows = Rows(text, source.name, replace(options, sep=_NO_SEPARATOR), _is_heading)
         is_node = options.header is None and rows.sample[0][0] in known
         header = _is_heading(rows.sample[0]) if is_node else has_header(rows)
@@ -93,10 +84,8 @@ def node_file(
 def _known_names(edges: Edges | None) -> set[str]:
     if edges is None or edges.numbered:
         return set()
-    others = [] if edges.attributes is None else edges.attributes.filter(["id", "label"]).items()
-    return {
-        str(name) for names in [edges.labels, *(c for _, c in others)] for name in names.tolist()
-    }
+    table = pd.DataFrame(edges.attributes).filter(["id", "label"])
+    return set(map(str, [*edges.labels.tolist(), *table.to_numpy(object).ravel()]))
 
 
 def _is_heading(cells: list[str]) -> bool:

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from slepwidget.graph.libraries import by_name, node_columns, weighted
+from slepwidget.graph.libraries import attribute_table, by_name, weighted
 from slepwidget.io.source import Source
 from slepwidget.tables import cells
 from slepwidget.tables.attributes import standardized, with_display_names
@@ -77,7 +77,7 @@ def _flat_columns(records: Collection[dict[str, Any]]) -> dict[Hashable, list[An
 def _node_table(
     records: dict[Hashable, dict[str, Any]], serial_ids: bool, typed: Collection[str] | None
 ) -> tuple[pd.Index, pd.DataFrame]:
-    table = node_columns(_flat_columns(records.values()), len(records))
+    table = attribute_table(_flat_columns(records.values()), len(records))
     for name in table:
         if name != "label" and (typed is None or name in typed):
             table[name] = cells.typed(table[name].map(str, na_action="ignore"))

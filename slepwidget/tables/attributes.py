@@ -5,17 +5,8 @@ import pandas as pd
 from slepwidget.tables.cells import is_word, typed
 from slepwidget.tables.roles import plain_name
 
-_AFFIXES = (
-    "{}",
-    "pos{}",
-    "{}pos",
-    "position{}",
-    "{}coord",
-    "coord{}",
-    "{}coordinate",
-    "mni{}",
-    "{}mni",
-)
+_AFFIXES: tuple[str, ...] = ("{}", "pos{}", "{}pos", "position{}", "mni{}", "{}mni")
+_AFFIXES += ("{}coord", "coord{}", "{}coordinate")
 _SPELLINGS = {axis: [affix.format(axis) for affix in _AFFIXES] for axis in "xyz"} | {
     "longitude": ["longitude", "lon", "lng", "long"],
     "latitude": ["latitude", "lat"],
@@ -23,6 +14,10 @@ _SPELLINGS = {axis: [affix.format(axis) for affix in _AFFIXES] for axis in "xyz"
 }
 # What is on show travels in an exported page, so a column that may name people is never guessed.
 _NAMES_OF_THINGS = {f"{thing}name" for thing in ("node", "vertex", "cell", "neuron", "gene")}
+
+
+def is_position_name(name: object) -> bool:
+    return any(plain_name(name) in _SPELLINGS[axis] for axis in _SPELLINGS.keys() - {"label"})
 
 
 def standardized(table: pd.DataFrame) -> pd.DataFrame:

@@ -155,16 +155,6 @@ def parse_numbers(
     return values[codes]
 
 
-def as_numbers(column: pd.Series, what: str) -> np.ndarray:
-    """A column as float64, with NaN for missing cells. `what` starts the error for a word."""
-    if column.dtype.kind in "biuf":
-        return column.to_numpy(dtype=float, na_value=np.nan)
-    try:
-        return parse_numbers(column)
-    except CellError as error:
-        raise InputError(f"{what}, row {quote(column.index[error.position])}: {error}") from None
-
-
 def typed(cells: pd.Series, decimal: str | None = None, doubtful_marks: str = ",") -> pd.Series:
     """A column of text as numbers, dates or logical values if it is all of one kind."""
     texts = cells.map(lambda cell: tidy(cell) if isinstance(cell, str) else "")

@@ -123,7 +123,7 @@ def _by_values(table: Table, frame: pd.DataFrame, given: set[Hashable], options:
                 is_ruled_out &= len(frame) >= _TELLING_ROWS
                 return not is_ruled_out and not _often_equal(frame, pair)
             is_better = overlap.share > max(2 * usual.share, _CHANCE_OVERLAP)
-            return is_better and overlap.both > usual.both
+            return is_better and overlap.both > usual.both and not {*pair} & {*counters}
         if overlap.both or usual.both:
             return 2 * overlap.share > usual.share and not _often_equal(frame, pair)
         return all(map(names_things, pair)) or not all(map(names_things, best))
@@ -189,7 +189,7 @@ def require_one_kind(table: Table, ends: Pair, edges: Edges, options: Options) -
         return
     if all(map(is_generated_name, ends)) or len(first + second) < 5:
         fewer, more = sorted(np.count_nonzero(side) for side in (left, right))
-        is_nested = more == size >= _TELLING_ROWS and more > 1.25 * fewer
+        is_nested = more > 0.9 * size >= _TELLING_ROWS and more > 1.25 * fewer
         in_doubt = is_nested and 0 < loops < 3 * by_chance + 3
     else:
         in_doubt = not is_related and (not options.names_ends or loops or is_id_name(ends[0]))

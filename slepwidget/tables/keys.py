@@ -1,6 +1,5 @@
 """Which column of a node table holds the nodes' labels, and which row is each node's."""
 
-import re
 from collections.abc import Hashable, Iterator, Sequence
 from typing import NamedTuple
 
@@ -10,14 +9,12 @@ import pandas as pd
 from slepwidget.errors import Advice
 from slepwidget.tables.cells import holds_fractions, parse_integer, tidy
 from slepwidget.tables.labels import label_index, locate
-from slepwidget.tables.roles import counts_up, holds_row_numbers, is_id_name, plain_name, words_of
+from slepwidget.tables.roles import counts_up, holds_row_numbers, is_id_name, numbers_rows, words_of
 from slepwidget.tables.table import Table
-from slepwidget.wording import quote, quote_some
-
-KEY_NAMES = re.compile(r"(node|vertex)?ids?|nodes?|vertex")
+from slepwidget.wording import quote_some
 
 # The evidence that a column holds the labels, strongest first.
-_CHOSEN_INDEX, _NAMED_AS_ENDS, _NAMED_AS_ID, _ANY_COLUMN, _ROW_NUMBERS = range(5)
+CHOSEN, NAMED_AS_ENDS, NAMED_AS_ID, ANY_COLUMN, ROW_NUMBERS = range(5)
 # A column with a smaller share of distinct values holds categories.
 _MOSTLY_DISTINCT = 0.7
 
@@ -27,131 +24,83 @@ class Key(NamedTuple):
 
     name: Hashable
     values: pd.Index
-    nodes: np.ndarray
     evidence: int
-
-    @property
-    def n_matched(self) -> int:
-        return int(np.count_nonzero(np.bincount(self.nodes + 1)[1:]))
-
-    @property
-    def rank(self) -> tuple[int, bool]:
-        return self.evidence, not self.values.dropna().is_unique
-
-    def agrees_with(self, other: "Key") -> bool:
-        return np.array_equal(self.nodes, other.nodes)
+    nodes: np.ndarray
+    n_matched: int
 
 
 def find_key(
-    table: Table, names: Sequence[pd.Index], wanted: Hashable, end_names: Sequence[object]
-) -> Key:
+    table: Table, names: Sequence[pd.Index], wanted: Hashable, end_names: Sequence[object] = ()
+) -> Key | None:
     """The key that joins a table to nodes with the labels `names[0]`, or the other `names`."""
-    keys = list(_candidates(table, names, wanted, end_names))
-    most = max((key.n_matched for key in keys), default=0)
-    if not most:
-        shown = table.frame.iloc[:, 0] if table.from_text else table.index
-        raise table.error(
-            f"it does not match the nodes. It starts with {quote_some(shown)}, and the labels are "
-            f"{quote_some(names[0])}. Give it a column of labels"
-            + ("." if table.from_text else ", or if it is in node order use .set_axis(labels).")
-        )
-    keys = [
-        key for key in keys if key.n_matched >= most * (0.8 if key.evidence == _ANY_COLUMN else 0.5)
-    ]
-    if any(key.evidence == _ROW_NUMBERS for key in keys):
-        # A column that is named for nothing must fit as well as the row numbers to replace them.
-        weak = [key for key in keys if key.evidence == _ANY_COLUMN and key.n_matched < most]
-        keys = [key._replace(evidence=_ROW_NUMBERS) if key in weak else key for key in keys]
-    best = min(key.rank for key in keys)
-    index = next((key for key in keys if key.name is None), None)
-    keys = [key for key in keys if key.rank == best]
-    if index and best[0] >= _ANY_COLUMN and all(index.agrees_with(key) for key in keys):
-        return index  # a column that only repeats it may be data
-    if not all(map(keys[0].agrees_with, keys)):
-        listed = ", ".join("its index" if key.name is None else quote(key.name) for key in keys)
-        raise table.error(
-            f"the nodes' labels could be in any of {listed}, which disagree."
-            + " If the index holds them, give it a name." * (keys[0].name is None),
-            *[Advice(key=key.name) for key in keys if key.name is not None],
-        )
-    return keys[0]
+    keys = []
+    for name, values, evidence in _candidates(table, names[0], wanted, end_names):
+        # Row numbers would match any file's serial numbers, so they are tried on the labels alone.
+        tried = [_nodes_of(values, each) for each in (names, names[:1])[evidence == ROW_NUMBERS]]
+        for nodes in [nodes for nodes in tried if (nodes >= 0).any()][:1]:
+            keys.append(Key(name, values, evidence, nodes, len(np.unique(nodes[nodes >= 0]))))
+    if not keys:
+        return None
+    most = max(key.n_matched for key in keys)
 
+    def rank(key: Key) -> tuple[int, bool]:
+        # A column with a name that says nothing must fit as well as row numbers to replace them.
+        is_weak = key.evidence == ANY_COLUMN and key.n_matched < most
+        return key.evidence + is_weak, not key.values.dropna().is_unique
 
-def matches_all(table: Table, labels: pd.Index, wanted: Hashable) -> bool:
-    """Whether something other than its row numbers gives the table a row for every label."""
-    keys = _candidates(table, [labels], wanted, ())
-    return any(key.n_matched == len(labels) and key.evidence != _ROW_NUMBERS for key in keys)
+    keys = [k for k in keys if k.n_matched >= (0.8 if k.evidence == ANY_COLUMN else 0.5) * most]
+    rivals = [key for key in keys if rank(key) == min(map(rank, keys))]
+    best = keys[0] if keys[0].name is None and rivals[0].evidence == ANY_COLUMN else rivals[0]
+    if all(np.array_equal(key.nodes, rivals[0].nodes) for key in rivals):
+        # A column that only repeats the index may be data, and stays in the table.
+        return best if np.array_equal(best.nodes, rivals[0].nodes) else rivals[0]
+    columns = [key.name for key in rivals if key.name is not None]
+    or_index = " or the index, if you give it a name" * (len(columns) < len(rivals))
+    cause = f"the labels could be in {quote_some(columns)}{or_index}, and they disagree."
+    raise table.error(cause, *[Advice(key=name) for name in columns])
 
 
 def _candidates(
-    table: Table, names: Sequence[pd.Index], wanted: Hashable, end_names: Sequence[object]
-) -> Iterator[Key]:
-    def key(name: Hashable, values: pd.Index, evidence: int) -> Key:
-        # Only labels count for row numbers, because they would match any file's serial numbers.
-        tried = [
-            _nodes_of(values, each) for each in names[: 1 if evidence == _ROW_NUMBERS else None]
-        ]
-        return Key(name, values, next((n for n in tried if (n >= 0).any()), tried[0]), evidence)
-
+    table: Table, labels: pd.Index, wanted: Hashable, end_names: Sequence[object]
+) -> Iterator[tuple[Hashable, pd.Index, int]]:
+    """The index and the columns that could hold labels, each with its evidence."""
     if wanted is not None:
         name = table.column(wanted, "key")
-        yield key(name, table.labels(table.frame[name]), _CHOSEN_INDEX)
+        yield name, table.labels(table.frame[name]), CHOSEN
         return
-    index, labels = table.index, names[0]
-    if not table.from_text:
-        is_copied = index.is_(labels) or (index.equals(labels) and not counts_up(index))
-        is_chosen = is_copied or index.name is not None or index.dtype.kind not in "iu"
-        is_counted = (
-            not is_chosen and len(index) and index.min() == 0 == index.max() - len(index) + 1
-        )
-        found = key(None, label_index(index), (_ANY_COLUMN, _CHOSEN_INDEX)[is_chosen])
-        if is_counted:
-            found = found._replace(evidence=_ROW_NUMBERS)
-        # Row numbers are labels only for nodes that count from 0 and all have a row.
-        is_whole = found.n_matched == min(len(index), len(labels)) and labels.name is None
-        if is_whole or not is_counted:
-            yield found
-        if found.n_matched and (is_chosen or table.frame.shape[1] == 1):
-            return
-    end_words = [{*words_of(name)} for name in end_names]
+    index, n_fewer = table.index, min(len(table.index), len(labels))
+    is_copied = index.is_(labels) or (index.equals(labels) and not counts_up(index))
+    if is_copied or index.name is not None or index.dtype.kind not in "iu":
+        yield None, label_index(index), CHOSEN
+    elif not numbers_rows(index) or index.min():
+        yield None, index, ANY_COLUMN
+    elif not table.from_text and labels.name is None and labels.isin(index).sum() == n_fewer:
+        yield None, index, ROW_NUMBERS  # the nodes do not count from 1, and one side matches whole
     for name, column in table.frame.items():
-        if column.dtype.kind not in "iufO" or holds_fractions(column) != holds_fractions(
-            labels.to_series()
-        ):
+        is_plain = column.dtype.kind in "iufO" and all(map(pd.api.types.is_hashable, column[:20]))
+        if not is_plain or (holds_fractions(column) and not holds_fractions(labels.to_series())):
             continue
-        if not all(map(pd.api.types.is_hashable, column.head(20))):
+        if column.nunique() < _MOSTLY_DISTINCT * column.count() and words_of(name) != ("id",):
             continue
-        words = {*words_of(name)}
-        is_end = bool(words - {"id"}) and any(words <= each for each in end_words)
-        if column.nunique() >= _MOSTLY_DISTINCT * column.count() or KEY_NAMES.fullmatch(
-            plain_name(name)
-        ):
-            values = table.labels(column)
-            evidence = (
-                _NAMED_AS_ID
-                if is_id_name(name) or KEY_NAMES.fullmatch(plain_name(name))
-                else _ANY_COLUMN
-            )
-            if holds_row_numbers(values.to_series(name=name)):
-                evidence = _ROW_NUMBERS
-            yield key(name, values, _NAMED_AS_ENDS if is_end else evidence)
+        values, words = table.labels(column), {*words_of(name)}
+        if words - {"id"} and any(words <= {*words_of(end)} for end in end_names):
+            yield name, values, NAMED_AS_ENDS
+        elif holds_row_numbers(values.to_series(name=name)):
+            yield name, values, ROW_NUMBERS
+        elif is_id_name(name) or table.frame.shape[1] > 1 or not index.isin(labels).all():
+            yield name, values, NAMED_AS_ID if is_id_name(name) else ANY_COLUMN
 
 
 def _nodes_of(values: pd.Index, labels: pd.Index) -> np.ndarray:
     """The position of each value among the labels, where one side may hold the other as text."""
     nodes = locate(labels, values)
-    if (nodes >= 0).all() or (labels.dtype.kind in "iuf" and values.dtype.kind in "iuf"):
+    if (nodes >= 0).all() or {labels.dtype.kind, values.dtype.kind} <= set("iuf"):
         return nodes
-    texts = pd.Index(map(_as_text, labels), dtype=object)
-    if not texts.is_unique:
-        return nodes
-    return np.where(
-        nodes < 0, texts.get_indexer(pd.Index(map(_as_text, values), dtype=object)), nodes
-    )
+    known, given = (pd.Index(map(_as_text, each), dtype=object) for each in (labels, values))
+    by_text = known.get_indexer(given) if known.is_unique else nodes
+    return np.where((nodes < 0) & values.notna(), by_text, nodes)
 
 
 def _as_text(label: object) -> str:
-    if pd.isna(label) is True:
-        return "\0"
     text = tidy(str(label))
     return text if (number := parse_integer(text)) is None else str(number)

@@ -68,13 +68,10 @@ def near_duplicates(labels: pd.Index) -> list[list[str]]:
     """Groups of labels that differ only in case, spaces or a final full stop."""
     if labels.dtype.kind != "O":
         return []
-    texts = np.array([label for label in labels.tolist() if isinstance(label, str)], dtype=object)
-    loose = pd.Index([text.casefold().replace(" ", "").rstrip(".,;") for text in texts], object)
+    texts = pd.Series([label for label in labels.tolist() if isinstance(label, str)], dtype=object)
+    loose = texts.map(lambda text: text.casefold().replace(" ", "").rstrip(".,;"))
     repeated = loose.duplicated(keep=False)
-    groups: dict[str, list[str]] = {}
-    for key, text in zip(loose[repeated], texts[repeated], strict=True):
-        groups.setdefault(key, []).append(text)
-    return list(groups.values())
+    return texts[repeated].groupby(loose[repeated], sort=False).agg(list).tolist()
 
 
 def require_distinct(labels: pd.Index, owner: str) -> None:

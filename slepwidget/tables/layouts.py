@@ -75,8 +75,6 @@ def _matrix_in(table: Table, options: Options) -> Grid | None:
 
 def _is_plainly_a_matrix(grid: Grid) -> bool:
     """Whether a small square of numbers cannot well be a list of edges."""
-    if any(holds_fractions(column) for _, column in grid.cells.iloc[:, :2].items()):
-        return True
-    if len(grid.cells) > _WIDEST_LIST:
-        return grid.is_adjacency or grid.is_symmetric
-    return grid.is_adjacency and grid.table.headings is not None
+    has_fractions = any(holds_fractions(column) for _, column in grid.cells.iloc[:, :2].items())
+    is_telling = len(grid.cells) > _WIDEST_LIST or grid.table.headings is not None
+    return has_fractions or (is_telling and grid.is_adjacency)

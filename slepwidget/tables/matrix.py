@@ -65,15 +65,15 @@ class Grid:
 
     @property
     def is_adjacency(self) -> bool:
-        """Whether the cells are square, with an empty diagonal or the same value throughout it."""
+        """Whether the cells are square, and have an empty diagonal or are symmetric."""
         if not self.is_square:
             return False
         diagonal = np.nan_to_num(self.values.diagonal(), posinf=0)
-        return not diagonal.any() or (self.is_symmetric and np.ptp(diagonal) == 0)
-
-    @property
-    def is_symmetric(self) -> bool:
-        return self.is_square and not (np.abs(self.values - self.values.T) > 1e-6).any()
+        # A few edges can be symmetric by chance, but then hardly have one value on the diagonal.
+        is_even = len(diagonal) > 3 or np.ptp(diagonal) == 0
+        return not diagonal.any() or (
+            is_even and not (abs(self.values - self.values.T) > 1e-6).any()
+        )
 
 
 def _starts_with_names(table: Table) -> bool:
@@ -112,7 +112,11 @@ def matrix(grid: Grid, options: Options) -> Edges:
     if np.isnan(grid.values[:, -1:]).any():
         table.require_cells(table.frame.shape[1])
     if not (grid.is_square or options.two_mode):
-        raise not_square(grid)
+        raise table.error(
+            f"it has {height:,} rows and {width:,} columns of values, and an adjacency matrix is "
+            "square. It may be cut off. For points or questionnaire answers, see sw.build.",
+            *_other_readings(grid),
+        )
     for names, side in ((grid.rows, "first column"), (grid.columns, "header")):
         if names is not None:
             require_distinct(names, f"The matrix's {side}")
@@ -121,24 +125,25 @@ def matrix(grid: Grid, options: Options) -> Edges:
     _refuse_totals(grid.values, rows, columns)
     if options.two_mode:
         return matrix_edges(grid.values, True, rows, columns)
-    order = _column_order(rows, columns)
-    if order is not None:
-        values, labels = grid.values[:, order], rows
+    values, labels = grid.values, rows
+    is_numeric = rows.dtype.kind == columns.dtype.kind == "i"
+    if grid.rows is None and not only_counts(columns, first=(0,)):
+        # pandas reads a header of numbers as text.
+        labels = identifiers(map(str, columns)) if only_counts(columns) else columns
     elif grid.rows is None or grid.columns is None:
-        values, labels = grid.values, rows if grid.columns is None else columns
-    elif only_counts(columns) and (rows.dtype.kind != "i" or columns.dtype.kind != "i"):
-        values, labels = grid.values, rows
-    elif (
-        only_counts(rows) and columns.dtype.kind != "i" and (grid.is_adjacency or grid.is_symmetric)
-    ):
-        values, labels = grid.values, columns
-    else:
-        raise _names_differ(grid, rows, columns)
-    if grid.rows is None and grid.columns is not None:
-        values, labels = grid.values, columns  # without row names, the rows follow the header
-        if only_counts(columns):
-            labels = identifiers(map(str, columns))  # pandas reads a header of numbers as text
-            labels = rows if labels.equals(rows) else labels
+        labels = rows
+    elif (order := _column_order(rows, columns)) is not None:
+        values = values[:, order]
+    elif only_counts(rows) and not only_counts(columns) and not is_numeric and grid.is_adjacency:
+        labels = columns
+    elif is_numeric or not only_counts(columns):
+        row = int(np.argmax(~rows.isin(columns)))
+        raise table.error(
+            f"the row and column names differ: there is a row {quote(rows[row])} with no column, "
+            f"and a column {quote(columns[~columns.isin(rows)][0])} with no row. Name both alike.",
+            *_other_readings(grid),
+            row=row,
+        )
     return replace(matrix_edges(values), labels=labels, numbered=only_counts(labels))
 
 
@@ -152,40 +157,16 @@ def _column_order(rows: pd.Index, columns: pd.Index) -> np.ndarray | None:
     return order if (order >= 0).all() and len(set(order)) == len(order) else None
 
 
-def _names_differ(grid: Grid, rows: pd.Index, columns: pd.Index) -> InputError:
-    row = int(np.argmax(~rows.isin(columns)))
-    return grid.table.error(
-        f"the row and column names differ: there is a row {quote(rows[row])} with no column, and "
-        f"a column {quote(columns[~columns.isin(rows)][0])} with no row. Give both the same names.",
-        *([] if grid.is_mirrored else _other_readings(grid)),
-        row=row,
-    )
-
-
-def not_square(grid: Grid) -> InputError:
-    height, width = grid.cells.shape
-    return grid.table.error(
-        f"it has {height:,} rows and {width:,} columns of values, and an adjacency matrix is "
-        "square. It may be cut off. For points or questionnaire answers, see sw.build.",
-        *([] if grid.is_mirrored else _other_readings(grid)),
-    )
-
-
 def _other_readings(grid: Grid) -> list[Advice]:
-    if grid.is_binary:
-        return [TWO_MODE]
-    neighbors = [NEIGHBORS] if could_list_neighbors(grid.table.frame) else []
-    return [*neighbors, EDGE_LIST, TWO_MODE]
-
-
-def is_total(name: object) -> bool:
-    return isinstance(name, str) and bool(_TOTALS.fullmatch(plain_name(name)))
+    if grid.is_mirrored or grid.is_binary:
+        return [] if grid.is_mirrored else [TWO_MODE]
+    return [*[NEIGHBORS] * could_list_neighbors(grid.table.frame), EDGE_LIST, TWO_MODE]
 
 
 def _refuse_totals(values: np.ndarray, rows: pd.Index, columns: pd.Index) -> None:
     """A pivot table's margins would pass for a node that is tied to all the others."""
     for names, cells in ((rows, values), (columns, values.T)):
-        if len(names) > 2 and is_total(names[-1]):
+        if len(names) > 2 and _TOTALS.fullmatch(plain_name(names[-1])):
             cells = np.nan_to_num(cells[:, :-1])
             if np.allclose(cells[-1], cells[:-1].sum(axis=0), rtol=0.01, atol=0):
                 raise InputError(

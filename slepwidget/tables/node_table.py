@@ -1,143 +1,127 @@
 """A table of nodes, joined to a graph's nodes by label, or by order where they have no labels."""
 
+import re
 from collections.abc import Hashable, Sequence
 
 import numpy as np
 import pandas as pd
 
 from slepwidget.errors import Advice
-from slepwidget.tables.attributes import standardized, with_display_names
+from slepwidget.tables.attributes import is_position_name, standardized, with_display_names
 from slepwidget.tables.cells import holds_fractions, typed
-from slepwidget.tables.keys import KEY_NAMES, find_key, matches_all
+from slepwidget.tables.keys import ROW_NUMBERS, find_key
 from slepwidget.tables.labels import has_row_numbers, label_index, require_same_start, take
-from slepwidget.tables.matrix import is_total
 from slepwidget.tables.options import Options
 from slepwidget.tables.roles import holds_row_numbers, is_id_name, numbers_rows, plain_name
 from slepwidget.tables.table import Table
-from slepwidget.wording import count, quote
+from slepwidget.wording import count, quote, quote_some
 
-_POSITIONS = {"x", "y", "z", "lat", "lon", "lng", "long", "latitude", "longitude"}
+KEY_NAMES = re.compile(r"(node|vertex)?ids?|nodes?|vertex")
 
 
-def joined(
-    table: Table, nodes: pd.DataFrame, options: Options, end_names: Sequence[object] = ()
+def node_columns(
+    table: Table, nodes: pd.DataFrame, options: Options, numbered: bool, end_names: Sequence[object]
 ) -> pd.DataFrame:
-    """The table's columns with one row for each of `nodes`. Its notes record the join."""
+    """The table with a row for each of `nodes`. If they are only `numbered`, it may label them."""
     labels = nodes.index
     _drop_totals(table, labels)
+    if numbered and has_row_numbers(labels):
+        return _in_order(table, options, len(labels))
     # A graph's file may know each node by a number and by a name, and the table may use either.
     others = [label_index(nodes[name]) for name in ("id", "label") if name in nodes]
     key = find_key(table, [labels, *(o for o in others if o.is_unique)], options.key, end_names)
-    _require_distinct(table, key.values, key.name, may_lack=True)
+    is_whole = key is not None and key.n_matched == len(labels) and key.evidence != ROW_NUMBERS
+    if numbered and len(table.frame) == len(labels) and not is_whole:
+        own = labelled(table, options).index
+        if numbers_rows(own) or not own.isin(labels).any():
+            return _in_order(table, options, len(labels))
+    if key is None:
+        raise table.error(
+            f"it does not match the nodes, whose labels are {quote_some(labels)}. Give it a column "
+            "of those or, for a DataFrame in node order, use .set_axis(labels)."
+        )
+    _require_distinct(table, key.name, key.values, key.values.duplicated() & key.values.notna())
     require_same_start(labels, key.values, "The node table")
-    if key.name is not None:
-        table.notes.append(f"Joined the node table by its column {quote(key.name)}.")
     rows = np.full(len(labels), -1)
     rows[key.nodes[key.nodes >= 0]] = np.flatnonzero(key.nodes >= 0)
-    if lacking := int((rows < 0).sum()):
+    if key.name is not None:
+        table.notes.append(f"Joined the node table by its column {quote(key.name)}.")
+    if lacking := len(labels) - key.n_matched:
         table.notes.append(f"The node table has no row for {count(lacking, 'node')}.")
-    if extra := len(key.nodes) - len(labels) + lacking:
+    if extra := len(key.nodes) - key.n_matched:
         table.notes.append(
             f"Left out {count(extra, 'row')} of the node table that matched no node."
         )
-    columns = _columns(table, key.name, key.values)
+    columns = _without_key(table, key.name, key.values)
     taken = {name: take(column, rows) for name, column in columns.items()}
     return pd.DataFrame(taken, pd.RangeIndex(len(labels)), columns.columns).set_axis(labels)
 
 
-def in_order(table: Table, options: Options, size: int | None = None) -> pd.DataFrame:
-    """The table indexed by its own labels, for the `size` rows of a matrix that has none."""
-    _drop_totals(table, pd.Index([]))
-    if size is not None and len(table.frame) != size:
+def _in_order(table: Table, options: Options, size: int) -> pd.DataFrame:
+    if len(table.frame) != size:
         raise table.error(
             f"the matrix has {count(size, 'row')} and no labels of its own, so the node table "
             f"must have {count(size, 'row')} in the same order. It has {len(table.frame):,}."
         )
-    key, labels = _own_labels(table, options)
-    _require_distinct(table, labels, key)
-    columns = _columns(table, key, labels).set_axis(labels.rename(key if size is None else None))
-    if size is None:
-        return columns
-    is_unordered = numbers_rows(labels) and not labels.is_monotonic_increasing
+    nodes = labelled(table, options)
+    key = "" if nodes.index.name is None else f" {quote(nodes.index.name)}"
+    is_unordered = numbers_rows(nodes.index) and not nodes.index.is_monotonic_increasing
     if table.from_text and is_unordered and options.node_order is None:
         raise table.error(
-            f"its {quote(key)} runs from {labels.min()} to {labels.max():,} out of order, and "
-            "the matrix has no labels.",
+            f"its{key} numbers the rows out of order, and the matrix has no labels.",
             Advice("if the matrix follows those numbers", node_order="ids"),
             Advice("if it follows the table's rows", node_order="rows"),
         )
-    is_sorted = options.node_order == "ids"
+    order = "rising order" if options.node_order == "ids" else "order"
     table.notes.append(
-        f"The matrix has no labels, so its rows took the node table's"
-        f"{'' if key is None else f' {quote(key)}'}, in {'rising ' * is_sorted}order."
+        f"The matrix has no labels, so its rows took the node table's{key}, in {order}."
     )
-    return columns.sort_index() if is_sorted else columns
+    return nodes.sort_index() if options.node_order == "ids" else nodes
 
 
-def follows_order(table: Table, labels: pd.Index, options: Options) -> bool:
-    """Whether a table gives its labels to nodes that are only numbered, or joins by the numbers."""
-    if has_row_numbers(labels):
-        return True
-    _drop_totals(table, labels)
-    if len(table.frame) != len(labels) or matches_all(table, labels, options.key):
-        return False
-    _, own = _own_labels(table, options)
-    return numbers_rows(own) or not own.isin(labels).any()
-
-
-def _own_labels(table: Table, options: Options) -> tuple[Hashable, pd.Index]:
+def labelled(table: Table, options: Options) -> pd.DataFrame:
+    """The table indexed by its own labels, where there are no others to match."""
     key = _own_key(table) if options.key is None else table.column(options.key, "key")
-    return key, label_index(table.index) if key is None else table.labels(table.frame[key])
+    labels = label_index(table.index) if key is None else table.labels(table.frame[key])
+    _require_distinct(table, key, labels, labels.duplicated() | labels.isna())
+    return _without_key(table, key, labels).set_axis(labels.rename(key))
 
 
 def _own_key(table: Table) -> Hashable:
-    """The column that labels a table's rows, judged with no labels to match."""
-    frame = table.frame
     if table.index.name is not None or table.index.dtype.kind not in "iu":
         return None
-    usual = [name for name in frame.columns if KEY_NAMES.fullmatch(plain_name(name))]
+    frame, names = table.frame, list(table.frame.columns)
+    usual = [name for name in names if KEY_NAMES.fullmatch(plain_name(name))]
     if usual or not table.from_text:
         return next(iter(usual), None)
-    # The row numbers that R and pandas add come after the column beside them.
-    is_counted = holds_row_numbers(table.labels(frame.iloc[:, 0]).to_series(name=frame.columns[0]))
-    names = [
-        *filter(is_id_name, frame.columns),
-        *frame.columns[1 : 1 + is_counted],
-        frame.columns[0],
-    ]
-    fitting = (n for n in names if frame[n].is_unique and not holds_fractions(frame[n]))
-    return next((name for name in fitting if plain_name(name) not in _POSITIONS), None)
+    # The row numbers that R and pandas add give way to the column beside them.
+    is_counted = holds_row_numbers(table.labels(frame[names[0]]).to_series(name=names[0]))
+    names = [*filter(is_id_name, names), *names[1 : 1 + is_counted], names[0]]
+    fitting = (name for name in names if frame[name].is_unique and not holds_fractions(frame[name]))
+    return next((name for name in fitting if not is_position_name(name)), None)
 
 
 def _drop_totals(table: Table, labels: pd.Index) -> None:
-    last = len(table.frame) - 1
-    words = [
-        cell for cell in table.frame.iloc[last:, :3].to_numpy().ravel() if isinstance(cell, str)
-    ]
-    if last > 0 and words and is_total(words[0]) and words[0] not in labels:
-        column = table.frame.iloc[:, :3].eq(words[0]).sum().max()
-        if column == 1 and plain_name(words[0]) != "all":
-            table.notes.append(f"Left out the totals in {table.place(last)} of the node table.")
+    for _, column in table.frame.iloc[:, :3].select_dtypes(exclude="number").items():
+        totals = np.flatnonzero(column.astype(str).str.fullmatch(r"(?i)sum|(grand )?totals?:?"))
+        if totals.tolist() == [len(column) - 1] and column.iloc[-1] not in labels:
+            table.notes.append(
+                f"Left out the totals in {table.place(totals[0])} of the node table."
+            )
             table.frame, table.index = table.frame.iloc[:-1], table.index[:-1]
+            return
 
 
-def _require_distinct(
-    table: Table, labels: pd.Index, key: Hashable, may_lack: bool = False
-) -> None:
-    missing = labels.isna()
-    faulty = np.where(missing, not may_lack, labels.duplicated())
-    if faulty.any():
-        row = int(faulty.argmax())
-        fault = "there is no label" if missing[row] else f"{quote(labels[row])} comes twice"
+def _require_distinct(table: Table, key: Hashable, labels: pd.Index, faulty: np.ndarray) -> None:
+    for row in np.flatnonzero(faulty)[:1]:
+        fault = "there is no label" if labels.isna()[row] else f"{quote(labels[row])} comes twice"
         where = "the index" if key is None else f"the column {quote(key)}"
-        raise table.error(
-            f"{fault} in {where}. Give each node one row and one label.",
-            row=None if key is None else row,
-        )
+        cause = f"{fault} in {where}. Give each node one row and one label."
+        raise table.error(cause, row=None if key is None else row)
 
 
-def _columns(table: Table, key: Hashable, labels: pd.Index) -> pd.DataFrame:
-    """The table without its key. A file's columns get their types and their standard names."""
+def _without_key(table: Table, key: Hashable, labels: pd.Index) -> pd.DataFrame:
+    """The table's other columns. Those of a file get their types and their standard names."""
     frame = table.frame if key is None else table.frame.drop(columns=[key])
     if not table.from_text:
         return frame.copy()

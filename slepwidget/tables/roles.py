@@ -9,7 +9,7 @@ Role = Literal["identifier", "date", "time", "distance"]
 
 _ID_WORDS = {"id", "ids", "uuid", "guid", "suid", "identifier"}
 _IDENTIFIER = re.compile(
-    r"participant|subject|respondent|node|vertex|(participant|subject|respondent|node|vertex|edge"
+    r"participant|subject|respondent|nodes?|vertex|(participant|subject|respondent|node|vertex|edge"
     r"|person|patient|user|record|sample|case|student|pupil|employee|customer|cell|row|item|movie)"
     r"(id|no|nr|number)|[ps]id|(networkx|nxmultiedge)?key"
 )

@@ -3,7 +3,6 @@
 import csv
 import re
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import replace
 from itertools import islice
 from typing import NamedTuple
 
@@ -29,7 +28,7 @@ class Row(NamedTuple):
 class Rows:
     """`head` holds the first rows below any title, without the `margin` of empty columns.
 
-    `is_heading` knows a sure header. `unit` is "line", or "row" for the text of a sheet.
+    `is_heading` knows a sure header.
     """
 
     def __init__(
@@ -38,13 +37,14 @@ class Rows:
         name: str,
         options: Options,
         is_heading: Callable[[list[str]], bool],
-        unit: str = "line",
+        is_sheet: bool = False,
     ) -> None:
-        if declared := re.match(r'"?sep=(.)"?[,;\t ]*(?=\n)', text):  # a hint for Excel
-            text, options = text[declared.end() :], replace(options, sep=options.sep or declared[1])
-        self.name, self.options, self.is_heading, self.unit = name, options, is_heading, unit
-        text = quote_tuples(text)
-        self.sep = options.sep or find_separator(sample_lines(text) or [""], is_heading)
+        self.name, self.options, self.is_heading = name, options, is_heading
+        self.unit = "row" if is_sheet else "line"
+        declared = re.match(r'"?sep=(.)"?[,;\t ]*(?=\n)', text)  # a hint for Excel
+        text = quote_tuples(text[declared.end() :] if declared else text)
+        sep = "," if is_sheet else options.sep or (declared and declared[1])
+        self.sep = sep or find_separator(sample_lines(text) or [""], is_heading)
         self.text, self.comments = blank_comments(text, self.sep, options, is_heading, self.error)
         head = [Row(line, list(map(tidy, cells))) for line, cells in islice(self, SAMPLE_LINES)]
         head = [row for row in head if any(row.cells)]
@@ -55,7 +55,7 @@ class Rows:
         if titles and self.sep == BLANKS and self.line_text(head[titles - 1].line)[0] == '"':
             titles -= 1
         head = head[titles:]
-        self.notes = [f"Skipped the title above {unit} {head[0].line:,}."] if titles else []
+        self.notes = [f"Skipped the title above {self.unit} {head[0].line:,}."] if titles else []
         self.margin = min(next(i for i, cell in enumerate(row.cells) if cell) for row in head)
         self.head = [Row(line, cells[self.margin :]) for line, cells in head]
         self.sample = [trimmed(row.cells) for row in self.head]

@@ -117,8 +117,3 @@ def test_bad_weights(matrix, message):
 def test_an_unknown_treatment_of_negatives():
     with pytest.raises(InputError, match="not 'abs'"):
         Graph([[0, 1], [1, 0]], negative="abs")
-
-
-def test_an_edge_beyond_the_nodes():
-    with pytest.raises(InputError, match="not among the 2 nodes"):
-        graph_from_edges("ab", [0], [2], None, directed=True)

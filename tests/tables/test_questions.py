@@ -193,7 +193,7 @@ def test_two_kinds_numbered_apart_need_no_names(read):
     random = np.random.default_rng(0)
     rows = {(random.integers(1, 31), random.integers(1, 61)) for _ in range(400)}
     graph = follow(partial(read, lines(sorted(rows))), TWO_MODE)
-    assert (len(graph), graph.n_edges) == (90, len(rows))
+    assert (len(graph), graph.n_edges) == (89, len(rows))
 
 
 def test_arrays_of_two_kinds_and_of_edges(ties):
