@@ -58,3 +58,10 @@ for (const [name, format] of [
     plugins: [styleAsText],
   });
 }
+
+await build({
+  ...common,
+  entryPoints: ["src/presence.ts"],
+  outfile: "../slepwidget/static/presence.js",
+  format: "esm",
+});

@@ -59,7 +59,11 @@ def keep_stills(notebook: NotebookNode) -> None:
     for cell in code_cells(notebook):
         cell.outputs = [output for output in cell.outputs if not _is_passing(output)]
         for output in cell.outputs:
-            output.get("data", {}).pop(WIDGET_VIEW, None)
+            data = output.get("data", {})
+            data.pop(WIDGET_VIEW, None)
+            # A widget's picture is also there as HTML, which would double its size.
+            if "image/png" in data:
+                data.pop("text/html", None)
 
 
 def _is_passing(output: NotebookNode) -> bool:

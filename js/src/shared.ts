@@ -1,26 +1,27 @@
 // The values in shared.json, which slepwidget/scene/shared.py reads for Python.
 import shared from "../../slepwidget/scene/shared.json";
-import type { Criterion, Operator } from "./solver/types";
+import type { Criterion, Operator, VectorName } from "./solver/types";
 
-/** The view's settings before a user changes them. */
-interface Defaults {
-  operator: Operator;
-  criterion: Criterion;
-  color: null;
-  size: null;
-  label: null;
-  position: null;
-  axes: null;
-  turn: [number, boolean];
-  rotation: [number, number];
-  network_zoom: [number, number, number];
-  slepian_zoom: [number, number, number];
+/** The settings that slepwidget/scene/view.py declares. `Explorer` says what each means. */
+export interface ViewSettings {
+  color: string | null;
+  size: string | null;
+  label: string | null;
+  position: string[] | "layout" | null;
+  axes: [VectorName, VectorName] | null;
+  turn: [degrees: number, mirrored: boolean];
+  rotation: [yaw: number, pitch: number];
+  network_zoom: [factor: number, x: number, y: number];
+  slepian_zoom: [factor: number, x: number, y: number];
   edges: boolean;
   chance: boolean;
   tool: keyof typeof shared.tools;
 }
 
-export const DEFAULTS = shared.defaults as Defaults;
+export const DEFAULTS = shared.defaults as ViewSettings & {
+  operator: Operator;
+  criterion: Criterion;
+};
 export const OPERATOR_NAMES: Record<Operator, string> = shared.operators;
 export const CRITERION_NAMES: Record<Criterion, string> = shared.criteria;
 export const { tools: TOOL_NAMES, zoom: ZOOM, themes: THEME_COLORS } = shared;

@@ -1,116 +1,101 @@
 // The entry point in a notebook: connects an anywidget model to a session and its views.
 import type { AnyModel, AnyWidget } from "@anywidget/types";
 import { h } from "./controls/dom";
-import { Session, type State } from "./state/session";
-import { SETTING_NAMES, type Settings } from "./state/settings";
-import { Solving } from "./state/solving";
+import { Scheduler } from "./state/scheduler";
 import { mount } from "./views/app";
-import { decodePart, decodeSettings, type WirePart } from "./wire/decode";
-import { ModelKernel, type Reply } from "./wire/kernel";
+import { Connection } from "./wire/connection";
+import { kernelGone } from "./wire/host";
+import { GONE, notice, pictureHider, pictureSelector, whenAborted } from "./wire/presence";
 
-type Message =
-  | { type: "begin" }
-  | ({ type: "part" } & WirePart)
-  | ({ type: "reply" } & Reply)
-  | { type: "work"; work: State["work"] }
-  | { type: "refusal"; error: string };
+const WAITING = "Waiting for Python. If the kernel is not running, run the cell.";
+const WAITING_MS = 1500;
+const KEEP_VIEW = "To keep this view, use Copy as Python in the Export menu.";
+/** Each of these can end a gesture, run a cell, or take the focus to where cells are run. */
+const FLUSH_EVENTS = ["keydown", "keyup", "pointerdown", "pointerup", "click", "change", "blur"];
 
-/** Python sends the graph unasked, so that a busy kernel does not hold up the view. */
-const UNASKED_MS = 300;
-const STILL_MS = 1500;
-
-class Connection {
-  readonly session: Session;
-  private readonly kernel: ModelKernel;
-  private begun = false;
+/** One explorer and all its views. The worker lives for as long as any view does. */
+class Explorer {
+  private readonly connection: Connection;
+  private readonly gone: AbortSignal;
   private views = 0;
-  private running: { solving: Solving; stop: AbortController } | null = null;
+  private running: { scheduler: Scheduler; stop: AbortController } | null = null;
 
-  constructor(private readonly model: AnyModel) {
-    const read = (names: string[]) => {
-      return decodeSettings(Object.fromEntries(names.map((name) => [name, model.get(name)])));
-    };
-    this.kernel = new ModelKernel(model);
-    this.session = new Session(read(SETTING_NAMES) as Settings, this.kernel);
-    const changed = new Set<string>();
-    // Settings that Python changed together are taken together.
-    const follow = () => {
-      const names = [...changed];
-      changed.clear();
-      if (names.length) this.session.follow(read(names));
-    };
-    for (const name of SETTING_NAMES) {
-      model.on(`change:${name}`, () => {
-        if (this.kernel.reporting) return;
-        this.kernel.forget(name);
-        changed.add(name);
-        queueMicrotask(follow);
-      });
-    }
-    model.on("msg:custom", (message: Message, buffers: DataView[]) => this.hear(message, buffers));
+  constructor(
+    private readonly model: AnyModel,
+    closed: AbortSignal,
+  ) {
+    this.connection = new Connection(model);
+    this.gone = kernelGone(model, closed);
+    whenAborted(this.gone, closed, () => this.connection.disconnect());
   }
 
-  /** Show the explorer in an element. The worker lives for as long as any view does. */
+  /** Show the explorer in an element, until the signal aborts. */
   show(element: HTMLElement, signal: AbortSignal): void {
-    const { session } = this;
+    const { connection, model } = this;
+    const { session } = connection;
     this.views++;
-    if (!this.running) {
-      const stop = new AbortController();
-      this.running = { stop, solving: new Solving(session, stop.signal) };
-    }
-    const { solving, stop } = this.running;
-    const timers = [
-      // After a reload of the page, what Python sent is gone. And in a host without IPython, a
-      // large graph's basis waits to be asked for.
-      setTimeout(
-        () => session.basis || this.kernel.ask("parts", { begun: this.begun }),
-        UNASKED_MS,
-      ),
-      setTimeout(() => session.state.graph || this.showStill(element), STILL_MS),
-    ];
-    session.watch(["graph"], signal, () => {
-      if (session.state.graph && !element.querySelector(".slepwidget")) {
-        mount(element, session, solving, signal);
-      }
-    });
+    this.running ??= this.start();
+    const { scheduler } = this.running;
+
+    let mounted: AbortController | null = null;
+    const draw = () => {
+      mounted?.abort();
+      mounted = new AbortController();
+      const host = h("div");
+      const warning = this.gone.aborted ? [notice(`${GONE} ${KEEP_VIEW}`)] : [];
+      element.replaceChildren(pictureHider(model), ...warning, host);
+      mount(host, session, scheduler, mounted.signal);
+    };
+    const timer = setTimeout(() => {
+      // The last picture, where there is one, already says what to do.
+      if (!mounted && !document.querySelector(pictureSelector(model))) element.append(WAITING);
+    }, WAITING_MS);
+    session.watch(["graph"], signal, () => session.state.graph && !mounted && draw());
+    // Drawn again, it has the notice and lacks the controls that need Python.
+    this.gone.addEventListener("abort", () => mounted && draw(), { signal });
+    // A lost message leaves no trace if it was the only one.
+    element.addEventListener("pointerenter", () => connection.checkWhenIdle(), { signal });
+
     signal.addEventListener("abort", () => {
-      timers.forEach(clearTimeout);
+      clearTimeout(timer);
+      mounted?.abort();
       element.replaceChildren();
       if (--this.views > 0) return;
-      stop.abort();
+      this.running?.stop.abort();
       this.running = null;
+      connection.setDisplayed(false);
     });
   }
 
-  /** A notebook that is shown from its saved state has no kernel to answer. */
-  private showStill(element: HTMLElement): void {
-    const src = this.model.get("_still");
-    const alt = "A still picture of the explorer. Run the cell to bring it to life.";
-    element.replaceChildren(
-      src ? h("img", { src, alt, style: "max-width: 100%" }) : "Waiting for Python…",
-    );
-  }
-
-  private hear(message: Message, buffers: DataView[]): void {
-    if (message.type === "begin") this.begun = true;
-    else if (message.type === "part") this.session.receive(decodePart(message, buffers));
-    else if (message.type === "reply") this.kernel.settle(message, buffers);
-    else if (message.type === "work") this.session.set({ work: message.work });
-    else if (message.type === "refusal") this.session.fail(message.error);
+  private start(): { scheduler: Scheduler; stop: AbortController } {
+    const { connection } = this;
+    const stop = new AbortController();
+    // Before the event's handlers, which may run a cell, and after them, as they may make a change.
+    const flush = (event: Event) => {
+      if ((event as KeyboardEvent).repeat) return;
+      connection.flush();
+      setTimeout(() => connection.flush());
+    };
+    for (const type of FLUSH_EVENTS) {
+      window.addEventListener(type, flush, { capture: true, signal: stop.signal });
+    }
+    connection.setDisplayed(true);
+    return { stop, scheduler: new Scheduler(connection.session, stop.signal) };
   }
 }
 
 const widget: AnyWidget = () => {
-  let connection: Connection;
+  let explorer: Explorer;
   const closed = new AbortController();
   return {
     initialize({ model }) {
-      connection = new Connection(model);
+      explorer = new Explorer(model, closed.signal);
       return () => closed.abort();
     },
     render({ el }) {
       const removed = new AbortController();
-      connection.show(el, AbortSignal.any([removed.signal, closed.signal]));
+      whenAborted(closed.signal, removed.signal, () => removed.abort());
+      explorer.show(el, removed.signal);
       return () => removed.abort();
     },
   };

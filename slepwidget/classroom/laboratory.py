@@ -16,6 +16,7 @@ from slepwidget.classroom.settings import SETTING_NAMES, LabSettings
 from slepwidget.community import Partition
 from slepwidget.errors import InputError, SlepwidgetError
 from slepwidget.graph import Graph, GraphLike, as_graph
+from slepwidget.widget.presence import Presence
 
 
 @runtime_checkable
@@ -50,7 +51,9 @@ class Lab(widgets.VBox, LabSettings):
         self._refresh()
         header = widgets.Box([self._controls.tabs, self._board.scores]).add_class("lab-header")
         style = widgets.HTML(theme.style_sheet(), layout={"display": "none"})
-        self.children = [style, header, self._controls.bar, self._board.caption, self._board]
+        self._presence = Presence(self, "lab")
+        parts = [header, self._controls.bar, self._board.caption, self._board]
+        self.children = [style, self._presence, *parts]
         self.add_class("sw-lab")
         self.observe(self._on_change, SETTING_NAMES)
 
@@ -77,6 +80,9 @@ class Lab(widgets.VBox, LabSettings):
         for part in dict.fromkeys(parts):
             part.close()
 
+    def _ipython_display_(self) -> None:
+        self._presence.picture.display_with_widget()
+
     def _repr_mimebundle_(self, **kwargs: object) -> dict[str, object]:
         """The widget, and a still picture for wherever there is no kernel."""
         # Importing matplotlib's figures takes long, so it waits until a lab is displayed.
@@ -85,7 +91,8 @@ class Lab(widgets.VBox, LabSettings):
         texts = [self._board.scores.text, self._board.caption.text]
         png = still_png(self, self._results, self.partition, texts)
         picture = base64.b64encode(png).decode("ascii")
-        return super()._repr_mimebundle_(**kwargs) | {"image/png": picture}
+        view = {"application/vnd.jupyter.widget-view+json": self.get_view_spec()}
+        return view | {"image/png": picture, "text/plain": repr(self)}
 
     def __repr__(self) -> str:
         method = METHODS[self.partition.method]
@@ -97,6 +104,7 @@ class Lab(widgets.VBox, LabSettings):
             self._explorer.color = self.partition
 
     def _on_change(self, change: Bunch) -> None:
+        self._presence.changed()
         if change["name"] in ("k", "seed") and self.iteration:
             self.iteration = 0  # This change refreshes the panels.
         else:

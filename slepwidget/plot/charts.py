@@ -37,8 +37,12 @@ def draw_bars(ax: Axes, scene: Scene) -> None:
     slots = slot_count(leading_count(mu, shannon))
     shown = mu[:slots]
     colors = np.where(shown > CONCENTRATED, LIGHT.concentration[-1], LIGHT.neutral)
-    if scene.shade and scene.shade[0] == "s" and int(scene.shade[1:]) <= len(shown):
-        colors[int(scene.shade[1:]) - 1] = LIGHT.ink
+    if (
+        scene.color_vector
+        and scene.color_vector[0] == "s"
+        and int(scene.color_vector[1:]) <= len(shown)
+    ):
+        colors[int(scene.color_vector[1:]) - 1] = LIGHT.ink
     ranks, banded = np.arange(1, len(shown) + 1), scene.view.chance and np.ptp(weights) > 0
     ax.axhline(0.5, color=LIGHT.guide, lw=0.6, zorder=0)
     ax.bar(ranks, shown, 0.5 if banded else 0.78, color=colors.tolist(), lw=0, zorder=2)

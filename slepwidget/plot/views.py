@@ -26,7 +26,7 @@ def require_vectors(picture: Picture) -> None:
     """Refuse a colour or an axis that names no vector. The explorer shows zeros and says why."""
     scene = picture.scene
     axes = scene.view.axes if picture.is_slepian or picture.style.coloring.wheel else None
-    for name in filter(None, [scene.shade, *(axes or ())]):
+    for name in filter(None, [scene.color_vector, *(axes or ())]):
         number, bandwidth = int(name[1:]), scene.lens.bandwidth
         if number > len(scene.graph):
             raise InputError(

@@ -9,7 +9,7 @@ from slepwidget.checks import column_named
 from slepwidget.graph.card import sizes
 from slepwidget.scene import Scene, parts
 from slepwidget.scene.positions import position_choices
-from slepwidget.scene.wire import WIRE_NAMES, encode_setting
+from slepwidget.scene.wire import encode_settings, view_settings
 from slepwidget.spectral import Eigenbasis, Operator
 from slepwidget.wording import count
 
@@ -29,7 +29,7 @@ class PageData:
         return cls(scene, _included_columns(scene, columns), basis_sizes)
 
     def settings(self) -> dict[str, object]:
-        return {name: encode_setting(self.scene.view, name) for name in WIRE_NAMES}
+        return encode_settings(view_settings(self.scene.view))
 
     def parts(self) -> Iterator[parts.Part]:
         scene, table = self.scene, self.scene.table
@@ -81,4 +81,4 @@ def _needed_eigenvectors(scene: Scene) -> dict[Operator, int]:
 
 
 def _basis_size(basis: Eigenbasis, needed: int) -> int:
-    return max(parts.held_columns(basis), basis.round_up(min(needed, basis.size)))
+    return max(parts.browser_size(basis), basis.round_up(min(needed, basis.size)))

@@ -37,7 +37,8 @@ class NamedVector:
 class Frame:
     """The axes, the colour and the concentrations of one picture.
 
-    `fragile` says that the leading concentrations are nearly equal, so local modes are steadier.
+    `unstable_axes` says that the leading concentrations are nearly equal, so that a small change
+    can swap the axes.
     """
 
     bandwidth: int
@@ -45,11 +46,11 @@ class Frame:
     shannon_number: float
     x: NamedVector
     y: NamedVector
-    shade: NamedVector | None
-    fragile: bool
+    color_vector: NamedVector | None
+    unstable_axes: bool
 
     def __repr__(self) -> str:
-        return f"<Frame: W = {self.bandwidth}, x = {self.x}, y = {self.y}, shade = {self.shade}>"
+        return f"<Frame: W = {self.bandwidth}, x = {self.x}, y = {self.y}>"
 
 
 def is_vector_name(name: object) -> bool:
@@ -58,22 +59,22 @@ def is_vector_name(name: object) -> bool:
 
 
 def compute_frame(
-    slepians: Slepians, axes: Sequence[str] | None = None, shade: str | None = None
+    slepians: Slepians, axes: Sequence[str] | None = None, color_vector: str | None = None
 ) -> Frame:
     """The frame for two named axes and a vector to colour by. None takes the default view's.
 
     >>> import slepwidget as sw
     >>> slepians = sw.eigenbasis(sw.datasets.depression()).slepians(range(1, 9))
     >>> frame = compute_frame(slepians)
-    >>> frame.x.name, frame.y.name, frame.shade
+    >>> frame.x.name, frame.y.name, frame.color_vector
     ('s1', 's2', None)
     """
     if axes is not None and (isinstance(axes, str) or len(axes) != 2):
         raise InputError(f"The axes are two vectors, such as ('s1', 's2'). They were {axes!r}.")
     x, y, colour = _default_view(slepians)
     names = list(axes) if axes is not None else [f"s{x + 1}", f"s{y + 1}"]
-    if shade is not None:
-        names.append(shade)
+    if color_vector is not None:
+        names.append(color_vector)
     elif colour is not None:
         names.append(f"s{colour + 1}")
     vectors = _named_vectors(slepians, names)
@@ -83,8 +84,8 @@ def compute_frame(
         shannon_number=slepians.shannon_number,
         x=vectors[0],
         y=vectors[1],
-        shade=vectors[2] if len(vectors) > 2 else None,
-        fragile=_is_fragile(slepians, y),
+        color_vector=vectors[2] if len(vectors) > 2 else None,
+        unstable_axes=_has_unstable_axes(slepians, y),
     )
 
 
@@ -115,7 +116,7 @@ def _visible_columns(slepians: Slepians) -> list[int]:
     return visible or list(range(slepians.bandwidth))
 
 
-def _is_fragile(slepians: Slepians, last_axis: int) -> bool:
+def _has_unstable_axes(slepians: Slepians, last_axis: int) -> bool:
     """Whether a small change of the selection could swap an axis with the next vector."""
     mu, weights = slepians.concentrations[last_axis : last_axis + 2], slepians.weights
     if slepians.criterion != "concentration" or len(mu) < 2:

@@ -1,7 +1,7 @@
 """The columns that a view can show: the graph's own, and those added to the explorer."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import pandas as pd
@@ -13,18 +13,33 @@ from slepwidget.graph import Graph
 from slepwidget.graph.values import align
 from slepwidget.scene.columns import is_numeric
 from slepwidget.scene.frame import is_vector_name
-from slepwidget.scene.positions import position_table
+from slepwidget.scene.positions import GIVEN_PREFIX, position_table
 from slepwidget.wording import quote
+
+# A Series or dict by label, values in node order, or a Partition.
+NodeValues = Partition | Iterable[object]
 
 _BUILT_IN = {"color": ("angle", "selection"), "size": ("degree", "radius", "equal"), "label": ()}
 
 
 @dataclass(frozen=True, eq=False)
 class AddedColumn:
-    """A column in node order, and the Python that makes it again if that is known."""
+    """A column in node order.
+
+    Attributes:
+        recipe: The Python that makes it again, if that is known.
+        from_setting: It came as the value of a setting such as `color`, not by `add_column`.
+    """
 
     values: pd.Series
     recipe: str | None = None
+    from_setting: bool = False
+
+
+class ColumnName(str):
+    """The name of an added column, with its values, so that another explorer can be set to it."""
+
+    column: AddedColumn
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,7 +61,9 @@ class NodeTable:
         columns |= {name: column.values.array for name, column in self.added.items()}
         return pd.DataFrame(columns, index=nodes.index, copy=False)
 
-    def with_column(self, name: str, values: object, recipe: str | None = None) -> "NodeTable":
+    def with_column(
+        self, name: str, values: object, recipe: str | None = None, from_setting: bool = False
+    ) -> "NodeTable":
         """With one more column. A fuzzy partition also adds a column for each membership."""
         if not isinstance(name, str) or not name:
             raise InputError(f"A column's name is some text. It was {quote(name)}.")
@@ -59,7 +76,7 @@ class NodeTable:
                     part = recipe and f"{recipe}.memberships[{group}].rename({title!r})"
                     added[title] = AddedColumn(self._aligned(memberships[group], name), part)
             values = values.labels.astype("category")
-        added[name] = AddedColumn(self._aligned(values, name), recipe)
+        added[name] = AddedColumn(self._aligned(values, name), recipe, from_setting)
         return NodeTable(self.graph, added)
 
     def with_style(
@@ -73,7 +90,7 @@ class NodeTable:
         elif pd.api.types.is_list_like(value) and not self._names_a_column(value):
             table, name = self._with_values(role, value, getattr(value, "name", None))
         else:
-            table, name = self, str(value)
+            table, name = self._with_attached([value]), str(value)
         if name not in table.frame and _is_built_in(role, name):
             return table, name
         column_named(name, table.frame.columns, role, _other_choices(role))
@@ -88,12 +105,32 @@ class NodeTable:
         if value is None or isinstance(value, str):
             return self, value
         if isinstance(value, tuple | list) and all(pd.api.types.is_scalar(v) for v in value):
-            return self, tuple(map(str, value))
-        points = position_table(self.frame.index, value)
-        if "x" in points:
-            points = points.add_prefix(f"{role} ")
-        added = {str(name): AddedColumn(values) for name, values in points.items()}
+            return self._with_attached(value), tuple(map(str, value))
+        # With a prefix, they leave the graph's own position columns as they are.
+        points = position_table(self.frame.index, value).add_prefix(GIVEN_PREFIX)
+        added = {str(name): AddedColumn(values, None, True) for name, values in points.items()}
         return NodeTable(self.graph, {**self.added, **added}), tuple(added)
+
+    def attach_values(self, names: object) -> object:
+        """A setting's value, with each name of an added column made a `ColumnName`."""
+        if isinstance(names, tuple):
+            return tuple(map(self.attach_values, names))
+        if not isinstance(names, str) or names not in self.added:
+            return names
+        name = ColumnName(names)
+        name.column = self.added[names]
+        return name
+
+    def _with_attached(self, names: Iterable[object]) -> "NodeTable":
+        """With the columns that the names bring. They replace only those from a setting."""
+        brought = {}
+        for name in names:
+            if not isinstance(name, ColumnName) or (own := self.added.get(name)) is name.column:
+                continue
+            if name not in self.frame or (own and own.from_setting):
+                values = self._aligned(name.column.values, name)
+                brought[str(name)] = replace(name.column, values=values, from_setting=True)
+        return NodeTable(self.graph, {**self.added, **brought}) if brought else self
 
     def _names_a_column(self, value: object) -> bool:
         return isinstance(value, tuple) and str(value) in self.frame
@@ -102,14 +139,17 @@ class NodeTable:
         self, role: str, values: object, title: object, recipe: str | None = None
     ) -> tuple["NodeTable", str]:
         name = title if isinstance(title, str) and title else role
-        if name in self.frame:
+        if name not in self.frame and any(_is_built_in(other, name) for other in _BUILT_IN):
+            # A column named "s1" would hide the vector of that name from then on.
+            name = f"{name} ({role})"
+        elif name in self.frame:
             partition = isinstance(values, Partition)
             if not partition and self.frame[name].equals(self._aligned(values, role)):
                 return self, name
             # Values worked out from a column inherit its name, and must not take its place.
             if name not in self.added or not (partition or name == role):
                 name = f"{name} ({role})"
-        return self.with_column(name, values, recipe), name
+        return self.with_column(name, values, recipe, from_setting=True), name
 
     def _aligned(self, values: object, what: str) -> pd.Series:
         return align(self.frame.index, values, what).copy()

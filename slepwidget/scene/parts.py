@@ -1,7 +1,6 @@
-"""The parts of a scene that travel to the browser, as js/src/wire/parts.ts describes them."""
+"""The parts of a scene that are sent to the browser, as js/src/wire/parts.ts describes them."""
 
 from collections.abc import Iterable
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -17,7 +16,7 @@ from slepwidget.spectral import Eigenbasis
 from slepwidget.spectral.advice import LIGHT_WEIGHTS, UNCONCENTRATED, past_positive
 from slepwidget.spectral.bandwidth import auto_limit, positive_count
 
-Part = dict[str, Any]
+Part = dict[str, object]
 
 # Rounding to float32 splits the ties of symmetric graphs, so it is kept for large bases.
 _FLOAT64_BYTES = 16e6
@@ -98,40 +97,43 @@ def catalog_part(
 
 def column_part(table: NodeTable, name: str) -> Part:
     values, added = table.frame[name], table.added.get(name)
-    held = values.cat.categories if isinstance(values.dtype, pd.CategoricalDtype) else values
+    distinct = values.cat.categories if isinstance(values.dtype, pd.CategoricalDtype) else values
     own_text = (
-        not added and name in table.graph.nodes and pd.api.types.infer_dtype(held) == "string"
+        not added and name in table.graph.nodes and pd.api.types.infer_dtype(distinct) == "string"
     )
     origin = {"comparable": own_text, "added": bool(added), "recipe": added and added.recipe}
     return {"kind": "column", "body": {"name": name, **vars(read_column(values)), **origin}}
 
 
-def held_columns(basis: Eigenbasis) -> int:
-    """How many leading columns fit the browser's budget without cutting a tie."""
+def browser_size(basis: Eigenbasis) -> int:
+    """How many eigenvectors the browser gets: those that fit its memory, in whole ties."""
     fitting = basis.tie_ends[basis.tie_ends * 4 * len(basis.graph) <= BROWSER_BYTES]
     return int(fitting.max(initial=0))
 
 
-def reach_part(basis: Eigenbasis) -> Part:
+def bandwidths_part(basis: Eigenbasis) -> Part:
     """The bandwidths of a basis, so that the knob has its range before the vectors arrive."""
-    return {"kind": "reach", "body": {"operator": basis.operator, "ends": basis.tie_ends.tolist()}}
+    return {
+        "kind": "bandwidths",
+        "body": {"operator": basis.operator, "ends": basis.tie_ends.tolist()},
+    }
 
 
-def basis_part(basis: Eigenbasis, held: int) -> Part:
-    """The basis, with the vectors of its first `held` columns, which must end a tie."""
-    precise = 8 * held * len(basis.graph) <= _FLOAT64_BYTES
+def basis_part(basis: Eigenbasis, size: int) -> Part:
+    """The basis, with the vectors of its first `size` columns, which must end a tie."""
+    precise = 8 * size * len(basis.graph) <= _FLOAT64_BYTES
     positive = positive_count(basis)
-    passes = basis.operator == "modularity" and positive < basis.size
+    has_negative = basis.operator == "modularity" and positive < basis.size
     body = {
         "operator": basis.operator,
-        "values": basis.values[:held],
-        "vectors": basis.vectors[:, :held].astype(
+        "values": basis.values[:size],
+        "vectors": basis.vectors[:, :size].astype(
             np.float64 if precise else np.float32, copy=False
         ),
-        "tieEnds": basis.tie_ends[basis.tie_ends <= held].tolist(),
+        "tieEnds": basis.tie_ends[basis.tie_ends <= size].tolist(),
         "kernelEnds": basis.tie_ends.tolist(),
         "autoLimit": auto_limit(basis),
-        "lastPositive": positive if passes else None,
+        "lastPositive": positive if has_negative else None,
         "advice": {
             "pastPositive": past_positive(positive),
             "unconcentrated": UNCONCENTRATED,
@@ -142,7 +144,7 @@ def basis_part(basis: Eigenbasis, held: int) -> Part:
 
 
 def frame_part(frame: Frame) -> Part:
-    def vector(named: NamedVector | None) -> dict[str, Any] | None:
+    def vector(named: NamedVector | None) -> dict[str, object] | None:
         return vars(named) if named else None
 
     body = {
@@ -151,7 +153,7 @@ def frame_part(frame: Frame) -> Part:
         "shannonNumber": frame.shannon_number,
         "x": vector(frame.x),
         "y": vector(frame.y),
-        "shade": vector(frame.shade),
-        "fragile": frame.fragile,
+        "colorVector": vector(frame.color_vector),
+        "unstableAxes": frame.unstable_axes,
     }
     return {"kind": "frame", "body": body}

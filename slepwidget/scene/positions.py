@@ -18,6 +18,9 @@ from slepwidget.layout import force_layout
 
 Kind = Literal["map", "plane", "space"]
 
+# The start of the names of the columns that hold points which a user gave.
+GIVEN_PREFIX = "position "
+
 _LONGITUDES = ("longitude", "lon", "lng", "long")
 _LATITUDES = ("latitude", "lat")
 _AXES = ("x", "y", "z")
@@ -170,9 +173,9 @@ def _geographic(columns: Sequence[Hashable]) -> tuple[Any, ...]:
 
 
 def _from_columns(table: pd.DataFrame, columns: tuple[str, ...]) -> Positions:
-    is_map = len(columns) == 2 and None not in _geographic(columns)
-    if is_map:
-        columns = _geographic(columns)
+    is_map = columns == (f"{GIVEN_PREFIX}longitude", f"{GIVEN_PREFIX}latitude")
+    if len(columns) == 2 and None not in _geographic(columns):
+        is_map, columns = True, _geographic(columns)
     points = np.column_stack([_numbers(table, column) for column in columns])
     if points.shape[1] == 3 and len(np.unique(points[np.isfinite(points[:, 2]), 2])) <= 1:
         points = points[:, :2].copy()

@@ -69,10 +69,10 @@ class Scene:
     @cached_property
     def frame(self) -> Frame:
         """The vectors that are drawn, before the view's turn."""
-        return compute_frame(self.slepians, self.view.axes, self.shade)
+        return compute_frame(self.slepians, self.view.axes, self.color_vector)
 
     @property
-    def shade(self) -> str | None:
+    def color_vector(self) -> str | None:
         """The vector that the colour names, unless a column has that name."""
         color = self.view.color
         return color if is_vector_name(color) and color not in self.table.frame else None
@@ -80,7 +80,7 @@ class Scene:
     @property
     def eigenvectors_shown(self) -> list[int]:
         """The number k of each eigenvector "uk" that is an axis or the colour."""
-        names = [*(self.view.axes or ()), self.shade or ""]
+        names = [*(self.view.axes or ()), self.color_vector or ""]
         return [int(name[1:]) for name in names if name.startswith("u")]
 
     @property

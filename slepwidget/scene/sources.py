@@ -81,4 +81,4 @@ def _styled_by_vectors(scene: Scene) -> bool:
     color, size = (
         None if name in scene.table.frame else name for name in (scene.view.color, scene.view.size)
     )
-    return scene.shade is not None or color == "angle" or size == "radius"
+    return scene.color_vector is not None or color == "angle" or size == "radius"

@@ -1,1 +1,1 @@
-"""The explorer as a notebook widget."""
+"""The explorer as a notebook widget. docs/architecture.md describes its messages."""

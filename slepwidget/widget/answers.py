@@ -1,55 +1,59 @@
-"""What the browser asks of the kernel: solves past its own columns, and communities."""
-
-from collections.abc import Callable
-from typing import Any
+"""What the browser asks of the kernel: solves that need more eigenvectors, and communities."""
 
 from slepwidget import analysis, community
+from slepwidget.progress import report_progress_to
 from slepwidget.scene import Scene
 from slepwidget.scene.frame import compute_frame
 from slepwidget.scene.parts import frame_part
+from slepwidget.scene.wire import Message, decode_settings
 from slepwidget.spectral.concentration import concentration_map
 
 _WITHOUT_K = ("leiden", "walktrap")
 _WITH_K = ("spectral", "kmeans", "fuzzy_cmeans")
 
 
-def _frame(scene: Scene, axes: list[str] | None, shade: str | None) -> Any:
-    return frame_part(compute_frame(scene.slepians, axes, shade))["body"]
+def solve(scene: Scene, question: str, details: Message) -> object:
+    """A frame, a concentration map or a chance band, as js/src/state/kernel-solver.ts asks."""
+    # These follow each step of the knob, where a progress bar would flicker.
+    with report_progress_to(lambda task, fraction: None):
+        scene = _at_lens(scene, details)
+        weights = scene.lens.weights
+        if question == "frame":
+            frame = compute_frame(scene.slepians, details["axes"], details["colorVector"])
+            return frame_part(frame)["body"]
+        if question == "sweep":
+            table = concentration_map(scene.basis, weights).to_numpy()
+            return [table[:end, end - 1] for end in scene.basis.tie_ends]
+        if weights.min() == weights.max():
+            return None
+        band = analysis.chance(scene.slepians)
+        return {"low": band.low, "high": band.high}
 
 
-def _sweep(scene: Scene) -> Any:
-    table = concentration_map(scene.basis, scene.lens.weights).to_numpy()
-    return [table[:end, end - 1] for end in scene.basis.tie_ends]
-
-
-def _chance(scene: Scene) -> Any:
-    weights = scene.lens.weights
-    if weights.min() == weights.max():
-        return None
-    band = analysis.chance(scene.slepians)
-    return {"low": band.low, "high": band.high}
-
-
-SOLVES: dict[str, Callable[..., Any]] = {"frame": _frame, "sweep": _sweep, "chance": _chance}
-
-
-def detect(scene: Scene, method: str, k: int) -> tuple[community.Partition, str]:
+def find_communities(scene: Scene, details: Message) -> tuple[community.Partition, str]:
     """The communities that the toolbar asked for, and the Python that finds them again."""
+    method, k = details["method"], details["k"]
     if method in _WITHOUT_K:
         return getattr(community, method)(scene.graph), f"sw.community.{method}(graph)"
     if method in _WITH_K:
         return getattr(community, method)(scene.graph, k), f"sw.community.{method}(graph, {k})"
+    scene = _at_lens(scene, details)
     return community.within(scene.slepians, k), f"sw.community.within({_lens_code(scene)}, {k})"
 
 
+def _at_lens(scene: Scene, details: Message) -> Scene:
+    """The browser may be ahead of the kernel, as during a drag, so it says which lens it means."""
+    return scene.changed(**decode_settings(details["lens"], len(scene.graph)))
+
+
 def _lens_code(scene: Scene) -> str:
-    view, index = scene.lens, scene.graph.labels
-    nodes = view.weights.nonzero()[0]
+    lens, index = scene.lens, scene.graph.labels
+    nodes = lens.weights.nonzero()[0]
     literal = index.inferred_type in ("integer", "string")
     code = (
         repr(index[nodes].tolist()) if literal else f"sw.Graph(graph).nodes.index[{nodes.tolist()}]"
     )
-    if (view.weights[nodes] < 1).any():
-        code = f"dict(zip({code}, {view.weights[nodes].tolist()}))"
-    basis = f"sw.eigenbasis(graph, {view.operator!r})"
-    return f"{basis}.slepians({code}, {view.bandwidth}, {view.criterion!r})"
+    if (lens.weights[nodes] < 1).any():
+        code = f"dict(zip({code}, {lens.weights[nodes].tolist()}))"
+    basis = f"sw.eigenbasis(graph, {lens.operator!r})"
+    return f"{basis}.slepians({code}, {lens.bandwidth}, {lens.criterion!r})"

@@ -1,53 +1,66 @@
 """The explorer: brush nodes, drag the bandwidth, and see how those nodes sit in the whole."""
 
 import base64
-from collections.abc import Iterable, Mapping
-from os import PathLike
-from types import MappingProxyType
-from typing import Any
+from collections.abc import Hashable, Iterable, Mapping
+from types import EllipsisType, MappingProxyType
+from typing import NoReturn, TypedDict
 
 import numpy as np
 import pandas as pd
-import traitlets
 
 from slepwidget.errors import InputError
-from slepwidget.graph import Graph
-from slepwidget.scene import NamedSelection, Scene, open_scene
-from slepwidget.spectral import Eigenbasis, Slepians
-from slepwidget.widget.live_scene import LiveScene, Setting
+from slepwidget.graph import Graph, Selection
+from slepwidget.report.atomic import PathLike
+from slepwidget.scene import NamedSelection, Scene, SceneSource, open_scene
+from slepwidget.scene.node_table import NodeValues
+from slepwidget.scene.view import Zoom
+from slepwidget.spectral import Criterion, Eigenbasis, Operator, Slepians
+from slepwidget.widget.scene_widget import SceneWidget
+from slepwidget.widget.setting import ColumnSetting, ListCopy, SelectionSetting, Setting
 from slepwidget.wording import quote, quote_some
 
-Path = str | PathLike[str]
+# The selected labels or, if any weight is below 1, the weights by label.
+PlainSelection = list[Hashable] | dict[Hashable, float]
 
 
-def _labels(scene: Scene) -> list[Any]:
-    return scene.table.frame.index[scene.lens.weights > 0].tolist()
+class TourEntry(TypedDict):
+    name: str
+    caption: str
+    bandwidth: int
+    operator: Operator
+    criterion: Criterion
+    selection: PlainSelection
+
+
+def _labels(scene: Scene) -> list[Hashable]:
+    return ListCopy(scene.table.frame.index[scene.lens.weights > 0].tolist(), "selection")
 
 
 def _weights(scene: Scene) -> pd.Series:
     return pd.Series(scene.lens.weights, scene.table.frame.index, name="weight", copy=False)
 
 
-def _plain_selection(scene: Scene, weights: np.ndarray) -> list[Any] | dict[Any, float]:
+def _plain_selection(scene: Scene, weights: np.ndarray) -> PlainSelection:
     labels, values = scene.table.frame.index[weights > 0].tolist(), weights[weights > 0]
     return labels if (values == 1).all() else dict(zip(labels, values.tolist(), strict=True))
 
 
-def _tour(scene: Scene) -> list[dict[str, Any]]:
-    return [
-        {
-            "name": n.name,
-            "caption": n.caption,
-            "bandwidth": n.lens.bandwidth,
-            "operator": n.lens.operator,
-            "criterion": n.lens.criterion,
-            "selection": _plain_selection(scene, n.lens.weights),
-        }
-        for n in scene.view.tour
-    ]
+def _tour(scene: Scene) -> list[TourEntry]:
+    entries = (
+        TourEntry(
+            name=named.name,
+            caption=named.caption,
+            bandwidth=named.lens.bandwidth,
+            operator=named.lens.operator,
+            criterion=named.lens.criterion,
+            selection=_plain_selection(scene, named.lens.weights),
+        )
+        for named in scene.view.tour
+    )
+    return ListCopy(entries, "tour")
 
 
-class Explorer(LiveScene):
+class Explorer(SceneWidget):
     """The live lens on a graph. `sw.explore` makes one.
 
     Each attribute below is a trait: read it, set it, `observe` it or `link` it. A bad value
@@ -77,25 +90,24 @@ class Explorer(LiveScene):
         partition: The communities that the toolbar found last, or None.
     """
 
-    selection = Setting("weights", read=_labels)
-    weights = Setting(argument="selection", read=_weights)
-    bandwidth = Setting()
-    operator = Setting()
-    criterion = Setting()
-    color = Setting()
-    size = Setting()
-    label = Setting()
-    position = Setting()
-    axes = Setting()
-    turn = Setting()
-    rotation = Setting()
-    network_zoom = Setting()
-    slepian_zoom = Setting()
-    edges = Setting()
-    chance = Setting()
-    tool = Setting()
-    tour = Setting(read=_tour)
-    _still = traitlets.Unicode().tag(sync=True)
+    selection = SelectionSetting(_labels, stored_as="weights")
+    weights = Setting(_weights, argument="selection")
+    bandwidth = Setting[int]()
+    operator = Setting[Operator]()
+    criterion = Setting[Criterion]()
+    color = ColumnSetting[str | None]()
+    size = ColumnSetting[str | None]()
+    label = ColumnSetting[str | None]()
+    position = ColumnSetting[tuple[str, ...] | str | None]()
+    axes = Setting[tuple[str, str] | None]()
+    turn = Setting[tuple[float, bool]]()
+    rotation = Setting[tuple[float, float]]()
+    network_zoom = Setting[Zoom]()
+    slepian_zoom = Setting[Zoom]()
+    edges = Setting[bool]()
+    chance = Setting[bool]()
+    tool = Setting[str]()
+    tour = Setting(_tour)
 
     @property
     def graph(self) -> Graph:
@@ -111,28 +123,34 @@ class Explorer(LiveScene):
         return self.scene.slepians
 
     @property
-    def selections(self) -> Mapping[str, Any]:
+    def selections(self) -> Mapping[str, PlainSelection]:
         """The named selections: labels, or weights by label. `keep` adds one."""
-        return MappingProxyType({stop["name"]: stop["selection"] for stop in self.tour})
+        return MappingProxyType({entry["name"]: entry["selection"] for entry in self.tour})
 
     def keep(self, name: str, caption: str = "") -> None:
         """Keep the selection and its bandwidth under a name, in place of any of that name."""
-        stop = NamedSelection(name, caption, self.scene.lens)
-        self.tour = ({old.name: old for old in self.scene.view.tour} | {name: stop}).values()
+
+        def kept(scene: Scene) -> Scene:
+            tour = (*scene.view.tour, NamedSelection(name, caption, scene.lens))
+            return scene.changed(tour={named.name: named for named in tour}.values())
+
+        self._change(kept)
 
     def recall(self, name: str) -> None:
         """Go back to a named selection."""
-        stops = {stop.name: stop for stop in self.scene.view.tour}
-        if name not in stops:
-            known = f"There are {quote_some(stops, 12)}." if stops else "Name one with keep()."
+        tour = {named.name: named for named in self.scene.view.tour}
+        if name not in tour:
+            known = f"There are {quote_some(tour, 12)}." if tour else "Name one with keep()."
             raise InputError(f"No selection is named {quote(name)}. {known}")
-        self._adopt(self.scene.changed(**stops[name].lens.settings()))
+        self.update(**tour[name].lens.settings())
 
-    def add_column(self, name: str, values: Any) -> None:
+    def add_column(self, name: str, values: NodeValues) -> None:
         """Add or replace a column: a Series or dict by label, values in node order, a Partition."""
-        self._adopt(self.scene.with_table(self.scene.table.with_column(name, values)))
+        self._change(lambda scene: scene.with_table(scene.table.with_column(name, values)))
 
-    def to_html(self, path: Path, *, columns: Iterable[str] = (), title: str | None = None) -> None:
+    def to_html(
+        self, path: PathLike, *, columns: Iterable[str] = (), title: str | None = None
+    ) -> None:
         """Write the explorer as one page that works offline, with no Python.
 
         It carries the labels, the columns that the view uses, and `columns`.
@@ -141,47 +159,52 @@ class Explorer(LiveScene):
 
         write_page(self.scene, path, columns=columns, title=title)
 
-    def savefig(self, path: Path) -> None:
+    def savefig(self, path: PathLike) -> None:
         """Write the picture as PNG, SVG or PDF, by the path's ending."""
         from slepwidget.report.figure import write_figure
 
         write_figure(self.scene, path)
 
-    def save(self, path: Path) -> None:
+    def save(self, path: PathLike) -> None:
         """Write the graph, the basis, the selections and the view, for `sw.load`."""
         from slepwidget.report.archive import write_archive
 
         write_archive(self.scene, path)
 
-    def _repr_mimebundle_(self, **kwargs: Any) -> Any:
+    def _repr_mimebundle_(self, **kwargs: dict) -> tuple[dict, dict]:
         """The widget, and a still picture for wherever there is no kernel."""
         from slepwidget.plot.still import still_png
 
         data, metadata = super()._repr_mimebundle_(**kwargs) or ({}, {})
         data["image/png"] = base64.b64encode(still_png(self.scene)).decode("ascii")
-        self._still = f"data:image/png;base64,{data['image/png']}"
         return data, metadata
+
+    def __reduce__(self) -> NoReturn:
+        raise InputError(
+            "An explorer belongs to this kernel, and cannot be pickled. Use explorer.save(path) "
+            "and sw.load(path)."
+        )
 
     def __repr__(self) -> str:
         return repr(self.scene).replace("Scene", "Explorer", 1)
 
 
 def explore(
-    graph: Any,
-    selection: Any = None,
+    graph: SceneSource,
+    selection: Selection = None,
     bandwidth: int | None = None,
-    operator: str | None = None,
+    operator: Operator | None = None,
     *,
-    color: Any = None,
-    size: Any = None,
-    label: Any = ...,
-    position: Any = None,
-    **view: Any,
+    color: str | NodeValues | None = None,
+    size: str | NodeValues | None = None,
+    label: str | NodeValues | EllipsisType | None = ...,
+    position: str | NodeValues | None = None,
+    **view: object,
 ) -> Explorer:
     """A magnifying glass on a graph, to show in a notebook.
 
     Args:
-        graph: A Graph, anything that makes one, or an Eigenbasis.
+        graph: A Graph, anything that makes one, an Eigenbasis, a Slepians or a Partition.
         selection: Labels, a boolean mask, or a Series or dict of weights in [0, 1].
         bandwidth: How many eigenvectors the lens uses. None picks one to suit the selection.
         operator: "modularity", "laplacian" or "normalized". By default modularity, or the
@@ -198,15 +221,15 @@ def explore(
     >>> explorer.slepians.shannon_number
     0.375
     """
-    settings = {"color": color, "size": size, "position": position, **view}
+    lens = {"selection": selection, "bandwidth": bandwidth, "operator": operator}
+    style = {"color": color, "size": size, "position": position}
+    settings = {name: value for name, value in (lens | style).items() if value is not None}
     if label is not ...:
-        settings["label"] = label
-    if operator is not None:
-        settings["operator"] = operator
-    return Explorer(open_scene(graph, {"selection": selection, "bandwidth": bandwidth, **settings}))
+        view["label"] = label
+    return Explorer(open_scene(graph, settings | view))
 
 
-def load(path: Path) -> Explorer:
+def load(path: PathLike) -> Explorer:
     """The explorer that `Explorer.save` wrote, with the same numbers and no solving."""
     from slepwidget.report.archive import read_archive
 

@@ -1,74 +1,119 @@
-"""Sends the browser each large part of a scene once, and again when it changes.
+"""Sends the browser each part of a scene once, and again when it changes or is asked for.
 
-The parts go as messages, not as traits, so that they never swell a saved notebook.
+The parts go as messages and not as traits, so that a saved notebook does not hold them.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
-from itertools import chain
-from typing import Any
+from itertools import chain, count
+from typing import NamedTuple
 
 from slepwidget.scene import Scene, parts
 from slepwidget.scene.positions import position_choices
-from slepwidget.scene.wire import pack_message
-
-Send = Callable[[dict[str, Any], list[memoryview] | None], None]
-# A part's name, the object that it is made from, and the way to make it.
-Wanted = tuple[str, object, Callable[[], parts.Part]]
+from slepwidget.scene.wire import Message, encode_settings, view_settings
 
 # Tooltips and the search use the columns that fit in this. Any other is sent when it is shown.
 _UNUSED_CELLS = 3_000_000
-# Messages arrive in order, so a larger graph's edges and basis would hold up its own display.
+# Messages arrive in order, so a larger graph's edges and basis would delay its own display.
 QUICK_NODES = 1000
 
 
+class Entry(NamedTuple):
+    """A part's name, the value that it is made from, and the function that makes it."""
+
+    key: str
+    source: object
+    build: Callable[[], parts.Part]
+
+
+def unchanged(before: object, after: object) -> bool:
+    """Plain values are compared. A scene keeps any other object for as long as it is equal."""
+    return before is after or (isinstance(before, tuple | str | int | float) and before == after)
+
+
 class Feed:
-    def __init__(self, send: Send) -> None:
+    """What the browser has been sent. Each part has a version, which rises when it changes."""
+
+    def __init__(self, send: Callable[[Message], None]) -> None:
         self._send = send
-        self._sent: dict[str, object] = {}
-        self._on_show = False
+        self._sent: dict[str, tuple[object, int]] = {}
+        self._versions = count(1)
+        self._displayed = False
+        # The browser turns the picture by itself, and must not undo a turn that Python has set
+        # in the meantime. So each side tells the other how many of those it knows of.
+        self.turns_set = 0
 
-    def begin(self, scene: Scene) -> None:
-        """Start again, for a browser that has nothing."""
-        self._sent = {}
-        self._send({"type": "begin"}, None)
+    def update(self, scene: Scene, wanted: Iterable[str] = ()) -> None:
+        """Send the parts that have changed, and the `wanted` ones even if they have not."""
+        wanted = set(wanted)
+        for group in self._groups(scene):
+            changed = {
+                key: (source, next(self._versions))
+                for key, source, _ in group
+                if key not in self._sent or not unchanged(self._sent[key][0], source)
+            }
+            sent = self._sent | changed
+            batch = [
+                {"key": key, "version": sent[key][1], **build()}
+                for key, _, build in group
+                if key in changed or key in wanted
+            ]
+            if batch:
+                self._send({"type": "update", "parts": batch, "turnsSet": self.turns_set})
+            self._sent = sent
+
+    def display(self, scene: Scene) -> None:
+        """Send what was held back until the view is displayed."""
+        self._displayed = True
         self.update(scene)
 
-    def show(self, scene: Scene) -> None:
-        """The view is on its way to the screen: send what was held back."""
-        self._on_show = True
-        self.update(scene)
+    def turn_was_set(self) -> None:
+        """Have the next update carry the turn, even if Python's value is the same as before."""
+        self.turns_set += 1
+        self._sent.pop("turn", None)
 
-    def update(self, scene: Scene) -> None:
-        """Send what the browser lacks for this scene."""
-        whole = self._on_show or len(scene.graph) <= QUICK_NODES
-        for key, source, build in chain(_first_paint(scene), _the_rest(scene) if whole else ()):
-            if self._sent.get(key) is not source:
-                message, buffers = pack_message(build())
-                self._send({"type": "part", **message}, buffers)
-                self._sent[key] = source
+    def versions(self, scene: Scene) -> dict[str, int]:
+        """The version of every part that a browser should now have."""
+        self.display(scene)
+        return {key: self._sent[key][1] for key, _, _ in chain(*self._groups(scene))}
+
+    def _groups(self, scene: Scene) -> Iterator[list[Entry]]:
+        """Each group is one message, however many columns it holds."""
+        yield list(_for_first_picture(scene))
+        if self._displayed or len(scene.graph) <= QUICK_NODES:
+            yield list(_the_rest(scene))
 
 
-def _column(scene: Scene, name: str) -> Wanted:
+def _setting_part(name: str, value: object) -> parts.Part:
+    return {"kind": "settings", "body": encode_settings({name: value})}
+
+
+def _column(scene: Scene, name: str) -> Entry:
     source = scene.table.added.get(name, scene.graph)
-    return f"column {name}", source, partial(parts.column_part, scene.table, name)
+    return Entry(f"column {name}", source, partial(parts.column_part, scene.table, name))
 
 
-def _first_paint(scene: Scene) -> Iterator[Wanted]:
+def _for_first_picture(scene: Scene) -> Iterator[Entry]:
     graph, table = scene.graph, scene.table
-    names = list(table.frame.columns)
-    yield "frame", graph, lambda: parts.frame_part(scene.frame)
-    yield "reach", graph, lambda: parts.reach_part(scene.basis)
-    yield "catalog", table, lambda: parts.catalog_part(table, names, position_choices(table.frame))
+    names = table.frame.columns
+    for name, value in view_settings(scene.view).items():
+        yield Entry(name, value, partial(_setting_part, name, value))
+    # After the first frame, the browser solves its own.
+    yield Entry("frame", graph, lambda: parts.frame_part(scene.frame))
+    yield Entry("bandwidths", graph, lambda: parts.bandwidths_part(scene.basis))
+    yield Entry(
+        "catalog", table, lambda: parts.catalog_part(table, names, position_choices(table.frame))
+    )
     yield from (_column(scene, name) for name in scene.used_columns)
-    yield "positions", scene.positions, partial(parts.positions_part, scene.positions)
-    yield "graph", graph, lambda: parts.graph_part(graph, graph.summary().splitlines())
+    yield Entry("positions", scene.positions, lambda: parts.positions_part(scene.positions))
+    yield Entry("graph", graph, lambda: parts.graph_part(graph, graph.summary().splitlines()))
 
 
-def _the_rest(scene: Scene) -> Iterator[Wanted]:
+def _the_rest(scene: Scene) -> Iterator[Entry]:
     graph, table, basis = scene.graph, scene.table, scene.basis
-    yield "edges", graph, partial(parts.edges_part, graph)
-    for name in [*table.frame.columns[: _UNUSED_CELLS // len(graph)], *table.added]:
-        yield _column(scene, name)
-    held = parts.held_columns(basis)
-    yield f"basis {basis.operator}", basis, partial(parts.basis_part, basis, held)
+    yield Entry("edge list", graph, lambda: parts.edges_part(graph))
+    names = dict.fromkeys([*table.frame.columns[: _UNUSED_CELLS // len(graph)], *table.added])
+    used = scene.used_columns
+    yield from (_column(scene, name) for name in names if name not in used)
+    size = parts.browser_size(basis)
+    yield Entry(f"basis {basis.operator}", basis, lambda: parts.basis_part(basis, size))

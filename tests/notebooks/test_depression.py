@@ -1,6 +1,7 @@
 """The depression tutorial shows the course's numbers, and what its prose says is so."""
 
 import re
+from itertools import pairwise
 
 import networkx as nx
 import numpy as np
@@ -39,8 +40,8 @@ def test_the_outputs_bear_out_the_prose(tutorial, code, shown, said):
 
 
 def test_each_widget_comes_with_a_still_picture(tutorial):
-    widgets = [output.data for output in tutorial.outputs if WIDGET_VIEW in output.get("data", ())]
-    assert ["image/png" in data for data in widgets] == [True] * 4
+    shown = pairwise(output.get("data", {}) for output in tutorial.outputs)
+    assert ["image/png" in after for data, after in shown if WIDGET_VIEW in data] == [True] * 4
 
 
 def test_what_the_prose_says_of_the_pictures():

@@ -70,12 +70,15 @@ def gap(ours, theirs):
 def check_frames(ask, basis, selections, requests, dtype=np.float64):
     for request, theirs in zip(requests, ask(basis, selections, requests, dtype), strict=True):
         slepians = in_python(basis, selections, request)
-        ours = compute_frame(slepians, request.get("axes"), request.get("shade"))
-        assert (theirs["bandwidth"], theirs["fragile"]) == (ours.bandwidth, ours.fragile), request
+        ours = compute_frame(slepians, request.get("axes"), request.get("colorVector"))
+        assert (theirs["bandwidth"], theirs["unstableAxes"]) == (
+            ours.bandwidth,
+            ours.unstable_axes,
+        ), request
         assert theirs["shannonNumber"] == pytest.approx(ours.shannon_number)
         assert gap(ours.concentrations, theirs["concentrations"]) < TOLERANCE, request
-        assert (theirs["shade"] is None) == (ours.shade is None), request
-        for key in ["x", "y"] + ["shade"] * (ours.shade is not None):
+        assert (theirs["colorVector"] is None) == (ours.color_vector is None), request
+        for key in ["x", "y"] + ["colorVector"] * (ours.color_vector is not None):
             vector = getattr(ours, key)
             assert theirs[key]["name"] == vector.name, request
             assert abs(theirs[key]["concentration"] - vector.concentration) < TOLERANCE, request
@@ -137,8 +140,8 @@ def test_airports_under_every_operator_and_criterion(browser_solver, airports, o
 def test_named_axes_within_and_beyond_the_band(browser_solver):
     basis = sw.eigenbasis(GRAPHS["karate"](), "normalized", size=20)
     selections = selections_of(basis.graph)
-    requests = requests_for(selections, [6], axes=["u7", "s4"], shade="s4")
-    requests += requests_for(selections, [6], axes=["s7", "u30"], shade="u2")
+    requests = requests_for(selections, [6], axes=["u7", "s4"], colorVector="s4")
+    requests += requests_for(selections, [6], axes=["s7", "u30"], colorVector="u2")
     requests += requests_for(selections, [12], axes=["s5", "s1"])
     check_frames(browser_solver, basis, selections, requests)
 

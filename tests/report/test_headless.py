@@ -29,7 +29,7 @@ def notebook(data_dir, tmp_path_factory):
 
 
 def picture(cell):
-    [output] = cell.outputs
+    [output] = (output for output in cell.outputs if "image/png" in output.data)
     image = Image.open(io.BytesIO(base64.b64decode(output.data["image/png"])))
     return np.asarray(image.convert("RGB")).astype(int)
 
@@ -55,4 +55,4 @@ def test_the_saved_notebook_stays_small(notebook):
     # The basis alone is 5 MB.
     assert notebook.metadata.widgets
     assert len(nbformat.writes(notebook)) < 600_000
-    assert len(notebook.cells[1].outputs[0].data["image/png"]) < 100_000
+    assert len(notebook.cells[1].outputs[1].data["image/png"]) < 100_000

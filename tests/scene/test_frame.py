@@ -12,7 +12,7 @@ KARATE = sw.Graph(nx.karate_club_graph())
 
 
 def names(frame):
-    return frame.x.name, frame.y.name, frame.shade and frame.shade.name
+    return frame.x.name, frame.y.name, frame.color_vector and frame.color_vector.name
 
 
 @pytest.mark.parametrize(
@@ -61,7 +61,7 @@ def test_named_vectors():
     frame = compute_frame(slepians, ("u7", "s3"), "s3")
     assert_allclose(frame.x.values, basis.vectors[:, 6], atol=1e-7)
     assert frame.x.concentration == pytest.approx((basis.vectors[:9, 6] ** 2).sum())
-    assert_allclose(frame.shade.values, slepians.vectors[:, 2], atol=1e-7)
+    assert_allclose(frame.color_vector.values, slepians.vectors[:, 2], atol=1e-7)
     assert frame.y.concentration == slepians.concentrations[2]
     assert frame.y.values.dtype == np.float32 and not frame.y.values.flags.writeable
 
@@ -87,12 +87,12 @@ def test_bad_axes(axes):
         compute_frame(sw.eigenbasis(KARATE).slepians(None), axes)
 
 
-def test_europe_is_fragile_and_africa_is_not(airports):
+def test_europe_has_unstable_axes_and_africa_is_not(airports):
     basis, continent = sw.eigenbasis(airports), airports.nodes["continent"]
 
-    def is_fragile(selection, criterion="concentration"):
-        return compute_frame(basis.slepians(selection, 80, criterion)).fragile
+    def is_unstable(selection, criterion="concentration"):
+        return compute_frame(basis.slepians(selection, 80, criterion)).unstable_axes
 
-    assert is_fragile(continent == "Europe") and is_fragile(continent == "Asia")
-    assert not is_fragile(continent == "Europe", "local")
-    assert not any(map(is_fragile, [continent == "Africa", None, ["IST"], continent != ""]))
+    assert is_unstable(continent == "Europe") and is_unstable(continent == "Asia")
+    assert not is_unstable(continent == "Europe", "local")
+    assert not any(map(is_unstable, [continent == "Africa", None, ["IST"], continent != ""]))

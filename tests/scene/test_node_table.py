@@ -38,9 +38,10 @@ def test_values_align_by_label_and_are_copied(scene):
 
 
 def test_a_column_wins_over_a_vector_of_its_name(scene):
-    assert scene.changed(color="s1").shade == "s1"
+    assert scene.changed(color="s1").color_vector == "s1"
     assert (
-        scene.with_table(scene.table.with_column("s1", range(4))).changed(color="s1").shade is None
+        scene.with_table(scene.table.with_column("s1", range(4))).changed(color="s1").color_vector
+        is None
     )
 
 

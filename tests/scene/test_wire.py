@@ -7,18 +7,18 @@ from hypothesis import strategies as st
 import slepwidget as sw
 from slepwidget.scene import parts
 from slepwidget.scene.positions import find_positions
-from slepwidget.scene.wire import from_bitmap, pack_message, to_bitmap, unpack
+from slepwidget.scene.wire import from_bitmap, pack, to_bitmap
 
 
 @given(st.lists(st.sampled_from([0.0, 1.0]) | st.floats(0, 1), min_size=1, max_size=40))
 def test_any_selection_survives_the_wire(weights):
-    bitmap = unpack(*pack_message(to_bitmap(np.array(weights))))
+    bitmap = to_bitmap(np.array(weights))
     assert from_bitmap(bitmap, len(weights)).values.tolist() == weights
 
 
 def test_a_million_brushed_nodes_fit_a_small_message():
-    _, buffers = pack_message(to_bitmap(np.ones(1_000_000)))
-    assert sum(buffer.nbytes for buffer in buffers) == 125_000
+    packed = pack(to_bitmap(np.ones(1_000_000)), len)
+    assert (packed["bits"]["bytes"], packed["values"]) == (125_000, None)
 
 
 def test_each_edge_travels_once_with_its_sign():
@@ -42,4 +42,4 @@ def test_far_off_coordinates_keep_their_differences():
 def test_the_browsers_columns_never_cut_a_tie(monkeypatch):
     monkeypatch.setattr(parts, "BROWSER_BYTES", 4 * 16 * 4)
     basis = sw.eigenbasis(sw.Graph(nx.hypercube_graph(4)), "laplacian")
-    assert parts.held_columns(basis) == 1
+    assert parts.browser_size(basis) == 1

@@ -1,4 +1,6 @@
 import base64
+import copy
+import pickle
 from io import BytesIO
 
 import ipywidgets
@@ -10,7 +12,8 @@ from PIL import Image
 
 import slepwidget as sw
 from slepwidget.errors import InputError
-from slepwidget.scene.wire import WIRE_NAMES, encode_setting, pack
+from slepwidget.scene.view import SETTINGS
+from slepwidget.scene.wire import encode_settings, pack, view_settings
 
 FIRST_GROUP = list(range(1, 9))
 
@@ -73,6 +76,89 @@ def test_links_work_both_ways(explorer):
     explorer.bandwidth = 7
     twin.selection = [30]
     assert (slider.value, explorer.selection) == (7, [30])
+
+
+def test_a_link_carries_weights(explorer):
+    twin = sw.explore(explorer.graph)
+    link = ipywidgets.link((explorer, "weights"), (twin, "weights"))
+    explorer.weights = {1: 0.5, 2: 1}
+    assert twin.weights[twin.weights > 0].to_dict() == {1: 0.5, 2: 1}
+    twin.selection = {3: 0.25}
+    assert explorer.weights[explorer.weights > 0].to_dict() == {3: 0.25}
+    link.unlink()
+    explorer.selection = [4]
+    assert twin.selection == [3]
+
+
+def test_a_link_carries_the_values_of_a_colour_and_of_positions(explorer):
+    twin = sw.explore(explorer.graph)
+    for name in ("color", "position"):
+        ipywidgets.link((explorer, name), (twin, name))
+    for one, other, k in [(explorer, twin, 4), (explorer, twin, 2), (twin, explorer, 3)]:
+        one.color = partition = sw.community.kmeans(explorer.graph, k)
+        assert other.color == "kmeans"
+        assert other.scene.table.frame["kmeans"].tolist() == partition.labels.tolist()
+        one.position = points = np.random.default_rng(k).random((32, 2))
+        assert np.array_equal(other.scene.positions.coordinates, points)
+
+
+def test_a_linked_colour_leaves_a_column_that_the_user_added(explorer):
+    twin = sw.explore(explorer.graph)
+    explorer.add_column("score", range(32))
+    twin.add_column("score", range(100, 132))
+    ipywidgets.link((explorer, "color"), (twin, "color"))
+    explorer.color = "score"
+    assert (twin.color, twin.scene.table.frame["score"].min()) == ("score", 100)
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_linked_slider_shows_the_bandwidth_as_rounded(order):
+    # On a ring the Laplacian's eigenvalues come in pairs, so every usable bandwidth is odd.
+    explorer = sw.explore(nx.cycle_graph(40), [0], 7, "laplacian")
+    slider = ipywidgets.IntSlider(6, min=1, max=39)
+    link = ipywidgets.link(*[(explorer, "bandwidth"), (slider, "value")][::order])
+    assert slider.value == explorer.bandwidth == 7
+    for _ in range(2):
+        slider.value = 12
+        assert slider.value == explorer.bandwidth == 13
+    link.unlink()
+    slider.value = 4
+    assert (slider.value, explorer.bandwidth) == (4, 13)
+
+
+def test_a_list_that_is_read_cannot_be_changed_in_vain(explorer):
+    with pytest.raises(InputError, match=r"explorer\.selection \+= "):
+        explorer.selection.append(20)
+    with pytest.raises(InputError, match=r"explorer\.tour"):
+        explorer.tour.append({"name": "a", "selection": [1]})
+    for own in (copy.copy(explorer.selection), pickle.loads(pickle.dumps(explorer.selection))):
+        own.append(20)
+        assert own == [*FIRST_GROUP, 20]
+    assert explorer.selection == FIRST_GROUP
+
+
+def test_pickling_says_how_to_save(explorer):
+    with pytest.raises(InputError, match=r"explorer\.save"):
+        pickle.dumps(explorer)
+
+
+def test_values_named_like_a_vector_do_not_hide_it(explorer):
+    explorer.color = explorer.slepians.to_frame()["s1"]
+    assert explorer.color == "s1 (color)"
+    explorer.update(selection=range(9, 17), color="s1")
+    expected = explorer.basis.slepians(range(9, 17), 4).vectors[:, 0]
+    assert explorer.scene.frame.color_vector.values == pytest.approx(expected, abs=1e-6)
+
+
+def test_the_graphs_own_positions_return_after_others_on_a_map():
+    own = pd.DataFrame({"longitude": [0.0, 10, 20, 30], "latitude": [0.0, 5, 0, 5]})
+    explorer = sw.explore(sw.Graph(nx.path_graph(4), nodes=own))
+    before = explorer.scene.positions.coordinates
+    explorer.position = own + 40
+    assert explorer.scene.positions.kind == "map"
+    assert explorer.scene.positions.coordinates[:, 0] == pytest.approx(np.radians([40, 50, 60, 70]))
+    explorer.position = None
+    assert np.array_equal(explorer.scene.positions.coordinates, before)
 
 
 def test_holding_notifications_keeps_weights(explorer):
@@ -167,7 +253,7 @@ def test_a_second_explorer_shares_the_first_ones_basis(explorer):
     assert np.shares_memory(sw.explore(explorer.graph).basis.vectors, explorer.basis.vectors)
 
 
-def test_named_selections_keep_their_weights_and_focus(explorer):
+def test_named_selections_keep_their_lens(explorer):
     explorer.keep("first", "The first group")
     explorer.update(selection={9: 0.5}, bandwidth=6, operator="normalized")
     explorer.keep("half")
@@ -176,7 +262,7 @@ def test_named_selections_keep_their_weights_and_focus(explorer):
     assert (explorer.selection, explorer.bandwidth) == (FIRST_GROUP, 4)
     assert explorer.operator == "modularity"
     explorer.keep("first", "Again")
-    assert [stop["caption"] for stop in explorer.tour] == ["Again", ""]
+    assert [entry["caption"] for entry in explorer.tour] == ["Again", ""]
     assert sw.explore(explorer.graph, tour=explorer.tour).tour == explorer.tour
     with pytest.raises(InputError, match="'first', 'half'"):
         explorer.recall("second")
@@ -184,12 +270,11 @@ def test_named_selections_keep_their_weights_and_focus(explorer):
 
 def test_every_setting_can_be_handed_to_a_new_explorer(explorer):
     explorer.update(color="s2", size="equal", axes=("u1", "s2"), turn=(30, True), edges=False)
-    names = [name for name in WIRE_NAMES if name not in ("weights", "_repick")]
+    names = ["bandwidth", "operator", "criterion", "tour", *SETTINGS]
     settings = {name: getattr(explorer, name) for name in names}
     twin = sw.explore(explorer.graph, explorer.weights, **settings)
-    for name in WIRE_NAMES:
-        ours, theirs = (pack(encode_setting(one.scene.view, name)) for one in (explorer, twin))
-        assert ours == theirs
+    ours, theirs = (encode_settings(view_settings(one.scene.view)) for one in (explorer, twin))
+    assert pack(ours, bytes) == pack(theirs, bytes)
 
 
 def test_a_display_carries_a_still_picture_and_no_basis(explorer):
@@ -202,7 +287,5 @@ def test_a_display_carries_a_still_picture_and_no_basis(explorer):
         assert (np.ptp(view, axis=2) > 80).sum() > 500, "coloured nodes"
     assert data["text/plain"] == "<Explorer: 8 of 32 nodes, modularity, W = 4>"
     assert not any(
-        "vectors" in str(value)
-        for key, value in explorer.get_state().items()
-        if key not in ("_esm", "_still")
+        "vectors" in str(value) for key, value in explorer.get_state().items() if key != "_esm"
     )

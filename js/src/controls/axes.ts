@@ -1,7 +1,7 @@
+import { DEFAULTS } from "../shared";
 import { subscripted } from "../state/names";
-import { UNTURNED } from "../state/settings";
 import type { Context } from "../views/context";
-import { button, type Choice, h, offer, picker } from "./dom";
+import { button, type Choice, h, picker, setChoices } from "./dom";
 
 export function vectorChoices(count: number): Record<string, Choice[]> {
   const named = (letter: string) => {
@@ -14,12 +14,13 @@ export function vectorChoices(count: number): Record<string, Choice[]> {
 
 /** The two vectors that the Slepian view is drawn in. */
 export function axesPickers({ session, signal }: Context): HTMLElement {
-  const choose = (axes: [string, string] | null) => session.change({ axes, turn: [...UNTURNED] });
+  const choose = (axes: [string, string] | null) =>
+    session.change({ axes, turn: [...DEFAULTS.turn] });
   const pickers = ["First axis", "Second axis"].map((label) => {
     return picker(label, () => choose([pickers[0].value, pickers[1].value]));
   });
-  const standard = button("Default", () => choose(null), "sw-link");
-  standard.title = "Go back to the default axes";
+  const reset = button("Default", () => choose(null), "sw-link");
+  reset.title = "Go back to the default axes";
 
   const showAxes = () => {
     const { axes, shown } = session.state;
@@ -27,13 +28,13 @@ export function axesPickers({ session, signal }: Context): HTMLElement {
     pickers.forEach((select, axis) => {
       if (select.value !== names[axis]) select.value = names[axis];
     });
-    standard.hidden = axes === null;
+    reset.hidden = axes === null;
   };
   session.watch(["bases", "operator"], signal, () => {
     const count = Math.max(3, session.bandwidths.at(-1) ?? 0);
-    for (const select of pickers) offer(select, vectorChoices(count));
+    for (const select of pickers) setChoices(select, vectorChoices(count));
     showAxes();
   });
   session.watch(["axes", "shown"], signal, showAxes);
-  return h("span", "sw-axes", standard, ...pickers);
+  return h("span", "sw-axes", reset, ...pickers);
 }

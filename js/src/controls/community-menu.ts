@@ -1,6 +1,6 @@
 import type { Kernel } from "../state/session";
 import type { Context } from "../views/context";
-import { toBitmap } from "../wire/weights";
+import { encodeLens } from "../wire/settings";
 import { field, h } from "./dom";
 import { menu } from "./menu";
 
@@ -10,11 +10,9 @@ export function communityMenu({ session }: Context, kernel: Kernel): HTMLElement
   const groups = h("input", { type: "number", min: 2, value: 4 });
   const method = (name: string, text: string) => {
     return item(text, async () => {
-      const { weights, bandwidth, operator, criterion } = session.state;
-      const lens = { weights: toBitmap(weights), bandwidth, operator, criterion };
       session.set({ work: { task: "Finding communities", fraction: null }, notice: null });
       try {
-        const asked = { ...lens, method: name, k: Number(groups.value) };
+        const asked = { lens: encodeLens(session.lens), method: name, k: Number(groups.value) };
         const notes = await kernel.ask<string[]>("communities", asked);
         session.set({ work: null, notice: notes.join(" ") || null });
       } catch (error) {

@@ -39,7 +39,7 @@ export function iconButton(name: IconName, label: string, run: () => void, hint 
   return element;
 }
 
-/** Writing the same text again would make the page lay itself out for nothing. */
+/** Writing the same text again would cause a needless layout. */
 export function setText(element: Element, text: string): void {
   if (element.textContent !== text) element.textContent = text;
 }
@@ -57,7 +57,7 @@ export function picker(label: string, pick: (value: string) => void): HTMLSelect
 }
 
 /** Fill a picker. Choices under the heading "" stand on their own. */
-export function offer(select: HTMLSelectElement, groups: Record<string, Choice[]>): void {
+export function setChoices(select: HTMLSelectElement, groups: Record<string, Choice[]>): void {
   select.replaceChildren(
     ...Object.entries(groups).flatMap(([label, choices]): HTMLElement[] => {
       const options = choices.map(([value, text]) => new Option(text, value));
@@ -97,7 +97,7 @@ export function onResize(
   watchDensity();
 }
 
-/** The function, run once before the next paint however often it is asked for. */
+/** A function that schedules `run` once before the next paint, however often it is called. */
 export function beforePaint(signal: AbortSignal, run: (now: number) => void): () => void {
   let pending = false;
   return () => {

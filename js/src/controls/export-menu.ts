@@ -9,14 +9,14 @@ import { menu } from "./menu";
 
 /** "Download table", and the menu of figures and code. */
 export function exportControls(context: Context, panels: Panel[]): HTMLElement[] {
-  const { session, solving } = context;
-  const saving = (extension: string, make: () => Promise<Blob>) => () => {
+  const { session, scheduler } = context;
+  const downloader = (extension: string, make: () => Promise<Blob>) => () => {
     make().then(
       (blob) => download(blob, `slepians.${extension}`),
       (error) => session.fail(error),
     );
   };
-  const table = saving("csv", async () => tableCsv(session.state, await solving.table()));
+  const table = downloader("csv", async () => tableCsv(session.state, await scheduler.table()));
   const svg = async () => new Blob([figureSvg(context, panels)], { type: "image/svg+xml" });
 
   const { element, body, item } = menu("Export", "picture");
@@ -26,7 +26,7 @@ export function exportControls(context: Context, panels: Panel[]): HTMLElement[]
     code.value = pythonCode(session.state);
     code.hidden = false;
     code.select();
-    // Some hosts refuse the clipboard, so the code is on show and selected either way.
+    // Some hosts refuse the clipboard, so the code is also shown and selected.
     try {
       await navigator.clipboard.writeText(code.value);
       outcome.textContent = "Copied. Paste it into a cell to get this view again.";
@@ -42,9 +42,9 @@ export function exportControls(context: Context, panels: Panel[]): HTMLElement[]
   body.append(
     item(
       "Download PNG",
-      saving("png", async () => rasterized(await svg())),
+      downloader("png", async () => rasterized(await svg())),
     ),
-    item("Download SVG", saving("svg", svg)),
+    item("Download SVG", downloader("svg", svg)),
     button("Copy as Python", copy, "sw-item"),
     code,
     outcome,

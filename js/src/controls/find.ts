@@ -45,11 +45,12 @@ export function finder({ session }: Context): HTMLElement {
     Object.assign(input, { ariaActiveDescendantElement: rows[row] ?? null });
     const node = row < LISTED ? matches[row]?.node : undefined;
     const { edgeList } = session.state;
-    const lit = node !== undefined && edgeList && { node, neighbours: neighbours(edgeList, node) };
-    session.set({ hover: lit || null });
+    const hover = node !== undefined &&
+      edgeList && { node, neighbours: neighbours(edgeList, node) };
+    session.set({ hover: hover || null });
   };
 
-  const look = () => {
+  const showMatches = () => {
     const { state } = session;
     matches = state.graph ? search(state.graph, state.columns.values(), input.value) : [];
     const lines = matches.slice(0, LISTED).map(({ node, text }) => {
@@ -69,7 +70,7 @@ export function finder({ session }: Context): HTMLElement {
     activate(0);
   };
 
-  input.addEventListener("input", look);
+  input.addEventListener("input", showMatches);
   input.addEventListener("blur", close);
   input.addEventListener("keydown", (event) => {
     const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
@@ -77,7 +78,7 @@ export function finder({ session }: Context): HTMLElement {
     if (event.key === "Escape") return close();
     if (!step && event.key !== "Enter") return;
     event.preventDefault();
-    if (list.hidden) look();
+    if (list.hidden) showMatches();
     if (rows.length === 0) return;
     if (step) activate((active + step + rows.length) % rows.length);
     else choose(active, modeOf(event));

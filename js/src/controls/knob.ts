@@ -38,20 +38,20 @@ function playButton({ session, signal }: Context): HTMLElement {
 
 /** The bandwidth: a slider over the concentration map, a number, Auto and Play. */
 export function knob(context: Context): { controls: HTMLElement[]; track: HTMLElement } {
-  const { session, solving, signal } = context;
+  const { session, scheduler, signal } = context;
   const slider = h("input", { type: "range", min: 1, step: 1, "aria-label": "Bandwidth" });
   const number = h("input", { type: "number", min: 1, step: 1, "aria-label": "W" });
   const thumb = h("div", "sw-thumb");
   const ticks = h("div", { class: "sw-ticks", "aria-hidden": "true" });
   const widest = () => session.bandwidths.at(-1) ?? session.state.bandwidth;
-  const auto = button("Auto", () => solving.pickBandwidth());
+  const auto = button("Auto", () => scheduler.pickBandwidth());
   auto.title = "Pick a bandwidth that suits the selection";
   const more = button("More", () => session.setBandwidth(widest() + 1), "sw-link");
   more.title = "Have Python solve for more eigenvectors";
 
   const show = () => {
-    const { bandwidth: set, shown, _repick, brushing } = session.state;
-    const bandwidth = _repick && brushing && shown ? shown.frame.bandwidth : set;
+    const { bandwidth: set, shown, repick, brushing } = session.state;
+    const bandwidth = repick && brushing && shown ? shown.frame.bandwidth : set;
     if (slider.valueAsNumber !== bandwidth) slider.value = String(bandwidth);
     thumb.style.translate = `${(100 * (Math.min(bandwidth, widest()) - 0.5)) / widest()}%`;
     return bandwidth;
@@ -60,7 +60,7 @@ export function knob(context: Context): { controls: HTMLElement[]; track: HTMLEl
     number.value = String(show());
   };
 
-  /** Going down has to pass over a tie, which would otherwise round straight back up. */
+  /** A step down goes to the end of the previous tie, or it would be rounded up again. */
   const step = (by: number) => {
     const wanted = Math.max(1, session.state.bandwidth + by);
     const below = session.bandwidths.findLast((end) => end <= wanted);

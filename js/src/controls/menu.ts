@@ -4,12 +4,12 @@ import type { IconName } from "./icons";
 export interface Menu {
   element: HTMLElement;
   close(): void;
-  /** A line of the menu that acts and closes it. */
+  /** A menu item, which closes the menu and runs its action. */
   item(text: string, run: () => void): HTMLButtonElement;
   body: HTMLElement;
 }
 
-/** A toolbar button with a sheet beneath it, which closes when the focus leaves it. */
+/** A toolbar button with a drop-down panel, which closes when the focus leaves it. */
 export function menu(label: string, symbol?: IconName): Menu {
   const body = h("div", { class: "sw-sheet", role: "group", tabindex: -1, hidden: "" });
   const show = (open: boolean) => {

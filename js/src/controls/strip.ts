@@ -1,28 +1,19 @@
+import { CRITERION_NAMES, DEFAULTS, OPERATOR_NAMES } from "../shared";
+import { isDefinedFor } from "../solver/criteria";
 import type { Criterion, Operator } from "../solver/types";
 import type { Context } from "../views/context";
 import { bars } from "./bars";
-import { type Choice, checkbox, h, offer, picker } from "./dom";
+import { checkbox, h, picker, setChoices } from "./dom";
 import { knob } from "./knob";
 
-const OPERATORS: Choice[] = [
-  ["modularity", "Modularity"],
-  ["laplacian", "Laplacian"],
-  ["normalized", "Normalized Laplacian"],
-];
-const CRITERIA: Choice[] = [
-  ["concentration", "Concentration"],
-  ["local", "Local modes"],
-  ["distance", "Embedded distance"],
-];
+const OPERATORS = Object.entries(OPERATOR_NAMES) as [Operator, string][];
+const CRITERIA = Object.entries(CRITERION_NAMES) as [Criterion, string][];
 
 function methodPickers({ session, signal }: Context): HTMLElement {
   const operators = picker("Operator", (value) => {
-    const { criterion } = session.state;
-    const undefinedThere = value === "modularity" && criterion === "distance";
-    session.change({
-      operator: value as Operator,
-      ...(undefinedThere && { criterion: "concentration" }),
-    });
+    const operator = value as Operator;
+    const keepsCriterion = isDefinedFor(session.state.criterion, operator);
+    session.change({ operator, ...(!keepsCriterion && { criterion: DEFAULTS.criterion }) });
     // With no Python to do it, a bandwidth that now cuts a tie is rounded here.
     const { bandwidth } = session.state;
     if (!session.kernel && !session.bandwidths.includes(bandwidth)) session.setBandwidth(bandwidth);
@@ -32,18 +23,18 @@ function methodPickers({ session, signal }: Context): HTMLElement {
     session.change({ criterion: value as Criterion }),
   );
   criteria.title = "How the vectors are chosen within the band";
-  const fixed = h("span", "sw-hint");
+  const onlyOperator = h("span", "sw-hint");
   session.watch(["operator", "criterion", "bases"], signal, () => {
     const { operator, criterion, bases } = session.state;
     const available = OPERATORS.filter(([name]) => session.kernel || name in bases);
-    offer(operators, { "": available });
-    offer(criteria, { "": CRITERIA.slice(0, operator === "modularity" ? 2 : 3) });
+    setChoices(operators, { "": available });
+    setChoices(criteria, { "": CRITERIA.filter(([name]) => isDefinedFor(name, operator)) });
     operators.value = operator;
     criteria.value = criterion;
     operators.hidden = available.length < 2;
-    fixed.textContent = operators.hidden ? (available[0]?.[1] ?? "") : "";
+    onlyOperator.textContent = operators.hidden ? (available[0]?.[1] ?? "") : "";
   });
-  return h("span", "sw-end", fixed, operators, criteria);
+  return h("span", "sw-end", onlyOperator, operators, criteria);
 }
 
 /** The strip beneath the views: the knob on its map, and the current concentrations. */

@@ -1,7 +1,8 @@
+import { DEFAULTS } from "../shared";
 import { shortened } from "../state/names";
 import type { Context } from "../views/context";
 import { vectorChoices } from "./axes";
-import { type Choice, checkbox, field, offer, picker } from "./dom";
+import { type Choice, checkbox, field, picker, setChoices } from "./dom";
 import { menu } from "./menu";
 
 function columnChoices({ session }: Context, onlyNumbers = false): Choice[] {
@@ -26,7 +27,7 @@ function settingPicker(
     select.value = session.state[key] ?? "";
   };
   session.watch(["catalog", "bases", "operator"], signal, () => {
-    offer(select, choices());
+    setChoices(select, choices());
     show();
   });
   session.watch([key], signal, show);
@@ -47,13 +48,16 @@ export function colorPicker(context: Context): HTMLElement {
 
 function positionPicker({ session, signal }: Context): HTMLElement {
   const select = picker("Position", (value) => {
-    session.change({ position: value ? JSON.parse(value) : "layout", network_zoom: [1, 0, 0] });
+    session.change({
+      position: value ? JSON.parse(value) : "layout",
+      network_zoom: DEFAULTS.network_zoom,
+    });
   });
   session.watch(["catalog", "positions"], signal, () => {
     const current = session.state.positions?.columns ?? [];
     const sets = [...session.state.catalog.positions, current].filter((set) => set.length > 0);
     const choices = new Map(sets.map((set) => [JSON.stringify(set), set.join(", ")]));
-    offer(select, { "": [...choices, ["", "Force layout"]] });
+    setChoices(select, { "": [...choices, ["", "Force layout"]] });
     select.value = current.length ? JSON.stringify(current) : "";
   });
   return field("Position", select);

@@ -1,3 +1,4 @@
+import { TOOL_NAMES } from "../shared";
 import type { Tool } from "../state/settings";
 import type { Context } from "../views/context";
 import type { Panel } from "../views/panel";
@@ -9,14 +10,15 @@ import { helpMenu } from "./help-menu";
 import { selectMenu } from "./select-menu";
 import { colorPicker, styleMenu } from "./style-menu";
 
-const TOOLS: [Tool, string, string][] = [
-  ["lasso", "Lasso", "Lasso: draw around nodes"],
-  ["box", "Box", "Box: drag over nodes"],
-  ["move", "Move", "Move: drag to pan, or to turn in 3-D"],
-];
+const TOOL_HINTS: Record<Tool, string> = {
+  lasso: "draw around nodes",
+  box: "drag over nodes",
+  move: "drag to pan, or to turn in 3-D",
+};
 
 function toolButtons({ session, signal }: Context): HTMLElement[] {
-  return TOOLS.map(([tool, label, hint]) => {
+  return (Object.entries(TOOL_NAMES) as [Tool, string][]).map(([tool, label]) => {
+    const hint = `${label}: ${TOOL_HINTS[tool]}`;
     const element = iconButton(tool, label, () => session.change({ tool }), hint);
     session.watch(["tool"], signal, () => setPressed(element, session.state.tool === tool));
     return element;

@@ -1,20 +1,20 @@
+import { LENS_KEYS, type NamedSelection, sameLens } from "../state/lens";
 import { shortened } from "../state/names";
-import { same } from "../state/selection";
-import type { Stop } from "../state/settings";
+import { sameWeights } from "../state/selection";
 import type { Context } from "../views/context";
 import { button, h, iconButton, setPressed, setText } from "./dom";
 
-/** The named selections, in order, with the caption of the one on show. */
+/** The named selections, in order, with the caption of the current one. */
 export function tour({ session, signal }: Context): HTMLElement {
   const chips = h("span", "sw-stops");
   const caption = h("span");
-  const room = h("span", "sw-caption", caption);
+  const captionBox = h("span", "sw-caption", caption);
   let current = -1;
 
   const visit = (at: number) => {
     current = at;
-    session.recall(session.state.tour[at]);
-    mark();
+    session.setLens(session.state.tour[at].lens);
+    markCurrent();
   };
   const step = (by: number) => () => {
     const { length } = session.state.tour;
@@ -25,18 +25,17 @@ export function tour({ session, signal }: Context): HTMLElement {
   forget.ariaLabel = forget.title = "Forget this named selection";
   forget.hidden = !session.kernel;
 
-  function mark(): void {
-    const { tour, weights, bandwidth, operator, criterion, brushing } = session.state;
-    const held = (stop?: Stop) => stop !== undefined && !brushing && same(stop.weights, weights);
-    const exact = (stop?: Stop) =>
-      stop?.bandwidth === bandwidth &&
-      stop.operator === operator &&
-      stop.criterion === criterion &&
-      held(stop);
-    // The caption stays while a reader tries the knob on that selection.
-    if (!exact(tour[current])) {
+  function markCurrent(): void {
+    const { state } = session;
+    const { tour } = state;
+    const exact = (named?: NamedSelection) => !!named && sameLens(named.lens, state);
+    if (state.brushing) current = -1;
+    else if (!exact(tour[current])) {
       const found = tour.findIndex(exact);
-      current = found < 0 && held(tour[current]) ? current : found;
+      // The caption stays while a reader tries the knob on that selection.
+      const stays =
+        found < 0 && tour[current] && sameWeights(tour[current].lens.weights, state.weights);
+      if (!stays) current = found;
     }
     for (const [at, chip] of [...chips.children].entries()) setPressed(chip, at === current);
     setText(caption, tour[current]?.caption ?? "");
@@ -49,13 +48,14 @@ export function tour({ session, signal }: Context): HTMLElement {
     iconButton("left", "Previous named selection", step(-1)),
     iconButton("right", "Next named selection", step(1)),
     chips,
-    room,
+    captionBox,
     forget,
   );
   session.watch(["tour"], signal, () => {
     const { tour } = session.state;
     element.hidden = tour.length === 0;
-    room.dataset.longest = tour.reduce(
+    // The box is as tall as the longest caption, so that the views do not move between steps.
+    captionBox.dataset.longest = tour.reduce(
       (longest, { caption }) => (caption.length > longest.length ? caption : longest),
       "",
     );
@@ -63,7 +63,6 @@ export function tour({ session, signal }: Context): HTMLElement {
       ...tour.map(({ name }, at) => button(shortened(name, 32), () => visit(at), "sw-chip")),
     );
   });
-  const keys = ["tour", "weights", "bandwidth", "operator", "criterion", "brushing"] as const;
-  session.watch([...keys], signal, mark);
+  session.watch(["tour", ...LENS_KEYS, "brushing"], signal, markCurrent);
   return element;
 }

@@ -1,3 +1,4 @@
+import { DEFAULTS } from "../shared";
 import { tally } from "../state/selection";
 import type { State } from "../state/session";
 import type { Settings } from "../state/settings";
@@ -5,22 +6,6 @@ import type { Settings } from "../state/settings";
 const LINE = 96;
 /** The user's `graph` may be networkx's or a matrix, which have no table of nodes. */
 const NODES = "sw.Graph(graph).nodes";
-
-/** A setting at its default is left out. */
-const DEFAULTS: Partial<Settings> = {
-  operator: "modularity",
-  criterion: "concentration",
-  color: null,
-  size: null,
-  position: null,
-  axes: null,
-  turn: [0, false],
-  rotation: [20, 15],
-  network_zoom: [1, 0, 0],
-  slepian_zoom: [1, 0, 0],
-  edges: true,
-  chance: false,
-};
 
 function literal(value: unknown): string {
   if (value === null) return "None";
@@ -38,11 +23,11 @@ function wrapped(open: string, items: string[], close: string): string {
   return `${open}\n${lines.map((line) => `        ${line.trimEnd()}\n`).join("")}    ${close}`;
 }
 
-/** The shortest way to say a selection: a category if it is one, else its labels. */
+/** Code for a selection: a comparison if it is one category of a column, else its labels. */
 function selectionCode({ graph, columns }: State, weights: Float64Array): string {
   const nodes = [...weights.keys()].filter((node) => weights[node] > 0);
-  const hard = tally(weights).total === nodes.length;
-  for (const { codes, categories, comparable, name } of hard && nodes.length > 3
+  const unweighted = tally(weights).total === nodes.length;
+  for (const { codes, categories, comparable, name } of unweighted && nodes.length > 3
     ? columns.values()
     : []) {
     const code = codes?.[nodes[0]] ?? -1;
@@ -56,7 +41,7 @@ function selectionCode({ graph, columns }: State, weights: Float64Array): string
   }
   const label = (node: number) =>
     graph?.literal ? literal(graph.labels[node]) : `${NODES}.index[${node}]`;
-  if (hard) return wrapped("[", nodes.map(label), "]");
+  if (unweighted) return wrapped("[", nodes.map(label), "]");
   return wrapped(
     "{",
     nodes.map((node) => `${label(node)}: ${weights[node]}`),
@@ -74,19 +59,22 @@ export function pythonCode(state: State): string {
   ];
   const notes: string[] = [];
   const label = state.graph?.named ? "label" : null;
-  for (const [name, standard] of Object.entries({ ...DEFAULTS, label })) {
+  // A setting at its default is left out, and so is the tool, which does not change the picture.
+  for (const [name, byDefault] of Object.entries({ ...DEFAULTS, label, tool: state.tool })) {
     const value = state[name as keyof Settings];
     const column = added.find(
       (other) => styles.includes(name) && [value].flat().includes(other.name),
     );
     if (column?.recipe) lines.push(`${name}=${column.recipe}`);
     else if (column) notes.push(`# Add ${name}= yourself: its values are not in the graph.\n`);
-    else if (literal(value) !== literal(standard)) lines.push(`${name}=${literal(value)}`);
+    else if (literal(value) !== literal(byDefault)) lines.push(`${name}=${literal(value)}`);
   }
-  const stops = state.tour.map(({ weights, ...rest }) => {
-    const entries = Object.entries(rest).map(([key, value]) => `${key}=${literal(value)}`);
+  const tour = state.tour.map(({ lens: { weights, ...lens }, ...named }) => {
+    const entries = Object.entries({ ...named, ...lens }).map(
+      ([key, value]) => `${key}=${literal(value)}`,
+    );
     return `    dict(${entries.join(", ")},\n         selection=${selectionCode(state, weights)}),\n`;
   });
   const call = `explorer = sw.explore(\n    graph,\n${lines.map((line) => `    ${line},\n`).join("")})\n`;
-  return `${notes.join("")}${call}${stops.length ? `explorer.tour = [\n${stops.join("")}]\n` : ""}explorer\n`;
+  return `${notes.join("")}${call}${tour.length ? `explorer.tour = [\n${tour.join("")}]\n` : ""}explorer\n`;
 }

@@ -1,6 +1,6 @@
 import { CAMERA, ZOOM } from "../shared";
+import type { Points } from "../state/alignment";
 import type { Zoom } from "../state/settings";
-import type { Points } from "../state/steady";
 import type { Extent } from "./projection";
 
 /** Maps data coordinates, y up, to a view's CSS pixels, y down, with one scale for both axes. */

@@ -1,7 +1,7 @@
 import { COLORING, TEXT_LENGTHS } from "../shared";
+import type { Points } from "../state/alignment";
 import { formatCount, formatNumber, shortened } from "../state/names";
 import { tally } from "../state/selection";
-import type { Points } from "../state/steady";
 import type { Column } from "../wire/parts";
 import { mix, type Rgb, type Theme } from "./colors";
 import { farthest } from "./projection";

@@ -1,9 +1,9 @@
 // The Slepian view's axes, and the line above the network's nodes that have no position.
 import { GUIDES } from "../shared";
+import { axisDirections } from "../state/alignment";
 import { formatCount } from "../state/names";
 import type { Shown } from "../state/session";
 import type { Turn } from "../state/settings";
-import { axisDirections } from "../state/steady";
 import type { Camera } from "./camera";
 import type { Line } from "./picture";
 import type { Projection } from "./projection";

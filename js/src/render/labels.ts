@@ -1,8 +1,8 @@
 // Which nodes are named, and where their names go so that none overlap.
 import { LABEL_DENSITY, LABELS, LIMITS } from "../shared";
+import type { Points } from "../state/alignment";
 import { tally } from "../state/selection";
 import type { State } from "../state/session";
-import type { Points } from "../state/steady";
 import type { Camera } from "./camera";
 import type { Picture } from "./picture";
 import { farthest } from "./projection";

@@ -1,5 +1,5 @@
 import { GUIDES, LABELS, NODES } from "../shared";
-import type { Points } from "../state/steady";
+import type { Points } from "../state/alignment";
 import { css } from "./colors";
 import { shadeEdges } from "./edge-density";
 import { eachEdge, edgeStroke, isDense } from "./edges";

@@ -1,4 +1,4 @@
-import type { Points } from "../state/steady";
+import type { Points } from "../state/alignment";
 import type { Edges } from "../wire/parts";
 import type { Camera } from "./camera";
 import type { NodeStyle } from "./style";

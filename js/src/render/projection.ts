@@ -1,5 +1,5 @@
 import { CAMERA, forGraphSize, UNPLACED } from "../shared";
-import type { Points } from "../state/steady";
+import type { Points } from "../state/alignment";
 import type { Positions } from "../wire/parts";
 
 export interface Extent {

@@ -1,6 +1,6 @@
 import { LIMITS, RADIUS, TEXT_LENGTHS } from "../shared";
+import type { Points } from "../state/alignment";
 import { shortened } from "../state/names";
-import type { Points } from "../state/steady";
 import { farthest } from "./projection";
 
 /** Each node's radius, in a view of the reference size with no zoom. */

@@ -1,8 +1,8 @@
 // Chooses the colouring and the sizing that the view's settings ask for.
 import { subscripted } from "../state/names";
+import { colorVectorOf } from "../state/scheduler";
 import type { State } from "../state/session";
-import { shadeOf } from "../state/solving";
-import { remembered } from "../state/store";
+import { memoized } from "../state/store";
 import { byAngle, byColumn, byNumber, bySelection, type Coloring } from "./coloring";
 import type { Theme } from "./colors";
 import { byDistance, byValue, equal, type Sizing } from "./sizing";
@@ -14,27 +14,27 @@ export interface NodeStyle {
 }
 
 function coloringRule(): (state: State, theme: Theme) => Coloring {
-  const column = remembered(byColumn);
-  const vector = remembered(byNumber);
-  const angle = remembered(byAngle);
-  const selection = remembered(bySelection);
+  const column = memoized(byColumn);
+  const vector = memoized(byNumber);
+  const angle = memoized(byAngle);
+  const selection = memoized(bySelection);
   return (state, theme) => {
     const { color, columns, shown, weights } = state;
     const named = color === null ? undefined : columns.get(color);
     if (named) return column(named, theme);
     if (!shown || color === "selection") return selection(weights, theme);
-    const { shade } = shown.frame;
-    if (shade && (color === null || shadeOf(state))) {
-      return vector(shade.values, subscripted(shade.name), theme);
+    const { colorVector } = shown.frame;
+    if (colorVector && (color === null || colorVectorOf(state))) {
+      return vector(colorVector.values, subscripted(colorVector.name), theme);
     }
     return angle(shown.points, theme);
   };
 }
 
 function sizingRule(): (state: State) => Sizing {
-  const value = remembered(byValue);
-  const distance = remembered(byDistance);
-  const even = remembered(equal);
+  const value = memoized(byValue);
+  const distance = memoized(byDistance);
+  const even = memoized(equal);
   return ({ size, color, columns, shown, graph, weights }) => {
     const numbers = size === null ? null : columns.get(size)?.numbers;
     if (size !== null && numbers) return value(numbers, size);

@@ -3,7 +3,7 @@ import type { Basis } from "./types";
 const FEWEST = 3;
 const WITHOUT_SELECTION = 50;
 const ENOUGH_TRACE = 5;
-// A symmetric graph meets the target exactly, and rounding must not decide the matter.
+// A symmetric graph meets the target exactly, so rounding errors must not change the result.
 const TRACE_SLACK = 1e-6;
 const COLUMNS_AT_ONCE = 32;
 

@@ -1,4 +1,4 @@
-import type { Answer, Order, Result, SweepColumn, Task } from "./protocol";
+import type { Result, SweepColumn, Task, WorkerReply, WorkerRequest } from "./protocol";
 import type { Basis, ChanceBand, Frame, FrameRequest, Solver } from "./types";
 
 interface Waiting<Value> {
@@ -10,7 +10,7 @@ interface Pending extends Waiting<Result | null> {
   kind: Task["kind"];
 }
 
-/** Solves in a worker, so the page stays live. It takes over `basis.vectors`: do not use them. */
+/** Solves in a worker, so the page stays live. `basis.vectors` is transferred to it. */
 export class WorkerSolver implements Solver {
   private readonly url: string;
   private readonly worker: Worker;
@@ -25,12 +25,12 @@ export class WorkerSolver implements Solver {
     // A classic script from a Blob also starts on file://, where a module worker does not.
     this.url = URL.createObjectURL(new Blob([workerSource], { type: "text/javascript" }));
     this.worker = new Worker(this.url);
-    this.worker.onmessage = (event: MessageEvent<Answer>) => this.receive(event.data);
+    this.worker.onmessage = (event: MessageEvent<WorkerReply>) => this.receive(event.data);
     this.worker.onerror = (event) => this.fail(event.message || "it could not be started");
     this.worker.onmessageerror = () => this.fail("its answer could not be read");
     const { vectors } = basis;
     const own = vectors.byteLength === vectors.buffer.byteLength ? vectors : vectors.slice();
-    // A view is cloned with the whole of its buffer, which may be a whole message.
+    // Posting a typed array clones its whole buffer, so these are cut to size first.
     const { values, degrees, components } = basis;
     const small = {
       values: values.slice(),
@@ -40,7 +40,7 @@ export class WorkerSolver implements Solver {
     this.post({ kind: "start", basis: { ...basis, ...small, vectors: own } }, [own.buffer]);
   }
 
-  /** A frame already in flight is still delivered, or a steady drag would never paint. */
+  /** A frame that is being solved is still delivered, or nothing would be painted during a drag. */
   frame(request: FrameRequest): Promise<Frame | null> {
     return new Promise((resolve, reject) => {
       this.queued?.resolve(null);
@@ -59,10 +59,10 @@ export class WorkerSolver implements Solver {
   }
 
   sweep(weights: Float64Array, take: (bandwidth: number, mu: Float64Array) => void): () => void {
-    this.abandon("sweep");
+    this.cancel("sweep");
     const id = this.send<SweepColumn>({ kind: "sweep" }, weights, {
       resolve: (column) => column && take(column.bandwidth, column.mu),
-      // A frame for this selection fails in the same way, and has a promise to say so.
+      // A frame for this selection fails in the same way, and reports the cause.
       reject: () => {},
     });
     return () => {
@@ -71,7 +71,7 @@ export class WorkerSolver implements Solver {
   }
 
   chance(weights: Float64Array, bandwidth: number): Promise<ChanceBand | null> {
-    this.abandon("chance");
+    this.cancel("chance");
     return new Promise((resolve, reject) => {
       this.send<ChanceBand>({ kind: "chance", bandwidth }, weights, { resolve, reject });
     });
@@ -89,15 +89,15 @@ export class WorkerSolver implements Solver {
     this.release((pending) => pending.reject(failure));
   }
 
-  private release(settle: (pending: Pending) => void): void {
+  private release(finish: (pending: Pending) => void): void {
     this.worker.terminate();
     URL.revokeObjectURL(this.url);
-    this.pending.forEach(settle);
+    this.pending.forEach(finish);
     this.pending.clear();
     this.sendQueued();
   }
 
-  private abandon(kind: Task["kind"]): void {
+  private cancel(kind: Task["kind"]): void {
     for (const [id, pending] of this.pending) {
       if (pending.kind !== kind) continue;
       this.pending.delete(id);
@@ -130,11 +130,11 @@ export class WorkerSolver implements Solver {
     return id;
   }
 
-  private post(order: Order, transfer: Transferable[] = []): void {
-    this.worker.postMessage(order, transfer);
+  private post(message: WorkerRequest, transfer: Transferable[] = []): void {
+    this.worker.postMessage(message, transfer);
   }
 
-  private receive(answer: Answer): void {
+  private receive(answer: WorkerReply): void {
     const pending = this.pending.get(answer.id);
     if (!pending) return;
     if (pending.kind !== "sweep") this.pending.delete(answer.id);

@@ -14,7 +14,7 @@ export class Concentration {
     private readonly orthonormaliser: Orthonormaliser | null,
   ) {}
 
-  /** For a job that pauses, since this one may move to another selection meanwhile. */
+  /** A copy for a job that pauses, during which this one may be given another selection. */
   copy(): Concentration {
     const { weights, gram, inverted } = this;
     const copy = new Concentration(this.basis, this.orthonormaliser);

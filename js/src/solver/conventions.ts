@@ -8,10 +8,10 @@ const PROMINENT = 0.3;
 const ROUNDING = 1e-14;
 
 /**
- * The agreed basis of a tied subspace: Gram–Schmidt on the projections of e₁, e₂, …, skipping
+ * The canonical basis of a tied subspace: Gram–Schmidt on the projections of e₁, e₂, …, skipping
  * residuals below 1e-6. `span` and the result hold mixtures of the basis's columns.
  */
-export function settleByNodeOrder(basis: Basis, span: Float64Array[]): Float64Array[] {
+export function basisByNodeOrder(basis: Basis, span: Float64Array[]): Float64Array[] {
   const { vectors } = basis;
   const stride = basis.values.length;
   const size = span.length;

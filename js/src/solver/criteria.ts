@@ -1,8 +1,8 @@
-/** The three criteria and their ties, as in slepwidget/spectral/criteria.py. */
-import { settleByNodeOrder } from "./conventions";
+/** The criteria and their ties, as in slepwidget/spectral/criteria.py. */
+import { basisByNodeOrder } from "./conventions";
 import { clampToUnit, combine, dot, quadratic, unitVector } from "./dense";
 import { decompose, type Eigen } from "./eigen";
-import type { Basis, Criterion } from "./types";
+import type { Basis, Criterion, Operator } from "./types";
 
 /** A vector is concentrated above this. The margin keeps an exact ½ out. */
 export const CONCENTRATED = 0.5 + 1e-6;
@@ -19,6 +19,17 @@ export interface Solution {
   mixing: Mixing;
 }
 
+const SOLVERS: Record<Criterion, (band: Band, matrix: Float64Array) => Solution> = {
+  concentration: byConcentration,
+  local: byLocalModes,
+  distance: byDistance,
+};
+
+/** The embedded distance needs a Laplacian, whose eigenvalues are squared distances. */
+export function isDefinedFor(criterion: Criterion, operator: Operator): boolean {
+  return criterion !== "distance" || operator !== "modularity";
+}
+
 /** `matrix` is the lower triangle of C at this bandwidth, and is overwritten. */
 export function solve(
   basis: Basis,
@@ -26,10 +37,11 @@ export function solve(
   criterion: Criterion,
   matrix: Float64Array,
 ): Solution {
-  const band = new Band(basis, bandwidth);
-  if (criterion === "local") return byLocalModes(band, matrix);
-  if (criterion === "distance") return byDistance(band, matrix);
-  const eigen = decompose(matrix, bandwidth);
+  return SOLVERS[criterion](new Band(basis, bandwidth), matrix);
+}
+
+function byConcentration(band: Band, matrix: Float64Array): Solution {
+  const eigen = decompose(matrix, band.size);
   return { concentrations: eigen.values.map(clampToUnit), mixing: band.ranked(eigen) };
 }
 
@@ -88,7 +100,7 @@ class Band {
     });
   }
 
-  /** The basis of a span that diagonalises the operator, with ties settled by node order. */
+  /** The basis of a span that diagonalises the operator, with node order breaking ties. */
   byOperator(count: number, getSpan: () => Float64Array[]): Mixing {
     const { size, values, basis } = this;
     if (count === size) return (k) => unitVector(size, k);
@@ -104,7 +116,7 @@ class Band {
     const tolerance = EQUAL_EIGENVALUE * Math.max(...values.map(Math.abs));
     return tieByTie(eigen.values, tolerance, (from, to) => {
       const tied = eigen.vectors(from, to).map((amounts) => combine(span, amounts));
-      const settled = tied.length > 1 ? settleByNodeOrder(basis, tied) : tied;
+      const settled = tied.length > 1 ? basisByNodeOrder(basis, tied) : tied;
       return (k) => settled[k];
     });
   }
@@ -133,7 +145,7 @@ function tieAround(falling: Float64Array, k: number, tolerance: number): [number
   return [from, to];
 }
 
-/** Where every vector is needed, one pass over the rotations beats one for each. */
+/** When every vector is needed, one pass over the rotations is quicker than one for each. */
 function allAtOnce(eigen: Eigen): Eigen {
   const all = eigen.vectors(0, eigen.values.length);
   return { values: eigen.values, vectors: (from, to) => all.slice(from, to) };

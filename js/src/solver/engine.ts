@@ -3,7 +3,7 @@ import { Concentration } from "./concentration";
 import { type Solution, solve } from "./criteria";
 import { clampToUnit, leadingBlock } from "./dense";
 import { eigenvalues } from "./eigen";
-import { Framer } from "./frame";
+import { FrameBuilder } from "./frame";
 import { Orthonormaliser } from "./orthonormal";
 import { shuffle, stratify } from "./shuffle";
 import type { Steps } from "./steps";
@@ -19,13 +19,13 @@ const COARSEST_STEP = 16;
 export class Engine {
   private readonly orthonormaliser: Orthonormaliser | null;
   private readonly concentration: Concentration;
-  private readonly framer: Framer;
+  private readonly frameBuilder: FrameBuilder;
 
   constructor(private readonly basis: Basis) {
     this.orthonormaliser =
       basis.vectors instanceof Float32Array ? new Orthonormaliser(basis) : null;
     this.concentration = new Concentration(basis, this.orthonormaliser);
-    this.framer = new Framer(basis);
+    this.frameBuilder = new FrameBuilder(basis);
   }
 
   /** Work that later frames would otherwise do when they first need it. */
@@ -34,7 +34,7 @@ export class Engine {
   }
 
   frame(request: FrameRequest): Frame {
-    return this.framer.frame(request, this.solution(request));
+    return this.frameBuilder.frame(request, this.solution(request));
   }
 
   table(request: FrameRequest): Float64Array[] {
@@ -61,7 +61,7 @@ export class Engine {
     const size = roundUp(this.basis.tieEnds, bandwidth);
     const strata = yield* stratify(this.basis.degrees, weights);
     const byRank = Array.from({ length: size }, () => new Float64Array(DRAWS));
-    // A band is only drawn, so float32's 1e-8 needs no correcting.
+    // The band is only drawn, so float32's error of 1e-8 needs no correction.
     const concentration = new Concentration(this.basis, null);
     for (let draw = 0; draw < DRAWS; draw++) {
       const drawn = yield* shuffle(strata, weights, draw);

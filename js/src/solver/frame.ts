@@ -18,7 +18,7 @@ interface Selection {
   main: number;
 }
 
-export class Framer {
+export class FrameBuilder {
   private readonly sizes: Float64Array;
   private readonly onComponent: Concentration;
   private selection: Selection | null = null;
@@ -38,16 +38,20 @@ export class Framer {
     const mu = solution.concentrations;
     const [x, y, colour] = this.defaultView(selection, solution);
     const axes = request.axes ?? [`s${x + 1}`, `s${y + 1}`];
-    const shade = request.shade ?? (colour === null ? null : `s${colour + 1}`);
-    const vectors = this.named(shade === null ? axes : [...axes, shade], selection, solution);
+    const colorVector = request.colorVector ?? (colour === null ? null : `s${colour + 1}`);
+    const vectors = this.named(
+      colorVector === null ? axes : [...axes, colorVector],
+      selection,
+      solution,
+    );
     return {
       bandwidth: mu.length,
       concentrations: mu,
       shannonNumber: (mu.length * selection.total) / this.basis.nodes,
       x: vectors[0],
       y: vectors[1],
-      shade: vectors[2] ?? null,
-      fragile:
+      colorVector: vectors[2] ?? null,
+      unstableAxes:
         request.criterion === "concentration" &&
         !selection.isGlobal &&
         mu[y + 1] > CONCENTRATED &&
@@ -122,7 +126,7 @@ function columnOf(name: VectorName): number {
   return Number(name.slice(1)) - 1;
 }
 
-/** The first `most` numbers below `end` that pass. No more are tested than need be. */
+/** The first `most` numbers below `end` that pass the test. Later ones are not tested. */
 function firstFew(most: number, end: number, passes: (k: number) => boolean): number[] {
   const found: number[] = [];
   for (let k = 0; k < end && found.length < most; k++) if (passes(k)) found.push(k);

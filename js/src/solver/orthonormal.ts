@@ -23,7 +23,7 @@ export class Orthonormaliser {
     this.factor = new Float64Array(this.stride ** 2);
   }
 
-  /** Build all of L, in strips, so that a frame that cannot wait keeps what is done. */
+  /** Build all of L, a few rows at a time. A frame that interrupts it reuses the finished rows. */
   *prepare(): Steps<void> {
     while (this.factored < this.stride) {
       yield* this.extend(Math.min(this.factored + COLUMNS_AT_ONCE, this.stride));

@@ -6,7 +6,7 @@ export type Task =
   | { kind: "chance"; bandwidth: number };
 
 /** To the worker. A task with null weights uses the last that were sent. */
-export type Order =
+export type WorkerRequest =
   | { kind: "start"; basis: Basis }
   | { kind: "stop sweep" }
   | (Task & { id: number; weights: Float64Array | null });
@@ -19,4 +19,4 @@ export interface SweepColumn {
 export type Result = Frame | Float64Array[] | ChanceBand | SweepColumn;
 
 /** From the worker. A sweep answers once for each bandwidth, and any other task once. */
-export type Answer = { id: number; result: Result } | { id: number; error: string };
+export type WorkerReply = { id: number; result: Result } | { id: number; error: string };

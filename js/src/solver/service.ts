@@ -1,11 +1,11 @@
 import { Engine } from "./engine";
-import type { Answer, Order } from "./protocol";
+import type { WorkerReply, WorkerRequest } from "./protocol";
 import { Background, type Steps } from "./steps";
 
-type Post = (answer: Answer, transfer: ArrayBufferLike[]) => void;
+type Post = (answer: WorkerReply, transfer: ArrayBufferLike[]) => void;
 
-/** The worker's side of the protocol: returns the function that takes each order. */
-export function serve(post: Post): (order: Order) => void {
+/** The worker's side of the protocol: returns the function that takes each request. */
+export function serve(post: Post): (message: WorkerRequest) => void {
   const background = new Background();
   let engine: Engine;
   let weights: Float64Array;
@@ -32,28 +32,28 @@ export function serve(post: Post): (order: Order) => void {
     }
   }
 
-  return (order) => {
-    if (order.kind === "start") {
-      engine = new Engine(order.basis);
+  return (message) => {
+    if (message.kind === "start") {
+      engine = new Engine(message.basis);
       return background.start("prepare", engine.prepare());
     }
-    if (order.kind === "stop sweep") return background.stop("sweep");
-    const { id } = order;
-    weights = order.weights ?? weights;
-    if (order.kind === "sweep") return background.start("sweep", sweep(id, weights));
-    if (order.kind === "chance") {
-      return background.start("chance", chance(id, weights, order.bandwidth));
+    if (message.kind === "stop sweep") return background.stop("sweep");
+    const { id } = message;
+    weights = message.weights ?? weights;
+    if (message.kind === "sweep") return background.start("sweep", sweep(id, weights));
+    if (message.kind === "chance") {
+      return background.start("chance", chance(id, weights, message.bandwidth));
     }
     try {
-      if (order.kind === "frame") {
-        const frame = engine.frame({ ...order.request, weights });
-        const shown = [frame.x, frame.y, frame.shade];
+      if (message.kind === "frame") {
+        const frame = engine.frame({ ...message.request, weights });
+        const shown = [frame.x, frame.y, frame.colorVector];
         post(
           { id, result: frame },
           shown.flatMap((vector) => vector?.values.buffer ?? []),
         );
       } else {
-        const table = engine.table({ ...order.request, weights });
+        const table = engine.table({ ...message.request, weights });
         post(
           { id, result: table },
           table.map((vector) => vector.buffer),

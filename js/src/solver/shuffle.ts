@@ -1,4 +1,4 @@
-/** Random selections of the same size and similar degrees: slepwidget/analysis/shuffle.py's. */
+/** Random selections of the same size and similar degrees, as Python's `analysis.chance` draws. */
 import type { Steps } from "./steps";
 
 const FEWEST = 8;
@@ -35,7 +35,7 @@ export function* stratify(degrees: Float64Array, weights: Float64Array): Steps<n
   return strata.filter((nodes) => nodes.some((node) => weights[node] > 0));
 }
 
-/** The weights dealt out again within each group: Python's draw of this number, with seed 0. */
+/** The weights permuted within each group. It equals Python's draw of this number with seed 0. */
 export function* shuffle(
   strata: number[][],
   weights: Float64Array,

@@ -1,4 +1,4 @@
-/** Work that pauses now and then, so that a frame can go ahead of it. */
+/** Work that pauses now and then, so that a frame can be solved in between. */
 export type Steps<Result> = Generator<void, Result, void>;
 
 const SLICE_MS = 4;
@@ -26,7 +26,7 @@ export class Background {
     this.jobs.delete(name);
   }
 
-  /** By a message, because browsers hold back a chain of timers by 4 ms each. */
+  /** Resumes on a message, because browsers delay each of a chain of timers by 4 ms. */
   private soon(): void {
     if (this.pending) return;
     this.pending = true;

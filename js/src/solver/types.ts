@@ -1,5 +1,7 @@
-export type Operator = "modularity" | "laplacian" | "normalized";
-export type Criterion = "concentration" | "local" | "distance";
+import type shared from "../../../slepwidget/scene/shared.json";
+
+export type Operator = keyof typeof shared.operators;
+export type Criterion = keyof typeof shared.criteria;
 
 /** "s3" is the third Slepian vector, "u3" the third eigenvector. */
 export type VectorName = string;
@@ -8,7 +10,7 @@ export type VectorName = string;
 export interface Basis {
   operator: Operator;
   nodes: number;
-  /** One for each column held. */
+  /** The eigenvalue of each column. */
   values: Float64Array;
   /** Row-major, nodes × values.length. */
   vectors: Float64Array | Float32Array;
@@ -30,7 +32,7 @@ export interface FrameRequest {
   /** Null picks the default axes. */
   axes: [VectorName, VectorName] | null;
   /** A vector to colour by. Null leaves it to the default view, which may have none. */
-  shade: VectorName | null;
+  colorVector: VectorName | null;
 }
 
 export interface NamedVector {
@@ -48,9 +50,9 @@ export interface Frame {
   shannonNumber: number;
   x: NamedVector;
   y: NamedVector;
-  shade: NamedVector | null;
-  /** The leading concentrations are nearly equal, so local modes would be steadier. */
-  fragile: boolean;
+  colorVector: NamedVector | null;
+  /** The leading concentrations are nearly equal, so a small change can swap the axes. */
+  unstableAxes: boolean;
 }
 
 /** The range of each μ over random selections of the same size and similar degrees. */
@@ -60,7 +62,7 @@ export interface ChanceBand {
 }
 
 export interface Solver {
-  /** One solve is in flight and the latest request wins: one that was overtaken gives null. */
+  /** One solve runs at a time. A waiting request that a newer one replaces gives null. */
   frame(request: FrameRequest): Promise<Frame | null>;
   /** Every Slepian vector, in order. */
   table(request: FrameRequest): Promise<Float64Array[]>;
@@ -69,7 +71,7 @@ export interface Solver {
    * A new call, or the function returned, stops it.
    */
   sweep(weights: Float64Array, take: (bandwidth: number, mu: Float64Array) => void): () => void;
-  /** Worked out in the gaps between frames. One that was overtaken gives null. */
+  /** Worked out in the gaps between frames. A request that a newer one replaces gives null. */
   chance(weights: Float64Array, bandwidth: number): Promise<ChanceBand | null>;
   close(): void;
 }

@@ -1,7 +1,7 @@
 import { sign } from "./conventions";
 import type { Basis } from "./types";
 
-/** U·v with its agreed sign, for each mixture v of the basis's leading columns. */
+/** U·v with its canonical sign, for each mixture v of the basis's leading columns. */
 export function mixVectors(basis: Basis, mixtures: Float64Array[]): Float64Array[] {
   const vectors = mixtures.map(() => new Float64Array(basis.nodes));
   // A view has two or three vectors, and they share one pass over the basis.

@@ -1,20 +1,20 @@
 import type { ChanceBand, Frame, FrameRequest, Operator, Solver } from "../solver/types";
-import { toBitmap } from "../wire/weights";
+import { encodeLens } from "../wire/settings";
+import type { Lens } from "./lens";
 import type { Kernel } from "./session";
-import { remembered } from "./store";
 
-/** Solves in the kernel, for bandwidths past the columns that the browser holds. */
+/** Solves in the kernel, for bandwidths that need more eigenvectors than the browser has. */
 export class KernelSolver implements Solver {
-  private readonly bitmap = remembered(toBitmap);
-  private readonly turns = new Map<string, { latest: object; queue: Promise<unknown> }>();
+  /** For each kind of question: the newest one, and when those before it will be done. */
+  private readonly queues = new Map<string, { newest: object | null; done: Promise<unknown> }>();
 
   constructor(
     private readonly kernel: Kernel,
     private readonly operator: Operator,
   ) {}
 
-  frame({ weights, ...rest }: FrameRequest): Promise<Frame | null> {
-    return this.ask("frame", weights, rest);
+  frame({ axes, colorVector, ...lens }: FrameRequest): Promise<Frame | null> {
+    return this.ask("frame", lens, { axes, colorVector });
   }
 
   table(): Promise<Float64Array[]> {
@@ -24,11 +24,11 @@ export class KernelSolver implements Solver {
 
   sweep(weights: Float64Array, take: (bandwidth: number, mu: Float64Array) => void): () => void {
     let stopped = false;
-    this.ask<Float64Array[]>("sweep", weights, {}).then(
+    this.ask<Float64Array[]>("sweep", { weights, bandwidth: 1 }).then(
       (columns) => {
         if (!stopped) for (const mu of columns ?? []) take(mu.length, mu);
       },
-      // The map only stays empty: the frame that is asked for with it reports the cause.
+      // The map stays empty. The frame for the same selection fails too, and reports the cause.
       () => {},
     );
     return () => {
@@ -37,24 +37,28 @@ export class KernelSolver implements Solver {
   }
 
   chance(weights: Float64Array, bandwidth: number): Promise<ChanceBand | null> {
-    return this.ask("chance", weights, { bandwidth });
+    return this.ask("chance", { weights, bandwidth });
   }
 
   close(): void {
-    for (const turn of this.turns.values()) turn.latest = {};
+    for (const queue of this.queues.values()) queue.newest = null;
   }
 
-  /** One question of a kind is in flight, and of those that wait only the latest is asked. */
-  private ask<Answer>(kind: string, weights: Float64Array, rest: object): Promise<Answer | null> {
-    const turn = this.turns.get(kind) ?? { latest: rest, queue: Promise.resolve() };
-    this.turns.set(kind, turn);
-    turn.latest = rest;
-    const answer = turn.queue.then(() => {
-      if (turn.latest !== rest) return null;
-      const details = { ...rest, operator: this.operator, weights: this.bitmap(weights) };
-      return this.kernel.ask<Answer>(kind, details);
+  /** One question of a kind is asked at a time, and of those that wait only the newest. */
+  private ask<Answer>(
+    question: string,
+    choices: Pick<FrameRequest, "weights" | "bandwidth"> & Partial<Pick<Lens, "criterion">>,
+    details = {},
+  ): Promise<Answer | null> {
+    const queue = this.queues.get(question) ?? { newest: null, done: Promise.resolve() };
+    this.queues.set(question, queue);
+    queue.newest = choices;
+    const answer = queue.done.then(() => {
+      if (queue.newest !== choices) return null;
+      const lens = encodeLens({ criterion: "concentration", operator: this.operator, ...choices });
+      return this.kernel.ask<Answer>(question, { lens, ...details });
     });
-    turn.queue = answer.catch(() => {});
+    queue.done = answer.catch(() => {});
     return answer;
   }
 }

@@ -9,6 +9,7 @@ export interface Match {
 // These letters have no decomposition into a plain letter and an accent.
 const PLAIN: Record<string, string> = { ı: "i", ø: "o", ł: "l", đ: "d", ß: "ss", æ: "ae", œ: "oe" };
 
+/** The text in lower case and without accents. */
 function fold(text: string): string {
   const bare = text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
   return bare.replace(/[ıøłđßæœ]/g, (letter) => PLAIN[letter]);
@@ -35,7 +36,7 @@ function closeness(text: string, query: string): number {
 export function search(graph: GraphPart, columns: Iterable<Column>, typed: string): Match[] {
   const query = fold(typed.trim());
   if (!query) return [];
-  // At equal closeness a label beats a column, and the label as typed beats its look-alikes.
+  // At equal closeness a label ranks above a column, and a label exactly as typed ranks highest.
   const scores = Float32Array.from(foldAll(graph.labels), (label, node) => {
     const score = closeness(label, query);
     return score && score + (score === 3 && graph.labels[node] === typed.trim() ? 0.75 : 0.5);

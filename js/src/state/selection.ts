@@ -18,12 +18,13 @@ export function combine(
   return result;
 }
 
-export function same(a: Float64Array, b: Float64Array): boolean {
+export function sameWeights(a: Float64Array, b: Float64Array): boolean {
   if (a === b) return true;
   for (let i = 0; i < a.length; i++) if (a[i] !== b[i]) return false;
   return true;
 }
 
+/** How many nodes are selected, and the sum of their weights. */
 export interface Tally {
   count: number;
   total: number;

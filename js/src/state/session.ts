@@ -1,23 +1,19 @@
-import type { ChanceBand, Criterion, Frame, Operator } from "../solver/types";
+import type { ChanceBand, Frame } from "../solver/types";
 import type { BasisPart, Part, Parts } from "../wire/parts";
-import { same, tally } from "./selection";
-import type { Settings, Stop } from "./settings";
-import type { Points } from "./steady";
+import type { Points } from "./alignment";
+import { type Lens, lensOf } from "./lens";
+import { sameWeights } from "./selection";
+import { EMPTY_SETTINGS, type Settings } from "./settings";
 import { Store } from "./store";
 
-/** The frame on screen, with what it was solved for. */
-export interface Shown {
+/** The frame on screen, with the lens that it was solved for. */
+export interface Shown extends Lens {
   frame: Frame;
-  weights: Float64Array;
-  operator: Operator;
-  criterion: Criterion;
   /** The frame's coordinates after the turn. */
   points: Points;
 }
 
 export interface State extends Settings, Parts {
-  /** The kernel's frame for the opening state, which travels ahead of the basis. */
-  opening: Frame | null;
   shown: Shown | null;
   /** The concentrations at each bandwidth solved so far, for the current selection. */
   sweep: ReadonlyMap<number, Float64Array>;
@@ -25,17 +21,19 @@ export interface State extends Settings, Parts {
   hover: { node: number; neighbours: number[] } | null;
   /** A lasso or a box is being drawn. */
   brushing: boolean;
-  past: Float64Array[];
-  future: Float64Array[];
-  /** The kernel's long work, and the fraction of it done. */
+  /** The steps of Undo and Redo. A change of the selection makes one. */
+  past: Lens[];
+  future: Lens[];
+  /** The kernel's current task, and the fraction of it that is done. */
   work: { task: string; fraction: number | null } | null;
   notice: string | null;
 }
 
-/** The Python side of a live widget. An exported page has none. */
+/** The Python side of a live widget. */
 export interface Kernel {
-  /** Changes are gathered for a moment, so that a drag does not flood the kernel. */
+  /** Tell Python of a change: a few times a second during a gesture, and at once when it ends. */
   report(change: Partial<Settings>): void;
+  /** Send what has been reported now. */
   flush(): void;
   ask<Answer>(question: string, details: object): Promise<Answer>;
 }
@@ -44,24 +42,21 @@ const UNDO_BYTES = 64e6;
 
 /** One explorer's state and the things that a user can do to it. All its views share it. */
 export class Session extends Store<State> {
-  /** The selection before the brush that is being drawn. */
-  private settled: Float64Array;
-  private unreported: Partial<Settings> = {};
+  /** The selection, apart from any brush that is being drawn. */
+  private committed = EMPTY_SETTINGS.weights;
 
-  constructor(
-    settings: Settings,
-    readonly kernel: Kernel | null,
-  ) {
+  /** `kernel` is null in an exported page, and in a notebook once the kernel has gone. */
+  constructor(public kernel: Kernel | null) {
     super({
-      ...settings,
+      ...EMPTY_SETTINGS,
       graph: null,
       edgeList: null,
       positions: null,
       catalog: { columns: [], positions: [] },
       columns: new Map(),
       bases: {},
-      reach: null,
-      opening: null,
+      firstBandwidths: null,
+      firstFrame: null,
       shown: null,
       sweep: new Map(),
       band: null,
@@ -72,7 +67,10 @@ export class Session extends Store<State> {
       work: null,
       notice: null,
     });
-    this.settled = settings.weights;
+  }
+
+  get lens(): Lens {
+    return { ...lensOf(this.state), weights: this.committed };
   }
 
   get basis(): BasisPart | undefined {
@@ -81,60 +79,64 @@ export class Session extends Store<State> {
 
   /** The bandwidths that can be shown without a longer basis. */
   get bandwidths(): number[] {
-    const { reach, operator } = this.state;
-    if (!this.basis) return reach?.operator === operator ? reach.ends : [];
+    const { firstBandwidths: first, operator } = this.state;
+    if (!this.basis) return first?.operator === operator ? first.ends : [];
     return this.kernel ? this.basis.kernelEnds : this.basis.tieEnds;
   }
 
-  receive({ kind, body }: Part): void {
-    const { columns, bases } = this.state;
-    if (kind === "column") this.set({ columns: new Map(columns).set(body.name, body) });
-    else if (kind === "basis") this.set({ bases: { ...bases, [body.operator]: body } });
-    else if (kind === "frame") this.set({ opening: body });
-    else if (kind === "edges") this.set({ edgeList: body });
-    else this.set({ [kind]: body });
+  /** Take parts from Python, all as one change of the state. */
+  receive(parts: Part[]): void {
+    const patch: Partial<Parts> = {};
+    const columns = new Map(this.state.columns);
+    for (const { kind, body } of parts) {
+      if (kind === "column") patch.columns = columns.set(body.name, body);
+      else if (kind === "basis") {
+        patch.bases = { ...(patch.bases ?? this.state.bases), [body.operator]: body };
+      } else if (kind === "frame") patch.firstFrame = body;
+      else if (kind === "bandwidths") patch.firstBandwidths = body;
+      else if (kind === "edges") patch.edgeList = body;
+      else Object.assign(patch, { [kind]: body });
+    }
+    this.set(patch);
   }
 
   /** Take what Python set. */
   follow(change: Partial<Settings>): void {
-    for (const name of Object.keys(change)) delete this.unreported[name as keyof Settings];
-    this.set({ ...change, opening: null, ...(change.weights && this.remember(change.weights)) });
+    this.set({ ...change, ...(change.weights && this.commit(change.weights)), firstFrame: null });
   }
 
   /** Do what the user set, and tell Python. */
   change(change: Partial<Settings>): void {
-    const history = change.weights && this.remember(change.weights);
-    this.set({ ...change, ...history, opening: null, notice: null });
-    // A first selection waits for the bandwidth that is picked for it, so Python hears both at once.
-    Object.assign(this.unreported, change);
-    if (this.state._repick && tally(this.state.weights).count > 0) return;
-    this.kernel?.report(this.unreported);
-    this.unreported = {};
+    // Reported first, so that a change which a watcher makes in response is reported after it.
+    this.kernel?.report(change);
+    this.set({ notice: null });
+    this.follow(change);
   }
 
   /** Show a selection that is still being drawn. */
   preview(weights: Float64Array): void {
-    if (!same(weights, this.state.weights)) this.set({ weights, brushing: true });
+    if (!sameWeights(weights, this.state.weights)) this.set({ weights, brushing: true });
   }
 
   cancelPreview(): void {
-    this.set({ weights: this.settled, brushing: false });
+    this.set({ weights: this.committed, brushing: false });
   }
 
   select(weights: Float64Array): void {
-    this.change({ weights: same(weights, this.state.weights) ? this.state.weights : weights });
+    const current = this.state.weights;
+    this.change({ weights: sameWeights(weights, current) ? current : weights });
     this.kernel?.flush();
   }
 
   undo(): void {
     const { past, future } = this.state;
-    if (past.length)
-      this.travel(past[past.length - 1], past.slice(0, -1), [this.settled, ...future]);
+    const lens = past.at(-1);
+    if (lens) this.restore(lens, past.slice(0, -1), [this.lens, ...future]);
   }
 
   redo(): void {
     const { past, future } = this.state;
-    if (future.length) this.travel(future[0], [...past, this.settled], future.slice(1));
+    if (future.length) this.restore(future[0], [...past, this.lens], future.slice(1));
   }
 
   /** Move the knob to the end of a tie, or with a kernel past the end of the basis. */
@@ -142,18 +144,18 @@ export class Session extends Store<State> {
     const ends = this.bandwidths;
     const last = this.kernel ? Math.min(wanted, this.state.weights.length) : ends.at(-1);
     const bandwidth = ends.find((end) => end >= wanted) ?? last;
-    if (bandwidth) this.change({ bandwidth, _repick: false });
+    if (bandwidth) this.change({ bandwidth, repick: false });
+  }
+
+  setLens(lens: Lens): void {
+    this.change({ ...lens, repick: false });
   }
 
   keep(name: string, caption: string): void {
-    const { tour, weights, bandwidth, operator, criterion } = this.state;
-    const stop = { name, caption, weights, bandwidth, operator, criterion };
+    const { tour } = this.state;
+    const named = { name, caption, lens: this.lens };
     const at = tour.findIndex((other) => other.name === name);
-    this.change({ tour: at < 0 ? [...tour, stop] : tour.with(at, stop) });
-  }
-
-  recall({ weights, bandwidth, operator, criterion }: Stop): void {
-    this.change({ weights, bandwidth, operator, criterion, _repick: false });
+    this.change({ tour: at < 0 ? [...tour, named] : tour.with(at, named) });
   }
 
   /** Show why something that the user asked for could not be done. */
@@ -161,16 +163,18 @@ export class Session extends Store<State> {
     this.set({ notice: error instanceof Error ? error.message : String(error), work: null });
   }
 
-  private travel(weights: Float64Array, past: Float64Array[], future: Float64Array[]): void {
-    this.settled = weights;
+  private restore(lens: Lens, past: Lens[], future: Lens[]): void {
+    this.committed = lens.weights;
     this.set({ past, future });
-    this.select(weights);
+    this.setLens(lens);
   }
 
-  private remember(weights: Float64Array): Partial<State> {
-    const before = this.settled;
-    this.settled = weights;
-    if (same(before, weights)) return { brushing: false };
+  /** End any brush with this selection, and make the lens before it a step of Undo. */
+  private commit(weights: Float64Array): Partial<State> {
+    const before = this.lens;
+    this.committed = weights;
+    const isFirst = before.weights.length === 0;
+    if (isFirst || sameWeights(before.weights, weights)) return { brushing: false };
     const steps = Math.min(200, Math.max(8, Math.floor(UNDO_BYTES / weights.byteLength)));
     return { past: [...this.state.past, before].slice(-steps), future: [], brushing: false };
   }

@@ -1,63 +1,22 @@
-import type { Criterion, Operator, VectorName } from "../solver/types";
+import { DEFAULTS, type ViewSettings } from "../shared";
+import type { Lens, NamedSelection } from "./lens";
 
-/** Magnification, and the point at the middle in halves of the whole picture's longer side. */
-export type Zoom = [factor: number, x: number, y: number];
-export type Turn = [degrees: number, mirrored: boolean];
-export type Tool = "lasso" | "box" | "move";
+export type Zoom = ViewSettings["network_zoom"];
+export type Turn = ViewSettings["turn"];
+export type Tool = ViewSettings["tool"];
 
-export const UNZOOMED: Zoom = [1, 0, 0];
-export const UNTURNED: Turn = [0, false];
-
-/** A named selection, with the focus that it was kept at. */
-export interface Stop {
-  name: string;
-  caption: string;
-  weights: Float64Array;
-  bandwidth: number;
-  operator: Operator;
-  criterion: Criterion;
-}
-
-/** The view's state, under the names that it has in Python's `scene.View`. */
-export interface Settings {
-  weights: Float64Array;
-  bandwidth: number;
+/** What Python's `scene.View` holds. The lens is spread out, so each field can be watched. */
+export interface Settings extends Lens, ViewSettings {
   /** The bandwidth is picked again at the first selection, unless the knob moves before. */
-  _repick: boolean;
-  operator: Operator;
-  criterion: Criterion;
-  color: string | null;
-  size: string | null;
-  label: string | null;
-  position: string[] | "layout" | null;
-  axes: [VectorName, VectorName] | null;
-  turn: Turn;
-  rotation: [yaw: number, pitch: number];
-  network_zoom: Zoom;
-  slepian_zoom: Zoom;
-  edges: boolean;
-  chance: boolean;
-  tool: Tool;
-  tour: Stop[];
+  repick: boolean;
+  tour: NamedSelection[];
 }
 
-export const SETTING_NAMES: (keyof Settings)[] = [
-  "weights",
-  "bandwidth",
-  "_repick",
-  "operator",
-  "criterion",
-  "color",
-  "size",
-  "label",
-  "position",
-  "axes",
-  "turn",
-  "rotation",
-  "network_zoom",
-  "slepian_zoom",
-  "edges",
-  "chance",
-  "tool",
-  "tour",
-];
+/** The settings until Python's have arrived. */
+export const EMPTY_SETTINGS: Settings = {
+  ...DEFAULTS,
+  weights: new Float64Array(),
+  bandwidth: 1,
+  repick: false,
+  tour: [],
+};

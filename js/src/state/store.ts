@@ -28,8 +28,8 @@ export class Store<State extends object> {
   }
 }
 
-/** The function, run again only when one of its arguments is another object. */
-export function remembered<Args extends unknown[], Result>(
+/** The function with its last result cached. Arguments are compared by identity. */
+export function memoized<Args extends unknown[], Result>(
   compute: (...args: Args) => Result,
 ): (...args: Args) => Result {
   let last: { args: Args; result: Result } | undefined;

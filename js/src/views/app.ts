@@ -2,8 +2,8 @@ import { h } from "../controls/dom";
 import { strip } from "../controls/strip";
 import { toolbar } from "../controls/toolbar";
 import { tour } from "../controls/tour";
+import type { Scheduler } from "../state/scheduler";
 import type { Session } from "../state/session";
-import type { Solving } from "../state/solving";
 import styleSheet from "../style/index.css";
 import type { Context } from "./context";
 import { legend } from "./legend";
@@ -27,16 +27,18 @@ function listenToShortcuts(root: HTMLElement, session: Session): void {
   });
   // In a notebook, Shift and a click would select cells.
   root.addEventListener("mousedown", (event) => event.stopPropagation());
-  for (const ending of ["pointerup", "click", "change", "focusout"]) {
-    root.addEventListener(ending, () => session.kernel?.flush());
-  }
 }
 
 /** Put the whole explorer into an element, until the signal aborts. */
-export function mount(host: HTMLElement, session: Session, solving: Solving, signal: AbortSignal) {
+export function mount(
+  host: HTMLElement,
+  session: Session,
+  scheduler: Scheduler,
+  signal: AbortSignal,
+) {
   const root = h("div", { class: "slepwidget", "data-lm-suppress-shortcuts": "true" });
   host.replaceChildren(h("style", {}, styleSheet), root);
-  const context: Context = { session, solving, signal, style: trackStyle(session, root, signal) };
+  const context: Context = { session, scheduler, signal, style: trackStyle(session, root, signal) };
   const network = networkView(context);
   const slepian = slepianView(context);
   const views = h("div", "sw-views", network.element, slepian.element);

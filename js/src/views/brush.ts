@@ -1,4 +1,4 @@
-import type { Points } from "../state/steady";
+import type { Points } from "../state/alignment";
 
 export type Pixel = [x: number, y: number];
 

@@ -1,12 +1,12 @@
 import type { NodeStyle } from "../render/style";
+import type { Scheduler } from "../state/scheduler";
 import type { Session } from "../state/session";
-import type { Solving } from "../state/solving";
 import type { Store } from "../state/store";
 
 /** What the parts of one displayed explorer share. The signal aborts when it is removed. */
 export interface Context {
   session: Session;
-  solving: Solving;
+  scheduler: Scheduler;
   style: Store<NodeStyle>;
   signal: AbortSignal;
 }

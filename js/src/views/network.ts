@@ -4,7 +4,7 @@ import { hubs } from "../render/labels";
 import { project } from "../render/projection";
 import { DEFAULTS } from "../shared";
 import { tally } from "../state/selection";
-import { remembered } from "../state/store";
+import { memoized } from "../state/store";
 import type { Context } from "./context";
 import { Panel } from "./panel";
 
@@ -13,8 +13,8 @@ const DEGREES_PER_PIXEL = 0.5;
 /** The graph at its positions: on a map, in a plane or in space. */
 export function networkView(context: Context): { element: HTMLElement; panel: Panel } {
   const { session, signal } = context;
-  const projected = remembered(project);
-  const knownHubs = remembered(hubs);
+  const projected = memoized(project);
+  const knownHubs = memoized(hubs);
   const inSpace = () => session.state.positions?.kind === "space";
 
   const panel = new Panel(

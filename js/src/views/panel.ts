@@ -7,11 +7,11 @@ import { Painter } from "../render/painter";
 import type { Picture } from "../render/picture";
 import { type Extent, extentOf, type Projection } from "../render/projection";
 import { DEFAULTS } from "../shared";
+import type { Points } from "../state/alignment";
 import { neighbours, tally } from "../state/selection";
 import type { State } from "../state/session";
 import type { Zoom } from "../state/settings";
-import type { Points } from "../state/steady";
-import { remembered } from "../state/store";
+import { memoized } from "../state/store";
 import type { Brush, Pixel } from "./brush";
 import type { Context } from "./context";
 import { listenToPointers } from "./gestures";
@@ -67,12 +67,10 @@ export class Panel implements Viewport {
   private pointed = false;
   private stale = false;
   private restTimer = 0;
-  private readonly camera = remembered((extent: Extent, zoom: Zoom, size: Pixel) => {
+  private readonly camera = memoized((extent: Extent, zoom: Zoom, size: Pixel) => {
     return new Camera(extent, zoom, ...size);
   });
-  private readonly toPixels = remembered((camera: Camera, points: Points) =>
-    camera.toPixels(points),
-  );
+  private readonly toPixels = memoized((camera: Camera, points: Points) => camera.toPixels(points));
 
   constructor(
     private readonly spec: PanelSpec,

@@ -5,9 +5,9 @@ import { axisGuides } from "../render/guides";
 import { outermost } from "../render/labels";
 import { aroundOrigin } from "../render/projection";
 import { DEFAULTS } from "../shared";
+import type { Points } from "../state/alignment";
 import type { Shown } from "../state/session";
-import type { Points } from "../state/steady";
-import { remembered } from "../state/store";
+import { memoized } from "../state/store";
 import type { Context } from "./context";
 import { Panel, ZOOM_BUTTONS } from "./panel";
 
@@ -48,7 +48,7 @@ class Transition {
 export function slepianView(context: Context): { element: HTMLElement; panel: Panel } {
   const { session, signal } = context;
   const transition = new Transition();
-  const projected = remembered(aroundOrigin);
+  const projected = memoized(aroundOrigin);
 
   const panel = new Panel(
     {

@@ -1,10 +1,11 @@
 import { beforePaint, button, h, iconButton, setText } from "../controls/dom";
 import { concentratedCount, statusLine } from "../render/text";
 import { CONCENTRATED } from "../solver/criteria";
+import { sameLens } from "../state/lens";
 import { subscripted } from "../state/names";
-import { same, tally } from "../state/selection";
+import { colorVectorOf } from "../state/scheduler";
+import { tally } from "../state/selection";
 import type { Session, Shown, State } from "../state/session";
-import { shadeOf } from "../state/solving";
 import type { Context } from "./context";
 
 /** A wait is explained only once it is long enough to be noticed. */
@@ -24,7 +25,7 @@ function adviceFor(shown: Shown, { session }: Context): string | null {
 
 /** A Slepian vector that was asked for and lies past the bandwidth is drawn as zero. */
 function absentVector({ frame }: Shown, state: State): string | null {
-  const absent = [...(state.axes ?? []), shadeOf(state)].find(
+  const absent = [...(state.axes ?? []), colorVectorOf(state)].find(
     (name) => name?.startsWith("s") && Number(name.slice(1)) > frame.bandwidth,
   );
   if (!absent) return null;
@@ -33,16 +34,13 @@ function absentVector({ frame }: Shown, state: State): string | null {
 
 /** What the picture on screen is still waiting for, if anything. */
 function awaited({ state, bandwidths }: Session, overdue: boolean): string | null {
-  const { shown, bandwidth, operator, criterion, weights, brushing } = state;
+  const { shown, bandwidth, operator, brushing } = state;
   if (!shown) return null;
   if (shown.operator !== operator || bandwidth > (bandwidths.at(-1) ?? bandwidth)) {
     const hint = overdue ? ". If the kernel has restarted, run the cell again." : "";
     return `Waiting for Python to solve the basis${hint}`;
   }
-  const behind =
-    shown.frame.bandwidth !== bandwidth ||
-    shown.criterion !== criterion ||
-    !same(shown.weights, weights);
+  const behind = !sameLens(shown, state);
   return behind && overdue && !brushing ? `Solving at W = ${bandwidth}` : null;
 }
 
@@ -50,7 +48,7 @@ function awaited({ state, bandwidths }: Session, overdue: boolean): string | nul
 function hintFor({ frame, weights }: Shown): string {
   if (tally(weights).count === 0)
     return "Nothing is selected. Draw around nodes in either view, or find them by name.";
-  if (frame.fragile)
+  if (frame.unstableAxes)
     return "The leading concentrations are nearly equal, so a small change can swap the axes.";
   return "Lower W to see where the selection sits in the whole graph; raise it to open up its own communities.";
 }
@@ -73,10 +71,10 @@ export function statusArea(context: Context): HTMLElement {
     setText(line, shown ? statusLine(shown) : "Loading…");
     const waiting = work?.task ?? awaited(session, overdue);
     const advice = shown && (absentVector(shown, session.state) ?? adviceFor(shown, context));
-    const fragile = shown?.frame.fragile && !waiting && !notice && !advice;
+    const unstableAxes = shown?.frame.unstableAxes && !waiting && !notice && !advice;
     setText(sentence, notice ?? waiting ?? advice ?? (shown ? hintFor(shown) : ""));
     note.classList.toggle("sw-error", notice !== null);
-    local.hidden = !fragile;
+    local.hidden = !unstableAxes;
     dismiss.hidden = notice === null;
     bar.hidden = !waiting || notice !== null;
     if (work?.fraction) bar.value = work.fraction;

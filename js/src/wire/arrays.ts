@@ -6,43 +6,46 @@ const TYPES = {
   uint8: Uint8Array,
 };
 
-/** An array as Python's `scene.wire` sends it. In a page, its bytes are base64 text. */
-export interface Packed {
+/** An array inside JSON. Its bytes are a range of a message's data or, in a page, base64 text. */
+interface Packed {
   dtype: keyof typeof TYPES;
-  bytes: ArrayBufferView | string;
+  bytes: [start: number, end: number] | string;
 }
 
-function copyBytes(bytes: Packed["bytes"]): ArrayBuffer {
-  // A received view may be unaligned, so it is always copied.
-  if (typeof bytes !== "string") {
-    return new Uint8Array(bytes.buffer, bytes.byteOffset, bytes.byteLength).slice().buffer;
-  }
-  const text = atob(bytes);
-  const copy = new Uint8Array(text.length);
-  for (let i = 0; i < text.length; i++) copy[i] = text.charCodeAt(i);
-  return copy.buffer;
+export function bytesOf(view: ArrayBufferView): Uint8Array {
+  return new Uint8Array(view.buffer, view.byteOffset, view.byteLength);
 }
 
-/** The value with each packed array made a typed one. A number for bytes indexes `buffers`. */
-export function unpack<T>(value: unknown, buffers: ArrayBufferView[] = []): T {
+function fromBase64(encoded: string): Uint8Array<ArrayBuffer> {
+  const text = atob(encoded);
+  const bytes = new Uint8Array(text.length);
+  for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
+  return bytes;
+}
+
+/** The value with each packed array made a typed one. Each is a copy, and so is aligned. */
+export function unpack<T>(value: unknown, data: Uint8Array = new Uint8Array()): T {
   if (value === null || typeof value !== "object") return value as T;
-  if (Array.isArray(value)) return value.map((item) => unpack(item, buffers)) as T;
+  if (Array.isArray(value)) return value.map((item) => unpack(item, data)) as T;
   if ("dtype" in value && "bytes" in value) {
-    const { dtype, bytes } = value as Packed | { dtype: Packed["dtype"]; bytes: number };
-    return new TYPES[dtype](copyBytes(typeof bytes === "number" ? buffers[bytes] : bytes)) as T;
+    const { dtype, bytes } = value as Packed;
+    const copy = typeof bytes === "string" ? fromBase64(bytes) : data.slice(...bytes);
+    return new TYPES[dtype](copy.buffer) as T;
   }
-  const entries = Object.entries(value).map(([key, item]) => [key, unpack(item, buffers)]);
+  const entries = Object.entries(value).map(([key, item]) => [key, unpack(item, data)]);
   return Object.fromEntries(entries);
 }
 
-/** The reverse of `unpack`. With `buffers`, the bytes go there and leave their index behind. */
-export function pack(value: unknown, buffers?: ArrayBuffer[]): unknown {
-  if (value === null || typeof value !== "object") return value;
-  if (Array.isArray(value)) return value.map((item) => pack(item, buffers));
-  const dtype = Object.entries(TYPES).find(([, type]) => value instanceof type)?.[0];
-  if (dtype) {
-    const buffer = copyBytes(value as ArrayBufferView);
-    return { dtype, bytes: buffers ? buffers.push(buffer) - 1 : new DataView(buffer) };
-  }
-  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, pack(item, buffers)]));
+/** The reverse of `unpack`: the JSON text, and the arrays that make up its data when joined. */
+export function pack(value: unknown): { json: string; arrays: Uint8Array[] } {
+  const arrays: Uint8Array[] = [];
+  let end = 0;
+  const json = JSON.stringify(value, (_, item) => {
+    const dtype = Object.entries(TYPES).find(([, type]) => item instanceof type)?.[0];
+    if (!dtype) return item;
+    arrays.push(bytesOf(item));
+    end += item.byteLength;
+    return { dtype, bytes: [end - item.byteLength, end] };
+  });
+  return { json, arrays };
 }

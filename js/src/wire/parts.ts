@@ -1,5 +1,6 @@
-// What Python's `scene.parts` sends. Each part travels once, and again only when it changes.
+// What Python's `scene.parts` sends. Each part is sent once, and again only when it changes.
 import type { Basis, Frame, Operator } from "../solver/types";
+import { unpack } from "./arrays";
 
 /** A node-table column. It has texts, numbers, or both (a few whole numbers are groups too). */
 export interface Column {
@@ -23,7 +24,7 @@ export interface Column {
 export interface GraphPart {
   nodes: number;
   summary: string[];
-  /** Whole numbers travel as numbers. */
+  /** Whole numbers are sent as numbers. */
   labels: string[] | Float64Array;
   /** Whether the labels can be written as Python literals. */
   literal: boolean;
@@ -56,7 +57,7 @@ export interface Catalog {
 }
 
 export interface BasisPart extends Omit<Basis, "degrees" | "components" | "nodes" | "vectors"> {
-  /** Left packed, so that each new worker is handed a copy of its own. */
+  /** Unpacks a new copy at each call, because a worker takes over the one that it is given. */
   vectors: () => Basis["vectors"];
   /** The usable bandwidths of the kernel's basis, which may hold more columns than were sent. */
   kernelEnds: number[];
@@ -65,8 +66,8 @@ export interface BasisPart extends Omit<Basis, "degrees" | "components" | "nodes
   advice: { pastPositive: string; unconcentrated: string; lightWeights: string };
 }
 
-/** The usable bandwidths of a basis that is still on its way. */
-export interface Reach {
+/** The usable bandwidths of a basis whose vectors have not arrived. */
+export interface Bandwidths {
   operator: Operator;
   ends: number[];
 }
@@ -78,7 +79,9 @@ export interface Parts {
   catalog: Catalog;
   columns: ReadonlyMap<string, Column>;
   bases: Partial<Record<Operator, BasisPart>>;
-  reach: Reach | null;
+  /** These two come ahead of the basis, so that the knob and the picture need not wait for it. */
+  firstBandwidths: Bandwidths | null;
+  firstFrame: Frame | null;
 }
 
 export type Part =
@@ -88,5 +91,17 @@ export type Part =
   | { kind: "catalog"; body: Catalog }
   | { kind: "column"; body: Column }
   | { kind: "basis"; body: BasisPart }
-  | { kind: "reach"; body: Reach }
+  | { kind: "bandwidths"; body: Bandwidths }
   | { kind: "frame"; body: Frame };
+
+export interface PackedPart {
+  kind: Part["kind"];
+  body: Record<string, unknown>;
+}
+
+export function decodePart({ kind, body }: PackedPart, data?: Uint8Array): Part {
+  if (kind !== "basis") return { kind, body: unpack(body, data) } as Part;
+  const { vectors, ...rest } = body;
+  const small = unpack<object>(rest, data);
+  return { kind, body: { ...small, vectors: () => unpack(vectors, data) } } as Part;
+}

@@ -1,4 +1,4 @@
-/** A bit for each node, and the weights of those set unless all are 1: small at any size. */
+/** A bit for each node that says if it is selected, and the weights unless all are 1. */
 export interface Bitmap {
   nodes: number;
   bits: Uint8Array;

@@ -1,13 +1,13 @@
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
 import { WorkerSolver } from "../../src/solver/client";
-import type { Order } from "../../src/solver/protocol";
+import type { WorkerRequest } from "../../src/solver/protocol";
 import { serve } from "../../src/solver/service";
 import { arc, request, ring } from "./fixtures";
 
 /** The real service behind real structured cloning, without the thread. */
 class InlineWorker {
   static latest: InlineWorker;
-  readonly orders: Order[] = [];
+  readonly orders: WorkerRequest[] = [];
   terminated = false;
   onmessage = (_: { data: unknown }) => {};
   onerror = (_: { message: string }) => {};
@@ -20,7 +20,7 @@ class InlineWorker {
     InlineWorker.latest = this;
   }
 
-  postMessage(order: Order, transfer: Transferable[]): void {
+  postMessage(order: WorkerRequest, transfer: Transferable[]): void {
     const copy = structuredClone(order, { transfer });
     this.orders.push(copy);
     setTimeout(() => this.terminated || this.take(copy));
@@ -68,9 +68,13 @@ test("vectors are handed over, unless they share their buffer", async () => {
 });
 
 test("one vector can be on show twice", async () => {
-  const frame = await solver.frame({ ...request(weights, 5), axes: ["s1", "s1"], shade: "s1" });
+  const frame = await solver.frame({
+    ...request(weights, 5),
+    axes: ["s1", "s1"],
+    colorVector: "s1",
+  });
   expect(frame?.x.values).toHaveLength(60);
-  expect(frame?.shade?.values).toEqual(frame?.x.values);
+  expect(frame?.colorVector?.values).toEqual(frame?.x.values);
 });
 
 test("a bad request is rejected, and the next one is served", async () => {

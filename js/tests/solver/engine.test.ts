@@ -13,7 +13,7 @@ test.each([Float64Array, Float32Array])("a ring has the classical concentrations
   const frame = engine.frame(request(arc(1024, 0, 64), 64));
   expect([frame.bandwidth, frame.shannonNumber]).toEqual([65, (65 * 64) / 1024]);
   expect(largestGap(frame.concentrations.subarray(0, 4), CLASSICAL)).toBeLessThan(1e-8);
-  expect([frame.x.name, frame.y.name, frame.shade?.name]).toEqual(["s2", "s3", "s1"]);
+  expect([frame.x.name, frame.y.name, frame.colorVector?.name]).toEqual(["s2", "s3", "s1"]);
 });
 
 test("one node gives the Dirichlet kernel", () => {

@@ -1,19 +1,17 @@
 import { describe, expect, test } from "vitest";
-import { inert } from "../../src/export/table";
+import { escapeFormula } from "../../src/export/table";
 import type { Frame } from "../../src/solver/types";
+import { alignedTurn, turned } from "../../src/state/alignment";
 import { search } from "../../src/state/search";
 import { grow, neighbours } from "../../src/state/selection";
 import type { Turn } from "../../src/state/settings";
-import { steadyTurn, turned } from "../../src/state/steady";
-import { pack, unpack } from "../../src/wire/arrays";
 import type { Column, GraphPart } from "../../src/wire/parts";
-import { fromBitmap, toBitmap } from "../../src/wire/weights";
 
 function frameOf(x: number[], y: number[]): Frame {
   return { x: { values: Float32Array.from(x) }, y: { values: Float32Array.from(y) } } as Frame;
 }
 
-describe("steadying", () => {
+describe("alignment", () => {
   const frame = frameOf([1, 0, -0.5, 0.2], [0, 2, 0.3, -1]);
 
   test.each<Turn>([
@@ -22,13 +20,13 @@ describe("steadying", () => {
     [-135, true],
     [33.3, true],
   ])("finds a turn of %d°, mirrored: %s", (...turn) =>
-    expect(steadyTurn(frame, turned(frame, turn), [7, false])).toEqual(turn),
+    expect(alignedTurn(frame, turned(frame, turn), [7, false])).toEqual(turn),
   );
 
   test("undoes swapped and flipped axes", () => {
     const swapped = frameOf([0, -2, -0.3, 1], [1, 0, -0.5, 0.2]);
     const before = turned(frame, [0, false]);
-    const after = turned(swapped, steadyTurn(swapped, before, [0, false]));
+    const after = turned(swapped, alignedTurn(swapped, before, [0, false]));
     for (const [i, x] of before.x.entries()) {
       expect(Math.hypot(after.x[i] - x, after.y[i] - before.y[i])).toBeLessThan(1e-6);
     }
@@ -36,27 +34,7 @@ describe("steadying", () => {
 
   test("leaves the turn alone where the pictures share nothing", () => {
     const last = turned(frameOf([1, 0, 0, 0], [0, 1, 0, 0]), [0, false]);
-    expect(steadyTurn(frameOf([0, 0, 1, 0], [0, 0, 0, 1]), last, [12, true])).toEqual([12, true]);
-  });
-});
-
-describe("the wire", () => {
-  test("carries hard and weighted selections", () => {
-    for (const weights of [
-      [0, 1, 1, 0, 0, 0, 0, 0, 1],
-      [0, 0.25, 1],
-    ]) {
-      const buffers: ArrayBuffer[] = [];
-      const packed = pack(toBitmap(Float64Array.from(weights)), buffers);
-      const views = buffers.map((buffer) => new DataView(buffer));
-      expect([...fromBitmap(unpack(packed, views))]).toEqual(weights);
-    }
-  });
-
-  test("reads bytes that are not aligned", () => {
-    const bytes = new DataView(new ArrayBuffer(11), 3);
-    bytes.setFloat64(0, Math.PI, true);
-    expect(unpack({ dtype: "float64", bytes })).toEqual(Float64Array.of(Math.PI));
+    expect(alignedTurn(frameOf([0, 0, 1, 0], [0, 0, 0, 1]), last, [12, true])).toEqual([12, true]);
   });
 });
 
@@ -89,7 +67,7 @@ describe("search", () => {
 });
 
 test("formulas stay text in a spreadsheet, and numbers stay numbers", () => {
-  expect(["=1+1", " @x", "-a", "a=b", -3].map(inert)).toEqual([
+  expect(["=1+1", " @x", "-a", "a=b", -3].map(escapeFormula)).toEqual([
     "'=1+1",
     "' @x",
     "'-a",

@@ -47,7 +47,7 @@ class NodeStyle:
             return by_column(read_column(scene.table.frame[color]), color, theme)
         if color == "selection" or (color is None and not scene.bases):
             return by_selection(scene.lens.weights, theme)
-        if (vector := scene.frame.shade) and (color is None or scene.shade):
+        if (vector := scene.frame.color_vector) and (color is None or scene.color_vector):
             return by_number(vector.values, subscripted(vector.name), theme)
         return by_angle(self.points, self.distances, theme)
 

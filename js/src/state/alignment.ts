@@ -26,8 +26,8 @@ export function turned(frame: Frame, turn: Turn): Points {
   return { x, y };
 }
 
-/** The turn that lays the frame closest to the last picture (orthogonal Procrustes). */
-export function steadyTurn(frame: Frame, last: Points, otherwise: Turn): Turn {
+/** The turn that brings the frame closest to the last picture (orthogonal Procrustes). */
+export function alignedTurn(frame: Frame, last: Points, fallback: Turn): Turn {
   const a = frame.x.values;
   const b = frame.y.values;
   let [ax, ay, bx, by] = [0, 0, 0, 0];
@@ -39,9 +39,9 @@ export function steadyTurn(frame: Frame, last: Points, otherwise: Turn): Turn {
   }
   const plain = Math.hypot(ax + by, ay - bx);
   const mirror = Math.hypot(ax - by, ay + bx);
-  if (Math.max(plain, mirror) < 1e-4) return otherwise;
-  const mirrored = Math.abs(mirror - plain) < 1e-6 ? otherwise[1] : mirror > plain;
+  if (Math.max(plain, mirror) < 1e-4) return fallback;
+  const mirrored = Math.abs(mirror - plain) < 1e-6 ? fallback[1] : mirror > plain;
   const angle = mirrored ? Math.atan2(ay + bx, ax - by) : Math.atan2(ay - bx, ax + by);
   const degrees = Math.round((angle * 1800) / Math.PI) / 10 || 0;
-  return degrees === otherwise[0] && mirrored === otherwise[1] ? otherwise : [degrees, mirrored];
+  return degrees === fallback[0] && mirrored === fallback[1] ? fallback : [degrees, mirrored];
 }

@@ -1,0 +1,32 @@
+// The same types as in slepwidget/scene/lens.py.
+import type { Criterion, Operator } from "../solver/types";
+import { sameWeights } from "./selection";
+
+/** The four choices that decide the Slepian vectors. */
+export interface Lens {
+  /** Each node's weight in the selection. The array is never changed in place. */
+  readonly weights: Float64Array;
+  readonly bandwidth: number;
+  readonly operator: Operator;
+  readonly criterion: Criterion;
+}
+
+/** A lens that the user has kept. The tour is a sequence of these. */
+export interface NamedSelection {
+  readonly name: string;
+  readonly caption: string;
+  readonly lens: Lens;
+}
+
+export const LENS_KEYS = ["weights", "bandwidth", "operator", "criterion"] as const;
+
+/** Only the lens, of a value that has other fields too. */
+export function lensOf({ weights, bandwidth, operator, criterion }: Lens): Lens {
+  return { weights, bandwidth, operator, criterion };
+}
+
+export function sameLens(a: Lens, b: Lens): boolean {
+  return LENS_KEYS.every((key) =>
+    key === "weights" ? sameWeights(a.weights, b.weights) : a[key] === b[key],
+  );
+}

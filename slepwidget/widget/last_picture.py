@@ -1,0 +1,86 @@
+"""The picture that a saved notebook shows in place of a widget.
+
+It is an output of its own beneath the widget, and is replaced as the widget changes.
+js/src/wire/presence.ts hides it for as long as the live view is there.
+"""
+
+import asyncio
+import time
+
+import ipywidgets
+from IPython.display import display
+
+# A widget output with no element in it holds only JupyterLab's "model not found". The caption
+# waits, because in a running notebook the live view is about to replace the picture.
+_STYLE = """\
+.jp-OutputArea-child:has(+ * .sw-last-picture):not(:has(.jp-OutputArea-output *)) {display: none}
+.sw-last-picture img {max-width: 100%}
+.sw-last-picture p {animation: sw-caption-waits 0s 1s backwards}
+@keyframes sw-caption-waits {from {visibility: hidden}}"""
+# Drawing blocks the kernel, so it waits for a pause this many times as long as it last took.
+_PAUSE_FACTOR = 3
+
+
+class LastPicture:
+    """The picture of a widget whose `_repr_mimebundle_` has an "image/png".
+
+    `key` is the name under which the live view hides it, and `noun` what the caption calls it.
+    """
+
+    def __init__(self, widget: ipywidgets.DOMWidget, key: str, noun: str) -> None:
+        self._widget, self._key, self._noun = widget, key, noun
+        self._displayed = self._outdated = False
+        self._seconds = 0.0
+        self._timer: asyncio.TimerHandle | None = None
+
+    def display_with_widget(self) -> None:
+        data, metadata = self._draw()
+        png = data.pop("image/png")
+        # The description goes with the picture, where it is kept up to date.
+        display(data | {"text/plain": ""}, metadata=metadata, raw=True)
+        display(self._bundle(png), raw=True, display_id=self._key)
+        self._displayed = True
+
+    def outdate(self) -> None:
+        """Note that the widget has changed, and put off any drawing until the next `refresh`."""
+        self._outdated = True
+        if self._timer:
+            self._timer.cancel()
+            self._timer = None
+
+    def refresh(self) -> None:
+        """Replace an outdated picture soon.
+
+        Only a live view asks for this, so in a notebook that runs with no browser each display
+        keeps the picture of its own moment.
+        """
+        if not self._displayed or not self._outdated or self._timer:
+            return
+        try:
+            loop = asyncio.get_running_loop()
+        except RuntimeError:
+            self._replace()
+        else:
+            self._timer = loop.call_later(_PAUSE_FACTOR * self._seconds, self._replace)
+
+    def _replace(self) -> None:
+        self._timer, self._outdated = None, False
+        if self._widget.comm is not None:
+            png = self._draw()[0]["image/png"]
+            display(self._bundle(png), raw=True, display_id=self._key, update=True)
+
+    def _draw(self) -> tuple[dict[str, str], dict[str, object]]:
+        start = time.thread_time()
+        bundle = self._widget._repr_mimebundle_()
+        self._seconds = time.thread_time() - start
+        return bundle if isinstance(bundle, tuple) else (bundle, {})
+
+    def _bundle(self, png: str) -> dict[str, str]:
+        html = (
+            f'<div class="sw-last-picture sw-picture-{self._key}"><style>{_STYLE}</style>'
+            f'<img alt="A picture of the {self._noun}" src="data:image/png;base64,{png}">'
+            f"<p><em>This is the last picture of the {self._noun}. Run the cell to use it.</em></p>"
+            "</div>"
+        )
+        # The plain image is for hosts that show no HTML, such as an export to PDF.
+        return {"text/html": html, "image/png": png, "text/plain": repr(self._widget)}

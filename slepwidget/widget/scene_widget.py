@@ -1,0 +1,183 @@
+"""A widget that holds one Scene, and keeps its traits and the browser in step with it."""
+
+import logging
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import partial
+from importlib.resources import files
+from threading import RLock
+from uuid import uuid4
+
+import anywidget
+import traitlets
+from IPython.core.getipython import get_ipython
+
+from slepwidget.community import Partition
+from slepwidget.errors import SlepwidgetError
+from slepwidget.progress import report_progress_to
+from slepwidget.scene import Scene
+from slepwidget.scene.view import SETTINGS
+from slepwidget.scene.wire import Message, decode_settings
+from slepwidget.widget.answers import find_communities, solve
+from slepwidget.widget.channel import Channel
+from slepwidget.widget.feed import Feed
+from slepwidget.widget.last_picture import LastPicture
+from slepwidget.widget.links import Linkable
+from slepwidget.widget.setting import ALREADY_SET, Setting
+
+# The server limits the rate of messages, so a task reports its progress at most this many times.
+_PROGRESS_STEPS = 25
+
+
+class SceneWidget(Linkable, anywidget.AnyWidget):
+    """The base of `Explorer`. js/src/wire/connection.ts is its other end."""
+
+    _esm = (files("slepwidget") / "static" / "widget.js").read_text(encoding="utf-8")
+    _comm_id = traitlets.Unicode().tag(sync=True)
+    # The browser sets this after its changes, because marimo reruns cells only for a synced trait.
+    _last_change = traitlets.Int().tag(sync=True)
+    partition = traitlets.Instance(Partition, allow_none=True, read_only=True)
+
+    def __init__(self, scene: Scene) -> None:
+        self._scene = scene
+        # Some hosts handle the browser's messages on another thread than the cells.
+        self._lock = RLock()
+        # For each browser tab, the number of its last change.
+        self._changes_taken: dict[str, int] = {}
+        comm_id = uuid4().hex
+        super().__init__(model_id=comm_id, _comm_id=comm_id)
+        self._picture = LastPicture(self, comm_id, "explorer")
+        self._channel = Channel(self.send)
+        self._feed = Feed(self._channel.send)
+        self._feed.update(scene)
+        self.on_msg(self._on_piece)
+        _after_this_cell(self._send_the_rest)
+
+    @property
+    def scene(self) -> Scene:
+        """What is on screen, as a value that later changes leave alone."""
+        with self._lock:
+            return self._scene
+
+    def update(self, **settings: object) -> None:
+        """Change several settings as one step. If any is bad, none changes."""
+        self._change(lambda scene: scene.changed(**settings), sets_turn="turn" in settings)
+
+    def _ipython_display_(self) -> None:
+        self._picture.display_with_widget()
+        self._send_the_rest()
+
+    def _send_the_rest(self) -> None:
+        with self._lock:
+            self._feed.display(self._scene)
+
+    @traitlets.validate("selection", "bandwidth", "tour", *SETTINGS)
+    def _already_set(self, _: object) -> object:
+        return ALREADY_SET
+
+    def _change(self, step: Callable[[Scene], Scene], sets_turn: bool = False) -> None:
+        """Replace the scene, then tell the browser, and only then the observers."""
+        with self._lock:
+            with self._progress_in_view():
+                old, new = self._scene, step(self._scene)
+            self._scene = new
+            self._picture.outdate()
+            if sets_turn:
+                self._feed.turn_was_set()
+            self._feed.update(new)
+        for name, trait in self.traits().items():
+            if isinstance(trait, Setting) and trait.differs(old, new):
+                values = {"old": trait.value_in(old), "new": trait.value_in(new)}
+                self.notify_change(traitlets.Bunch(name=name, owner=self, type="change", **values))
+
+    def _on_piece(self, _: object, header: Message, buffers: Sequence[bytes]) -> None:
+        """Every request gets a reply, whatever goes wrong."""
+        if (request := self._channel.receive(header, buffers)) is None:
+            return
+        reply = {"type": "reply", "client": request["client"], "number": request["number"]}
+        try:
+            self._channel.send(reply | {"answer": self._answer(request, request["details"])})
+        except (Exception, KeyboardInterrupt) as error:
+            self._channel.send(reply | {"error": _explained(error)})
+
+    def _answer(self, request: Message, details: Message) -> object:
+        match request["question"]:
+            case "change":
+                self._change(partial(self._with_change, request))
+            case "versions":
+                # The browser asks this whenever it has been idle for a moment.
+                self._picture.refresh()
+                with self._lock:
+                    return self._feed.versions(self._scene)
+            case "parts":
+                with self._lock:
+                    self._feed.update(self._scene, details["keys"])
+            case "communities":
+                return self._color_by_communities(details)
+            case question:
+                return solve(self.scene, question, details)
+        return None
+
+    def _with_change(self, request: Message, scene: Scene) -> Scene:
+        """A change repeats those that have no reply yet, in case one was lost. Each counts once."""
+        details, taken = request["details"], self._changes_taken.get(request["client"], 0)
+        self._changes_taken[request["client"]] = max(taken, details["number"])
+        new = {
+            name: value
+            for name, value in details["settings"].items()
+            if details["numbers"][name] > taken
+            and (name != "turn" or details["turnsSet"] == self._feed.turns_set)
+        }
+        if new.pop("repick", None) is False:
+            new.setdefault("bandwidth", scene.lens.bandwidth)
+        return scene.changed(**decode_settings(new, len(scene.graph)))
+
+    def _color_by_communities(self, details: Message) -> tuple[str, ...]:
+        with self._progress_in_view():
+            partition, recipe = find_communities(self.scene, details)
+
+        def colored(scene: Scene) -> Scene:
+            table, name = scene.table.with_style("color", partition, recipe)
+            return scene.with_table(table, color=name)
+
+        self._change(colored)
+        self.set_trait("partition", partition)
+        return partition.notes
+
+    @contextmanager
+    def _progress_in_view(self) -> Iterator[None]:
+        last: Message | None = None
+
+        def report(task: str, fraction: float) -> None:
+            nonlocal last
+            work = {"task": task, "fraction": round(fraction * _PROGRESS_STEPS) / _PROGRESS_STEPS}
+            if work != last:
+                last = work
+                self._channel.send({"type": "work", "work": work})
+
+        try:
+            with report_progress_to(report):
+                yield
+        finally:
+            if last:
+                self._channel.send({"type": "work", "work": None})
+
+
+def _explained(error: BaseException) -> str:
+    if isinstance(error, KeyboardInterrupt):
+        return "Interrupted."
+    if isinstance(error, SlepwidgetError):
+        return str(error)
+    logging.getLogger("slepwidget").error("A request from the view failed.", exc_info=error)
+    return f"Python failed with {type(error).__name__}{f': {error}' if str(error) else '.'}"
+
+
+def _after_this_cell(action: Callable[[], None]) -> None:
+    """A widget inside another is not told when it is displayed, and the next cell may be long."""
+    if shell := get_ipython():
+
+        def once() -> None:
+            shell.events.unregister("post_execute", once)
+            action()
+
+        shell.events.register("post_execute", once)

@@ -1,0 +1,237 @@
+"""What passes between the kernel and the browser, with the tests in the browser's place."""
+
+import json
+import struct
+import threading
+
+import networkx as nx
+import numpy as np
+import pandas as pd
+import pytest
+
+import slepwidget as sw
+from slepwidget.scene import Scene, parts
+from slepwidget.scene.wire import to_bitmap
+from slepwidget.widget import channel, feed, last_picture, scene_widget
+from slepwidget.widget.channel import Channel
+
+
+class Browser:
+    def __init__(self):
+        self.messages, self.piece_sizes, self.requests, self.changes = [], [], 0, 0
+        self._incoming = Channel(None)
+
+    def take(self, header, buffers):
+        self.piece_sizes.append(len(json.dumps(header)) + len(buffers[0]))
+        if message := self._incoming.receive(header, buffers):
+            self.messages.append(message)
+
+    def new_parts(self):
+        """The parts that have arrived since the last call."""
+        arrived = [part for message in self.messages for part in message.get("parts", ())]
+        self.messages.clear()
+        return arrived
+
+    def kinds(self):
+        return [part["kind"] for part in self.new_parts() if part["kind"] != "settings"]
+
+    def settings(self):
+        bodies = (part["body"] for part in self.new_parts() if part["kind"] == "settings")
+        return {name: value for body in bodies for name, value in body.items()}
+
+    def ask(self, explorer, question, **details):
+        self.requests += 1
+        request = {"client": "tab", "number": self.requests, "question": question}
+        outgoing = Channel(lambda header, buffers: explorer._on_piece(None, header, buffers))
+        outgoing.send({"type": "request", **request, "details": details})
+        reply = self.messages[-1]
+        assert (reply["type"], reply["number"]) == ("reply", request["number"])
+        return reply
+
+    def change(self, explorer, turns_set=0, repeated=None, **settings):
+        self.changes += 1
+        numbers = dict.fromkeys(settings, self.changes) | (repeated or {})
+        details = {"settings": settings, "numbers": numbers, "turnsSet": turns_set}
+        return self.ask(explorer, "change", number=self.changes, **details)
+
+
+@pytest.fixture
+def browser(monkeypatch):
+    browser = Browser()
+    monkeypatch.setattr(sw.Explorer, "send", lambda _, *piece: browser.take(*piece))
+    return browser
+
+
+@pytest.fixture
+def explorer(browser):
+    explorer = sw.explore(sw.datasets.depression(), [1], 4)
+    browser.messages.clear()
+    return explorer
+
+
+def first(count, nodes=32):
+    return to_bitmap((np.arange(nodes) < count).astype(float))
+
+
+def test_a_message_is_its_jsons_length_the_json_and_the_arrays():
+    pieces = []
+    Channel(lambda _, buffers: pieces.extend(buffers)).send({"type": "x", "a": np.int32([1, 258])})
+    text = b'{"type":"x","a":{"dtype":"int32","bytes":[0,8]}}'
+    assert b"".join(pieces) == struct.pack("<I", len(text)) + text + b"\1\0\0\0\2\1\0\0"
+
+
+def test_a_message_that_loses_a_piece_is_dropped_and_the_next_arrives(monkeypatch):
+    monkeypatch.setattr(channel, "PIECE_BYTES", 50)
+    pieces = []
+    sender = Channel(lambda *piece: pieces.append(piece))
+    for value in range(2):
+        sender.send({"type": "x", "values": np.full(20, value)})
+    for lost in range(len(pieces) // 2):
+        receiver = Channel(None)
+        received = [receiver.receive(*piece) for at, piece in enumerate(pieces) if at != lost]
+        assert [message["values"].tolist() for message in received if message] == [[1] * 20]
+
+
+def test_a_large_basis_goes_in_pieces_that_every_host_takes(browser):
+    explorer = sw.explore(sw.eigenbasis(sw.Graph(nx.path_graph(900)), "laplacian", size=200))
+    vectors = browser.new_parts()[-1]["body"]["vectors"]
+    assert vectors.nbytes > 1_400_000
+    assert np.array_equal(vectors, explorer.basis.vectors.ravel())
+    assert max(browser.piece_sizes) * 4 / 3 < 1_000_000
+
+
+def test_a_wide_node_table_costs_few_messages(browser):
+    nodes = pd.DataFrame(np.random.default_rng(0).random((10, 1200))).add_prefix("gene ")
+    sw.explore(sw.Graph(nx.path_graph(10), nodes=nodes))
+    assert browser.kinds().count("column") == 1200
+    assert len(browser.piece_sizes) <= 3
+
+
+def test_a_large_graph_is_displayed_ahead_of_its_edges_and_basis(browser, monkeypatch):
+    monkeypatch.setattr(feed, "QUICK_NODES", 10)
+    shown = {"parts": [{"kind": "display"}]}
+    monkeypatch.setattr(last_picture, "display", lambda *_, **__: browser.messages.append(shown))
+    sw.explore(sw.datasets.depression(), color="group")._ipython_display_()
+    assert browser.kinds() == [
+        *("frame", "bandwidths", "catalog", "column", "positions", "graph"),
+        *("display", "display", "edges", "basis"),
+    ]
+
+
+def test_each_part_is_sent_once(browser, explorer):
+    explorer.update(selection=[2], bandwidth=5, color="group")
+    assert browser.kinds() == []
+    explorer.operator = "laplacian"
+    explorer.operator = "modularity"
+    explorer.add_column("age", range(32))
+    assert browser.kinds() == ["basis", "catalog", "column"]
+
+
+def test_a_browser_that_has_nothing_can_ask_for_everything(browser, explorer):
+    explorer.operator = "laplacian"
+    versions = browser.ask(explorer, "versions")["answer"]
+    browser.messages.clear()
+    browser.ask(explorer, "parts", keys=list(versions))
+    received = browser.new_parts()
+    assert {part["key"]: part["version"] for part in received} == versions
+    assert {"graph", "positions", "edges", "basis"} <= {part["kind"] for part in received}
+    assert {"operator": "laplacian"} in [p["body"] for p in received if p["key"] == "operator"]
+
+
+def test_settings_changed_together_are_sent_together(browser, explorer):
+    explorer.update(bandwidth=5, color="group")
+    assert len(browser.messages) == 1
+    assert browser.settings() == {"bandwidth": 5, "color": "group"}
+
+
+def test_a_turn_from_python_is_always_sent_and_outlasts_the_browsers_late_one(browser, explorer):
+    browser.change(explorer, turn=[10, True])
+    assert explorer.turn == (10, True)
+    browser.messages.clear()
+    explorer.turn = (10, True)
+    assert browser.messages[0]["turnsSet"] == 1
+    assert browser.settings() == {"turn": [10, True]}
+    browser.change(explorer, turn=[20, False], bandwidth=5)
+    assert (explorer.turn, explorer.bandwidth) == ((10, True), 5)
+
+
+def test_a_brush_comes_back_as_the_same_label_objects(browser):
+    labels = [1, "1", (0, 1), 2.5]
+    explorer = sw.explore(nx.path_graph(labels), bandwidth=3)
+    browser.change(explorer, weights=first(3, 4))
+    assert all(a is b for a, b in zip(explorer.selection, labels[:3], strict=True))
+
+
+def test_a_repeated_change_does_not_undo_a_later_cell(browser, explorer):
+    browser.change(explorer, bandwidth=9)
+    explorer.bandwidth = 3
+    browser.change(explorer, repeated={"bandwidth": 1}, bandwidth=9, weights=first(2))
+    assert (explorer.bandwidth, explorer.selection) == (3, [1, 2])
+
+
+def test_a_change_that_cannot_be_made_is_refused_whole(browser, explorer):
+    assert "at most 32" in browser.change(explorer, bandwidth=99, weights=first(5))["error"]
+    assert (explorer.bandwidth, explorer.selection) == (4, [1])
+
+
+def test_an_observers_answer_reaches_the_browser_before_the_reply(browser, explorer):
+    explorer.observe(lambda change: setattr(explorer, "bandwidth", min(change.new, 6)), "bandwidth")
+    browser.change(explorer, bandwidth=9)
+    assert browser.settings() == {"bandwidth": 6}
+
+
+@pytest.mark.parametrize(
+    ("error", "said"),
+    [(MemoryError(), "Python failed with MemoryError."), (KeyboardInterrupt(), "Interrupted.")],
+)
+def test_an_unexpected_error_is_answered(browser, explorer, monkeypatch, error, said):
+    def fail(*_):
+        raise error
+
+    monkeypatch.setattr(scene_widget, "find_communities", fail)
+    assert browser.ask(explorer, "communities")["error"] == said
+    assert "error" not in browser.change(explorer, bandwidth=5)
+
+
+def test_a_cell_outlasts_a_change_that_another_thread_is_making(browser, explorer, monkeypatch):
+    solved, begun, overtaken = Scene.solved, threading.Event(), threading.Event()
+
+    def slowly(scene):
+        if not begun.is_set():
+            begun.set()
+            overtaken.wait(0.3)
+        return solved(scene)
+
+    monkeypatch.setattr(Scene, "solved", slowly)
+    monkeypatch.setattr(browser, "take", lambda *_: None)
+    browser.messages.append({"type": "reply", "number": 1})
+    settings = {"weights": first(5), "operator": "laplacian"}
+    handler = threading.Thread(target=browser.change, args=[explorer], kwargs=settings)
+    handler.start()
+    begun.wait()
+    explorer.selection = [30]
+    overtaken.set()
+    handler.join()
+    assert (explorer.selection, explorer.operator) == ([30], "laplacian")
+
+
+def test_past_the_browsers_budget_the_kernel_solves(browser, monkeypatch):
+    monkeypatch.setattr(parts, "BROWSER_BYTES", 32 * 4 * 5)
+    explorer = sw.explore(sw.datasets.depression(), [1], 4)
+    assert browser.new_parts()[-1]["body"]["vectors"].size == 32 * 5
+    lens = {"weights": first(8), "bandwidth": 10}
+    expected = explorer.basis.slepians(range(1, 9), 10)
+    frame = browser.ask(explorer, "frame", lens=lens, axes=None, colorVector=None)["answer"]
+    assert frame["y"]["values"] == pytest.approx(expected.vectors[:, 1], abs=1e-6)
+    sweep = browser.ask(explorer, "sweep", lens=lens)["answer"]
+    assert sweep[9] == pytest.approx(expected.concentrations)
+    band = browser.ask(explorer, "chance", lens=lens)["answer"]
+    assert band["high"] == pytest.approx(sw.analysis.chance(expected).high)
+    assert explorer.selection == [1]
+
+
+def test_the_toolbar_finds_communities_or_hears_why_not(browser, explorer):
+    assert "error" not in browser.ask(explorer, "communities", method="walktrap", k=0)
+    assert (explorer.color, explorer.partition.k) == ("walktrap", 4)
+    assert "99" in browser.ask(explorer, "communities", method="kmeans", k=99)["error"]
+    assert explorer.color == "walktrap"
