@@ -15,9 +15,9 @@ import type { Picture } from "../../src/render/picture";
 import { aroundOrigin, project } from "../../src/render/projection";
 import { type NodeStyle, styleRule } from "../../src/render/style";
 import { statusLine } from "../../src/render/text";
+import { turned } from "../../src/state/alignment";
 import type { Shown, State } from "../../src/state/session";
-import { turned } from "../../src/state/steady";
-import { decodePart, type WirePart } from "../../src/wire/decode";
+import { decodePart, type PackedPart } from "../../src/wire/parts";
 
 // Node has no canvas, so both languages take every character to be six pixels wide.
 const measureText = (text: string) => ({ width: 6 * [...text].length });
@@ -28,7 +28,7 @@ Object.assign(globalThis, {
 interface Job {
   settings: Record<string, unknown>;
   weights: number[];
-  parts: WirePart[];
+  parts: PackedPart[];
   theme: keyof typeof THEMES;
   size: [number, number];
 }
