@@ -78,7 +78,7 @@ def page_html(scene: Scene, *, columns: Iterable[str] = (), title: str | None = 
 
 def _explorer_element(data: PageData) -> str:
     contents = {"settings": data.settings(), "parts": list(data.parts())}
-    packed = pack(contents, lambda raw: base64.b64encode(raw).decode("ascii"))
+    packed = pack(contents)
     # With no "<" in the data, no label can end the script or open a comment.
     text = json.dumps(packed, separators=(",", ":"), allow_nan=False).replace("<", "\\u003c")
     if len(text) > _LONGEST_DATA:

@@ -1,5 +1,6 @@
 """Arrays, selections and settings in the form that js/src/wire reads and writes."""
 
+import base64
 from collections.abc import Callable, Mapping
 from typing import Any
 
@@ -14,7 +15,11 @@ from slepwidget.scene.view import SETTINGS, View
 Message = dict[str, Any]
 
 
-def pack(value: object, store: Callable[[memoryview], object]) -> object:
+def _base64(data: memoryview) -> str:
+    return base64.b64encode(data).decode("ascii")
+
+
+def pack(value: object, store: Callable[[memoryview], object] = _base64) -> object:
     """JSON values, with each array as its type and whatever `store` returns for its bytes."""
     if isinstance(value, np.ndarray):
         flat = np.ascontiguousarray(value, value.dtype.newbyteorder("<")).reshape(-1)

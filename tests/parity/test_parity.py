@@ -79,7 +79,7 @@ def check_frames(ask, basis, selections, requests, dtype=np.float64):
         assert gap(ours.concentrations, theirs["concentrations"]) < TOLERANCE, request
         assert (theirs["colorVector"] is None) == (ours.color_vector is None), request
         for key in ["x", "y"] + ["colorVector"] * (ours.color_vector is not None):
-            vector = getattr(ours, key)
+            vector = getattr(ours, key.replace("colorVector", "color_vector"))
             assert theirs[key]["name"] == vector.name, request
             assert abs(theirs[key]["concentration"] - vector.concentration) < TOLERANCE, request
             assert gap(vector.values, theirs[key]["values"]) < TOLERANCE, (key, request)
