@@ -3,6 +3,7 @@ import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import pandas as pd
 import pytest
 from hypothesis import HealthCheck, settings
 from scipy import sparse
@@ -34,6 +35,11 @@ def data_dir():
 @pytest.fixture(scope="session")
 def airports(data_dir):
     return sw.datasets.airports()
+
+
+@pytest.fixture(scope="session")
+def bfi_answers(data_dir):
+    return pd.read_csv(data_dir / "networks" / "bfi.csv", index_col=0).iloc[:, :25]
 
 
 @pytest.fixture

@@ -1,7 +1,7 @@
 """Analyses of Slepian vectors: a permutation test, rankings of nodes, and signals on the nodes."""
 
 from slepwidget.analysis.baseline import Chance, chance
-from slepwidget.analysis.rankings import core_and_fringe, reaching_in
+from slepwidget.analysis.rankings import core_and_fringe, reaching_in, select_similar
 from slepwidget.analysis.signals import filter_inside, project, reconstruct
 
 __all__ = [
@@ -12,4 +12,5 @@ __all__ = [
     "project",
     "reaching_in",
     "reconstruct",
+    "select_similar",
 ]

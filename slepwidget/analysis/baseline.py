@@ -1,15 +1,17 @@
 """A permutation test of whether a selection is more concentrated than random ones like it."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 
 from slepwidget.analysis.arguments import check_slepians
 from slepwidget.analysis.shuffle import Shuffler
-from slepwidget.arrays import Floats
+from slepwidget.arrays import Floats, Ints
 from slepwidget.checks import whole_number
-from slepwidget.errors import InputError
+from slepwidget.errors import Advice, InputError
 from slepwidget.progress import progress
 from slepwidget.spectral import Slepians
 from slepwidget.spectral.concentration import concentrations
@@ -17,6 +19,7 @@ from slepwidget.spectral.criteria import EQUAL_CONCENTRATION
 
 # With fewer draws there is no 95% band.
 _FEWEST_DRAWS = 39
+_DRAWS = 199
 _CAVEAT = (
     "This holds only for a selection made without looking at this graph's edges: "
     "a detected community always beats chance."
@@ -32,6 +35,7 @@ class Chance:
         samples: The μ of each random selection, draws × W.
         low, high: For each μ, the bounds of the middle 95% of the random selections.
         p_value: How often a random selection's μ₁ is at least as large, counting this one.
+        null: What the random selections were, in words.
     """
 
     concentrations: Floats
@@ -39,6 +43,7 @@ class Chance:
     low: Floats
     high: Floats
     p_value: float
+    null: str
 
     def __post_init__(self) -> None:
         for array in (self.concentrations, self.samples, self.low, self.high):
@@ -52,17 +57,27 @@ class Chance:
     def __repr__(self) -> str:
         return (
             f"μ₁ = {self.concentrations[0]:.3f}, against {self.low[0]:.3f} to {self.high[0]:.3f} "
-            f"in 95% of {len(self.samples):,} random selections of the same size and similar "
-            f"degrees: p = {self.p_value:.3g}.\n{_CAVEAT}"
+            f"in 95% of {len(self.samples):,} {self.null}: "
+            f"p = {self.p_value:.3g}.\n{_CAVEAT}"
         )
 
 
-def chance(slepians: Slepians, *, draws: int = 199, seed: int = 0) -> Chance:
+def chance(
+    slepians: Slepians,
+    *,
+    draws: int | None = None,
+    seed: int = 0,
+    permutations: ArrayLike | None = None,
+) -> Chance:
     """Compare the concentrations with those of random selections of the same size and degrees.
 
     Each draw shuffles the selection's weights among nodes of similar degree. The permutation
     p-value is (1 + the draws with a μ₁ at least as large) / (1 + draws). Whatever the criterion,
-    μ are the eigenvalues of C. The defaults give the band that the explorer shows.
+    μ are the eigenvalues of C. The default of 199 draws gives the explorer's band.
+
+    `permutations` replaces the shuffle with your own null model, such as a brain's spins. It holds
+    node positions from 0, with one permutation in each row or in each column. Under a permutation
+    p, node i gets the weight of node p[i]. Positions may repeat, as they do in some spin tests.
 
     It holds only for a selection made without looking at this graph's edges.
 
@@ -72,20 +87,58 @@ def chance(slepians: Slepians, *, draws: int = 199, seed: int = 0) -> Chance:
     0.005
     """
     check_slepians(slepians, needs_selection=True)
-    draws = whole_number(draws, "draws", least=_FEWEST_DRAWS)
     seed = whole_number(seed, "seed", least=0)
     weights = slepians.weights
     if weights.min() == weights.max():
         raise InputError("Every node is selected alike, so there is no other selection to draw.")
     vectors = slepians.basis.vectors[:, : slepians.bandwidth]
-    shuffler = Shuffler(slepians.basis.graph.degrees, weights, seed)
+    draw: Callable[[int], Floats]
+    if permutations is None:
+        draws = whole_number(_DRAWS if draws is None else draws, "draws", least=_FEWEST_DRAWS)
+        draw = Shuffler(slepians.basis.graph.degrees, weights, seed).draw
+        null = "random selections of the same size and similar degrees"
+    elif draws is not None:
+        raise InputError("Each permutation is one draw.", Advice("to use them all", draws=None))
+    else:
+        orders = _checked_permutations(permutations, len(weights))
+        draws, draw = len(orders), lambda number: weights[orders[number]]
+        null = "given permutations of the selection"
     samples = np.empty((draws, slepians.bandwidth))
     with progress("Random selections") as report:
         for number in range(draws):
-            samples[number] = concentrations(vectors, shuffler.draw(number))
+            samples[number] = concentrations(vectors, draw(number))
             report((number + 1) / draws)
     observed = concentrations(vectors, weights)
     as_large = np.count_nonzero(samples[:, 0] >= observed[0] - EQUAL_CONCENTRATION)
     ranked, tail = np.sort(samples, axis=0), (draws + 1) // 40
     p_value = float((1 + as_large) / (1 + draws))
-    return Chance(observed, samples, ranked[tail - 1], ranked[-tail], p_value)
+    return Chance(observed, samples, ranked[tail - 1], ranked[-tail], p_value, null)
+
+
+def _checked_permutations(permutations: ArrayLike, n_nodes: int) -> Ints:
+    """One permutation in each row."""
+    try:
+        table = np.asarray(permutations, dtype=np.float64)
+    except (TypeError, ValueError):
+        table = np.empty(0)
+    if table.ndim != 2 or n_nodes not in table.shape:
+        raise InputError(
+            f"permutations= is a table of node positions, with {n_nodes:,} in each row or column."
+        )
+    if not np.isin(table, np.arange(n_nodes)).all():
+        raise InputError(
+            f"permutations= holds node positions, which are whole numbers from 0 to "
+            f"{n_nodes - 1:,}. If yours count from 1, as in R and MATLAB, subtract 1."
+        )
+    readings = [rows for rows in (table, table.T) if rows.shape[1] == n_nodes]
+    # In a square table, the permutations run the way in which fewer positions repeat.
+    distinct = [np.count_nonzero(np.diff(np.sort(rows))) for rows in readings]
+    if len(readings) == 2 and abs(distinct[0] - distinct[1]) < 0.05 * max(distinct):
+        raise InputError(
+            "permutations= is square, and either its rows or its columns could be the "
+            "permutations. Leave one of them out, so that the shape tells."
+        )
+    orders = readings[int(np.argmax(distinct))]
+    if len(orders) < _FEWEST_DRAWS:
+        raise InputError(f"A 95% band needs {_FEWEST_DRAWS} permutations, not {len(orders)}.")
+    return orders.astype(np.int64)

@@ -1,38 +1,39 @@
-"""Nodes ranked by their share of a selection's Slepian vectors, outside it and inside it."""
+"""Nodes ranked by how they lie to a selection in the band, outside it and inside it."""
 
 from collections.abc import Hashable, Iterable
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
 from slepwidget.analysis.arguments import check_slepians
-from slepwidget.arrays import batches
-from slepwidget.checks import whole_number
+from slepwidget.arrays import Floats, batches
+from slepwidget.checks import number_above, whole_number
 from slepwidget.spectral import Slepians
 from slepwidget.spectral.concentration import concentration_matrix
-from slepwidget.spectral.criteria import CONCENTRATED
 from slepwidget.spectral.slepians import beside_node_columns
 
 _ROWS_AT_ONCE = 4096
-# A node with less energy in the band has only rounding errors there.
+# A row with less energy in the band has only rounding errors there.
 _OUT_OF_BAND = 1e-16
-# Shares are compared to this many decimals, so that equal ones stay in node order.
-_DECIMALS = 12
+# Scores are compared to this many decimals, so that equal ones stay in node order.
+_DECIMALS = 9
+_BORDERLINE = (0.4, 0.6)
+_LEAST_SIMILARITY = 0.1
+_SIMILARITY_TO_ONE_NODE = 0.5
 
 
 def reaching_in(
     slepians: Slepians, top: int | None = 10, *, columns: str | Iterable[Hashable] = ()
 ) -> pd.DataFrame:
-    """The `top` nodes outside the selection that weigh most in its Slepian vectors.
+    """The `top` nodes outside the selection that reach farthest into it.
 
-    After the node table's `columns`, the table has:
+    With uᵢ node i's row of the band and c = Σⱼ wⱼuⱼ the sum of the selection's rows, the table has
+    the node table's `columns` and then:
 
-    - `share`: the node's part of the vectors, each scaled by its concentration,
-      Σₖ (μₖ sₖ(i))² / Σₖ μₖ². The shares of all nodes sum to 1.
-    - `concentration`: how much of the node's own part of the band lies in the selection,
-      Σₖ μₖ sₖ(i)² / Σₖ sₖ(i)².
+    - `reach`: uᵢ·c, which is the selection smoothed to the band. It is negative on the far side.
+    - `similarity`: the cosine of uᵢ and c, which does not favour hubs.
     - `links`: the weight of its edges to the selection. A node can reach in with none.
+    - `concentration` and `share`, as in `core_and_fringe`. They have no sign.
 
     The table is the same under every criterion. `top=None` keeps every node.
 
@@ -44,15 +45,19 @@ def reaching_in(
     check_slepians(slepians, needs_selection=True)
     if top is not None:
         top = whole_number(top, "top", least=1)
-    table = _ranked(slepians, np.flatnonzero(slepians.weights == 0)).iloc[:top]
-    return _labelled(slepians, table, columns)
+    table = _scores(slepians)[slepians.weights == 0]
+    return _labelled(slepians, _falling(table, "reach").iloc[:top], columns)
 
 
 def core_and_fringe(slepians: Slepians, *, columns: str | Iterable[Hashable] = ()) -> pd.DataFrame:
-    """The selected nodes, largest share first, with the columns of `reaching_in` and a `role`.
+    """The selected nodes, from the highest `concentration` down.
 
-    A node is "core" if its concentration is above ½: at this bandwidth it belongs with the
-    selection more than with the rest of the graph. Otherwise it is "fringe".
+    - `concentration`: how much of the node's own part of the band lies in the selection,
+      Σₖ μₖ sₖ(i)² / Σₖ sₖ(i)². It changes with W, so compare nodes at one W.
+    - `reach`, `similarity` and `links`, as in `reaching_in`.
+    - `share`: the node's part of the vectors, Σₖ (μₖ sₖ(i))² / Σₖ μₖ².
+    - `role`: "core" above 0.6, "fringe" below 0.4, and "borderline" between. It only names a
+      range of the concentration, and is no test.
 
     >>> import networkx as nx, slepwidget as sw
     >>> basis = sw.eigenbasis(sw.Graph(nx.karate_club_graph()))
@@ -61,32 +66,85 @@ def core_and_fringe(slepians: Slepians, *, columns: str | Iterable[Hashable] = (
     [32]
     """
     check_slepians(slepians, needs_selection=True)
-    table = _ranked(slepians, np.flatnonzero(slepians.weights > 0))
-    table["role"] = np.where(table["concentration"] > CONCENTRATED, "core", "fringe")
+    table = _falling(_scores(slepians)[slepians.weights > 0], "concentration")
+    table.insert(0, "concentration", table.pop("concentration"))
+    roles = np.array(["fringe", "borderline", "core"])
+    table["role"] = roles[np.digitize(table["concentration"], _BORDERLINE)]
     return _labelled(slepians, table, columns)
 
 
-def _ranked(slepians: Slepians, nodes: NDArray[np.intp]) -> pd.DataFrame:
-    """The scores of `nodes`, largest share first, indexed by position.
+def select_similar(slepians: Slepians, above: float | None = None) -> pd.Series:
+    """The selection's weights, with 1 for each other node whose `similarity` is high enough.
 
-    With u the row of node i in the first W eigenvectors, Σₖ μₖᵖ sₖ(i)² equals u Cᵖ uᵀ.
+    That is `above` or more. By default a node must be as similar to the selection as the lower
+    quartile of its own nodes are to the rest of it, and at least 0.1. For one node it is 0.5.
+
+    >>> import slepwidget as sw
+    >>> slepians = sw.eigenbasis(sw.datasets.depression()).slepians([1, 2, 3, 4], bandwidth=3)
+    >>> grown = sw.analysis.select_similar(slepians, above=0.9)
+    >>> list(grown.index[grown > 0])
+    [1, 2, 3, 4, 5, 6, 7, 8]
     """
-    basis, bandwidth = slepians.basis, slepians.bandwidth
-    matrix = concentration_matrix(basis, slepians.weights, bandwidth)
-    whole, inside, scaled = np.empty((3, len(nodes)))
-    for some in batches(len(nodes), _ROWS_AT_ONCE):
-        rows = basis.vectors[nodes[some], :bandwidth]
+    check_slepians(slepians, needs_selection=True)
+    least = _own_similarity(slepians) if above is None else number_above(above, "above", -1, 1)
+    weights = slepians.weights
+    added = (weights == 0) & (_scores(slepians)["similarity"] >= least - 10.0**-_DECIMALS)
+    return pd.Series(np.where(added, 1.0, weights), slepians.basis.graph.labels, name="selection")
+
+
+def _own_similarity(slepians: Slepians) -> float:
+    """Each node is compared with the selection without it, as a node outside would be."""
+    selected = np.flatnonzero(slepians.weights)
+    if len(selected) == 1:
+        return _SIMILARITY_TO_ONE_NODE
+    rows = np.asarray(slepians.basis.vectors[selected, : slepians.bandwidth], dtype=np.float64)
+    weights = slepians.weights[selected] / slepians.weights.max()
+    rest = weights @ rows - weights[:, None] * rows
+    cosines = _cosines(_row_dots(rows, rest), _row_dots(rows, rows), _row_dots(rest, rest))
+    return max(float(np.sort(cosines)[(len(selected) - 1) // 4]), _LEAST_SIMILARITY)
+
+
+def _scores(slepians: Slepians) -> pd.DataFrame:
+    """Every node's scores, by position. For its row u of the band, Σₖ μₖᵖ sₖ(i)² is u Cᵖ uᵀ."""
+    basis, weights = slepians.basis, slepians.weights
+    band = basis.vectors[:, : slepians.bandwidth]
+    matrix = concentration_matrix(basis, weights, slepians.bandwidth)
+    selected = np.flatnonzero(weights)
+    centre = weights[selected] / weights.max() @ band[selected]
+    reach, whole, inside, scaled = np.empty((4, len(weights)))
+    for some in batches(len(weights), _ROWS_AT_ONCE):
+        rows = np.asarray(band[some], dtype=np.float64)
         products = rows @ matrix
-        whole[some] = np.einsum("ij,ij->i", rows, rows)
-        inside[some] = np.einsum("ij,ij->i", products, rows)
-        scaled[some] = np.einsum("ij,ij->i", products, products)
-    share = scaled / np.sum(matrix**2) if np.trace(matrix) > _OUT_OF_BAND else 0.0 * scaled
-    ratio = np.divide(inside, whole, out=np.zeros(len(nodes)), where=whole > _OUT_OF_BAND)
-    links = (basis.graph.adjacency @ slepians.weights)[nodes]
-    table = pd.DataFrame(
-        {"share": share, "concentration": ratio.clip(0, 1), "links": links}, index=nodes
+        reach[some], whole[some] = rows @ centre, _row_dots(rows, rows)
+        inside[some], scaled[some] = _row_dots(products, rows), _row_dots(products, products)
+    ratio = np.divide(inside, whole, out=np.zeros(len(weights)), where=whole > _OUT_OF_BAND)
+    is_in_band = np.trace(matrix) > _OUT_OF_BAND
+    return pd.DataFrame(
+        {
+            "reach": reach * weights.max(),
+            "similarity": _cosines(reach, whole, centre @ centre),
+            "links": basis.graph.adjacency @ weights,
+            "concentration": ratio.clip(0, 1),
+            "share": scaled / np.sum(matrix**2) if is_in_band else 0.0 * scaled,
+        }
     )
-    return table.iloc[np.argsort(-share.round(_DECIMALS), kind="stable")].copy()
+
+
+def _row_dots(first: Floats, second: Floats) -> Floats:
+    return np.einsum("ij,ij->i", first, second)
+
+
+def _cosines(dots: Floats, first: Floats, second: Floats | float) -> Floats:
+    """From dot products and the two squared lengths. A row outside the band gets 0."""
+    defined = np.minimum(first, second) > _OUT_OF_BAND
+    cosines = np.divide(dots, np.sqrt(first * second), out=np.zeros(len(dots)), where=defined)
+    return cosines.clip(-1, 1)
+
+
+def _falling(table: pd.DataFrame, column: str) -> pd.DataFrame:
+    scores = table[column].to_numpy()
+    scores = scores / (np.abs(scores).max(initial=0) or 1)
+    return table.iloc[np.argsort(-scores.round(_DECIMALS), kind="stable")].copy()
 
 
 def _labelled(

@@ -9,11 +9,13 @@ from numpy.typing import ArrayLike
 
 from slepwidget.analysis.arguments import check_slepians
 from slepwidget.arrays import Floats
+from slepwidget.build.measurements import index_by_identifier
 from slepwidget.checks import column_named, whole_number
 from slepwidget.errors import Advice, InputError
 from slepwidget.graph.values import align
 from slepwidget.spectral import Slepians
 from slepwidget.spectral.criteria import CONCENTRATED
+from slepwidget.tables.labels import label_index
 
 Signals: TypeAlias = pd.Series | pd.DataFrame
 SignalsLike: TypeAlias = Signals | Mapping[Hashable, float] | ArrayLike | str
@@ -26,8 +28,9 @@ def project(slepians: Slepians, signals: SignalsLike, first: int | None = None) 
     """The coefficients cₖ = sₖᵀf of signals f on the `first` Slepian vectors, or on all.
 
     One signal is a Series or dict by label, an array in node order, or the name of a column of
-    the node table; it gives a Series indexed `s1`, `s2`, …. Many are a DataFrame or an N × m
-    array, and give a DataFrame with a column for each.
+    the node table; it gives a Series indexed `s1`, `s2`, …. Many are a DataFrame or an
+    array with the nodes as its rows or, as in time × region, as its columns. They give a DataFrame
+    with the vectors where the nodes were.
 
     >>> import slepwidget as sw
     >>> slepians = sw.eigenbasis(sw.datasets.depression()).slepians(range(1, 9), bandwidth=3)
@@ -35,7 +38,7 @@ def project(slepians: Slepians, signals: SignalsLike, first: int | None = None) 
     {'s1': 0.0, 's2': 2.0, 's3': 0.0}
     """
     check_slepians(slepians)
-    given = _by_node(slepians, signals)
+    given, across = _by_node(slepians, signals)
     values = _numbers(given, "signal")
     _require_finite(
         given.index,
@@ -44,7 +47,7 @@ def project(slepians: Slepians, signals: SignalsLike, first: int | None = None) 
     )
     count = _n_vectors(slepians, first)
     names = pd.Index([f"s{k + 1}" for k in range(count)], name="vector")
-    return _same_type_as(given, slepians.take(range(count)).T @ values, names)
+    return _same_type_as(given, slepians.take(range(count)).T @ values, names, across)
 
 
 def reconstruct(slepians: Slepians, coefficients: SignalsLike) -> Signals:
@@ -65,6 +68,10 @@ def reconstruct(slepians: Slepians, coefficients: SignalsLike) -> Signals:
     elif not isinstance(coefficients, Signals):
         coefficients = _as_pandas(coefficients, "coefficients").rename(index=lambda k: f"s{k + 1}")
     columns = {f"s{k + 1}": k for k in range(slepians.bandwidth)}
+    across = isinstance(coefficients, pd.DataFrame) and _runs_across(
+        coefficients, pd.Index(columns)
+    )
+    coefficients = coefficients.T if across else coefficients
     if unknown := [name for name in coefficients.index if name not in columns]:
         raise InputError(
             f"There is no vector {unknown[0]!r}. At this bandwidth the coefficients are "
@@ -73,7 +80,7 @@ def reconstruct(slepians: Slepians, coefficients: SignalsLike) -> Signals:
     values = _numbers(coefficients, "coefficient")
     _require_finite(coefficients.index, values, "Leave those rows out, or set them to 0.")
     vectors = slepians.take([columns[name] for name in coefficients.index])
-    return _same_type_as(coefficients, vectors @ values, slepians.basis.graph.labels)
+    return _same_type_as(coefficients, vectors @ values, slepians.basis.graph.labels, across)
 
 
 def filter_inside(
@@ -85,9 +92,10 @@ def filter_inside(
 ) -> Signals:
     """Signals that are smoothed inside the selection, and left as they are outside.
 
-    Inside, a signal f becomes Σₖ gₖ cₖ sₖ, where c is the least-squares fit to f over the
-    selection alone. Values outside play no part, and may be missing. The fit uses the concentrated
-    vectors, or the `first` few, or one for each of the `gains` g, which are otherwise 1.
+    Inside, a signal f becomes its least-squares fit, over the selection alone, by a constant and
+    the concentrated vectors, or the `first` few. So its mean there stays as it was. With `gains`,
+    one for each vector from s₁ on, what a vector adds to the fit by those before it is scaled.
+    Values outside play no part, and may be missing.
     A node of weight w gets w parts of the result and 1 − w of f. Signals are given as to `project`.
 
     >>> import slepwidget as sw
@@ -99,7 +107,7 @@ def filter_inside(
     """
     check_slepians(slepians, needs_selection=True)
     columns, factors = _filter_gains(slepians, first, gains)
-    given = _by_node(slepians, signals)
+    given, across = _by_node(slepians, signals)
     values = _numbers(given, "signal")
     inside = np.flatnonzero(slepians.weights > 0)
     _require_finite(
@@ -109,13 +117,21 @@ def filter_inside(
     roots = np.sqrt(weights / weights.max())
     # The fit does not depend on the vectors' signs, so only the selection's rows are needed.
     vectors = slepians.basis.vectors[inside, : slepians.bandwidth] @ slepians.mixing[:, columns]
-    left, singular_values, right = np.linalg.svd(roots * vectors, full_matrices=False)
-    present = singular_values > _NEGLIGIBLE_NORM
-    fit = (right[present].T / singular_values[present]) @ (
-        left[:, present].T @ (roots * values[inside])
-    )
-    values[inside] = weights * ((vectors * factors) @ fit) + (1 - weights) * values[inside]
-    return _same_type_as(given, values, given.index)
+    directions = _orthonormal_in_order(np.column_stack([roots, roots * vectors]))
+    fit = (directions * np.append(1, factors)) @ (directions.T @ (roots * values[inside])) / roots
+    values[inside] = weights * fit + (1 - weights) * values[inside]
+    return _same_type_as(given, values, given.index, across)
+
+
+def _orthonormal_in_order(columns: Floats) -> Floats:
+    """Gram-Schmidt. A column that adds nothing to those before it becomes zero."""
+    found = np.zeros(columns.shape, order="F")
+    for number, column in enumerate(columns.T):
+        for _ in range(2):  # the second pass removes the rounding errors of the first
+            column = column - found[:, :number] @ (column @ found[:, :number])
+        if (length := np.linalg.norm(column)) > _NEGLIGIBLE_NORM:
+            found[:, number] = column / length
+    return found
 
 
 def _filter_gains(
@@ -151,27 +167,41 @@ def _n_vectors(slepians: Slepians, first: int | None) -> int:
     return min(first, slepians.bandwidth)
 
 
-def _by_node(slepians: Slepians, signals: SignalsLike) -> Signals:
-    nodes = slepians.basis.graph.nodes
+def _by_node(slepians: Slepians, signals: SignalsLike) -> tuple[Signals, bool]:
+    """The signals with a row for each node, and whether they came with the nodes across."""
+    labels = slepians.basis.graph.labels
     if isinstance(signals, str):
-        return nodes[column_named(signals, nodes.columns, "signals")]
+        nodes = slepians.basis.graph.nodes
+        return nodes[column_named(signals, nodes.columns, "signals")], False
     if isinstance(signals, Mapping):
-        return align(nodes.index, signals, "The signal")
-    if isinstance(signals, Signals):
-        # Aligning the row numbers aligns any number of signals at once.
-        rows = align(nodes.index, pd.Series(np.arange(len(signals)), signals.index), "The signal")
-        return (
-            signals.reset_index(drop=True)
-            .reindex(rows.fillna(-1).to_numpy(int))
-            .set_axis(nodes.index)
-        )
-    table = _as_pandas(signals, "signals")
-    if len(table) != len(nodes):
-        raise InputError(
-            f"The signals have {len(table):,} rows, and the graph has {len(nodes):,} nodes. "
-            "Give one row for each node and one column for each signal."
-        )
-    return table.set_axis(nodes.index)
+        return align(labels, signals, "The signal"), False
+    if not isinstance(signals, Signals):
+        table = _as_pandas(signals, "signals")
+        across = len(table) != len(labels) and table.shape[1:] == (len(labels),)
+        if not across and len(table) != len(labels):
+            raise InputError(
+                f"The signals have {len(table):,} rows, and the graph has {len(labels):,} nodes. "
+                "Give one row, or one column, for each node."
+            )
+        return (table.T if across else table).set_axis(labels), across
+    across = isinstance(signals, pd.DataFrame) and _runs_across(signals, labels)
+    if isinstance(signals, pd.DataFrame) and across:
+        regions = signals.columns[label_index(signals.columns).isin(labels)]
+        signals = index_by_identifier(signals, regions)[0][regions].T
+    # Aligning the row numbers aligns any number of signals at once.
+    rows = align(labels, pd.Series(np.arange(len(signals)), signals.index), "The signal")
+    aligned = signals.reset_index(drop=True).reindex(rows.fillna(-1).to_numpy(int))
+    return aligned.set_axis(labels), across
+
+
+def _runs_across(table: pd.DataFrame, labels: pd.Index) -> bool:
+    """Whether the header matches the labels better than the index does, by Jaccard's index."""
+
+    def match(side: pd.Index) -> float:
+        shared = np.count_nonzero(label_index(side).isin(labels))
+        return float(shared / (len(side) + len(labels) - shared))
+
+    return match(table.columns) > match(table.index)
 
 
 def _as_pandas(values: ArrayLike, what: str) -> Signals:
@@ -199,7 +229,8 @@ def _require_finite(index: pd.Index, values: Floats, way_out: str) -> None:
         )
 
 
-def _same_type_as(given: Signals, values: Floats, index: pd.Index) -> Signals:
+def _same_type_as(given: Signals, values: Floats, index: pd.Index, across: bool) -> Signals:
     if isinstance(given, pd.Series):
         return pd.Series(values[:, 0], index=index, name=given.name)
-    return pd.DataFrame(values, index=index, columns=given.columns)
+    table = pd.DataFrame(values, index=index, columns=given.columns)
+    return table.T if across else table

@@ -9,6 +9,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
+from scipy import sparse
 
 from slepwidget.arrays import batches
 from slepwidget.build.measurements import BYTES_PER_EDGE
@@ -22,6 +23,8 @@ _TREE_DIMENSIONS = 12
 _SAMPLE = 500
 _ROWS_AT_ONCE = 2048
 _CELLS_AT_ONCE = 500_000
+# Compiled code cannot be interrupted, so one call compares at most this many coordinates.
+_COORDINATES_AT_ONCE = 4e9
 
 
 class Pairs(NamedTuple):
@@ -48,7 +51,7 @@ def nearest(points: np.ndarray, copies: np.ndarray, k: int) -> tuple[Pairs, np.n
         while len(waiting):
             width, unfinished = min(width, size), []
             done = size - len(waiting)
-            for some in batches(len(waiting), min(_CELLS_AT_ONCE // width, _ROWS_AT_ONCE)):
+            for some in batches(len(waiting), min(_CELLS_AT_ONCE // width, _batch_size(points))):
                 rows = waiting[some]
                 distances, columns = candidates_of(rows, width)
                 others = np.cumsum(copies[columns] - (columns == rows[:, None]), axis=1)
@@ -87,7 +90,12 @@ def pairs_within(points: np.ndarray, reach: float) -> Pairs:
         search = NearestNeighbors(radius=np.sqrt(wider**2 + rounding.max()), algorithm="brute")
         sample = search.fit(centred).radius_neighbors(centred[::step], return_distance=False)
         require_room(sum(map(len, sample)))
-        found = search.radius_neighbors_graph().tocoo()
+        parts = []
+        with progress("Near points") as report:
+            for some in batches(len(points), _batch_size(points)):
+                parts.append(search.radius_neighbors_graph(centred[some]))
+                report(some.stop / len(points))
+        found = sparse.vstack(parts).tocoo()
         upper = found.row < found.col
         rows, columns = found.row[upper], found.col[upper]
     else:
@@ -99,6 +107,10 @@ def pairs_within(points: np.ndarray, reach: float) -> Pairs:
     distances = _distances(points, rows, columns)
     near = distances <= reach
     return Pairs(rows[near], columns[near], distances[near])
+
+
+def _batch_size(points: np.ndarray) -> int:
+    return int(np.clip(_COORDINATES_AT_ONCE / points.size, 1, _ROWS_AT_ONCE))
 
 
 def _candidate_search(

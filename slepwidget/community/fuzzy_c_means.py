@@ -1,5 +1,7 @@
 """Fuzzy c-means, with notes for when its clusters coincide or its memberships are all equal."""
 
+from functools import partial
+
 import numpy as np
 import pandas as pd
 from scipy.sparse.csgraph import connected_components
@@ -57,7 +59,12 @@ def fuzzy_cmeans(
     groups = number_by_first_node(codes)
     notes = _notes(coincident[order], int(groups.max()), m, converged)
     return points.partition(
-        "fuzzy_cmeans", groups, objective=objective, notes=notes, _memberships=memberships[:, order]
+        "fuzzy_cmeans",
+        groups,
+        objective=objective,
+        notes=notes,
+        _memberships=memberships[:, order],
+        repeat=partial(fuzzy_cmeans, k=k, m=m, starts=starts, seed=seed),
     )
 
 

@@ -1,6 +1,6 @@
 """k-means: the best of many starts, or one start an iteration at a time."""
 
-from functools import cache
+from functools import cache, partial
 
 import numpy as np
 from threadpoolctl import ThreadpoolController
@@ -42,7 +42,11 @@ def kmeans(
     points = Points.of(data, missing, measurements)
     codes = best_assignment(points, k, starts, seed)
     return points.partition(
-        "kmeans", codes + 1, wss=points.wss(codes), notes=_imbalance_note(points, codes)
+        "kmeans",
+        codes + 1,
+        wss=points.wss(codes),
+        notes=_imbalance_note(points, codes),
+        repeat=partial(kmeans, k=k, starts=starts, seed=seed),
     )
 
 

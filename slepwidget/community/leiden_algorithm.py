@@ -3,6 +3,7 @@
 import random
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -51,7 +52,8 @@ def leiden(graph: GraphLike, *, resolution: float = 1.0, seed: int = 0) -> Parti
                 if found.quality > highest + 1e-12:
                     highest, best = found.quality, found.membership
                 report((start + done / _MAX_ROUNDS) / starts)
-    return Partition.of("leiden", graph, np.array(best))
+    repeat = partial(leiden, resolution=resolution, seed=seed)
+    return Partition.of("leiden", graph, np.array(best), repeat=repeat)
 
 
 def _rounds(

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import textwrap
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -46,6 +46,8 @@ class Partition:
         objective: The value that fuzzy c-means reached.
         tree: Every merge of WalkTrap.
         notes: Warnings about the groups, one sentence each.
+        repeat: The same method with the same settings, to call on another graph.
+        whole: The graph that the method ran on, where `graph` is only the part that it divided.
 
     >>> import slepwidget as sw
     >>> found = sw.community.walktrap(sw.datasets.depression())
@@ -64,6 +66,8 @@ class Partition:
     tree: MergeTree | None = None
     notes: tuple[str, ...] = ()
     _memberships: np.ndarray | None = None
+    repeat: Callable[[Graph], Partition] | None = None
+    whole: Graph | None = None
 
     def __post_init__(self) -> None:
         for array in (self._groups, self._memberships):
@@ -180,6 +184,7 @@ class MergeTree:
     graph: Graph
     merges: np.ndarray
     _scores: np.ndarray
+    _repeat: Callable[[Graph], Partition]
 
     def __post_init__(self) -> None:
         self.merges.setflags(write=False)
@@ -218,7 +223,8 @@ class MergeTree:
         parents = n + np.arange(len(children)) // 2
         forest = sparse.coo_array((np.ones(len(children)), (children, parents)), (2 * n, 2 * n))
         codes = connected_components(forest, directed=False)[1][:n]
-        return Partition.of("walktrap", self.graph, codes, tree=self)
+        repeat = partial(_cut_again, self._repeat, k)
+        return Partition.of("walktrap", self.graph, codes, tree=self, repeat=repeat)
 
     def leaf_order(self) -> np.ndarray:
         """Node positions in an order in which no branches cross, earlier nodes first."""
@@ -261,3 +267,8 @@ class MergeTree:
             f"<MergeTree: {len(self.merges):,} merges of {len(self.graph):,} nodes; "
             f"Q is highest at k = {self.best:,}>"
         )
+
+
+def _cut_again(method: Callable[[Graph], Partition], k: int, graph: Graph) -> Partition:
+    # Another graph may have more components than k, and they are never merged.
+    return method(graph).cut(max(k, graph.n_components))

@@ -1,4 +1,6 @@
-"""Communities from eigenvectors: of the whole graph, and inside the lens."""
+"""Communities from the eigenvectors of the whole graph."""
+
+from functools import partial
 
 import numpy as np
 
@@ -9,8 +11,7 @@ from slepwidget.community.partition import Partition
 from slepwidget.community.points import Points
 from slepwidget.errors import Advice, InputError
 from slepwidget.graph import GraphLike
-from slepwidget.spectral import Operator, Slepians, eigenbasis
-from slepwidget.spectral.criteria import CONCENTRATED
+from slepwidget.spectral import Operator, eigenbasis
 
 # A component with less than this share of the largest one's nodes gets no eigenvector.
 _SMALL_COMPONENT_SHARE = 0.02
@@ -48,7 +49,7 @@ def spectral(
     basis = eigenbasis(core, operator, size=count)
     rows = np.zeros((len(graph), basis.round_up(count)))
     rows[kept] = basis.vectors[:, : rows.shape[1]]
-    codes = best_assignment(Points(_unit_rows(rows), graph.labels), k, STARTS, seed)
+    codes = best_assignment(Points(unit_rows(rows), graph.labels), k, STARTS, seed)
 
     notes = []
     if not kept.all():
@@ -61,7 +62,8 @@ def spectral(
             f"The graph has more components than k = {k}, so the groups only bundle components. "
             "Use graph.largest_component() to look inside one."
         )
-    return Partition.of("spectral", graph, codes, notes=tuple(notes))
+    repeat = partial(spectral, k=k, operator=operator, seed=seed)
+    return Partition.of("spectral", graph, codes, notes=tuple(notes), repeat=repeat)
 
 
 def bisect(graph: GraphLike, operator: Operator = "laplacian") -> Partition:
@@ -77,59 +79,27 @@ def bisect(graph: GraphLike, operator: Operator = "laplacian") -> Partition:
     (2, 27.0)
     """
     graph = require_edges(graph, "A two-way split")
+    split = partial(Partition.of, "bisect", graph, repeat=partial(bisect, operator=operator))
     if operator in ("laplacian", "normalized") and graph.n_components > 1:
         largest = graph.components == np.bincount(graph.components).argmax()
         note = (
             f"The graph has {graph.n_components:,} components, so the smallest cut is 0: the "
             "largest against the rest. Use graph.largest_component() to split that one."
         )
-        return Partition.of("bisect", graph, largest, notes=(note,))
+        return split(largest, notes=(note,))
     column = 0 if operator == "modularity" else 1
     basis = eigenbasis(graph, operator, size=column + 1)
     vector = basis.vectors[:, column]
     tied = basis.round_up(column + 1) > column + 1
     notes = ("The eigenvalue is repeated, so other splits have an equal claim.",) if tied else ()
-    halves = Partition.of("bisect", graph, vector < -_ROUNDING * np.abs(vector).max(), notes=notes)
+    halves = split(vector < -_ROUNDING * np.abs(vector).max(), notes=notes)
     if operator == "modularity" and (halves.modularity or 0) <= 0:
         note = "The leading vector gives no split with a positive modularity."
-        return Partition.of("bisect", graph, np.zeros(len(graph)), notes=(note,))
+        return split(np.zeros(len(graph)), notes=(note,))
     return halves
 
 
-def within(slepians: Slepians, k: int, *, seed: int = 0) -> Partition:
-    """Communities inside the lens: k-means on the selected nodes' concentrated Slepian vectors.
-
-    The points are the unit-length rows of the vectors with μ > ½, and each counts by its weight in
-    the selection. The result covers the selected nodes only, and its Q is that of their subgraph.
-
-    >>> import slepwidget as sw
-    >>> basis = sw.eigenbasis(sw.datasets.depression())
-    >>> sw.community.within(basis.slepians(range(1, 17), bandwidth=4), 2).sizes.tolist()
-    [8, 8]
-    """
-    if not isinstance(slepians, Slepians):
-        raise InputError(
-            f"within needs Slepians, not a {type(slepians).__name__}. "
-            "Pass explorer.slepians or basis.slepians(selection)."
-        )
-    selected = slepians.weights > 0
-    if not selected.any():
-        raise InputError("Nothing is selected. Select the nodes to look for communities in.")
-    concentrated = np.flatnonzero(slepians.concentrations > CONCENTRATED).tolist()
-    if len(concentrated) < 2:
-        raise InputError(
-            f"Communities inside the lens need two concentrated vectors (μ > ½), and W = "
-            f"{slepians.bandwidth} gives {len(concentrated)}. "
-            "Raise the bandwidth, or select more nodes."
-        )
-    part = slepians.basis.graph.subgraph(selected)
-    points = Points(_unit_rows(slepians.take(concentrated)[selected]), part.labels)
-    weights = slepians.weights[selected]
-    codes = best_assignment(points, k, STARTS, seed, None if np.ptp(weights) == 0 else weights)
-    return Partition.of("within", part, codes)
-
-
-def _unit_rows(rows: np.ndarray) -> np.ndarray:
+def unit_rows(rows: np.ndarray) -> np.ndarray:
     """Rows scaled to length 1, and rounded so that equal ones stay equal. Zero rows stay zero."""
     lengths = np.linalg.norm(rows, axis=1, keepdims=True)
     directions = np.divide(

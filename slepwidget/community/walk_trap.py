@@ -1,5 +1,8 @@
 """WalkTrap, by the igraph core that R's `cluster_walktrap` also calls."""
 
+from dataclasses import replace
+from functools import partial
+
 import numpy as np
 from scipy.sparse.csgraph import dijkstra
 
@@ -9,8 +12,13 @@ from slepwidget.community.partition import MergeTree, Partition
 from slepwidget.community.to_igraph import to_igraph
 from slepwidget.graph import Graph, GraphLike
 from slepwidget.memory import require_memory
+from slepwidget.parallel import call_in_process
 
 _SAMPLED_WALKS = 16
+# The time is about this for each edge and each byte of a walk, within a factor of three.
+_SECONDS_PER_EDGE_BYTE = 7e-9
+# igraph cannot be interrupted here, so longer work runs in a process that can be ended.
+_LONGEST_WAIT = 2.0
 
 
 def walktrap(graph: GraphLike, steps: int = 4) -> Partition:
@@ -29,16 +37,21 @@ def walktrap(graph: GraphLike, steps: int = 4) -> Partition:
 
     graph = require_edges(graph, "WalkTrap")
     steps = whole_number(steps, "steps")
+    n_bytes = _bytes_of_walks(graph, steps)
     require_memory(
-        _bytes_of_walks(graph, steps),
+        n_bytes,
         f"WalkTrap on {len(graph):,} nodes",
         "Use sw.community.leiden, which needs little, or fewer steps.",
     )
     network, weights = to_igraph(graph)
     # The base class also returns Q at each level, which `Graph.community_walktrap` drops.
-    merges, scores = igraph.GraphBase.community_walktrap(network, weights, steps)
-    tree = MergeTree(graph, np.array(merges, dtype=np.intp), np.array(scores))
-    return tree.cut(tree.best)
+    merge = partial(igraph.GraphBase.community_walktrap, network, weights, steps)
+    seconds = _SECONDS_PER_EDGE_BYTE * graph.n_edges * n_bytes / len(graph)
+    task = f"WalkTrap (roughly {seconds / 3:,.0f} to {seconds * 3:,.0f} s)"
+    merges, scores = call_in_process(merge, task, seconds) if seconds > _LONGEST_WAIT else merge()
+    repeat = partial(walktrap, steps=steps)
+    tree = MergeTree(graph, np.array(merges, dtype=np.intp), np.array(scores), repeat)
+    return replace(tree.cut(tree.best), repeat=repeat)
 
 
 def _bytes_of_walks(graph: Graph, steps: int) -> float:

@@ -102,3 +102,24 @@ def test_bad_input():
         chance(basis.slepians([0]), draws=10)
     with pytest.raises(InputError, match=r"explorer\.slepians"):
         chance(HUBBED)
+
+
+def test_the_users_own_permutations():
+    ring = sw.eigenbasis(sw.Graph(nx.cycle_graph(60)), "laplacian").slepians(range(10), 9)
+    turns = np.array([np.roll(np.arange(60), step) for step in range(1, 50)])
+    assert chance(ring).p_value == 0.005
+    assert chance(ring, permutations=turns).p_value == 1
+    shuffles = np.random.default_rng(0).permuted(np.tile(np.arange(60), (60, 1)), axis=1)
+    found = chance(ring, permutations=shuffles)
+    rows = ring.basis.vectors[shuffles[7] < 10, :9]
+    assert np.allclose(found.samples[7], np.linalg.eigvalsh(rows.T @ rows)[::-1])
+    assert np.array_equal(chance(ring, permutations=shuffles.T).samples, found.samples)
+    assert found.p_value == 1 / 61 and "60 given permutations" in repr(found)
+    for bad, message in [
+        (turns + 1, "subtract 1"),
+        (turns[:10], "needs 39"),
+        (turns[:, :50], "60 in each row"),
+        (np.vstack([np.roll(np.arange(60), step) for step in range(60)]), "is square"),
+    ]:
+        with pytest.raises(InputError, match=message):
+            chance(ring, permutations=bad)

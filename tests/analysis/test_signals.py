@@ -51,33 +51,56 @@ def test_reconstruct_from_some_coefficients(slepians):
 def test_the_filter_is_a_least_squares_fit_inside_and_nothing_outside(basis, criterion):
     slepians = basis.slepians(INSIDE, 15, criterion)
     kept = slepians.vectors[INSIDE][:, slepians.concentrations > 0.5]
+    kept = np.column_stack([np.ones(20), kept])
     signals = NOISE.copy()
     signals[40] = np.nan
     filtered = filter_inside(slepians, signals).to_numpy()
-    assert_allclose(filtered[INSIDE], kept @ np.linalg.lstsq(kept, NOISE[INSIDE])[0], atol=1e-12)
+    assert_allclose(filtered[INSIDE], kept @ np.linalg.lstsq(kept, NOISE[INSIDE])[0], atol=1e-10)
     assert_array_equal(filtered[~INSIDE], signals[~INSIDE])
     assert_array_equal(signals[INSIDE], NOISE[INSIDE])
 
 
-def test_gains_scale_each_vector(slepians):
-    vectors = slepians.vectors
-    filtered = filter_inside(slepians, vectors[:, :4].sum(axis=1), gains=[1, 0, 0.5])
-    assert_allclose(filtered[INSIDE], (vectors[:, :3] @ [1, 0, 0.5])[INSIDE], atol=1e-12)
+def test_gains_scale_what_each_vector_adds(slepians):
+    one, two, three = (filter_inside(slepians, "noise", first) for first in (1, 2, 3))
+    filtered = filter_inside(slepians, "noise", gains=[1, 0, 0.5])
+    assert_allclose(filtered, one + (three - two) / 2, atol=1e-12)
+
+
+@pytest.mark.parametrize("options", [{}, {"first": 1}, {"gains": [0.5, 0, 1]}])
+def test_smoothing_keeps_the_level(options):
+    slepians = sw.eigenbasis(sw.datasets.depression()).slepians(range(1, 17), 4)
+    assert_allclose(filter_inside(slepians, np.full(32, 10.0), **options), 10)
+    signal = np.random.default_rng(0).uniform(48, 63, 32)
+    filtered = filter_inside(slepians, signal, **options)
+    assert filtered.between(48, 63).all() and filtered.mean() == pytest.approx(signal.mean())
 
 
 def test_a_weighted_selection_blends(basis):
     weights = INSIDE * np.linspace(1, 0.1, 60)
     slepians = basis.slepians(weights, 15)
     first, signal = slepians.vectors[:, 0], NOISE[:, 0]
-    fit = first * (first @ (weights * signal)) / slepians.concentrations[0]
+    fit = np.polyval(np.polyfit(first, signal, 1, w=np.sqrt(weights)), first)
     assert_allclose(filter_inside(slepians, signal, 1), weights * fit + (1 - weights) * signal)
+
+
+def test_time_by_region(slepians):
+    by_time = pd.DataFrame(NOISE.T, columns=LABELS)
+    coefficients = project(slepians, by_time[LABELS[::-1]])
+    assert_allclose(coefficients, NOISE.T @ slepians.vectors, atol=1e-12)
+    assert_allclose(project(slepians, NOISE.T), coefficients)
+    assert list(reconstruct(slepians, coefficients).columns) == LABELS
+    assert filter_inside(slepians, by_time).equals(filter_inside(slepians, by_time.T).T)
+
+
+def test_numbered_times_are_not_taken_for_numbered_nodes():
+    slepians = sw.eigenbasis(sw.Graph(nx.karate_club_graph())).slepians([0, 1, 2], 4)
+    by_time = np.random.default_rng(0).normal(size=(50, 34))
+    assert_allclose(project(slepians, pd.DataFrame(by_time)), by_time @ slepians.vectors)
 
 
 def test_vectors_that_vanish_on_the_selection_add_nothing(basis):
     slepians = basis.slepians(["n3"], 15)
-    assert filter_inside(slepians, "noise", gains=[0.5, 1, 1])["n3"] == pytest.approx(
-        NOISE[3, 0] / 2
-    )
+    assert filter_inside(slepians, "noise", gains=[0.5, 1, 1])["n3"] == pytest.approx(NOISE[3, 0])
     with pytest.raises(InputError, match="No vector is concentrated"):
         filter_inside(slepians, "noise")
 

@@ -1,8 +1,11 @@
 import networkx as nx
+import numpy as np
+import pandas as pd
 import pytest
+from scipy import sparse
 
 import slepwidget as sw
-from slepwidget.community import bisect, spectral, within
+from slepwidget.community import adjusted_rand_index, bisect, spectral, within
 from slepwidget.errors import InputError
 from slepwidget.spectral import OPERATORS
 from tests.community.graphs import FOUR_EIGHTS, cycle_and_triangle, two_triangles
@@ -65,5 +68,33 @@ def test_a_lens_with_nothing_to_cluster_says_what_to_do(depression):
     basis = sw.eigenbasis(depression)
     with pytest.raises(InputError, match="Nothing is selected"):
         within(basis.slepians([], 4), 2)
-    with pytest.raises(InputError, match="Raise the bandwidth"):
-        within(basis.slepians(range(1, 9), 4), 2)
+    with pytest.raises(InputError, match="No edge joins"):
+        within(basis.slepians([1, 32], 4))
+
+
+@pytest.mark.parametrize("groups", [1, 2, 3, 4])
+def test_within_picks_k(depression, groups):
+    found = within(sw.eigenbasis(depression).slepians(range(1, 8 * groups + 1), 4))
+    assert found.sizes.tolist() == [8] * groups
+
+
+def test_a_wider_band_does_not_blur_the_groups(data_dir):
+    cells = pd.read_csv(data_dir / "cells" / "pbmc-cells.csv")
+    basis = sw.eigenbasis(sparse.load_npz(data_dir / "cells" / "pbmc-connectivities.npz"), size=100)
+    for bandwidth in (10, 50, 100):
+        found = within(basis.slepians(cells["louvain"].isin([1, 2, 5, 6, 7]), bandwidth), 2)
+        assert adjusted_rand_index(found, cells["bulk_labels"]) > 0.48
+
+
+def test_a_scattered_selection_with_no_concentrated_vector(data_dir):
+    email = sw.read(data_dir / "networks" / "email-Eu-core.txt")
+    departments = dict(
+        np.loadtxt(data_dir / "networks" / "email-Eu-core-department-labels.txt", int)
+    )
+    departments = pd.Series(departments)
+    chosen = departments[departments.isin(departments.value_counts().index[:4])]
+    basis, scores = sw.eigenbasis(email, size=20), []
+    for seed in range(5):
+        slepians = basis.slepians(list(chosen.sample(frac=0.3, random_state=seed).index), 20)
+        scores.append(adjusted_rand_index(within(slepians, 4), departments))
+    assert np.mean(scores) > 0.6

@@ -1,3 +1,5 @@
+import multiprocessing
+
 import networkx as nx
 import numpy as np
 import pytest
@@ -7,6 +9,7 @@ from hypothesis import strategies as st
 import slepwidget as sw
 from slepwidget import community, memory
 from slepwidget.errors import InputError, TooLargeError
+from slepwidget.progress import report_progress_to
 from tests.community.graphs import cycle_and_triangle, random_graph
 
 
@@ -89,3 +92,21 @@ def test_every_level_is_nested_scored_and_drawn_right(seed, density):
         levels, _, shared = tree.branches(groups)
         assert sorted(shared[(levels[:, 1] < k) & (k < levels[:, 0])]) == list(range(1, k + 1))
         coarser = groups
+
+
+def test_long_work_gives_an_estimate_and_ends_with_an_interrupt(depression, monkeypatch):
+    expected = sw.community.walktrap(depression)
+    monkeypatch.setattr("slepwidget.community.walk_trap._LONGEST_WAIT", 0)
+    assert sw.community.walktrap(depression).labels.equals(expected.labels)
+    workers = []
+
+    def interrupt(task, fraction):
+        assert task.startswith("WalkTrap (roughly")
+        workers.extend(multiprocessing.active_children())
+        raise KeyboardInterrupt
+
+    others = multiprocessing.active_children()
+    with report_progress_to(interrupt), pytest.raises(KeyboardInterrupt):
+        sw.community.walktrap(depression)
+    started = set(workers) - set(others)
+    assert started and not any(worker.is_alive() for worker in started)
