@@ -88,7 +88,8 @@ def is_word(cell: str) -> bool:
 
 def share_of(column: pd.Series, test: Callable[[str], bool]) -> float:
     """The share of a column's first filled cells whose text passes `test`."""
-    texts = [tidy(str(cell)) for cell in column.dropna().head(_SAMPLE)]
+    first = column.head(_SAMPLE).dropna()
+    texts = [tidy(str(cell)) for cell in (first if len(first) else column.dropna().head(_SAMPLE))]
     filled = [text for text in texts if text not in MISSING]
     return sum(map(test, filled)) / max(len(filled), 1)
 

@@ -19,10 +19,11 @@ from slepwidget.wording import quote, quote_some
 
 def edge_list(table: Table, options: Options) -> Edges:
     """One edge a row. Nodes are in order of first appearance."""
-    if table.frame.iloc[:, 0].hasnans:
-        table.frame = table.frame.dropna(how="all")
     ends = find_ends(table, options)
     codes, labels = _number_nodes(table, ends)
+    if (codes < 0).any():
+        is_filled = (codes >= 0).any(axis=1) | table.frame.notna().any(axis=1).to_numpy()
+        codes, table.frame = codes[is_filled], table.frame[is_filled]
     if (codes < 0).any():
         row, side = np.argwhere(codes < 0)[0]
         cause = f"it has no {('source', 'target')[side]}. Complete or remove it."

@@ -118,12 +118,14 @@ def _by_values(table: Table, frame: pd.DataFrame, given: set[Hashable], options:
             return differs and overlap.both > usual.both / 2
         if all(map(is_generated_name, best)):
             # Without names, the ends come first by convention.
+            if {*pair} & {*counters}:
+                return False
             if numbers_rows(frame[best[0]]) and pair == tuple(names[1:3]) and len(frame) > 3:
                 is_ruled_out = overlap.share < _CHANCE_OVERLAP <= usual.share
                 is_ruled_out &= len(frame) >= _TELLING_ROWS
                 return not is_ruled_out and not _often_equal(frame, pair)
             is_better = overlap.share > max(2 * usual.share, _CHANCE_OVERLAP)
-            return is_better and overlap.both > usual.both and not {*pair} & {*counters}
+            return is_better and overlap.both > usual.both
         if overlap.both or usual.both:
             return 2 * overlap.share > usual.share and not _often_equal(frame, pair)
         return all(map(names_things, pair)) or not all(map(names_things, best))

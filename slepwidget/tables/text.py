@@ -4,14 +4,14 @@ import io
 import warnings
 from collections.abc import Hashable
 from functools import cached_property
-from itertools import islice
+from itertools import islice, zip_longest
 
 import numpy as np
 import pandas as pd
 
 from slepwidget.errors import Advice, InputError, ReadError
 from slepwidget.memory import require_memory
-from slepwidget.tables.cells import decimal_marks, identifiers, is_number
+from slepwidget.tables.cells import decimal_marks, identifiers, is_number, is_word
 from slepwidget.tables.dialect import BLANKS
 from slepwidget.tables.edges import NEIGHBORS
 from slepwidget.tables.header import distinct, headings
@@ -23,6 +23,7 @@ from slepwidget.tables.triangles import squared_triangle
 from slepwidget.wording import quote
 
 _WIDE = 100
+_GAPS = ["", "NA", "NaN", "nan"]
 
 
 class TextTable(Table):
@@ -41,6 +42,11 @@ class TextTable(Table):
             self.doubtful_marks = ""  # a quoted "41,000" between commas groups thousands
         doubts_points = rows.sep == ";" and self.decimal is None and "." in rows.text
         names = headings(rows, header)
+        # In a column of names, NA is a name.
+        ends = zip_longest(*(row[:_WIDE] for row in rows.sample[header:]), fillvalue="")
+        self._worded = {
+            i for i, cells in enumerate(ends) if 2 * sum(map(is_word, cells)) > len(cells)
+        }
         frame = self._parse(as_text or doubts_points)
         # Between blanks, a row with a cell too many has a blank in a name.
         is_ragged = rows.sep != BLANKS or is_staircase(rows.sample)
@@ -77,14 +83,15 @@ class TextTable(Table):
         column = self.frame[name]
         if column.dtype == np.int64 and not self._has_padded_integers:
             return column
-        if pd.api.types.infer_dtype(column) == "string" and not column.hasnans:
+        position = list(self.frame.columns).index(name)
+        if position in self._worded or position not in self._as_text:
             return column
-        return self._as_text[list(self.frame.columns).index(name)].reindex(column.index)
+        return self._as_text[position].reindex(column.index)
 
     def labels(self, cells: pd.Series | pd.Index) -> pd.Index:
         if cells.dtype.kind != "O":
             return super().labels(cells)
-        texts = ["" if pd.isna(cell) else str(cell) for cell in cells.tolist()]
+        texts = list(map(str, cells.to_numpy(dtype=object, na_value="")))
         for text in texts:
             if "\n" in text and self._rows.sep in text:
                 before = self._rows.text[: self._rows.text.index(text[: text.index("\n") + 1])]
@@ -144,6 +151,7 @@ class TextTable(Table):
         if width > _WIDE:  # short rows are filled up, so a small file can ask for a large frame
             needed = 32.0 * width * rows.text.count("\n")
             require_memory(needed, f"Reading {rows.name}", "Check its longest row.")
+        names = range(width + rows.margin)
         stream = io.BytesIO(self._encoded)
         stream.seek(len(rows.text[: rows.offset(rows.head[self._first].line)].encode("utf-8")))
         # Chunks are quicker, but if they disagree on a column's type, its text must be kept.
@@ -153,10 +161,13 @@ class TextTable(Table):
                     stream,
                     sep=r"\s+" if rows.sep == BLANKS else rows.sep,
                     header=None,
-                    names=range(width + rows.margin),
+                    names=names,
                     dtype=str if as_text else None,
                     keep_default_na=False,
-                    na_values=[""] if as_text else ["", "NA", "NaN", "nan"],
+                    na_values={
+                        i: [""] if as_text or i - rows.margin in self._worded else _GAPS
+                        for i in names
+                    },
                     skipinitialspace=True,
                     decimal="," if self.decimal == "," != rows.sep else ".",
                     low_memory=in_chunks and width <= _WIDE,
