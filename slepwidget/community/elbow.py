@@ -58,7 +58,6 @@ def scree(
     if k_max is None:
         k_max = min(int(np.clip(round(len(points) / 3), *_DEFAULT_K_RANGE)), points.n_distinct)
     k_max = points.check_k(k_max)
-    # The first call loads scikit-learn, which should not count towards showing a progress bar.
     sums = [points.wss(best_assignment(points, 1, starts, seed))]
     with (
         progress("Scree") as report,

@@ -1,5 +1,6 @@
 """Fuzzy c-means, with notes for when its clusters coincide or its memberships are all equal."""
 
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -19,23 +20,28 @@ _TOLERANCE = 1e-7
 _MAX_ITERATIONS = 5000
 # Two clusters coincide if no point's memberships differ by more than this times 1/k.
 _COINCIDENT = 0.02
+# The fuzzifiers to try, in turn. The longer and sparser the rows, the nearer to 1 it has to be.
+_FUZZIFIERS = (2.0, 1.5, 1.25, 1.15, 1.1, 1.05, 1.02, 1.01, 1.005, 1.002, 1.001)
+# On average the largest membership must be this share of the way from 1/k to 1.
+_CLEAR = 1 / 3
 
 
 def fuzzy_cmeans(
     data: PointsLike,
     k: int,
-    m: float = 2.0,
+    m: float | None = None,
     *,
     starts: int = STARTS,
     seed: int = 0,
     missing: Missing = None,
     measurements: ColumnNames = (),
 ) -> Partition:
-    """Degrees of membership u in `k` clusters that minimise J = Σⱼ Σᵢ uᵢⱼᵐ ‖xᵢ − cⱼ‖².
+    """Degrees of membership u in `k` clusters that minimise the fuzzy WSS, Σ uᵢⱼᵐ ‖xᵢ − cⱼ‖².
 
     Bezdek's iteration (1981) starts from the centres of `kmeans`, takes the same `data`, and
     alternates uᵢⱼ = 1 / Σₗ (‖xᵢ − cⱼ‖ / ‖xᵢ − cₗ‖)^(2/(m−1)) with centres weighted by uᵐ.
     The fuzzifier `m` gives hard groups near 1, and ever more even memberships as it grows.
+    By default it is 2, or lower if that would blur the clusters; the result's `m` says which.
 
     Each point is labelled by its largest membership. Between clusters that coincide the k-means
     start decides, and `notes` says so.
@@ -45,9 +51,36 @@ def fuzzy_cmeans(
     >>> fuzzy.memberships.loc[1].round(2).tolist()
     [0.74, 0.08, 0.08, 0.1]
     """
-    m = number_above(m, "The fuzzifier m", 1)
+    m = None if m is None else number_above(m, "The fuzzifier m", 1)
     points = Points.of(data, missing, measurements)
-    centres = points.centres(best_assignment(points, k, starts, seed))
+    found = soften(points, best_assignment(points, k, starts, seed), m)
+    return replace(found, repeat=partial(fuzzy_cmeans, k=k, m=found.m, starts=starts, seed=seed))
+
+
+def soften(points: Points, codes: np.ndarray, m: float | None) -> Partition:
+    """Fuzzy c-means from the centres of hard groups, at `m` or else at the first that is clear."""
+    if m is not None:
+        return _at_fuzzifier(points, codes, m)
+    for m in _FUZZIFIERS:
+        if _is_clear(found := _at_fuzzifier(points, codes, m)):
+            break
+    if m == _FUZZIFIERS[0]:
+        return found
+    note = f"The fuzzifier is m = {m:g}, because the usual 2 blurs these clusters together."
+    return replace(found, notes=(*found.notes, note))
+
+
+def _is_clear(found: Partition) -> bool:
+    """One pair of clusters may coincide: that is a finding about k, and is noted as one."""
+    memberships = np.asarray(found.memberships)
+    k = memberships.shape[1]
+    distinct = _coincident_clusters(memberships).max() + 1
+    excess = memberships.max(axis=1).mean() - 1 / k
+    return bool(found.k == k and distinct >= k - 1 and excess >= _CLEAR * (1 - 1 / k))
+
+
+def _at_fuzzifier(points: Points, codes: np.ndarray, m: float) -> Partition:
+    centres = points.centres(codes)
     start = points.squared_distances(centres)
     memberships, objective, converged = _iterate(points, centres, m)
 
@@ -59,12 +92,7 @@ def fuzzy_cmeans(
     groups = number_by_first_node(codes)
     notes = _notes(coincident[order], int(groups.max()), m, converged)
     return points.partition(
-        "fuzzy_cmeans",
-        groups,
-        objective=objective,
-        notes=notes,
-        _memberships=memberships[:, order],
-        repeat=partial(fuzzy_cmeans, k=k, m=m, starts=starts, seed=seed),
+        "fuzzy_cmeans", groups, notes, objective=objective, m=m, _memberships=memberships[:, order]
     )
 
 
@@ -106,7 +134,7 @@ def _notes(coincident: np.ndarray, n_groups: int, m: float, converged: bool) -> 
     if k > 1 and coincident.max() == 0:
         notes.append(
             f"All memberships collapsed to 1/{k}: m = {m:g} is too fuzzy for these data. "
-            f"The groups are those of the k-means start. Try m = {1 + (m - 1) / 4:g}."
+            "The groups are those of the k-means start. Choose an m nearer to 1."
         )
     else:
         for code in pd.unique(coincident):

@@ -1,5 +1,7 @@
 """k-means: the best of many starts, or one start an iteration at a time."""
 
+import sys
+from contextlib import AbstractContextManager
 from functools import cache, partial
 
 import numpy as np
@@ -8,11 +10,13 @@ from threadpoolctl import ThreadpoolController
 from slepwidget.build.measurements import ColumnNames
 from slepwidget.build.missing_codes import Missing
 from slepwidget.checks import whole_number
+from slepwidget.community.k_means_search import search
 from slepwidget.community.partition import Partition, number_by_first_node
 from slepwidget.community.points import Points, PointsLike
 from slepwidget.progress import progress
 
 STARTS = 30
+_THOROUGH_POINTS = 500
 _STARTS_PER_REPORT = 10
 _MAX_ITERATIONS = 1000
 _MAX_SINGLE_MOVES = 50
@@ -28,11 +32,12 @@ def kmeans(
     missing: Missing = None,
     measurements: ColumnNames = (),
 ) -> Partition:
-    """The `k` groups with the least within-cluster sum of squares, Σⱼ Σᵢ∈ⱼ ‖xᵢ − x̄ⱼ‖².
+    """The `k` groups with the least within-cluster sum of squares, WSS = Σⱼ Σᵢ∈ⱼ ‖xᵢ − x̄ⱼ‖².
 
     `data` is a Graph, whose points are the rows of its adjacency matrix, or a table with a point
-    in each row. Lloyd's iteration (1982) runs from `starts` k-means++ starts. The best is then
-    improved by moving single points, as Hartigan and Wong (1979) and R's `kmeans` do.
+    in each row. Up to 500 points, at least `starts` runs move single points, as Hartigan and Wong
+    (1979) and R's `kmeans` do, and the best are shaken and run again. With more
+    points, Lloyd's iteration (1982) runs from k-means++ starts, and only the best moves points.
     A table is read as by `sw.build.neighbors`, with the same `missing` and `measurements`.
 
     >>> import slepwidget as sw
@@ -89,16 +94,29 @@ def best_assignment(
     points: Points, k: int, starts: int, seed: int, weights: np.ndarray | None = None
 ) -> np.ndarray:
     """The best k-means groups, as codes from 0 in order of first point."""
-    from sklearn.cluster import KMeans
-
     k, starts = points.check_k(k), whole_number(starts, "starts")
-    generator = np.random.RandomState(whole_number(seed, "seed", 0))
+    seed = whole_number(seed, "seed", 0)
     if k == 1:
         return np.zeros(len(points), dtype=np.intp)
+    if weights is None and len(points) <= _THOROUGH_POINTS:
+        with _one_thread(), progress("k-means") as report:
+            codes = search(points.products, k, starts, np.random.default_rng(seed), report)
+    else:
+        codes = _best_of_lloyd(points, k, starts, seed, weights)
+    if weights is None:
+        codes = _move_single_points(points, number_by_first_node(codes) - 1)
+    return number_by_first_node(codes) - 1
+
+
+def _best_of_lloyd(
+    points: Points, k: int, starts: int, seed: int, weights: np.ndarray | None
+) -> np.ndarray:
+    from sklearn.cluster import KMeans
+
+    generator = np.random.RandomState(seed)
     rows = points.rows.copy()  # scikit-learn needs a writable array
     least, codes = np.inf, np.empty(0)
-    # With several threads the sums round differently each run, which can decide a tie.
-    with _thread_pools().limit(limits=1), progress("k-means") as report:
+    with _one_thread(), progress("k-means") as report:
         for done in range(0, starts, _STARTS_PER_REPORT):
             batch = min(_STARTS_PER_REPORT, starts - done)
             fit = KMeans(k, n_init=batch, max_iter=_MAX_ITERATIONS, tol=0, random_state=generator)
@@ -106,14 +124,17 @@ def best_assignment(
             if fit.inertia_ < least * (1 - 1e-12):
                 least, codes = fit.inertia_, fit.labels_
             report((done + batch) / starts)
-    codes = number_by_first_node(codes) - 1
-    if weights is None:
-        codes = number_by_first_node(_move_single_points(points, codes)) - 1
     return codes
 
 
+def _one_thread() -> AbstractContextManager[object]:
+    """With several threads the sums round differently each run, which can decide a tie."""
+    return _thread_pools("sklearn.cluster" in sys.modules).limit(limits=1)
+
+
 @cache
-def _thread_pools() -> ThreadpoolController:
+def _thread_pools(with_scikit_learn: bool) -> ThreadpoolController:
+    """A controller knows only the libraries that were loaded before it was made."""
     return ThreadpoolController()
 
 

@@ -43,7 +43,7 @@ class Partition:
         method: The name of the function that found it, such as `"walktrap"`.
         graph: The graph that was divided, or None for a table of points.
         wss: The within-cluster sum of squares, from k-means.
-        objective: The value that fuzzy c-means reached.
+        objective, m: The fuzzy WSS that fuzzy c-means reached, and its fuzzifier.
         tree: Every merge of WalkTrap.
         notes: Warnings about the groups, one sentence each.
         repeat: The same method with the same settings, to call on another graph.
@@ -68,6 +68,7 @@ class Partition:
     _memberships: np.ndarray | None = None
     repeat: Callable[[Graph], Partition] | None = None
     whole: Graph | None = None
+    m: float | None = None
 
     def __post_init__(self) -> None:
         for array in (self._groups, self._memberships):
@@ -163,7 +164,7 @@ class Partition:
         if self.wss is not None:
             parts.append(f"WSS = {self.wss:.7g}")
         if self.objective is not None:
-            parts.append(f"J = {self.objective:.7g}")
+            parts.append(f"m = {self.m:g}; fuzzy WSS = {self.objective:.7g}")
         notes = [textwrap.fill(note, 88, break_on_hyphens=False) for note in self.notes]
         return "\n".join([f"<Partition by {self.method}: {'; '.join(parts)}>", *notes])
 

@@ -76,6 +76,16 @@ class Points:
         spans = map(slice, starts[:-1], starts[1:])
         return len({(columns[span].tobytes(), values[span].tobytes()) for span in spans})
 
+    @cached_property
+    def products(self) -> np.ndarray:
+        """N × N inner products of the rows about their mean."""
+        if isinstance(self.rows, np.ndarray):
+            centred = self.rows - self.rows.mean(axis=0)
+            return centred @ centred.T
+        products = (self.rows @ self.rows.T).toarray()
+        means = products.mean(axis=0)
+        return products - means - means[:, None] + means.mean()
+
     def check_k(self, k: int) -> int:
         """`k`, if that many groups can be formed and held in memory."""
         k = whole_number(k, "k")

@@ -72,13 +72,22 @@ def adjusted_rand_index(a: Grouping, b: Grouping) -> float:
     >>> adjusted_rand_index([0, 0, 1, 1], [0, 1, 0, 1])
     -0.5
     """
-    from sklearn.metrics import adjusted_rand_score
-
     first, second = (pd.factorize(groups)[0] for groups in _aligned(a, b))
     known = (first >= 0) & (second >= 0)
     if not known.any():
         raise InputError("No node has a group in both groupings, so there is nothing to compare.")
-    return float(adjusted_rand_score(first[known], second[known]))
+    first, second = first[known], second[known]
+    both, in_first, in_second = map(_pairs_together, (first * len(known) + second, first, second))
+    pairs = len(first) * (len(first) - 1) // 2
+    # In whole numbers, so that nothing is lost on a large graph.
+    chance = in_first * in_second
+    room = pairs * (in_first + in_second) - 2 * chance
+    return 2 * (pairs * both - chance) / room if room else 1.0
+
+
+def _pairs_together(codes: np.ndarray) -> int:
+    sizes = np.unique(codes, return_counts=True)[1]
+    return int((sizes * (sizes - 1) // 2).sum())
 
 
 def compare(

@@ -71,7 +71,7 @@ def scree(result: Scree, ax: Axes | None = None) -> Axes:
     if result.elbow is not None:
         _mark(ax, result.elbow, sums[result.elbow], f"elbow: k = {result.elbow}", (9, 9))
     ax.xaxis.set_major_locator(MaxNLocator(12, integer=True))
-    ax.set(xlabel="Number of groups k", ylabel="Within-cluster sum of squares", ylim=(0, None))
+    ax.set(xlabel="Number of groups k", ylabel="WSS", ylim=(0, None))
     return ax
 
 
