@@ -9,6 +9,8 @@ from slepwidget.scene.shared import LIGHT
 
 # A column of whole numbers or dates is coloured by category if it has at most this many values.
 _FEW_VALUES = 12
+# The category of the nodes that communities inside the lens leave out. It stays grey.
+NOT_SELECTED = "not selected"
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,4 +78,6 @@ def _categories(values: pd.Series) -> tuple[list[str], np.ndarray, tuple[int, ..
     codes, distinct = pd.factorize(values, sort=True)
     counts = np.bincount(codes[codes >= 0], minlength=len(distinct))
     texts = [str(value) for value in distinct.tolist()]
+    if texts[-1:] == [NOT_SELECTED]:
+        counts = counts[:-1]
     return texts, codes.astype(np.int32), colored_categories(counts)

@@ -11,7 +11,7 @@ from slepwidget.community import Partition
 from slepwidget.errors import InputError
 from slepwidget.graph import Graph
 from slepwidget.graph.values import align
-from slepwidget.scene.columns import is_numeric
+from slepwidget.scene.columns import NOT_SELECTED, is_numeric
 from slepwidget.scene.frame import is_vector_name
 from slepwidget.scene.positions import GIVEN_PREFIX, position_table
 from slepwidget.wording import quote
@@ -75,7 +75,7 @@ class NodeTable:
                     title = f"{name}: in {group}"
                     part = recipe and f"{recipe}.memberships[{group}].rename({title!r})"
                     added[title] = AddedColumn(self._aligned(memberships[group], name), part)
-            values = values.labels.astype("category")
+            values = self._groups(values)
         added[name] = AddedColumn(self._aligned(values, name), recipe, from_setting)
         return NodeTable(self.graph, added)
 
@@ -150,6 +150,12 @@ class NodeTable:
             if name not in self.added or not (partition or name == role):
                 name = f"{name} ({role})"
         return self.with_column(name, values, recipe, from_setting=True), name
+
+    def _groups(self, partition: Partition) -> pd.Series:
+        if partition.whole is None or len(partition) == len(self.graph):
+            return partition.labels.astype("category")
+        names = self._aligned(partition.to_categorical(), partition.method)
+        return names.cat.add_categories(NOT_SELECTED).fillna(NOT_SELECTED)
 
     def _aligned(self, values: object, what: str) -> pd.Series:
         return align(self.frame.index, values, what).copy()

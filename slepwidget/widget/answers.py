@@ -1,6 +1,8 @@
 """What the browser asks of the kernel: solves that need more eigenvectors, and communities."""
 
 from slepwidget import analysis, community
+from slepwidget.checks import whole_number
+from slepwidget.errors import InputError
 from slepwidget.progress import report_progress_to
 from slepwidget.scene import Scene
 from slepwidget.scene.frame import compute_frame
@@ -32,13 +34,31 @@ def solve(scene: Scene, question: str, details: Message) -> object:
 
 def find_communities(scene: Scene, details: Message) -> tuple[community.Partition, str]:
     """The communities that the toolbar asked for, and the Python that finds them again."""
-    method, k = details["method"], details["k"]
+    # An empty Groups box arrives as None or 0.
+    method, k = details["method"], details["k"] or None
     if method in _WITHOUT_K:
         return getattr(community, method)(scene.graph), f"sw.community.{method}(graph)"
+    if k is not None:
+        k = whole_number(k, "The number in the Groups box")
     if method in _WITH_K:
+        if k is None:
+            raise InputError(
+                "The Groups box is empty. Type how many groups this method is to find."
+            )
         return getattr(community, method)(scene.graph, k), f"sw.community.{method}(graph, {k})"
     scene = _at_lens(scene, details)
     return community.within(scene.slepians, k), f"sw.community.within({_lens_code(scene)}, {k})"
+
+
+def describe_communities(found: community.Partition) -> tuple[str, ...]:
+    """A sentence that gives the result, and then the result's notes."""
+    text = f"{found.k:,} group{'s' * (found.k > 1)}"
+    if found.m is not None:
+        text += f" at m = {found.m:g}"
+    if found.modularity is not None:
+        among = "" if found.whole is None else " among the selected nodes"
+        text += f", with modularity Q = {found.modularity:z.3f}{among}".replace("-", "−")
+    return (f"{text}.", *found.notes)
 
 
 def _at_lens(scene: Scene, details: Message) -> Scene:

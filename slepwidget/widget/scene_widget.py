@@ -18,7 +18,7 @@ from slepwidget.progress import report_progress_to
 from slepwidget.scene import Scene
 from slepwidget.scene.view import SETTINGS
 from slepwidget.scene.wire import Message, decode_settings
-from slepwidget.widget.answers import find_communities, solve
+from slepwidget.widget.answers import describe_communities, find_communities, solve
 from slepwidget.widget.channel import Channel
 from slepwidget.widget.feed import Feed
 from slepwidget.widget.last_picture import LastPicture
@@ -142,7 +142,7 @@ class SceneWidget(Linkable, anywidget.AnyWidget):
 
         self._change(colored)
         self.set_trait("partition", partition)
-        return partition.notes
+        return describe_communities(partition)
 
     @contextmanager
     def _progress_in_view(self) -> Iterator[None]:

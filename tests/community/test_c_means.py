@@ -1,6 +1,8 @@
+import networkx as nx
 import numpy as np
 import pytest
 
+import slepwidget as sw
 from slepwidget.community import adjusted_rand_index, fuzzy_cmeans, kmeans
 from slepwidget.community.fuzzy_c_means import _iterate
 from slepwidget.community.points import Points
@@ -36,7 +38,7 @@ def test_the_courses_five_clusters_are_a_local_optimum(depression, data_dir):
 
 
 def test_football_collapses_says_so_and_keeps_its_start(football):
-    found = fuzzy_cmeans(football, 12)
+    found = fuzzy_cmeans(football, 12, m=2)
     assert np.allclose(found.memberships, 1 / 12, atol=1e-4)
     assert "collapsed to 1/12" in found.notes[0]
     start = kmeans(football, 12)
@@ -45,8 +47,16 @@ def test_football_collapses_says_so_and_keeps_its_start(football):
     assert start.wss < 550.738
     assert adjusted_rand_index(found, football.nodes["value"]) >= 0.897
 
-    assert "Try m = 1.25" in found.notes[0]
-    assert fuzzy_cmeans(football, 12, m=1.25).notes == ()
+
+@pytest.mark.parametrize("k", [2, 4, 12])
+def test_with_no_m_the_memberships_are_clear_and_the_m_is_named(football, k):
+    for graph in (football, sw.Graph(nx.karate_club_graph())):
+        found = fuzzy_cmeans(graph, k)
+        assert found.k == k
+        assert found.memberships.max(axis=1).mean() > 1 / k + (1 - 1 / k) / 3
+        assert f"m = {found.m:g};" in repr(found)
+        assert any(f"is m = {found.m:g}," in note for note in found.notes) == (found.m != 2)
+        assert found.memberships.equals(fuzzy_cmeans(graph, k, found.m).memberships)
 
 
 def test_m_near_one_is_kmeans(depression):

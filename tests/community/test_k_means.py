@@ -7,6 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import sparse
+from sklearn.cluster import KMeans
 
 import slepwidget as sw
 from slepwidget.community import kmeans, kmeans_steps, scree
@@ -43,6 +44,37 @@ def test_it_finds_the_optimum_that_a_full_search_finds(seed):
     least = min(wss(points, labels) for labels in itertools.product([0, 1], repeat=8))
     assert kmeans(points, 2).wss == pytest.approx(least)
     assert kmeans(sparse.csr_array(points), 2).wss == pytest.approx(least)
+
+
+def test_the_best_known_groups_of_two_classic_networks():
+    assert kmeans(nx.les_miserables_graph(), 2).wss == pytest.approx(8127.41, abs=0.005)
+    assert kmeans(nx.karate_club_graph(), 4).wss <= 726.97
+
+
+@pytest.mark.parametrize(
+    ("network", "k"),
+    [
+        (nx.karate_club_graph(), 6),
+        (nx.les_miserables_graph(), 5),
+        (nx.barabasi_albert_graph(90, 2, seed=1), 3),
+        (nx.random_geometric_graph(80, 0.2, seed=2), 12),
+        (nx.planted_partition_graph(9, 10, 0.7, 0.04, seed=3), 4),
+        (nx.gnm_random_graph(500, 1500, seed=4), 2),
+    ],
+)
+def test_it_is_as_good_as_the_best_of_100_random_starts(network, k):
+    rows = nx.to_numpy_array(network)
+    found = kmeans(network, k)
+    assert found.wss == pytest.approx(wss(rows, found.labels))
+    for init in ("random", "k-means++"):
+        assert (
+            found.wss <= KMeans(k, init=init, n_init=100, random_state=0).fit(rows).inertia_ + 1e-6
+        )
+
+
+def test_a_far_outlier_does_not_hide_the_groups_among_the_rest():
+    points = np.array([[0, 0.1, 0.2, 5, 5.1, 5.2, 1e9]]).T
+    assert kmeans(points, 3).labels.tolist() == [1, 1, 1, 2, 2, 2, 3]
 
 
 def test_a_table_keeps_its_labels_and_has_no_modularity():

@@ -4,6 +4,7 @@ import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from sklearn.metrics import adjusted_rand_score
 
 import slepwidget as sw
 from slepwidget import community
@@ -85,3 +86,11 @@ def test_the_comparison_table(depression):
 def test_a_group_that_does_not_exist(depression):
     with pytest.raises(InputError, match="groups are 1 to 4"):
         from_labels(depression, FOUR_EIGHTS).members(0)
+
+
+@pytest.mark.parametrize(("n", "k"), [(1, 1), (5, 1), (6, 50), (40, 3), (200_000, 2)])
+def test_the_adjusted_rand_index_is_scikit_learns(n, k):
+    first, noise = np.random.default_rng(n).integers(k, size=(2, n))
+    for second in (first, noise, np.maximum(first, noise), np.arange(n)):
+        expected = adjusted_rand_score(first, second)
+        assert adjusted_rand_index(first, second) == pytest.approx(expected, abs=1e-12)

@@ -94,8 +94,10 @@ function byCategory(column: Column, title: string, theme: Theme): Coloring {
     count: counts[code],
     holds: (node) => codes[node] === (code === missing ? -1 : code),
   });
-  const swatches = [...colored, ...(counts[missing] ? [missing] : [])].map(swatch);
   const rest = [...texts.keys()].filter((code) => code < missing && !colored.includes(code));
+  // A single grey category can be told by its colour, so it is named.
+  const named = [...colored, ...(rest.length === 1 ? rest.splice(0) : [])];
+  const swatches = [...named, ...(counts[missing] ? [missing] : [])].map(swatch);
   return { colors, title, swatches, uncolored: rest.map(swatch), column };
 }
 

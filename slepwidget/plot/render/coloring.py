@@ -74,10 +74,14 @@ def by_column(column: Column, name: str, theme: Theme) -> Coloring:
     for code, color in [*colored, (-1, theme.missing)]:
         palette[code] = rgb(color)
     swatches = [(shortened(texts[code], TEXT_LENGTHS["category"]), c) for code, c in colored]
+    rest = sorted(set(range(len(texts))) - set(column.colored))
+    # A single grey category can be told by its colour, so it is named.
+    if len(rest) == 1:
+        swatches.append((shortened(texts[rest.pop()], TEXT_LENGTHS["category"]), theme.neutral))
     if (codes < 0).any():
         swatches.append(("missing", theme.missing))
-    if rest := len(texts) - len(colored):
-        swatches.append((f"{rest:,} more", theme.neutral))
+    if rest:
+        swatches.append((f"{len(rest):,} more", theme.neutral))
     return Coloring(lambda nodes: palette[codes[nodes]], title, tuple(swatches))
 
 
