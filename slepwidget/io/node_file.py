@@ -61,7 +61,7 @@ def node_file(
         else source.text(options.encoding)
     )
     known = _known_names(edges)
-    if options.comment is None and edges is not None:
+    if options.comment is None and edges is not None and "#" in text:
         options = replace(options, comment=False if any(n[:1] == "#" for n in known) else "#")
     with source.parsing("a table"):
         rows = Rows(text, source.name, options, _is_heading, is_sheet)

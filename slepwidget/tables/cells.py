@@ -19,6 +19,8 @@ MISSING = frozenset(
     ["", "NA", "N/A", "n/a", "na", "#N/A", "<NA>", "NaN", "nan", "NAN", "NULL", "null", "None"]
 ) | frozenset(".-–—")
 LOGICAL = {"true": 1.0, "false": 0.0}
+# How people fill in a table of who belongs where. Elsewhere these may be names.
+MARKS = {"x": 1.0, "✓": 1.0, "yes": 1.0, "no": 0.0}
 
 _PLAIN_INTEGER = re.compile(r"0|-?[1-9][0-9]{0,17}")
 # How numpy, MATLAB, pandas and R print a whole number that they hold as a float.
@@ -86,6 +88,10 @@ def is_word(cell: str) -> bool:
     return not is_value(cell)
 
 
+def is_mark(cell: str) -> bool:
+    return cell.lower() in MARKS
+
+
 def share_of(column: pd.Series, test: Callable[[str], bool]) -> float:
     """The share of a column's first filled cells whose text passes `test`."""
     first = column.head(_SAMPLE).dropna()
@@ -96,7 +102,8 @@ def share_of(column: pd.Series, test: Callable[[str], bool]) -> float:
 
 def holds_words(column: pd.Series) -> bool:
     """Whether most of a column is text that is no number. One stray word does not count."""
-    return column.dtype.kind not in "biuf" and share_of(column, is_word) >= 0.5
+    is_text = column.dtype.kind not in "biuf" and share_of(column, is_mark) < 1
+    return is_text and share_of(column, is_word) >= 0.5
 
 
 def is_fraction(cell: str) -> bool:
@@ -131,6 +138,8 @@ def parse_numbers(
     marks = {decimal} if decimal else decimal_marks(texts)
     mark = "," if marks == {","} else "."
 
+    words = MARKS if {text.lower() for text in texts} <= {*MARKS, ""} else LOGICAL
+
     def fault(at: int, cause: str, in_doubt: bool = False) -> CellError:
         return CellError(f"{quote(distinct[at])} {cause}", int(np.argmax(codes == at)), in_doubt)
 
@@ -147,8 +156,8 @@ def parse_numbers(
             values[at] = float(re.sub(rf"[^-+\deE{mark}]", "", text).replace(",", "."))
         elif _INFINITY.fullmatch(text):
             values[at] = float(text)
-        elif text.lower() in LOGICAL:
-            values[at] = LOGICAL[text.lower()]
+        elif text.lower() in words:
+            values[at] = words[text.lower()]
         elif is_number(text):
             raise fault(at, f"is not a number with the decimal mark {mark!r}. Use one mark.")
         else:
@@ -164,7 +173,7 @@ def typed(cells: pd.Series, decimal: str | None = None, doubtful_marks: str = ",
         flags = texts.str.lower().map({"true": True, "false": False})
         return flags.astype("boolean" if flags.isna().any() else bool)
     # Postcodes, and codes too long for a float, only look like numbers.
-    if present and not any(re.fullmatch(r"0\d+|\d{16,}", text) for text in present):
+    if present and not any(re.fullmatch(r"0\d+|\d{16,}", t) or is_mark(t) for t in present):
         with suppress(CellError):
             values = parse_numbers(texts, decimal, doubtful_marks)
             whole = not np.isnan(values).any() and all(map(_PLAIN_INTEGER.fullmatch, present))

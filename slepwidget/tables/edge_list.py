@@ -7,12 +7,12 @@ import pandas as pd
 
 from slepwidget.errors import InputError
 from slepwidget.tables.edges import Edges, with_two_modes
-from slepwidget.tables.ends import find_ends, kinds_of, require_one_kind
+from slepwidget.tables.ends import find_ends, kinds_of, neighbor_columns, require_one_kind
 from slepwidget.tables.integers import factorize_integers
 from slepwidget.tables.names import Pair, usual_ends
 from slepwidget.tables.options import Options
-from slepwidget.tables.roles import holds_row_numbers, plain_name
-from slepwidget.tables.table import Table
+from slepwidget.tables.roles import plain_name
+from slepwidget.tables.table import LOST_ROW, Table
 from slepwidget.tables.weights import add_weights
 from slepwidget.wording import quote, quote_some
 
@@ -41,19 +41,22 @@ def edge_list(table: Table, options: Options) -> Edges:
 
 def neighbor_list(table: Table, options: Options) -> Edges:
     """A node in each row's first column, or in `source`, and its neighbours in those after it."""
-    names = [name for name, column in table.frame.items() if not holds_row_numbers(column)]
-    owner = table.column(options.source, "source")
-    columns = list(table.frame.columns)
-    columns = names if owner is None else columns[columns.index(owner) :]
-    codes, labels = _number_nodes(table, columns)
-    rows, picks = np.nonzero(codes[:, 1:] >= 0)
-    if (codes[rows, 0] < 0).any():
-        row = rows[np.argmax(codes[rows, 0] < 0)]
+    owner, *picks = neighbor_columns(table.frame, table.column(options.source, "source"))
+    codes, labels = _number_nodes(table, [owner, *picks])
+    is_roster = labels.dtype.kind == "i" and labels[codes[codes[:, 0] >= 0, 0]].min() > 0
+    if is_roster and (labels <= 0).any():  # a 0 or a −9 among numbered people is no pick
+        positions = np.where(labels > 0, np.cumsum(labels > 0) - 1, -1)
+        codes, labels = np.append(positions, -1)[codes], labels[labels > 0]
+    rows, columns = np.nonzero(codes[:, 1:] >= 0)
+    for row in rows[codes[rows, 0] < 0][:1]:
         raise table.error("it has neighbours and no node. Complete or remove it.", row=row)
-    note = f"Joined each {quote(columns[0])} to those in {quote_some(columns[1:], 12)}."
-    edges = Edges(labels, codes[rows, 0], codes[rows, picks + 1], notes=[note])
-    edges.end_names = (columns[0],)
-    return _split(edges, (columns[0], "")) if options.two_mode else edges
+    edges = Edges(labels, codes[rows, 0], codes[rows, columns + 1], end_names=(owner,))
+    edges.notes.append(f"Joined each {quote(owner)} to those in {quote_some(picks, 12)}.")
+    if options.two_mode:
+        return _split(edges, (owner, ""))
+    if outside := np.setdiff1d(edges.columns, codes[:, 0]).tolist():
+        edges.notes.append(f"Picked, but with no row of their own: {quote_some(labels[outside])}.")
+    return edges
 
 
 def _number_nodes(table: Table, names: Sequence[Hashable]) -> tuple[np.ndarray, pd.Index]:
@@ -99,8 +102,8 @@ def _refuse_headings(table: Table, edges: Edges) -> None:
             raise table.error("it repeats the header. Remove it.", row=row)
     elif not table.from_text and max(known) >= 0 and isinstance(edges.end_names[0], str):
         raise table.error(
-            f"its columns' names, {quote_some(edges.end_names)}, are nodes too, so its first edge "
-            "may have become the header. Open the file with sw.read, or with header=None in pandas."
+            f"its columns' names, {quote_some(edges.end_names)}, are nodes, so its first edge "
+            + LOST_ROW
         )
 
 

@@ -160,9 +160,24 @@ def _often_equal(frame: pd.DataFrame, names: Sequence[Hashable]) -> bool:
     return bool((cells.nunique(axis=1) < cells.count(axis=1)).sum() > max(1, len(cells) / 3))
 
 
+def neighbor_columns(frame: pd.DataFrame, owner: Hashable = None) -> list[Hashable]:
+    """In lists of neighbours, the column of each row's node and then those of its neighbours."""
+    names = [n for n, c in frame.items() if not holds_row_numbers(c) and role_of(c[:0]) != "date"]
+    owner = next(iter(names), frame.columns[0]) if owner is None else owner
+    after = [name for name in list(frame)[list(frame).index(owner) + 1 :] if name in names]
+    # Beside Pick 1 and Pick 2, or beside columns that name the nodes, a class or an age is no pick.
+    stems = [re.sub(r"\d+", "#", plain_name(name)) for name in after]
+    series = [
+        n for n, stem in zip(after, stems, strict=True) if "#" in stem and stems.count(stem) > 1
+    ]
+    naming = [name for name in after if frame[name].isin(frame[owner].dropna()).any()]
+    return [owner, *(series or naming or after)]
+
+
 def could_list_neighbors(frame: pd.DataFrame) -> bool:
     """Whether each row could be a node and then its neighbours, as in a table of nominations."""
-    names = [n for n in frame.columns[:_MOST_CANDIDATES] if not holds_row_numbers(frame[n])]
+    names = neighbor_columns(frame.iloc[:, :_MOST_CANDIDATES])
+    frame = frame[names] if frame[names[0]].isin([0]).any() else frame[names].replace(0, np.nan)
     owners, *picks = (frame[name].dropna() for name in names)
     if len(picks) < 2 or not (owners.is_unique or holds_words(owners)):
         return False

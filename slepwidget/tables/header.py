@@ -4,7 +4,7 @@ import re
 from collections import Counter
 
 from slepwidget.errors import Advice, ReadError
-from slepwidget.tables.cells import MISSING, is_number, is_word, parse_integer
+from slepwidget.tables.cells import MISSING, is_mark, is_number, is_word, parse_integer
 from slepwidget.tables.dialect import BLANKS
 from slepwidget.tables.names import (
     column_name,
@@ -45,7 +45,8 @@ def has_header(rows: Rows) -> bool | None:
         if cell not in MISSING and 3 * sum(map(is_word, column)) < sum(map(is_number, column))
     ]
     words = sum(map(is_word, over_numbers))
-    if names_a_weight(first[2:]) or 2 * words > len(over_numbers) > 1:
+    marked = [c for c in columns[1:] if any(c) and all(is_mark(cell) for cell in c if cell)]
+    if names_a_weight(first[2:]) or 2 * words > len(over_numbers) > 1 or len(marked) > 1:
         return True
     ends = {cell for column in columns[:2] for cell in column}
     if any(is_word(c) and c in (ends if i < 2 else columns[i]) for i, c in enumerate(first)):
@@ -94,7 +95,9 @@ def _are_headings(rows: Rows) -> bool:
     stems = [re.sub(r"[\dA-Z]+$", "", name) for name in (first[0], *names)]
     if stems[0] and 2 * stems.count(stems[0]) > len(stems) + 1:
         return False  # such as n1, n2 above n3, n4
-    if usual_ends(first) or twin_names(first) or all(map(is_generated_name, first[:2])):
+    words = list(filter(is_word, first))
+    is_series = len({re.sub(r"\d+", "", word) for word in words}) < len(set(words))
+    if is_series or usual_ends(first) or twin_names(first):
         return True
     if len(set(names)) == len(names) and len(first) == 2:
         return False  # no other name comes twice either

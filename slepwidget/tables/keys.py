@@ -85,6 +85,9 @@ def _candidates(
         values, words = table.labels(column), {*words_of(name)}
         if words - {"id"} and any(words <= {*words_of(end)} for end in end_names):
             yield name, values, NAMED_AS_ENDS
+            kind = " ".join(word for word in words_of(name) if word != "id")
+            if str(labels[0]).startswith(kind) or str(labels[-1]).startswith(kind):
+                yield name, f"{kind} " + values.astype(str), NAMED_AS_ENDS  # as two kinds are named
         elif holds_row_numbers(values.to_series(name=name)):
             yield name, values, ROW_NUMBERS
         elif is_id_name(name) or table.frame.shape[1] > 1 or not index.isin(labels).all():

@@ -3,6 +3,7 @@
 import difflib
 import heapq
 from collections.abc import Iterable
+from unicodedata import normalize
 
 import numpy as np
 import pandas as pd
@@ -69,7 +70,9 @@ def near_duplicates(labels: pd.Index) -> list[list[str]]:
     if labels.dtype.kind != "O":
         return []
     texts = pd.Series([label for label in labels.tolist() if isinstance(label, str)], dtype=object)
-    loose = texts.map(lambda text: text.casefold().replace(" ", "").rstrip(".,;"))
+    loose = texts.map(
+        lambda text: normalize("NFKC", text).casefold().replace(" ", "").rstrip(".,;")
+    )
     repeated = loose.duplicated(keep=False)
     return texts[repeated].groupby(loose[repeated], sort=False).agg(list).tolist()
 

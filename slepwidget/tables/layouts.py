@@ -39,12 +39,14 @@ def edges_of_table(table: Table, options: Options) -> Edges:
 def _matrix_in(table: Table, options: Options) -> Grid | None:
     """The table as a matrix, or None if it lists edges."""
     frame = table.frame
-    if any(holds_words(column) for _, column in frame.iloc[:, 1:20].items()):
-        return None
-    is_named = any(test(frame.columns) for test in (usual_ends, twin_names, names_a_weight))
     if len(frame) > frame.shape[1] and (usual_ends(frame.columns) or frame.shape[1] < 3):
         return None
-    grid = Grid.of(table)
+    grid = Grid.of(table) if len(frame) < frame.shape[1] else None
+    cells = frame.iloc[:, 1:20] if grid is None else grid.cells.iloc[:, :20]
+    if any(holds_words(column) for _, column in cells.items()):
+        return None
+    grid = grid or Grid.of(table)
+    is_named = any(test(frame.columns) for test in (usual_ends, twin_names, names_a_weight))
     size, width = grid.cells.shape
     if grid.is_mirrored or (grid.is_binary and width > 1):
         return grid

@@ -9,13 +9,13 @@ import numpy as np
 import pandas as pd
 
 from slepwidget.errors import Advice, InputError
-from slepwidget.tables.cells import holds_fractions, holds_words, identifiers
+from slepwidget.tables.cells import MARKS, holds_fractions, holds_words, identifiers
 from slepwidget.tables.edges import EDGE_LIST, NEIGHBORS, TWO_MODE, Edges, matrix_edges
 from slepwidget.tables.ends import could_list_neighbors
 from slepwidget.tables.labels import has_row_numbers, label_index, locate, require_distinct
 from slepwidget.tables.options import Options
 from slepwidget.tables.roles import is_id_name, plain_name
-from slepwidget.tables.table import Table
+from slepwidget.tables.table import LOST_ROW, Table
 from slepwidget.wording import quote
 
 _CORNER = re.compile(r"|index|rownames|unnamed0")
@@ -35,9 +35,10 @@ class Grid:
     def of(cls, table: Table) -> "Grid":
         frame, rows = table.frame, None
         headings = table.headings or []
-        if _starts_with_names(table):
-            rows, frame = table.labels(table.written(frame.columns[0])), frame.iloc[:, 1:]
-            headings = headings[1:]
+        if (at := _names_column(table)) is not None:
+            name = frame.columns[at]
+            rows, frame = table.labels(table.written(name)), frame.drop(columns=[name])
+            headings = headings[:at] + headings[at + 1 :]
         elif not has_row_numbers(table.index):
             rows = table.labels(label_index(table.index))
         return cls(table, frame, rows, table.labels(label_index(headings)) if headings else None)
@@ -61,7 +62,7 @@ class Grid:
     def is_binary(self) -> bool:
         """Whether the first rows hold nothing but yes and no."""
         first = self.cells.iloc[:100, :100]
-        return len(first) > 2 and bool((first.isin([0, 1]) | first.isna()).all(axis=None))
+        return len(first) > 2 and bool((first.isin([0, 1, *MARKS]) | first.isna()).all(axis=None))
 
     @property
     def is_adjacency(self) -> bool:
@@ -74,6 +75,15 @@ class Grid:
         return not diagonal.any() or (
             is_even and not (abs(self.values - self.values.T) > 1e-6).any()
         )
+
+
+def _names_column(table: Table) -> int | None:
+    """The position of the column that names the rows."""
+    texts = np.flatnonzero([dtype.kind == "O" for dtype in table.frame.dtypes])
+    is_short = len(table.frame) < table.frame.shape[1]
+    if len(texts) == 1 and is_short and _mirror(table.frame.iloc[:, texts[0]], table.frame.columns):
+        return int(texts[0])
+    return 0 if _starts_with_names(table) else None
 
 
 def _starts_with_names(table: Table) -> bool:
@@ -89,7 +99,7 @@ def _starts_with_names(table: Table) -> bool:
     return fits and Grid(table, table.frame.iloc[:, 1:], None, None).is_adjacency
 
 
-def _mirror(rows: pd.Index, columns: Iterable[object]) -> bool:
+def _mirror(rows: pd.Index | pd.Series, columns: Iterable[object]) -> bool:
     return 2 * len({*_loosely(rows)} & {*_loosely(columns)}) > len(rows) > 1
 
 
@@ -111,6 +121,8 @@ def matrix(grid: Grid, options: Options) -> Edges:
     table, (height, width) = grid.table, grid.cells.shape
     if np.isnan(grid.values[:, -1:]).any():
         table.require_cells(table.frame.shape[1])
+    if height + 1 == width and grid.rows is None and not table.from_text:
+        _refuse_lost_row(table)
     if not (grid.is_square or options.two_mode):
         raise table.error(
             f"it has {height:,} rows and {width:,} columns of values, and an adjacency matrix is "
@@ -147,6 +159,14 @@ def matrix(grid: Grid, options: Options) -> Edges:
     return replace(matrix_edges(values), labels=labels, numbered=only_counts(labels))
 
 
+def _refuse_lost_row(table: Table) -> None:
+    if all(
+        isinstance(name, str) and name[-1:].isdigit() and not name[0].isalpha()
+        for name in table.frame
+    ):
+        raise table.error(f"its columns' names are numbers, so its first row {LOST_ROW}")
+
+
 def _column_order(rows: pd.Index, columns: pd.Index) -> np.ndarray | None:
     """The column of each row, if all the names match."""
     exact = locate(columns, rows)
@@ -159,7 +179,8 @@ def _column_order(rows: pd.Index, columns: pd.Index) -> np.ndarray | None:
 
 def _other_readings(grid: Grid) -> list[Advice]:
     if grid.is_mirrored or grid.is_binary:
-        return [] if grid.is_mirrored else [TWO_MODE]
+        is_named_twice = grid.is_mirrored and grid.rows is not None and grid.rows.dtype.kind != "i"
+        return [] if is_named_twice else [TWO_MODE]
     return [*[NEIGHBORS] * could_list_neighbors(grid.table.frame), EDGE_LIST, TWO_MODE]
 
 

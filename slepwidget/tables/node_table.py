@@ -42,8 +42,9 @@ def node_columns(
         )
     _require_distinct(table, key.name, key.values, key.values.duplicated() & key.values.notna())
     require_same_start(labels, key.values, "The node table")
-    rows = np.full(len(labels), -1)
-    rows[key.nodes[key.nodes >= 0]] = np.flatnonzero(key.nodes >= 0)
+    # A row that is no node's, such as one of units, must not decide a column's type.
+    table.frame, rows = table.frame[key.nodes >= 0], np.full(len(labels), -1)
+    rows[key.nodes[key.nodes >= 0]] = np.arange(key.n_matched)
     if key.name is not None:
         table.notes.append(f"Joined the node table by its column {quote(key.name)}.")
     if lacking := len(labels) - key.n_matched:

@@ -12,6 +12,8 @@ from slepwidget.tables.labels import label_index, require_distinct
 from slepwidget.tables.roles import plain_name
 from slepwidget.wording import quote
 
+LOST_ROW = "may have become the header. Open the file with sw.read, or with header=None in pandas."
+
 
 class Table:
     """`frame` has its rows numbered from 0, and `index` holds the row labels that it came with.

@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 import slepwidget as sw
-from slepwidget.errors import ReadError
+from slepwidget.errors import InputError, ReadError
 
 A = np.array(
     [[0, 1.5, 0, 2, 4], [1.5, 0, 3, 0, 0], [0, 3, 0, 5, 0], [2, 0, 5, 0, 6], [4, 0, 0, 6, 0]]
@@ -251,3 +251,13 @@ def test_a_header_in_capitals_and_significance_stars(read):
     for graph in (read(starred.to_csv()), sw.Graph(starred)):
         np.testing.assert_array_equal(graph.adjacency.toarray(), A)
         assert graph.labels.tolist() == NAMES
+
+
+def test_names_in_the_last_column(read):
+    graph = read(FRAME.assign(name=NAMES).to_csv(index=False).replace("NA", "Na"))
+    np.testing.assert_array_equal(graph.adjacency.toarray(), A)
+
+
+def test_a_first_row_that_pandas_took_for_a_header_is_refused():
+    with pytest.raises(InputError, match=r"first row.*header=None"):
+        sw.Graph(pd.read_csv(io.StringIO(text(A))))

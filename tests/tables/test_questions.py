@@ -83,6 +83,25 @@ WITH_HEADER = {
         [NEIGHBORS],
         {"Ann-Bob": 2, "Ann-Cy": 1, "Cy-Dee": 1, "Bob-Cy": 1},
     ),
+    "nominations from a form": (
+        "Timestamp,Name,Class,Friend 1,Friend 2,Friend 3\n2020-01-01,Ann,A,Bob,Cy,\n"
+        "2020-01-02,Bob,A,Ann,Di,Cy\n2020-01-03,Cy,B,Di,,\n2020-01-03,Di,B,Ann,,\n",
+        [NEIGHBORS],
+        {"Ann-Bob": 2} | ones("Ann-Cy", "Bob-Di", "Bob-Cy", "Cy-Di", "Ann-Di"),
+    ),
+    "nominations padded with zeros": (
+        "id,grade,p1,p2,p3\n1,2,2,3,0\n2,2,4,0,0\n3,1,4,5,6\n4,1,5,0,0\n5,2,1,2,0\n6,1,1,0,0\n",
+        [NEIGHBORS],
+        ones("1-2", "1-3", "2-4", "3-4", "3-5", "3-6", "4-5", "1-5", "2-5", "1-6"),
+    ),
+    **{
+        f"clubs marked {yes}": (
+            f"name,Chess,Choir\nana,{yes},{no}\nben,{yes},{yes}\ncy,{no},{yes}\n",
+            [TWO_MODE],
+            ones("Chess-ana", "Chess-ben", "Choir-ben", "Choir-cy"),
+        )
+        for yes, no in [("x", ""), ("Yes", "No")]
+    },
     "evidence channels": (
         "node1,node2,neighborhood,coexpression,combined_score\nA,B,0,0.2,0.9\nB,C,0.05,0,0.5\n",
         [{"weight": "combined_score"}],
@@ -180,7 +199,8 @@ def test_no_column_is_suggested_for_coming_first(read):
 
 
 def test_two_kinds_are_a_node_column(read):
-    graph = read(RATINGS, two_mode=True)
+    graph = read(RATINGS, two_mode=True, nodes=pd.DataFrame({"movieId": [2, 1], "year": [2, 1]}))
+    assert graph.nodes["year"].dropna().to_dict() == {"movie 1": 1, "movie 2": 2}
     assert graph.nodes["side"].to_dict() == {
         "user 1": "user",
         "user 2": "user",
