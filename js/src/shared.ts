@@ -22,6 +22,12 @@ export const DEFAULTS = shared.defaults as ViewSettings & {
   operator: Operator;
   criterion: Criterion;
 };
+/** The settings that a named selection keeps beside its lens. */
+export type KeptSettings = Omit<
+  ViewSettings,
+  "size" | "label" | "position" | "edges" | "chance" | "tool"
+>;
+export const KEPT_SETTINGS = shared.kept_settings as (keyof KeptSettings)[];
 export const OPERATOR_NAMES: Record<Operator, string> = shared.operators;
 export const CRITERION_NAMES: Record<Criterion, string> = shared.criteria;
 export const { tools: TOOL_NAMES, zoom: ZOOM, themes: THEME_COLORS } = shared;

@@ -16,7 +16,7 @@ from slepwidget.report.contents import describe, rebuild
 from slepwidget.report.series import Record
 from slepwidget.scene import Scene
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 SUFFIX = ".slep"
 
 _DESCRIPTION = "slepwidget.json"

@@ -27,7 +27,12 @@ def describe(scene: Scene, store: StoreArray) -> Record:
     """Everything in the scene, or an error if some of it would not load as it is."""
     view, positions = scene.view, scene.positions
     tour = [
-        {"name": named.name, "caption": named.caption, **_describe_lens(named.lens, store)}
+        {
+            "name": named.name,
+            "caption": named.caption,
+            **_describe_lens(named.lens, store),
+            "view": dict(named.view),
+        }
         for named in view.tour
     ]
     return {
@@ -81,7 +86,15 @@ def rebuild(record: Record, load: LoadArray) -> Scene:
         return Lens(weights, bandwidth, entry["operator"], entry["criterion"])
 
     saved = record["view"]
-    tour = [NamedSelection(one["name"], one["caption"], rebuild_lens(one)) for one in saved["tour"]]
+    tour = [
+        NamedSelection(
+            entry["name"],
+            entry["caption"],
+            rebuild_lens(entry),
+            entry["view"] if record["version"] >= 2 else {},
+        )
+        for entry in saved["tour"]
+    ]
     # A setting that is newer than the file keeps its default.
     settings = {
         name: saved[name]

@@ -73,9 +73,11 @@ def _included_columns(scene: Scene, asked: str | Iterable[str]) -> list[str]:
 
 def _needed_eigenvectors(scene: Scene) -> dict[Operator, int]:
     """How many eigenvectors of each operator the view and its named selections use."""
-    drawn = max(scene.eigenvectors_shown, default=1)
     needed: dict[Operator, int] = {}
-    for lens in (scene.lens, *(named.lens for named in scene.view.tour)):
+    stops = [scene, *scene.stops()]
+    # A stop that keeps no axes of its own is drawn in those of the stop before it.
+    drawn = max((k for stop in stops for k in stop.eigenvectors_shown), default=1)
+    for lens in (stop.lens for stop in stops):
         needed[lens.operator] = max(needed.get(lens.operator, drawn), lens.bandwidth)
     return needed
 

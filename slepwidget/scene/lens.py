@@ -1,6 +1,7 @@
 """The four choices that decide the Slepian vectors. js/src/state/lens.ts has the same types."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -36,11 +37,15 @@ class Lens:
 
 @dataclass(frozen=True, eq=False)
 class NamedSelection:
-    """A lens that the user has kept. The tour is a sequence of these."""
+    """A lens that the user has kept. The tour is a sequence of these.
+
+    `view` holds some or all of the `KEPT_SETTINGS`. Going to it leaves the others alone.
+    """
 
     name: str
     caption: str
     lens: Lens
+    view: Mapping[str, object] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         if not (isinstance(self.name, str) and self.name.strip() and isinstance(self.caption, str)):
@@ -48,3 +53,7 @@ class NamedSelection:
                 "A selection's name and caption are text, "
                 f"not {quote(self.name)} and {quote(self.caption)}."
             )
+
+    def settings(self) -> dict[str, object]:
+        """The arguments with which `Scene.changed` goes to this picture."""
+        return {**self.lens.settings(), **self.view}

@@ -44,10 +44,14 @@ class ColumnName(str):
 
 @dataclass(frozen=True, eq=False)
 class NodeTable:
-    """Node columns under text names. An added one hides the graph's column of that name."""
+    """Node columns under text names. An added one hides the graph's column of that name.
+
+    `reserved` holds the colours of the named selections. No setting's values replace those.
+    """
 
     graph: Graph
     added: Mapping[str, AddedColumn] = field(default_factory=dict)
+    reserved: frozenset[str] = frozenset()
 
     @cached_property
     def frame(self) -> pd.DataFrame:
@@ -61,6 +65,9 @@ class NodeTable:
         columns |= {name: column.values.array for name, column in self.added.items()}
         return pd.DataFrame(columns, index=nodes.index, copy=False)
 
+    def reserving(self, names: frozenset[str]) -> "NodeTable":
+        return self if names == self.reserved else replace(self, reserved=names)
+
     def with_column(
         self, name: str, values: object, recipe: str | None = None, from_setting: bool = False
     ) -> "NodeTable":
@@ -69,7 +76,9 @@ class NodeTable:
             raise InputError(f"A column's name is some text. It was {quote(name)}.")
         added = dict(self.added)
         if isinstance(values, Partition):
-            added = {key: old for key, old in added.items() if not key.startswith(f"{name}: in ")}
+            for key in self.added.keys() - self.reserved:
+                if _is_membership(key, name):
+                    del added[key]
             if (memberships := values.memberships) is not None:
                 for group in memberships:
                     title = f"{name}: in {group}"
@@ -77,7 +86,7 @@ class NodeTable:
                     added[title] = AddedColumn(self._aligned(memberships[group], name), part)
             values = self._groups(values)
         added[name] = AddedColumn(self._aligned(values, name), recipe, from_setting)
-        return NodeTable(self.graph, added)
+        return replace(self, added=added)
 
     def with_style(
         self, role: str, value: object, recipe: str | None = None
@@ -109,7 +118,7 @@ class NodeTable:
         # With a prefix, they leave the graph's own position columns as they are.
         points = position_table(self.frame.index, value).add_prefix(GIVEN_PREFIX)
         added = {str(name): AddedColumn(values, None, True) for name, values in points.items()}
-        return NodeTable(self.graph, {**self.added, **added}), tuple(added)
+        return replace(self, added={**self.added, **added}), tuple(added)
 
     def attach_values(self, names: object) -> object:
         """A setting's value, with each name of an added column made a `ColumnName`."""
@@ -130,7 +139,7 @@ class NodeTable:
             if name not in self.frame or (own and own.from_setting):
                 values = self._aligned(name.column.values, name)
                 brought[str(name)] = replace(name.column, values=values, from_setting=True)
-        return NodeTable(self.graph, {**self.added, **brought}) if brought else self
+        return replace(self, added={**self.added, **brought}) if brought else self
 
     def _names_a_column(self, value: object) -> bool:
         return isinstance(value, tuple) and str(value) in self.frame
@@ -149,7 +158,16 @@ class NodeTable:
             # Values worked out from a column inherit its name, and must not take its place.
             if name not in self.added or not (partition or name == role):
                 name = f"{name} ({role})"
+        name = self._unreserved(name)
         return self.with_column(name, values, recipe, from_setting=True), name
+
+    def _unreserved(self, name: str) -> str:
+        """The name or, if a named selection is coloured by that column, "name 2" and so on."""
+        free, number = name, 1
+        while any(kept == free or _is_membership(kept, free) for kept in self.reserved):
+            number += 1
+            free = f"{name} {number}"
+        return free
 
     def _groups(self, partition: Partition) -> pd.Series:
         if partition.whole is None or len(partition) == len(self.graph):
@@ -159,6 +177,10 @@ class NodeTable:
 
     def _aligned(self, values: object, what: str) -> pd.Series:
         return align(self.frame.index, values, what).copy()
+
+
+def _is_membership(column: str, partition: str) -> bool:
+    return column.startswith(f"{partition}: in ")
 
 
 def _is_built_in(role: str, name: str) -> bool:

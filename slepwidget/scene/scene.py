@@ -14,6 +14,7 @@ from slepwidget.scene.frame import Frame, compute_frame, is_vector_name
 from slepwidget.scene.lens import LENS_SETTINGS, CheckedWeights, Lens, NamedSelection
 from slepwidget.scene.node_table import NodeTable
 from slepwidget.scene.positions import Positions, find_positions
+from slepwidget.scene.shared import KEPT_SETTINGS
 from slepwidget.scene.view import SETTINGS, View
 from slepwidget.spectral import Eigenbasis, Operator, Slepians, eigenbasis
 from slepwidget.spectral.bandwidth import checked_bandwidth, pick_bandwidth
@@ -25,9 +26,10 @@ from slepwidget.wording import quote
 # The bandwidth of a lens that has not been given one, until its basis is solved.
 UNPICKED = 0
 
+_TOUR_OPTIONS = ("caption", *LENS_SETTINGS[1:], *KEPT_SETTINGS)
 _TOUR_FORM = (
     'The tour is a list of dicts such as {"name": "Africa", "selection": labels}, each '
-    "with a caption, a bandwidth, an operator and a criterion if you wish."
+    f"with any of {', '.join(_TOUR_OPTIONS)}."
 )
 
 
@@ -83,10 +85,15 @@ class Scene:
         names = [*(self.view.axes or ()), self.color_vector or ""]
         return [int(name[1:]) for name in names if name.startswith("u")]
 
+    def stops(self) -> list["Scene"]:
+        """The scene at each named selection, in the tour's order."""
+        return [self.changed(**named.settings()) for named in self.view.tour]
+
     @property
     def used_columns(self) -> list[str]:
-        """The columns that give the colours, sizes, labels and positions."""
+        """The columns that give the colours, sizes, labels and positions, here or in the tour."""
         names = [self.view.color, self.view.size, self.view.label, *self.positions.columns]
+        names += sorted(self.table.reserved)
         return [name for name in dict.fromkeys(names) if name and name in self.table.frame]
 
     def changed(self, /, **settings: object) -> "Scene":
@@ -153,22 +160,35 @@ class Scene:
     def _with_tour(self, entries: object) -> "Scene":
         if isinstance(entries, str | Mapping) or not isinstance(entries, Iterable):
             raise InputError(_TOUR_FORM)
-        scene, tour = self, {}
+        scene, tour, colors = self, {}, frozenset[str]()
         for entry in entries:
-            if isinstance(entry, NamedSelection):
-                named = entry
-            elif isinstance(entry, Mapping) and (
-                {"name", "selection"} <= entry.keys() <= {"name", "caption", *LENS_SETTINGS}
-            ):
-                there = scene._with_lens({"bandwidth": None, **entry}).solved()
-                scene = replace(scene, bases=there.bases)
-                named = NamedSelection(entry["name"], entry.get("caption", ""), there.lens)
-            else:
-                raise InputError(f"{_TOUR_FORM} One was {quote(entry)}.")
+            scene, named = scene._named(entry)
             if named.name in tour:
                 raise InputError(f"Two selections are named {named.name!r}. Rename one.")
             tour[named.name] = named
-        return replace(scene, view=replace(scene.view, tour=tuple(tour.values())))
+            if isinstance(color := named.view.get("color"), str):
+                colors |= {color}
+                scene = replace(scene, table=scene.table.reserving(scene.table.reserved | colors))
+        view = replace(scene.view, tour=tuple(tour.values()))
+        return replace(scene, table=scene.table.reserving(colors), view=view)
+
+    def _named(self, entry: object) -> tuple["Scene", NamedSelection]:
+        """An entry of the tour, checked, and the scene with the bases and columns that it needs."""
+        scene = self
+        if isinstance(entry, Mapping) and (
+            {"name", "selection"} == entry.keys() - set(_TOUR_OPTIONS)
+        ):
+            kept = {name: entry[name] for name in KEPT_SETTINGS if name in entry}
+            lens = {name: entry[name] for name in LENS_SETTINGS if name in entry}
+            there = self.changed(**{"bandwidth": None, **lens, **kept})
+            scene = replace(self, bases=there.bases)
+            entry = NamedSelection(entry["name"], entry.get("caption", ""), there.lens, kept)
+        if not isinstance(entry, NamedSelection):
+            raise InputError(f"{_TOUR_FORM} One was {quote(entry)}.")
+        table, view = scene.table, {}
+        for name, value in entry.view.items():
+            table, view[name] = SETTINGS[name].check(table, name, value)
+        return replace(scene, table=table), replace(entry, view=view)
 
     def __repr__(self) -> str:
         lens = self.lens

@@ -40,6 +40,8 @@ def _with_tuples(entries: dict[str, object]) -> dict[str, object]:
 _SHARED = json.loads((files(__package__) / "shared.json").read_bytes(), object_hook=_with_tuples)
 
 DEFAULTS: Mapping[str, Any] = _SHARED["defaults"]
+# The settings that a named selection keeps beside its lens.
+KEPT_SETTINGS: tuple[str, ...] = _SHARED["kept_settings"]
 OPERATOR_NAMES: Mapping[Operator, str] = _SHARED["operators"]
 CRITERION_NAMES: Mapping[Criterion, str] = _SHARED["criteria"]
 TOOL_NAMES: Mapping[str, str] = _SHARED["tools"]

@@ -12,7 +12,7 @@ from slepwidget.errors import InputError
 from slepwidget.scene.frame import is_vector_name
 from slepwidget.scene.lens import Lens, NamedSelection
 from slepwidget.scene.node_table import NodeTable
-from slepwidget.scene.shared import DEFAULTS, TOOL_NAMES, ZOOM
+from slepwidget.scene.shared import DEFAULTS, KEPT_SETTINGS, TOOL_NAMES, ZOOM
 from slepwidget.wording import quote
 
 Zoom = tuple[float, float, float]
@@ -138,6 +138,11 @@ class View:
     def default(cls, lens: Lens) -> "View":
         """The view through a lens, before any setting is changed."""
         return cls(lens, False, (), **{name: DEFAULTS[name] for name in SETTINGS})
+
+    def named(self, name: str, caption: str) -> NamedSelection:
+        """The lens, and the way that it is shown, under a name."""
+        kept = {setting: getattr(self, setting) for setting in KEPT_SETTINGS}
+        return NamedSelection(name, caption, self.lens, kept)
 
 
 SETTINGS: dict[str, Setting] = {

@@ -83,4 +83,4 @@ def _encode_named(named: NamedSelection) -> Message:
 
 def _decode_named(encoded: Message, nodes: int) -> Message:
     rest = dict(encoded)
-    return decode_settings(rest.pop("lens"), nodes) | rest
+    return decode_settings(rest.pop("lens"), nodes) | rest.pop("view") | rest

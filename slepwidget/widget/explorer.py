@@ -3,7 +3,7 @@
 import base64
 from collections.abc import Hashable, Iterable, Mapping
 from types import EllipsisType, MappingProxyType
-from typing import NoReturn, TypedDict
+from typing import NoReturn, TypedDict, cast
 
 import numpy as np
 import pandas as pd
@@ -11,7 +11,7 @@ import pandas as pd
 from slepwidget.errors import InputError
 from slepwidget.graph import Graph, Selection
 from slepwidget.report.atomic import PathLike
-from slepwidget.scene import NamedSelection, Scene, SceneSource, open_scene
+from slepwidget.scene import Scene, SceneSource, open_scene
 from slepwidget.scene.node_table import NodeValues
 from slepwidget.scene.view import Zoom
 from slepwidget.spectral import Criterion, Eigenbasis, Operator, Slepians
@@ -23,7 +23,16 @@ from slepwidget.wording import quote, quote_some
 PlainSelection = list[Hashable] | dict[Hashable, float]
 
 
-class TourEntry(TypedDict):
+class _KeptSettings(TypedDict, total=False):
+    color: str | None
+    axes: tuple[str, str] | None
+    turn: tuple[float, bool]
+    rotation: tuple[float, float]
+    network_zoom: Zoom
+    slepian_zoom: Zoom
+
+
+class TourEntry(_KeptSettings):
     name: str
     caption: str
     bandwidth: int
@@ -54,6 +63,7 @@ def _tour(scene: Scene) -> list[TourEntry]:
             operator=named.lens.operator,
             criterion=named.lens.criterion,
             selection=_plain_selection(scene, named.lens.weights),
+            **cast(_KeptSettings, {k: scene.table.attach_values(v) for k, v in named.view.items()}),
         )
         for named in scene.view.tour
     )
@@ -86,7 +96,8 @@ class Explorer(SceneWidget):
         edges, chance: Whether the edges, and the band of chance concentrations, are drawn.
         tool: What a drag does: "lasso", "box" or "move".
         tour: The named selections in order, each a dict of name, caption, selection,
-            bandwidth, operator and criterion.
+            bandwidth, operator and criterion, and of the color, axes, turn, rotation and zooms
+            that it keeps.
         partition: The communities that the toolbar found last, or None.
     """
 
@@ -128,10 +139,10 @@ class Explorer(SceneWidget):
         return MappingProxyType({entry["name"]: entry["selection"] for entry in self.tour})
 
     def keep(self, name: str, caption: str = "") -> None:
-        """Keep the selection and its bandwidth under a name, in place of any of that name."""
+        """Keep the lens, axes, turn, zooms and colour under a name, replacing any of that name."""
 
         def kept(scene: Scene) -> Scene:
-            tour = (*scene.view.tour, NamedSelection(name, caption, scene.lens))
+            tour = (*scene.view.tour, scene.view.named(name, caption))
             return scene.changed(tour={named.name: named for named in tour}.values())
 
         self._change(kept)
@@ -142,7 +153,7 @@ class Explorer(SceneWidget):
         if name not in tour:
             known = f"There are {quote_some(tour, 12)}." if tour else "Name one with keep()."
             raise InputError(f"No selection is named {quote(name)}. {known}")
-        self.update(**tour[name].lens.settings())
+        self.update(**tour[name].settings())
 
     def add_column(self, name: str, values: NodeValues) -> None:
         """Add or replace a column: a Series or dict by label, values in node order, a Partition."""

@@ -47,7 +47,9 @@ def path(tmp_path):
 
 @pytest.fixture
 def saved(path):
-    sw.explore(sw.datasets.depression(), range(1, 9), 4, color="group").save(path)
+    explorer = sw.explore(sw.datasets.depression(), range(1, 9), 4, color="group")
+    explorer.keep("First")
+    explorer.save(path)
     return path
 
 
@@ -175,6 +177,21 @@ def test_the_version_1_file_opens(monkeypatch):
     assert explorer.slepians.concentrations == pytest.approx(expected)
     explorer.recall("Right")
     assert (explorer.operator, explorer.selection) == ("modularity", [day, "東京", 2.5])
+    assert (explorer.color, explorer.turn) == ("side", (30, True))
+
+
+def test_the_version_2_file_opens(monkeypatch):
+    """Never write this file again either."""
+    forbid_work(monkeypatch)
+    explorer = sw.load(VERSION_1.with_name("version-2.slep"))
+    assert (explorer.selection, explorer.color, explorer.axes) == ([], None, None)
+    explorer.recall("Left")
+    assert (explorer.selection, explorer.operator) == ([0, 1, 2], "laplacian")
+    assert (explorer.axes, explorer.turn, explorer.rotation) == (("s1", "u3"), (30, True), (5, 6))
+    assert (explorer.network_zoom, explorer.slepian_zoom) == ((2, 0.1, 0.2), (3, 0, 0))
+    assert explorer.scene.table.frame[explorer.color].tolist() == [5, 4, 3, 2, 1, 0]
+    explorer.recall("Right")
+    assert (explorer.selection, explorer.turn) == ([3, 4, 5], (30, True))
 
 
 class Suit(enum.IntEnum):
@@ -259,8 +276,8 @@ def test_saving_through_a_link_keeps_the_link_and_the_permissions(saved, tmp_pat
 
 
 def test_a_newer_file_asks_for_an_upgrade(saved):
-    rewrite(saved, lambda held, _: (held.clear(), held.update(version=2)))
-    with pytest.raises(ReadError, match=r"version 2 .*Upgrade"):
+    rewrite(saved, lambda held, _: (held.clear(), held.update(version=99)))
+    with pytest.raises(ReadError, match=r"version 99 .*Upgrade"):
         sw.load(saved)
 
 
@@ -290,6 +307,7 @@ def test_a_changed_or_cut_file_is_an_error_or_the_same_work(saved, tmp_path):
         lambda held, _: held.pop("bases"),
         lambda held, _: held["view"].update(bandwidth=99),
         lambda held, _: held["view"].update(color="gone"),
+        lambda held, _: held["view"]["tour"][0]["view"].update(color="gone"),
         lambda held, files: files.pop(held["graph"]["weights"]),
         lambda held, files: files.update({held["view"]["weights"]: npy(np.full(32, 2.0))}),
         lambda held, files: files.update({held["positions"]["layout"]: npy(np.zeros((3, 2)))}),

@@ -1,5 +1,4 @@
 import { LENS_KEYS, type NamedSelection, sameLens } from "../state/lens";
-import { shortened } from "../state/names";
 import { sameWeights } from "../state/selection";
 import type { Context } from "../views/context";
 import { button, h, iconButton, setPressed, setText } from "./dom";
@@ -13,7 +12,7 @@ export function tour({ session, signal }: Context): HTMLElement {
 
   const visit = (at: number) => {
     current = at;
-    session.setLens(session.state.tour[at].lens);
+    session.recall(session.state.tour[at]);
     markCurrent();
   };
   const step = (by: number) => () => {
@@ -60,7 +59,7 @@ export function tour({ session, signal }: Context): HTMLElement {
       "",
     );
     chips.replaceChildren(
-      ...tour.map(({ name }, at) => button(shortened(name, 32), () => visit(at), "sw-chip")),
+      ...tour.map(({ name }, at) => button(name, () => visit(at), "sw-chip")),
     );
   });
   session.watch(["tour", ...LENS_KEYS, "brushing"], signal, markCurrent);

@@ -69,10 +69,12 @@ export function pythonCode(state: State): string {
     else if (column) notes.push(`# Add ${name}= yourself: its values are not in the graph.\n`);
     else if (literal(value) !== literal(byDefault)) lines.push(`${name}=${literal(value)}`);
   }
-  const tour = state.tour.map(({ lens: { weights, ...lens }, ...named }) => {
-    const entries = Object.entries({ ...named, ...lens }).map(
-      ([key, value]) => `${key}=${literal(value)}`,
-    );
+  const tour = state.tour.map(({ lens: { weights, ...lens }, view, ...named }) => {
+    const entries = Object.entries({ ...named, ...lens, ...view }).flatMap(([key, value]) => {
+      const column = key === "color" && added.find(({ name }) => name === value);
+      const code = column ? column.recipe : literal(value);
+      return code ? [`${key}=${code}`] : [];
+    });
     return `    dict(${entries.join(", ")},\n         selection=${selectionCode(state, weights)}),\n`;
   });
   const call = `explorer = sw.explore(\n    graph,\n${lines.map((line) => `    ${line},\n`).join("")})\n`;

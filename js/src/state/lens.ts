@@ -1,4 +1,5 @@
 // The same types as in slepwidget/scene/lens.py.
+import type { KeptSettings } from "../shared";
 import type { Criterion, Operator } from "../solver/types";
 import { sameWeights } from "./selection";
 
@@ -16,6 +17,8 @@ export interface NamedSelection {
   readonly name: string;
   readonly caption: string;
   readonly lens: Lens;
+  /** Going to it leaves alone any setting that this lacks. */
+  readonly view: Partial<KeptSettings>;
 }
 
 export const LENS_KEYS = ["weights", "bandwidth", "operator", "criterion"] as const;

@@ -1,10 +1,11 @@
+import { KEPT_SETTINGS } from "../shared";
 import type { ChanceBand, Frame } from "../solver/types";
 import type { BasisPart, Part, Parts } from "../wire/parts";
 import type { Points } from "./alignment";
-import { type Lens, lensOf } from "./lens";
+import { type Lens, lensOf, type NamedSelection } from "./lens";
 import { sameWeights } from "./selection";
 import { EMPTY_SETTINGS, type Settings } from "./settings";
-import { Store } from "./store";
+import { pick, Store } from "./store";
 
 /** The frame on screen, with the lens that it was solved for. */
 export interface Shown extends Lens {
@@ -151,9 +152,14 @@ export class Session extends Store<State> {
     this.change({ ...lens, repick: false });
   }
 
+  /** Go to a named selection, as it was shown when it was kept. */
+  recall({ lens, view }: NamedSelection): void {
+    this.change({ ...lens, ...structuredClone(view), repick: false });
+  }
+
   keep(name: string, caption: string): void {
     const { tour } = this.state;
-    const named = { name, caption, lens: this.lens };
+    const named = { name, caption, lens: this.lens, view: pick(this.state, KEPT_SETTINGS) };
     const at = tour.findIndex((other) => other.name === name);
     this.change({ tour: at < 0 ? [...tour, named] : tour.with(at, named) });
   }

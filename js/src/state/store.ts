@@ -28,6 +28,10 @@ export class Store<State extends object> {
   }
 }
 
+export function pick<T, Key extends keyof T>(source: T, keys: readonly Key[]): Pick<T, Key> {
+  return Object.fromEntries(keys.map((key) => [key, source[key]])) as Pick<T, Key>;
+}
+
 /** The function with its last result cached. Arguments are compared by identity. */
 export function memoized<Args extends unknown[], Result>(
   compute: (...args: Args) => Result,
