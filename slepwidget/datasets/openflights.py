@@ -52,8 +52,8 @@ def airports() -> Graph:
     )
     return graph_from_edges(
         places["iata"],
-        places.index.get_indexer(routes["source"]),
-        places.index.get_indexer(routes["target"]),
+        places.index.get_indexer(pd.Index(routes["source"])),
+        places.index.get_indexer(pd.Index(routes["target"])),
         None,
         directed=True,
         attributes=attributes,

@@ -4,6 +4,7 @@ from importlib.resources import files
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
 from slepwidget.graph import Graph, Origin
 
@@ -25,6 +26,6 @@ def depression() -> Graph:
     <Graph 'Depression': 32 nodes, 160 edges, 1 component>
     """
     with files(__package__).joinpath("shared-symptoms.csv").open(encoding="utf-8") as file:
-        counts = np.loadtxt(file, delimiter=",")
+        counts = sparse.csr_array(np.loadtxt(file, delimiter=","))
     groups = pd.Categorical(np.repeat([1, 2, 3, 4], 8))
     return Graph.from_parts(counts, pd.DataFrame({"group": groups}, range(1, 33)), origin=_ORIGIN)

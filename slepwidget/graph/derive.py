@@ -23,7 +23,7 @@ def checked(parts: Parts) -> Parts:
         raise InputError(f"The matrix has the shape {adjacency.shape} for {count(size, 'node')}.")
     if not (np.isfinite(adjacency.data) & (adjacency.data > 0)).all():
         raise InputError("The weights must be finite and positive. sw.Graph(matrix) says more.")
-    if adjacency.diagonal().any() or (adjacency != adjacency.T).nnz:
+    if adjacency.diagonal().any() or (adjacency - adjacency.T).count_nonzero():
         raise InputError(
             "The matrix must be symmetric with a zero diagonal. sw.Graph(matrix) makes it so."
         )
@@ -39,8 +39,10 @@ def checked(parts: Parts) -> Parts:
     return parts._replace(adjacency=adjacency, nodes=nodes, signs=signs)
 
 
-def _canonical(matrix: sparse.csr_array, dtype: type) -> sparse.csr_array:
-    own = sparse.csr_array(matrix, dtype=dtype, copy=True)
+def _canonical(
+    matrix: sparse.csr_array, dtype: type[np.float64] | type[np.int8]
+) -> sparse.csr_array:
+    own = sparse.csr_array(matrix).astype(dtype, copy=True)
     try:
         own.check_format(full_check=True)
     except ValueError as error:

@@ -31,7 +31,7 @@ class AnnData(Protocol):
 
     obs: pd.DataFrame
     obsm: Mapping[str, np.ndarray]
-    obsp: Mapping[str, sparse.sparray]
+    obsp: Mapping[str, sparse.csr_matrix]
 
 
 def edges_of_networkx(graph: "networkx.Graph", options: Options) -> Edges:
@@ -79,7 +79,7 @@ def edges_of_anndata(data: AnnData, options: Options) -> Edges:
         table = table.rename(columns={axis: f"{axis} (obs)" for axis in "xyz"}).assign(**axes)
         notes.append("Took 'X_umap' as the nodes' positions.")
     return replace(
-        matrix_edges(data.obsp[name]),
+        matrix_edges(sparse.coo_array(data.obsp[name])),
         labels=label_index(data.obs.index),
         numbered=False,
         attributes=table,

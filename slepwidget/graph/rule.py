@@ -93,8 +93,8 @@ def _with_mirrored_gaps(
 
 
 def _describe_entry(matrix: sparse.csr_array, entry: int, labels: pd.Index) -> str:
-    row = np.searchsorted(matrix.indptr, entry, side="right") - 1
-    ends = quote(labels[row]), quote(labels[matrix.indices[entry]])
+    row = int(np.searchsorted(matrix.indptr, entry, side="right")) - 1
+    ends = quote(labels[row]), quote(labels[int(matrix.indices[entry])])
     return f"{matrix.data[entry]:g} between {ends[0]} and {ends[1]}"
 
 

@@ -4,7 +4,7 @@ import os
 import sys
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -45,9 +45,9 @@ def edges_of(data: GraphData, options: Options) -> Edges:
         return edges_of_igraph(data, options)
     if isinstance(data, AnnData):
         return edges_of_anndata(data, options)
-    if sparse.issparse(data):
-        return matrix_edges(data, options.two_mode)
-    if isinstance(data, list | tuple) or hasattr(data, "__array__"):
+    if isinstance(data, list | tuple | sparse.sparray | sparse.spmatrix) or hasattr(
+        data, "__array__"
+    ):
         return edges_of_array(data, options)
     raise InputError(
         f"A graph cannot be made from {type(data).__name__!r}. Pass a networkx or igraph graph, "
@@ -69,8 +69,10 @@ def _in_tuple_order(table: Table, options: Options) -> Options:
     return replace(options, source=0, target=1, weight=weight, two_mode=bool(options.two_mode))
 
 
-def edges_of_array(data: object, options: Options) -> Edges:
-    """A dense matrix, or with a layout that says so, rows of edges."""
+def edges_of_array(data: Any, options: Options) -> Edges:
+    """A dense or sparse matrix or, with a layout that says so, rows of edges."""
+    if hasattr(data, "tocoo"):
+        return matrix_edges(sparse.coo_array(data), options.two_mode)
     try:
         array = np.asarray(data)
     except ValueError:

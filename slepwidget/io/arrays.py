@@ -19,7 +19,7 @@ from slepwidget.io import limits
 from slepwidget.io.source import Source
 from slepwidget.tables.attributes import standardized
 from slepwidget.tables.cells import identifiers
-from slepwidget.tables.edges import Edges, matrix_edges
+from slepwidget.tables.edges import Edges
 from slepwidget.tables.options import Options
 from slepwidget.wording import quote, quote_some
 
@@ -80,11 +80,12 @@ def read_mat(source: Source, options: Options) -> Edges:
         )
     with source.parsing("a MATLAB file"):
         _check_compressed_variables(source)
-        for _, shape, kind in whosmat(source.stream()):
+        stream: Any = source.stream()  # SciPy's stubs allow only a path
+        for _, shape, kind in whosmat(stream):
             source.check_nodes(max(shape, default=0))
             if kind not in ("sparse", "logical"):
                 source.check_unpacked(math.prod(shape) * (8 if kind in ("cell", "struct") else 1))
-        loaded = loadmat(source.stream())
+        loaded = loadmat(stream)
         variables = dict(_fields({k: v for k, v in loaded.items() if not k.startswith("__")}))
     return _network(source, options, variables)
 
@@ -155,10 +156,7 @@ def _network(source: Source, options: Options, variables: dict[str, Any]) -> Edg
     with source.parsing("a matrix"):
         if hasattr(matrix, "check_format"):
             matrix.check_format(full_check=True)
-        if sparse.issparse(matrix):
-            network = matrix_edges(matrix, options.two_mode)
-        else:
-            network = edges_of_array(matrix.squeeze(), options)
+        network = edges_of_array(matrix if sparse.issparse(matrix) else matrix.squeeze(), options)
     if not network.numbered:
         return network
     if variables:

@@ -4,6 +4,7 @@ import io
 import re
 
 import pandas as pd
+from scipy import sparse
 
 from slepwidget.io.source import Source
 from slepwidget.tables.edges import Edges, matrix_edges
@@ -49,7 +50,7 @@ def read_matrix_market(source: Source, options: Options) -> Edges:
         f"%%MatrixMarket {' '.join(words)}\n" + "%\n" * max(above - 2, 0) + f"{top[2]}\n{body}\n"
     )
     with source.parsing("Matrix Market"):
-        matrix = mmread(io.BytesIO(clean.encode("utf-8")))
+        matrix = sparse.coo_array(mmread(io.BytesIO(clean.encode("utf-8"))))
     return matrix_edges(
         matrix, options.two_mode, pd.RangeIndex(1, rows + 1), pd.RangeIndex(1, columns + 1)
     )

@@ -36,7 +36,7 @@ def read_mesh(source: Source, options: Options) -> Edges:
     places = points.groupby(["x", "y", "z"], sort=False, dropna=False).ngroup().to_numpy()
     # STL, and what is converted from it, lists three corners of its own for each triangle.
     if np.bincount(faces.ravel()).max() == 1:
-        faces, points = places[faces], points.drop_duplicates(ignore_index=True)
+        faces, points = places[faces].astype(np.int64), points.drop_duplicates(ignore_index=True)
     elif repeated := len(points) - int(places.max()) - 1:
         notes.append(f"Vertices at the same place as another were kept apart: {repeated:,}.")
     rows, columns = faces.ravel(), np.roll(faces, -1, axis=1).ravel()

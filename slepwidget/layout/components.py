@@ -105,7 +105,7 @@ def _spring_strengths(block: sparse.csr_array) -> sparse.csr_array:
 def _on_a_circle(chain: sparse.csr_array) -> np.ndarray:
     """A ring as a circle, or a path as an arc. The forces would fold a long one."""
     counts = np.diff(chain.indptr)
-    along = csgraph.depth_first_order(chain, counts.argmin(), return_predecessors=False)
+    along = csgraph.depth_first_order(chain, int(counts.argmin()), return_predecessors=False)
     steps = np.argsort(along) - (len(along) - 1) / 2
     turn = 2 * np.pi if counts.min() == 2 else 1.5 * np.pi
     return 1j * np.exp(-1j * turn * steps / len(along)) * _EDGE_LENGTH * len(along) / turn

@@ -4,7 +4,7 @@
                                                              ↓
                                             DataFrame → table.Table
                                                              ↓
-             layouts → edge_list (ends, weights) or matrix → edges.Edges
+             layouts → edge_list (ends, weights, two_mode, neighbors) or matrix → edges.Edges
              node_table (keys, attributes) → the nodes' columns
 
 Every step decides from evidence: a name, a declared format, or values that fit only one reading.

@@ -6,13 +6,17 @@ import numpy as np
 import pandas as pd
 
 from slepwidget.errors import InputError
+from slepwidget.tables.cells import parse_integer
 from slepwidget.tables.edges import Edges, with_two_modes
-from slepwidget.tables.ends import find_ends, kinds_of, neighbor_columns, require_one_kind
+from slepwidget.tables.ends import find_ends
 from slepwidget.tables.integers import factorize_integers
+from slepwidget.tables.labels import label_index, locate
 from slepwidget.tables.names import Pair, usual_ends
+from slepwidget.tables.neighbors import neighbor_columns
 from slepwidget.tables.options import Options
 from slepwidget.tables.roles import plain_name
 from slepwidget.tables.table import LOST_ROW, Table
+from slepwidget.tables.two_mode import kinds_of, require_one_kind
 from slepwidget.tables.weights import add_weights
 from slepwidget.wording import quote, quote_some
 
@@ -77,7 +81,7 @@ def _number_nodes(table: Table, names: Sequence[Hashable]) -> tuple[np.ndarray, 
     merged, labels = table.labels(cells[order[order > 0] - 1]).factorize()
     positions = np.full(len(order), -1)
     positions[order > 0] = merged
-    return positions[codes].reshape(-1, len(names)), labels
+    return positions[codes].reshape(-1, len(names)), label_index(labels)
 
 
 def _of_one_type(columns: list[pd.Series]) -> list[pd.Series]:
@@ -93,8 +97,10 @@ def _of_one_type(columns: list[pd.Series]) -> list[pd.Series]:
 
 def _refuse_headings(table: Table, edges: Edges) -> None:
     """Refuse a header among the edges, and an edge that was taken for the header."""
-    texts = edges.labels.astype(str) if len(edges.labels) < 2**16 else edges.labels
-    known = [texts.get_indexer_for([str(name)])[0] for name in edges.end_names]
+    names = [
+        parse_integer(str(n)) if edges.labels.dtype.kind == "i" else n for n in edges.end_names
+    ]
+    known = locate(edges.labels, label_index(names))
     if usual_ends(edges.end_names):
         repeats = (edges.rows == known[0]) & (edges.columns == known[1])
         if usual_ends(edges.end_names, sure=True) and repeats.any():

@@ -33,7 +33,7 @@ class Edges:
 
 
 def matrix_edges(
-    matrix: np.ndarray | sparse.sparray,
+    matrix: np.ndarray | sparse.coo_array,
     two_mode: bool | None = None,
     row_labels: pd.Index | None = None,
     column_labels: pd.Index | None = None,
@@ -55,9 +55,8 @@ def matrix_edges(
         rows, columns = np.nonzero(matrix)
         weights = matrix[rows, columns]
     else:
-        cells = sparse.coo_array(matrix)
-        filled = cells.data != 0
-        rows, columns, weights = cells.row[filled], cells.col[filled], cells.data[filled]
+        filled = matrix.data != 0
+        rows, columns, weights = matrix.row[filled], matrix.col[filled], matrix.data[filled]
     left = pd.RangeIndex(matrix.shape[0]) if row_labels is None else row_labels
     right = pd.RangeIndex(matrix.shape[1]) if column_labels is None else column_labels
     edges = Edges(left, rows, columns, weights.astype(float), numbered=True)

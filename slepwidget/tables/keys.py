@@ -99,7 +99,7 @@ def _nodes_of(values: pd.Index, labels: pd.Index) -> np.ndarray:
     nodes = locate(labels, values)
     if (nodes >= 0).all() or {labels.dtype.kind, values.dtype.kind} <= set("iuf"):
         return nodes
-    known, given = (pd.Index(map(_as_text, each), dtype=object) for each in (labels, values))
+    known, given = (label_index(map(_as_text, each)) for each in (labels, values))
     by_text = known.get_indexer(given) if known.is_unique else nodes
     return np.where((nodes < 0) & values.notna(), by_text, nodes)
 

@@ -6,9 +6,9 @@ from slepwidget.errors import Advice
 from slepwidget.tables.cells import holds_fractions, holds_words
 from slepwidget.tables.edge_list import edge_list, neighbor_list
 from slepwidget.tables.edges import EDGE_LIST, NEIGHBORS, Edges
-from slepwidget.tables.ends import could_list_neighbors
 from slepwidget.tables.matrix import Grid, matrix, only_counts
 from slepwidget.tables.names import names_a_weight, twin_names, usual_ends
+from slepwidget.tables.neighbors import could_list_neighbors
 from slepwidget.tables.options import Options
 from slepwidget.tables.roles import is_id_name
 from slepwidget.tables.table import Table

@@ -11,8 +11,8 @@ import pandas as pd
 from slepwidget.errors import Advice, InputError
 from slepwidget.tables.cells import MARKS, holds_fractions, holds_words, identifiers
 from slepwidget.tables.edges import EDGE_LIST, NEIGHBORS, TWO_MODE, Edges, matrix_edges
-from slepwidget.tables.ends import could_list_neighbors
 from slepwidget.tables.labels import has_row_numbers, label_index, locate, require_distinct
+from slepwidget.tables.neighbors import could_list_neighbors
 from slepwidget.tables.options import Options
 from slepwidget.tables.roles import is_id_name, plain_name
 from slepwidget.tables.table import LOST_ROW, Table

@@ -56,6 +56,9 @@ class Table:
         except InputError as error:
             raise self.error(error.cause) from None
 
+    def position(self, name: Hashable) -> int:
+        return [*self.frame].index(name)
+
     def written(self, name: Hashable) -> pd.Series:
         """A column of identifiers, with nothing lost to a conversion."""
         return self.frame[name]

@@ -5,6 +5,7 @@ import warnings
 from collections.abc import Hashable
 from functools import cached_property
 from itertools import islice, zip_longest
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -72,7 +73,7 @@ class TextTable(Table):
         place = f"{self._rows.unit} {self._line(row):,}"
         if column is None:
             return place
-        return f"{place}, column {list(self.frame.columns).index(column) + self._rows.margin + 1}"
+        return f"{place}, column {self.position(column) + self._rows.margin + 1}"
 
     def error(
         self, cause: str, *advice: Advice, row: int | None = None, column: Hashable = None
@@ -83,7 +84,7 @@ class TextTable(Table):
         column = self.frame[name]
         if column.dtype == np.int64 and not self._has_padded_integers:
             return column
-        position = list(self.frame.columns).index(name)
+        position = self.position(name)
         if position in self._worded or position not in self._as_text:
             return column
         return self._as_text[position].reindex(column.index)
@@ -122,9 +123,10 @@ class TextTable(Table):
         # In a sheet, cells beside the named columns are remarks, and never pieces of a split name.
         if extra.any() and self._rows.unit == "line":
             row = int(extra.argmax())
+            n_cells = np.flatnonzero(frame.iloc[row].notna())[-1] + 1
             mark = "space" if self._rows.sep == BLANKS else quote(self._rows.sep)
             raise self._rows.error(
-                f"it has {frame.iloc[row].last_valid_index() + 1} cells, where the table has "
+                f"it has {n_cells} cells, where the table has "
                 f"{width} columns. Put quotes around any name or number that holds a {mark}.",
                 self._line(row),
             )
@@ -152,6 +154,9 @@ class TextTable(Table):
             needed = 32.0 * width * rows.text.count("\n")
             require_memory(needed, f"Reading {rows.name}", "Check its longest row.")
         names = range(width + rows.margin)
+        gaps: dict[Any, list[str]] = {
+            i: [""] if as_text or i - rows.margin in self._worded else _GAPS for i in names
+        }
         stream = io.BytesIO(self._encoded)
         stream.seek(len(rows.text[: rows.offset(rows.head[self._first].line)].encode("utf-8")))
         # Chunks are quicker, but if they disagree on a column's type, its text must be kept.
@@ -164,10 +169,7 @@ class TextTable(Table):
                     names=names,
                     dtype=str if as_text else None,
                     keep_default_na=False,
-                    na_values={
-                        i: [""] if as_text or i - rows.margin in self._worded else _GAPS
-                        for i in names
-                    },
+                    na_values=gaps,
                     skipinitialspace=True,
                     decimal="," if self.decimal == "," != rows.sep else ".",
                     low_memory=in_chunks and width <= _WIDE,

@@ -33,7 +33,7 @@ def add_weights(edges: Edges, table: Table, options: Options, ends: tuple[Hashab
     if name is not None:
         edges.weights, edges.weight_name = table.numbers(table.frame[[name]])[:, 0], str(name)
         if np.isnan(edges.weights).any():
-            table.require_cells(list(table.frame.columns).index(name) + 1)
+            table.require_cells(table.position(name) + 1)
     sign = next((other for other in numeric if plain_name(other) == "sign" != name), None)
     edges.signed = sign is not None and _add_signs(edges, table.numbers(others[[sign]])[:, 0])
     if left_out := [n for n in numeric if n != name and not (edges.signed and n == sign)]:

@@ -1,0 +1,58 @@
+"""Whether the two ends of an edge list hold one kind of node or two."""
+
+import re
+
+import numpy as np
+
+from slepwidget.errors import Advice
+from slepwidget.tables.edges import TWO_MODE, Edges
+from slepwidget.tables.names import Pair, is_generated_name, twin_names, usual_ends
+from slepwidget.tables.options import Options
+from slepwidget.tables.roles import is_id_name, plain_name, words_of
+from slepwidget.tables.table import Table
+from slepwidget.wording import quote
+
+# A heading with one of these words names a node by its relation to another of the same kind.
+_RELATION = re.compile(
+    r"friend|partner|neighbo|follow|mentor|peer|nomin|pick|other|colleague|coauthor|spouse|cited"
+    r"|opponent|loser|receiver|recipient|taker|seller.*buyer|buyer.*seller|variable"
+)
+_THING = re.compile(r"item|movie|film|product|book|song|event|group|club|course|page|project|tag")
+_FEWEST_NODES = 30
+
+
+def require_one_kind(table: Table, ends: Pair, edges: Edges, options: Options) -> None:
+    """Ask if the two ends may number two kinds of node, so that user 1 would become film 1."""
+    if edges.labels.dtype.kind != "i" or usual_ends(ends) or twin_names(ends):
+        return
+    size = len(edges.labels)
+    left, right = (np.bincount(end, minlength=size) for end in (edges.rows, edges.columns))
+    # If the kinds were numbered apart, about this many rows would hold one number twice.
+    by_chance = float(left @ right) / len(edges.rows)
+    loops = int((edges.rows == edges.columns).sum())
+    first, second = map(plain_name, ends)
+    is_related = first[:4] == second[:4] or bool(_RELATION.search(f"{first} {second}"))
+    is_related = is_related and bool(_THING.match(first)) == bool(_THING.match(second))
+    if not by_chance or (by_chance > 5 and not loops):
+        return
+    if all(map(is_generated_name, ends)) or len(first + second) < 5:
+        # With no names to go by, one column's numbers must lie well inside the other's.
+        fewer, more = sorted(np.count_nonzero(side) for side in (left, right))
+        is_nested = more > 0.9 * size >= _FEWEST_NODES and more > 1.25 * fewer
+        in_doubt = is_nested and 0 < loops < 3 * by_chance + 3
+    else:
+        in_doubt = not is_related and (not options.names_ends or loops > 0 or is_id_name(ends[0]))
+    if in_doubt:
+        raise table.error(
+            f"{quote(ends[0])} and {quote(ends[1])} may number two kinds of node, and the same "
+            "number would make two nodes one.",
+            TWO_MODE,
+            Advice("if both number the same nodes", two_mode=False),
+        )
+
+
+def kinds_of(ends: Pair) -> tuple[str, str] | None:
+    """What the two kinds of node are called: `user` and `movie` for `userId` and `movieId`."""
+    first, second = (" ".join(word for word in words_of(end) if word != "id") for end in ends)
+    is_named = first and second and first != second and not any(map(is_generated_name, ends))
+    return (first, second) if is_named else None
