@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from slepwidget.graph import Graph
     from slepwidget.io import read
     from slepwidget.spectral import Eigenbasis, Slepians, eigenbasis
+    from slepwidget.spectral.any_depth import slepians
     from slepwidget.widget.explorer import Explorer, explore, load
 
 __all__ = [
@@ -31,6 +32,7 @@ __all__ = [
     "load",
     "plot",
     "read",
+    "slepians",
 ]
 
 # Names load on first use, which keeps `import slepwidget` free of the heavy libraries.
@@ -45,6 +47,7 @@ _HOMES = {
     "lab": "classroom",
     "load": "widget.explorer",
     "read": "io",
+    "slepians": "spectral.any_depth",
 }
 
 

@@ -8,7 +8,7 @@ def check_slepians(slepians: object, *, needs_selection: bool = False) -> None:
     if not isinstance(slepians, Slepians):
         raise InputError(
             f"This takes Slepians, not {type(slepians).__name__}. "
-            "Pass explorer.slepians, or sw.eigenbasis(graph).slepians(selection)."
+            "Pass explorer.slepians, or sw.slepians(graph, selection)."
         )
     if needs_selection and not slepians.weights.any():
         raise InputError("Nothing is selected. Select some nodes first.")

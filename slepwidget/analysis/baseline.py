@@ -14,7 +14,7 @@ from slepwidget.checks import whole_number
 from slepwidget.errors import Advice, InputError
 from slepwidget.progress import progress
 from slepwidget.spectral import Slepians
-from slepwidget.spectral.concentration import concentrations
+from slepwidget.spectral.any_depth import concentrations_like
 from slepwidget.spectral.criteria import EQUAL_CONCENTRATION
 
 # With fewer draws there is no 95% band.
@@ -79,7 +79,8 @@ def chance(
     node positions from 0, with one permutation in each row or in each column. Under a permutation
     p, node i gets the weight of node p[i]. Positions may repeat, as they do in some spin tests.
 
-    It holds only for a selection made without looking at this graph's edges.
+    It holds only for a selection made without looking at this graph's edges. For focused Slepians
+    it is slow: it solves the exact basis if that is small enough, or else focuses on each draw.
 
     >>> import slepwidget as sw
     >>> slepians = sw.eigenbasis(sw.datasets.depression()).slepians(range(1, 9), bandwidth=3)
@@ -91,7 +92,6 @@ def chance(
     weights = slepians.weights
     if weights.min() == weights.max():
         raise InputError("Every node is selected alike, so there is no other selection to draw.")
-    vectors = slepians.basis.vectors[:, : slepians.bandwidth]
     draw: Callable[[int], Floats]
     if permutations is None:
         draws = whole_number(_DRAWS if draws is None else draws, "draws", least=_FEWEST_DRAWS)
@@ -103,12 +103,13 @@ def chance(
         orders = _checked_permutations(permutations, len(weights))
         draws, draw = len(orders), lambda number: weights[orders[number]]
         null = "given permutations of the selection"
-    samples = np.empty((draws, slepians.bandwidth))
+    concentrations = concentrations_like(slepians)
+    samples = np.empty((draws, slepians.size))
     with progress("Random selections") as report:
         for number in range(draws):
-            samples[number] = concentrations(vectors, draw(number))
+            samples[number] = concentrations(draw(number))
             report((number + 1) / draws)
-    observed = concentrations(vectors, weights)
+    observed = concentrations(weights)
     as_large = np.count_nonzero(samples[:, 0] >= observed[0] - EQUAL_CONCENTRATION)
     ranked, tail = np.sort(samples, axis=0), (draws + 1) // 40
     p_value = float((1 + as_large) / (1 + draws))

@@ -9,6 +9,7 @@ from slepwidget.analysis.arguments import check_slepians
 from slepwidget.arrays import Floats, batches
 from slepwidget.checks import number_above, whole_number
 from slepwidget.spectral import Slepians
+from slepwidget.spectral.basis import entries_at
 from slepwidget.spectral.concentration import concentration_matrix
 from slepwidget.spectral.slepians import beside_node_columns
 
@@ -97,26 +98,32 @@ def _own_similarity(slepians: Slepians) -> float:
     selected = np.flatnonzero(slepians.weights)
     if len(selected) == 1:
         return _SIMILARITY_TO_ONE_NODE
-    rows = np.asarray(slepians.basis.vectors[selected, : slepians.bandwidth], dtype=np.float64)
+    rows = entries_at(slepians.basis, selected, slepians.size)
     weights = slepians.weights[selected] / slepians.weights.max()
     rest = weights @ rows - weights[:, None] * rows
-    cosines = _cosines(_row_dots(rows, rest), _row_dots(rows, rows), _row_dots(rest, rest))
+    extra = slepians.basis.left_out(slepians.bandwidth)[selected]
+    cosines = _cosines(
+        _row_dots(rows, rest) - weights * extra,
+        _row_dots(rows, rows) + extra,
+        _row_dots(rest, rest) + weights**2 * extra,
+    )
     return max(float(np.sort(cosines)[(len(selected) - 1) // 4]), _LEAST_SIMILARITY)
 
 
 def _scores(slepians: Slepians) -> pd.DataFrame:
     """Every node's scores, by position. For its row u of the band, Σₖ μₖᵖ sₖ(i)² is u Cᵖ uᵀ."""
     basis, weights = slepians.basis, slepians.weights
-    band = basis.vectors[:, : slepians.bandwidth]
-    matrix = concentration_matrix(basis, weights, slepians.bandwidth)
+    matrix = concentration_matrix(basis, weights, slepians.size)
     selected = np.flatnonzero(weights)
-    centre = weights[selected] / weights.max() @ band[selected]
-    reach, whole, inside, scaled = np.empty((4, len(weights)))
-    for some in batches(len(weights), _ROWS_AT_ONCE):
-        rows = np.asarray(band[some], dtype=np.float64)
+    centre = weights[selected] / weights.max() @ entries_at(basis, selected, slepians.size)
+    reach, whole, inside, scaled = np.zeros((4, len(weights)))
+    nodes = np.arange(len(weights))[basis.rows]
+    for batch in batches(len(nodes), _ROWS_AT_ONCE):
+        some, rows = nodes[batch], np.asarray(basis.row_vectors[batch, : slepians.size])
         products = rows @ matrix
         reach[some], whole[some] = rows @ centre, _row_dots(rows, rows)
         inside[some], scaled[some] = _row_dots(products, rows), _row_dots(products, products)
+    whole += basis.left_out(slepians.bandwidth)
     ratio = np.divide(inside, whole, out=np.zeros(len(weights)), where=whole > _OUT_OF_BAND)
     is_in_band = np.trace(matrix) > _OUT_OF_BAND
     return pd.DataFrame(

@@ -14,6 +14,7 @@ from slepwidget.checks import column_named, whole_number
 from slepwidget.errors import Advice, InputError
 from slepwidget.graph.values import align
 from slepwidget.spectral import Slepians
+from slepwidget.spectral.basis import entries_at
 from slepwidget.spectral.criteria import CONCENTRATED
 from slepwidget.tables.labels import label_index
 
@@ -67,7 +68,7 @@ def reconstruct(slepians: Slepians, coefficients: SignalsLike) -> Signals:
         coefficients = pd.Series(coefficients)
     elif not isinstance(coefficients, Signals):
         coefficients = _as_pandas(coefficients, "coefficients").rename(index=lambda k: f"s{k + 1}")
-    columns = {f"s{k + 1}": k for k in range(slepians.bandwidth)}
+    columns = {f"s{k + 1}": k for k in range(slepians.size)}
     across = isinstance(coefficients, pd.DataFrame) and _runs_across(
         coefficients, pd.Index(columns)
     )
@@ -75,7 +76,7 @@ def reconstruct(slepians: Slepians, coefficients: SignalsLike) -> Signals:
     if unknown := [name for name in coefficients.index if name not in columns]:
         raise InputError(
             f"There is no vector {unknown[0]!r}. At this bandwidth the coefficients are "
-            f"'s1' to 's{slepians.bandwidth}'."
+            f"'s1' to 's{slepians.size}'."
         )
     values = _numbers(coefficients, "coefficient")
     _require_finite(coefficients.index, values, "Leave those rows out, or set them to 0.")
@@ -116,7 +117,7 @@ def filter_inside(
     weights = slepians.weights[inside, None]
     roots = np.sqrt(weights / weights.max())
     # The fit does not depend on the vectors' signs, so only the selection's rows are needed.
-    vectors = slepians.basis.vectors[inside, : slepians.bandwidth] @ slepians.mixing[:, columns]
+    vectors = entries_at(slepians.basis, inside, slepians.size) @ slepians.mixing[:, columns]
     directions = _orthonormal_in_order(np.column_stack([roots, roots * vectors]))
     fit = (directions * np.append(1, factors)) @ (directions.T @ (roots * values[inside])) / roots
     values[inside] = weights * fit + (1 - weights) * values[inside]
@@ -153,18 +154,18 @@ def _filter_gains(
     factors = _numbers(_as_pandas(gains, "gains"), "gain")
     if (
         factors.shape[1] != 1
-        or not 1 <= len(factors) <= slepians.bandwidth
+        or not 1 <= len(factors) <= slepians.size
         or not np.isfinite(factors).all()
     ):
-        raise InputError(f"gains= is a list of 1 to {slepians.bandwidth} numbers, from s1 on.")
+        raise InputError(f"gains= is a list of 1 to {slepians.size} numbers, from s1 on.")
     return list(range(len(factors))), factors[:, 0]
 
 
 def _n_vectors(slepians: Slepians, first: int | None) -> int:
     if first is None:
-        return slepians.bandwidth
+        return slepians.size
     first = whole_number(first, "first", least=1)
-    return min(first, slepians.bandwidth)
+    return min(first, slepians.size)
 
 
 def _by_node(slepians: Slepians, signals: SignalsLike) -> tuple[Signals, bool]:

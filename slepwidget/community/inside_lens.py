@@ -14,6 +14,7 @@ from slepwidget.community.spectral_clustering import unit_rows
 from slepwidget.errors import Advice, InputError
 from slepwidget.graph import Graph
 from slepwidget.spectral import Slepians
+from slepwidget.spectral.basis import entries_at
 from slepwidget.spectral.concentration import concentration_matrix
 from slepwidget.spectral.criteria import CONCENTRATED, Band
 from slepwidget.spectral.repeat import Recipe
@@ -55,11 +56,11 @@ def _within_again(recipe: Recipe, k: int | None, seed: int, graph: Graph) -> Par
 class _LocalModes:
     def __init__(self, slepians: Slepians) -> None:
         selected = slepians.weights > 0
-        self._band = Band(slepians.basis, slepians.bandwidth)
-        matrix = concentration_matrix(slepians.basis, slepians.weights, slepians.bandwidth)
+        self._band = Band(slepians.basis, slepians.size)
+        matrix = concentration_matrix(slepians.basis, slepians.weights, slepians.size)
         mu, self._mixing = self._band.ranked(matrix)
         self._n_concentrated = int(np.count_nonzero(mu > CONCENTRATED))
-        self._rows = self._band.vectors[selected]
+        self._rows = entries_at(slepians.basis, np.flatnonzero(selected), slepians.size)
         self._weights = slepians.weights[selected]
         self._part = slepians.basis.graph.subgraph(selected)
 

@@ -17,10 +17,16 @@ From the top down, each file uses only those below it:
     lanczos.py       One run of thick-restart block Lanczos.
     schedule.py      The interval and degree of the filter, for each slice of the spectrum.
     filters.py       The Chebyshev polynomial, and shift-invert by sparse LU.
-    density.py       The spectral density, by stochastic Lanczos quadrature.
+    density.py       The spectral density, from one random vector.
+    quadrature.py    Lanczos quadrature: the Gauss rule of a vector's spectral measure.
     eigenpairs.py    The result, the accuracy that it has, and which eigenvalues are tied.
     matrix.py        The input: a sparse matrix plus a rank-one term.
     workers.py       The threads that share the sparse products.
+
+Two more files serve the focused basis, and compute no converged eigenpair:
+
+    krylov.py        The Ritz pairs of a block Krylov space that starts from given vectors.
+    counting.py      An estimate of the number of eigenvalues below a level.
 
 Sets of vectors are stored as rows, so that each vector is contiguous in memory. Every random
 number is seeded, and the result does not depend on the number of threads.

@@ -1,16 +1,15 @@
 """An estimate of where a matrix's eigenvalues lie, by stochastic Lanczos quadrature."""
 
 import numpy as np
-from scipy.linalg import eigh_tridiagonal
 
 from slepwidget.arrays import Floats
 from slepwidget.eigensolver.matrix import SymmetricMatrix
+from slepwidget.eigensolver.quadrature import CONVERGED, random_quadrature, upper_bound
 
 _FIRST_STEPS = 40
 _MOST_STEPS = 3000
 # A Ritz value is too coarse to locate the k-th eigenvalue if its count is above this share of k.
 _COARSE_SHARE = 0.4
-_CONVERGED = 1e-11
 _NEGLIGIBLE_COUNT = 1e-3
 
 
@@ -27,24 +26,19 @@ class SpectralDensity:
     counts: Floats
 
     def __init__(self, matrix: SymmetricMatrix) -> None:
-        random = np.random.default_rng(1)
-        self._matrix = matrix
-        self._current = random.choice([-1.0, 1.0], len(matrix)) / np.sqrt(len(matrix))
-        self._previous = np.zeros(len(matrix))
-        self._alphas: list[float] = []
-        self._betas: list[float] = []
+        self._order, self._quadrature = len(matrix), random_quadrature(matrix, seed=1)
+        self._steps = 0
         self._take_steps(_FIRST_STEPS)
 
     def refine(self, count: float, most_steps: float) -> bool:
         """Take steps until the `count`-th eigenvalue is located. False if they run out first."""
-        while self._betas[-1] > _CONVERGED:
+        while True:
             index = self._index_of(count)
-            if self.counts[index] <= _COARSE_SHARE * count or self._residuals[index] < _CONVERGED:
-                break
-            if len(self._alphas) >= min(most_steps, _MOST_STEPS):
+            if self.counts[index] <= _COARSE_SHARE * count or self._residuals[index] <= CONVERGED:
+                return True
+            if self._steps >= min(most_steps, _MOST_STEPS):
                 return False
-            self._take_steps(len(self._alphas) // 3)
-        return True
+            self._take_steps(self._steps // 3)
 
     def quantile(self, count: float, into_gap: float) -> float:
         """A level with about `count` eigenvalues below it.
@@ -62,27 +56,10 @@ class SpectralDensity:
         return min(int(np.searchsorted(np.cumsum(self.counts), count)), len(self.values) - 1)
 
     def _take_steps(self, steps: int) -> None:
-        for _ in range(steps):
-            following = self._matrix @ self._current
-            following -= (self._betas[-1] if self._betas else 0.0) * self._previous
-            self._alphas.append(float(following @ self._current))
-            following -= self._alphas[-1] * self._current
-            self._betas.append(float(np.linalg.norm(following)))
-            if self._betas[-1] <= _CONVERGED:
-                break
-            self._previous, self._current = self._current, following / self._betas[-1]
-        self._update_quadrature()
-
-    def _update_quadrature(self) -> None:
-        values, vectors = eigh_tridiagonal(np.array(self._alphas), np.array(self._betas[:-1]))
-        residuals = self._betas[-1] * np.abs(vectors[-1])
-        counts = len(self._matrix) * vectors[0] ** 2
-        self.lowest = float(values[0])
-        self.highest = float(values[-1] + residuals[-1] + 0.005 * (values[-1] - values[0]))
-
-        # Without reorthogonalisation a converged Ritz value gets copies, which share its count.
-        firsts = np.flatnonzero(np.diff(values, prepend=-np.inf) > _CONVERGED)
-        counts = np.add.reduceat(counts, firsts)
+        self._steps += steps
+        rule = self._quadrature.gauss_rule(self._steps)
+        self.lowest, self.highest = float(rule.values[0]), upper_bound(rule)
+        values, weights, residuals = rule.merged(CONVERGED)
+        counts = self._order * weights
         kept = counts > _NEGLIGIBLE_COUNT
-        self.values, self.counts = values[firsts][kept], counts[kept]
-        self._residuals = np.minimum.reduceat(residuals, firsts)[kept]
+        self.values, self.counts, self._residuals = values[kept], counts[kept], residuals[kept]

@@ -60,7 +60,13 @@ class ChebyshevFilter:
             return mapped if self.degree == 1 else math.cos(self.degree * math.acos(mapped))
         return math.cosh(min(self.degree * growth_rate(value, self.cutoff, self.top), 700))
 
+    def inverse(self, gains: Floats) -> Floats:
+        """The eigenvalues with these gains, which must exceed 1 unless the degree is 1."""
+        mapped = gains if self.degree == 1 else np.cosh(np.arccosh(gains) / self.degree)
+        return self.cutoff - (mapped - 1) * (self.top - self.cutoff) / 2
+
     def __call__(self, vector: Floats) -> Floats:
+        """It also takes several vectors, as columns, while nothing is deflated."""
         previous, current = vector, self._times_2x(vector) / 2
         for done in range(1, self.degree):
             self._workers.raise_if_cancelled()
@@ -75,7 +81,7 @@ class ChebyshevFilter:
     def _times_2x(self, vector: Floats) -> Floats:
         product = self._entries @ vector
         if self._rank_one is not None:
-            product -= (self._rank_one @ vector) * self._rank_one
+            product -= np.multiply.outer(self._rank_one, self._rank_one @ vector)
         return product
 
 

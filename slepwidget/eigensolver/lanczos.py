@@ -105,7 +105,7 @@ class BlockLanczos:
             before = np.linalg.norm(block, axis=1)
             for rows in (self._locked, self._basis[:size]):
                 if len(rows):
-                    self._project_out(rows, block)
+                    project_out(rows, block, self._workers)
             columns, triangle = linalg.qr(
                 block.T, mode="economic", overwrite_a=True, check_finite=False
             )
@@ -115,16 +115,6 @@ class BlockLanczos:
             dependent = after <= _EPSILON * before
             block[dependent] = self._random.standard_normal((dependent.sum(), block.shape[1]))
         return block
-
-    def _project_out(self, rows: Floats, block: Floats) -> None:
-        """Subtract from `block` its projection on the orthonormal `rows`, in place."""
-        if len(block) < 4:
-            # BLAS is slower on a few rows together than on each alone.
-            self._workers.map(lambda row: isub(row, (rows @ row) @ rows), block)
-            return
-        halves = slice(rows.shape[1] // 2), slice(rows.shape[1] // 2, None)
-        overlaps = sum(self._workers.map(lambda half: block[:, half] @ rows[:, half].T, halves))
-        self._workers.map(lambda half: isub(block[:, half], overlaps @ rows[:, half]), halves)
 
     def _ritz_pairs(self, size: int) -> tuple[Floats, Floats, NDArray[np.bool_]]:
         """The Ritz values, largest first, their vectors in the basis, and which have converged."""
@@ -144,3 +134,14 @@ class BlockLanczos:
         self._projected[:] = 0
         self._projected[:kept, :kept] = np.diag(gains)
         self._projected[kept : kept + block, :kept] = coupling
+
+
+def project_out(rows: Floats, block: Floats, workers: Workers) -> None:
+    """Subtract from `block` its projection on the orthonormal `rows`, in place."""
+    if len(block) < 4:
+        # BLAS is slower on a few rows together than on each alone.
+        workers.map(lambda row: isub(row, (rows @ row) @ rows), block)
+        return
+    halves = slice(rows.shape[1] // 2), slice(rows.shape[1] // 2, None)
+    overlaps = sum(workers.map(lambda half: block[:, half] @ rows[:, half].T, halves))
+    workers.map(lambda half: isub(block[:, half], overlaps @ rows[:, half]), halves)

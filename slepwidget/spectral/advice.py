@@ -13,6 +13,19 @@ LIGHT_WEIGHTS = (
     "Nothing is concentrated, because no μ can exceed the largest weight in the "
     "selection: scale the weights so that the largest is 1."
 )
+PAST_POSITIVE_FOCUSED = (
+    "At this bandwidth the modularity eigenvalues are no longer positive, so the added "
+    "vectors no longer describe communities: lower the bandwidth, or try a Laplacian."
+)
+
+
+def only_components(components: int) -> str:
+    """For a Laplacian's band that holds nothing but its zero eigenvalues."""
+    return (
+        f"The graph has {components:,} components, each with the eigenvalue 0, so W is at least "
+        f"{components:,} and these vectors only tell the components apart: take "
+        "graph.largest_component(), raise the bandwidth, or use modularity."
+    )
 
 
 def past_positive(positive: int) -> str:
@@ -30,8 +43,12 @@ def past_positive(positive: int) -> str:
 
 def advise(basis: Basis, bandwidth: int, weights: Floats, concentrations: Floats) -> str | None:
     """What the result means and what to do, if the band is too wide or too narrow."""
-    if basis.operator == "modularity" and bandwidth > (positive := positive_count(basis)):
-        return past_positive(positive)
+    size = len(concentrations)
+    if basis.operator == "modularity":
+        if size > (positive := positive_count(basis)):
+            return past_positive(positive) if basis.exact else PAST_POSITIVE_FOCUSED
+    elif (components := basis.graph.n_components) > 1 and bandwidth <= components:
+        return only_components(components)
     heaviest = weights.max()
     if heaviest == 0 or concentrations.max() > CONCENTRATED:
         return None

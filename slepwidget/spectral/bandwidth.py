@@ -5,7 +5,7 @@ import numpy as np
 from slepwidget.arrays import Floats, batches
 from slepwidget.checks import whole_number
 from slepwidget.errors import InputError
-from slepwidget.spectral.basis import Basis
+from slepwidget.spectral.basis import Basis, GrowingBasis, entries_at
 from slepwidget.spectral.sizes import default_size
 
 _SMALLEST_AUTOMATIC = 3
@@ -33,7 +33,7 @@ def positive_count(basis: Basis) -> int:
     return int(np.count_nonzero(basis.values > _ZERO_EIGENVALUE * basis.graph.degrees.max()))
 
 
-def auto_limit(basis: Basis) -> int:
+def auto_limit(basis: GrowingBasis) -> int:
     """The largest bandwidth that the automatic choice may pick, before ties round it up.
 
     It is the default size of a basis or, for modularity, the last positive eigenvalue. This does
@@ -49,28 +49,49 @@ def auto_limit(basis: Basis) -> int:
     return limit
 
 
-def pick_bandwidth(basis: Basis, weights: Floats) -> int:
+def pick_bandwidth(basis: GrowingBasis, weights: Floats) -> int:
     """The smallest W ≥ 3 at which trace C reaches min(5, ΣS/4), rounded up to the end of its tie.
 
     With nothing selected it is min(50, N/4). Neither passes `auto_limit`. A basis too small to
     tell is grown, so the answer is the same for every size; one from arrays stops at its end.
     """
-    wanted = _reaching_target(basis, weights)
+    wanted = _within(basis, weights, auto_limit(basis))
     if wanted > basis.size:
         basis = basis.at_default_size()
-        wanted = _reaching_target(basis, weights)
-    return int(basis.round_up(min(wanted, basis.size)))
+        wanted = _within(basis, weights, auto_limit(basis))
+    return basis.round_up(min(wanted, basis.size))
 
 
-def _reaching_target(basis: Basis, weights: Floats) -> int:
-    limit = auto_limit(basis)
-    rows = np.flatnonzero(weights > 0)
-    if not len(rows):
-        return min(max(min(_WITHOUT_SELECTION, len(weights) // 4), _SMALLEST_AUTOMATIC), limit)
-    vectors = basis.vectors[:, :limit]
-    diagonal = np.zeros(vectors.shape[1])
-    for some in batches(len(rows), _ROWS_AT_ONCE):
-        diagonal += weights[rows[some]] @ np.square(vectors[rows[some]], dtype=np.float64)
-    target = min(_TARGET_TRACE, weights.sum() / 4) * (1 - _TRACE_SLACK)
-    reached = np.flatnonzero(np.cumsum(diagonal) >= target)
-    return min(max(int(reached[0]) + 1, _SMALLEST_AUTOMATIC), limit) if len(reached) else limit
+def pick_bandwidth_past_default(basis: Basis, weights: Floats) -> int:
+    """The same choice within all of an exact basis, which may be larger than the default size."""
+    return basis.round_up(_within(basis, weights, useful_size(basis)))
+
+
+def useful_size(basis: Basis) -> int:
+    """The vectors that an automatic bandwidth may use: for modularity, the positive ones."""
+    size = positive_count(basis) if basis.operator == "modularity" else basis.size
+    return min(max(size, _SMALLEST_AUTOMATIC), basis.size)
+
+
+def target_trace(weights: Floats) -> float:
+    """The trace of C at which the automatic bandwidth stops."""
+    return min(_TARGET_TRACE, float(weights.sum()) / 4) * (1 - _TRACE_SLACK)
+
+
+def columns_reaching_target(basis: Basis, weights: Floats, limit: int) -> int | None:
+    """The fewest columns, if any up to `limit`, at which trace C reaches its target."""
+    nodes = np.flatnonzero(weights > 0)
+    diagonal = np.zeros(min(limit, basis.size))
+    for some in batches(len(nodes), _ROWS_AT_ONCE):
+        entries = entries_at(basis, nodes[some], limit)
+        diagonal += weights[nodes[some]] @ np.square(entries, dtype=np.float64)
+    reached = np.flatnonzero(np.cumsum(diagonal) >= target_trace(weights))
+    return int(reached[0]) + 1 if len(reached) else None
+
+
+def _within(basis: Basis, weights: Floats, limit: int) -> int:
+    if weights.any():
+        wanted = columns_reaching_target(basis, weights, limit) or limit
+    else:
+        wanted = min(_WITHOUT_SELECTION, len(weights) // 4)
+    return min(max(wanted, _SMALLEST_AUTOMATIC), limit)

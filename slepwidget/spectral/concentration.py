@@ -9,7 +9,7 @@ import pandas as pd
 from slepwidget.arrays import Floats, batches
 from slepwidget.progress import progress
 from slepwidget.spectral.bandwidth import checked_bandwidth
-from slepwidget.spectral.basis import Basis
+from slepwidget.spectral.basis import Basis, cut_for
 
 _ROWS_AT_ONCE = 2048
 # With fewer entries of U, building C anew is quick, and its rounding does not depend on the cache.
@@ -29,20 +29,20 @@ _latest: WeakKeyDictionary[Basis, dict[str, _CachedGram]] = WeakKeyDictionary()
 
 
 def concentration_matrix(
-    basis: Basis, weights: Floats, bandwidth: int, slot: str = "selection"
+    basis: Basis, weights: Floats, size: int, slot: str = "selection"
 ) -> Floats:
-    """C for the first `bandwidth` vectors of a basis that holds that many.
+    """C for the first `size` vectors of a basis that holds that many.
 
     On a large graph, C for the whole basis is cached for the latest selection. Another bandwidth
     takes its leading block, and another selection updates it by the rows that changed. Each
     `slot` has its own latest selection.
     """
-    side, is_complement = _smaller_side(weights)
-    if np.count_nonzero(side) * bandwidth < _FEWEST_ENTRIES_TO_CACHE:
-        gram = _gram(basis.vectors[:, :bandwidth], side)
+    side, is_complement = _smaller_side(weights[basis.rows])
+    if np.count_nonzero(side) * size < _FEWEST_ENTRIES_TO_CACHE:
+        gram = _gram(basis.row_vectors[:, :size], side)
     else:
-        gram = _cached_gram(basis, side, is_complement, slot)[:bandwidth, :bandwidth]
-    return np.eye(bandwidth) - gram if is_complement else gram.copy()
+        gram = _cached_gram(basis, side, is_complement, slot)[:size, :size]
+    return np.eye(size) - gram if is_complement else gram.copy()
 
 
 def concentrations(vectors: Floats, weights: Floats) -> Floats:
@@ -57,6 +57,7 @@ def concentration_map(basis: Basis, weights: Floats, up_to: int | None = None) -
 
     This is Figs. 4 A and 6 of the paper. A cell with k > W is NaN. A bandwidth inside a tie
     repeats the column at the tie's end. `up_to` rounds up likewise, and defaults to the basis.
+    A focused basis gives a column for each of its cuts only.
 
     >>> import slepwidget as sw
     >>> basis = sw.eigenbasis(sw.datasets.depression())
@@ -64,22 +65,21 @@ def concentration_map(basis: Basis, weights: Floats, up_to: int | None = None) -
     >>> concentration_map(basis, group, up_to=10).shape
     (10, 10)
     """
-    last = basis.size if up_to is None else checked_bandwidth(up_to, len(weights))
-    basis = basis.covering(last)
-    last = basis.round_up(last)
-    matrix = concentration_matrix(basis, weights, last)
-    table = np.full((last, last), np.nan)
-    start = 0
+    if up_to is not None:
+        basis = basis.covering(checked_bandwidth(up_to, len(weights)))
+    size, last = cut_for(basis, up_to or int(basis.bandwidths[-1]))
+    matrix = concentration_matrix(basis, weights, size)
+    ends = basis.tie_ends[basis.tie_ends <= size]
+    table = np.full((size, len(ends)), np.nan)
     with progress("Concentration map") as report:
-        for end in basis.tie_ends[basis.tie_ends <= last]:
-            table[:end, start:end] = _eigenvalues(matrix[:end, :end])[:, None]
-            start = end
-            report((end / last) ** 4)
-    return pd.DataFrame(
-        table,
-        index=pd.RangeIndex(1, last + 1, name="k"),
-        columns=pd.RangeIndex(1, last + 1, name="bandwidth"),
-    )
+        for column, end in enumerate(ends):
+            table[:end, column] = _eigenvalues(matrix[:end, :end])
+            report((end / size) ** 4)
+    columns = pd.Index(basis.bandwidths[: len(ends)], name="bandwidth")
+    frame = pd.DataFrame(table, index=pd.RangeIndex(1, size + 1, name="k"), columns=columns)
+    if basis.exact:
+        return frame.reindex(columns=pd.RangeIndex(1, last + 1, name="bandwidth"), method="bfill")
+    return frame
 
 
 def _eigenvalues(matrix: Floats) -> Floats:
@@ -114,9 +114,11 @@ def _cached_gram(basis: Basis, weights: Floats, is_complement: bool, slot: str) 
             return cached.gram
         if changed < np.count_nonzero(weights) and cached.updates < _UPDATES_BEFORE_REBUILD:
             change = weights - cached.weights
-            gram = cached.gram + (_gram(basis.vectors, change) - _gram(basis.vectors, -change))
+            gram = cached.gram + (
+                _gram(basis.row_vectors, change) - _gram(basis.row_vectors, -change)
+            )
             slots[slot] = _CachedGram(weights.copy(), is_complement, gram, cached.updates + 1)
             return gram
-    gram = _gram(basis.vectors, weights)
+    gram = _gram(basis.row_vectors, weights)
     slots[slot] = _CachedGram(weights.copy(), is_complement, gram, 0)
     return gram

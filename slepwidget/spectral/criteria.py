@@ -28,7 +28,7 @@ _FEWEST_MODES = 2
 
 
 class Solution(NamedTuple):
-    """`mixing` is W × W. Its column k combines the eigenvectors into ±sₖ."""
+    """`mixing` is square. Its column k combines the band's vectors into ±sₖ."""
 
     mixing: Floats
     values: Floats
@@ -36,15 +36,11 @@ class Solution(NamedTuple):
 
 
 class Band:
-    """The first W eigenpairs of a basis."""
+    """The first `size` columns of a basis, on the rows where they are not zero."""
 
-    def __init__(self, basis: Basis, bandwidth: int) -> None:
-        ends = basis.tie_ends[basis.tie_ends <= bandwidth]
-        lengths = np.diff(ends, prepend=0)
-        self.size = bandwidth
-        self.vectors = basis.vectors[:, :bandwidth]
-        # The members of a tie share one value, so rounding cannot order them.
-        self.values = np.repeat(basis.values[ends - lengths], lengths)
+    def __init__(self, basis: Basis, size: int) -> None:
+        self.size = size
+        self.vectors, self.values = basis.row_vectors[:, :size], basis.values[:size]
         self._ascending = -self.values if basis.operator == "modularity" else self.values
 
     def by_operator(self, span: Floats) -> Floats:

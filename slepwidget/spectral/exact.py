@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from typing import ClassVar
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -12,7 +13,13 @@ from slepwidget.checks import whole_number
 from slepwidget.errors import InputError
 from slepwidget.graph import Graph, GraphLike, Selection, as_graph
 from slepwidget.graph.selection import selection_weights
-from slepwidget.spectral.bandwidth import checked_bandwidth
+from slepwidget.spectral.bandwidth import (
+    checked_bandwidth,
+    columns_reaching_target,
+    pick_bandwidth,
+    useful_size,
+)
+from slepwidget.spectral.basis import cut_for
 from slepwidget.spectral.criteria import DEFAULT_CRITERION, Criterion
 from slepwidget.spectral.from_arrays import checked_spectrum, restored_spectrum
 from slepwidget.spectral.operators import Operator, check_operator
@@ -36,6 +43,8 @@ class Eigenbasis:
     >>> basis.vectors.shape, basis.covering(6).size >= 6
     ((32, 4), True)
     """
+
+    exact: ClassVar[bool] = True
 
     graph: Graph
     operator: Operator
@@ -91,17 +100,43 @@ class Eigenbasis:
         return self._spectrum.tie_ends
 
     @property
+    def bandwidths(self) -> Ints:
+        """The W of each cut, which here is its number of columns."""
+        return self.tie_ends
+
+    @property
+    def rows(self) -> slice:
+        """Every node. A focused basis keeps only some."""
+        return slice(None)
+
+    @property
+    def row_vectors(self) -> Floats:
+        return self.vectors
+
+    @property
     def size(self) -> int:
         return self._spectrum.size
 
     def round_up(self, bandwidth: int) -> int:
         """The end of the tie that `bandwidth` falls in."""
-        if not 1 <= bandwidth <= self.size:
-            raise InputError(
-                f"This basis holds the bandwidths from 1 to {self.size:,}, not {bandwidth}. "
-                "Its covering(bandwidth) gives a larger one."
-            )
-        return int(self.tie_ends[np.searchsorted(self.tie_ends, bandwidth)])
+        return cut_for(self, bandwidth)[1]
+
+    def left_out(self, bandwidth: int) -> Floats:
+        """Zeros, since eigenvectors hold all of each node's energy in their band."""
+        return np.zeros(len(self.graph))
+
+    def automatic_bandwidth(self, weights: Floats) -> int:
+        return pick_bandwidth(self, weights)
+
+    def resolves(self, selection: Selection) -> bool:
+        """Whether this basis holds the bandwidth that `selection` needs, so none need be focused.
+
+        It does if trace C reaches its target, or if no further eigenvector would be used. The test
+        reads only the selected rows, and solves nothing.
+        """
+        weights, size = selection_weights(self.graph, selection), useful_size(self)
+        is_all = size < self.size or size == len(self.graph)
+        return is_all or columns_reaching_target(self, weights, size) is not None
 
     def covering(self, bandwidth: int) -> Eigenbasis:
         """This basis if it holds `bandwidth` vectors, or else a larger one."""
@@ -143,6 +178,10 @@ class Eigenbasis:
         bandwidth, one is picked to suit the selection. The basis grows if it must.
         """
         return solve_weighted(self, selection_weights(self.graph, selection), bandwidth, criterion)
+
+    def describe(self, weights: Floats, bandwidth: int) -> str:
+        """The line of a summary that says what kind of basis this is."""
+        return "exact eigenvectors"
 
     def __repr__(self) -> str:
         vectors = count(self.size, "vector")

@@ -6,8 +6,10 @@ import pandas as pd
 
 from slepwidget.errors import InputError
 from slepwidget.graph import Graph
+from slepwidget.graph.selection import selection_weights
 from slepwidget.spectral.criteria import Criterion
 from slepwidget.spectral.exact import Eigenbasis
+from slepwidget.spectral.focused import focused_basis
 from slepwidget.spectral.operators import Operator, require_edges
 from slepwidget.spectral.slepians import Slepians
 from slepwidget.spectral.solve import solve
@@ -23,16 +25,21 @@ class Recipe(NamedTuple):
     bandwidth: int
     operator: Operator
     criterion: Criterion
+    exact: bool
 
     @classmethod
     def of(cls, slepians: Slepians) -> Self:
         basis = slepians.basis
         weights = pd.Series(slepians.weights, basis.graph.labels)
-        return cls(weights, slepians.bandwidth, basis.operator, slepians.criterion)
+        return cls(weights, slepians.bandwidth, basis.operator, slepians.criterion, slepians.exact)
 
     def solve(self, graph: Graph) -> Slepians:
         """Without the caches, where hundreds of resamples would push out the user's own bases."""
         require_edges(graph)
+        if not self.exact:
+            weights = selection_weights(graph, self.weights)
+            focused = focused_basis(graph, self.operator, weights, self.bandwidth)
+            return focused.slepians(self.weights, self.bandwidth, self.criterion)
         request = Request(self.bandwidth, self.bandwidth + _LONGEST_TIE)
         spectrum = solve(graph, self.operator, request)
         if spectrum.size < self.bandwidth:

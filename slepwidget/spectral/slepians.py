@@ -14,8 +14,8 @@ from slepwidget.graph.card import Summary
 from slepwidget.graph.frozen import frozen_array
 from slepwidget.memory import require_memory
 from slepwidget.spectral.advice import advise
-from slepwidget.spectral.bandwidth import checked_bandwidth, pick_bandwidth
-from slepwidget.spectral.basis import Basis
+from slepwidget.spectral.bandwidth import checked_bandwidth
+from slepwidget.spectral.basis import Basis, cut_for, on_all_nodes
 from slepwidget.spectral.concentration import concentration_matrix
 from slepwidget.spectral.conventions import signs
 from slepwidget.spectral.criteria import (
@@ -33,19 +33,19 @@ _BYTES_WORTH_CHECKING = 1e8
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Slepians:
-    """The Slepian vectors of one selection at one bandwidth. `Eigenbasis.slepians` makes them.
+    """The Slepian vectors of one selection at one bandwidth. `sw.slepians` makes them.
 
     With the first W eigenvectors U and the selection's weights S, they are s = U v for
     UᵀSU v = μ v (Van De Ville, "Steering Macro-Scale Network Community Structure by
     Micro-Scale Features").
 
     Attributes:
-        basis: The eigenbasis, grown if the bandwidth asked for more.
+        basis: The exact or focused basis, grown if the bandwidth asked for more.
         weights: Each node's weight in the selection.
         criterion: The name of the criterion.
         values: The criterion's own eigenvalues.
         concentrations: Each vector's energy in the selection, sᵀSs.
-        mixing: W × W. Column k combines the eigenvectors into vector k, up to its sign.
+        mixing: size × size. Column k combines the basis's vectors into vector k, up to its sign.
 
     >>> import slepwidget as sw
     >>> slepians = sw.eigenbasis(sw.datasets.depression()).slepians(range(1, 9), bandwidth=4)
@@ -70,8 +70,18 @@ class Slepians:
 
     @property
     def bandwidth(self) -> int:
-        """W, after rounding up to the end of a tie."""
+        """W, after rounding up to the end of a tie. It is an estimate unless `exact`."""
+        return int(self.basis.bandwidths[np.searchsorted(self.basis.tie_ends, self.size)])
+
+    @property
+    def size(self) -> int:
+        """The number of vectors. It is W if `exact`, and otherwise far fewer."""
         return len(self.values)
+
+    @property
+    def exact(self) -> bool:
+        """Whether the band is made of eigenvectors, and does not come from a focused basis."""
+        return self.basis.exact
 
     @property
     def shannon_number(self) -> float:
@@ -90,17 +100,17 @@ class Slepians:
 
     @cached_property
     def vectors(self) -> Floats:
-        """N × W, orthonormal. Computed on first use; `take` computes only some."""
-        return self.take(range(self.bandwidth))
+        """N × size, orthonormal. Computed on first use; `take` computes only some."""
+        return self.take(range(self.size))
 
     def take(self, columns: Sequence[int]) -> Floats:
         """`vectors[:, columns]`, without computing the other columns."""
         needed = 8 * len(self.weights) * len(columns)
         if needed > _BYTES_WORTH_CHECKING:
             require_memory(needed, "The Slepian vectors", "Ask for a few: to_frame(first=3).")
-        vectors = self.basis.vectors[:, : self.bandwidth] @ self.mixing[:, columns]
+        vectors = self.basis.row_vectors[:, : self.size] @ self.mixing[:, columns]
         vectors *= signs(vectors)
-        return frozen_array(vectors)
+        return frozen_array(on_all_nodes(self.basis, vectors))
 
     def to_frame(
         self, first: int | None = None, columns: str | Iterable[Hashable] = ()
@@ -112,11 +122,11 @@ class Slepians:
         >>> list(slepians.to_frame(first=2))
         ['s1', 's2']
         """
-        count = self.bandwidth
+        count = self.size
         if first is not None:
             count = min(whole_number(first, "first", least=0), count)
         names = [f"s{k + 1}" for k in range(count)]
-        vectors = self.vectors if count == self.bandwidth else self.take(range(count))
+        vectors = self.vectors if count == self.size else self.take(range(count))
         table = pd.DataFrame(vectors, columns=names, copy=True)
         return beside_node_columns(self.basis.graph.nodes, columns, table)
 
@@ -131,8 +141,9 @@ class Slepians:
             f"Operator: {OPERATOR_TITLES[self.basis.operator]}",
             f"Criterion: {CRITERIA[self.criterion].title}",
             f"Selection: {selection if selected else 'none, so these are the plain eigenvectors'}",
-            f"Bandwidth: W = {self.bandwidth}",
-            f"Shannon number: K = {self.shannon_number:.4g}",
+            f"Basis: {self.basis.describe(self.weights, self.bandwidth)}",
+            f"Bandwidth: W {self._equals} {self.bandwidth}",
+            f"Shannon number: K {self._equals} {self.shannon_number:.4g}",
             f"Concentrated (μ > ½): {self.n_concentrated}",
             "Concentrations μ: " + ", ".join(f"{mu:.4f}" for mu in self.concentrations),
         ]
@@ -142,13 +153,17 @@ class Slepians:
         lines += [f"Note: {note}" for note in graph.notes]
         return Summary("\n".join([*lines, advice] if (advice := self.advice) else lines))
 
+    @property
+    def _equals(self) -> str:
+        return "=" if self.exact else "≈"
+
     def __repr__(self) -> str:
         criterion = "" if self.criterion == DEFAULT_CRITERION else f", {self.criterion}"
         return (
             f"<Slepians ({self.basis.operator}{criterion}): "
             f"{np.count_nonzero(self.weights):,} of {len(self.weights):,} nodes, "
-            f"W = {self.bandwidth}, {self.n_concentrated} concentrated, "
-            f"K = {self.shannon_number:.1f}, μ₁ = {self.concentrations[0]:.3f}>"
+            f"W {self._equals} {self.bandwidth}, {self.n_concentrated} concentrated, "
+            f"K {self._equals} {self.shannon_number:.1f}, μ₁ = {self.concentrations[0]:.3f}>"
         )
 
 
@@ -162,10 +177,10 @@ def solve_weighted(
     check_criterion(criterion, basis.operator)
     weights = weights.copy() if weights.flags.writeable else weights
     if bandwidth is None:
-        bandwidth = pick_bandwidth(basis, weights)
+        bandwidth = basis.automatic_bandwidth(weights)
     bandwidth = checked_bandwidth(bandwidth, len(weights))
     basis = basis.covering(bandwidth)
-    band = Band(basis, int(basis.round_up(bandwidth)))
+    band = Band(basis, cut_for(basis, bandwidth)[0])
     solution = CRITERIA[criterion].solve(band, concentration_matrix(basis, weights, band.size))
     return Slepians(
         basis, weights, criterion, solution.values, solution.concentrations, solution.mixing

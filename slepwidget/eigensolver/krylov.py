@@ -1,0 +1,89 @@
+"""The Ritz pairs of a block Krylov space that is grown from given vectors.
+
+They need not converge to eigenpairs. They approximate the part of each eigenspace that the given
+vectors touch.
+"""
+
+import math
+from collections.abc import Callable
+
+import numpy as np
+
+from slepwidget.arrays import Floats, Ints
+from slepwidget.eigensolver.filters import ChebyshevFilter
+from slepwidget.eigensolver.lanczos import project_out
+from slepwidget.eigensolver.workers import Workers
+
+# A direction is dropped if less than this share of it is new.
+_DEPENDENT = 1e-6
+
+
+class BlockKrylov:
+    """Block Lanczos on a filter, with full reorthogonalisation, from the rows of `start`.
+
+    A block shrinks when its vectors become dependent, as they do in small or symmetric matrices.
+    `values` are the ascending Ritz values below `end`, as eigenvalues of the filter's matrix.
+    """
+
+    values: Floats
+
+    def __init__(self, filter_: ChebyshevFilter, start: Floats, workers: Workers) -> None:
+        self.end = math.inf if filter_.degree == 1 else filter_.cutoff
+        self._filter, self._workers, self.degree = filter_, workers, filter_.degree
+        self._block = _orthonormal(start, _DEPENDENT * np.linalg.norm(start, axis=1).max())
+        self._basis, self._projected = np.empty((0, start.shape[1])), np.empty((0, 0))
+        self.steps = self._last_block_start = 0
+
+    @property
+    def is_invariant(self) -> bool:
+        """Whether the space has stopped growing, so that the Ritz pairs are exact."""
+        return not len(self._block)
+
+    def grow_to(self, steps: int, report: Callable[[float], None]) -> None:
+        """Go on until `steps` steps are taken in all."""
+        size, block, previous = len(self._basis), self._block, self._last_block_start
+        added = (steps - self.steps) * len(block)
+        basis = np.empty((size + added, block.shape[1]))
+        basis[:size] = self._basis
+        self._basis, projected = basis, np.pad(self._projected, (0, added))
+        for step in range(self.steps, steps):
+            if not len(block):
+                break
+            end, halves = size + len(block), min(len(block), 2)
+            basis[size:end] = block
+            image = np.vstack(self._workers.map(self._filtered, np.array_split(block, halves)))
+            coupling = projected[size:end, previous:end] = image @ basis[previous:end].T
+            image = image - coupling @ basis[previous:end]
+            block = _orthonormal(image, _DEPENDENT * max(1.0, np.abs(coupling).max()))
+            project_out(basis[:end], block, self._workers)
+            block = _orthonormal(block, 0.1)
+            previous, size = size, end
+            report(step / steps)
+        self._basis, self._projected = basis[:size], projected[:size, :size]
+        self.steps, self._block, self._last_block_start = steps, block, previous
+
+        gains, ritz = np.linalg.eigh(self._projected, UPLO="L")
+        kept = np.flatnonzero((gains > 1) | (self._filter.degree == 1))[::-1]
+        self.values, self._ritz = self._filter.inverse(gains[kept]), ritz[:, kept]
+
+    def _filtered(self, rows: Floats) -> Floats:
+        return self._filter(np.ascontiguousarray(rows.T)).T
+
+    def vectors(self, mixing: Floats) -> Floats:
+        """Combinations of the first Ritz vectors, as rows. Each column of `mixing` gives one."""
+        return (self._ritz[:, : len(mixing)] @ mixing).T @ self._basis
+
+    def entries(self, indices: Ints, count: int) -> Floats:
+        """The entries at `indices` of the first `count` Ritz vectors, with a column for each."""
+        return self._basis[:, indices].T @ self._ritz[:, :count]
+
+
+def _orthonormal(rows: Floats, least: float) -> Floats:
+    """Orthonormal rows that span the directions of `rows` with a singular value above `least`."""
+    squares, directions = np.linalg.eigh(rows @ rows.T)
+    kept = squares > least**2
+    rows = (directions[:, kept] / np.sqrt(squares[kept])).T @ rows
+    if kept.any() and squares[kept][0] < 1e-2 * squares[-1]:
+        # Squaring the singular values lost digits, which a second pass restores.
+        return _orthonormal(rows, 0.1)
+    return rows

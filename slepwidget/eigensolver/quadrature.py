@@ -1,0 +1,92 @@
+"""Lanczos quadrature: how one vector's energy is spread over a matrix's eigenvalues."""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy.linalg import eigh_tridiagonal
+
+from slepwidget.arrays import Floats
+from slepwidget.eigensolver.matrix import SymmetricMatrix
+
+# A Ritz value with a smaller residual is an eigenvalue.
+CONVERGED = 1e-11
+
+
+class GaussRule(NamedTuple):
+    """Ascending Ritz values, the share of the energy that each stands for, and their residuals."""
+
+    values: Floats
+    weights: Floats
+    residuals: Floats
+
+    def merged(self, tolerance: float | Floats) -> "GaussRule":
+        """The rule with one value for each group whose gaps are within `tolerance`.
+
+        Without reorthogonalisation a converged Ritz value gets copies, which share its weight.
+        """
+        firsts = np.flatnonzero(np.append(True, np.diff(self.values) > tolerance))
+        weights = np.add.reduceat(self.weights, firsts)
+        # The copy with the smallest residual is the most accurate.
+        groups = np.searchsorted(firsts, np.arange(len(self.values)), side="right")
+        best = np.lexsort((self.residuals, groups))[firsts]
+        return GaussRule(self.values[best], weights, self.residuals[best])
+
+
+class LanczosQuadrature:
+    """Lanczos from the unit vector `start`, which keeps only the tridiagonal matrix.
+
+    Steps are taken when they are first needed. An answer for a number of steps is the same
+    however many more were taken before.
+    """
+
+    def __init__(self, matrix: SymmetricMatrix, start: Floats) -> None:
+        self._matrix = matrix
+        # One tuple, so that an interrupt cannot leave half of a step behind.
+        self._state: tuple[Floats, Floats, list[float], list[float]]
+        self._state = np.zeros(len(start)), start, [], []
+
+    def gauss_rule(self, steps: int) -> GaussRule:
+        """The rule has fewer than `steps` values if it became exact earlier."""
+        alphas, betas = self._coefficients(steps)
+        values, vectors = eigh_tridiagonal(alphas, betas[:-1])
+        return GaussRule(values, vectors[0] ** 2, betas[-1] * np.abs(vectors[-1]))
+
+    def energy_above(self, level: float, steps: int) -> tuple[float, float]:
+        """Lower and upper bounds on the share of the energy at eigenvalues above `level`.
+
+        They are the Chebyshev–Markov–Stieltjes bounds of the Gauss–Radau rule at `level`.
+        """
+        alphas, betas = self._coefficients(steps)
+        values, vectors = eigh_tridiagonal(alphas, betas[:-1])
+        if betas[-1] <= CONVERGED or level in values:
+            energies = vectors[0] ** 2
+            return float(energies[values > level].sum()), float(energies[values >= level].sum())
+        # This last diagonal entry makes `level` one of the rule's values.
+        last = level + betas[-1] ** 2 * np.sum(vectors[-1] ** 2 / (values - level))
+        values, vectors = eigh_tridiagonal(np.append(alphas, last), betas)
+        energies = vectors[0, np.argmin(np.abs(values - level)) :] ** 2
+        return float(energies[1:].sum()), float(energies.sum())
+
+    def _coefficients(self, steps: int) -> tuple[Floats, Floats]:
+        previous, current, alphas, betas = self._state
+        while len(alphas) < steps and (not betas or betas[-1] > CONVERGED):
+            following = self._matrix @ current
+            following -= (betas[-1] if betas else 0.0) * previous
+            alpha = float(following @ current)
+            following -= alpha * current
+            beta = float(np.linalg.norm(following))
+            self._state = current, following / (beta or 1.0), [*alphas, alpha], [*betas, beta]
+            previous, current, alphas, betas = self._state
+        return np.array(alphas[:steps]), np.array(betas[:steps])
+
+
+def random_quadrature(matrix: SymmetricMatrix, seed: int) -> LanczosQuadrature:
+    """From random signs. Its weights times the matrix's order estimate numbers of eigenvalues."""
+    signs = np.random.default_rng(seed).choice([-1.0, 1.0], len(matrix))
+    return LanczosQuadrature(matrix, signs / np.sqrt(len(matrix)))
+
+
+def upper_bound(rule: GaussRule) -> float:
+    """A level a little above the largest eigenvalue, if the rule came from a random vector."""
+    values = rule.values
+    return float(values[-1] + rule.residuals[-1] + 0.005 * (values[-1] - values[0]))

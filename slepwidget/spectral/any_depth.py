@@ -1,0 +1,122 @@
+"""Slepians at any bandwidth: from an exact basis where that is as cheap, or else a focused one.
+
+The choice depends on the graph and the arguments alone, and never on what is cached.
+"""
+
+from collections.abc import Callable
+from contextlib import suppress
+
+import numpy as np
+
+from slepwidget.arrays import Floats
+from slepwidget.graph import Graph, GraphLike, Selection, as_graph
+from slepwidget.graph.selection import selection_weights
+from slepwidget.spectral.bandwidth import (
+    checked_bandwidth,
+    pick_bandwidth_past_default,
+    target_trace,
+)
+from slepwidget.spectral.concentration import concentrations
+from slepwidget.spectral.criteria import DEFAULT_CRITERION, Criterion, check_criterion
+from slepwidget.spectral.exact import Eigenbasis, eigenbasis
+from slepwidget.spectral.focus.solver import TooManyEntries
+from slepwidget.spectral.focused import FocusedBasis, focus_solver
+from slepwidget.spectral.operators import Operator, check_operator
+from slepwidget.spectral.sizes import default_size
+from slepwidget.spectral.slepians import Slepians, solve_weighted
+
+# Up to this many nodes, solving for every eigenvector takes about as long as focusing.
+_ALWAYS_EXACT = 1500
+# The exact solver holds about this many vectors for each one that it returns.
+_EXACT_VECTORS_HELD = 3
+# An exact basis with up to this many entries takes seconds, and a few minutes at the most.
+_AFFORDABLE_ENTRIES = 50_000_000
+
+
+def slepians(
+    graph: GraphLike,
+    selection: Selection,
+    bandwidth: int | None = None,
+    operator: Operator = "modularity",
+    criterion: Criterion = DEFAULT_CRITERION,
+) -> Slepians:
+    """The Slepian vectors of `selection`, however small it is and however large the graph.
+
+    With no bandwidth, it takes the one at which about five vectors can be concentrated. That is
+    in the thousands for a small selection in a large graph, which is too many eigenvectors to
+    solve. The result then comes from a focused basis: `exact` is False, and the bandwidth is an
+    estimate. The vectors are still orthonormal, and each μ is their true energy in the selection.
+
+    >>> import slepwidget as sw
+    >>> graph = sw.datasets.swiss_roll(3000)
+    >>> sw.slepians(graph, graph.nodes["patch"], operator="normalized").exact
+    True
+    >>> near = graph.adjacency[[0]].toarray()[0] > 0.1
+    >>> sw.slepians(graph, near, 600, "normalized").exact
+    False
+    """
+    graph, operator = as_graph(graph), check_operator(operator)
+    criterion = check_criterion(criterion, operator)
+    weights = selection_weights(graph, selection)
+    basis, bandwidth = choose_basis(graph, operator, weights, bandwidth)
+    return solve_weighted(basis, weights, bandwidth, criterion)
+
+
+def choose_basis(
+    graph: Graph, operator: Operator, weights: Floats, bandwidth: int | None = None
+) -> tuple[Eigenbasis | FocusedBasis, int]:
+    """The cheapest basis for checked weights, and the bandwidth, which is picked if it is None."""
+    nodes, default = len(graph), default_size(len(graph))
+    can_focus = nodes > _ALWAYS_EXACT and weights.min() < weights.max()
+    if bandwidth is not None:
+        bandwidth = checked_bandwidth(bandwidth, nodes)
+        if bandwidth <= default or not can_focus:
+            return eigenbasis(graph, operator, bandwidth), bandwidth
+    elif not can_focus or target_trace(weights) <= default * weights.mean():
+        # On average, trace C grows by the mean weight with each eigenvector.
+        basis = eigenbasis(graph, operator)
+        if basis.resolves(weights) or weights.min() == weights.max():
+            return basis, basis.automatic_bandwidth(weights)
+        if not can_focus:
+            basis = eigenbasis(graph, operator, nodes)
+            return basis, pick_bandwidth_past_default(basis, weights)
+
+    with focus_solver(graph, operator, weights) as solver:
+        wanted = bandwidth or solver.automatic_bandwidth()
+        if wanted > default and not _needs_exact_tie(wanted, solver.rounded_up(wanted), nodes):
+            most_entries = nodes * min(_EXACT_VECTORS_HELD * wanted, nodes // 2)
+            with suppress(TooManyEntries):
+                focus = solver.solve(wanted, bandwidth is None, most_entries)
+                return FocusedBasis(graph, operator, weights, *focus), focus.checked_bandwidth
+    if wanted > default:
+        return eigenbasis(graph, operator, wanted), wanted
+    basis = eigenbasis(graph, operator)
+    return basis, basis.automatic_bandwidth(weights)
+
+
+def concentrations_like(result: Slepians) -> Callable[[Floats], Floats]:
+    """A function that gives the leading μ of any other weights, in the band of `result`.
+
+    A focused basis favours its own selection, so it cannot serve for others.
+    """
+    basis, bandwidth, size = result.basis, result.bandwidth, result.size
+    graph, operator = basis.graph, basis.operator
+    if not basis.exact and len(graph) * bandwidth <= _AFFORDABLE_ENTRIES:
+        basis = eigenbasis(graph, operator, bandwidth)
+
+    def leading(weights: Floats) -> Floats:
+        if basis.exact:
+            return concentrations(basis.vectors[:, : basis.round_up(bandwidth)], weights)[:size]
+        own, rounded = choose_basis(graph, operator, weights, bandwidth)
+        found = solve_weighted(own, weights, rounded).concentrations[:size]
+        return np.pad(found, (0, size - len(found)))
+
+    return leading
+
+
+def _needs_exact_tie(bandwidth: int, rounded_up: int, nodes: int) -> bool:
+    """Whether `bandwidth` seems to lie deep in a tie, and an exact basis can tell if it does.
+
+    The estimate of W cannot tell a tie from many eigenvalues that are nearly equal.
+    """
+    return rounded_up > 1.25 * bandwidth and nodes * rounded_up <= _AFFORDABLE_ENTRIES

@@ -1,0 +1,57 @@
+"""Each node's energy in the part of a band that a focused basis leaves out."""
+
+import math
+
+import numpy as np
+
+from slepwidget.arrays import Floats, Ints
+from slepwidget.eigensolver.matrix import SymmetricMatrix
+from slepwidget.eigensolver.workers import Workers
+from slepwidget.spectral.focus.cuts import BandEnd
+
+# With 32 random vectors, a node's estimate has a relative error of a quarter.
+_PROBE_BLOCKS = 4
+_PROBES_PER_BLOCK = 8
+_LEAST_DEGREE = 20
+_MOST_DEGREE = 2000
+
+
+def remaining_energies(
+    matrix: SymmetricMatrix, band: BandEnd, rows: Ints, vectors: Floats, workers: Workers
+) -> Floats:
+    """An estimate of the diagonal of P − UUᵀ, where P projects on the band.
+
+    U holds `vectors` at `rows`. P is approximated by a Chebyshev series with Jackson damping.
+    """
+    lowest, highest = band.counting.lowest, band.counting.highest
+    # The lowest Ritz value can be a little above the lowest eigenvalue.
+    lowest -= 0.001 * (highest - lowest)
+    middle, radius = (highest + lowest) / 2, (highest - lowest) / 2
+    levels = np.array([band.level_at(0.8), band.level, band.level_at(1.25)])
+    before, end, after = np.arccos(np.clip((middle - levels) / radius, -1, 1))
+    degree = int(np.clip(2 * math.pi / max(after - before, 1e-9), _LEAST_DEGREE, _MOST_DEGREE))
+    coefficients = _step_coefficients(end, degree)
+
+    def squares(seed: int) -> Floats:
+        shape = len(matrix), _PROBES_PER_BLOCK
+        previous = np.random.default_rng(seed).choice([-1.0, 1.0], shape)
+        current = (middle * previous - matrix @ previous) / radius
+        filtered = coefficients[0] * previous + coefficients[1] * current
+        for coefficient in coefficients[2:]:
+            workers.raise_if_cancelled()
+            following = (middle * current - matrix @ current) * (2 / radius) - previous
+            previous, current = current, following
+            filtered += coefficient * current
+        filtered[rows] -= vectors @ (vectors.T @ filtered[rows])
+        return np.square(filtered).mean(axis=1)
+
+    return np.mean(workers.map(squares, range(_PROBE_BLOCKS)), axis=0)
+
+
+def _step_coefficients(end: float, degree: int) -> Floats:
+    """Of the function of x = cos θ that is 1 for θ below `end`, and 0 above it."""
+    orders, angle = np.arange(degree + 1), math.pi / (degree + 2)
+    damping = (degree + 2 - orders) * np.cos(orders * angle)
+    damping += np.sin(orders * angle) / math.tan(angle)
+    series = np.append(end, 2 * np.sin(orders[1:] * end) / orders[1:]) / math.pi
+    return series * damping / (degree + 2)

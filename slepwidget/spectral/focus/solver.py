@@ -1,0 +1,239 @@
+"""Block Lanczos from the selection, with more steps or more nodes until it passes its checks."""
+
+import math
+from collections.abc import Callable
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from slepwidget.arrays import Floats, Ints
+from slepwidget.eigensolver.workers import Workers
+from slepwidget.errors import ConvergenceError
+from slepwidget.graph import Graph
+from slepwidget.spectral.bandwidth import target_trace
+from slepwidget.spectral.focus.cuts import BandEnd, counted_operator, cuts_around
+from slepwidget.spectral.focus.leakage import any_leaks
+from slepwidget.spectral.focus.neighbourhood import neighbourhoods
+from slepwidget.spectral.focus.space import Region, Space
+from slepwidget.spectral.focus.trace import trace_function
+from slepwidget.spectral.operators import Operator
+
+# A concentrated vector may have 3% of its energy past 1.25 W. The check is made a little earlier,
+# because W is an estimate.
+_MOST_LEAKAGE = 0.03
+_LEAKAGE_PAST = 1.18
+# The basis goes on to the first of these multiples of W at which the leakage is below 10%.
+_HEADROOMS = (2.0, 1.4)
+_MOST_LEAKAGE_IN_HEADROOM = 0.1
+# The starting block must hold this share of each concentrated vector's part in the selection.
+_LEAST_OVERLAP = 0.85
+_FIRST_STEPS = 10
+_MOST_ROUNDS = 40
+_MOST_RESTARTS = 3
+# An automatic bandwidth is lowered to this share, if that passes with the nodes in hand.
+_NARROWER = 0.85
+
+_Remedy = Literal["more steps", "more nodes", "wider band"]
+
+
+class Focus(NamedTuple):
+    """The arrays of a `FocusedBasis`."""
+
+    rows: Ints
+    values: Floats
+    row_vectors: Floats
+    tie_ends: Ints
+    bandwidths: Ints
+    checked_bandwidth: int
+
+
+class TooManyEntries(Exception):
+    """The Krylov space would be larger than the caller allows."""
+
+
+class FocusSolver:
+    """Solves the focused basis of one selection, which must not be empty.
+
+    Each Krylov space starts from the last one's leading Slepian vectors on the selection. That is
+    a subspace iteration, and it begins with random vectors.
+    """
+
+    def __init__(
+        self,
+        graph: Graph,
+        operator: Operator,
+        weights: Floats,
+        workers: Workers,
+        report: Callable[[float], None],
+    ) -> None:
+        self._matrix, self._scale, self._counter = counted_operator(graph, operator)
+        self._weights, self._workers, self._report = weights, workers, report
+        # Each component gives a Laplacian the eigenvalue 0, and a band holds all of those.
+        self._least_bandwidth = 1 if operator == "modularity" else graph.n_components
+        self._random, self._done = np.random.default_rng(0), 0.0
+        self._neighbourhoods = neighbourhoods(graph, weights)
+        self._leading = np.empty((0, 0))
+        self._widen()
+
+    def automatic_bandwidth(self) -> int:
+        """The estimated W at which trace C reaches its target."""
+        target = target_trace(self._weights)
+        band = self._band(math.ceil(target / self._weights.mean()))
+        band = self._band(self._reaching(target, self._region, band))
+        for _ in range(2):
+            space = self._new_space(band, self._block_size(target))
+            self._grow(space, band, _FIRST_STEPS)
+        rows = self._region.rows[self._region.selected]
+        whole = Region(np.arange(len(self._matrix)), self._matrix, rows, self._region.roots)
+        return self._band(self._reaching(target, whole, band)).bandwidth
+
+    def rounded_up(self, bandwidth: int) -> int:
+        """`bandwidth`, or the estimated end of the large tie that it lies in."""
+        return self._band(bandwidth).bandwidth
+
+    def solve(
+        self, bandwidth: int, is_automatic: bool = False, most_entries: float = math.inf
+    ) -> Focus:
+        """The basis for `bandwidth`, from a Krylov space of at most `most_entries` entries."""
+        band = self._band(bandwidth)
+        block = self._block_size(band.bandwidth * float(self._weights.mean()))
+        space, steps, restarts = None, _FIRST_STEPS, 0
+        for _ in range(_MOST_ROUNDS):
+            if len(self._region.rows) * block * steps > most_entries:
+                raise TooManyEntries
+            space = space or self._new_space(band, block)
+            self._grow(space, band, steps)
+            needed = self._needed_block(space, band)
+            if needed > 1.25 * block or (restarts < _MOST_RESTARTS and _is_unsettled(space, band)):
+                space, block, restarts = None, max(block, needed), restarts + 1
+                continue
+
+            remedy = self._remedy(space, band)
+            if remedy is None:
+                return self._result(space, band)
+            if is_automatic and not self._is_whole:
+                narrower = BandEnd.at(round(_NARROWER * band.bandwidth), band.counting)
+                if self._remedy(space, narrower) is None:
+                    return self._result(space, narrower)
+            if remedy == "more steps":
+                steps += steps // 2
+            elif remedy == "more nodes":
+                self._widen()
+                space, restarts = None, 0
+            else:
+                band, space = self._wider(space, band), None
+        raise ConvergenceError(
+            "The focused basis did not converge. Very uneven weights can cause this: "
+            "try graph.binary(), or another operator."
+        )
+
+    def _remedy(self, space: Space, band: BandEnd) -> _Remedy | None:
+        """What the space needs before its Slepian vectors are band-limited, if anything."""
+        krylov, slepians = space.krylov, space.slepians(band.level)
+        if not len(slepians.concentrations):
+            # The selection has next to no energy in the band.
+            if not self._is_whole:
+                return "more nodes"
+            is_certain = krylov.is_invariant or krylov.steps > 4 * _FIRST_STEPS
+            return "wider band" if is_certain else "more steps"
+        # The least concentrated vectors usually leak most, so they are checked first.
+        vectors = krylov.vectors(slepians.mixing[:, : slepians.n_checked])[::-1]
+        if self._leaks(space, vectors, band, _MOST_LEAKAGE, locally=True):
+            return "wider band" if krylov.is_invariant else "more steps"
+        if not self._is_whole and self._leaks(space, vectors, band, _MOST_LEAKAGE):
+            return "more nodes"
+        return None
+
+    def _leaks(
+        self, space: Space, vectors: Floats, band: BandEnd, allowed: float, locally: bool = False
+    ) -> bool:
+        """The check, on the whole graph or `locally` on the region alone, which is quicker."""
+        if _LEAKAGE_PAST * band.bandwidth >= len(self._matrix):
+            return False
+        matrix, rows = space.region.matrix, vectors
+        if not locally:
+            matrix, rows = self._matrix, np.zeros((len(vectors), len(self._matrix)))
+            rows[:, space.region.rows] = vectors
+        steps = 2 * space.krylov.steps * space.krylov.degree + 20
+        return any_leaks(matrix, rows, band.level_at(_LEAKAGE_PAST), allowed, steps, self._workers)
+
+    def _result(self, space: Space, band: BandEnd) -> Focus:
+        krylov = space.krylov
+        cuts = cuts_around(band, krylov.values, _HEADROOMS[0] * band.bandwidth)
+        for headroom in (*_HEADROOMS, 1):
+            cuts = cuts.up_to(headroom * band.bandwidth)
+            last = BandEnd(
+                int(cuts.bandwidths[-1]), krylov.values[cuts.ends[-1] - 1], band.counting
+            )
+            if last.bandwidth == band.bandwidth:
+                break
+            slepians = space.slepians(last.level)
+            weakest = krylov.vectors(slepians.mixing[:, [slepians.n_checked - 1]])
+            if not self._leaks(space, weakest, last, _MOST_LEAKAGE_IN_HEADROOM):
+                break
+        values = krylov.values[: cuts.ends[-1]] * self._scale + 0.0
+        vectors = np.ascontiguousarray(krylov.vectors(np.eye(len(values))).T)
+        return Focus(space.region.rows, values, vectors, *cuts, band.bandwidth)
+
+    @property
+    def _is_whole(self) -> bool:
+        return len(self._region.rows) == len(self._matrix)
+
+    def _widen(self) -> None:
+        self._region = Region.of(self._matrix, next(self._neighbourhoods), self._weights)
+        if len(self._leading) != len(self._region.selected):
+            self._leading = np.empty((len(self._region.selected), 0))
+
+    def _band(self, bandwidth: int) -> BandEnd:
+        bandwidth = min(max(bandwidth, self._least_bandwidth), len(self._matrix))
+        return BandEnd.at(bandwidth, self._counter.near(bandwidth, self._workers))
+
+    def _wider(self, space: Space, band: BandEnd) -> BandEnd:
+        """A band a little wider than this one, and wide enough for the first Ritz value."""
+        first = space.krylov.values.min(initial=space.krylov.end)
+        return self._band(math.ceil(1.05 * max(band.counting.count_below(first), band.bandwidth)))
+
+    def _reaching(self, trace: float, region: Region, near: BandEnd) -> int:
+        """The W at which trace C reaches `trace`. For modularity it keeps to positive values."""
+        counting, leading = near.counting, self._leading[:, : self._block_size(trace)]
+        traces = trace_function(region, leading, counting.steps, self._workers)
+        # A little more, so that an eigenvector which takes the trace past its target is inside.
+        count = 1.03 * counting.count_below(traces.level_of(trace))
+        if self._scale < 0:
+            count = min(count, counting.count_below(counting.outside_ties(-1e-10, direction=-1)))
+        return int(count)
+
+    def _block_size(self, trace: float) -> int:
+        """About `trace` vectors can be concentrated. The block is larger, if the selection is."""
+        wanted, selected = math.ceil(1.5 * trace) + 5, len(self._region.selected)
+        return selected if selected <= 1.25 * wanted else wanted
+
+    def _needed_block(self, space: Space, band: BandEnd) -> int:
+        slepians, (selected, block) = space.slepians(band.level), space.start.shape
+        mu = np.append(slepians.concentrations, np.zeros(block))
+        # Subspace iteration is slow if the block's last μ are near those that are wanted. That
+        # happens in a small scattered selection, which can be taken whole.
+        is_slow = mu[max(block - 3, 0)] > mu[slepians.n_checked - 1] / 2
+        return selected if is_slow and selected <= 4 * block else self._block_size(mu.sum())
+
+    def _new_space(self, band: BandEnd, block: int) -> Space:
+        """At least two starting vectors are random, to find what the leading ones miss."""
+        leading = self._leading[:, : max(block - 2, 0)]
+        random = self._random.standard_normal((len(leading), block - leading.shape[1]))
+        start = np.linalg.qr(np.hstack([leading, random]))[0]
+        return Space(self._region, start, band, self._workers)
+
+    def _grow(self, space: Space, band: BandEnd, steps: int) -> None:
+        # The number of rounds is unknown, so each takes a fifth of what is left of the bar.
+        done, share = self._done, (1 - self._done) / 5
+        space.grow_to(steps, lambda part: self._report(done + share * part))
+        self._done += share
+        # Those of a somewhat wider band, so that the next space also serves the cuts above.
+        self._leading = space.slepians(band.level_at(_LEAKAGE_PAST)).directions
+
+
+def _is_unsettled(space: Space, band: BandEnd) -> bool:
+    """Whether the Slepian vectors' parts in the selection are still far from the starting block."""
+    slepians = space.slepians(band.level)
+    overlaps = space.start.T @ slepians.directions[:, : slepians.n_checked]
+    return bool((np.square(overlaps).sum(axis=0) < _LEAST_OVERLAP).any())
