@@ -2,6 +2,7 @@
 
 from slepwidget.build.correlations import correlation, glasso
 from slepwidget.build.points import gaussian, neighbors
+from slepwidget.build.resampling import Resamples, bootstrap
 from slepwidget.build.shared_traits import shared
 
-__all__ = ["correlation", "gaussian", "glasso", "neighbors", "shared"]
+__all__ = ["Resamples", "bootstrap", "correlation", "gaussian", "glasso", "neighbors", "shared"]

@@ -1,16 +1,20 @@
 """Graphs of questionnaire items, from the answers that people gave to them."""
 
+from contextlib import AbstractContextManager
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from threadpoolctl import threadpool_limits
+from threadpoolctl import ThreadpoolController
 
+from slepwidget.build.coefficients import FEWEST_ROWS, METHODS, Method, correlate
 from slepwidget.build.given_matrix import Layout, given_correlations
 from slepwidget.build.graphical_lasso import SMALLEST_PENALTY_RATIO, best_precision
 from slepwidget.build.measurements import (
     BYTES_PER_EDGE,
     ColumnNames,
+    Measurements,
     Table,
     as_frame,
     index_by_identifier,
@@ -28,8 +32,6 @@ from slepwidget.memory import require_memory
 from slepwidget.tables.options import Negative
 from slepwidget.wording import count, quote, quote_some
 
-# Any two rows correlate perfectly.
-_FEWEST_ROWS = 3
 _ZERO = 1e-8
 
 
@@ -38,24 +40,29 @@ class _Correlations(NamedTuple):
     items: pd.Index  # in the table's order
     order: np.ndarray  # the position in `items` of each row of the matrix
     rows: int | None  # None where the user gave the matrix itself
+    people: int | None  # the mean number who answered both items of a pair
     n_missing: int
+    method: Method
     notes: list[str]
 
 
 def correlation(
     responses: Table,
     *,
+    method: Method = "pearson",
     negative: Negative | None = "absolute",
     nodes: NodeData | None = None,
     missing: Missing = None,
     measurements: ColumnNames = (),
     layout: Layout = None,
 ) -> Graph:
-    """Join each pair of items by the Pearson correlation of their answers.
+    """Join each pair of items by the correlation of their answers.
 
     `responses` has a row for each person and a column for each item, or is a correlation or
     covariance matrix. Each pair uses the people who answered both. The weights are absolute values
     and the signs are in `graph.signs`; `negative="drop"` leaves the negative edges out.
+
+    `method` is "pearson", "spearman" for ranks, or "polychoric" for ratings of a few levels.
 
     `missing` names codes such as 99 that stand for a missing answer. `measurements` names columns
     to use although they look like times or identifiers. `layout` says whether a square table holds
@@ -66,8 +73,9 @@ def correlation(
     >>> round(float(graph.adjacency[0, 1]), 3), int(graph.signs[0, 1])
     (0.8, -1)
     """
-    found = _correlations(responses, missing, measurements, layout)
-    if found.rows is None or found.n_missing:  # complete answers give a valid matrix
+    found = _correlations(responses, method, missing, measurements, layout)
+    # Complete answers give a valid matrix. Polychoric estimates need not, and are still weights.
+    if found.rows is None or (found.n_missing and method != "polychoric"):
         _require_semidefinite(found, np.linalg.eigvalsh(found.matrix)[0])
     return _graph(found.matrix, found, "correlation", _describe(found), negative, nodes)
 
@@ -75,6 +83,7 @@ def correlation(
 def glasso(
     responses: Table,
     *,
+    method: Method = "pearson",
     gamma: float = 0.5,
     n: int | None = None,
     negative: Negative | None = "absolute",
@@ -91,8 +100,8 @@ def glasso(
     `gamma` favours fewer edges. These are the defaults of `EBICglasso` in R's qgraph (Friedman,
     Hastie and Tibshirani 2008; Foygel and Drton 2010).
 
-    The other arguments are as for `correlation`. With a correlation matrix, give the number of
-    people as `n`.
+    The other arguments are as for `correlation`. `n` is the number of people: by default the mean
+    number who answered both items of a pair. A correlation matrix needs it.
 
     >>> chain = np.random.default_rng(0).normal(size=(500, 4)).cumsum(axis=1)
     >>> sorted(glasso(chain).threshold(weight=0.1).to_networkx().edges)
@@ -100,8 +109,8 @@ def glasso(
     """
     if not isinstance(gamma, int | float | np.number) or not 0 <= gamma < np.inf:
         raise InputError(f"gamma= takes a number from 0 up, usually to 0.5, not {quote(gamma)}.")
-    found = _correlations(responses, missing, measurements, layout)
-    people = found.rows if n is None else whole_number(n, "n", least=_FEWEST_ROWS)
+    found = _correlations(responses, method, missing, measurements, layout)
+    people = found.people if n is None else whole_number(n, "n", least=FEWEST_ROWS)
     if people is not None and people <= len(found.items):
         raise InputError(
             f"Too few rows: {people:,} for {len(found.items):,} items. The graphical lasso needs "
@@ -112,8 +121,10 @@ def glasso(
         raise InputError(
             "This is a correlation matrix, so the number of people behind it is needed: pass n=."
         )
-    precision, penalty = best_precision(found.matrix, people, gamma)
-    if not np.triu(precision, k=1).any():
+    with _one_thread():
+        precision, penalty = best_precision(found.matrix, people, gamma)
+    # A resample with no edges is a result. Leaving it out would make every edge look surer.
+    if not np.triu(precision, k=1).any() and not isinstance(responses, Measurements):
         raise InputError(
             f"The graphical lasso kept no edges: with {people:,} rows, no partial correlation is "
             f"strong enough at gamma={gamma:g}. Use more rows, or sw.build.correlation.",
@@ -129,8 +140,11 @@ def glasso(
 
 
 def _correlations(
-    responses: Table, missing: Missing, measurements: ColumnNames, layout: Layout
+    responses: Table, method: Method, missing: Missing, measurements: ColumnNames, layout: Layout
 ) -> _Correlations:
+    one_of(method, "method", METHODS)
+    if isinstance(responses, Measurements):  # from `bootstrap`, which has read the table once
+        return _of_answers(responses, method)
     one_of(layout, "layout", ("answers", "covariance", None))
     frame = as_frame(responses, "a row for each person and a column for each item")
     labelled, _ = index_by_identifier(frame, measurements)
@@ -139,53 +153,61 @@ def _correlations(
         raise InputError("A network of items needs at least 2 columns, one for each item.")
     task = f"Correlating {len(items):,} columns"
     require_memory(len(items) ** 2 / 2 * BYTES_PER_EDGE, task, "Are the items in the columns?")
+    if (given := given_correlations(labelled, layout)) is None:
+        return _of_answers(read_answers(frame, missing, measurements), method)
+    if method != "pearson":
+        raise InputError(
+            f"The table is already a correlation matrix, and {method} correlations need answers.",
+            Advice("to take the matrix as it is", method="pearson"),
+        )
     order = order_by_name(items)
-    if (given := given_correlations(labelled, layout)) is not None:
-        return _Correlations(given[np.ix_(order, order)], items, order, None, 0, [])
+    return _Correlations(given[np.ix_(order, order)], items, order, None, None, 0, method, [])
+
+
+def read_answers(frame: pd.DataFrame, missing: Missing, measurements: ColumnNames) -> Measurements:
+    """The rows with any answer, sorted so that their order cannot affect rounding or a draw."""
     table = read_measurements(frame, measurements, missing)
-    answers = table.values[np.ix_(~np.isnan(table.values).all(axis=1), order)]
-    if len(answers) < _FEWEST_ROWS:
+    rows = np.flatnonzero(~np.isnan(table.values).all(axis=1))
+    if len(rows) < FEWEST_ROWS:
         raise InputError(
-            f"Too few rows: {len(answers)} with answers. A correlation needs at least "
-            f"{_FEWEST_ROWS} people, one in each row."
+            f"Too few rows: {len(rows)} with answers. A correlation needs at least "
+            f"{FEWEST_ROWS} people, one in each row."
         )
-    constant = ~(np.fmax.reduce(answers) > np.fmin.reduce(answers))
-    if constant.any():
-        raise InputError(
-            "A constant or empty column has no correlations: "
-            f"{quote_some(items[np.sort(order[constant])])}. Leave it out with .drop(columns=…)."
-        )
+    rows = rows[np.argsort(row_keys(table.values[np.ix_(rows, order_by_name(table.columns))]))]
+    return table._replace(values=table.values[rows], rows=table.rows[rows], coded=table.coded[rows])
+
+
+def _of_answers(table: Measurements, method: Method) -> _Correlations:
+    items, order = table.columns, order_by_name(table.columns)
+    answers = table.values[:, order]
+    with _one_thread():
+        matrix, people = correlate(answers, items[order], method)
     n_missing = int(np.isnan(answers).sum())
-    # With sorted rows and one thread, the sums round alike every time.
-    answers = answers[np.argsort(row_keys(answers))]
-    with threadpool_limits(1, user_api="blas"):
-        matrix = _pairwise(answers, items[order]) if n_missing else np.corrcoef(answers.T)
-    np.fill_diagonal(matrix, 1)
-    return _Correlations(matrix, items, order, len(answers), n_missing, table.notes)
+    return _Correlations(matrix, items, order, len(answers), people, n_missing, method, table.notes)
 
 
-def _pairwise(answers: np.ndarray, items: pd.Index) -> np.ndarray:
-    matrix = pd.DataFrame(answers).corr(min_periods=_FEWEST_ROWS).to_numpy(copy=True)
-    np.fill_diagonal(matrix, 1)
-    if np.isnan(matrix).any():
-        pair = np.argwhere(np.isnan(matrix))[0]
-        both = int((~np.isnan(answers[:, pair])).all(axis=1).sum())
-        cause = "too few rows" if both < _FEWEST_ROWS else "and one of them is constant there"
-        raise InputError(
-            f"The columns {quote(items[pair[0]])} and {quote(items[pair[1]])} have no correlation: "
-            f"both are answered in {count(both, 'row')}, {cause}. Leave one of them out."
-        )
-    return matrix
+def _one_thread() -> AbstractContextManager[object]:
+    """With one thread, the sums round alike every time."""
+    return _thread_pools().limit(limits=1, user_api="blas")
+
+
+@cache
+def _thread_pools() -> ThreadpoolController:
+    return ThreadpoolController()
 
 
 def _require_semidefinite(found: _Correlations, smallest: float) -> None:
     if smallest >= -_ZERO:
         return
+    advice = []
     if found.rows is None:
         way_out = (
             "Check its entries, or pass the answers themselves. To take its cells as weights "
             'all the same, use sw.Graph(matrix, negative="absolute").'
         )
+    elif found.method == "polychoric":
+        way_out = "Polychoric estimates can disagree so when some answers are rare."
+        advice.append(Advice("to correlate ranks", method="spearman"))
     else:
         way_out = (
             "That happens when different people answered different pairs. Keep the complete rows "
@@ -193,7 +215,8 @@ def _require_semidefinite(found: _Correlations, smallest: float) -> None:
         )
     raise InputError(
         f"The correlation matrix is not positive definite (its smallest eigenvalue is "
-        f"{smallest:.3g}): no complete set of answers could give these correlations. {way_out}"
+        f"{smallest:.3g}): no complete set of answers could give these correlations. {way_out}",
+        *advice,
     )
 
 
@@ -211,7 +234,7 @@ def _require_positive_definite(found: _Correlations) -> None:
 def _describe(found: _Correlations) -> list[str]:
     if found.rows is None:
         return ["The table was taken as a correlation or covariance matrix."]
-    note = f"Pearson correlations of {found.rows:,} rows"
+    note = f"{found.method.capitalize()} correlations of {found.rows:,} rows"
     if found.n_missing:
         note += f", pair by pair because of {count(found.n_missing, 'missing answer')}"
     return [*found.notes, note + "."]

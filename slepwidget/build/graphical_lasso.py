@@ -1,102 +1,192 @@
-"""The graphical lasso along a path of penalties, and the choice among them by EBIC."""
+"""The graphical lasso at many penalties at once, and the choice among them by EBIC.
 
-from collections.abc import Iterator
+It solves the dual problem (Banerjee, El Ghaoui and d'Aspremont 2008): maximise log det(S + Z) with
+|Zᵢⱼ| ≤ λ and a zero diagonal. Then K = (S + Z)⁻¹, and Kᵢⱼ is zero unless Zᵢⱼ is at a bound. Each
+array holds a stack of matrices, one for each penalty, since small ones cost little but the call.
+"""
+
+from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
-from threadpoolctl import threadpool_limits
+from scipy.linalg.lapack import dpotrf, dtrtri
 
+from slepwidget.arrays import Floats, batches
 from slepwidget.errors import ConvergenceError
 from slepwidget.progress import progress
 
 _N_PENALTIES = 100
 SMALLEST_PENALTY_RATIO = 0.01
+# Each round solves every so many penalties, where they could still win.
+_STRIDES = (11, 3, 1)
+_USUALLY_SOLVED = 40
+# Larger stacks fall out of the processor's cache.
+_ENTRIES_AT_ONCE = 20_000
 # EBIC counts the edges, so the solution must be close enough to tell a weak edge from none.
 _TOLERANCE = 1e-7
-_MAX_ITERATIONS = 20_000
-_ANDERSON_DEPTH = 10
+_MAX_NEWTON_STEPS = 2000
+_MAX_HALVINGS = 40
+_MAX_CG_STEPS = 200
 
 
-def best_precision(correlations: np.ndarray, n: int, gamma: float) -> tuple[np.ndarray, float]:
+class Fit(NamedTuple):
+    """For each penalty: the dual Z, the precision K, and the deviance tr SK − log det K."""
+
+    duals: Floats
+    precisions: Floats
+    deviances: Floats
+
+
+def best_precision(correlations: Floats, n: int, gamma: float) -> tuple[Floats, float]:
     """The precision matrix K with the lowest EBIC, and its penalty.
 
     EBIC = n (tr SK − log det K) + E log n + 4γE log p, for E edges among p variables.
+    A penalty between two solved ones has at least the deviance of the smaller, and is taken to
+    have the edges that both have. It is skipped if that is already more than the best EBIC.
     """
     size = len(correlations)
-    highest = np.abs(correlations - np.eye(size)).max()
-    best = np.eye(size), float(highest)
-    lowest = np.inf
+    highest = float(np.abs(correlations - np.eye(size)).max())
     if highest < _TOLERANCE:
-        return best
+        return np.eye(size), highest
     penalties = highest * np.geomspace(1, SMALLEST_PENALTY_RATIO, _N_PENALTIES)
-    with progress("Graphical lasso") as report, threadpool_limits(1, user_api="blas"):
-        for done, precision in enumerate(lasso_path(correlations, penalties)):
-            edges = np.count_nonzero(np.triu(precision, k=1))
-            deviance = np.vdot(correlations, precision) - np.linalg.slogdet(precision)[1]
-            ebic = n * deviance + edges * (np.log(n) + 4 * gamma * np.log(size))
-            if ebic < lowest:
-                lowest, best = ebic, (precision, float(penalties[done]))
-            report((done + 1) / _N_PENALTIES)
-    return best
+    edge_cost = np.log(n) + 4 * gamma * np.log(size)
+    solved: dict[int, Fit] = {}
+    ebics = np.full(_N_PENALTIES, np.inf)
+
+    def least_ebic(first: Fit, last: Fit) -> float:
+        n_edges = (np.count_nonzero(first.precisions * last.precisions > 0) - size) / 2
+        return float(n * last.deviances + edge_cost * n_edges)
+
+    def solve(ranks: list[int], starts: Floats | None = None) -> None:
+        for some in batches(len(ranks), _ENTRIES_AT_ONCE // size**2):
+            fits = lasso(
+                correlations, penalties[ranks[some]], starts if starts is None else starts[some]
+            )
+            for rank, *parts in zip(ranks[some], *fits, strict=True):
+                solved[rank] = fit = Fit(*parts)
+                ebics[rank] = least_ebic(fit, fit)
+            report(len(solved) / _USUALLY_SOLVED)
+
+    with progress("Graphical lasso") as report:
+        ranks = list(range(0, _N_PENALTIES, _STRIDES[0]))
+        solve(ranks)
+        for stride in _STRIDES[1:]:
+            ranks, starts, known = [], [], sorted(solved)
+            for first, last in pairwise(known):
+                if last > first + 1 and least_ebic(solved[first], solved[last]) <= ebics.min():
+                    for rank in range(first + stride, last, stride):
+                        # A mix of two solutions is positive definite and within the bounds.
+                        high, middle, low = penalties[[first, rank, last]]
+                        part = (middle - low) / (high - low)
+                        starts.append(part * solved[first].duals + (1 - part) * solved[last].duals)
+                        ranks.append(rank)
+            if ranks:
+                solve(ranks, np.array(starts))
+    best = int(ebics.argmin())
+    return solved[best].precisions, float(penalties[best])
 
 
-def lasso_path(correlations: np.ndarray, penalties: np.ndarray) -> Iterator[np.ndarray]:
-    """For each falling penalty λ, the K that minimises tr SK − log det K + λ Σᵢ≠ⱼ |Kᵢⱼ|."""
-    identity = np.eye(len(correlations))
-    # At the solution K⁻¹ − S is λ times a subgradient of the penalty. Both parts change smoothly
-    # along the path, so the last two solutions predict the next.
-    latest = earlier = np.stack([identity, identity - correlations])
-    for penalty in penalties:
-        # ADMM's ρ, set to the typical curvature of −log det K.
-        rho = float(np.mean(np.diag(latest[0])) ** -2)
-        precision, dual = 2 * latest - earlier
-        state = _admm(correlations, penalty, rho, precision + dual / rho)
-        precision = _soft_threshold(state, penalty / rho)
-        earlier, latest = latest, np.stack([precision, rho * (state - precision)])
-        yield precision
+def _cold_starts(correlations: Floats, penalties: Floats) -> Floats:
+    """Soft thresholding of S, or a mix of S and I where that is not positive definite."""
+    off_diagonal, bounds = correlations - np.eye(len(correlations)), penalties[:, None, None]
+    mixed = -off_diagonal * np.minimum(bounds / np.abs(off_diagonal).max(), 1)
+    thresholded = -off_diagonal.clip(-bounds, bounds)
+    is_better = _factor(correlations + thresholded)[1] > _factor(correlations + mixed)[1]
+    return np.where(is_better[:, None, None], thresholded, mixed)
 
 
-def _soft_threshold(matrix: np.ndarray, amount: float) -> np.ndarray:
-    """Move each entry off the diagonal towards zero by `amount`, stopping there."""
-    removed = matrix.clip(-amount, amount)
-    np.fill_diagonal(removed, 0)
-    return matrix - removed
+def lasso(correlations: Floats, penalties: Floats, starts: Floats | None = None) -> Fit:
+    """For each penalty λ, the K that minimises tr SK − log det K + λ Σᵢ≠ⱼ |Kᵢⱼ|.
 
-
-def _admm(correlations: np.ndarray, penalty: float, rho: float, state: np.ndarray) -> np.ndarray:
-    """The fixed point of ADMM (Boyd et al. 2011, section 6.5), with Anderson acceleration.
-
-    `state` is the sparse iterate plus the scaled dual, so that its soft threshold is K. Anderson
-    acceleration combines the last few steps in the way that would leave the least residual.
+    It is Bertsekas' projected Newton method, from the duals `starts`.
     """
-    scaled_correlations = correlations / rho
-
-    def residual_of(state: np.ndarray) -> np.ndarray:
-        sparse = _soft_threshold(state, penalty / rho)
-        values, vectors = np.linalg.eigh(2 * sparse - state - scaled_correlations)
-        dense = (vectors * (values + np.sqrt(values**2 + 4 / rho))) @ vectors.T
-        return (dense + dense.T) / 4 - sparse
-
-    iterate_changes, residual_changes = np.empty((2, _ANDERSON_DEPTH, state.size))
-    n_stored = 0
-    residual = residual_of(state)
-    for _ in range(_MAX_ITERATIONS):
-        if np.abs(residual).max() < _TOLERANCE:
-            return state
-        step = residual
-        if used := min(n_stored, _ANDERSON_DEPTH):
-            gram = residual_changes[:used] @ residual_changes[:used].T
-            gram += 1e-10 * np.diag(np.diag(gram) + np.vdot(residual, residual))
-            coefficients = np.linalg.solve(gram, residual_changes[:used] @ residual.ravel())
-            step = residual - (coefficients @ iterate_changes[:used]).reshape(state.shape)
-        next_residual = residual_of(state + step)
-        if used and np.vdot(next_residual, next_residual) > np.vdot(residual, residual):
-            n_stored = 0  # start again with a plain ADMM step, which never raises the residual
-            continue
-        residual_changes[n_stored % _ANDERSON_DEPTH] = (next_residual - residual).ravel()
-        iterate_changes[n_stored % _ANDERSON_DEPTH] = (step + next_residual - residual).ravel()
-        n_stored += 1
-        state, residual = state + step, next_residual
+    size = len(correlations)
+    duals = _cold_starts(correlations, penalties) if starts is None else starts
+    fit = Fit(np.empty_like(duals), np.empty_like(duals), np.empty(len(duals)))
+    bounds = penalties[:, None, None] * (1 - np.eye(size))
+    factors, log_dets = _factor(correlations + duals)
+    waiting = np.arange(len(duals))
+    for _ in range(_MAX_NEWTON_STEPS):
+        precisions = _inverse(factors)
+        diagonals = np.diagonal(precisions, axis1=1, axis2=2)
+        curvature = diagonals[:, :, None] * diagonals[:, None, :]
+        target = duals + precisions / curvature
+        is_free = np.abs(target) < bounds
+        to_bounds = np.minimum(np.maximum(target, -bounds), bounds) - duals
+        errors = (np.square(to_bounds) * curvature).max(axis=(1, 2)) ** 0.5
+        if (done := errors < _TOLERANCE).any():
+            at, found = waiting[done], precisions[done]
+            is_zero = is_free[done] | (np.square(found) < _TOLERANCE**2 * curvature[done])
+            fit.duals[at], fit.precisions[at] = duals[done], np.where(is_zero, 0, found)
+            fit.deviances[at] = (correlations * found).sum(axis=(1, 2)) + log_dets[done]
+            if done.all():
+                return fit
+            state = waiting, duals, bounds, log_dets, precisions, curvature, is_free, to_bounds
+            waiting, duals, bounds, log_dets, precisions, curvature, is_free, to_bounds = (
+                array[~done] for array in state
+            )
+        step = _newton_step(precisions, is_free / curvature, to_bounds * ~is_free, errors[~done])
+        duals, factors, log_dets = _climb(correlations, duals, log_dets, step, to_bounds, bounds)
     raise ConvergenceError(
-        f"The graphical lasso did not converge at the penalty {penalty:.4g}. Some columns are "
-        "probably near copies or sums of others: leave those out."
+        f"The graphical lasso did not converge at the penalty {penalties[waiting[0]]:.4g}. Some "
+        "columns are probably near copies or sums of others: leave those out."
     )
+
+
+def _newton_step(precisions: Floats, scaling: Floats, step: Floats, errors: Floats) -> Floats:
+    """Complete `step` to the D with KDK = K wherever `scaling` is not 0, by conjugate gradients."""
+    residual = precisions - precisions @ step @ precisions
+    direction = scaled = scaling * residual
+    norm = _dots(residual, scaled)
+    # Far from the solution a rough step is as good as an exact one.
+    enough = np.maximum(norm * np.clip(errors, 1e-4, 3e-2), (_TOLERANCE / 2) ** 2)
+    for _ in range(_MAX_CG_STEPS):
+        if (norm <= enough).all():
+            break
+        product = precisions @ direction @ precisions
+        length = (norm / (_dots(direction, product) + 1e-300))[:, None, None]
+        step += length * direction
+        residual -= length * product
+        scaled = scaling * residual
+        norm, previous = _dots(residual, scaled), norm
+        direction = scaled + (norm / (previous + 1e-300))[:, None, None] * direction
+    return (step + step.transpose(0, 2, 1)) / 2
+
+
+def _climb(
+    correlations: Floats,
+    duals: Floats,
+    log_dets: Floats,
+    step: Floats,
+    ascent: Floats,
+    bounds: Floats,
+) -> tuple[Floats, Floats, Floats]:
+    """Halve each step until log det does not fall. Returns the duals, and `_factor` of them."""
+    moved = np.minimum(np.maximum(duals + step, -bounds), bounds)
+    factors, reached = _factor(correlations + moved)
+    for halvings in range(1, _MAX_HALVINGS):
+        if not (fell := reached < log_dets - 1e-13 * (1 + np.abs(log_dets))).any():
+            break
+        # Clipping can turn Newton's step downhill. The scaled gradient always leads up.
+        shorter = step[fell] / 2**halvings if halvings < 8 else ascent[fell] / 2 ** (halvings - 8)
+        moved[fell] = (duals[fell] + shorter).clip(-bounds[fell], bounds[fell])
+        factors[fell], reached[fell] = _factor(correlations + moved[fell])
+    return moved, factors, reached
+
+
+def _factor(matrices: Floats) -> tuple[Floats, Floats]:
+    """Lower Cholesky factors in place of the matrices, and log det or −∞ if there is none."""
+    matrices = np.ascontiguousarray(matrices)  # LAPACK would otherwise work on a copy
+    failed = np.array([dpotrf(m.T, overwrite_a=1)[1] != 0 for m in matrices])
+    diagonals = np.where(failed[:, None], 1, np.diagonal(matrices, axis1=1, axis2=2))
+    return matrices, np.where(failed, -np.inf, 2 * np.log(diagonals).sum(axis=1))
+
+
+def _inverse(factors: Floats) -> Floats:
+    for factor in factors:
+        dtrtri(factor.T, overwrite_c=1)
+    return factors.transpose(0, 2, 1) @ factors
+
+
+def _dots(first: Floats, second: Floats) -> Floats:
+    return np.vecdot(first.reshape(len(first), -1), second.reshape(len(first), -1))

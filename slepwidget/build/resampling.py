@@ -1,0 +1,147 @@
+"""Graphs from resamples of a table's rows."""
+
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import TypeVar, overload
+
+import numpy as np
+import pandas as pd
+
+from slepwidget.build.correlations import correlation, glasso, read_answers
+from slepwidget.build.given_matrix import given_correlations
+from slepwidget.build.measurements import Measurements, Table, as_frame, index_by_identifier
+from slepwidget.checks import whole_number
+from slepwidget.errors import Advice, InputError, SlepwidgetError
+from slepwidget.graph import Graph, as_graph
+from slepwidget.memory import require_memory
+from slepwidget.parallel import map_on_cores
+from slepwidget.wording import count
+
+Result = TypeVar("Result")
+
+_BYTES_PER_STORED_EDGE = 48
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Resamples(Sequence[Graph]):
+    """A sequence of graphs on the same nodes. `bootstrap` makes it, and it holds no answers.
+
+    Attributes:
+        n_rows: The number of rows that each resample drew.
+        failures: How many resamples gave no graph, by the error's message.
+    """
+
+    _graphs: tuple[Graph, ...]
+    n_rows: int
+    failures: Mapping[str, int]
+
+    @overload
+    def __getitem__(self, index: int) -> Graph: ...
+    @overload
+    def __getitem__(self, index: slice) -> Sequence[Graph]: ...
+    def __getitem__(self, index: int | slice) -> Graph | Sequence[Graph]:
+        return self._graphs[index]
+
+    def __len__(self) -> int:
+        return len(self._graphs)
+
+    @property
+    def n_failed(self) -> int:
+        return sum(self.failures.values())
+
+    def __repr__(self) -> str:
+        graphs = f"{count(len(self), 'graph')} from {self.n_rows:,} rows"
+        return f"<Resamples: {graphs}; {self.n_failed:,} failed>"
+
+
+def bootstrap(
+    answers: Table,
+    builder: Callable[..., Graph],
+    *,
+    draws: int = 500,
+    seed: int = 0,
+    **options: object,
+) -> Resamples:
+    """A graph for each of `draws` resamples of the rows, drawn with replacement.
+
+    `builder` is `glasso`, `correlation`, or your own function from a DataFrame to a graph of its
+    columns. It gets the `options`. A resample that it refuses is counted in `n_failed`. The rows
+    must be independent, as people are and the samples of a time series are not.
+
+    >>> chain = np.random.default_rng(0).normal(size=(200, 4)).cumsum(axis=1)
+    >>> bootstrap(chain, glasso, draws=20, gamma=0.25)
+    <Resamples: 20 graphs from 200 rows; 0 failed>
+    """
+    draws, seed = whole_number(draws, "draws"), whole_number(seed, "seed", least=0)
+    if not callable(builder):
+        raise InputError("The builder is a function, such as sw.build.glasso, without brackets.")
+    frame = as_frame(answers, "a row for each person and a column for each item")
+    # A mistake in the table or the options shows here, and not as hundreds of failed resamples.
+    whole = as_graph(builder(frame, **options))
+    rows = _rows_to_draw(frame, builder, options)
+    n_rows = len(rows.values)
+    if len(whole) == len(frame) != frame.shape[1]:
+        raise InputError(
+            "This builder makes a node of each row, so a resample of the rows has other nodes. "
+            "Use sw.analysis.stability without resamples, which redraws the graph's edges."
+        )
+    needed = draws * whole.n_edges * _BYTES_PER_STORED_EDGE
+    require_memory(needed, f"Keeping {draws:,} graphs", "Pass fewer draws.")
+    build = partial(_build, rows, partial(builder, **options), seed)
+    graphs, failures = attempt_all(build, range(draws), "Bootstrap")
+    return Resamples(tuple(graphs), n_rows, failures)
+
+
+def _rows_to_draw(
+    frame: pd.DataFrame, builder: Callable[..., Graph], options: dict
+) -> Measurements | pd.DataFrame:
+    """A repeated identifier would be refused, so identifiers are taken out first."""
+    measurements = options.get("measurements", ())
+    labelled, _ = index_by_identifier(frame, measurements)
+    if given_correlations(labelled, options.get("layout")) is not None:
+        raise InputError(
+            "This is a correlation matrix, and a bootstrap needs the answers behind it.",
+            Advice("if each row is a person", layout="answers"),
+        )
+    if builder is correlation or builder is glasso:
+        # Reading costs more than the estimate, and a resample's rare answer can look like a code.
+        return read_answers(frame, options.get("missing"), measurements)
+    return labelled
+
+
+def _build(
+    table: Measurements | pd.DataFrame, builder: Callable[..., Graph], seed: int, number: int
+) -> Graph:
+    n_rows = len(table) if isinstance(table, pd.DataFrame) else len(table.values)
+    rows = generator(seed, number).integers(n_rows, size=n_rows)
+    if isinstance(table, pd.DataFrame):
+        return as_graph(builder(table.iloc[rows].reset_index(drop=True)))
+    return builder(table._replace(values=table.values[rows]))
+
+
+def generator(seed: int, number: int) -> np.random.Generator:
+    """The random numbers of one draw, which are the same in whichever process makes it."""
+    return np.random.default_rng([seed, number])
+
+
+def attempt_all(
+    function: Callable[..., Result], items: Sequence[object], task: str
+) -> tuple[list[Result], dict[str, int]]:
+    """The results for the items that gave one, and a count of the errors, commonest first."""
+    outcomes = map_on_cores(partial(_attempt, function), items, task)
+    failures = dict(Counter(o for o in outcomes if isinstance(o, str)).most_common())
+    results = [outcome for outcome in outcomes if not isinstance(outcome, str)]
+    if not results:
+        raise InputError(f"All {len(items):,} resamples failed, most with: {next(iter(failures))}")
+    return results, failures
+
+
+def _attempt(function: Callable[..., Result], item: object) -> Result | str:
+    try:
+        return function(item)
+    except MemoryError:  # it says nothing about the resample
+        raise
+    except (SlepwidgetError, np.linalg.LinAlgError) as error:
+        return str(error)
