@@ -9,6 +9,8 @@ for name, *sizes in [
     ("classroom",),
     ("eigensolver",),
     ("reading",),
+    ("lasso",),
+    ("rivals",),
     ("scale",),
     ("view", "1000000"),
 ]:

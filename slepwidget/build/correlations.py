@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 from threadpoolctl import ThreadpoolController
 
 from slepwidget.build.coefficients import FEWEST_ROWS, METHODS, Method, correlate
@@ -29,6 +30,7 @@ from slepwidget.errors import Advice, InputError
 from slepwidget.graph import Graph, NodeData, Origin
 from slepwidget.graph.edges import graph_from_edges
 from slepwidget.memory import require_memory
+from slepwidget.tables.labels import label_index
 from slepwidget.tables.options import Negative
 from slepwidget.wording import count, quote, quote_some
 
@@ -44,6 +46,7 @@ class _Correlations(NamedTuple):
     n_missing: int
     method: Method
     notes: list[str]
+    is_resample: bool = False
 
 
 def correlation(
@@ -123,8 +126,7 @@ def glasso(
         )
     with _one_thread():
         precision, penalty = best_precision(found.matrix, people, gamma)
-    # A resample with no edges is a result. Leaving it out would make every edge look surer.
-    if not np.triu(precision, k=1).any() and not isinstance(responses, Measurements):
+    if not np.triu(precision, k=1).any() and not found.is_resample:
         raise InputError(
             f"The graphical lasso kept no edges: with {people:,} rows, no partial correlation is "
             f"strong enough at gamma={gamma:g}. Use more rows, or sw.build.correlation.",
@@ -144,7 +146,7 @@ def _correlations(
 ) -> _Correlations:
     one_of(method, "method", METHODS)
     if isinstance(responses, Measurements):  # from `bootstrap`, which has read the table once
-        return _of_answers(responses, method)
+        return _of_answers(responses, method)._replace(is_resample=True)
     one_of(layout, "layout", ("answers", "covariance", None))
     frame = as_frame(responses, "a row for each person and a column for each item")
     labelled, _ = index_by_identifier(frame, measurements)
@@ -249,6 +251,10 @@ def _graph(
     nodes: NodeData | None,
 ) -> Graph:
     rows, columns = np.nonzero(np.triu(weights, k=1))
+    # Leaving out the resamples that have no edges would make every edge look surer.
+    if found.is_resample and not len(rows):
+        nothing = sparse.csr_array(weights.shape)
+        return Graph.from_parts(nothing, pd.DataFrame(index=label_index(found.items)))
     return graph_from_edges(
         labels_of(found.items, "The table's header"),
         found.order[rows],

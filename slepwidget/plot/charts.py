@@ -56,7 +56,7 @@ def draw_bars(ax: Axes, scene: Scene) -> None:
         handles[-1].set(fc=LIGHT.chance, alpha=BARS["chance_opacity"], lw=0)
     ax.set(xlim=(0.3, slots + 0.7), ylim=(0, 1))
     ax.set_yticks([0, 0.5, 1], ["0", "½", "1"])
-    _style_axes(ax, "Slepian vector k", "Concentration μ")
+    style_axes(ax, "Slepian vector k", "Concentration μ")
     _ticks_from_one(ax.xaxis, len(shown), size_in_pixels(ax)[0] / 40)
     _legend_beneath(ax, handles)
 
@@ -86,7 +86,7 @@ def draw_map(ax: Axes, scene: Scene, up_to: int | None) -> None:
         handles.append(ax.axvspan(positive + 0.5, widest + 0.5, label="eigenvalues ≤ 0"))
         handles[-1].set(fill=False, ec=LIGHT.guide, lw=0, hatch="///")
     ax.set(xlim=(0.5, widest + 0.5), ylim=(0.5, rows + 0.5))
-    _style_axes(ax, "Bandwidth W", "Slepian vector k")
+    style_axes(ax, "Bandwidth W", "Slepian vector k")
     _ticks_from_one(ax.xaxis, widest, size_in_pixels(ax)[0] / 50)
     _ticks_from_one(ax.yaxis, rows, size_in_pixels(ax)[1] / 30)
     _legend_beneath(ax, handles)
@@ -98,7 +98,7 @@ def draw_map(ax: Axes, scene: Scene, up_to: int | None) -> None:
     bar.ax.set_title("μ", pad=4, **text_style("μ"))
 
 
-def _style_axes(ax: Axes, x_label: str, y_label: str) -> None:
+def style_axes(ax: Axes, x_label: str, y_label: str) -> None:
     ax.spines[["top", "right"]].set_visible(False)
     ax.spines[["left", "bottom"]].set(color=LIGHT.muted, linewidth=0.6)
     ax.tick_params(length=2.5, width=0.6, pad=2, labelsize=FONT_POINTS, colors=LIGHT.muted)

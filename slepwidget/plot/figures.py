@@ -43,7 +43,7 @@ def network(
     x_span, y_span = picture.projection.high - picture.projection.low
     aspect = np.clip(y_span / x_span, 0.5, 1) if x_span and picture.zoom[0] == 1 else 0.8
     width = 7.0 if picture.is_map else 5.6 if aspect < 0.7 else 4.8
-    return _view(picture, ax, (width, width * aspect + 0.35), legend, names)
+    return draw_picture(picture, ax, (width, width * aspect + 0.35), legend, names)
 
 
 def slepian_view(
@@ -63,7 +63,7 @@ def slepian_view(
     >>> ax = sw.plot.slepian_view(slepians, color="s1", axes=("s2", "s3"))
     """
     picture = Picture.of_slepians(NodeStyle(open_scene(source, settings, place=False)))
-    return _view(picture, ax, (4.4, 4.6), legend, names)
+    return draw_picture(picture, ax, (4.4, 4.6), legend, names)
 
 
 def concentrations(source: SceneSource, ax: Axes | None = None, **settings: object) -> Axes:
@@ -76,7 +76,7 @@ def concentrations(source: SceneSource, ax: Axes | None = None, **settings: obje
     from slepwidget.plot.charts import draw_bars
 
     scene = _require_selection(open_scene(source, settings, place=False))
-    ax = _axes(ax, (4.4, 2.7))
+    ax = axes_or_new(ax, (4.4, 2.7))
     draw_bars(ax, scene)
     return ax
 
@@ -95,7 +95,7 @@ def concentration_map(
     from slepwidget.plot.charts import draw_map
 
     scene = _require_selection(open_scene(source, settings, place=False))
-    ax = _axes(ax, (4.6, 3.1))
+    ax = axes_or_new(ax, (4.6, 3.1))
     draw_map(ax, scene, up_to)
     return ax
 
@@ -113,10 +113,10 @@ def overview(source: SceneSource, *, names: bool | Selection = True, **settings:
     from slepwidget.plot.overview_figure import draw_overview
 
     scene = open_scene(source, settings)
-    return draw_overview(scene, _named(scene, names))
+    return draw_overview(scene, named_nodes(scene, names))
 
 
-def _named(scene: Scene, names: bool | Selection) -> Named:
+def named_nodes(scene: Scene, names: bool | Selection) -> Named:
     if names is None or isinstance(names, bool | np.bool_):
         return bool(names)
     return selection_weights(scene.graph, names) > 0
@@ -131,7 +131,7 @@ def _require_selection(scene: Scene) -> Scene:
     return scene
 
 
-def _axes(ax: Axes | None, inches: tuple[float, float]) -> Axes:
+def axes_or_new(ax: Axes | None, inches: tuple[float, float]) -> Axes:
     if ax is not None:
         return ax
     from matplotlib import pyplot
@@ -141,7 +141,7 @@ def _axes(ax: Axes | None, inches: tuple[float, float]) -> Axes:
     return pyplot.subplots(figsize=inches, dpi=dpi, layout="constrained")[1]
 
 
-def _view(
+def draw_picture(
     picture: Picture,
     given: Axes | None,
     inches: tuple[float, float],
@@ -153,8 +153,8 @@ def _view(
     from slepwidget.plot.views import draw_border, draw_view, require_vectors
 
     require_vectors(picture)
-    named = _named(picture.scene, names)
-    ax = _axes(given, inches)
+    named = named_nodes(picture.scene, names)
+    ax = axes_or_new(given, inches)
     draw_border(ax)
     if legend:
         width = size_in_pixels(ax)[0] * POINTS_PER_PIXEL if given else 72 * inches[0] - 16

@@ -6,6 +6,7 @@ from functools import cached_property
 
 import pandas as pd
 
+from slepwidget.analysis import Stability
 from slepwidget.checks import column_named
 from slepwidget.community import Partition
 from slepwidget.errors import InputError
@@ -94,6 +95,8 @@ class NodeTable:
         """For a colour, size or label: the table that has its column, and its name."""
         if value is None:
             return self, None
+        if isinstance(value, Stability):
+            value = value.by_node
         if isinstance(value, Partition):
             table, name = self._with_values(role, value, value.method, recipe)
         elif pd.api.types.is_list_like(value) and not self._names_a_column(value):

@@ -45,6 +45,7 @@ KEPT_SETTINGS: tuple[str, ...] = _SHARED["kept_settings"]
 OPERATOR_NAMES: Mapping[Operator, str] = _SHARED["operators"]
 CRITERION_NAMES: Mapping[Criterion, str] = _SHARED["criteria"]
 TOOL_NAMES: Mapping[str, str] = _SHARED["tools"]
+VIEWPOINTS: Mapping[str, tuple[float, float]] = _SHARED["viewpoints"]
 ZOOM: Mapping[str, float] = _SHARED["zoom"]
 LIGHT, DARK = Theme(**_SHARED["themes"]["light"]), Theme(**_SHARED["themes"]["dark"])
 

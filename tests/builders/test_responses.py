@@ -1,7 +1,9 @@
+from itertools import combinations
+
 import numpy as np
 import pandas as pd
 import pytest
-from scipy.stats import pearsonr
+from scipy.stats import pearsonr, spearmanr
 
 import slepwidget as sw
 from slepwidget.build import graphical_lasso
@@ -31,7 +33,7 @@ def test_glasso_matches_qgraph_and_walktrap_finds_the_traits(data_dir):
     assert np.abs(signed(graph) - expected.to_numpy()).max() < 2e-5
     assert np.array_equal(signed(graph) != 0, expected != 0)
     assert graph.n_edges == 155
-    assert "n = 2,800: penalty 0.037729" in graph.summary()
+    assert "n = 2,761: penalty 0.037729" in graph.summary()
     traits = graph.nodes.index.str[0]
     found = sw.community.walktrap(graph).labels.to_numpy()
     assert sw.community.adjusted_rand_index(found, list(traits)) == 1
@@ -46,7 +48,7 @@ def test_the_lasso_meets_its_optimality_conditions(seed):
     penalties = np.geomspace(1, 0.01, 25)
     off_diagonal = ~np.eye(8, dtype=bool)
     for penalty, precision in zip(
-        penalties, graphical_lasso.lasso_path(correlations, penalties), strict=True
+        penalties, graphical_lasso.lasso(correlations, penalties).precisions, strict=True
     ):
         slack = np.linalg.inv(precision) - correlations
         edges = (precision != 0) & off_diagonal
@@ -55,8 +57,84 @@ def test_the_lasso_meets_its_optimality_conditions(seed):
         assert np.abs(slack).max() <= penalty + 1e-5
 
 
+@pytest.mark.parametrize("seed", range(6))
+def test_no_skipped_penalty_would_have_won(seed):
+    random = np.random.default_rng(seed)
+    n, size = [40, 200, 3000][seed % 3], 12
+    factors = random.normal(size=(n, 3)) @ random.normal(size=(3, size))
+    correlations = np.corrcoef((factors + random.normal(size=(n, size))).T)
+    penalties = np.abs(correlations - np.eye(size)).max() * np.geomspace(1, 0.01, 100)
+    ebics = [
+        n * (np.vdot(correlations, precision) - np.linalg.slogdet(precision)[1])
+        + np.count_nonzero(np.triu(precision, 1)) * (np.log(n) + 2 * np.log(size))
+        for precision in graphical_lasso.lasso(correlations, penalties).precisions
+    ]
+    found = graphical_lasso.best_precision(correlations, n, 0.5)[1]
+    assert found == pytest.approx(penalties[np.argmin(ebics)])
+
+
+def test_missing_answers_are_not_evidence(bfi_answers):
+    some = bfi_answers.iloc[:800].mask(np.random.default_rng(0).random((800, 25)) < 0.3)
+    n = round(np.mean([len(some[[a, b]].dropna()) for a, b in combinations(some, 2)]))
+    graph = sw.build.glasso(some)
+    assert n < 400 and f"n = {n}:" in graph.summary()
+    assert np.allclose(signed(graph), signed(sw.build.glasso(some.corr(), n=n)), atol=1e-6)
+    assert graph.n_edges < sw.build.glasso(some, n=800).n_edges
+
+
+def test_polychoric_correlations_match_lavaan(bfi_answers, data_dir):
+    expected = pd.read_csv(data_dir / "networks/bfi_polychoric.csv", index_col=0)
+    graph = sw.build.correlation(bfi_answers, method="polychoric")
+    assert np.abs(signed(graph) + np.eye(25) - expected.to_numpy()).max() < 1e-6
+    assert sw.build.glasso(bfi_answers, method="polychoric", n=2800).n_edges == 181
+
+
+@pytest.mark.parametrize(
+    ("counts", "expected"),
+    [
+        ([30, 12, 0, 20], 0.9194391),  # lavaan's lavCor
+        ([40, 10, 10, 40], np.sin(0.3 * np.pi)),  # Sheppard's formula for median splits
+        ([0, 20, 30, 0], -0.999),
+    ],
+)
+def test_yes_or_no_answers(counts, expected):
+    answers = np.repeat([[0, 0], [0, 1], [1, 0], [1, 1]], counts, axis=0)
+    found = signed(sw.build.correlation(answers, method="polychoric"))[0, 1]
+    assert found == pytest.approx(expected, abs=1e-6)
+
+
+def test_polychoric_recovers_the_latent_correlations():
+    latent = np.array([[1, 0.97, -0.5], [0.97, 1, -0.4], [-0.5, -0.4, 1]])
+    values = np.random.default_rng(0).multivariate_normal(np.zeros(3), latent, 20_000)
+    cuts = [[0.8], [-1, 0, 0.3, 2], np.linspace(-2, 2, 10)]
+    answers = np.column_stack([np.digitize(*pair) for pair in zip(values.T, cuts, strict=True)])
+    found = signed(sw.build.correlation(answers, method="polychoric", missing=[]))
+    assert np.allclose(found + np.eye(3), latent, atol=0.02)
+
+
+@pytest.mark.parametrize("complete", [True, False])
+def test_spearman_ranks_each_pair(answers, complete):
+    answers = (answers.dropna() if complete else answers).round(1)
+    both = answers[["a", "c"]].dropna()
+    found = signed(sw.build.correlation(answers, method="spearman"))[0, 2]
+    assert found == pytest.approx(spearmanr(both["a"], both["c"]).statistic)
+    assert "Spearman" in sw.build.glasso(answers, method="spearman").summary()
+
+
+def test_a_method_that_does_not_fit_the_table(answers):
+    for table, method, way_out in [
+        (answers, "polychoric", "spearman"),
+        (answers.corr(), "spearman", "pearson"),
+    ]:
+        with pytest.raises(InputError) as caught:
+            sw.build.correlation(table, method=method)
+        assert caught.value.advice[0].arguments == {"method": way_out}
+    with pytest.raises(InputError, match="method must be one of"):
+        sw.build.glasso(answers, method="kendall")
+
+
 def test_a_lasso_that_does_not_settle_returns_nothing(answers, monkeypatch):
-    monkeypatch.setattr(graphical_lasso, "_MAX_ITERATIONS", 2)
+    monkeypatch.setattr(graphical_lasso, "_MAX_NEWTON_STEPS", 1)
     with pytest.raises(ConvergenceError):
         sw.build.glasso(answers)
 

@@ -1,0 +1,67 @@
+"""Stability: what is left of a result when it is worked out again on other graphs."""
+
+from __future__ import annotations
+
+from slepwidget.analysis.resampled.edges import EdgeStability, edge_stability
+from slepwidget.analysis.resampled.graphs import OtherGraphs, Others, other_graphs
+from slepwidget.analysis.resampled.groups import GroupStability, group_stability
+from slepwidget.analysis.resampled.result import Stability
+from slepwidget.analysis.resampled.view import ViewStability, view_stability
+from slepwidget.community import Partition
+from slepwidget.errors import Advice, InputError
+from slepwidget.graph import Graph, GraphLike, as_graph
+from slepwidget.spectral import Slepians
+from slepwidget.tables.options import Negative
+
+__all__ = ["EdgeStability", "GroupStability", "Stability", "ViewStability", "stability"]
+
+
+def stability(
+    result: Partition | Slepians | GraphLike,
+    resamples: Others | None = None,
+    *,
+    draws: int | None = None,
+    seed: int = 0,
+    counts: bool = False,
+    negative: Negative | None = None,
+    axes: tuple[str, str] | None = None,
+) -> Stability:
+    """How a graph's edges, a partition's groups or a Slepian view vary over other graphs.
+
+    `resamples` are graphs on the same nodes: those of `sw.build.bootstrap`, or a study's subjects
+    as a list or a stack of matrices. Matrices without labels follow the graph's order, and
+    `negative` reads them as in `sw.Graph`. With no resamples, the graph's own edges are redrawn
+    `draws` times (200 by default). Each edge is then one observation, unless `counts=True` says
+    that its weight counts independent events, such as messages.
+
+    A partition is found again by its own method, and groups from `from_labels` by Leiden. For
+    Slepians, `axes` names the two vectors of the view.
+
+    The result has `to_frame()` and `methods()`, `sw.plot.stability` draws it, and it can be an
+    explorer's `color` or `size`.
+
+    >>> import slepwidget as sw
+    >>> groups = sw.community.leiden(sw.datasets.depression())
+    >>> sw.analysis.stability(groups, draws=20, counts=True).to_frame().loc[1].tolist()
+    [1.0, 1.0]
+    """
+    if axes is not None and not isinstance(result, Slepians):
+        raise InputError("Only Slepians have axes.", Advice(axes=None))
+
+    def others(graph: Graph, keep_edges: bool = False) -> OtherGraphs:
+        return other_graphs(graph, resamples, draws, seed, counts, negative, keep_edges)
+
+    if isinstance(result, Slepians):
+        # A node that lost its edges would take one of a Laplacian's W eigenvectors for itself.
+        return view_stability(result, others(result.basis.graph, keep_edges=True), axes)
+    if isinstance(result, Partition):
+        if (graph := result.whole or result.graph) is None:
+            raise InputError(
+                "That partition divides a table of points, and has no graph to resample. "
+                "Find the groups in sw.build.neighbors(points)."
+            )
+        return group_stability(result, others(graph, keep_edges=result.method == "within"))
+    if hasattr(result, "slepians"):
+        raise InputError("Pass the graph, explorer.slepians or explorer.partition.")
+    graph = as_graph(result)
+    return edge_stability(graph, others(graph))

@@ -1,0 +1,79 @@
+"""An interval for each edge's weight."""
+
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from slepwidget.analysis.resampled.graphs import OtherGraphs, signed
+from slepwidget.analysis.resampled.result import LEVEL, QUANTILES, Stability
+from slepwidget.arrays import Floats, Ints
+from slepwidget.community.arguments import require_edges
+from slepwidget.graph import Graph
+from slepwidget.memory import require_memory
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class EdgeStability(Stability):
+    """Each edge of `graph`, over the other graphs. Weights keep their signs."""
+
+    graph: Graph
+    _edges: sparse.coo_array
+    _low: Floats
+    _high: Floats
+    _presence: Floats
+    _has_whole_edges: bool
+
+    def to_frame(self) -> pd.DataFrame:
+        """The edges, strongest first.
+
+        `low` and `high` bound the middle 95% of its weights, with 0 where it is absent, and
+        `presence` is the share of the graphs that have it.
+        """
+        labels, edges = self.graph.labels, self._edges
+        table = pd.DataFrame(
+            {
+                "source": labels[edges.row].to_flat_index(),
+                "target": labels[edges.col].to_flat_index(),
+                "weight": edges.data,
+                "low": self._low,
+                "high": self._high,
+                "presence": self._presence,
+            }
+        )
+        return table.sort_values("weight", key=lambda w: -w.abs(), kind="stable", ignore_index=True)
+
+    @property
+    def by_node(self) -> pd.Series:
+        """The mean presence of each node's edges, by their weights."""
+        ends, labels = np.concatenate(self._edges.coords), self.graph.labels
+        sums = np.bincount(ends, np.tile(np.abs(self._edges.data) * self._presence, 2), len(labels))
+        return (pd.Series(sums, labels, name="edge presence") / self.graph.degrees).clip(upper=1)
+
+    def _sentences(self, over: str) -> str:
+        clear = np.count_nonzero((self._low > 0) | (self._high < 0))
+        text = (
+            f"Each edge's interval is the middle {LEVEL:.0%} of its weights in {over}. It excluded "
+            f"zero for {clear:,} of the {len(self._low):,} edges, and its median width was "
+            f"{np.median(self._high - self._low):.2g}."
+        )
+        if self._has_whole_edges:
+            text += " Each edge was one observation, so the intervals cannot tell edges apart."
+        return text
+
+
+def edge_stability(graph: Graph, others: OtherGraphs) -> EdgeStability:
+    edges = sparse.triu(signed(require_edges(graph, "Stability")), format="coo")
+    task = f"Keeping {len(others.items):,} weights for each of {edges.nnz:,} edges"
+    require_memory(24 * edges.nnz * len(others.items), task, "Use fewer resamples.")
+    found, trials = others.map(partial(_weights, edges.row, edges.col))
+    weights = np.array(found)
+    low, high = np.quantile(weights, [(1 - LEVEL) / 2, (1 + LEVEL) / 2], axis=0, method=QUANTILES)
+    presence = (weights != 0).mean(axis=0)
+    return EdgeStability(trials, graph, edges, low, high, presence, others.has_whole_edges)
+
+
+def _weights(rows: Ints, columns: Ints, graph: Graph) -> Floats:
+    return signed(graph)[rows, columns]

@@ -1,0 +1,79 @@
+"""How often each node stays with its community."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from slepwidget.analysis.resampled.graphs import OtherGraphs
+from slepwidget.analysis.resampled.result import Stability
+from slepwidget.arrays import Floats, Ints
+from slepwidget.community import Partition, leiden
+from slepwidget.graph import Graph
+
+_METHOD_NAMES = {
+    "bisect": "spectral bisection",
+    "fuzzy_cmeans": "fuzzy c-means",
+    "kmeans": "k-means",
+    "leiden": "the Leiden algorithm",
+    "spectral": "spectral clustering",
+    "walktrap": "WalkTrap",
+    "within": "k-means on the selection's local modes",
+}
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class GroupStability(Stability):
+    """The groups of `partition`, over the other graphs.
+
+    Attributes:
+        exact: The share of the graphs that gave exactly the same groups.
+    """
+
+    partition: Partition
+    exact: float
+    _shares: Floats
+
+    @property
+    def by_node(self) -> pd.Series:
+        """The share of the graphs in which each node stayed with its community."""
+        return pd.Series(self._shares, self.partition.labels.index, name="stability", copy=True)
+
+    def to_frame(self) -> pd.DataFrame:
+        """By node label: its `stability`, from 0 to 1, and its `community`."""
+        return self.by_node.to_frame().assign(community=self.partition.labels.to_numpy())
+
+    def _sentences(self, over: str) -> str:
+        method = self.partition.method if self.partition.repeat else "leiden"
+        shares = self.by_node
+        lowest = "" if shares.min() == 1 else f" (lowest: {shares.idxmin()}, {shares.min():.0%})"
+        return (
+            f"Communities were found by {_METHOD_NAMES.get(method, method)} in each of {over}, and "
+            f"were exactly the same {self.partition.k:,} in {self.exact:.0%}. A node stayed with "
+            "its community if its new group matched that with a Jaccard index above 0.5. On "
+            f"average nodes stayed in {shares.mean():.0%}{lowest}."
+        )
+
+
+def group_stability(partition: Partition, others: OtherGraphs) -> GroupStability:
+    groups = partition.labels.to_numpy()
+    found, trials = others.map(partial(_compare, partition.repeat or leiden, groups))
+    stayed, is_same = zip(*found, strict=True)
+    return GroupStability(trials, partition, float(np.mean(is_same)), sum(stayed) / len(stayed))
+
+
+def _compare(
+    method: Callable[[Graph], Partition], old: Ints, graph: Graph
+) -> tuple[NDArray[np.bool_], bool]:
+    """Which nodes stayed, and whether the groups are all the same.
+
+    A group can have a Jaccard index above ½ with only one other, so no matching is needed.
+    """
+    new = method(graph).labels.to_numpy()
+    _, pair, sizes = np.unique(old * (new.max() + 1) + new, return_inverse=True, return_counts=True)
+    both = sizes[pair]
+    either = np.bincount(old)[old] + np.bincount(new)[new] - both
+    return 2 * both > either, bool((both == either).all())

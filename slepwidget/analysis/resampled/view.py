@@ -1,0 +1,96 @@
+"""How far each node moves in the Slepian view."""
+
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+import pandas as pd
+
+from slepwidget.analysis.resampled.graphs import OtherGraphs
+from slepwidget.analysis.resampled.result import LEVEL, QUANTILES, Stability
+from slepwidget.arrays import Floats
+from slepwidget.errors import InputError
+from slepwidget.graph import Graph
+from slepwidget.memory import require_memory
+from slepwidget.spectral import Slepians
+from slepwidget.spectral.repeat import Recipe
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class ViewStability(Stability):
+    """The view of two vectors of `slepians`, over the other graphs.
+
+    Attributes:
+        axes: The names of the two vectors.
+        points: N × 2, the nodes' places in them.
+        regions: N × 2 × 2. The ellipse (x − p)ᵀR⁻¹(x − p) ≤ 1 around a node's place p holds 95% of
+            its aligned places.
+    """
+
+    slepians: Slepians
+    axes: tuple[str, str]
+    points: Floats
+    regions: Floats
+    _spread: Floats
+    _n_aligned: int
+
+    @property
+    def by_node(self) -> pd.Series:
+        """Each node's root-mean-square move, over the selection's root-mean-square radius."""
+        return pd.Series(self._spread, self.slepians.basis.graph.labels, name="spread", copy=True)
+
+    def to_frame(self) -> pd.DataFrame:
+        """By node label: its `spread`, and its place in the view."""
+        return self.by_node.to_frame().assign(**dict(zip(self.axes, self.points.T, strict=True)))
+
+    def _sentences(self, over: str) -> str:
+        weights = self.slepians.weights
+        moved, whose = (
+            (self.by_node[weights > 0], "selected ") if weights.any() else (self.by_node, "")
+        )
+        return (
+            f"The Slepian vectors (W = {self.slepians.bandwidth}) were computed in each of {over}, "
+            f"and the first {self._n_aligned} were aligned to {' and '.join(self.axes)} by an "
+            f"orthogonal Procrustes rotation. The median {whose}node moved by {moved.median():.0%} "
+            f"of the {whose}nodes' distance from the centre, both as root mean squares (most: "
+            f"{moved.idxmax()}, {moved.max():.0%}). Ellipses hold {LEVEL:.0%} of a node's places."
+        )
+
+
+def view_stability(
+    slepians: Slepians, others: OtherGraphs, axes: tuple[str, str] | None
+) -> ViewStability:
+    columns = _columns(slepians, ("s1", "s2") if axes is None else axes)
+    points = slepians.take(columns)
+    task = f"Keeping {len(others.items):,} places for each of {len(points):,} nodes"
+    require_memory(64 * len(points) * len(others.items), task, "Use fewer resamples.")
+    # Vectors of nearly equal μ swap and mix freely, which says nothing about the nodes.
+    n_aligned = max(max(columns) + 1, slepians.n_concentrated)
+    found, trials = others.map(partial(_moves, Recipe.of(slepians), n_aligned, points))
+    moves = np.stack(found, axis=1)
+    moments = moves.mT @ moves / len(found)
+    squared_distances = (moves @ np.linalg.pinv(moments, hermitian=True) * moves).sum(axis=2)
+    reach = np.quantile(squared_distances, LEVEL, axis=1, method=QUANTILES)
+    squared_radii = np.square(points).sum(axis=1)
+    unit = slepians.weights @ squared_radii / (slepians.weights.sum() or 1)
+    spread = np.sqrt(np.trace(moments, axis1=1, axis2=2) / (unit or squared_radii.mean()))
+    names = f"s{columns[0] + 1}", f"s{columns[1] + 1}"
+    regions = moments * reach[:, None, None]
+    return ViewStability(trials, slepians, names, points, regions, spread, n_aligned)
+
+
+def _columns(slepians: Slepians, axes: tuple[str, str]) -> list[int]:
+    names = [f"s{k + 1}" for k in range(slepians.bandwidth)]
+    is_pair = isinstance(axes, tuple | list) and len(axes) == 2 and axes[0] != axes[1]
+    if not is_pair or not all(name in names for name in axes):
+        raise InputError(
+            f"The axes are two different vectors from 's1' to {names[-1]!r}, not {axes!r}. A wider "
+            "bandwidth has more."
+        )
+    return [names.index(name) for name in axes]
+
+
+def _moves(recipe: Recipe, n_aligned: int, points: Floats, graph: Graph) -> Floats:
+    vectors = recipe.solve(graph).take(range(n_aligned))
+    left, _, right = np.linalg.svd(vectors.T @ points, full_matrices=False)
+    return vectors @ (left @ right) - points
