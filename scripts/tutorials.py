@@ -11,6 +11,8 @@ from traitlets.config import Config
 
 FOLDER = Path(__file__).resolve().parents[1] / "notebooks"
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
+# Whether a bar shows depends on the machine's speed, and the outputs must not.
+_NO_PROGRESS_BARS = "__import__('os').environ['TQDM_DISABLE'] = '1'\n"
 
 
 def paths(given: list[str]) -> list[Path]:
@@ -29,7 +31,7 @@ def run(notebook: NotebookNode, prelude: str = "") -> NotebookNode:
     `CellExecutionError`.
     """
     notebook = deepcopy(notebook)
-    notebook.cells.insert(0, nbformat.v4.new_code_cell(prelude))
+    notebook.cells.insert(0, nbformat.v4.new_code_cell(_NO_PROGRESS_BARS + prelude))
     with TemporaryDirectory(prefix="slepwidget-tutorial-") as folder:
         NotebookClient(
             notebook,

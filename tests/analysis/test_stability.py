@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
+from scipy import sparse
 from scipy.linalg import orthogonal_procrustes
 
 import slepwidget as sw
@@ -166,7 +167,7 @@ def test_failed_resamples_are_counted(answers):
     found = stability(correlation(rare), resamples)
     assert f"Of the 12, {resamples.n_failed} gave no result" in found.methods()
     groups = sw.community.leiden(DEPRESSION)
-    empty = DEPRESSION.threshold(weight=99)
+    empty = sw.Graph.from_parts(sparse.csr_array((32, 32)), DEPRESSION.nodes)
     assert stability(groups, [DEPRESSION, empty]).n_failed == 1
     with pytest.raises(InputError, match="All 2 resamples failed"):
         stability(groups, [empty, empty])

@@ -62,7 +62,7 @@ def group_stability(partition: Partition, others: OtherGraphs) -> GroupStability
     groups = partition.labels.to_numpy()
     found, trials = others.map(partial(_compare, partition.repeat or leiden, groups))
     stayed, is_same = zip(*found, strict=True)
-    return GroupStability(trials, partition, float(np.mean(is_same)), sum(stayed) / len(stayed))
+    return GroupStability(trials, partition, float(np.mean(is_same)), np.mean(stayed, axis=0))
 
 
 def _compare(

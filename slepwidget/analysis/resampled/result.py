@@ -4,7 +4,7 @@ import textwrap
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 import pandas as pd
 
@@ -12,7 +12,7 @@ from slepwidget.graph.card import Summary
 
 LEVEL = 0.95
 # The p-quantile of n values is then number p(n + 1), so that one more falls below it with chance p.
-QUANTILES = "weibull"
+QUANTILES: Final = "weibull"
 
 
 class Trials(NamedTuple):
