@@ -61,7 +61,7 @@ for (const [name, format] of [
 
 await build({
   ...common,
-  entryPoints: ["src/presence.ts"],
-  outfile: "../slepwidget/static/presence.js",
+  entryPoints: ["src/presence.ts", "src/lab.ts"],
+  outdir: "../slepwidget/static",
   format: "esm",
 });

@@ -1,4 +1,4 @@
-"""The classroom lab: the community methods side by side, in bqplot and ipywidgets."""
+"""The classroom lab: the community methods side by side, and the lens on their groups."""
 
 from slepwidget.classroom.laboratory import Lab, lab
 

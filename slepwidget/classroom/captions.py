@@ -1,23 +1,18 @@
 """What the lab says about the picture on screen."""
 
 from collections.abc import Sequence
-from html import escape
 
 import ipywidgets as widgets
 
+from slepwidget.classroom.terms import term, with_terms
 from slepwidget.community import Partition
 
 _METHOD_SUMMARIES = {
     "kmeans": "k-means groups the nodes whose rows of the matrix look alike.",
-    "fuzzy_cmeans": "Fuzzy c-means shares nodes among groups, more evenly as m grows.",
+    "fuzzy_cmeans": "Fuzzy c-means shares nodes among groups. Point at one to see its memberships.",
     "walktrap": "WalkTrap merges groups whose random walks end alike, and never undoes a merge.",
     "leiden": "Leiden moves nodes until modularity stops rising, so it chooses k by itself.",
     "spectral": "Spectral clustering runs k-means on the first k eigenvectors of the Laplacian.",
-}
-_SCORE_TOOLTIPS = {
-    "Groups": "The number of groups on screen",
-    "Q": "Modularity: how much more weight lies inside the groups than chance would put there",
-    "ARI": "Adjusted Rand index against the true groups: 1 is the same, 0 is chance",
 }
 
 
@@ -32,8 +27,7 @@ class Scores(widgets.HTML):
             items["ARI"] = _with_minus_sign(agreement, 2)
         self.text = "  ·  ".join(f"{name} {value}" for name, value in items.items())
         cells = " ".join(
-            f'<span title="{_SCORE_TOOLTIPS[name]}">{name} <b>{value}</b></span>'
-            for name, value in items.items()
+            f"<span>{term(name)} <b>{value}</b></span>" for name, value in items.items()
         )
         self.value = f'<div role="status">{cells}</div>'
 
@@ -45,7 +39,7 @@ class Caption(widgets.HTML):
 
     def say(self, text: str, warning: bool = False) -> None:
         self.text = text
-        self.value = f'<p class="{"lab-warning" * warning}">{escape(text)}</p>'
+        self.value = f'<p class="{"lab-warning" * warning}">{with_terms(text)}</p>'
 
     def about_method(self, partition: Partition, k: int) -> None:
         if partition.method == "walktrap" and partition.k > k:
@@ -68,19 +62,23 @@ class Caption(widgets.HTML):
         if at < len(run) - 1:
             self.say(text)
         elif (run[-1].wss or 0.0) > least * (1 + 1e-9):
-            stuck = f"yet other starts reach {least:,.6g}: this is a local optimum"
+            stuck = f"yet other starts reach a WSS of {least:,.6g}: this is a local optimum"
             self.say(f"{text} Now nobody moves, {stuck}.", warning=True)
         else:
             self.say(f"{text} Now nobody moves, and the best of many starts is no better.")
 
-    def about_walk(self, name: str, time: int, at_home: float, limit: float) -> None:
+    def about_walk(self, name: str, group: int, time: int, at_home: float, limit: float) -> None:
+        home = f"its home group (WalkTrap's group {group})"
         if time == 0:
-            self.say(f"The walker starts at node {name}. Take a step, or click another node.")
+            self.say(f"The walker starts at node {name}, in {home}. Take a step, or click a node.")
         else:
             self.say(
-                f"After {time} step{'s' * (time > 1)} from node {name}, the walker is in its home "
-                f"group with chance {at_home:.0%}. In the long run that chance is {limit:.0%}."
+                f"After {time} step{'s' * (time > 1)} from node {name}, the walker is in {home} "
+                f"with chance {at_home:.0%}. In the long run that chance is {limit:.0%}."
             )
+
+    def about_lens(self, target: str) -> None:
+        self.say(f"The lens is aimed at {target}.")
 
 
 def _with_minus_sign(value: float, digits: int) -> str:

@@ -2,9 +2,10 @@
 
 import bqplot as bq
 import numpy as np
+import pandas as pd
 
 from slepwidget.classroom import theme
-from slepwidget.classroom.panel import AXIS_MARGIN, PLAIN_MARGIN, Panel, bars, paths, update
+from slepwidget.classroom.panel import AXIS_MARGIN, PLAIN_MARGIN, Chart, bars, paths, update
 from slepwidget.classroom.results import WALK_STEPS
 from slepwidget.community import MergeTree, Partition, Scree
 from slepwidget.plot.communities import level_ticks
@@ -13,7 +14,7 @@ _K_LABEL = "Number of groups k"
 _DOT_AREA = 150
 
 
-class ScreePanel(Panel):
+class ScreePanel(Chart):
     def __init__(self, scree: Scree) -> None:
         sums = scree.wss
         x, y = (
@@ -22,10 +23,11 @@ class ScreePanel(Panel):
         )
         super().__init__("scree", x, y, AXIS_MARGIN)
         self._k_max = len(sums)
+        step = 1 if len(sums) <= 11 else 2 if len(sums) <= 16 else 4
         tick_format = ",d" if 10 <= sums[1] < 10_000 else "~s"
         self.axes(
             _K_LABEL,
-            sums.index[:: 1 + len(sums) // 13],
+            range(step, len(sums) + 1, step),
             tick_format=tick_format,
             tick_values=_round_ticks(0, sums[1]),
         )
@@ -39,11 +41,11 @@ class ScreePanel(Panel):
         self._current = self.dots(_DOT_AREA)
 
     def show(self, k: int, wss: float) -> None:
-        self.title("Scree", f"sum of squares {wss:,.6g}")
+        self.title("Scree", f"WSS {wss:,.6g}")
         update(self._current, x=[k], y=[wss], visible=k <= self._k_max)
 
 
-class BarsPanel(Panel):
+class BarsPanel(Chart):
     """A bar per node, in the matrix's order: its memberships, or the walker's chance of it."""
 
     def __init__(self, n: int) -> None:
@@ -57,6 +59,7 @@ class BarsPanel(Panel):
 
     def show_memberships(self, partition: Partition) -> None:
         groups = partition.labels.to_numpy()
+        update(self.figure.axes[1], tick_format="~f")
         if partition.memberships is None:
             self.title("Memberships", "all or nothing")
             self._stack(groups, np.eye(partition.k)[groups - 1], 1)
@@ -66,6 +69,7 @@ class BarsPanel(Panel):
 
     def show_chances(self, groups: np.ndarray, chances: np.ndarray, top: float) -> None:
         self.title("The walker", "chance of each node")
+        update(self.figure.axes[1], tick_format="~%")
         self._stack(groups, np.eye(groups.max())[groups - 1] * chances[:, None], top)
 
     def _stack(self, groups: np.ndarray, heights: np.ndarray, top: float) -> None:
@@ -76,9 +80,7 @@ class BarsPanel(Panel):
             x, y = bars(places, high - height, high)
             xs.append(x[height > 0])
             ys.append(y[height > 0])
-        # A fuzzy cluster that is no node's first choice counts as a group of one.
-        empty = np.arange(groups.max(), len(xs)) + 1
-        colors = theme.group_colors(np.append(groups, empty))[1:].tolist()
+        colors = theme.group_colors(groups, len(xs))[1:].tolist()
         ticks = _group_ticks(groups)
         update(self._numbers, x=list(ticks), y=[0] * len(ticks), text=list(ticks.values()))
         update(self.scales["y"], max=float(top))
@@ -86,10 +88,9 @@ class BarsPanel(Panel):
         update(self._bars, x=paths(xs), y=paths(ys), colors=colors, fill_colors=colors)
 
 
-class TreePanel(Panel):
-    def __init__(self, tree: MergeTree) -> None:
-        n = len(tree.graph)
-        super().__init__("tree", _k_scale(tree), bq.LinearScale(min=0, max=n), PLAIN_MARGIN)
+class TreePanel(Chart):
+    def __init__(self, n: int) -> None:
+        super().__init__("tree", _k_scale(n), bq.LinearScale(min=0, max=n), PLAIN_MARGIN)
         self._cut = self.lines(theme.MUTED, 1.5, line_style="dashed")
         self._branches = self.lines(width=2 if n <= 60 else 1)
 
@@ -105,30 +106,34 @@ class TreePanel(Panel):
             y=paths([n - 0.5 - places[shared == group] for group in present]),
             colors=theme.group_colors(groups)[present].tolist(),
         )
-        update(self._cut, x=[partition.k] * 2, y=[0, n], visible=partition.k >= tree.fewest)
+        update(self._cut, x=[partition.k] * 2, y=[0, n], visible=partition.tree is tree)
 
 
-class ModularityPanel(Panel):
-    def __init__(self, tree: MergeTree) -> None:
-        super().__init__("modularity", _k_scale(tree), bq.LinearScale(), AXIS_MARGIN)
-        self.axes(_K_LABEL, level_ticks(tree.fewest, len(tree.graph)), tick_format=".1f")
+class ModularityPanel(Chart):
+    def __init__(self, n: int) -> None:
+        super().__init__("modularity", _k_scale(n), bq.LinearScale(), AXIS_MARGIN)
+        self.axes(_K_LABEL, level_ticks(1, n), tick_format=".1f")
         self._curve = self.lines(theme.MUTED)
         self._peak = self.dots(2 * _DOT_AREA, fill=False, stroke=theme.MUTED)
         self._current = self.dots(_DOT_AREA)
 
-    def show(self, tree: MergeTree, partition: Partition) -> None:
-        self.title("Modularity", f"peak at k = {tree.best}")
-        scores, now = tree.modularity, partition.modularity or 0.0
-        low = np.floor(10 * min(scores.min(), now)) / 10
-        high = np.ceil(10 * max(scores.max(), now) + 0.5) / 10
+    def show(self, curve: pd.Series, peak: int, k: int, partition: Partition) -> None:
+        """`curve` is Q by k for the partition's method."""
+        found = "Leiden chose" if partition.method == "leiden" else "peak at"
+        self.title("Modularity", f"{found} k = {peak}")
+        now = partition.modularity or 0.0
+        low = np.floor(10 * min(curve.min(), now, 0)) / 10
+        high = np.ceil(10 * max(curve.max(), now) + 0.5) / 10
         update(self.scales["y"], min=low, max=high)
         update(self.figure.axes[1], tick_values=_round_ticks(low, high))
-        update(self._curve, x=scores.index.to_numpy(), y=scores.to_numpy())
-        update(self._peak, x=[tree.best], y=[scores[tree.best]])
-        update(self._current, x=[partition.k], y=[now], visible=partition.k >= tree.fewest)
+        if len(curve) > 1:
+            update(self._curve, x=curve.index.to_numpy(float), y=curve.to_numpy())
+        update(self._curve, visible=len(curve) > 1)
+        update(self._peak, x=[peak], y=[curve[peak]])
+        update(self._current, x=[k], y=[now])
 
 
-class HomeGroupPanel(Panel):
+class HomeGroupPanel(Chart):
     """The chance that the walker is in the group where it began, step by step."""
 
     def __init__(self) -> None:
@@ -150,16 +155,16 @@ class HomeGroupPanel(Panel):
         update(self._current, x=[step], y=[at_home[step]])
 
 
-def _k_scale(tree: MergeTree) -> bq.LogScale:
-    return bq.LogScale(min=0.88 * tree.fewest, max=len(tree.graph) + 0.5)
+def _k_scale(n: int) -> bq.LogScale:
+    return bq.LogScale(min=0.88, max=n + 0.5)
 
 
 def _round_ticks(low: float, high: float) -> np.ndarray:
-    from matplotlib.ticker import MaxNLocator
-
-    ticks = MaxNLocator(4, steps=[1, 2, 5, 10]).tick_values(low, high)
-    slack = 1e-9 * (high - low)
-    return np.array([tick for tick in ticks if low - slack <= tick <= high + slack])
+    """At most five, a round step apart."""
+    least = (high - low) / 4.5
+    steps = np.array([1, 2, 5, 10]) * 10 ** np.floor(np.log10(least))
+    step = steps[steps >= least][0]
+    return step * np.arange(int(np.ceil(low / step - 1e-9)), int(high / step + 1e-9) + 1)
 
 
 def _group_ticks(groups: np.ndarray) -> dict[float, str]:

@@ -13,17 +13,17 @@ from slepwidget.classroom.settings import ACTIVITIES, FUZZIFIERS, MAX_WALK_LENGT
 class Controls:
     """`tabs` chooses the activity, and `bar` holds the controls that the activity uses."""
 
-    def __init__(self, lab: LabSettings, results: Results) -> None:
+    def __init__(self, lab: LabSettings, results: Results, aim: widgets.Dropdown) -> None:
         self._lab = lab
         self.tabs = self._choice("activity", ACTIVITIES).add_class("lab-tabs")
         method = self._choice("method", METHODS).add_class("lab-methods")
         self._k = self._slider("k", "Groups k", 1, results.k_max)
         self._best = _button(
-            "Best k", lambda: setattr(lab, "k", results.best_k(lab.method, lab.steps))
+            "Best k", lambda: setattr(lab, "k", results.best_k(lab.method, lab.m, lab.steps))
         )
-        self._best.tooltip = "The scree's elbow for k-means and c-means, else the highest Q"
-        self._m = self._slider("m", "Fuzzifier m", *FUZZIFIERS, step=0.05)
+        m = self._slider("m", "Fuzzifier m", *FUZZIFIERS, step=0.05)
         steps = self._slider("steps", "Walk length", 1, MAX_WALK_LENGTH)
+        self._of_method = {"fuzzy_cmeans": m, "walktrap": steps}
 
         self._back = _button("Back", lambda: self._advance(-1))
         self._next = _button("Next iteration", lambda: self._advance(1)).add_class("lab-primary")
@@ -40,19 +40,21 @@ class Controls:
         self.links = [widgets.jslink((time, "value"), (play, "value"))]
 
         self._shown = {
-            "methods": [method, self._k, self._best, self._m, steps],
+            "methods": [method, self._k, self._best],
+            "lens": [method, self._k, self._best, aim],
             "iterations": [self._k, self._back, self._next, restart],
             "walk": [start, time, play],
         }
-        children = [method, self._k, self._best, self._m, steps, self._back, self._next, restart]
+        children = [method, self._k, self._best, m, steps, aim, self._back, self._next, restart]
         self.bar = widgets.Box([*children, start, time, play]).add_class("lab-controls")
 
     def show(self, last_iteration: int) -> None:
         lab, self._last_iteration = self._lab, last_iteration
+        has_method = lab.activity in ("methods", "lens")
+        shown = [*self._shown[lab.activity], has_method and self._of_method.get(lab.method)]
         for control in self.bar.children:
-            control.layout.display = None if control in self._shown[lab.activity] else "none"
-        self._k.disabled = self._best.disabled = (lab.activity, lab.method) == ("methods", "leiden")
-        self._m.disabled = lab.method != "fuzzy_cmeans"
+            control.layout.display = None if control in shown else "none"
+        self._k.disabled = self._best.disabled = has_method and lab.method == "leiden"
         self._back.disabled = lab.iteration == 0
         self._next.disabled = lab.iteration >= last_iteration
 

@@ -1,8 +1,7 @@
-"""The lab: it redraws its panels when a setting changes, and can drive an explorer."""
+"""The lab: it redraws its panels when a setting changes, and holds an explorer."""
 
 import base64
 from collections.abc import Iterator
-from typing import Any, Protocol, runtime_checkable
 
 import ipywidgets as widgets
 import traitlets
@@ -11,20 +10,16 @@ from traitlets.utils.bunch import Bunch
 from slepwidget.classroom import theme
 from slepwidget.classroom.board import Board
 from slepwidget.classroom.controls import Controls
+from slepwidget.classroom.lens import LensTab, group_selection
 from slepwidget.classroom.results import METHODS, Results, Truth
 from slepwidget.classroom.settings import SETTING_NAMES, LabSettings
+from slepwidget.classroom.still import still_png
 from slepwidget.community import Partition
 from slepwidget.errors import InputError, SlepwidgetError
 from slepwidget.graph import Graph, GraphLike, as_graph
+from slepwidget.plot.still import still_png as explorer_png
+from slepwidget.widget.explorer import Explorer
 from slepwidget.widget.presence import Presence
-
-
-@runtime_checkable
-class Drivable(Protocol):
-    """The part of an Explorer that the lab sets."""
-
-    color: Any
-    selection: Any
 
 
 class Lab(widgets.VBox, LabSettings):
@@ -32,7 +27,7 @@ class Lab(widgets.VBox, LabSettings):
 
     Attributes:
         partition: The groups on screen. Read-only.
-        activity: "methods", "iterations" (step through k-means) or "walk".
+        activity: "methods", "iterations" (step through k-means), "walk" or "lens".
         method: "kmeans", "fuzzy_cmeans", "walktrap", "leiden" or "spectral".
         k, m, steps: The number of groups, the fuzzifier and WalkTrap's walk length.
         seed, iteration: Which random start of k-means is on screen, and how far along.
@@ -43,35 +38,49 @@ class Lab(widgets.VBox, LabSettings):
 
     def __init__(self, graph: Graph, truth: Truth = None, **settings: object) -> None:
         self.graph, self._results = graph, Results(graph, truth)
-        self._explorer: Drivable | None = None
+        self._driven: Explorer | None = None
         self._apply_settings(settings)
         super().__init__()
-        self._controls = Controls(self, self._results)
-        self._board = Board(self._results, self._on_click)
-        self._refresh()
-        header = widgets.Box([self._controls.tabs, self._board.scores]).add_class("lab-header")
-        style = widgets.HTML(theme.style_sheet(), layout={"display": "none"})
         self._presence = Presence(self, "lab")
-        parts = [header, self._controls.bar, self._board.caption, self._board]
+        self._lens = LensTab(graph, self._on_lens_change)
+        self._controls = Controls(self, self._results, self._lens.picker)
+        self._board = board = Board(self, self._results, self._on_click)
+        if self.activity == "lens":
+            # The hidden panels are laid out too, and need something to draw.
+            board.show_method(self._results.partition("walktrap", self.k, self.m, self.steps))
+        self._refresh()
+        header = widgets.Box([self._controls.tabs, board.scores]).add_class("lab-header")
+        style = widgets.HTML(theme.style_sheet(), layout={"display": "none"})
+        parts = [header, self._controls.bar, board.caption, board, self._lens]
         self.children = [style, self._presence, *parts]
         self.add_class("sw-lab")
         self.observe(self._on_change, SETTING_NAMES)
 
-    def drive(self, explorer: Drivable | None) -> None:
-        """Colour `explorer` by the lab's groups from now on; `drive(None)` stops that.
+    @property
+    def explorer(self) -> Explorer:
+        """The explorer in the tab "Use the lens"."""
+        return self._lens.start(self.partition)
+
+    def drive(self, explorer: Explorer | None) -> None:
+        """Colour another explorer of this graph by the lab's groups; `drive(None)` stops that.
 
         A click on a node in the lab then selects the node's group there, or, under fuzzy
-        c-means, that group's membership degrees.
+        c-means, that group's memberships.
         """
         if explorer is not None:
-            if not isinstance(explorer, Drivable):
+            if not isinstance(explorer, Explorer):
                 raise InputError("drive takes an explorer: lab.drive(sw.explore(graph)).")
-            explorer.color = self.partition
-        self._explorer = explorer
+            if not _same_network(explorer.graph, self.graph):
+                raise InputError(
+                    "That explorer shows another graph, so the lab's groups do not apply to it. "
+                    "Use lab.drive(sw.explore(lab.graph))."
+                )
+            explorer.update(color=self.partition)
+        self._driven = explorer
 
     def close(self) -> None:
         """Close the lab and every chart in it."""
-        self._explorer = None
+        self._driven = None
         parts = []
         if self.comm is not None and self.children:
             roots = [self.children, self._board.matrix.spare_images, self.layout]
@@ -85,11 +94,8 @@ class Lab(widgets.VBox, LabSettings):
 
     def _repr_mimebundle_(self, **kwargs: object) -> dict[str, object]:
         """The widget, and a still picture for wherever there is no kernel."""
-        # Importing matplotlib's figures takes long, so it waits until a lab is displayed.
-        from slepwidget.classroom.still import still_png
-
-        texts = [self._board.scores.text, self._board.caption.text]
-        png = still_png(self, self._results, self.partition, texts)
+        lens = explorer_png(self.explorer.scene) if self.activity == "lens" else None
+        png = still_png(self._board, lens)
         picture = base64.b64encode(png).decode("ascii")
         view = {"application/vnd.jupyter.widget-view+json": self.get_view_spec()}
         return view | {"image/png": picture, "text/plain": repr(self)}
@@ -100,8 +106,8 @@ class Lab(widgets.VBox, LabSettings):
 
     @traitlets.observe("partition")
     def _recolor_explorer(self, _: Bunch) -> None:
-        if self._explorer is not None:
-            self._explorer.color = self.partition
+        if self._driven is not None:
+            self._driven.update(color=self.partition)
 
     def _on_change(self, change: Bunch) -> None:
         self._presence.changed()
@@ -113,31 +119,48 @@ class Lab(widgets.VBox, LabSettings):
     def _on_click(self, position: int) -> None:
         if self.activity == "walk":
             self.start = self.graph.labels[position]
-        elif self._explorer is not None:
-            group, degrees = self.partition.labels.iloc[position], self.partition.memberships
-            members = self.partition.members(group)
-            self._explorer.selection = members if degrees is None else degrees[group]
+        elif self._driven is not None:
+            group = self.partition.labels.iloc[position]
+            self._driven.update(selection=group_selection(self.partition, group))
+
+    def _on_lens_change(self) -> None:
+        if self.activity == "lens":
+            self._presence.changed()
+            self._board.caption.about_lens(self._lens.target())
 
     def _refresh(self) -> None:
-        run = self._kmeans_run() if self.activity == "iterations" else ()
-        self._controls.show(last_iteration=len(run) - 1)
+        board, results = self._board, self._results
+        run: tuple[Partition, ...] = ()
         try:
-            if run:
+            results.tree(self.steps)
+            if self.activity == "iterations":
+                run = self._kmeans_run()
                 partition = run[self.iteration]
+            elif self.activity == "walk":
+                partition = results.walktrap(self.steps)
             else:
-                partition = self._results.partition(self.method, self.k, self.m, self.steps)
+                partition = results.partition(self.method, self.k, self.m, self.steps)
         except SlepwidgetError as error:
             if not self.children:
                 raise
             # An exception raised in a slider's callback would reach only the log.
-            self._board.caption.say(f"{error} The panels still show the last result.", warning=True)
+            board.caption.say(f"{error} The panels still show the last result.", warning=True)
             return
+        finally:
+            self._controls.show(last_iteration=len(run) - 1)
+        board.scores.show(partition, results.agreement(partition))
+        (self.add_class if self.activity == "lens" else self.remove_class)("lab-through-lens")
+        self._lens.show(partition)
         if run:
-            self._board.show_iteration(run, self.iteration, self.steps)
+            board.show_iteration(run)
         elif self.activity == "walk":
-            self._board.show_walk(partition, self.start, self.time, self.steps)
+            board.show_walk(partition)
+        elif self.activity == "lens":
+            self._lens.start(partition)
+            self._on_lens_change()
         else:
-            self._board.show_method(partition, self.k, self.steps)
+            board.caption.about_method(partition, self.k)
+            board.show_method(partition)
         self.set_trait("partition", partition)
 
 
@@ -157,6 +180,14 @@ def lab(graph: GraphLike, truth: Truth = None, **settings: object) -> Lab:
     <Lab of 32 nodes: WalkTrap, k = 2>
     """
     return Lab(as_graph(graph), truth, **settings)
+
+
+def _same_network(first: Graph, second: Graph) -> bool:
+    """Whether the same labels are joined, in any order and with any weights."""
+    order = first.labels.get_indexer(second.labels)
+    if len(first) != len(second) or (order < 0).any():
+        return False
+    return not ((first.adjacency[order][:, order] > 0) != (second.adjacency > 0)).nnz
 
 
 def _widgets_in(value: object) -> Iterator[widgets.Widget]:

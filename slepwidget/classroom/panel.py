@@ -1,13 +1,14 @@
 """What the lab's charts share: a titled figure, and marks that are cheap to redraw."""
 
 from collections.abc import Sequence
-from html import escape
 from typing import TypeVar
 
 import bqplot as bq
 import ipywidgets as widgets
 import numpy as np
+import traitlets
 
+from slepwidget.classroom.terms import term, with_terms
 from slepwidget.classroom.theme import INK, PAPER
 
 # Equal margins line up the panels that share an axis, one above the other.
@@ -17,19 +18,41 @@ PLAIN_MARGIN = AXIS_MARGIN | {"top": 6, "bottom": 6}
 Mark = TypeVar("Mark", bound=bq.Mark)
 
 
+# ipywidgets 7 refuses a CSS variable as a colour, so these marks take any text.
+class _Lines(bq.Lines):
+    colors = traitlets.List(traitlets.Unicode()).tag(sync=True)
+    fill_colors = traitlets.List(traitlets.Unicode()).tag(sync=True)
+
+
+class _Scatter(bq.Scatter):
+    colors = traitlets.List(traitlets.Unicode()).tag(sync=True)
+    stroke = traitlets.Unicode().tag(sync=True)
+
+
+class _Label(bq.Label):
+    colors = traitlets.List(traitlets.Unicode()).tag(sync=True)
+
+
 class Panel(widgets.VBox):
-    """A heading over a bqplot figure. `name` is its CSS class and its place in the grid."""
+    """A heading over a picture. `name` is its CSS class and its place in the grid."""
+
+    def __init__(self, name: str, picture: widgets.DOMWidget) -> None:
+        self._heading = widgets.HTML()
+        super().__init__([self._heading, picture], _dom_classes=["lab-panel", f"lab-{name}"])
+
+    def title(self, title: str, detail: str) -> None:
+        self.texts = title, detail
+        self._heading.value = f"<b>{term(title)}</b> <small>{with_terms(detail)}</small>"
+
+
+class Chart(Panel):
+    """A panel whose picture is a bqplot figure."""
 
     def __init__(self, name: str, x: bq.Scale, y: bq.Scale, margin: dict[str, int]) -> None:
         x.allow_padding = y.allow_padding = False
         self.scales = {"x": x, "y": y}
-        self.heading = widgets.HTML()
         self.figure = bq.Figure(fig_margin=margin, padding_y=0, display_toolbar=False)
-        super().__init__([self.heading, self.figure])
-        self.add_class("lab-panel").add_class(f"lab-{name}")
-
-    def title(self, title: str, detail: str) -> None:
-        self.heading.value = f"<b>{escape(title)}</b> <span>{escape(detail)}</span>"
+        super().__init__(name, self.figure)
 
     def axes(self, label: str, x_ticks: Sequence[float], **y_axis: object) -> None:
         across = bq.Axis(
@@ -45,15 +68,15 @@ class Panel(widgets.VBox):
     def lines(self, color: str = INK, width: float = 2, **style: object) -> bq.Lines:
         style = {"colors": [color], "stroke_width": width, "apply_clip": False} | style
         no_length = {"x": [1, 1], "y": [0, 0]}  # bqplot cannot draw a line with no points
-        return self.add(bq.Lines(scales=self.scales, enable_hover=False, **(no_length | style)))
+        return self.add(_Lines(scales=self.scales, enable_hover=False, **(no_length | style)))
 
     def dots(self, size: int, **style: object) -> bq.Scatter:
         style = {"colors": [INK], "stroke": PAPER, "apply_clip": False} | style
-        return self.add(bq.Scatter(scales=self.scales, default_size=size, **style))
+        return self.add(_Scatter(scales=self.scales, default_size=size, **style))
 
     def labels(self, **style: object) -> bq.Label:
         style = {"colors": [INK], "default_size": 13, "font_weight": "normal"} | style
-        return self.add(bq.Label(scales=self.scales, apply_clip=False, **style))
+        return self.add(_Label(scales=self.scales, apply_clip=False, **style))
 
     def add(self, mark: Mark) -> Mark:
         self.figure.marks = [*self.figure.marks, mark]

@@ -1,6 +1,9 @@
 """The lab's numbers. Each is computed once, so going back to a setting is instant."""
 
 from collections.abc import Callable, Hashable, Iterable
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
 from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
@@ -9,10 +12,12 @@ import pandas as pd
 from slepwidget import community
 from slepwidget.community import Partition
 from slepwidget.community.arguments import require_edges
+from slepwidget.community.fuzzy_c_means import soften
 from slepwidget.community.points import Points
 from slepwidget.community.scores import node_groups
 from slepwidget.errors import InputError
 from slepwidget.graph import Graph
+from slepwidget.progress import progress
 
 METHODS = {
     "kmeans": "k-means",
@@ -23,7 +28,8 @@ METHODS = {
 }
 MAX_NODES = 500
 WALK_STEPS = 20
-_K_MAX_RANGE = (11, 24)
+_CURVE_LENGTHS = (11, 24)
+_NEARLY = 0.95
 
 # The known groups: a column's name, a Partition, or a group for each node, by label or in order.
 Truth: TypeAlias = str | Partition | Iterable[Hashable] | None
@@ -47,26 +53,64 @@ class Results:
             raise InputError("truth gives no node a group. Index it by the graph's node labels.")
         self._points = Points.of(graph)
         self._cache: dict[Hashable, Any] = {}
-        expected = max(self.tree(4).best, 0 if self.truth is None else self.truth.nunique())
-        self.k_max = min(int(np.clip(expected + 3, *_K_MAX_RANGE)), self._points.n_distinct)
-        self.scree = community.scree(graph, self.k_max)
+        # An elbow shows only if the scree goes well past it. The truth has no say in this.
+        suggested = self.tree(4).best
+        self._last_k = min(int(np.clip(2 * suggested, *_CURVE_LENGTHS)), self._points.n_distinct)
+        self.k_max = max(self._last_k, suggested)
+        sums = []
+        with progress("Scree") as report:
+            for k in range(1, self._last_k + 1):
+                sums.append(self.wss(self.kmeans(k)))
+                report(k / self._last_k)
+        self.scree = community.Scree(tuple(sums))
+
+    def walktrap(self, steps: int) -> Partition:
+        return self._cached(community.walktrap, steps)
 
     def tree(self, steps: int) -> community.MergeTree:
-        tree = self._cached(community.walktrap, steps).tree
+        tree = self.walktrap(steps).tree
         assert tree is not None
         return tree
 
+    def kmeans(self, k: int) -> Partition:
+        return self._cached(community.kmeans, k)
+
+    def fuzzy(self, k: int, m: float | None) -> Partition:
+        return self._cached(_softened, self.kmeans(k), m)
+
     def partition(self, method: str, k: int, m: float, steps: int) -> Partition:
         if method == "walktrap":
-            level = max(k, self.graph.n_components)
-            return self._cached(_cut, self.tree(steps), level)
-        arguments = {"leiden": (), "fuzzy_cmeans": (k, m)}.get(method, (k,))
-        return self._cached(getattr(community, method), *arguments)
+            return self._cached(_cut, self.tree(steps), max(k, self.graph.n_components))
+        if method == "fuzzy_cmeans":
+            return self.fuzzy(k, m)
+        return self._cached(getattr(community, method), *[k] * (method != "leiden"))
 
-    def best_k(self, method: str, steps: int) -> int:
-        """The scree's elbow for the methods that have centres, and else the highest Q."""
-        elbow = self.scree.elbow if method in ("kmeans", "fuzzy_cmeans") else None
-        return min(elbow or self.tree(steps).best, self.k_max)
+    def modularity_curve(self, method: str, m: float, steps: int) -> pd.Series:
+        """The method's Q at each k. Leiden has only the k that it chooses."""
+        if method == "walktrap":
+            return self.tree(steps).modularity
+        if method == "leiden":
+            found = self.partition(method, 1, m, steps)
+            return pd.Series({found.k: found.modularity})
+        scores = {}
+        for k in range(1, self._last_k + 1):
+            # Spectral clustering cannot reach a k above its number of distinct rows.
+            with suppress(InputError):
+                scores[k] = self.partition(method, k, m, steps).modularity
+        return pd.Series(scores)
+
+    def peak(self, curve: pd.Series) -> int:
+        """The least k with the highest Q, among those that the slider reaches."""
+        reached = curve.loc[: max(self.k_max, curve.index[0])]
+        return int(reached.round(12).idxmax())
+
+    def best_k(self, method: str, m: float, steps: int) -> int:
+        return min(self.peak(self.modularity_curve(method, m, steps)), self.k_max)
+
+    def sound_method(self) -> str:
+        """k-means, where the lesson begins, unless it does clearly worse here than WalkTrap."""
+        best = {name: self.modularity_curve(name, 2, 4).max() for name in ("kmeans", "walktrap")}
+        return "kmeans" if best["kmeans"] >= _NEARLY * best["walktrap"] else "walktrap"
 
     def kmeans_run(self, k: int, seed: int) -> tuple[Partition, ...]:
         return self._cached(community.kmeans_steps, k, seed=seed)
@@ -75,7 +119,7 @@ class Results:
         return community.random_walk(self.graph, start, WALK_STEPS)
 
     def wss(self, partition: Partition) -> float:
-        """The k-means objective of any method's groups."""
+        """The WSS of any method's groups."""
         return self._points.wss(partition.labels.to_numpy() - 1)
 
     def agreement(self, partition: Partition) -> float | None:
@@ -88,6 +132,12 @@ class Results:
         if key not in self._cache:
             self._cache[key] = method(self.graph, *arguments, **options)
         return self._cache[key]
+
+
+def _softened(graph: Graph, hard: Partition, m: float | None) -> Partition:
+    """What `fuzzy_cmeans` gives, without running its k-means again."""
+    found = soften(Points.of(graph), hard.labels.to_numpy() - 1, m)
+    return replace(found, repeat=partial(community.fuzzy_cmeans, k=hard.k, m=found.m))
 
 
 def _cut(_: Graph, tree: community.MergeTree, k: int) -> Partition:

@@ -16,6 +16,7 @@ ACTIVITIES = {
     "methods": "Compare methods",
     "iterations": "Step through k-means",
     "walk": "Follow a random walk",
+    "lens": "Use the lens",
 }
 FUZZIFIERS = (1.05, 4.0)
 MAX_WALK_LENGTH = 10
@@ -47,12 +48,18 @@ class LabSettings(traitlets.HasTraits):
     def _apply_settings(self, settings: Mapping[str, object]) -> None:
         for name in settings:
             one_of(name, "A setting of the lab", SETTING_NAMES)
-        self.start = self._results.graph.labels[0]
+        results = self._results
+        self.start, self.method = results.graph.labels[0], results.sound_method()
+        # The fuzzifier begins low enough to tell apart about as many groups as the graph has.
+        usual_k = min(results.tree(self.steps).best, len(results.scree.wss))
+        self.m = max(results.fuzzy(usual_k, None).m or self.m, FUZZIFIERS[0])
         for name in SETTING_NAMES:
             if name in settings:
                 setattr(self, name, settings[name])
+            elif name == "k" and self.activity == "iterations":
+                self.k = results.scree.elbow or min(2, len(results.scree.wss))
             elif name == "k":
-                self.k = self._results.best_k(self.method, self.steps)
+                self.k = results.best_k(self.method, self.m, self.steps)
 
     def _kmeans_run(self) -> tuple[Partition, ...]:
         return self._results.kmeans_run(self.k, self.seed)
@@ -70,7 +77,7 @@ class LabSettings(traitlets.HasTraits):
             "m": FUZZIFIERS,
             "steps": (1, MAX_WALK_LENGTH),
             "seed": (0, 2**32 - 1),
-            "iteration": (0, len(self._kmeans_run()) - 1 if name == "iteration" else 0),
+            "iteration": (0, len(self._kmeans_run()) - 1 if name == "iteration" and value else 0),
             "time": (0, WALK_STEPS),
         }[name]
         number = (

@@ -1,5 +1,6 @@
 """Colours as CSS variables, so that the browser follows the notebook's theme by itself."""
 
+from functools import cache
 from importlib.resources import files
 
 import numpy as np
@@ -11,10 +12,14 @@ INK, MUTED, PAPER, RULE = (f"var(--lab-{name})" for name in ("ink", "muted", "pa
 _DARK_PAGE = ':is([data-jp-theme-light="false"], .vscode-dark, .theme-dark, [theme="dark"])'
 
 
-def group_colors(groups: np.ndarray, role: str = "fill") -> np.ndarray:
-    """The colour for each group number, where 0 is no group. The role "text" is for text on it."""
+def group_colors(groups: np.ndarray, count: int = 0, role: str = "fill") -> np.ndarray:
+    """The colour for each group number, where 0 is no group. The role "text" is for text on it.
+
+    `count` allows for fuzzy groups that are no node's first choice.
+    """
+    sizes = np.bincount(groups, minlength=count + 1)[1:]
     palette = [f"var(--lab-{role}-{slot})" for slot in range(len(LIGHT.categories))]
-    colors = category_colors(np.bincount(groups)[1:], palette, f"var(--lab-{role}-other)")
+    colors = category_colors(sizes, palette, f"var(--lab-{role}-other)")
     return np.array([MUTED, *colors])
 
 
@@ -24,11 +29,21 @@ def style_sheet() -> str:
     return f"<style>{rules.replace('.dark-page', _DARK_PAGE)}</style>"
 
 
+@cache
+def light_color(variable: str) -> str:
+    """What one of these CSS variables stands for on a light page."""
+    return _colors(LIGHT)[variable.removeprefix("var(--lab-").removesuffix(")")]
+
+
 def _variables(theme: Theme) -> str:
-    colors = {"ink": theme.ink, "muted": theme.muted, "accent": theme.accent}
+    return " ".join(f"--lab-{name}: {color};" for name, color in _colors(theme).items())
+
+
+def _colors(theme: Theme) -> dict[str, str]:
+    colors = {"ink": theme.ink, "muted": theme.muted, "accent": theme.accent, "rule": theme.coast}
     for slot, fill in [*enumerate(theme.categories), ("other", theme.neutral)]:
         colors |= {f"fill-{slot}": fill, f"text-{slot}": _legible_on(fill)}
-    return " ".join(f"--lab-{name}: {color};" for name, color in colors.items())
+    return colors
 
 
 def _legible_on(fill: str) -> str:

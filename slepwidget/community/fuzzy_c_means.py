@@ -66,7 +66,7 @@ def soften(points: Points, codes: np.ndarray, m: float | None) -> Partition:
             break
     if m == _FUZZIFIERS[0]:
         return found
-    note = f"The fuzzifier is m = {m:g}, because the usual 2 blurs these clusters together."
+    note = f"The fuzzifier is m = {m:g}, because the usual 2 blurs these groups together."
     return replace(found, notes=(*found.notes, note))
 
 
@@ -141,12 +141,12 @@ def _notes(coincident: np.ndarray, n_groups: int, m: float, converged: bool) -> 
             numbers = np.flatnonzero(coincident == code) + 1
             if len(numbers) > 1:
                 notes.append(
-                    f"Clusters {', '.join(map(str, numbers[:-1]))} and {numbers[-1]} coincide, "
-                    f"a sign that {k} clusters are too many at m = {m:g}. "
+                    f"Groups {', '.join(map(str, numbers[:-1]))} and {numbers[-1]} coincide, "
+                    f"a sign that {k} groups are too many at m = {m:g}. "
                     "Only the k-means start divides their members."
                 )
     if n_groups < k:
-        notes.append(f"Only {n_groups} of the {k} clusters are some node's first choice.")
+        notes.append(f"Only {n_groups} of the {k} groups are some node's first choice.")
     if not converged:
         notes.append(f"The memberships were still moving after {_MAX_ITERATIONS:,} iterations.")
     return tuple(notes)

@@ -99,7 +99,7 @@ def memberships(result: Partition, ax: Axes | None = None) -> Axes:
     if degrees.shape[1] <= 2 * _LEGEND_ROWS:
         ax.legend(
             ncols=1 + (degrees.shape[1] > _LEGEND_ROWS),
-            title="Cluster",
+            title="Group",
             loc="center left",
             bbox_to_anchor=(1, 0.5),
             frameon=False,

@@ -49,7 +49,7 @@ def test_every_widget_of_a_tutorial_draws(path, notebook, page, request):
             check_explorer(ExplorerView(output))
         else:
             expect(output.get_by_role("status")).to_contain_text("Groups")
-            expect(output.locator(".lab-network .dot:visible").nth(31)).to_be_visible()
+            expect(output.locator(".lab-node").nth(31)).to_be_visible()
     expect(page.get_by_text("Error displaying widget")).to_have_count(0)
 
 

@@ -1,6 +1,8 @@
 import base64
+import re
 from io import BytesIO
 
+import bqplot
 import ipywidgets
 import networkx as nx
 import numpy as np
@@ -10,7 +12,10 @@ from PIL import Image
 
 import slepwidget as sw
 from slepwidget import community, memory
+from slepwidget.classroom.terms import TERMS
+from slepwidget.classroom.theme import light_color
 from slepwidget.errors import InputError, TooLargeError
+from slepwidget.plot.render.style import NodeStyle
 
 
 @pytest.fixture(scope="module")
@@ -31,11 +36,6 @@ def lab(shared_lab):
         setattr(shared_lab, name, value)
 
 
-class Driven(traitlets.HasTraits):
-    color = traitlets.Any()
-    selection = traitlets.Any()
-
-
 def descendants(widget):
     yield widget
     for child in getattr(widget, "children", ()):
@@ -47,13 +47,22 @@ def control(lab, name):
 
 
 def text(lab):
-    return " ".join(part.value for part in descendants(lab) if isinstance(part, ipywidgets.HTML))
+    """All that is written, without markup."""
+    html = " ".join(part.value for part in descendants(lab) if isinstance(part, ipywidgets.HTML))
+    return re.sub(r"<style>.*?</style>|<.*?>", "", html, flags=re.DOTALL)
 
 
 def click_node(lab, position):
-    lab._board.network.nodes._handle_custom_msgs(
-        None, {"event": "element_click", "data": {"index": position}}
-    )
+    lab._board.network.view._handle_custom_msg({"clicked": position}, [])
+
+
+def aim_at(lab, name):
+    control(lab, "Aim at").label = name
+
+
+def open_widgets():
+    module = ipywidgets.widgets.widget
+    return set(module._instances if hasattr(module, "_instances") else module.Widget.widgets)
 
 
 def still(lab):
@@ -65,7 +74,7 @@ def still(lab):
 def test_the_still_picture_shows_the_groups_on_screen(lab):
     colours = [(0, 114, 178), (230, 159, 0), (0, 158, 115), (213, 94, 0)]
     for lab.k in (2, 4):
-        network = still(lab)[80:300, :340]
+        network = still(lab)[70:310, :340]
         areas = [(np.abs(network - colour).max(axis=2) < 12).sum() for colour in colours]
         assert np.divide(areas, sum(areas))[: lab.k] == pytest.approx(
             lab.partition.sizes / 32, abs=0.06
@@ -92,10 +101,10 @@ def test_a_first_method_that_fails_is_an_error(monkeypatch):
         sw.lab(nx.path_graph(3), method="leiden")
 
 
-def test_it_opens_at_the_elbow_with_the_courses_scores(lab):
+def test_it_opens_at_four_groups_with_the_courses_scores(lab):
     assert repr(lab) == "<Lab of 32 nodes: k-means, k = 4>"
-    assert "Q <b>0.594</b>" in text(lab)
-    assert "ARI <b>1.00</b>" in text(lab)
+    assert "Q 0.594" in text(lab)
+    assert "ARI 1.00" in text(lab)
 
 
 def test_the_partition_is_the_methods_own_and_can_be_observed(lab):
@@ -124,7 +133,7 @@ def test_the_partition_is_the_methods_own_and_can_be_observed(lab):
 
 def test_one_cluster_too_many_is_said_and_best_k_goes_back(lab):
     lab.method, lab.k = "fuzzy_cmeans", np.int64(5)
-    assert "Clusters 3 and 4 coincide" in text(lab)
+    assert "Groups 3 and 4 coincide" in text(lab)
     control(lab, "Best k").click()
     assert lab.k == 4
     assert "coincide" not in text(lab)
@@ -141,7 +150,7 @@ def test_stepping_through_kmeans(lab):
     control(lab, "New start").click()
     assert (lab.seed, lab.iteration) == (1, 0)
     lab.iteration = 2
-    assert "other starts reach 364.75: this is a local optimum" in text(lab)
+    assert "other starts reach a WSS of 364.75: this is a local optimum" in text(lab)
 
 
 def test_following_a_walk(lab):
@@ -152,30 +161,131 @@ def test_following_a_walk(lab):
 
 
 def test_driving_an_explorer(lab):
-    explorer = Driven()
+    explorer = sw.explore(lab.graph)
+
+    def colours():
+        return explorer.scene.table.frame[explorer.color].tolist()
+
     lab.drive(explorer)
-    assert explorer.color is lab.partition
     click_node(lab, 8)
     assert explorer.selection == list(range(9, 17))
-    lab.method = "fuzzy_cmeans"
-    assert explorer.color is lab.partition
+    lab.method, lab.k = "fuzzy_cmeans", 3
+    assert colours() == lab.partition.labels.tolist()
     click_node(lab, 8)
-    assert explorer.selection.equals(lab.partition.memberships[2])
+    assert explorer.weights.tolist() == lab.partition.memberships[2].tolist()
     lab.drive(None)
     lab.k = 2
-    assert explorer.color.k == 4
+    assert max(colours()) == 3
     with pytest.raises(InputError, match="takes an explorer"):
         lab.drive(lab.graph)
 
 
-def test_a_real_explorer_follows(lab):
-    explorer = sw.explore(lab.graph)
-    lab.drive(explorer)
-    lab.method, lab.k = "fuzzy_cmeans", 3
-    assert explorer.scene.table.frame[explorer.color].tolist() == lab.partition.labels.tolist()
-    click_node(lab, 8)
-    assert explorer.weights.tolist() == lab.partition.memberships[2].tolist()
-    explorer.close()
+def test_only_an_explorer_of_the_same_network_can_be_driven(lab):
+    same = nx.Graph()
+    same.add_nodes_from(range(32, 0, -1))
+    same.add_edges_from(lab.graph.to_networkx().edges)
+    lab.drive(explorer := sw.explore(same))
+    assert explorer.scene.table.frame[explorer.color].to_dict() == lab.partition.labels.to_dict()
+    for other in (nx.cycle_graph(range(1, 33)), nx.karate_club_graph(), nx.path_graph([1, 2])):
+        with pytest.raises(InputError, match="another graph"):
+            lab.drive(sw.explore(other))
+
+
+def test_the_lens_says_what_it_is_aimed_at_and_follows_the_groups():
+    lab = sw.lab(sw.datasets.depression(), activity="lens")
+    explorer = lab.explorer
+    assert explorer.selection == list(range(1, 9))
+    aim_at(lab, "Group 4")
+    assert explorer.selection == list(range(25, 33))
+    assert "aimed at group 4 of k-means, which has 8 nodes" in text(lab)
+    lab.k = 3
+    assert explorer.selection == list(range(17, 33))
+    assert control(lab, "Aim at").label == "Group 3"
+    lab.method, lab.k = "fuzzy_cmeans", 4
+    assert "counts by its membership" in text(lab)
+    assert explorer.weights.tolist() == lab.partition.memberships[4].tolist()
+
+    aim_at(lab, "Node 29")
+    lab.method = "walktrap"
+    assert explorer.selection == [29]
+    assert "aimed at node 29, which WalkTrap puts in group 4" in text(lab)
+    for selection, name, said in [
+        ([1, 9, 17], "Your selection", "the 3 nodes that you selected"),
+        (range(9, 17), "Group 2", "group 2 of WalkTrap"),
+        (None, "Nothing", "aimed at nothing"),
+    ]:
+        explorer.selection = selection
+        assert control(lab, "Aim at").label == name
+        assert said in text(lab)
+    assert still(lab).shape[1] == 900
+    lab.close()
+    assert explorer.comm is None
+
+
+def test_every_control_heading_and_axis_is_explained(lab):
+    parts = list(descendants(lab))
+    names = [part.description for part in parts if getattr(part, "description", "")]
+    for part in parts:
+        if isinstance(part, ipywidgets.ToggleButtons):
+            names += [name for name, _ in part.options]
+        if isinstance(part, bqplot.Figure) and part.axes:
+            names.append(part.axes[0].label)
+    for lab.activity in ("methods", "walk"):
+        html = " ".join(part.value for part in parts if isinstance(part, ipywidgets.HTML))
+        names += re.findall(r'tabindex="0">(.*?)<', html)
+    assert len(set(names)) > 35
+    assert {name.lower() for name in names} <= set(TERMS)
+
+
+def test_karate_opens_on_sound_groups_and_its_walker_is_trapped():
+    karate = nx.karate_club_graph()
+    lab = sw.lab(karate)
+    groups = [lab.partition.members(group) for group in lab.partition.sizes.index]
+    assert nx.community.modularity(karate, groups) > 0.43
+    lab.method = "fuzzy_cmeans"
+    assert lab.partition.notes == ()
+
+    lab.method, lab.activity, lab.start, lab.time = "kmeans", "walk", 33, 2
+    number, home = next((n, group) for n, group in enumerate(groups, 1) if 33 in group)
+    weights = nx.to_numpy_array(karate)
+    chance = np.linalg.matrix_power(weights / weights.sum(axis=1)[:, None], 2)[33, home].sum()
+    limit = weights[home].sum() / weights.sum()
+    assert chance > 1.5 * limit
+    said = f"group {number}) with chance {chance:.0%}. In the long run that chance is {limit:.0%}"
+    assert f"WalkTrap&#x27;s {said}" in text(lab)
+    lab.close()
+
+
+def test_each_method_has_its_own_curve_and_best_k():
+    lab = sw.lab(nx.les_miserables_graph(), method="spectral", k=2)
+    control(lab, "Best k").click()
+    assert (lab.k, round(lab.partition.modularity, 3)) == (6, 0.558)
+    for lab.method in ("spectral", "kmeans", "fuzzy_cmeans", "walktrap"):
+        control(lab, "Best k").click()
+        assert f"peak at k = {lab.k}" in text(lab)
+        curve = lab._board.modularity._curve
+        assert curve.y.max() == pytest.approx(lab.partition.modularity)
+        lab.k = 3
+        assert curve.y[2] == pytest.approx(lab.partition.modularity)
+    lab.close()
+
+
+def test_the_truth_changes_nothing_but_the_ari():
+    caves = nx.connected_caveman_graph(4, 5)
+    plain, marked = sw.lab(caves), sw.lab(caves, truth=range(20))
+    assert re.sub(r" ARI \S+", "", text(marked)) == text(plain) != text(marked)
+    assert np.abs(still(marked) - still(plain))[25:].max() < 40
+    assert control(marked, "Groups k").max == control(plain, "Groups k").max
+    for lab in (plain, marked):
+        lab.close()
+
+
+def test_fourteen_groups_have_their_own_colours_as_in_the_lens():
+    lab = sw.lab(nx.ring_of_cliques(14, 4), method="walktrap", k=14)
+    in_lab = [light_color(fill) for fill in lab._board.network.view.grouping["fills"]]
+    assert len(set(in_lab)) == 14
+    assert in_lab == [colour for _, colour in NodeStyle(lab.explorer.scene).coloring.swatches]
+    lab.close()
 
 
 @pytest.mark.parametrize(
@@ -203,9 +313,10 @@ def test_a_bad_setting_is_refused_and_changes_nothing(lab, name, value):
 def test_a_method_that_fails_says_so_on_screen(lab, monkeypatch):
     with monkeypatch.context() as patch:
         patch.setattr(memory, "available_memory", lambda: 0)
-        lab.k = 9
+        lab.steps = 9
+        lab.method = "walktrap"
     assert "needs about" in text(lab)
-    assert lab.partition.k == 4
+    assert lab.partition.method == "kmeans"
 
 
 def test_a_large_graph_is_refused_with_a_way_out():
@@ -214,7 +325,7 @@ def test_a_large_graph_is_refused_with_a_way_out():
 
 
 def test_every_setting_works_on_an_awkward_graph_and_closing_frees_it():
-    open_before = set(ipywidgets.widgets.widget._instances)
+    open_before = open_widgets()
     network = nx.Graph([("<b>x", 1), (1, "1"), ("1", "<b>x"), ((0, 1), "東京")])
     network.add_node("alone")
     lab = sw.lab(sw.Graph(network))
@@ -231,5 +342,9 @@ def test_every_setting_works_on_an_awkward_graph_and_closing_frees_it():
         assert control(lab, "Start").value == lab.start
         assert "that chance is 100%" in text(lab)
     assert not np.array_equal(still(lab), before_the_walk)
+    lab.activity = "lens"
+    for name in control(lab, "Aim at")._options_labels:
+        aim_at(lab, name)
+    assert "aimed at node alone" in text(lab)
     lab.close()
-    assert set(ipywidgets.widgets.widget._instances) <= open_before
+    assert open_widgets() <= open_before

@@ -27,7 +27,7 @@ def test_a_fifth_cluster_coincides_with_another(depression):
     first, second = found.labels.loc[17:24].unique()
     assert np.allclose(found.memberships[first], found.memberships[second], atol=1e-4)
     (note,) = found.notes
-    assert note.startswith(f"Clusters {first} and {second} coincide")
+    assert note.startswith(f"Groups {first} and {second} coincide")
 
 
 def test_the_courses_five_clusters_are_a_local_optimum(depression, data_dir):

@@ -1,0 +1,72 @@
+// The lab's network. A node is a pie of its memberships, so that an unclear one looks unclear.
+import { h } from "../controls/dom";
+import { type Drawing, type Grouping, sharesOf } from "./model";
+
+const SVG = "http://www.w3.org/2000/svg";
+
+export class Network {
+  readonly element: HTMLElement;
+  readonly nodes: HTMLElement[];
+
+  constructor(drawing: Drawing) {
+    const { names, places, named, diameter, aspect } = drawing;
+    this.nodes = places.map(([x, y], node) => {
+      const style = `left: ${100 * x}%; top: ${100 * y}%`;
+      return h("div", { class: "lab-node", style }, named && names[node]);
+    });
+    const attributes = {
+      class: "lab-drawing",
+      style: `--lab-aspect: ${aspect}; --lab-diameter: ${diameter}`,
+      role: "application",
+      "aria-label": "Network. The arrow keys go from node to node, and Enter clicks one.",
+      tabindex: 0,
+      "data-lm-suppress-shortcuts": "true",
+    };
+    this.element = h("div", attributes, edgesOf(drawing), ...this.nodes);
+  }
+
+  paint(grouping: Grouping): void {
+    const { groups, fills, inks, memberships, opacities, ringed } = grouping;
+    this.element.classList.toggle("lab-fuzzy", memberships !== null);
+    this.nodes.forEach(({ style, classList }, node) => {
+      const shares = sharesOf(grouping, node);
+      let turn = 0;
+      const slices = shares.map(([group, share]) => {
+        turn += share;
+        // Every node has a little of every group. Only a real rival gets its full colour.
+        return `${faded(fills[group], share < shares[0][1] / 2 ? 0.45 : 1)} 0 ${turn}turn`;
+      });
+      const plain = faded(fills[groups[node]], opacities[node]);
+      style.background = memberships ? `conic-gradient(${slices})` : plain;
+      style.color = !memberships && opacities[node] > 0.78 ? inks[groups[node]] : "";
+      classList.toggle("lab-ringed", ringed.includes(node));
+    });
+  }
+
+  /** The node under or very near a point of the window. */
+  nodeAt(x: number, y: number, { places, diameter }: Drawing): number | null {
+    const box = this.element.getBoundingClientRect();
+    const distances = places.map(([across, down]) => {
+      return Math.hypot(box.left + across * box.width - x, box.top + down * box.height - y);
+    });
+    const least = Math.min(...distances);
+    return least <= (diameter * box.width) / 2 + 5 ? distances.indexOf(least) : null;
+  }
+}
+
+function faded(color: string, strength: number): string {
+  return `color-mix(in srgb, ${color} ${100 * strength}%, var(--lab-paper))`;
+}
+
+function edgesOf({ edges, places }: Drawing): SVGElement {
+  const svg = document.createElementNS(SVG, "svg");
+  svg.setAttribute("viewBox", "0 0 1 1");
+  svg.setAttribute("preserveAspectRatio", "none");
+  for (const { ends, width, opacity } of edges) {
+    const path = svg.appendChild(document.createElementNS(SVG, "path"));
+    path.setAttribute("d", ends.map(([a, b]) => `M${places[a]}L${places[b]}`).join(""));
+    path.setAttribute("stroke-width", String(width));
+    path.setAttribute("opacity", String(opacity));
+  }
+  return svg;
+}

@@ -1,0 +1,75 @@
+// One node in every panel: which is under the pointer, where else it is drawn, and what to say.
+import { h } from "../controls/dom";
+import { type Grouping, sharesOf } from "./model";
+
+const MOST_LISTED = 5;
+const THINNEST_BAND = 3;
+
+interface Track {
+  panel: string;
+  order: "sorted" | "leaves";
+  /** Whether the nodes follow each other down the panel, or across it. */
+  down: boolean;
+}
+
+/** A panel's first track is the one that the pointer picks from. */
+const TRACKS: Track[] = [
+  { panel: "matrix", order: "sorted", down: true },
+  { panel: "matrix", order: "sorted", down: false },
+  { panel: "bars", order: "sorted", down: false },
+  { panel: "tree", order: "leaves", down: true },
+];
+
+function plotArea(lab: Element, { panel }: Track): DOMRect | undefined {
+  return lab.querySelector(`.lab-${panel} .plotarea_background`)?.getBoundingClientRect();
+}
+
+/** The node whose row, bar or leaf is at a point of the window. */
+export function nodeInCharts(lab: Element, grouping: Grouping, x: number, y: number) {
+  for (const track of TRACKS) {
+    const box = plotArea(lab, track);
+    if (!box || x < box.left || x >= box.right || y < box.top || y >= box.bottom) continue;
+    const share = track.down ? (y - box.top) / box.height : (x - box.left) / box.width;
+    const order = grouping[track.order];
+    return order[Math.floor(share * order.length)];
+  }
+  return null;
+}
+
+/** An outline for each of the node's rows, bars and leaves, placed within the lab. */
+export function bands(lab: Element, grouping: Grouping, node: number): HTMLElement[] {
+  const origin = lab.getBoundingClientRect();
+  return TRACKS.flatMap((track) => {
+    const box = plotArea(lab, track);
+    if (!box) return [];
+    const order = grouping[track.order];
+    const step = (track.down ? box.height : box.width) / order.length;
+    const thickness = Math.max(step, THINNEST_BAND);
+    const offset = (order.indexOf(node) + 0.5) * step - thickness / 2;
+    const [x, y, width, height] = track.down
+      ? [0, offset, box.width, thickness]
+      : [offset, 0, thickness, box.height];
+    const [left, top] = [box.left - origin.left + x, box.top - origin.top + y];
+    const style = `left: ${left}px; top: ${top}px; width: ${width}px; height: ${height}px`;
+    return h("div", { class: "lab-band", "data-panel": track.panel, style });
+  });
+}
+
+export function describeNode(name: string, grouping: Grouping, node: number): HTMLElement[] {
+  const row = (swatch: string | null, text: string, value = "") => {
+    const dot = swatch && h("i", { style: `background: ${swatch}` });
+    return h("div", "lab-tip-row", dot, h("span", {}, text), value && " ", h("b", {}, value));
+  };
+  const { fills, memberships, chances } = grouping;
+  const shares = sharesOf(grouping, node);
+  const rest = shares.splice(MOST_LISTED);
+  const rows = shares.map(([group, share]) => {
+    return row(fills[group], `Group ${group + 1}`, memberships ? share.toFixed(2) : "");
+  });
+  if (rest.length) {
+    const share = rest.reduce((sum, [, part]) => sum + part, 0);
+    rows.push(row(null, `${rest.length} more`, share.toFixed(2)));
+  }
+  if (chances) rows.push(row(null, "Walker is here", `${(100 * chances[node]).toFixed(1)}%`));
+  return [h("strong", {}, name), ...rows];
+}

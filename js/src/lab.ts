@@ -1,0 +1,99 @@
+// The entry point of slepwidget/classroom/network.py. It draws the lab's network, and answers the
+// pointer and the focus anywhere in the lab, with no round trip to the kernel.
+import type { AnyWidget } from "@anywidget/types";
+import type { LabModel } from "./classroom/model";
+import { Network } from "./classroom/network";
+import { bands, describeNode, nodeInCharts } from "./classroom/spotlight";
+import { addTooltip, termAt } from "./classroom/tooltip";
+import { h } from "./controls/dom";
+
+const KEY_STEPS: Record<string, number> = {
+  ArrowRight: 1,
+  ArrowDown: 1,
+  ArrowLeft: -1,
+  ArrowUp: -1,
+};
+
+const widget: AnyWidget<LabModel> = {
+  render({ model, el }) {
+    const drawing = model.get("drawing");
+    const network = new Network(drawing);
+    const layer = h("div", "lab-layer");
+    let lit: { node: number; anchor: DOMRect } | null = null;
+
+    const clear = () => {
+      if (lit) network.nodes[lit.node].classList.remove("lab-lit");
+      lit = null;
+      layer.replaceChildren();
+    };
+    const light = (node: number, anchor = network.nodes[node].getBoundingClientRect()) => {
+      const lab = el.closest(".sw-lab") ?? el;
+      const grouping = model.get("grouping");
+      clear();
+      lit = { node, anchor };
+      network.nodes[node].classList.add("lab-lit");
+      layer.append(...bands(lab, grouping, node));
+      addTooltip(layer, anchor, describeNode(titleOf(drawing.names[node]), grouping, node));
+    };
+    const paint = () => {
+      network.paint(model.get("grouping"));
+      if (lit) light(lit.node, lit.anchor);
+    };
+
+    const point = (event: PointerEvent | FocusEvent) => {
+      const target = event.target as Element;
+      // The lab is not in the page yet when this view is made.
+      const lab = el.closest(".sw-lab");
+      if (!lab?.contains(target)) return clear();
+      if (layer.parentElement !== lab) lab.append(layer);
+      if (event instanceof PointerEvent && target.closest(".lab-board")) {
+        const { clientX: x, clientY: y } = event;
+        const inNetwork = network.nodeAt(x, y, drawing);
+        if (inNetwork !== null) return light(inNetwork);
+        const node = nodeInCharts(lab, model.get("grouping"), x, y);
+        if (node !== null) return light(node, new DOMRect(x, y, 0, 4));
+      }
+      if (event instanceof FocusEvent && !target.matches(":focus-visible")) return;
+      clear();
+      const term = termAt(target, model.get("terms"));
+      // An explanation would cover the result of the control that is being worked.
+      const working = "buttons" in event && event.buttons && !target.closest(".lab-term");
+      if (term && !working) addTooltip(layer, term.element.getBoundingClientRect(), [term.text]);
+    };
+    const press = (event: KeyboardEvent) => {
+      if (event.target !== network.element) return clear();
+      const count = drawing.names.length;
+      const step = KEY_STEPS[event.key];
+      if (step) light(lit ? (lit.node + step + count) % count : 0);
+      else if (event.key === "Enter" && lit && !event.shiftKey) model.send({ clicked: lit.node });
+      else return clear();
+      event.preventDefault();
+    };
+
+    const removed = new AbortController();
+    const options = { signal: removed.signal, capture: true };
+    for (const type of ["pointermove", "pointerdown", "focusin"] as const) {
+      document.addEventListener(type, point, options);
+    }
+    document.addEventListener("keydown", press, options);
+    network.element.addEventListener("click", ({ clientX, clientY }) => {
+      const node = network.nodeAt(clientX, clientY, drawing);
+      if (node !== null) model.send({ clicked: node });
+    });
+    model.on("change:grouping", paint);
+    el.classList.add("lab-node-view");
+    el.append(network.element);
+    paint();
+    return () => {
+      removed.abort();
+      layer.remove();
+    };
+  },
+};
+
+/** A bare number does not say what it is the number of. */
+function titleOf(name: string): string {
+  return /^\d+$/.test(name) ? `Node ${name}` : name;
+}
+
+export default widget;

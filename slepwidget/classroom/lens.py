@@ -1,0 +1,125 @@
+"""The lab's own explorer, which shows the lab's groups and says what it is aimed at."""
+
+from collections.abc import Callable, Hashable
+
+import ipywidgets as widgets
+import numpy as np
+import pandas as pd
+
+from slepwidget.classroom.network import node_names
+from slepwidget.classroom.results import METHODS
+from slepwidget.community import Partition
+from slepwidget.graph import Graph
+from slepwidget.widget.explorer import Explorer, explore
+from slepwidget.widget.setting import Setting
+
+# What the lens is aimed at: ("group", its number), ("node", its position), or one of these.
+Aim = tuple[str, int]
+_NOTHING, _OWN_CHOICE = ("nothing", 0), ("own", 0)
+
+
+def group_selection(partition: Partition, group: int) -> pd.Series | list[Hashable]:
+    """A group's members, or under fuzzy c-means every node by its membership."""
+    memberships = partition.memberships
+    return partition.members(group) if memberships is None else memberships[group]
+
+
+class LensTab(widgets.Box):
+    """`on_change` is called whenever the explorer changes. `picker` aims it, and follows it."""
+
+    def __init__(self, graph: Graph, on_change: Callable[[], None]) -> None:
+        super().__init__()
+        self.add_class("lab-lens")
+        self._graph, self._names, self._on_change = graph, node_names(graph), on_change
+        self.explorer: Explorer | None = None
+        self.picker = widgets.Dropdown(description="Aim at")
+        self.picker.observe(self._on_pick, "value")
+        self._following = False
+        self._leader: int | None = None
+
+    def start(self, partition: Partition) -> Explorer:
+        """The explorer. It is made at its first use, aimed at the largest group."""
+        if self.explorer is None:
+            self._partition = partition
+            self.explorer = explore(
+                self._graph,
+                group_selection(partition, int(partition.sizes.idxmax())),
+                # A Laplacian spends one eigenvector on each component.
+                operator="normalized" if self._graph.n_components == 1 else "modularity",
+                color=partition,
+            )
+            settings = [n for n, t in self.explorer.traits().items() if isinstance(t, Setting)]
+            self.explorer.observe(lambda _: self._follow(), settings)
+            self.children = [self.explorer]
+            self._follow()
+        return self.explorer
+
+    def show(self, partition: Partition) -> None:
+        """New groups. A lens on a group goes on to the new group of one of its members."""
+        if self.explorer is None or partition is self._partition:
+            return
+        settings: dict[str, object] = {"color": partition}
+        kind, group = self._aim()
+        if kind == "group":
+            members = self._partition.labels.to_numpy() == group
+            # The same node leads for as long as it can, so that going back finds the same group.
+            if self._leader is None or not members[self._leader]:
+                self._leader = int(np.argmax(members * self._weights * (1 + self._graph.degrees)))
+            settings["selection"] = group_selection(partition, partition.labels.iloc[self._leader])
+        self._partition = partition
+        self.explorer.update(**settings)
+        self._follow()
+
+    def target(self) -> str:
+        """What the lens is aimed at, to end a sentence with."""
+        (kind, number), partition = self._aim(), self._partition
+        method, count = METHODS[partition.method], np.count_nonzero(self._weights)
+        if kind == "node":
+            group = partition.labels.iloc[number]
+            return f"node {self._names[number]}, which {method} puts in group {group}"
+        if kind == "group" and np.isin(self._weights, (0, 1)).all():
+            return f"group {number} of {method}, which has {count} nodes"
+        if kind == "group":
+            return f"group {number} of {method}, and each node counts by its membership"
+        return f"the {count} nodes that you selected" if count else "nothing"
+
+    @property
+    def _weights(self) -> np.ndarray:
+        assert self.explorer is not None
+        return self.explorer.scene.lens.weights
+
+    def _aim(self) -> Aim:
+        weights, groups = self._weights, self._partition.labels.to_numpy()
+        selected, memberships = np.flatnonzero(weights), self._partition.memberships
+        if len(selected) <= 1:
+            return ("node", int(selected[0])) if len(selected) else _NOTHING
+        for group in range(1, self._partition.k + 1):
+            soft = memberships is not None and np.array_equal(weights, memberships[group])
+            if soft or np.array_equal(weights, groups == group):
+                return "group", group
+        return _OWN_CHOICE
+
+    def _follow(self) -> None:
+        aim = self._aim()
+        options = [("Nothing", _NOTHING), *[("Your selection", aim)] * (aim == _OWN_CHOICE)]
+        options += [(f"Group {group}", ("group", group)) for group in self._partition.sizes.index]
+        options += [
+            (f"Node {name}" if name.isdigit() else name, ("node", position))
+            for position, name in enumerate(self._names)
+        ]
+        self._following = True
+        try:
+            with self.picker.hold_sync():
+                self.picker.options, self.picker.value = tuple(options), aim
+        finally:
+            self._following = False
+        self._on_change()
+
+    def _on_pick(self, _: object) -> None:
+        if self._following or self.explorer is None or self.picker.value in (None, _OWN_CHOICE):
+            return
+        kind, number = self.picker.value
+        if kind == "group":
+            self.explorer.update(selection=group_selection(self._partition, number))
+        else:
+            self.explorer.update(selection=[self._graph.labels[number]] if kind == "node" else None)

@@ -1,0 +1,58 @@
+"""The adjacency matrix, sorted by group."""
+
+from io import BytesIO
+
+import bqplot as bq
+import ipywidgets as widgets
+import numpy as np
+from PIL import Image
+
+from slepwidget.classroom import theme
+from slepwidget.classroom.panel import PLAIN_MARGIN, Chart, update
+from slepwidget.graph import Graph
+from slepwidget.plot.communities import matrix_image
+from slepwidget.scene.shared import DARK, LIGHT
+
+_THEMES = (LIGHT, DARK)
+
+
+class MatrixPanel(Chart):
+    def __init__(self, graph: Graph) -> None:
+        n = len(graph)
+        x, y = bq.LinearScale(min=0, max=n), bq.LinearScale(min=0, max=n)
+        super().__init__("matrix", x, y, PLAIN_MARGIN)
+        self.title("Matrix", "sorted by group")
+        self._graph, self._groups = graph, np.empty(0)
+        # An image cannot follow CSS variables, so there is one per theme, and CSS shows one.
+        self._images = [
+            self.add(bq.Image(image=widgets.Image(), x=(0, n), y=(0, n), scales=self.scales))
+            for _ in _THEMES
+        ]
+        self.spare_images = [widgets.Image() for _ in _THEMES]
+        self.lines(theme.RULE, 1, x=[0, n, n, 0, 0], y=[0, 0, n, n, 0])
+        self._blocks = self.lines(width=1.5)
+
+    def show(self, groups: np.ndarray) -> None:
+        if np.array_equal(groups, self._groups):
+            return
+        self._groups = groups
+        for at, (mark, colors) in enumerate(zip(self._images, _THEMES, strict=True)):
+            # bqplot redraws for another Image widget, and not for a new value in the same one.
+            spare = self.spare_images[at]
+            spare.value = _png(matrix_image(self._graph, groups, colors))
+            self.spare_images[at], mark.image = mark.image, spare
+        sizes = np.bincount(groups)[1:]
+        ends = sizes.cumsum()
+        starts = ends - sizes
+        update(
+            self._blocks,
+            x=np.column_stack([starts, ends, ends, starts, starts]).squeeze(),
+            y=len(groups) - np.column_stack([starts, starts, ends, ends, starts]).squeeze(),
+            colors=theme.group_colors(groups)[1:].tolist(),
+        )
+
+
+def _png(cells: np.ndarray) -> bytes:
+    file = BytesIO()
+    Image.fromarray(cells).save(file, "PNG", compress_level=1)
+    return file.getvalue()
