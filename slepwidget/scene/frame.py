@@ -16,6 +16,11 @@ from slepwidget.spectral.criteria import CONCENTRATED
 # With less of its energy on the main component, a vector would draw that component as a dot.
 _VANISHING = 0.01
 _NEARLY_EQUAL = 0.02
+# A selection this large has about three concentrated vectors at the automatic bandwidth.
+_LARGE_TOTAL, _LARGE_SHARE = 12, 0.015
+
+# In place of a vector to colour by: the default view's, which may have none.
+AUTOMATIC = "automatic"
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -59,9 +64,9 @@ def is_vector_name(name: object) -> bool:
 
 
 def compute_frame(
-    slepians: Slepians, axes: Sequence[str] | None = None, color_vector: str | None = None
+    slepians: Slepians, axes: Sequence[str] | None = None, color_vector: str | None = AUTOMATIC
 ) -> Frame:
-    """The frame for two named axes and a vector to colour by. None takes the default view's.
+    """The frame for two named axes, or the default ones, and for a vector to colour by, if any.
 
     >>> import slepwidget as sw
     >>> slepians = sw.eigenbasis(sw.datasets.depression()).slepians(range(1, 9))
@@ -71,12 +76,12 @@ def compute_frame(
     """
     if axes is not None and (isinstance(axes, str) or len(axes) != 2):
         raise InputError(f"The axes are two vectors, such as ('s1', 's2'). They were {axes!r}.")
-    x, y, colour = _default_view(slepians)
+    x, y, colour = _default_view(slepians, color_vector)
     names = list(axes) if axes is not None else [f"s{x + 1}", f"s{y + 1}"]
+    if color_vector == AUTOMATIC:
+        color_vector = None if colour is None else f"s{colour + 1}"
     if color_vector is not None:
         names.append(color_vector)
-    elif colour is not None:
-        names.append(f"s{colour + 1}")
     vectors = _named_vectors(slepians, names)
     return Frame(
         bandwidth=slepians.bandwidth,
@@ -89,18 +94,20 @@ def compute_frame(
     )
 
 
-def _default_view(slepians: Slepians) -> tuple[int, int, int | None]:
+def _default_view(slepians: Slepians, color_vector: str | None) -> tuple[int, int, int | None]:
     """The columns for x, y and the colour. One past the bandwidth is an axis of zeros."""
     visible = _visible_columns(slepians)
     first, second, third = [*visible, *range(slepians.bandwidth, slepians.bandwidth + 3)][:3]
     if slepians.basis.operator == "modularity":
         return first, second, None
     # A Laplacian's first eigenvector is flat, so the global view starts from its second.
-    is_global = slepians.weights.min() == slepians.weights.max()
-    concentrated = np.count_nonzero(slepians.concentrations[visible] > CONCENTRATED)
-    if is_global and len(visible) > 1:
+    weights = slepians.weights
+    if weights.min() == weights.max():
         return second, third, None
-    return (second, third, first) if concentrated >= 3 else (first, second, None)
+    # Nothing here depends on the bandwidth, so the knob never changes what is drawn.
+    large = weights.sum() >= max(_LARGE_TOTAL, _LARGE_SHARE * len(weights))
+    first_is_colour = color_vector in (AUTOMATIC, "s1")
+    return (second, third, first) if large and first_is_colour else (first, second, None)
 
 
 def _visible_columns(slepians: Slepians) -> list[int]:

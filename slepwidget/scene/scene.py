@@ -10,11 +10,11 @@ import numpy as np
 from slepwidget.errors import InputError
 from slepwidget.graph import Graph
 from slepwidget.graph.selection import selection_weights
-from slepwidget.scene.frame import Frame, compute_frame, is_vector_name
+from slepwidget.scene.frame import AUTOMATIC, Frame, compute_frame, is_vector_name
 from slepwidget.scene.lens import LENS_SETTINGS, CheckedWeights, Lens, NamedSelection
 from slepwidget.scene.node_table import NodeTable
 from slepwidget.scene.positions import Positions, find_positions
-from slepwidget.scene.shared import KEPT_SETTINGS
+from slepwidget.scene.shared import DEFAULTS, KEPT_SETTINGS
 from slepwidget.scene.view import SETTINGS, View
 from slepwidget.spectral import Eigenbasis, Operator, Slepians, eigenbasis
 from slepwidget.spectral.bandwidth import checked_bandwidth, pick_bandwidth
@@ -71,7 +71,8 @@ class Scene:
     @cached_property
     def frame(self) -> Frame:
         """The vectors that are drawn, before the view's turn."""
-        return compute_frame(self.slepians, self.view.axes, self.color_vector)
+        color_vector = AUTOMATIC if self.view.color is None else self.color_vector
+        return compute_frame(self.slepians, self.view.axes, color_vector)
 
     @property
     def color_vector(self) -> str | None:
@@ -110,6 +111,9 @@ class Scene:
                 known = ", ".join([*LENS_SETTINGS, *SETTINGS, "tour"])
                 raise InputError(f"The explorer has no setting {name!r}. It has {known}.")
         scene = self._with_lens(settings).with_table(table, **values)
+        if "slepian_zoom" not in settings and scene._is_other_picture_than(self):
+            # A zoom into one picture would show an empty part of another.
+            scene = scene.with_table(table, slepian_zoom=DEFAULTS["slepian_zoom"])
         return scene._with_tour(settings["tour"]) if "tour" in settings else scene
 
     def solved(self) -> "Scene":
@@ -122,6 +126,11 @@ class Scene:
         view = replace(self.view, lens=replace(lens, bandwidth=basis.round_up(bandwidth)))
         return replace(self, bases={**self.bases, lens.operator: basis}, view=view)
 
+    def with_longer_basis(self) -> "Scene":
+        """The same view, with room for the knob to go further."""
+        longer = self.basis.covering(min(self.basis.size + 1, len(self.graph)))
+        return replace(self, bases={**self.bases, self.lens.operator: longer})
+
     def with_table(self, table: NodeTable, **values: Any) -> "Scene":
         """The scene with other columns, and with the checked `values` of some settings."""
         view, positions = replace(self.view, **values), self.positions
@@ -132,6 +141,10 @@ class Scene:
             # A new column may have replaced the one that gives the sizes.
             table.with_style("size", view.size)
         return replace(self, table=table, positions=positions, view=view)
+
+    def _is_other_picture_than(self, other: "Scene") -> bool:
+        ours, theirs = ((s.lens.operator, s.lens.criterion, s.view.axes) for s in (self, other))
+        return ours != theirs or self.lens.weights is not other.lens.weights
 
     def _with_lens(self, settings: Mapping[str, Any]) -> "Scene":
         old, repick = self.lens, self.view.repick

@@ -15,6 +15,7 @@ from slepwidget.scene import Scene, SceneSource, open_scene
 from slepwidget.scene.node_table import NodeValues
 from slepwidget.scene.view import Zoom
 from slepwidget.spectral import Criterion, Eigenbasis, Operator, Slepians
+from slepwidget.spectral.slepians import beside_node_columns
 from slepwidget.widget.scene_widget import SceneWidget
 from slepwidget.widget.setting import ColumnSetting, ListCopy, SelectionSetting, Setting
 from slepwidget.wording import quote, quote_some
@@ -137,6 +138,20 @@ class Explorer(SceneWidget):
     def selections(self) -> Mapping[str, PlainSelection]:
         """The named selections: labels, or weights by label. `keep` adds one."""
         return MappingProxyType({entry["name"]: entry["selection"] for entry in self.tour})
+
+    def to_frame(self, columns: str | Iterable[str] = ()) -> pd.DataFrame:
+        """The Slepian view as a table by node label.
+
+        It holds the node `columns`, the vectors that are the axes and the colour, and `x` and
+        `y`, which are the axes as they are turned on screen.
+        """
+        from slepwidget.plot.render.style import NodeStyle
+
+        scene = self.scene
+        frame, (x, y) = scene.frame, NodeStyle(scene).points.T
+        vectors = {v.name: v.values for v in (frame.x, frame.y, frame.color_vector) if v}
+        table = pd.DataFrame(vectors | {"x": x, "y": y}, dtype=float)
+        return beside_node_columns(scene.table.frame, columns, table)
 
     def keep(self, name: str, caption: str = "") -> None:
         """Keep the lens, axes, turn, zooms and colour under a name, replacing any of that name."""

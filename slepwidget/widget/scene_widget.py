@@ -112,6 +112,8 @@ class SceneWidget(Linkable, anywidget.AnyWidget):
             case "parts":
                 with self._lock:
                     self._feed.update(self._scene, details["keys"])
+            case "more":
+                self._change(Scene.with_longer_basis)
             case "communities":
                 return self._color_by_communities(details)
             case question:

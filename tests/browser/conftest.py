@@ -2,7 +2,9 @@ from contextlib import ExitStack
 
 import pytest
 
+import slepwidget as sw
 from tests.browser import harness
+from tests.browser.explorer_view import ExplorerView
 
 
 @pytest.fixture(scope="session")
@@ -33,6 +35,12 @@ def page(request, new_page):
     """A page, set up by a mark such as `@pytest.mark.screen(dark=True, narrow=True)`."""
     mark = request.node.get_closest_marker("screen")
     return new_page(**(mark.kwargs if mark else {}))
+
+
+@pytest.fixture
+def show(page, tmp_path):
+    """Open `sw.explore(...)` as an exported page."""
+    return lambda *args, **view: ExplorerView.exported(page, sw.explore(*args, **view), tmp_path)
 
 
 @pytest.fixture

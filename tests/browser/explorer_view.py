@@ -12,6 +12,33 @@ from playwright.sync_api import expect
 import slepwidget as sw
 
 
+# The controls and texts that overlap, stick out of the explorer, or have their own text cut off.
+_LAYOUT_FAULTS = """(root) => {
+  const sheet = root.querySelector(".sw-sheet:not([hidden])");
+  const parts = "button, select, input, .sw-title, header .sw-hint, .sw-ticks span, .sw-ranks span," +
+    ".sw-field > span, .sw-scale, .sw-legend-title, .sw-legend-size, .sw-caption, .sw-status," +
+    ".sw-note > span, dt, dd, p";
+  const shown = [...(sheet ?? root).querySelectorAll(parts)].filter(
+    (part) => part.checkVisibility({ visibilityProperty: true }) && part.offsetWidth);
+  const name = (part) => part.ariaLabel ?? part.textContent;
+  const edge = root.getBoundingClientRect();
+  return shown.flatMap((part, at) => {
+    const a = part.getBoundingClientRect();
+    const cut = !part.matches("input, select, .sw-hint") && part.scrollWidth > part.clientWidth + 1;
+    const under = shown.slice(at + 1).filter((other) => {
+      const b = other.getBoundingClientRect();
+      const across = Math.min(a.right, b.right) - Math.max(a.left, b.left);
+      const down = Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top);
+      return !part.contains(other) && across > 0.5 && down > 0.5;
+    });
+    return [
+      ...(cut || a.left < edge.left || a.right > edge.right ? [`${name(part)} is cut off`] : []),
+      ...under.map((other) => `${name(part)} overlaps ${name(other)}`),
+    ];
+  });
+}"""
+
+
 class ExplorerView:
     def __init__(self, scope):
         self.root = scope.locator(".slepwidget")
@@ -128,6 +155,14 @@ class ExplorerView:
             }"""
         )
         return np.asarray(Image.open(io.BytesIO(b64decode(address.split(",")[1]))).convert("RGB"))
+
+    def layout_faults(self, width):
+        """What overlaps or is cut off in an explorer this wide, or in its menu if one is open."""
+        self.root.evaluate("(root, width) => { root.style.width = `${width}px`; }", width)
+        self.page.evaluate(
+            "() => new Promise((go) => requestAnimationFrame(() => requestAnimationFrame(go)))"
+        )
+        return self.root.evaluate(_LAYOUT_FAULTS)
 
     def spread(self, canvas):
         """In how many cells of a 12 × 12 grid there is colour: few for a dot, many for a shape."""

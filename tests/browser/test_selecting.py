@@ -138,7 +138,7 @@ def test_named_selections_bring_back_their_bandwidth_and_caption(view):
 
 def test_the_keyboard_alone_selects(view):
     view.network.focus()
-    for key in ("ArrowRight", "Enter", "ArrowRight", "Shift+Enter"):
+    for key in ("ArrowRight", "Enter", "ArrowRight", "Shift+Space"):
         view.page.keyboard.press(key)
     view.has_selected(2)
     view.page.keyboard.press("Escape")

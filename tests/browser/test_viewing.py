@@ -13,11 +13,6 @@ from tests.browser.explorer_view import ExplorerView, differ
 
 
 @pytest.fixture
-def show(page, tmp_path):
-    return lambda *args, **view: ExplorerView.exported(page, sw.explore(*args, **view), tmp_path)
-
-
-@pytest.fixture
 def view(show):
     return show(sw.datasets.depression(), range(1, 13), 3, color="group")
 

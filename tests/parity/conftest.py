@@ -15,7 +15,7 @@ DEFAULTS = {
     "bandwidth": None,
     "criterion": "concentration",
     "axes": None,
-    "colorVector": None,
+    "colorVector": "automatic",
 }
 
 

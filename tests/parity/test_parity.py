@@ -70,7 +70,7 @@ def gap(ours, theirs):
 def check_frames(ask, basis, selections, requests, dtype=np.float64):
     for request, theirs in zip(requests, ask(basis, selections, requests, dtype), strict=True):
         slepians = in_python(basis, selections, request)
-        ours = compute_frame(slepians, request.get("axes"), request.get("colorVector"))
+        ours = compute_frame(slepians, request.get("axes"), request.get("colorVector", "automatic"))
         assert (theirs["bandwidth"], theirs["unstableAxes"]) == (
             ours.bandwidth,
             ours.unstable_axes,

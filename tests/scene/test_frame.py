@@ -30,6 +30,36 @@ def test_default_views(operator, selection, expected):
     assert names(compute_frame(sw.eigenbasis(RING, operator).slepians(selection, 15))) == expected
 
 
+@pytest.mark.parametrize(
+    ("color", "expected"),
+    [
+        (None, ("s2", "s3", "s1")),
+        ("s1", ("s2", "s3", "s1")),
+        ("s2", ("s1", "s2", "s2")),
+        ("angle", ("s1", "s2", None)),
+        (range(60), ("s1", "s2", None)),
+    ],
+)
+def test_s1_is_an_axis_unless_it_is_the_colour_at_every_bandwidth(color, expected):
+    scene = sw.explore(RING, range(20), operator="laplacian", color=color).scene
+    assert {names(scene.changed(bandwidth=w).frame) for w in (1, 3, 7, 15, 60)} == {expected}
+
+
+def test_the_explorers_table_holds_what_is_on_screen():
+    explorer = sw.explore(RING, range(20), 15, "laplacian", turn=(90, True))
+    table, vectors = explorer.to_frame(), explorer.slepians.to_frame(3)
+    assert list(table) == ["s2", "s3", "s1", "x", "y"]
+    assert_allclose(table, vectors[["s2", "s3", "s1", "s3", "s2"]], atol=1e-7)
+
+
+def test_another_picture_is_shown_whole():
+    scene = sw.explore(RING, range(20), 15, slepian_zoom=4).scene
+    for same in ({"bandwidth": 9}, {"selection": range(20)}, {"selection": [], "slepian_zoom": 4}):
+        assert scene.changed(**same).view.slepian_zoom == (4, 0, 0)
+    for other in ({"selection": [1]}, {"operator": "laplacian"}, {"axes": ("s1", "s3")}):
+        assert scene.changed(**other).view.slepian_zoom == (1, 0, 0)
+
+
 def test_the_global_view_of_a_ring_is_a_circle():
     frame = compute_frame(sw.eigenbasis(RING, "laplacian").slepians(None))
     assert_allclose(np.hypot(frame.x.values, frame.y.values), np.sqrt(2 / 60), rtol=1e-6)

@@ -2,11 +2,12 @@ import { displayName, formatCount, shortened } from "../state/names";
 import { type Match, search } from "../state/search";
 import { combine, type Mode, modeOf, neighbours } from "../state/selection";
 import type { Context } from "../views/context";
-import { h, icon } from "./dom";
+import { button, h, icon } from "./dom";
+import { keepInside } from "./menu";
 
 const LISTED = 7;
 
-/** "Find nodes": Enter selects the best match, and the list offers the others, or all. */
+/** "Find nodes": a match is pointed out in both views, and Enter selects it. */
 export function finder({ session }: Context): HTMLElement {
   const name = "Find nodes";
   const input = h("input", {
@@ -26,9 +27,16 @@ export function finder({ session }: Context): HTMLElement {
   let rows: HTMLElement[] = [];
   let active = 0;
 
-  const close = () => {
-    list.hidden = true;
-    session.set({ hover: null });
+  const setListing = (listing: boolean) => {
+    list.hidden = !listing;
+    element.classList.toggle("sw-listing", listing);
+    if (listing) keepInside(list);
+  };
+
+  const pointOut = (node: number | undefined, reveal = false) => {
+    const { edgeList } = session.state;
+    const near = node !== undefined && edgeList ? neighbours(edgeList, node) : [];
+    session.set({ found: node === undefined ? null : { node, neighbours: near, reveal } });
   };
 
   const choose = (row: number, mode: Mode) => {
@@ -36,54 +44,74 @@ export function finder({ session }: Context): HTMLElement {
     const nodes = new Set((all ? matches : [matches[row]]).map((match) => match.node));
     session.select(combine(session.state.weights, mode, (node) => nodes.has(node)));
     input.select();
-    close();
+    setListing(false);
+  };
+
+  /** A plain click on a match shows where it is, and leaves the selection alone. */
+  const click = (row: number, event: MouseEvent) => {
+    const mode = modeOf(event);
+    const selects = row === rows.length - 1 && matches.length > 1;
+    if (selects || mode !== "replace" || (event.target as Element).closest("button")) {
+      return choose(row, mode);
+    }
+    active = row;
+    pointOut(matches[row].node, true);
+    setListing(false);
   };
 
   const activate = (row: number) => {
     active = row;
     for (const [at, element] of rows.entries()) element.ariaSelected = String(at === row);
     Object.assign(input, { ariaActiveDescendantElement: rows[row] ?? null });
-    const node = row < LISTED ? matches[row]?.node : undefined;
-    const { edgeList } = session.state;
-    const hover = node !== undefined &&
-      edgeList && { node, neighbours: neighbours(edgeList, node) };
-    session.set({ hover: hover || null });
+    pointOut(row < LISTED ? matches[row]?.node : undefined);
   };
 
-  const showMatches = () => {
+  const showMatches = (row: number) => {
     const { state } = session;
     matches = state.graph ? search(state.graph, state.columns.values(), input.value) : [];
     const lines = matches.slice(0, LISTED).map(({ node, text }) => {
       const title = displayName(state, node);
       const detail = text !== null && text !== title && h("small", {}, shortened(text, 60));
-      return [h("span", {}, shortened(title, 40)), detail] as const;
+      const select = button("Select", () => {}, "sw-link");
+      // The keyboard stays in the box, where Enter does the same.
+      Object.assign(select, { tabIndex: -1, ariaHidden: "true" });
+      return [h("span", {}, shortened(title, 40)), detail, select] as const;
     });
     const all = matches.length > 1 ? [[`Select all ${formatCount(matches.length)} matches`]] : [];
     rows = [...lines, ...all].map((parts, row) => {
       const element = h("div", { class: "sw-item", role: "option" }, ...parts);
-      element.addEventListener("click", (event) => choose(row, modeOf(event)));
+      element.addEventListener("click", (event) => click(row, event));
       element.addEventListener("pointermove", () => row !== active && activate(row));
       return element;
     });
     list.replaceChildren(...(rows.length ? rows : [h("p", {}, "No node matches.")]));
-    list.hidden = input.value.trim() === "";
-    activate(0);
+    setListing(input.value.trim() !== "");
+    activate(row);
   };
 
-  input.addEventListener("input", showMatches);
-  input.addEventListener("blur", close);
+  input.addEventListener("input", () => showMatches(0));
+  input.addEventListener("blur", () => {
+    if (!list.hidden) pointOut(undefined);
+    setListing(false);
+  });
   input.addEventListener("keydown", (event) => {
     const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
     if (event.isComposing) return;
-    if (event.key === "Escape") return close();
-    if (!step && event.key !== "Enter") return;
+    if (event.key === "Escape") {
+      pointOut(undefined);
+      return setListing(false);
+    }
+    // With a modifier and no list, Enter runs a cell of the notebook.
+    const runsCell = event.ctrlKey || event.metaKey || (list.hidden && modeOf(event) !== "replace");
+    if (!step && (event.key !== "Enter" || runsCell)) return;
     event.preventDefault();
-    if (list.hidden) showMatches();
+    if (list.hidden) showMatches(active);
     if (rows.length === 0) return;
     if (step) activate((active + step + rows.length) % rows.length);
     else choose(active, modeOf(event));
   });
   // The box keeps the focus, so that the list is still there for the click.
   list.addEventListener("mousedown", (event) => event.preventDefault());
-  return h("div", "sw-find", icon("search"), input, list);
+  const element = h("div", "sw-find", icon("search"), input, list);
+  return element;
 }

@@ -14,7 +14,7 @@ const KEYS = [
   ["Ctrl+Z, Ctrl+Y", "Undo, redo"],
   ["Ctrl+scroll, pinch, + −", "Zoom; 0 resets"],
   ["Right-drag, Ctrl+arrows", "Pan, or turn in 3-D"],
-  ["Arrows, Enter", "Walk over the nodes, select one"],
+  ["Arrows, Space", "Walk over the nodes, select one; Shift adds"],
 ];
 
 /** How to read the view, the keys, and what the graph is. */

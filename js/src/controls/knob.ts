@@ -1,8 +1,9 @@
 import type { Context } from "../views/context";
 import { concentrationMap } from "./concentration-map";
-import { button, h, icon, iconButton, setText } from "./dom";
+import { button, h, icon, iconButton, onResize } from "./dom";
 
 const PLAY_STEP_MS = 110;
+const TICK_PIXELS = 44;
 
 /** Sweeps the knob up, one bandwidth after each painted frame, until the user takes over. */
 function playButton({ session, signal }: Context): HTMLElement {
@@ -46,7 +47,13 @@ export function knob(context: Context): { controls: HTMLElement[]; track: HTMLEl
   const widest = () => session.bandwidths.at(-1) ?? session.state.bandwidth;
   const auto = button("Auto", () => scheduler.pickBandwidth());
   auto.title = "Pick a bandwidth that suits the selection";
-  const more = button("More", () => session.setBandwidth(widest() + 1), "sw-link");
+  const extend = () => {
+    // The button goes once the basis is complete, and would take the focus with it.
+    slider.focus();
+    session.kernel?.flush();
+    session.kernel?.ask("more", {}).catch((error) => session.fail(error));
+  };
+  const more = button("More", extend, "sw-link");
   more.title = "Have Python solve for more eigenvectors";
 
   const show = () => {
@@ -86,22 +93,38 @@ export function knob(context: Context): { controls: HTMLElement[]; track: HTMLEl
     session.setBandwidth(slider.valueAsNumber);
     showAll();
   });
-  number.addEventListener("change", () => {
-    if (number.valueAsNumber >= 1) session.setBandwidth(Math.round(number.valueAsNumber));
-    showAll();
+  number.addEventListener("input", (event) => {
+    // The box's own arrows give an event with no type of input, or in Firefox with this one.
+    const { inputType = "insertReplacementText" } = event as Partial<InputEvent>;
+    if (inputType !== "insertReplacementText") return;
+    if (number.valueAsNumber === session.state.bandwidth - 1) step(-1);
   });
+  const takeNumber = () => {
+    const typed = Math.round(number.valueAsNumber);
+    if (typed >= 1) session.setBandwidth(typed);
+    showAll();
+  };
+  number.addEventListener("change", takeNumber);
+  // Shift+Enter runs a cell before the box would report its change.
+  number.addEventListener("keydown", ({ key }) => key === "Enter" && takeNumber());
+
+  const drawTicks = () => {
+    const last = widest();
+    const most = Math.min(10, Math.max(2, ticks.clientWidth / TICK_PIXELS));
+    const gap = [1, 2, 5, 10, 20, 50, 100, 200, 500].find((size) => last / size <= most) ?? 1000;
+    ticks.replaceChildren();
+    for (let at = gap; at <= last; at += gap) {
+      const tick = ticks.appendChild(h("span", {}, String(at)));
+      tick.style.left = `min(${(100 * (at - 0.5)) / last}%, 100% - ${0.35 * String(at).length}em)`;
+    }
+  };
+  onResize(ticks, signal, drawTicks);
 
   session.watch(["bases", "operator"], signal, () => {
     const last = widest();
     slider.max = String(last);
     more.hidden = !session.kernel || last >= session.state.weights.length;
-    const gap = [1, 2, 5, 10, 20, 50, 100, 200, 500].find((size) => last / size <= 10) ?? 1000;
-    ticks.replaceChildren();
-    for (let at = gap; at <= last; at += gap) {
-      const tick = ticks.appendChild(h("span"));
-      setText(tick, String(at));
-      tick.style.left = `min(${(100 * (at - 0.5)) / last}%, 100% - ${0.3 * String(at).length}em)`;
-    }
+    drawTicks();
     showAll();
   });
   session.watch(["bandwidth", "brushing"], signal, showAll);

@@ -9,6 +9,13 @@ export interface Menu {
   body: HTMLElement;
 }
 
+/** Move a drop-down panel to the left, as far as it sticks out of the explorer. */
+export function keepInside(sheet: HTMLElement): void {
+  sheet.style.left = "0";
+  const root = (sheet.closest(".slepwidget") as HTMLElement).getBoundingClientRect();
+  sheet.style.left = `${Math.min(0, root.right - 7 - sheet.getBoundingClientRect().right)}px`;
+}
+
 /** A toolbar button with a drop-down panel, which closes when the focus leaves it. */
 export function menu(label: string, symbol?: IconName): Menu {
   const body = h("div", { class: "sw-sheet", role: "group", tabindex: -1, hidden: "" });
@@ -18,9 +25,7 @@ export function menu(label: string, symbol?: IconName): Menu {
     if (!open) return;
     // Safari does not focus a clicked button, and closing depends on the focus.
     opener.focus();
-    body.style.left = "0";
-    const bar = (element.closest(".sw-toolbar") as HTMLElement).getBoundingClientRect();
-    body.style.left = `${Math.min(0, bar.right - 6 - body.getBoundingClientRect().right)}px`;
+    keepInside(body);
   };
   const toggle = () => show(Boolean(body.hidden));
   const opener = symbol ? iconButton(symbol, label, toggle) : button(label, toggle, "sw-opener");

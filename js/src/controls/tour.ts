@@ -19,10 +19,18 @@ export function tour({ session, signal }: Context): HTMLElement {
     const { length } = session.state.tour;
     visit((Math.max(current, by < 0 ? 0 : -1) + by + length) % length);
   };
-  const drop = () => session.change({ tour: session.state.tour.toSpliced(current, 1) });
+  const drop = () => {
+    const at = current;
+    const undo = element.closest(".slepwidget")?.querySelector("[aria-label=Undo]");
+    session.change({ tour: session.state.tour.toSpliced(at, 1) });
+    // The button is now hidden, so the focus goes to the next name or, with none left, to Undo.
+    ((chips.children[at] ?? chips.lastElementChild ?? undo) as HTMLElement).focus();
+  };
   const forget = button("Forget", drop, "sw-link");
   forget.ariaLabel = forget.title = "Forget this named selection";
-  forget.hidden = !session.kernel;
+
+  // A page's reader can forget only what they kept themselves.
+  const authors = new Set(session.kernel ? [] : session.state.tour);
 
   function markCurrent(): void {
     const { state } = session;
@@ -38,7 +46,8 @@ export function tour({ session, signal }: Context): HTMLElement {
     }
     for (const [at, chip] of [...chips.children].entries()) setPressed(chip, at === current);
     setText(caption, tour[current]?.caption ?? "");
-    forget.style.visibility = current < 0 ? "hidden" : "";
+    forget.hidden = tour.every((named) => authors.has(named));
+    forget.style.visibility = current < 0 || authors.has(tour[current]) ? "hidden" : "";
   }
 
   const element = h(
@@ -58,9 +67,7 @@ export function tour({ session, signal }: Context): HTMLElement {
       (longest, { caption }) => (caption.length > longest.length ? caption : longest),
       "",
     );
-    chips.replaceChildren(
-      ...tour.map(({ name }, at) => button(name, () => visit(at), "sw-chip")),
-    );
+    chips.replaceChildren(...tour.map(({ name }, at) => button(name, () => visit(at), "sw-chip")));
   });
   session.watch(["tour", ...LENS_KEYS, "brushing"], signal, markCurrent);
   return element;

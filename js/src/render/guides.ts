@@ -3,7 +3,6 @@ import { GUIDES } from "../shared";
 import { axisDirections } from "../state/alignment";
 import { formatCount } from "../state/names";
 import type { Shown } from "../state/session";
-import type { Turn } from "../state/settings";
 import type { Camera } from "./camera";
 import type { Line } from "./picture";
 import type { Projection } from "./projection";
@@ -29,7 +28,6 @@ export function unplacedGuide({ unplaced, extent }: Projection, camera: Camera):
  */
 export function axisGuides(
   shown: Shown,
-  turn: Turn,
   camera: Camera,
   corner: { width: number; height: number },
 ): Guides {
@@ -39,7 +37,7 @@ export function axisGuides(
   const far = Math.hypot(x, y) + Math.hypot(width, height);
   const lines: Line[] = [];
   const labels: Label[] = [];
-  axisDirections(turn).forEach(([dx, up], axis) => {
+  axisDirections(shown.turn).forEach(([dx, up], axis) => {
     const dy = -up;
     lines.push([x - far * dx, y - far * dy, x + far * dx, y + far * dy]);
     const text = axisName(shown, axis ? "y" : "x");

@@ -2,12 +2,22 @@
 import { Concentration } from "./concentration";
 import { CONCENTRATED, type Solution } from "./criteria";
 import { dot, quadratic } from "./dense";
-import type { Basis, Frame, FrameRequest, NamedVector, VectorName } from "./types";
+import {
+  AUTOMATIC,
+  type Basis,
+  type Frame,
+  type FrameRequest,
+  type NamedVector,
+  type VectorName,
+} from "./types";
 import { basisColumn, mixVectors } from "./vectors";
 
 // With less of its energy on the main component, a vector would draw that component as a dot.
 const VANISHING = 0.01;
 const NEARLY_EQUAL = 0.02;
+// A selection this large has about three concentrated vectors at the automatic bandwidth.
+const LARGE_TOTAL = 12;
+const LARGE_SHARE = 0.015;
 
 interface Selection {
   weights: Float64Array;
@@ -36,9 +46,10 @@ export class FrameBuilder {
       this.selection = this.describe(request.weights);
     const { selection } = this;
     const mu = solution.concentrations;
-    const [x, y, colour] = this.defaultView(selection, solution);
+    const [x, y, colour] = this.defaultView(selection, solution, request.colorVector);
     const axes = request.axes ?? [`s${x + 1}`, `s${y + 1}`];
-    const colorVector = request.colorVector ?? (colour === null ? null : `s${colour + 1}`);
+    const byDefault = colour === null ? null : `s${colour + 1}`;
+    const colorVector = request.colorVector === AUTOMATIC ? byDefault : request.colorVector;
     const vectors = this.named(
       colorVector === null ? axes : [...axes, colorVector],
       selection,
@@ -74,7 +85,11 @@ export class FrameBuilder {
   }
 
   /** The columns for x, y and the colour. One past the bandwidth is an axis of zeros. */
-  private defaultView(selection: Selection, solution: Solution): [number, number, number | null] {
+  private defaultView(
+    selection: Selection,
+    solution: Solution,
+    colorVector: VectorName | null,
+  ): [number, number, number | null] {
     const mu = solution.concentrations;
     const isModularity = this.basis.operator === "modularity";
     const wanted = isModularity ? 2 : 3;
@@ -84,9 +99,11 @@ export class FrameBuilder {
     const [first, second, third] = [...visible, mu.length, mu.length + 1];
     if (isModularity) return [first, second, null];
     // A Laplacian's first eigenvector is flat, so the global view starts from its second.
-    if (selection.isGlobal && visible.length > 1) return [second, third, null];
-    const concentrated = firstFew(3, mu.length, (k) => mu[k] > CONCENTRATED && isVisible(k));
-    return concentrated.length === 3 ? [second, third, first] : [first, second, null];
+    if (selection.isGlobal) return [second, third, null];
+    // Nothing here depends on the bandwidth, so the knob never changes what is drawn.
+    const large = selection.total >= Math.max(LARGE_TOTAL, LARGE_SHARE * this.basis.nodes);
+    const firstIsColour = colorVector === AUTOMATIC || colorVector === "s1";
+    return large && firstIsColour ? [second, third, first] : [first, second, null];
   }
 
   private visibility(component: number, solution: Solution): (k: number) => boolean {

@@ -23,6 +23,9 @@ export interface Basis {
   components: Int32Array;
 }
 
+/** In place of a vector to colour by: the default view's, which may have none. */
+export const AUTOMATIC = "automatic";
+
 export interface FrameRequest {
   /** One for each node, in [0, 1]. The same array object means the same selection. */
   weights: Float64Array;
@@ -31,7 +34,7 @@ export interface FrameRequest {
   criterion: Criterion;
   /** Null picks the default axes. */
   axes: [VectorName, VectorName] | null;
-  /** A vector to colour by. Null leaves it to the default view, which may have none. */
+  /** A vector to colour by, or `AUTOMATIC`. Null where the colours come from no vector. */
   colorVector: VectorName | null;
 }
 

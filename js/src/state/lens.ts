@@ -28,6 +28,12 @@ export function lensOf({ weights, bandwidth, operator, criterion }: Lens): Lens 
   return { weights, bandwidth, operator, criterion };
 }
 
+/** The settings with which a named selection is shown. */
+export function settingsOf({ lens, view }: NamedSelection): Lens & Partial<KeptSettings> {
+  // The turn is copied, because the scheduler tells a turn that was set by its identity.
+  return { ...lens, ...structuredClone(view) };
+}
+
 export function sameLens(a: Lens, b: Lens): boolean {
   return LENS_KEYS.every((key) =>
     key === "weights" ? sameWeights(a.weights, b.weights) : a[key] === b[key],

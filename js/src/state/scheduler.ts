@@ -1,10 +1,11 @@
 import { WorkerSolver } from "../solver/client";
-import type { Frame, FrameRequest, Solver } from "../solver/types";
+import { AUTOMATIC, type Frame, type FrameRequest, type Solver } from "../solver/types";
 import type { BasisPart } from "../wire/parts";
 import { alignedTurn, turned } from "./alignment";
 import { KernelSolver } from "./kernel-solver";
 import { LENS_KEYS, type Lens, lensOf } from "./lens";
-import { tally } from "./selection";
+import { Orientations } from "./orientation";
+import { sameWeights, tally } from "./selection";
 import type { Session, Shown, State } from "./session";
 import type { Turn } from "./settings";
 
@@ -34,8 +35,9 @@ export class Scheduler {
   private latestShown = 0;
   private stopSweep = () => {};
   private bandTimer = 0;
-  /** The turn as alignment left it. Any other was set on purpose, and is kept until solving ends. */
-  private automaticTurn: Turn | null = null;
+  /** The turn of the picture on screen. Any other was set on purpose, and awaits its frame. */
+  private appliedTurn: Turn | null = null;
+  private readonly orientations = new Orientations();
 
   constructor(
     private readonly session: Session,
@@ -43,7 +45,9 @@ export class Scheduler {
   ) {
     session.set({ shown: null });
     session.watch(["graph", "bases", "operator"], signal, () => this.useBasis());
-    session.watch(["turn"], signal, () => this.applyTurn());
+    // Settings that came with a turn ask for their frame first.
+    session.watch(["turn"], signal, () => queueMicrotask(() => this.applyTurn()));
+    session.watch(["shown", "brushing"], signal, () => this.rememberTurn());
     session.watch(["firstFrame"], signal, () => this.showFirstFrame());
     session.watch(["graph", "bases", ...LENS_KEYS, "axes", "color", "columns"], signal, () =>
       this.solve(),
@@ -115,7 +119,10 @@ export class Scheduler {
     const { weights, criterion, axes, brushing } = state;
     const { basis } = this;
     // Past the end of the basis, the kernel is growing it and will send it.
-    if (!basis || (!pick && state.bandwidth > (bandwidths.at(-1) ?? 0))) return;
+    if (!basis || (!pick && state.bandwidth > (bandwidths.at(-1) ?? 0))) {
+      this.asked = "";
+      return;
+    }
     const automatic = pick || (state.repick && tally(weights).count > 0);
     const bandwidth = automatic ? null : state.bandwidth;
     const request: FrameRequest = {
@@ -123,7 +130,7 @@ export class Scheduler {
       bandwidth,
       criterion,
       axes,
-      colorVector: colorVectorOf(state),
+      colorVector: state.color === null ? AUTOMATIC : colorVectorOf(state),
     };
     const asked = JSON.stringify([
       bandwidth,
@@ -147,8 +154,8 @@ export class Scheduler {
       .then((frame) => {
         if (!frame || number < this.latestShown) return;
         this.latestShown = number;
-        const idle = number === this.requests;
-        this.show(frame, lensOf(state), idle);
+        const { idle } = this;
+        this.show(frame, lensOf(state), idle || state.turn === this.session.state.turn);
         if (automatic && idle && !brushing) {
           this.session.change({ bandwidth: frame.bandwidth, repick: false });
           this.session.kernel?.flush();
@@ -159,29 +166,46 @@ export class Scheduler {
       });
   }
 
-  private show(frame: Frame, lens: Lens, idle: boolean): void {
-    const { shown, turn: last } = this.session.state;
-    const aligned = shown && last === this.automaticTurn;
-    const turn = aligned ? alignedTurn(frame, shown.points, last) : last;
-    if (aligned || idle) this.automaticTurn = turn;
-    const points = turned(frame, turn);
-    this.session.set({ turn, shown: { ...lens, bandwidth: frame.bandwidth, frame, points } });
-    if (turn !== last) this.session.kernel?.report({ turn });
+  /** The frame for the current settings has arrived. */
+  private get idle(): boolean {
+    return this.latestShown === this.requests && this.asked !== "";
+  }
+
+  /** A frame that was asked for before the turn was set is not `current`, and does not take it. */
+  private show(frame: Frame, lens: Lens, current: boolean): void {
+    const { shown: last, turn: wanted } = this.session.state;
+    const solved = { ...lens, bandwidth: frame.bandwidth, frame };
+    const wasSet = wanted !== this.appliedTurn;
+    let turn = wanted;
+    if (!last || (wasSet && current)) this.orientations.overrule(solved, turn);
+    else {
+      turn =
+        this.orientations.recall(solved, last.turn) ?? alignedTurn(frame, last.points, last.turn);
+    }
+    const shown = { ...solved, turn, points: turned(frame, turn) };
+    const waits = wasSet && !current;
+    if (!waits) this.appliedTurn = turn;
+    this.session.set(waits ? { shown } : { turn, shown });
+    if (!waits && turn !== wanted) this.session.kernel?.report({ turn });
   }
 
   private showFirstFrame(): void {
     const { firstFrame, shown } = this.session.state;
-    if (firstFrame && !shown) this.show(firstFrame, this.session.lens, false);
+    if (firstFrame && !shown) this.show(firstFrame, this.session.lens, true);
   }
 
   private applyTurn(): void {
     const { shown, turn } = this.session.state;
-    if (!shown || turn === this.automaticTurn) return;
-    // Settings that came with the turn ask for their frame after this, in the same task.
-    queueMicrotask(() => {
-      if (this.latestShown === this.requests && this.asked) this.automaticTurn = turn;
-    });
-    this.session.set({ shown: { ...shown, points: turned(shown.frame, turn) } });
+    if (shown && turn !== this.appliedTurn && this.idle)
+      this.show(shown.frame, lensOf(shown), true);
+  }
+
+  /** The selections that a brush passes through are not worth remembering. */
+  private rememberTurn(): void {
+    const { shown, brushing, weights } = this.session.state;
+    if (shown && !brushing && sameWeights(shown.weights, weights)) {
+      this.orientations.remember(shown);
+    }
   }
 
   private sweep(): void {

@@ -32,14 +32,13 @@ function closeness(text: string, query: string): number {
   return at === 0 || text.includes(` ${query}`) ? 2 : 1;
 }
 
-/** The nodes whose label or text columns hold the query: closest first, then best connected. */
-export function search(graph: GraphPart, columns: Iterable<Column>, typed: string): Match[] {
-  const query = fold(typed.trim());
-  if (!query) return [];
+/** How well each node matches, and the text that matched where it is not the label. */
+function scored(graph: GraphPart, columns: Column[], typed: string) {
+  const query = fold(typed);
   // At equal closeness a label ranks above a column, and a label exactly as typed ranks highest.
   const scores = Float32Array.from(foldAll(graph.labels), (label, node) => {
     const score = closeness(label, query);
-    return score && score + (score === 3 && graph.labels[node] === typed.trim() ? 0.75 : 0.5);
+    return score && score + (score === 3 && graph.labels[node] === typed ? 0.75 : 0.5);
   });
   const texts = new Map<number, string>();
   for (const { categories, codes, numbers, ends } of columns) {
@@ -51,8 +50,28 @@ export function search(graph: GraphPart, columns: Iterable<Column>, typed: strin
       texts.set(node, categories[codes[node]]);
     }
   }
+  return { scores, texts };
+}
+
+/**
+ * The nodes whose label or text columns hold the query: closest first, then best connected.
+ * If none does, those that hold each of its words, in any order and in any columns.
+ */
+export function search(graph: GraphPart, columns: Iterable<Column>, typed: string): Match[] {
+  const words = typed.split(/[\s,]+/).filter(Boolean);
+  if (!typed.trim()) return [];
+  const all = [...columns];
+  const whole = scored(graph, all, typed.trim());
+  const byWord = words.length > 1 && !whole.scores.some(Boolean);
+  const parts = byWord ? words.map((word) => scored(graph, all, word)) : [whole];
+  const scores = whole.scores.map((_, node) =>
+    parts.reduce((product, part) => product * part.scores[node], 1),
+  );
   const nodes: number[] = [];
   for (let node = 0; node < scores.length; node++) if (scores[node] > 0) nodes.push(node);
   nodes.sort((a, b) => scores[b] - scores[a] || graph.degrees[b] - graph.degrees[a]);
-  return nodes.map((node) => ({ node, text: texts.get(node) ?? null }));
+  return nodes.map((node) => {
+    const texts = new Set(parts.flatMap((part) => part.texts.get(node) ?? []));
+    return { node, text: [...texts].join(", ") || null };
+  });
 }

@@ -46,6 +46,19 @@ export function tally(weights: Float64Array): Tally {
   return known;
 }
 
+const fingerprints = new WeakMap<Float64Array, number>();
+
+/** A number that is the same for equal selections, and almost surely for no others. */
+export function fingerprint(weights: Float64Array): number {
+  let sum = fingerprints.get(weights);
+  if (sum === undefined) {
+    sum = 0;
+    for (let i = 0; i < weights.length; i++) if (weights[i]) sum += weights[i] * Math.sin(i + 1);
+    fingerprints.set(weights, sum);
+  }
+  return sum;
+}
+
 export function invert(weights: Float64Array): Float64Array {
   return weights.map((weight) => 1 - weight);
 }

@@ -1,30 +1,42 @@
-import { KEPT_SETTINGS } from "../shared";
+import { DEFAULTS, KEPT_SETTINGS } from "../shared";
 import type { ChanceBand, Frame } from "../solver/types";
 import type { BasisPart, Part, Parts } from "../wire/parts";
 import type { Points } from "./alignment";
-import { type Lens, lensOf, type NamedSelection } from "./lens";
+import { type Lens, lensOf, type NamedSelection, sameLens, settingsOf } from "./lens";
 import { sameWeights } from "./selection";
-import { EMPTY_SETTINGS, type Settings } from "./settings";
+import { EMPTY_SETTINGS, type Settings, type Turn } from "./settings";
 import { pick, Store } from "./store";
 
 /** The frame on screen, with the lens that it was solved for. */
 export interface Shown extends Lens {
   frame: Frame;
+  turn: Turn;
   /** The frame's coordinates after the turn. */
   points: Points;
 }
+
+/** A node that is marked in both views. */
+export interface Mark {
+  node: number;
+  neighbours: number[];
+}
+
+/** The earlier values of what one action changed. */
+type Step = Partial<Settings>;
 
 export interface State extends Settings, Parts {
   shown: Shown | null;
   /** The concentrations at each bandwidth solved so far, for the current selection. */
   sweep: ReadonlyMap<number, Float64Array>;
   band: ChanceBand | null;
-  hover: { node: number; neighbours: number[] } | null;
+  hover: Mark | null;
+  /** The match that Find nodes points out. With `reveal`, the views move until it is in sight. */
+  found: (Mark & { reveal: boolean }) | null;
   /** A lasso or a box is being drawn. */
   brushing: boolean;
-  /** The steps of Undo and Redo. A change of the selection makes one. */
-  past: Lens[];
-  future: Lens[];
+  /** The steps of Undo and Redo. A change of the selection or of the tour makes one. */
+  past: Step[];
+  future: Step[];
   /** The kernel's current task, and the fraction of it that is done. */
   work: { task: string; fraction: number | null } | null;
   notice: string | null;
@@ -38,6 +50,8 @@ export interface Kernel {
   flush(): void;
   ask<Answer>(question: string, details: object): Promise<Answer>;
 }
+
+type History = Partial<Pick<State, "past" | "future">>;
 
 const UNDO_BYTES = 64e6;
 
@@ -62,6 +76,7 @@ export class Session extends Store<State> {
       sweep: new Map(),
       band: null,
       hover: null,
+      found: null,
       brushing: false,
       past: [],
       future: [],
@@ -103,15 +118,22 @@ export class Session extends Store<State> {
 
   /** Take what Python set. */
   follow(change: Partial<Settings>): void {
-    this.set({ ...change, ...(change.weights && this.commit(change.weights)), firstFrame: null });
+    this.apply(change, this.historyAfter(change));
   }
 
   /** Do what the user set, and tell Python. */
-  change(change: Partial<Settings>): void {
+  change(wanted: Partial<Settings>, history = this.historyAfter(wanted)): void {
+    // A zoom into one picture would show an empty part of another. Python's Scene does the same.
+    const redrawn =
+      this.reselects(wanted) ||
+      (["operator", "criterion", "axes"] as const).some(
+        (key) => key in wanted && `${wanted[key]}` !== `${this.state[key]}`,
+      );
+    const change = redrawn ? { slepian_zoom: DEFAULTS.slepian_zoom, ...wanted } : wanted;
     // Reported first, so that a change which a watcher makes in response is reported after it.
     this.kernel?.report(change);
     this.set({ notice: null });
-    this.follow(change);
+    this.apply(change, history);
   }
 
   /** Show a selection that is still being drawn. */
@@ -131,13 +153,15 @@ export class Session extends Store<State> {
 
   undo(): void {
     const { past, future } = this.state;
-    const lens = past.at(-1);
-    if (lens) this.restore(lens, past.slice(0, -1), [this.lens, ...future]);
+    const step = past.at(-1);
+    if (!step) return;
+    this.change(step, { past: past.slice(0, -1), future: [this.stepBackFrom(step), ...future] });
   }
 
   redo(): void {
     const { past, future } = this.state;
-    if (future.length) this.restore(future[0], [...past, this.lens], future.slice(1));
+    const [step, ...later] = future;
+    if (step) this.change(step, { past: [...past, this.stepBackFrom(step)], future: later });
   }
 
   /** Move the knob to the end of a tie, or with a kernel past the end of the basis. */
@@ -148,13 +172,14 @@ export class Session extends Store<State> {
     if (bandwidth) this.change({ bandwidth, repick: false });
   }
 
-  setLens(lens: Lens): void {
-    this.change({ ...lens, repick: false });
-  }
-
   /** Go to a named selection, as it was shown when it was kept. */
-  recall({ lens, view }: NamedSelection): void {
-    this.change({ ...lens, ...structuredClone(view), repick: false });
+  recall(named: NamedSelection): void {
+    const { lens, view } = named;
+    const change = { ...settingsOf(named), repick: false };
+    const there =
+      sameLens(lens, this.lens) &&
+      KEPT_SETTINGS.every((key) => !(key in view) || `${view[key]}` === `${this.state[key]}`);
+    this.change(change, there ? {} : this.historyWith(this.stepBackFrom(change)));
   }
 
   keep(name: string, caption: string): void {
@@ -169,19 +194,42 @@ export class Session extends Store<State> {
     this.set({ notice: error instanceof Error ? error.message : String(error), work: null });
   }
 
-  private restore(lens: Lens, past: Lens[], future: Lens[]): void {
-    this.committed = lens.weights;
-    this.set({ past, future });
-    this.setLens(lens);
+  private apply(change: Partial<Settings>, history: History): void {
+    const { weights } = change;
+    this.committed = weights ?? this.committed;
+    const ended = weights && { brushing: false, found: null };
+    this.set({ ...change, ...history, ...ended, firstFrame: null });
   }
 
-  /** End any brush with this selection, and make the lens before it a step of Undo. */
-  private commit(weights: Float64Array): Partial<State> {
-    const before = this.lens;
-    this.committed = weights;
-    const isFirst = before.weights.length === 0;
-    if (isFirst || sameWeights(before.weights, weights)) return { brushing: false };
-    const steps = Math.min(200, Math.max(8, Math.floor(UNDO_BYTES / weights.byteLength)));
-    return { past: [...this.state.past, before].slice(-steps), future: [], brushing: false };
+  private reselects({ weights }: Partial<Settings>): boolean {
+    return !!weights && !sameWeights(this.committed, weights);
+  }
+
+  private historyAfter(change: Partial<Settings>): History {
+    if (this.committed.length === 0) return {};
+    if (this.reselects(change)) return this.historyWith(this.stepBackFrom(change));
+    return change.tour ? this.historyWith({ tour: this.state.tour }) : {};
+  }
+
+  private historyWith(step: Step): History {
+    const most = Math.min(200, Math.max(8, Math.floor(UNDO_BYTES / this.committed.byteLength)));
+    return { past: [...this.state.past, step].slice(-most), future: [] };
+  }
+
+  /** The step that takes a change back. One with a selection brings the whole picture back. */
+  private stepBackFrom(change: Partial<Settings>): Step {
+    const { state, lens } = this;
+    const changed = (["color", "rotation", "network_zoom", "tour"] as const).filter(
+      (key) => key in change,
+    );
+    if (!change.weights) return pick(state, changed);
+    // During a brush the turn is the preview's. The scheduler remembers the one before it.
+    const turned = state.shown && sameLens(state.shown, lens);
+    return {
+      ...lens,
+      ...pick(state, [...changed, "axes", "slepian_zoom"]),
+      ...(turned && { turn: [...state.turn] }),
+      repick: false,
+    };
   }
 }

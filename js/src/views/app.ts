@@ -8,26 +8,10 @@ import styleSheet from "../style/index.css";
 import type { Context } from "./context";
 import { legend } from "./legend";
 import { networkView } from "./network";
+import { listenToShortcuts } from "./shortcuts";
 import { slepianView } from "./slepian";
 import { statusArea } from "./status";
 import { trackStyle } from "./theme";
-
-function listenToShortcuts(root: HTMLElement, session: Session): void {
-  root.addEventListener("keydown", (event) => {
-    // A notebook would take the arrows and letters for its own commands.
-    event.stopPropagation();
-    if ((event.target as Element).matches("input:is([type=text], [type=number]), textarea")) return;
-    const key = event.key.toLowerCase();
-    const command = event.ctrlKey || event.metaKey;
-    if (command && (key === "y" || (key === "z" && event.shiftKey))) session.redo();
-    else if (command && key === "z") session.undo();
-    else if (key === "escape") session.select(new Float64Array(session.state.weights.length));
-    else return;
-    event.preventDefault();
-  });
-  // In a notebook, Shift and a click would select cells.
-  root.addEventListener("mousedown", (event) => event.stopPropagation());
-}
 
 /** Put the whole explorer into an element, until the signal aborts. */
 export function mount(
@@ -36,7 +20,7 @@ export function mount(
   scheduler: Scheduler,
   signal: AbortSignal,
 ) {
-  const root = h("div", { class: "slepwidget", "data-lm-suppress-shortcuts": "true" });
+  const root = h("div", "slepwidget");
   host.replaceChildren(h("style", {}, styleSheet), root);
   const context: Context = { session, scheduler, signal, style: trackStyle(session, root, signal) };
   const network = networkView(context);
@@ -53,5 +37,5 @@ export function mount(
   session.watch(["positions"], signal, () => {
     views.dataset.kind = session.state.positions?.kind;
   });
-  listenToShortcuts(root, session);
+  listenToShortcuts(root, context);
 }

@@ -25,18 +25,20 @@ function nextNode({ picture }: Viewport, from: number, [dx, dy]: [number, number
   return best;
 }
 
-/** The keyboard on a panel: arrows go from node to node, Enter selects, and Ctrl+arrows pan. */
+/** The keyboard on a panel: arrows go from node to node, Space selects, and Ctrl+arrows pan. */
 export function listenToKeys(panel: Viewport, { session }: Context): void {
   panel.canvas.addEventListener("keydown", (event) => {
     const { key } = event;
     const { hover, weights } = session.state;
     const command = event.ctrlKey || event.metaKey;
+    // With a modifier, Enter runs a cell of the notebook.
+    const plain = !(command || event.shiftKey || event.altKey);
     if (key in ARROWS && (command || session.state.tool === "move")) {
       const [dx, dy] = ARROWS[key];
       panel.drag(-dx * STEP_PIXELS, -dy * STEP_PIXELS, event.shiftKey);
     } else if (key in ARROWS) {
       panel.hover(hover ? nextNode(panel, hover.node, ARROWS[key]) : (panel.prominent[0] ?? 0));
-    } else if ((key === "Enter" || key === " ") && hover) {
+    } else if (hover && (key === " " || (key === "Enter" && plain))) {
       session.select(combine(weights, modeOf(event), (node) => node === hover.node));
     } else if (key in ZOOMS && !command) panel.zoom(ZOOMS[key]);
     else if (key === "0" && !command) panel.reset();

@@ -1,8 +1,9 @@
-import { h, setText } from "../controls/dom";
+import { beforePaint, button, h, setText } from "../controls/dom";
 import { unplacedGuide } from "../render/guides";
 import { hubs } from "../render/labels";
 import { project } from "../render/projection";
 import { DEFAULTS } from "../shared";
+import { connectedPieces, layersOf } from "../state/layers";
 import { tally } from "../state/selection";
 import { memoized } from "../state/store";
 import type { Context } from "./context";
@@ -44,15 +45,41 @@ export function networkView(context: Context): { element: HTMLElement; panel: Pa
     context,
   );
 
+  const pieces = memoized(connectedPieces);
+  const layers = () => {
+    const { positions, rotation, weights, edgeList, brushing } = session.state;
+    if (!positions || !inSpace() || !edgeList || brushing) return null;
+    const apart = pieces(weights, edgeList);
+    const { points, depthOrder } = projected(positions, ...rotation);
+    return apart.length > 1 && depthOrder ? layersOf(apart, points, depthOrder) : null;
+  };
+  const takeFront = () => {
+    const weights = session.state.weights.slice();
+    for (const node of layers()?.behind ?? []) weights[node] = 0;
+    session.select(weights);
+    panel.canvas.focus();
+  };
+  const front = button("Front only", takeFront, "sw-link");
+  front.title = "Keep only the layer of the selection that is nearest to you";
+
   const hint = h("span", "sw-hint");
-  session.watch(["tool", "positions", "weights"], signal, () => {
+  const describe = beforePaint(signal, () => {
     const { tool, weights } = session.state;
     const selecting = tally(weights).count > 0;
+    const depth = layers()?.count ?? 1;
     const brush = selecting ? "Shift adds, Alt subtracts" : "Draw around nodes to aim the lens";
     const move = inSpace() ? "Drag to turn, Shift+drag to pan" : "Drag to pan";
-    setText(hint, tool === "move" ? move : inSpace() ? `${brush} · right-drag turns` : brush);
+    const usage = tool === "move" ? move : inSpace() ? `${brush} · right-drag turns` : brush;
+    setText(hint, depth > 1 ? `${depth} layers selected` : usage);
     hint.classList.toggle("sw-highlighted", !selecting && tool !== "move");
+    front.hidden = depth === 1;
   });
-  const header = h("header", {}, h("span", "sw-title", "Network"), hint);
+  front.hidden = true;
+  session.watch(
+    ["tool", "positions", "weights", "brushing", "rotation", "edgeList"],
+    signal,
+    describe,
+  );
+  const header = h("header", {}, h("span", "sw-title", "Network"), hint, front);
   return { element: h("section", "sw-view", header, panel.element), panel };
 }

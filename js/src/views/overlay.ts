@@ -2,12 +2,14 @@ import { h } from "../controls/dom";
 import { css } from "../render/colors";
 import { sharpContext } from "../render/painter";
 import type { Picture } from "../render/picture";
+import { FONT, nodeName, textWidth } from "../render/text";
 import { cell, displayName, formatNumber, labelOf, shortened } from "../state/names";
-import type { State } from "../state/session";
+import type { Mark, State } from "../state/session";
 import type { Brush } from "./brush";
 
 const HIGHLIGHTED_NEIGHBOURS = 1500;
 const TOOLTIP_COLUMNS = 9;
+const TOOLTIP_GAP = 16;
 
 function drawBrush(context: CanvasRenderingContext2D, brush: Brush, { theme }: Picture): void {
   context.beginPath();
@@ -20,11 +22,10 @@ function drawBrush(context: CanvasRenderingContext2D, brush: Brush, { theme }: P
   context.stroke();
 }
 
-function drawHover(context: CanvasRenderingContext2D, state: State, picture: Picture): void {
-  if (!state.hover) return;
+function drawMark(context: CanvasRenderingContext2D, mark: Mark, picture: Picture): void {
   const { screen, theme, coloring, sizing, nodeScale } = picture;
-  const { node } = state.hover;
-  const neighbours = state.hover.neighbours.slice(0, HIGHLIGHTED_NEIGHBOURS);
+  const { node } = mark;
+  const neighbours = mark.neighbours.slice(0, HIGHLIGHTED_NEIGHBOURS);
   context.lineWidth = neighbours.length > 40 ? 0.7 : 1.2;
   context.strokeStyle = css(theme.ink, neighbours.length > 40 ? 0.3 : 0.55);
   context.beginPath();
@@ -43,6 +44,29 @@ function drawHover(context: CanvasRenderingContext2D, state: State, picture: Pic
     context.lineWidth = marked === node ? 2 : 0.8;
     context.stroke();
   }
+}
+
+/** The node that was found gets its name on a flag above it, or below it at the top of the view. */
+function drawFlag(context: CanvasRenderingContext2D, text: string, node: number, picture: Picture) {
+  const { screen, camera, theme } = picture;
+  if (!camera.inView(screen, node)) return;
+  const width = textWidth(text) + 12;
+  const left = Math.max(2, Math.min(camera.width - width - 2, screen.x[node] - width / 2));
+  const middle = screen.y[node] + (screen.y[node] > 36 ? -22 : 22);
+  context.beginPath();
+  context.roundRect(left, middle - 9, width, 18, 5);
+  context.fillStyle = css(theme.ink);
+  context.fill();
+  context.font = FONT;
+  context.textBaseline = "middle";
+  context.fillStyle = css(theme.paper);
+  context.fillText(text, left + 6, middle);
+}
+
+/** Where a box of this length starts, if it fits on one side of a point. */
+function besidePoint(point: number, length: number, room: number): number | null {
+  if (point + TOOLTIP_GAP + length < room) return point + TOOLTIP_GAP;
+  return point - TOOLTIP_GAP - length > 0 ? point - TOOLTIP_GAP - length : null;
 }
 
 function describe(state: State, node: number): HTMLElement[] {
@@ -82,22 +106,35 @@ export class Overlay {
 
   /** The tooltip shows only in the panel that is being pointed at. */
   paint(state: State, picture: Picture, brush: Brush | null, pointed: boolean): void {
-    const { hover } = state;
+    const { hover, found } = state;
     const { width, height } = picture.camera;
-    this.canvas.hidden = !brush && !hover;
+    this.canvas.hidden = !brush && !hover && !found;
     this.tooltip.hidden = !(hover && pointed);
     if (this.canvas.hidden) return;
     const context = sharpContext(this.canvas, width, height);
     context.clearRect(0, 0, width, height);
     if (brush) drawBrush(context, brush, picture);
-    drawHover(context, state, picture);
+    const mark = hover ?? found;
+    if (mark) drawMark(context, mark, picture);
+    if (found) drawFlag(context, nodeName(state, found.node), found.node, picture);
     if (!hover || !pointed) return;
     if (hover !== this.described) this.tooltip.replaceChildren(...describe(state, hover.node));
     this.described = hover;
-    const [x, y] = [picture.screen.x[hover.node], picture.screen.y[hover.node]];
+    this.placeTooltip(picture.screen.x[hover.node], picture.screen.y[hover.node], width, height);
+  }
+
+  /** Beside, above or below the node. In a small view, its last rows give way until it fits. */
+  private placeTooltip(x: number, y: number, width: number, height: number): void {
     const { offsetWidth, offsetHeight } = this.tooltip;
-    const beside = x + 16 + offsetWidth < width ? x + 16 : x - 16 - offsetWidth;
-    const below = y + 16 + offsetHeight < height ? y + 16 : y - 16 - offsetHeight;
-    this.tooltip.style.translate = `${Math.round(Math.max(2, beside))}px ${Math.round(Math.max(2, below))}px`;
+    const [left, top] = [besidePoint(x, offsetWidth, width), besidePoint(y, offsetHeight, height)];
+    const fits = top !== null || (left !== null && offsetHeight < height);
+    const lastRow = [...this.tooltip.querySelectorAll("dt, dd")].slice(-2);
+    if (!fits && lastRow.length > 0) {
+      for (const cell of lastRow) cell.remove();
+      this.placeTooltip(x, y, width, height);
+      return;
+    }
+    const corner = [left ?? (width - offsetWidth) / 2, top ?? (height - offsetHeight) / 2];
+    this.tooltip.style.translate = corner.map((pixels) => `${Math.round(pixels)}px`).join(" ");
   }
 }

@@ -110,7 +110,8 @@ export class Panel implements Viewport {
     style.watch(["theme", "coloring", "sizing"], signal, this.repaint);
     // A solution arrives between animation frames. Painting it at once saves waiting for the next.
     session.watch(["shown"], signal, () => queueMicrotask(paintIfStale));
-    session.watch(["hover"], signal, this.repaintOverlay);
+    session.watch(["hover", "found"], signal, this.repaintOverlay);
+    session.watch(["found"], signal, () => this.revealFound());
     session.watch(["weights"], signal, () => {
       frame.disabled = tally(session.state.weights).count === 0;
     });
@@ -166,6 +167,18 @@ export class Panel implements Viewport {
     this.moveTo(DEFAULTS[this.zoomKey]);
   }
 
+  private revealFound(): void {
+    const { found } = this.context.session.state;
+    if (!found?.reveal || !this.picture) return;
+    const { camera, screen } = this.picture;
+    if (camera.inView(screen, found.node)) return;
+    const [dx, dy] = [
+      camera.width / 2 - screen.x[found.node],
+      camera.height / 2 - screen.y[found.node],
+    ];
+    this.zoom(1, undefined, dx, dy);
+  }
+
   private frameSelection(): void {
     const { weights } = this.context.session.state;
     const part = this.content && extentOf(this.content.points, (node) => weights[node] > 0);
@@ -188,7 +201,10 @@ export class Panel implements Viewport {
   }
 
   private currentCamera(): Camera | null {
-    const zoom = this.context.session.state[this.zoomKey];
+    const { state } = this.context.session;
+    // A brush in the network makes another picture, which is shown whole, as it will be at the end.
+    const whole = this.spec.kind === "slepian" && state.brushing && !this.brush;
+    const zoom = (whole ? DEFAULTS : state)[this.zoomKey];
     return this.content && this.camera(this.content.extent, zoom, this.size);
   }
 

@@ -54,7 +54,7 @@ export function slepianView(context: Context): { element: HTMLElement; panel: Pa
     {
       name: "Slepian view",
       kind: "slepian",
-      keys: ["shown"],
+      keys: ["shown", "brushing"],
       content(now) {
         const { shown, edgeList } = session.state;
         if (!shown) return null;
@@ -68,11 +68,10 @@ export function slepianView(context: Context): { element: HTMLElement; panel: Pa
           animating: points !== shown.points,
         };
       },
-      guides: (camera) =>
-        axisGuides(session.state.shown as Shown, session.state.turn, camera, ZOOM_BUTTONS),
+      guides: (camera) => axisGuides(session.state.shown as Shown, camera, ZOOM_BUTTONS),
       prominent: (screen, camera) =>
         outermost((session.state.shown as Shown).points, screen, camera),
-      reset: () => session.change({ turn: DEFAULTS.turn }),
+      reset: () => session.change({ turn: [...DEFAULTS.turn] }),
     },
     context,
   );

@@ -24,7 +24,7 @@ export function arc(nodes: number, from: number, to: number): Float64Array {
 }
 
 export function request(weights: Float64Array, bandwidth: number | null): FrameRequest {
-  return { weights, bandwidth, criterion: "concentration", axes: null, colorVector: null };
+  return { weights, bandwidth, criterion: "concentration", axes: null, colorVector: "automatic" };
 }
 
 export function largestGap(a: ArrayLike<number>, b: ArrayLike<number>): number {

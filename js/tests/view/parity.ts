@@ -62,7 +62,7 @@ function view(kind: ViewKind, state: State, style: NodeStyle, size: Job["size"])
   const screen = camera.toPixels(projection.points);
   const land = slepian ? [] : positions.land;
   const { lines, labels } = slepian
-    ? axisGuides(shown, state.turn, camera, { width: 0, height: -100 })
+    ? axisGuides(shown, camera, { width: 0, height: -100 })
     : unplacedGuide(projection, camera);
   const picture: Picture = {
     ...style,
