@@ -15,9 +15,9 @@ import slepwidget as sw
 # The controls and texts that overlap, stick out of the explorer, or have their own text cut off.
 _LAYOUT_FAULTS = """(root) => {
   const sheet = root.querySelector(".sw-sheet:not([hidden])");
-  const parts = "button, select, input, .sw-title, header .sw-hint, .sw-ticks span, .sw-ranks span," +
-    ".sw-field > span, .sw-scale, .sw-legend-title, .sw-legend-size, .sw-caption, .sw-status," +
-    ".sw-note > span, dt, dd, p";
+  const parts = `button, select, input, .sw-title, header .sw-hint, .sw-ticks span, .sw-ranks span,
+    .sw-field > span, .sw-scale, .sw-legend-title, .sw-legend-size, .sw-caption, .sw-status,
+    .sw-note > span, dt, dd, p`;
   const shown = [...(sheet ?? root).querySelectorAll(parts)].filter(
     (part) => part.checkVisibility({ visibilityProperty: true }) && part.offsetWidth);
   const name = (part) => part.ariaLabel ?? part.textContent;
