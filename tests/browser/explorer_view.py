@@ -11,7 +11,6 @@ from playwright.sync_api import expect
 
 import slepwidget as sw
 
-
 # The controls and texts that overlap, stick out of the explorer, or have their own text cut off.
 _LAYOUT_FAULTS = """(root) => {
   const sheet = root.querySelector(".sw-sheet:not([hidden])");
