@@ -91,7 +91,10 @@ def growth_rate(value: float, cutoff: float, top: float) -> float:
 
 
 class ShiftInvert:
-    """The inverse of a positive semidefinite matrix plus `shift` times I, by sparse LU."""
+    """The inverse of the matrix plus `shift` times I, by sparse LU and Sherman–Morrison.
+
+    It does not pivot, so few eigenvalues may lie below −`shift`.
+    """
 
     def __init__(self, matrix: SymmetricMatrix, shift: float = _SHIFT) -> None:
         self._shift = shift
@@ -103,9 +106,16 @@ class ShiftInvert:
             options={"SymmetricMode": True},
         )
         self.factor_nonzeros = int(self._factors.nnz)
+        self._rank_one = matrix.rank_one
+        if self._rank_one is not None:
+            self._solved = self._factors.solve(self._rank_one)
+            self._denominator = 1 + self._rank_one @ self._solved
 
     def gain(self, value: float) -> float:
         return 1 / (value + self._shift)
 
     def __call__(self, vector: Floats) -> Floats:
-        return self._factors.solve(vector)
+        solution = self._factors.solve(vector)
+        if self._rank_one is not None:
+            solution -= (self._rank_one @ solution) / self._denominator * self._solved
+        return solution

@@ -1,5 +1,6 @@
 """Lanczos quadrature: how one vector's energy is spread over a matrix's eigenvalues."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -33,14 +34,14 @@ class GaussRule(NamedTuple):
 
 
 class LanczosQuadrature:
-    """Lanczos from the unit vector `start`, which keeps only the tridiagonal matrix.
+    """Lanczos from the unit vector `start`, on the symmetric operator that `times` applies.
 
     Steps are taken when they are first needed. An answer for a number of steps is the same
     however many more were taken before.
     """
 
-    def __init__(self, matrix: SymmetricMatrix, start: Floats) -> None:
-        self._matrix = matrix
+    def __init__(self, times: Callable[[Floats], Floats], start: Floats) -> None:
+        self._times = times
         # One tuple, so that an interrupt cannot leave half of a step behind.
         self._state: tuple[Floats, Floats, list[float], list[float]]
         self._state = np.zeros(len(start)), start, [], []
@@ -70,7 +71,7 @@ class LanczosQuadrature:
     def _coefficients(self, steps: int) -> tuple[Floats, Floats]:
         previous, current, alphas, betas = self._state
         while len(alphas) < steps and (not betas or betas[-1] > CONVERGED):
-            following = self._matrix @ current
+            following = self._times(current)
             following -= (betas[-1] if betas else 0.0) * previous
             alpha = float(following @ current)
             following -= alpha * current
@@ -83,7 +84,7 @@ class LanczosQuadrature:
 def random_quadrature(matrix: SymmetricMatrix, seed: int) -> LanczosQuadrature:
     """From random signs. Its weights times the matrix's order estimate numbers of eigenvalues."""
     signs = np.random.default_rng(seed).choice([-1.0, 1.0], len(matrix))
-    return LanczosQuadrature(matrix, signs / np.sqrt(len(matrix)))
+    return LanczosQuadrature(matrix.__matmul__, signs / np.sqrt(len(matrix)))
 
 
 def upper_bound(rule: GaussRule) -> float:

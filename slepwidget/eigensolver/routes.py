@@ -20,7 +20,12 @@ from slepwidget.eigensolver.eigenpairs import (
 from slepwidget.eigensolver.filters import ShiftInvert
 from slepwidget.eigensolver.lanczos import max_basis_size
 from slepwidget.eigensolver.matrix import SymmetricMatrix
-from slepwidget.eigensolver.schedule import ChebyshevSchedule, FilterSchedule, ShiftInvertSchedule
+from slepwidget.eigensolver.schedule import (
+    ChebyshevSchedule,
+    FilterSchedule,
+    MovingShiftSchedule,
+    ShiftInvertSchedule,
+)
 from slepwidget.eigensolver.workers import Workers, worker_pool
 from slepwidget.errors import ConvergenceError
 from slepwidget.memory import available_memory
@@ -122,7 +127,7 @@ def _schedule(
 ) -> FilterSchedule:
     """The filters of the named route, or of the one whose Lanczos step should cost least."""
     if route == "shift-invert":
-        return ShiftInvertSchedule(ShiftInvert(matrix))
+        return _shift_invert(matrix, count)
     if route == "chebyshev":
         return ChebyshevSchedule(matrix, count, workers)
 
@@ -141,12 +146,24 @@ def _schedule(
         if min(dense_cost, least_lu_cost) == math.inf:
             raise
     if least_lu_cost < min(dense_cost, chebyshev_cost):
-        inverse = ShiftInvert(matrix)
-        if _LU_SOLVE_SECONDS * inverse.factor_nonzeros < min(dense_cost, chebyshev_cost):
-            return ShiftInvertSchedule(inverse)
+        schedule = _shift_invert(matrix, count)
+        solve_cost = _LU_SOLVE_SECONDS * schedule.inverse.factor_nonzeros
+        if solve_cost * _lu_overheads(matrix, steps)[1] < min(dense_cost, chebyshev_cost):
+            return schedule
     if chebyshev is None or dense_cost < chebyshev_cost:
         raise DenseIsFaster
     return chebyshev
+
+
+def _shift_invert(matrix: SymmetricMatrix, count: int) -> ShiftInvertSchedule | MovingShiftSchedule:
+    if matrix.null_vector is None:
+        return MovingShiftSchedule(matrix, count)
+    return ShiftInvertSchedule(ShiftInvert(matrix))
+
+
+def _lu_overheads(matrix: SymmetricMatrix, steps: int) -> tuple[int, float]:
+    """The factorisations in all, and the solves for each Lanczos step. A moving shift adds some."""
+    return (1, 1.0) if matrix.null_vector is not None else (4, 1 + 400 / steps)
 
 
 def _lu_costs(matrix: SymmetricMatrix, steps: int) -> tuple[float, float]:
@@ -155,20 +172,28 @@ def _lu_costs(matrix: SymmetricMatrix, steps: int) -> tuple[float, float]:
     The factors end with a dense block on a vertex separator of the sparsity pattern. A level of a
     breadth-first search is a separator, and so is one vertex from each independent cycle.
     """
-    if matrix.null_vector is None:
-        return math.inf, math.inf
-    entries = matrix.entries
-    pattern = sparse.csr_array((np.ones(entries.nnz), entries.indices, entries.indptr))
-    farthest = csgraph.breadth_first_order(pattern, 0, return_predecessors=False)[-1]
-    levels = csgraph.dijkstra(pattern, indices=farthest, unweighted=True).astype(np.int64)
-    cycles = (entries.nnz - len(matrix)) // 2 - len(matrix) + 1
-    separator = min(int(np.bincount(levels).max()), max(cycles, 1))
+    entries, order = matrix.entries, len(matrix)
+    pattern = sparse.csr_array(
+        (np.ones(entries.nnz), entries.indices, entries.indptr), entries.shape
+    )
+    n_components, components = csgraph.connected_components(pattern, connection="strong")
+    levels = np.zeros(order)
+    for _ in range(2):
+        # The second search starts from the farthest vertex that the first found in each component.
+        ranked = np.lexsort((levels, components))
+        starts = ranked[np.cumsum(np.bincount(components)) - 1]
+        levels = csgraph.dijkstra(pattern, indices=starts, unweighted=True, min_only=True)
+    widest = np.unique(components * float(order) + levels, return_counts=True)[1].max()
+    edges = (entries.nnz - np.count_nonzero(entries.diagonal())) // 2
+    separator = int(min(widest, max(edges - order + n_components, 1)))
     least_fill = _LEAST_FILL * entries.nnz
     most_fill = least_fill + separator**2
     if _LU_BYTES_PER_ENTRY * most_fill > available_memory() / 2 or most_fill >= 2**30:
         return math.inf, math.inf
-    factoring = _LU_FACTOR_SECONDS * separator**3 / steps
-    return factoring + _LU_SOLVE_SECONDS * least_fill, factoring + _LU_SOLVE_SECONDS * most_fill
+    factorisations, solves = _lu_overheads(matrix, steps)
+    factoring = factorisations * _LU_FACTOR_SECONDS * separator**3 / steps
+    solving = solves * _LU_SOLVE_SECONDS
+    return factoring + solving * least_fill, factoring + solving * most_fill
 
 
 def _counted_exactly(matrix: SymmetricMatrix, tie: LargeTie) -> LargeTie:

@@ -3,10 +3,13 @@
 import math
 from typing import Protocol
 
+import numpy as np
+
 from slepwidget.arrays import Floats
 from slepwidget.eigensolver.density import SpectralDensity
 from slepwidget.eigensolver.filters import ChebyshevFilter, Filter, ShiftInvert, growth_rate
 from slepwidget.eigensolver.matrix import SymmetricMatrix
+from slepwidget.eigensolver.quadrature import LanczosQuadrature
 from slepwidget.eigensolver.workers import Workers
 from slepwidget.errors import ConvergenceError
 
@@ -18,6 +21,13 @@ _LAST_LOG_GAIN = 3.0
 _MAX_LOG_GAIN = math.log(5e5)
 # Outliers get a slice of their own if they would lower the degree by more than this factor.
 _MAX_DEGREE_LOSS = 1.5
+# A moving shift takes this many Lanczos steps to see what lies ahead, and then goes this share of
+# the way to a cluster of eigenvalues.
+_PROBE_STEPS = 30
+_SHIFT_ADVANCE = 0.97
+_CLOSEST_SHIFT = 1e-12
+# Lanczos is slow if many eigenvalues have gains that differ by less than this share.
+_ALIKE = 0.3
 
 
 class FilterSchedule(Protocol):
@@ -33,18 +43,59 @@ class FilterSchedule(Protocol):
 
 
 class ShiftInvertSchedule:
-    """One factorisation serves the whole spectrum, so there is a single slice."""
+    """For a matrix whose lowest eigenvalue is 0: one factorisation, and so a single slice."""
 
     slice_end = math.inf
 
     def __init__(self, inverse: ShiftInvert) -> None:
-        self._inverse = inverse
+        self.inverse = inverse
 
     def filter(self, values: Floats, rows: Floats) -> Filter:
-        return self._inverse
+        return self.inverse
 
     def next_slice(self) -> None:
         """There is none."""
+
+
+class MovingShiftSchedule:
+    """Shift-invert for `count` eigenvalues of a matrix whose lowest eigenvalue is unknown.
+
+    An inverse spreads only the eigenvalues near its shift. The first shift is below the spectrum,
+    and each slice ends at the next shift, nearer to the last wanted eigenvalue.
+    """
+
+    def __init__(self, matrix: SymmetricMatrix, count: int) -> None:
+        self._matrix, self._count = matrix, count
+        self._locked = np.empty((0, len(matrix)))
+        # By Gershgorin's theorem no eigenvalue is below this. The rank-one term lowers none.
+        self.slice_end = -1.001 * float(abs(matrix.entries).sum(axis=1).max())
+        self.next_slice()
+
+    def filter(self, values: Floats, rows: Floats) -> Filter:
+        self._locked = rows
+        return self.inverse
+
+    def next_slice(self) -> None:
+        shift, locked, order = self.slice_end, self._locked, len(self._matrix)
+        self.inverse = ShiftInvert(self._matrix, -shift)
+
+        def deflated(vector: Floats) -> Floats:
+            return vector - (locked @ vector) @ locked
+
+        start = deflated(np.random.default_rng(1).standard_normal(order))
+        start /= np.linalg.norm(start)
+        probe = LanczosQuadrature(lambda vector: deflated(self.inverse(vector)), start)
+        gains, weights, residuals = (array[::-1] for array in probe.gauss_rule(_PROBE_STEPS))
+        counts = len(locked) + order * np.cumsum(weights)
+        last = min(int(np.searchsorted(counts, self._count + 4)), len(gains) - 1)
+        # The cluster is the unconverged values whose gains are like that of the last wanted one.
+        is_alike = np.abs(gains - gains[last]) < _ALIKE * gains[last]
+        cluster = np.flatnonzero(is_alike & (residuals > 1e-8 * gains))
+        self.slice_end = math.inf
+        if last in cluster and order * weights[cluster].sum() > 2 * self._count + 20:
+            first = cluster[0]
+            distance = _SHIFT_ADVANCE / (gains[first] + residuals[first])
+            self.slice_end = shift + distance if distance > _CLOSEST_SHIFT else math.inf
 
 
 class ChebyshevSchedule:

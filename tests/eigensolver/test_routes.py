@@ -10,7 +10,7 @@ from threadpoolctl import threadpool_info, threadpool_limits
 import slepwidget as sw
 from benchmarks.graphs import planted
 from slepwidget import memory, progress
-from slepwidget.eigensolver import deflation, lanczos, matrix, routes, workers
+from slepwidget.eigensolver import deflation, filters, lanczos, matrix, routes, workers
 from slepwidget.errors import ConvergenceError, TooLargeError
 from slepwidget.spectral import OPERATORS, solve
 from tests.spectral.hard_graphs import (
@@ -24,10 +24,7 @@ from tests.spectral.hard_graphs import (
 )
 
 BUILDERS = hard_graphs(400)
-ROUTES = [(operator, "chebyshev") for operator in OPERATORS] + [
-    ("laplacian", "shift-invert"),
-    ("normalized", "shift-invert"),
-]
+ROUTES = [(operator, route) for route in ("chebyshev", "shift-invert") for operator in OPERATORS]
 # No polynomial can part this Laplacian's eigenvalues, so it has a test of the route that it takes.
 FORCED = [
     (name, operator, route)
@@ -192,3 +189,21 @@ def test_a_long_ring_keeps_its_pairs():
     assert basis.tie_ends.tolist() == [1, 3, 5, 7, 9, 11]
     expected = 4 * np.sin(np.pi * (np.arange(1, 12) // 2) / 20_000) ** 2
     assert_allclose(basis.values, expected, rtol=1e-7)
+
+
+@pytest.mark.parametrize("branches", [0, 2])
+def test_the_modularity_of_a_long_path_is_solved_by_shift_invert(branches, monkeypatch):
+    network = nx.path_graph(20_000)
+    network.add_edges_from((5000 * (k + 1), f"branch {k}") for k in range(branches))
+    graph = from_networkx(network)
+    monkeypatch.setattr(filters.ChebyshevFilter, "__call__", None)
+    basis = sw.eigenbasis(graph, size=10)
+    if branches:
+        # Each branch binds a vector with the eigenvalue √(2 + √5), less a little for its degrees.
+        assert_allclose(basis.values[:2], np.sqrt(2 + np.sqrt(5)), atol=2e-3)
+        assert_allclose(basis.values[2:], 2, atol=1e-4)
+    else:
+        # The path's antisymmetric eigenvectors are orthogonal to its degrees.
+        assert_allclose(
+            2 - basis.values[::2], 4 * np.sin(np.pi * np.arange(1, 6) / 20_001) ** 2, 1e-6
+        )

@@ -22,7 +22,7 @@ def any_leaks(
 
     def check(vector: Floats) -> None:
         nonlocal found
-        quadrature, steps = LanczosQuadrature(matrix, vector), 4
+        quadrature, steps = LanczosQuadrature(matrix.__matmul__, vector), 4
         while not found:
             workers.raise_if_cancelled()
             least, most = quadrature.energy_above(level, steps)

@@ -39,7 +39,7 @@ def trace_function(
     def gauss_rule(probe: Floats) -> GaussRule:
         start = np.zeros(len(matrix))
         start[selected] = probe / np.linalg.norm(probe)
-        return LanczosQuadrature(matrix, start).gauss_rule(steps)
+        return LanczosQuadrature(matrix.__matmul__, start).gauss_rule(steps)
 
     rules = workers.map(gauss_rule, probes)
     return CountingFunction.summing(rules, [float(probe @ probe) for probe in probes])
