@@ -12,6 +12,7 @@ for name, *sizes in [
     ("lasso",),
     ("rivals",),
     ("scale",),
+    ("focus",),
     ("view", "1000000"),
 ]:
     print("\n##", name, *sizes, end="\n\n", flush=True)
