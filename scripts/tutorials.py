@@ -53,7 +53,8 @@ def run(notebook: NotebookNode, prelude: str = "") -> NotebookNode:
 
 
 def code_cells(notebook: NotebookNode) -> list[NotebookNode]:
-    return [cell for cell in notebook.cells if cell.cell_type == "code"]
+    """Those that run, without the empty ones that are left for the exercises."""
+    return [cell for cell in notebook.cells if cell.cell_type == "code" and cell.source]
 
 
 def keep_stills(notebook: NotebookNode) -> None:

@@ -1,7 +1,7 @@
 """The lab's settings, as traits that are checked when they are set."""
 
 from collections.abc import Hashable, Mapping
-from typing import TypeVar
+from typing import TYPE_CHECKING, Generic, TypeVar
 
 import traitlets
 from traitlets.utils.bunch import Bunch
@@ -26,8 +26,13 @@ SETTING_NAMES = ["activity", "method", "m", "steps", "k", "seed", "iteration", "
 Value = TypeVar("Value")
 
 
-class _Setting(traitlets.TraitType[Value, Value]):
+class _Setting(traitlets.TraitType, Generic[Value]):
     """A trait with no check of its own. traitlets' Int would refuse NumPy's integers."""
+
+    # traitlets 5.7, which Colab has, cannot be told the type.
+    if TYPE_CHECKING:
+
+        def __get__(self, obj: object, cls: object = None) -> Value: ...  # type: ignore[override]
 
 
 class LabSettings(traitlets.HasTraits):
