@@ -14,7 +14,7 @@ export interface ViewSettings {
   network_zoom: [factor: number, x: number, y: number];
   slepian_zoom: [factor: number, x: number, y: number];
   edges: boolean;
-  chance: boolean;
+  chance: boolean | null;
   tool: keyof typeof shared.tools;
 }
 
@@ -31,6 +31,9 @@ export const KEPT_SETTINGS = shared.kept_settings as (keyof KeptSettings)[];
 export const OPERATOR_NAMES: Record<Operator, string> = shared.operators;
 export const CRITERION_NAMES: Record<Criterion, string> = shared.criteria;
 export const { tools: TOOL_NAMES, zoom: ZOOM, themes: THEME_COLORS } = shared;
+
+export const { chance: CHANCE } = shared;
+export const VIEWPOINTS: Record<string, number[]> = shared.viewpoints;
 
 // Drawing constants. js/src/render and plot/render use them in files of the same names.
 export const {

@@ -8,7 +8,6 @@ from matplotlib.colors import ListedColormap
 from matplotlib.ticker import MaxNLocator
 from matplotlib.transforms import ScaledTranslation
 
-from slepwidget import analysis
 from slepwidget.plot.render.bars import leading_count, slot_count
 from slepwidget.plot.render.colors import gradient
 from slepwidget.plot.render.text import shannon_text
@@ -29,11 +28,7 @@ _DASHED = {"color": LIGHT.ink, "lw": 0.8, "dashes": (EDGES["dash"], EDGES["gap"]
 
 
 def draw_bars(ax: Axes, scene: Scene) -> None:
-    mu, shannon, weights = (
-        scene.slepians.concentrations,
-        scene.slepians.shannon_number,
-        scene.lens.weights,
-    )
+    mu, shannon = scene.slepians.concentrations, scene.slepians.shannon_number
     slots = slot_count(leading_count(mu, shannon))
     shown = mu[:slots]
     colors = np.where(shown > CONCENTRATED, LIGHT.concentration[-1], LIGHT.neutral)
@@ -43,14 +38,13 @@ def draw_bars(ax: Axes, scene: Scene) -> None:
         and int(scene.color_vector[1:]) <= len(shown)
     ):
         colors[int(scene.color_vector[1:]) - 1] = LIGHT.ink
-    ranks, banded = np.arange(1, len(shown) + 1), scene.view.chance and np.ptp(weights) > 0
+    ranks, band = np.arange(1, len(shown) + 1), scene.chance
     ax.axhline(0.5, color=LIGHT.guide, lw=0.6, zorder=0)
-    ax.bar(ranks, shown, 0.5 if banded else 0.78, color=colors.tolist(), lw=0, zorder=2)
+    ax.bar(ranks, shown, 0.5 if band else 0.78, color=colors.tolist(), lw=0, zorder=2)
     # Bar k is centred on k, so the first K bars end at K + ½.
     handles: list[Artist] = [ax.axvline(shannon + 0.5, label=shannon_text(shannon))]
     handles[0].set(**_DASHED)
-    if banded:
-        band = analysis.chance(scene.slepians)
+    if band:
         low, high, borders = band.low[:slots], band.high[:slots], np.append(0, ranks) + 0.5
         handles.append(ax.stairs(high, borders, baseline=low, label=_CHANCE, fill=True))
         handles[-1].set(fc=LIGHT.chance, alpha=BARS["chance_opacity"], lw=0)

@@ -67,7 +67,7 @@ def slepian_view(
 
 
 def concentrations(source: SceneSource, ax: Axes | None = None, **settings: object) -> Axes:
-    """The leading μ as bars, with the Shannon number. `chance=True` adds the band of chance.
+    """The leading μ as bars, with the Shannon number. `chance=` forces its band on or off.
 
     >>> import slepwidget as sw
     >>> slepians = sw.eigenbasis(sw.datasets.depression()).slepians(range(1, 9))

@@ -18,6 +18,7 @@ from slepwidget.plot.render.text import status_line
 from slepwidget.plot.typography import text_style
 from slepwidget.plot.views import draw_border, draw_view, require_vectors
 from slepwidget.scene import Scene
+from slepwidget.scene.chance import is_like_chance
 from slepwidget.scene.shared import LIGHT
 
 # Widths and heights, in points.
@@ -42,7 +43,8 @@ class OverviewFigure(Figure):
 def draw_overview(scene: Scene, names: Named = True) -> OverviewFigure:
     style, inner = NodeStyle(scene), _WIDTH - 2 * _MARGIN
     selecting, legend = scene.lens.weights.any(), legend_lines(style, inner - 10)
-    lines = [status_line(scene), *textwrap.wrap(scene.graph.origin.credit, 130)]
+    verdict = " · no more than chance" if scene.chance and is_like_chance(scene.chance) else ""
+    lines = [status_line(scene) + verdict, *textwrap.wrap(scene.graph.origin.credit, 130)]
     below_legend = _MARGIN + _TITLE + _VIEW + 6 + LINE_HEIGHT * len(legend)
     footer = below_legend + (_ABOVE_CHART + _CHART + _BELOW_CHART) * selecting
     height = footer + LINE_HEIGHT * len(lines) + _MARGIN

@@ -20,7 +20,11 @@ from slepwidget.wording import quote
 # A Series or dict by label, values in node order, or a Partition.
 NodeValues = Partition | Iterable[object]
 
-_BUILT_IN = {"color": ("angle", "selection"), "size": ("degree", "radius", "equal"), "label": ()}
+_BUILT_IN = {
+    "color": ("angle", "selection"),
+    "size": ("degree", "radius", "equal"),
+    "label": ("index",),
+}
 
 
 @dataclass(frozen=True, eq=False)

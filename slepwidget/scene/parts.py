@@ -9,11 +9,12 @@ from scipy import sparse
 from slepwidget.graph import Graph
 from slepwidget.scene.columns import is_numeric, read_column
 from slepwidget.scene.frame import Frame, NamedVector
+from slepwidget.scene.identifiers import are_identifiers
 from slepwidget.scene.node_table import NodeTable
 from slepwidget.scene.positions import Positions, coastlines
 from slepwidget.scene.shared import EDGES
 from slepwidget.spectral import Eigenbasis
-from slepwidget.spectral.advice import LIGHT_WEIGHTS, UNCONCENTRATED, past_positive
+from slepwidget.spectral.advice import LIGHT_WEIGHTS, UNCONCENTRATED, only_components, past_positive
 from slepwidget.spectral.bandwidth import auto_limit, positive_count
 
 Part = dict[str, object]
@@ -38,6 +39,7 @@ def graph_part(graph: Graph, summary: Iterable[str]) -> Part:
         "labels": index.to_numpy(float) if whole else [str(label) for label in index.tolist()],
         "literal": bool(whole or pd.api.types.infer_dtype(index) == "string"),
         "named": "label" in graph.nodes,
+        "identifiers": are_identifiers(index),
         "credit": graph.origin.credit,
         "degrees": graph.degrees,
         "components": graph.components,
@@ -122,7 +124,7 @@ def bandwidths_part(basis: Eigenbasis) -> Part:
 def basis_part(basis: Eigenbasis, size: int) -> Part:
     """The basis, with the vectors of its first `size` columns, which must end a tie."""
     precise = 8 * size * len(basis.graph) <= _FLOAT64_BYTES
-    positive = positive_count(basis)
+    positive, components = positive_count(basis), basis.graph.n_components
     has_negative = basis.operator == "modularity" and positive < basis.size
     body = {
         "operator": basis.operator,
@@ -134,7 +136,9 @@ def basis_part(basis: Eigenbasis, size: int) -> Part:
         "kernelEnds": basis.tie_ends.tolist(),
         "autoLimit": auto_limit(basis),
         "lastPositive": positive if has_negative else None,
+        "lastFlat": components if basis.operator != "modularity" and components > 1 else 0,
         "advice": {
+            "onlyComponents": only_components(components),
             "pastPositive": past_positive(positive),
             "unconcentrated": UNCONCENTRATED,
             "lightWeights": LIGHT_WEIGHTS,

@@ -7,9 +7,11 @@ from typing import Any
 
 import numpy as np
 
+from slepwidget.analysis import Chance, chance
 from slepwidget.errors import InputError
 from slepwidget.graph import Graph
 from slepwidget.graph.selection import selection_weights
+from slepwidget.scene.chance import shows_chance
 from slepwidget.scene.frame import AUTOMATIC, Frame, compute_frame, is_vector_name
 from slepwidget.scene.lens import LENS_SETTINGS, CheckedWeights, Lens, NamedSelection
 from slepwidget.scene.node_table import NodeTable
@@ -73,6 +75,11 @@ class Scene:
         """The vectors that are drawn, before the view's turn."""
         color_vector = AUTOMATIC if self.view.color is None else self.color_vector
         return compute_frame(self.slepians, self.view.axes, color_vector)
+
+    @cached_property
+    def chance(self) -> Chance | None:
+        """The random selections that the view compares this one with, if it does."""
+        return chance(self.slepians) if shows_chance(self.view.chance, self.slepians) else None
 
     @property
     def color_vector(self) -> str | None:

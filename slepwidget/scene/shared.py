@@ -47,6 +47,7 @@ CRITERION_NAMES: Mapping[Criterion, str] = _SHARED["criteria"]
 TOOL_NAMES: Mapping[str, str] = _SHARED["tools"]
 VIEWPOINTS: Mapping[str, tuple[float, float]] = _SHARED["viewpoints"]
 ZOOM: Mapping[str, float] = _SHARED["zoom"]
+CHANCE: Mapping[str, float] = _SHARED["chance"]
 LIGHT, DARK = Theme(**_SHARED["themes"]["light"]), Theme(**_SHARED["themes"]["dark"])
 
 # Drawing constants. plot/render and js/src/render use them in files of the same names.

@@ -104,6 +104,9 @@ _ZOOM = _converted_by(
     "(1, 0, 0) shows the whole picture",
 )
 _FLAG = _converted_by(_flag, "True or False")
+_OPTIONAL_FLAG = _converted_by(
+    lambda value: None if value is None else _flag(value), "True, False or None"
+)
 _TOOL = _converted_by(_tool, f"one of {tuple(TOOL_NAMES)}")
 
 
@@ -131,7 +134,7 @@ class View:
     network_zoom: Annotated[Zoom, Setting(_ZOOM, saved_since=1)]
     slepian_zoom: Annotated[Zoom, Setting(_ZOOM, saved_since=1)]
     edges: Annotated[bool, Setting(_FLAG, saved_since=1)]
-    chance: Annotated[bool, Setting(_FLAG, saved_since=1)]
+    chance: Annotated[bool | None, Setting(_OPTIONAL_FLAG, saved_since=1)]
     tool: Annotated[str, Setting(_TOOL, saved_since=1)]
 
     @classmethod

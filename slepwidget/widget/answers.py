@@ -5,6 +5,7 @@ from slepwidget.checks import whole_number
 from slepwidget.errors import InputError
 from slepwidget.progress import report_progress_to
 from slepwidget.scene import Scene
+from slepwidget.scene.chance import is_like_chance
 from slepwidget.scene.frame import compute_frame
 from slepwidget.scene.parts import frame_part
 from slepwidget.scene.wire import Message, decode_settings
@@ -15,7 +16,7 @@ _WITH_K = ("spectral", "kmeans", "fuzzy_cmeans")
 
 
 def solve(scene: Scene, question: str, details: Message) -> object:
-    """A frame, a concentration map or a chance band, as js/src/state/kernel-solver.ts asks."""
+    """A frame, a concentration map, similar nodes or a chance band, for kernel-solver.ts."""
     # These follow each step of the knob, where a progress bar would flicker.
     with report_progress_to(lambda task, fraction: None):
         scene = _at_lens(scene, details)
@@ -26,10 +27,13 @@ def solve(scene: Scene, question: str, details: Message) -> object:
         if question == "sweep":
             table = concentration_map(scene.basis, weights).to_numpy()
             return [table[:end, end - 1] for end in scene.basis.tie_ends]
+        if question == "similar":
+            return analysis.select_similar(scene.slepians).to_numpy()
         if weights.min() == weights.max():
             return None
         band = analysis.chance(scene.slepians)
-        return {"low": band.low, "high": band.high}
+        like_chance = is_like_chance(band)
+        return {"low": band.low, "high": band.high, "p": band.p_value, "likeChance": like_chance}
 
 
 def find_communities(scene: Scene, details: Message) -> tuple[community.Partition, str]:

@@ -86,7 +86,8 @@ class Explorer(SceneWidget):
         color: A column's name, a vector such as "s1" or "u2", "angle", "selection", or None
             for the automatic colours. Values for the nodes, or a Partition, become a column.
         size: A column of numbers, "degree", "radius", "equal", or None.
-        label: The column that names the nodes, or None for their labels.
+        label: The column that names the nodes, "index" for their labels, or None for their
+            labels unless those are identifiers, such as cell barcodes.
         position: Two or three columns, "layout", or None. Points become columns.
         axes: Two vectors such as ("s1", "s3") or ("u3", "u4"), or None for the default.
         turn: (degrees, mirrored) of the Slepian view. The browser changes it to hold the
@@ -94,7 +95,8 @@ class Explorer(SceneWidget):
         rotation: (yaw, pitch) in degrees, for positions in 3-D.
         network_zoom, slepian_zoom: (factor, x, y), where x and y place the view's middle, from
             -1 to 1 along the picture's longer side.
-        edges, chance: Whether the edges, and the band of chance concentrations, are drawn.
+        edges: Whether the edges are drawn.
+        chance: Whether the band of chance concentrations is. None draws it where it is cheap.
         tool: What a drag does: "lasso", "box" or "move".
         tour: The named selections in order, each a dict of name, caption, selection,
             bandwidth, operator and criterion, and of the color, axes, turn, rotation and zooms
@@ -117,7 +119,7 @@ class Explorer(SceneWidget):
     network_zoom = Setting[Zoom]()
     slepian_zoom = Setting[Zoom]()
     edges = Setting[bool]()
-    chance = Setting[bool]()
+    chance = Setting[bool | None]()
     tool = Setting[str]()
     tour = Setting(_tour)
 

@@ -38,7 +38,7 @@ def test_a_lasso_through_three_sheets_says_so_and_can_keep_the_front_one(show):
     points = np.array([(x, depth + 0.3 * x, z) for depth in (1, 0, 2) for x, z in sheet])
     view = show(graph, position=points, rotation=(0, 0))
     view.drag(view.within(view.network, (0.01, 0.01), (0.99, 0.01), (0.99, 0.99), (0.01, 0.99)))
-    expect(view.root).to_contain_text("3 layers selected")
+    expect(view.root).to_contain_text("3 layers")
     view.press("Front only")
     expect(view.button("Front only")).to_be_hidden()
     assert view.copied(graph).selection == list(range(25, 50))

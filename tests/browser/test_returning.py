@@ -38,7 +38,7 @@ def test_the_knob_undo_and_esc_bring_the_picture_back(show, airports, africa):
     go_to(view, 50, 30, 20, 11, 14, 25, 40, 70, 80)
     assert not differ(first, pictures(view))
 
-    view.knob.press("Escape")
+    view.network.press("Escape")
     view.has_selected(0)
     whole = pictures(view)
     for left in (0.05, 0.6):

@@ -61,9 +61,11 @@ def test_the_chance_band_appears_behind_the_concentrations(view):
         pixels = view.picture(chart).astype(int)
         return np.count_nonzero(pixels[..., 0] - pixels[..., 2] > 80)
 
-    assert amber() == 0
-    view.root.get_by_role("checkbox", name="Chance").check()
+    box = view.root.get_by_role("checkbox", name="Chance")
+    expect(box).to_be_checked()
     assert any(amber() > 50 for _ in range(40))
+    box.uncheck()
+    assert amber() == 0
 
 
 def test_what_is_not_a_number_is_missing_and_can_be_selected(show):

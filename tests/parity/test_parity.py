@@ -6,6 +6,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 import slepwidget as sw
+from slepwidget.scene.chance import is_like_chance
 from slepwidget.scene.frame import compute_frame
 from slepwidget.spectral import OPERATORS
 from slepwidget.spectral.concentration import concentration_map
@@ -191,6 +192,7 @@ def check_bands(ask, basis, selections, bandwidth):
         chance = sw.analysis.chance(basis.slepians(weights, bandwidth))
         assert gap(chance.low, band["low"]) < 1e-10
         assert gap(chance.high, band["high"]) < 1e-10
+        assert (band["p"], band["likeChance"]) == (chance.p_value, is_like_chance(chance))
 
 
 @pytest.mark.parametrize("name", ["grid", "karate", "pieces"])
@@ -198,6 +200,21 @@ def test_the_chance_band(browser_solver, name):
     basis = sw.eigenbasis(GRAPHS[name]())
     selections = selections_of(basis.graph)
     check_bands(browser_solver, basis, [*selections[:3], selections[-1]], 7)
+
+
+@pytest.mark.parametrize("name", ["grid", "karate", "pieces"])
+@pytest.mark.parametrize("operator", ["modularity", "normalized"])
+def test_similar_nodes(browser_solver, name, operator):
+    basis = sw.eigenbasis(GRAPHS[name](), operator)
+    selections = [weights for weights in selections_of(basis.graph) if weights.any()]
+    requests = requests_for(selections, [3, 7, 20], kind="similar")
+    added = 0
+    for request, theirs in zip(requests, browser_solver(basis, selections, requests), strict=True):
+        weights = selections[request["selection"]]
+        ours = sw.analysis.select_similar(basis.slepians(weights, request["bandwidth"]))
+        assert theirs.tolist() == ours.tolist(), request
+        added += np.count_nonzero(ours != weights)
+    assert added > 0
 
 
 def test_the_chance_band_of_the_airports(browser_solver, airports):

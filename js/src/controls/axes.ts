@@ -2,6 +2,8 @@ import { DEFAULTS } from "../shared";
 import { subscripted } from "../state/names";
 import type { Context } from "../views/context";
 import { button, type Choice, h, picker, setChoices } from "./dom";
+import { explained } from "./explain";
+import { TERMS } from "./terms";
 
 export function vectorChoices(count: number): Record<string, Choice[]> {
   const named = (letter: string) => {
@@ -16,8 +18,9 @@ export function vectorChoices(count: number): Record<string, Choice[]> {
 export function axesPickers({ session, signal }: Context): HTMLElement {
   const choose = (axes: [string, string] | null) =>
     session.change({ axes, turn: [...DEFAULTS.turn] });
-  const pickers = ["First axis", "Second axis"].map((label) => {
-    return picker(label, () => choose([pickers[0].value, pickers[1].value]));
+  const pickers: HTMLSelectElement[] = ["First axis", "Second axis"].map((label) => {
+    const select = picker(label, () => choose([pickers[0].value, pickers[1].value]));
+    return explained(select, TERMS.axes);
   });
   const reset = button("Default", () => choose(null), "sw-link");
   reset.title = "Go back to the default axes";

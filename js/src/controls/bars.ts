@@ -4,11 +4,14 @@ import { sharpContext } from "../render/painter";
 import { FONT } from "../render/text";
 import { BARS } from "../shared";
 import { CONCENTRATED } from "../solver/criteria";
+import { showsChance } from "../state/chance";
 import { subscripted } from "../state/names";
 import { tally } from "../state/selection";
 import type { Context } from "../views/context";
 import { rowCount, strokeShannonLine } from "./concentration-map";
 import { beforePaint, h, onResize, setPressed } from "./dom";
+import { term } from "./explain";
+import { TERMS } from "./terms";
 
 /** The current concentrations, with the Shannon number. A click on one colours by its vector. */
 export function bars(context: Context): HTMLElement {
@@ -16,7 +19,7 @@ export function bars(context: Context): HTMLElement {
   const canvas = h("canvas", { "aria-hidden": "true" });
   // The canvas draws the bars. These lie over them, for clicks, keys and screen readers.
   const buttons = h("div", { class: "sw-bars", role: "group", "aria-label": "Concentrations" });
-  const caption = h("span", {}, "Shannon number");
+  const caption = term(h("span", {}, "Shannon number"), TERMS.shannon);
   let [width, height] = [0, 0];
 
   const addButton = () => {
@@ -57,6 +60,8 @@ export function bars(context: Context): HTMLElement {
     const pen = sharpContext(canvas, width, height);
     const slot = width / slots;
     const gap = Math.min(4, slot / 4);
+    // The bars leave room for the band before it arrives, so that they keep their width.
+    const banded = showsChance(session.state);
     const level = (mu: number) => height - (height - 2) * mu;
     pen.clearRect(0, 0, width, height);
     pen.fillStyle = css(theme.guide, 0.7);
@@ -68,7 +73,7 @@ export function bars(context: Context): HTMLElement {
     for (let k = 0; k < count; k++) {
       const mu = concentrations[k];
       const plain = mu > CONCENTRATED ? theme.concentration[255] : theme.neutral;
-      const inset = band ? Math.max(gap, slot / 2) : gap;
+      const inset = banded ? Math.max(gap, slot / 2) : gap;
       const top = Math.min(level(mu), height - 1.5);
       pen.fillStyle = css(color === `s${k + 1}` ? theme.ink : plain);
       pen.fillRect(k * slot + inset / 2, top, slot - inset, height - top);
@@ -89,7 +94,7 @@ export function bars(context: Context): HTMLElement {
     [width, height] = size;
     repaint();
   });
-  session.watch(["shown", "band", "color", "sweep"], signal, repaint);
+  session.watch(["shown", "band", "chance", "color", "sweep"], signal, repaint);
   session.watch(["color"], signal, () => {
     for (const [k, element] of [...buttons.children].entries()) {
       setPressed(element, session.state.color === `s${k + 1}`);

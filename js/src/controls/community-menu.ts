@@ -4,32 +4,42 @@ import { encodeLens } from "../wire/settings";
 import { field, h } from "./dom";
 import { menu } from "./menu";
 
+const SCORE =
+  "Each result gets a score, Q. At 0 its groups hold no more edges than chance would, and higher is better.";
+
 /** Has Python detect communities, and colour the nodes by them. */
 export function communityMenu({ session }: Context, kernel: Kernel): HTMLElement {
   const { element, body, item } = menu("Communities");
   const groups = h("input", { type: "number", min: 2, value: 4 });
-  const method = (name: string, text: string) => {
-    return item(text, async () => {
-      session.set({ work: { task: "Finding communities", fraction: null }, notice: null });
+  const method = (name: string, text: string, when: string) => {
+    const line = item(text, async () => {
+      const work = { task: "Finding communities", fraction: null };
+      session.set({ work, notice: null, outcome: null });
       try {
         const asked = { lens: encodeLens(session.lens), method: name, k: Number(groups.value) };
-        const notes = await kernel.ask<string[]>("communities", asked);
-        session.set({ work: null, notice: notes.join(" ") || null });
+        const sentences = await kernel.ask<string[]>("communities", asked);
+        session.set({ work: null, outcome: `${text}: ${sentences.join(" ")}` });
       } catch (error) {
         session.fail(error);
       }
     });
+    line.ariaLabel = text;
+    line.append(h("small", {}, when));
+    return line;
   };
+  body.classList.add("sw-methods");
   body.append(
     h("p", {}, "Let the method choose how many"),
-    method("leiden", "Leiden"),
-    method("walktrap", "WalkTrap"),
+    method("leiden", "Leiden", "Try this first. It is quick on any graph"),
+    method("walktrap", "WalkTrap", "For groups that lie inside larger ones"),
     h("hr"),
     field("Groups", groups),
-    method("spectral", "Spectral clustering"),
-    method("kmeans", "k-means"),
-    method("fuzzy_cmeans", "Fuzzy c-means"),
-    method("within", "Inside the lens"),
+    method("spectral", "Spectral clustering", "When you know how many there are"),
+    method("kmeans", "k-means", "For dense graphs, where most pairs are tied"),
+    method("fuzzy_cmeans", "Fuzzy c-means", "To see which nodes lie between groups"),
+    method("within", "Inside the lens", "To divide only the selected nodes"),
+    h("hr"),
+    h("p", {}, SCORE),
   );
   return element;
 }

@@ -1,6 +1,8 @@
 import type { Context } from "../views/context";
 import { concentrationMap } from "./concentration-map";
 import { button, h, icon, iconButton, onResize } from "./dom";
+import { explained, term } from "./explain";
+import { TERMS } from "./terms";
 
 const PLAY_STEP_MS = 110;
 const TICK_PIXELS = 44;
@@ -54,7 +56,7 @@ export function knob(context: Context): { controls: HTMLElement[]; track: HTMLEl
     session.kernel?.ask("more", {}).catch((error) => session.fail(error));
   };
   const more = button("More", extend, "sw-link");
-  more.title = "Have Python solve for more eigenvectors";
+  more.title = "Have Python extend the knob to higher bandwidths";
 
   const show = () => {
     const { bandwidth: set, shown, repick, brushing } = session.state;
@@ -131,9 +133,11 @@ export function knob(context: Context): { controls: HTMLElement[]; track: HTMLEl
   session.watch(["shown"], signal, () => session.state.brushing && showAll());
 
   const { canvas, ranks } = concentrationMap(context);
-  slider.title =
-    "Blue: the vectors that are concentrated at each bandwidth. Dashed: the Shannon number.";
-  const title = h("span", "sw-title", "Bandwidth");
+  explained(slider, TERMS.map);
+  explained(number, TERMS.bandwidth);
+  const title = term(h("span", "sw-title", "Bandwidth"), TERMS.bandwidth);
+  // The box beside it says the same to the keyboard.
+  title.tabIndex = -1;
   return {
     controls: [title, number, auto, playButton(context), more],
     track: h("div", "sw-knob", ranks, h("div", "sw-track", canvas, slider, thumb), ticks),

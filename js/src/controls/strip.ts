@@ -1,10 +1,13 @@
 import { CRITERION_NAMES, DEFAULTS, OPERATOR_NAMES } from "../shared";
 import { isDefinedFor } from "../solver/criteria";
 import type { Criterion, Operator } from "../solver/types";
+import { chanceIsOn } from "../state/chance";
 import type { Context } from "../views/context";
 import { bars } from "./bars";
 import { checkbox, h, picker, setChoices } from "./dom";
+import { explained, term } from "./explain";
 import { knob } from "./knob";
+import { CRITERION_TERMS, OPERATOR_TERMS, TERMS } from "./terms";
 
 const OPERATORS = Object.entries(OPERATOR_NAMES) as [Operator, string][];
 const CRITERIA = Object.entries(CRITERION_NAMES) as [Criterion, string][];
@@ -18,11 +21,9 @@ function methodPickers({ session, signal }: Context): HTMLElement {
     const { bandwidth } = session.state;
     if (!session.kernel && !session.bandwidths.includes(bandwidth)) session.setBandwidth(bandwidth);
   });
-  operators.title = "The matrix whose eigenvectors make the band";
   const criteria = picker("Criterion", (value) =>
     session.change({ criterion: value as Criterion }),
   );
-  criteria.title = "How the vectors are chosen within the band";
   const onlyOperator = h("span", "sw-hint");
   session.watch(["operator", "criterion", "bases"], signal, () => {
     const { operator, criterion, bases } = session.state;
@@ -31,8 +32,12 @@ function methodPickers({ session, signal }: Context): HTMLElement {
     setChoices(criteria, { "": CRITERIA.filter(([name]) => isDefinedFor(name, operator)) });
     operators.value = operator;
     criteria.value = criterion;
+    explained(operators, OPERATOR_TERMS[operator]);
+    explained(criteria, CRITERION_TERMS[criterion]);
+    term(onlyOperator, OPERATOR_TERMS[operator]);
     operators.hidden = available.length < 2;
-    onlyOperator.textContent = operators.hidden ? (available[0]?.[1] ?? "") : "";
+    onlyOperator.hidden = !operators.hidden;
+    onlyOperator.textContent = OPERATOR_NAMES[operator];
   });
   return h("span", "sw-end", onlyOperator, operators, criteria);
 }
@@ -42,13 +47,12 @@ export function strip(context: Context): HTMLElement {
   const { session, signal } = context;
   const { controls, track } = knob(context);
   const chance = checkbox("Chance", (on) => session.change({ chance: on }));
-  chance.element.title =
-    "Show the range of μ for random selections of the same size and similar degrees";
+  explained(chance.element, TERMS.chance);
   chance.element.classList.add("sw-end", "sw-chance");
-  session.watch(["chance"], signal, () => {
-    chance.input.checked = session.state.chance;
+  session.watch(["chance", "shown", "bases"], signal, () => {
+    chance.input.checked = chanceIsOn(session.state);
   });
-  const title = h("span", "sw-title", "Concentration μ");
+  const title = term(h("span", "sw-title", "Concentration μ"), TERMS.concentration);
   return h(
     "div",
     "sw-strip",

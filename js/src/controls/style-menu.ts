@@ -80,7 +80,13 @@ export function styleMenu(context: Context): HTMLElement {
   body.append(
     settingPicker(context, "size", "Size", () => withColumns(sizes, columnChoices(context, true))),
     settingPicker(context, "label", "Label", () =>
-      withColumns([["", "Node label"]], columnChoices(context)),
+      withColumns(
+        [
+          ["", "Automatic"],
+          ["index", "Node label"],
+        ],
+        columnChoices(context),
+      ),
     ),
     ...(session.kernel ? [positionPicker(context)] : []),
     edges.element,

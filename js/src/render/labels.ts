@@ -81,6 +81,7 @@ export function outermost(points: Points, screen: Points, camera: Camera): numbe
 
 /** A large graph gets a number of labels for each 100,000 px², and fewer if they are numbers. */
 function labelCount({ camera, weights }: Picture, state: State, kind: ViewKind): number {
+  if (state.label === null && state.graph?.identifiers) return 0;
   if (weights.length <= FEW_NODES) return FEW_NODES;
   const numbered = state.label === null && !Array.isArray(state.graph?.labels);
   const density = LABEL_DENSITY[kind][numbered ? "numbers" : "names"];

@@ -66,14 +66,24 @@ export class WorkerSolver implements Solver {
       reject: () => {},
     });
     return () => {
-      if (this.pending.delete(id)) this.post({ kind: "stop sweep" });
+      if (this.pending.delete(id)) this.post({ kind: "stop", job: "sweep" });
     };
   }
 
-  chance(weights: Float64Array, bandwidth: number): Promise<ChanceBand | null> {
+  chance(weights: Float64Array, bandwidth: number, stop?: AbortSignal): Promise<ChanceBand | null> {
     this.cancel("chance");
     return new Promise((resolve, reject) => {
-      this.send<ChanceBand>({ kind: "chance", bandwidth }, weights, { resolve, reject });
+      const id = this.send<ChanceBand>({ kind: "chance", bandwidth }, weights, { resolve, reject });
+      stop?.addEventListener("abort", () => {
+        if (this.pending.delete(id)) this.post({ kind: "stop", job: "chance" });
+        resolve(null);
+      });
+    });
+  }
+
+  similar(weights: Float64Array, bandwidth: number): Promise<Float64Array | null> {
+    return new Promise((resolve, reject) => {
+      this.send<Float64Array>({ kind: "similar", bandwidth }, weights, { resolve, reject });
     });
   }
 

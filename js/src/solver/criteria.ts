@@ -7,7 +7,7 @@ import type { Basis, Criterion, Operator } from "./types";
 /** A vector is concentrated above this. The margin keeps an exact ½ out. */
 export const CONCENTRATED = 0.5 + 1e-6;
 
-const EQUAL_CONCENTRATION = 1e-10;
+export const EQUAL_CONCENTRATION = 1e-10;
 const EQUAL_EIGENVALUE = 1e-9;
 const FEWEST_MODES = 2;
 

@@ -3,12 +3,12 @@ import type { Basis, ChanceBand, Frame, FrameRequest } from "./types";
 export type Task =
   | { kind: "frame" | "table"; request: Omit<FrameRequest, "weights"> }
   | { kind: "sweep" }
-  | { kind: "chance"; bandwidth: number };
+  | { kind: "chance" | "similar"; bandwidth: number };
 
 /** To the worker. A task with null weights uses the last that were sent. */
 export type WorkerRequest =
   | { kind: "start"; basis: Basis }
-  | { kind: "stop sweep" }
+  | { kind: "stop"; job: "sweep" | "chance" }
   | (Task & { id: number; weights: Float64Array | null });
 
 export interface SweepColumn {
@@ -16,7 +16,7 @@ export interface SweepColumn {
   mu: Float64Array;
 }
 
-export type Result = Frame | Float64Array[] | ChanceBand | SweepColumn;
+export type Result = Frame | Float64Array | Float64Array[] | ChanceBand | SweepColumn;
 
 /** From the worker. A sweep answers once for each bandwidth, and any other task once. */
 export type WorkerReply = { id: number; result: Result } | { id: number; error: string };

@@ -37,7 +37,7 @@ export function serve(post: Post): (message: WorkerRequest) => void {
       engine = new Engine(message.basis);
       return background.start("prepare", engine.prepare());
     }
-    if (message.kind === "stop sweep") return background.stop("sweep");
+    if (message.kind === "stop") return background.stop(message.job);
     const { id } = message;
     weights = message.weights ?? weights;
     if (message.kind === "sweep") return background.start("sweep", sweep(id, weights));
@@ -45,7 +45,10 @@ export function serve(post: Post): (message: WorkerRequest) => void {
       return background.start("chance", chance(id, weights, message.bandwidth));
     }
     try {
-      if (message.kind === "frame") {
+      if (!("request" in message)) {
+        const grown = engine.similar(weights, message.bandwidth);
+        post({ id, result: grown }, [grown.buffer]);
+      } else if (message.kind === "frame") {
         const frame = engine.frame({ ...message.request, weights });
         const shown = [frame.x, frame.y, frame.colorVector];
         post(

@@ -62,6 +62,10 @@ export interface Frame {
 export interface ChanceBand {
   low: Float64Array;
   high: Float64Array;
+  /** How often a random selection's μ₁ is at least as large, counting this one. */
+  p: number;
+  /** Neither μ₁ nor the sum of all μ² stands out, as in slepwidget/scene/chance.py. */
+  likeChance: boolean;
 }
 
 export interface Solver {
@@ -74,7 +78,9 @@ export interface Solver {
    * A new call, or the function returned, stops it.
    */
   sweep(weights: Float64Array, take: (bandwidth: number, mu: Float64Array) => void): () => void;
-  /** Worked out in the gaps between frames. A request that a newer one replaces gives null. */
-  chance(weights: Float64Array, bandwidth: number): Promise<ChanceBand | null>;
+  /** Worked out in the gaps between frames. A request that is replaced or stopped gives null. */
+  chance(weights: Float64Array, bandwidth: number, stop?: AbortSignal): Promise<ChanceBand | null>;
+  /** The selection, grown by the nodes that are like it in the band. Null once closed. */
+  similar(weights: Float64Array, bandwidth: number): Promise<Float64Array | null>;
   close(): void;
 }

@@ -40,6 +40,10 @@ export class KernelSolver implements Solver {
     return this.ask("chance", { weights, bandwidth });
   }
 
+  similar(weights: Float64Array, bandwidth: number): Promise<Float64Array | null> {
+    return this.ask("similar", { weights, bandwidth });
+  }
+
   close(): void {
     for (const queue of this.queues.values()) queue.newest = null;
   }

@@ -2,6 +2,7 @@ import { WorkerSolver } from "../solver/client";
 import { AUTOMATIC, type Frame, type FrameRequest, type Solver } from "../solver/types";
 import type { BasisPart } from "../wire/parts";
 import { alignedTurn, turned } from "./alignment";
+import { trackChance } from "./chance";
 import { KernelSolver } from "./kernel-solver";
 import { LENS_KEYS, type Lens, lensOf } from "./lens";
 import { Orientations } from "./orientation";
@@ -12,8 +13,6 @@ import type { Turn } from "./settings";
 /** The worker's own bundle, which the build inserts as text. */
 declare const WORKER_SOURCE: string;
 
-/** The chance band is slow, so it waits until the knob has been still for this long. */
-const BAND_DELAY_MS = 120;
 /** A solve grows as W³. Past this, LAPACK in the kernel is worth the round trip. */
 const QUICK_BANDWIDTH = 500;
 
@@ -34,7 +33,6 @@ export class Scheduler {
   private requests = 0;
   private latestShown = 0;
   private stopSweep = () => {};
-  private bandTimer = 0;
   /** The turn of the picture on screen. Any other was set on purpose, and awaits its frame. */
   private appliedTurn: Turn | null = null;
   private readonly orientations = new Orientations();
@@ -56,7 +54,7 @@ export class Scheduler {
     session.watch(["graph", "bases", "operator", "weights", "brushing"], signal, () =>
       this.sweep(),
     );
-    session.watch(["chance", "shown", "brushing"], signal, () => this.solveBand());
+    trackChance(session, signal, (bandwidth) => this.solverFor(bandwidth));
     signal.addEventListener("abort", () => this.release());
   }
 
@@ -82,6 +80,14 @@ export class Scheduler {
     return { shown, vectors };
   }
 
+  /** The selection, grown by the nodes that are like it at this bandwidth. */
+  async similar(): Promise<Float64Array> {
+    const { weights, bandwidth } = this.session.lens;
+    const grown = await this.solverFor(bandwidth)?.similar(weights, bandwidth);
+    if (!grown) throw new Error("The basis has not arrived yet. Try again in a moment.");
+    return grown;
+  }
+
   private useBasis(): void {
     const { basis, kernel, state } = this.session;
     if (!state.graph || basis === this.basis) return;
@@ -101,7 +107,6 @@ export class Scheduler {
 
   private release(): void {
     this.stopSweep();
-    clearTimeout(this.bandTimer);
     this.worker?.close();
     this.remote?.close();
     this.worker = null;
@@ -227,21 +232,5 @@ export class Scheduler {
       stop?.();
       clearTimeout(timer);
     };
-  }
-
-  private solveBand(): void {
-    const { chance, shown, brushing } = this.session.state;
-    clearTimeout(this.bandTimer);
-    this.session.set({ band: null });
-    if (!chance || !shown || brushing || tally(shown.weights).count === 0) return;
-    const { bandwidth } = shown.frame;
-    this.bandTimer = window.setTimeout(() => {
-      this.solverFor(bandwidth)
-        ?.chance(shown.weights, bandwidth)
-        .then((band) => {
-          if (band && this.session.state.shown === shown) this.session.set({ band });
-        })
-        .catch((error) => this.session.fail(error));
-    }, BAND_DELAY_MS);
   }
 }

@@ -40,6 +40,8 @@ export interface State extends Settings, Parts {
   /** The kernel's current task, and the fraction of it that is done. */
   work: { task: string; fraction: number | null } | null;
   notice: string | null;
+  /** What the user's last command found. It goes at their next change. */
+  outcome: string | null;
 }
 
 /** The Python side of a live widget. */
@@ -82,6 +84,7 @@ export class Session extends Store<State> {
       future: [],
       work: null,
       notice: null,
+      outcome: null,
     });
   }
 
@@ -132,7 +135,7 @@ export class Session extends Store<State> {
     const change = redrawn ? { slepian_zoom: DEFAULTS.slepian_zoom, ...wanted } : wanted;
     // Reported first, so that a change which a watcher makes in response is reported after it.
     this.kernel?.report(change);
-    this.set({ notice: null });
+    this.set({ notice: null, outcome: null });
     this.apply(change, history);
   }
 

@@ -1,4 +1,5 @@
 import { h } from "../controls/dom";
+import { explanationBox } from "../controls/explain";
 import { strip } from "../controls/strip";
 import { toolbar } from "../controls/toolbar";
 import { tour } from "../controls/tour";
@@ -33,6 +34,7 @@ export function mount(
     legend(context),
     strip(context),
     statusArea(context),
+    explanationBox(root),
   );
   session.watch(["positions"], signal, () => {
     views.dataset.kind = session.state.positions?.kind;

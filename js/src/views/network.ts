@@ -1,8 +1,8 @@
-import { beforePaint, button, h, setText } from "../controls/dom";
+import { beforePaint, button, type Choice, h, picker, setChoices, setText } from "../controls/dom";
 import { unplacedGuide } from "../render/guides";
 import { hubs } from "../render/labels";
 import { project } from "../render/projection";
-import { DEFAULTS } from "../shared";
+import { DEFAULTS, VIEWPOINTS } from "../shared";
 import { connectedPieces, layersOf } from "../state/layers";
 import { tally } from "../state/selection";
 import { memoized } from "../state/store";
@@ -10,6 +10,26 @@ import type { Context } from "./context";
 import { Panel } from "./panel";
 
 const DEGREES_PER_PIXEL = 0.5;
+
+/** Turns positions in space to be seen from the top, the side or the front. */
+function viewpointPicker({ session, signal }: Context): HTMLElement {
+  const select = picker("Viewpoint", (name) => {
+    const [yaw, pitch] = VIEWPOINTS[name] ?? DEFAULTS.rotation;
+    session.change({ rotation: [yaw, pitch] });
+  });
+  const names = Object.keys(VIEWPOINTS);
+  const choices = names.map(
+    (name): Choice => [name, `${name[0].toUpperCase()}${name.slice(1)} view`],
+  );
+  setChoices(select, { "": [["", "At an angle"], ...choices] });
+  select.classList.add("sw-viewpoint");
+  session.watch(["positions", "rotation"], signal, () => {
+    const { positions, rotation } = session.state;
+    select.hidden = positions?.kind !== "space";
+    select.value = names.find((name) => `${VIEWPOINTS[name]}` === `${rotation}`) ?? "";
+  });
+  return select;
+}
 
 /** The graph at its positions: on a map, in a plane or in space. */
 export function networkView(context: Context): { element: HTMLElement; panel: Panel } {
@@ -70,8 +90,9 @@ export function networkView(context: Context): { element: HTMLElement; panel: Pa
     const brush = selecting ? "Shift adds, Alt subtracts" : "Draw around nodes to aim the lens";
     const move = inSpace() ? "Drag to turn, Shift+drag to pan" : "Drag to pan";
     const usage = tool === "move" ? move : inSpace() ? `${brush} · right-drag turns` : brush;
-    setText(hint, depth > 1 ? `${depth} layers selected` : usage);
+    setText(hint, depth > 1 ? `${depth} layers` : usage);
     hint.classList.toggle("sw-highlighted", !selecting && tool !== "move");
+    hint.classList.toggle("sw-layers", depth > 1);
     front.hidden = depth === 1;
   });
   front.hidden = true;
@@ -80,6 +101,13 @@ export function networkView(context: Context): { element: HTMLElement; panel: Pa
     signal,
     describe,
   );
-  const header = h("header", {}, h("span", "sw-title", "Network"), hint, front);
+  const header = h(
+    "header",
+    {},
+    h("span", "sw-title", "Network"),
+    hint,
+    front,
+    viewpointPicker(context),
+  );
   return { element: h("section", "sw-view", header, panel.element), panel };
 }

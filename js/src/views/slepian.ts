@@ -1,5 +1,7 @@
 import { axesPickers } from "../controls/axes";
 import { h, setText } from "../controls/dom";
+import { term } from "../controls/explain";
+import { TERMS } from "../controls/terms";
 import { isDense } from "../render/edges";
 import { axisGuides } from "../render/guides";
 import { outermost } from "../render/labels";
@@ -77,10 +79,12 @@ export function slepianView(context: Context): { element: HTMLElement; panel: Pa
   );
 
   const hint = h("span", "sw-hint");
-  session.watch(["operator"], signal, () => {
+  session.watch(["operator", "band"], signal, () => {
     const branching = session.state.operator === "modularity";
-    setText(hint, branching ? "Branches are communities" : "Neighbours stay close");
+    const branches = session.state.band?.likeChance ? "may be chance" : "are communities";
+    setText(hint, branching ? `Branches ${branches}` : "Neighbours stay close");
   });
-  const header = h("header", {}, h("span", "sw-title", "Slepian view"), hint, axesPickers(context));
+  const title = term(h("span", "sw-title", "Slepian view"), TERMS.slepianView);
+  const header = h("header", {}, title, hint, axesPickers(context));
   return { element: h("section", "sw-view", header, panel.element), panel };
 }

@@ -1,5 +1,8 @@
 import { beforePaint, button, h, iconButton, setText } from "../controls/dom";
+import { term } from "../controls/explain";
+import { CRITERION_TERMS, TERMS } from "../controls/terms";
 import { concentratedCount, statusLine } from "../render/text";
+import { CRITERION_NAMES } from "../shared";
 import { CONCENTRATED } from "../solver/criteria";
 import { sameLens } from "../state/lens";
 import { subscripted } from "../state/names";
@@ -11,10 +14,49 @@ import type { Context } from "./context";
 /** A wait is explained only once it is long enough to be noticed. */
 const NOTICEABLE_WAIT_MS = 1000;
 
+const LIKE_CHANCE = "no more concentrated than chance";
+
+function explanationOf(fact: string, { criterion }: Shown): string | undefined {
+  const terms: [part: string, text: string][] = [
+    ["weighted", TERMS.weighted],
+    ["W ", TERMS.bandwidth],
+    ["global", TERMS.globalView],
+    [LIKE_CHANCE, TERMS.chance],
+    ["concentrated", TERMS.concentrated],
+    ["Shannon", TERMS.shannon],
+    ["μ₁", TERMS.concentration],
+    [CRITERION_NAMES[criterion].toLowerCase(), CRITERION_TERMS[criterion]],
+  ];
+  return terms.find(([part]) => fact.includes(part))?.[1];
+}
+
+/** Each fact keeps its element while the knob moves, so that it keeps the focus too. */
+function showFacts(line: HTMLElement, { shown, band }: State): void {
+  const facts = shown ? statusLine(shown).split(" · ") : ["Loading…"];
+  if (band?.likeChance) facts.push(LIKE_CHANCE);
+  while (line.childNodes.length > 2 * facts.length - 1) line.lastChild?.remove();
+  facts.forEach((fact, at) => {
+    if (!line.children[at]) line.append(...(at ? [" · "] : []), h("span"));
+    const element = line.children[at] as HTMLElement;
+    if (element.textContent === fact) return;
+    element.textContent = fact;
+    const text = shown && explanationOf(fact, shown);
+    if (text) term(element, text);
+    else if (element.className) element.replaceWith(h("span", {}, fact));
+    element.classList.toggle("sw-verdict", fact === LIKE_CHANCE);
+  });
+}
+
+function chanceWarning({ band }: State): string | null {
+  if (!band?.likeChance) return null;
+  return `Random selections like this one are as concentrated (p = ${band.p.toFixed(2)} for μ₁), so its branches need not mean anything.`;
+}
+
 /** The same cases as Python's `spectral.advice`, whose sentences come with the basis. */
 function adviceFor(shown: Shown, { session }: Context): string | null {
   const basis = session.state.bases[shown.operator];
   if (!basis) return null;
+  if (shown.frame.bandwidth <= basis.lastFlat) return basis.advice.onlyComponents;
   if (shown.frame.bandwidth > (basis.lastPositive ?? Number.POSITIVE_INFINITY)) {
     return basis.advice.pastPositive;
   }
@@ -60,22 +102,29 @@ export function statusArea(context: Context): HTMLElement {
   const sentence = h("span");
   const bar = h("progress", { max: 1, "aria-label": "Progress" });
   const local = button("Use local modes", () => session.change({ criterion: "local" }), "sw-link");
-  const dismiss = iconButton("close", "Dismiss", () => session.set({ notice: null }));
+  const dismiss = iconButton("close", "Dismiss", () =>
+    session.set({ notice: null, outcome: null }),
+  );
   const note = h("div", { class: "sw-note", "aria-live": "polite" }, bar, sentence, local, dismiss);
 
   let timer = 0;
   const update = (overdue: boolean) => {
-    const { shown, work, notice } = session.state;
+    const { shown, work, notice, outcome } = session.state;
     clearTimeout(timer);
     if (!overdue) timer = window.setTimeout(() => update(true), NOTICEABLE_WAIT_MS);
-    setText(line, shown ? statusLine(shown) : "Loading…");
+    showFacts(line, session.state);
     const waiting = work?.task ?? awaited(session, overdue);
-    const advice = shown && (absentVector(shown, session.state) ?? adviceFor(shown, context));
-    const unstableAxes = shown?.frame.unstableAxes && !waiting && !notice && !advice;
-    setText(sentence, notice ?? waiting ?? advice ?? (shown ? hintFor(shown) : ""));
+    const advice =
+      shown &&
+      (absentVector(shown, session.state) ??
+        adviceFor(shown, context) ??
+        chanceWarning(session.state));
+    const unstableAxes = shown?.frame.unstableAxes && !waiting && !notice && !outcome && !advice;
+    setText(sentence, notice ?? waiting ?? outcome ?? advice ?? (shown ? hintFor(shown) : ""));
     note.classList.toggle("sw-error", notice !== null);
+    note.classList.toggle("sw-outcome", outcome !== null && !waiting);
     local.hidden = !unstableAxes;
-    dismiss.hidden = notice === null;
+    dismiss.hidden = notice === null && outcome === null;
     bar.hidden = !waiting || notice !== null;
     if (work?.fraction) bar.value = work.fraction;
     else bar.removeAttribute("value");
@@ -85,6 +134,8 @@ export function statusArea(context: Context): HTMLElement {
     "shown",
     "work",
     "notice",
+    "outcome",
+    "band",
     "bandwidth",
     "operator",
     "bases",

@@ -30,6 +30,8 @@ export interface GraphPart {
   literal: boolean;
   /** Whether it has a column "label", which names the nodes unless told otherwise. */
   named: boolean;
+  /** The labels are codes, such as cell barcodes, which are not drawn unless asked for. */
+  identifiers: boolean;
   credit: string;
   degrees: Float64Array;
   components: Int32Array;
@@ -63,7 +65,9 @@ export interface BasisPart extends Omit<Basis, "degrees" | "components" | "nodes
   kernelEnds: number[];
   /** The last bandwidth with only positive modularity eigenvalues, if the basis passes it. */
   lastPositive: number | null;
-  advice: { pastPositive: string; unconcentrated: string; lightWeights: string };
+  /** Up to this bandwidth, a Laplacian's vectors only tell the components apart. */
+  lastFlat: number;
+  advice: Record<"onlyComponents" | "pastPositive" | "unconcentrated" | "lightWeights", string>;
 }
 
 /** The usable bandwidths of a basis whose vectors have not arrived. */

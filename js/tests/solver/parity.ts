@@ -8,7 +8,7 @@ import { finish } from "../../src/solver/steps";
 import type { FrameRequest } from "../../src/solver/types";
 
 type Request = Omit<FrameRequest, "weights"> & {
-  kind: "frame" | "table" | "sweep" | "chance";
+  kind: "frame" | "table" | "sweep" | "chance" | "similar";
   selection: number;
 };
 
@@ -31,6 +31,7 @@ const engine = new Engine(job.basis);
 function answer({ kind, selection, ...rest }: Request): unknown {
   const weights: Float64Array = job.selections[selection];
   if (kind === "chance") return finish(engine.chance(weights, rest.bandwidth ?? 1));
+  if (kind === "similar") return engine.similar(weights, rest.bandwidth ?? 1);
   if (kind !== "sweep") return engine[kind]({ ...rest, weights });
   const columns: Record<number, Float64Array> = {};
   finish(engine.sweep(weights, (bandwidth, mu) => Object.assign(columns, { [bandwidth]: mu })));

@@ -7,6 +7,7 @@ from slepwidget.plot.render.guides import TextWidth, guide_labels
 from slepwidget.plot.render.nodes import node_scale
 from slepwidget.plot.render.picture import Picture
 from slepwidget.plot.render.text import Label, node_names
+from slepwidget.scene.identifiers import are_identifiers
 from slepwidget.scene.parts import has_numbered_nodes
 from slepwidget.scene.shared import LABEL_DENSITY, LABELS, LIMITS
 
@@ -91,6 +92,8 @@ def highest(scores: np.ndarray, among: np.ndarray, most: int) -> np.ndarray:
 def _label_count(picture: Picture, camera: Camera) -> int:
     """A large graph gets a number of labels for each 100,000 px², and fewer if they are numbers."""
     scene = picture.scene
+    if scene.view.label is None and are_identifiers(scene.graph.labels):
+        return 0
     if len(scene.graph) <= _FEW_NODES:
         return _FEW_NODES
     numbered = scene.view.label is None and has_numbered_nodes(scene.graph)

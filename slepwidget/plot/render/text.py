@@ -56,7 +56,7 @@ def node_names(scene: Scene, nodes: np.ndarray) -> list[str]:
     """What the nodes are called: their value in the label column, else their label."""
     frame = scene.table.frame
     names = [str(label) for label in frame.index[nodes].tolist()]
-    if scene.view.label is not None:
+    if scene.view.label is not None and scene.view.label in frame:
         values = frame[scene.view.label].iloc[nodes]
         numeric = is_numeric(values)
         for at, (value, known) in enumerate(zip(values.tolist(), pd.notna(values), strict=True)):

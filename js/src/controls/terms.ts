@@ -1,0 +1,35 @@
+// A plain explanation of each term on screen, for a reader who has never met an eigenvector.
+import type { Criterion, Operator } from "../solver/types";
+
+export const TERMS = {
+  slepianView:
+    "A Slepian vector is a pattern: a number for each node, as large as possible on your selection. This view places each node by its numbers in two of them. Nodes that belong together lie in the same direction.",
+  axes: "The pattern along this axis. s₁ is the one that fits the selection best, s₂ the next, and so on. u₁, u₂, … are the network’s own patterns, its eigenvectors, which take no notice of the selection.",
+  bandwidth:
+    "The bandwidth W is the focus of the lens. A network has patterns of its own, ranked from broad to fine, and the lens may mix only the first W of them. A small W shows the large groups, and a large W shows detail.",
+  map: "The map shows what each bandwidth would give; drag along it to change W. Each column is one W, with a cell for each pattern from the bottom up. Blue patterns lie mostly inside the selection. The dashed line is the Shannon number.",
+  concentration:
+    "The concentration μ (mu) is the share of a pattern that lies inside the selection, from 0 for none to 1 for all. Each bar is one pattern, and μ₁ belongs to the first.",
+  concentrated:
+    "How many patterns lie more than half inside the selection. It is roughly the number of parts that the lens can tell apart there.",
+  shannon:
+    "The Shannon number is W times the selection’s share of the nodes. It is a rule of thumb for how many patterns can fit inside the selection.",
+  chance:
+    "The amber band is the range of μ in 95% of random selections with the same size and similarly connected nodes. A bar above it is more than chance would give. That counts only if the nodes were chosen without looking at the edges.",
+  globalView: "With nothing selected, the view shows the broadest patterns of the whole network.",
+  weighted: "Some nodes are only partly selected. Σ is the sum of their shares.",
+};
+
+const OPERATOR = "The operator decides which of the network’s patterns count as broad.";
+export const OPERATOR_TERMS: Record<Operator, string> = {
+  modularity: `${OPERATOR} Modularity puts first those that split it into tightly knit groups. Choose it to look for communities.`,
+  laplacian: `${OPERATOR} The Laplacian puts first those that change least from neighbour to neighbour. Choose it for meshes and grids.`,
+  normalized: `${OPERATOR} The normalized Laplacian puts first those that change least between neighbours, allowing for how connected each node is. Choose it for small graphs and for points.`,
+};
+
+const CRITERION = "The criterion decides how the W patterns are mixed and ranked.";
+export const CRITERION_TERMS: Record<Criterion, string> = {
+  concentration: `${CRITERION} Concentration puts first the mix that lies most inside the selection.`,
+  local: `${CRITERION} Local modes takes the mixes that lie mostly inside the selection, and ranks them from broad to fine. That steadies the axes when several μ are nearly equal.`,
+  distance: `${CRITERION} Embedded distance ranks the mixes by how much they vary from neighbour to neighbour inside the selection.`,
+};

@@ -1,0 +1,56 @@
+// When the view shows the band of chance, as in slepwidget/scene/chance.py.
+import { CHANCE } from "../shared";
+import type { Solver } from "../solver/types";
+import { tally } from "./selection";
+import type { Session, State } from "./session";
+
+/** The band waits until the knob has been still for this long. */
+const DELAY_MS = 150;
+
+/** Whether the band is turned on. With no setting, it is wherever the browser can do it quickly. */
+export function chanceIsOn({ chance, shown, bases }: State): boolean {
+  if (chance !== null || !shown) return chance ?? false;
+  const size = shown.frame.concentrations.length;
+  const { weights, operator } = shown;
+  // One draw shuffles the nodes, sums over the selected rows, and finds the eigenvalues.
+  const work = CHANCE.work_per_node * weights.length + (tally(weights).count * size ** 2) / 2;
+  return size <= (bases[operator]?.values.length ?? 0) && work + size ** 3 <= CHANCE.cheap_work;
+}
+
+/** Whether a band is drawn, or will be. A selection of no node or of all has no random rivals. */
+export function showsChance(state: State): boolean {
+  const weights = state.shown?.weights;
+  return !!weights && chanceIsOn(state) && weights.some((weight) => weight !== weights[0]);
+}
+
+/** Keeps `band` in step with the picture, and stops its work as soon as the lens moves. */
+export function trackChance(
+  session: Session,
+  signal: AbortSignal,
+  solverFor: (bandwidth: number) => Solver | null,
+): void {
+  let asked: unknown[] = [];
+  let work = new AbortController();
+  session.watch(["chance", "shown", "brushing", "bandwidth", "bases"], signal, () => {
+    const { state } = session;
+    const { shown } = state;
+    const still = shown && !state.brushing && shown.bandwidth === state.bandwidth;
+    const solver = still && showsChance(state) ? solverFor(shown.bandwidth) : null;
+    const wanted = [solver, shown?.weights, shown?.bandwidth, shown?.operator];
+    if (wanted.every((part, i) => part === asked[i])) return;
+    asked = wanted;
+    work.abort();
+    work = new AbortController();
+    session.set({ band: null });
+    if (!solver || !shown || shown.operator !== state.operator) return;
+    const stop = work.signal;
+    const timer = setTimeout(() => {
+      solver.chance(shown.weights, shown.bandwidth, stop).then(
+        (band) => stop.aborted || session.set({ band }),
+        (error) => stop.aborted || session.fail(error),
+      );
+    }, DELAY_MS);
+    stop.addEventListener("abort", () => clearTimeout(timer));
+  });
+  signal.addEventListener("abort", () => work.abort());
+}

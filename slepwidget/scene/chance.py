@@ -1,0 +1,29 @@
+"""When a view shows the band of chance, and what it says. js/src/state/chance.ts is the same."""
+
+import numpy as np
+
+from slepwidget.analysis import Chance
+from slepwidget.scene.shared import CHANCE
+from slepwidget.spectral import Slepians
+
+
+def shows_chance(setting: bool | None, slepians: Slepians) -> bool:
+    """Whether the band is drawn. With no setting, it is wherever it is cheap."""
+    weights, size = slepians.weights, slepians.size
+    if weights.min() == weights.max():
+        return False
+    if setting is not None:
+        return setting
+    # One draw shuffles the nodes, sums over the selected rows, and finds the eigenvalues.
+    work = CHANCE["work_per_node"] * len(weights) + np.count_nonzero(weights) * size**2 / 2
+    return bool(slepians.exact and work + size**3 <= CHANCE["cheap_work"])
+
+
+def is_like_chance(result: Chance) -> bool:
+    """Whether μ₁ is no larger than chance gives, and the other μ do not stand out either.
+
+    In a wide band μ₁ is close to 1 for any selection, so the sum of all μ² is compared too.
+    """
+    squares = np.square(result.samples).sum(axis=1)
+    stands_out = np.square(result.concentrations).sum() > squares.max() + CHANCE["equal"]
+    return bool(result.p_value > CHANCE["level"] and not stands_out)
