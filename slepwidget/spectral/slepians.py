@@ -139,9 +139,9 @@ class Slepians:
         lines = [
             f"Graph: {len(graph):,} nodes, {graph.n_edges:,} edges",
             f"Operator: {OPERATOR_TITLES[self.basis.operator]}",
+            f"Basis: {self.basis.describe(self.weights, self.bandwidth)}",
             f"Criterion: {CRITERIA[self.criterion].title}",
             f"Selection: {selection if selected else 'none, so these are the plain eigenvectors'}",
-            f"Basis: {self.basis.describe(self.weights, self.bandwidth)}",
             f"Bandwidth: W {self._equals} {self.bandwidth}",
             f"Shannon number: K {self._equals} {self.shannon_number:.4g}",
             f"Concentrated (μ > ½): {self.n_concentrated}",
