@@ -62,8 +62,14 @@ bench: .venv/dev.installed browser
 	$(INSTALL) --python .venv/bench -e ".[dev]" jupyter-scatter
 	.venv/bench/bin/python -m benchmarks
 
+# They run as copies, because one of them writes files beside itself.
 reports: .venv/dev.installed
-	$(RUN) scripts/render_notebooks.py
+	rm -rf reports/notebooks
+	$(RUN) -m slepwidget tutorials reports/notebooks >/dev/null
+	status=0; for notebook in reports/notebooks/*.ipynb; do \
+	  $(RUN) -m slepwidget report $$notebook --code -o reports/$$(basename $$notebook .ipynb).html \
+	    || status=1; \
+	done; rm -rf reports/notebooks; exit $$status
 
 notebooks: .venv/dev.installed
 	$(RUN) scripts/store_notebooks.py

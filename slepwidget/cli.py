@@ -4,12 +4,11 @@ from __future__ import annotations
 
 import argparse
 import io
-import os
 import re
 import shlex
-import subprocess
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NoReturn
 
@@ -22,6 +21,9 @@ if TYPE_CHECKING:
 
 _DATA_SETS = ("airports", "swiss_roll", "depression")
 _OUTPUTS = (".html", ".csv", ".png", ".svg", ".pdf", ".slep")
+# By name, because a copy of the repository may hold its user's own notebooks beside them.
+TUTORIALS = ("00-start", "01-swiss-roll", "02-airports", "03-depression", "04-your-own-data")
+_FOR_NOTEBOOKS = ("ipykernel", "latex2mathml", "mdit_py_plugins", "nbclient")
 
 
 def _name_or_position(text: str) -> str | int:
@@ -101,6 +103,7 @@ def _parser() -> _Parser:
         return added
 
     report = command("report", _report, "write a live page, a table, a figure or saved work")
+    report.epilog = "Given a notebook, it runs that and writes one page with its explorers live."
     report.add_argument("-o", "--output", required=True, type=_output, help=", ".join(_OUTPUTS))
     view = report.add_argument_group("the view")
     view.add_argument(
@@ -115,6 +118,7 @@ def _parser() -> _Parser:
         "--columns", nargs="+", action="extend", help="more node columns for a page or a table"
     )
     view.add_argument("--title", help="a page's heading")
+    report.add_argument("--code", action="store_true", help="show a notebook's code in its report")
 
     for reader in (report, command("info", _info, "say what a file holds, and how it was read")):
         reader.add_argument("file", help=f"a network, saved work, or {', '.join(_DATA_SETS)}")
@@ -138,13 +142,7 @@ def _output(text: str) -> Path:
 
 
 def _report(options: argparse.Namespace) -> None:
-    from slepwidget.plot.render.text import status_line
-    from slepwidget.report import archive, csv_export, figure, page
-    from slepwidget.report.matching import matching
-    from slepwidget.scene import Scene, open_scene
-    from slepwidget.scene.node_table import NodeTable
-
-    output, suffix = options.output, options.output.suffix.lower()
+    output = options.output
     for given in filter(None, (options.file, options.nodes)):
         if (
             output.exists()
@@ -154,6 +152,43 @@ def _report(options: argparse.Namespace) -> None:
             raise InputError(f"{output} is one of the inputs. Give -o another name.")
     if not output.parent.is_dir():
         raise InputError(f"There is no folder {output.parent}. Make it, or give -o another.")
+    is_notebook = Path(options.file).suffix.lower() == ".ipynb"
+    (_report_on_notebook if is_notebook else _report_on_network)(options)
+
+
+def _report_on_notebook(options: argparse.Namespace) -> None:
+    if options.output.suffix.lower() != ".html":
+        raise InputError("A notebook's report is a page. End -o in .html, and print it for a PDF.")
+    given = _given(options, [*_READING, *_VIEW, "select", "columns"])
+    if given or options.largest_component:
+        flag = _flag(next(iter(given), "largest_component"))
+        raise InputError(f"{flag} is for a network's file. Set it in the notebook instead.")
+    if not all(map(find_spec, _FOR_NOTEBOOKS)):
+        raise InputError(
+            "Running a notebook needs slepwidget's extra `report`. Install it with: "
+            f"{_python('pip', 'install', *_FOR_NOTEBOOKS)}"
+        )
+    from slepwidget.report.notebook.document import write_report
+    from slepwidget.wording import count
+
+    path = Path(options.file).expanduser()
+    report = write_report(path, options.output, title=options.title, code=options.code)
+    for note in report.notes:
+        _tell(f"Note: {note}")
+    code = "with the code" if options.code else "without the code, which --code adds"
+    print(f"Wrote {options.output}: {count(report.explorers, 'live explorer')}, {code}")
+
+
+def _report_on_network(options: argparse.Namespace) -> None:
+    from slepwidget.plot.render.text import status_line
+    from slepwidget.report import archive, csv_export, figure, page
+    from slepwidget.report.matching import matching
+    from slepwidget.scene import Scene, open_scene
+    from slepwidget.scene.node_table import NodeTable
+
+    output, suffix = options.output, options.output.suffix.lower()
+    if options.code:
+        raise InputError("--code is for a notebook. Leave it out.")
     if options.title is not None and suffix != ".html":
         raise InputError("--title is for a page. Leave it out, or end -o in .html.")
     if options.columns and suffix not in (".html", ".csv"):
@@ -170,6 +205,8 @@ def _report(options: argparse.Namespace) -> None:
     for note in graph.notes:
         _tell(f"Note: {note}")
     scene = open_scene(source, settings, place=suffix != ".csv")
+    if options.color or options.axes:
+        scene.require_vectors()
     if suffix == ".html":
         page.write_page(scene, output, columns=options.columns, title=options.title)
     elif suffix == ".csv":
@@ -200,8 +237,9 @@ def _info(options: argparse.Namespace) -> None:
 def _tutorials(options: argparse.Namespace) -> None:
     package, folder = Path(__file__).parent, options.folder.expanduser()
     homes = (package / "tutorials", package.parent / "notebooks")
-    notebooks = next(filter(None, (sorted(home.glob("*.ipynb")) for home in homes)), None)
-    if not notebooks:
+    home = next(filter(Path.is_dir, homes), package)
+    notebooks = [home / f"{name}.ipynb" for name in TUTORIALS]
+    if not all(map(Path.is_file, notebooks)):
         raise InputError("This installation has no notebooks. Install slepwidget again.")
     from slepwidget.report.atomic import replacing
 
@@ -216,7 +254,9 @@ def _tutorials(options: argparse.Namespace) -> None:
             print(f"Up to date: {target}")
         else:
             print(f"Kept your {target}, which differs. For a fresh copy, rename it and run again.")
-    print(f"Open them with: jupyter lab {_in_shell(str(folder))}")
+    if not find_spec("jupyterlab"):
+        print(f"To install JupyterLab: {_python('pip', 'install', 'jupyterlab')}")
+    print(f"Open them with: {_python('jupyterlab', str(folder))}")
 
 
 def _open(options: argparse.Namespace) -> Graph | Scene:
@@ -240,7 +280,7 @@ def _open(options: argparse.Namespace) -> Graph | Scene:
     return graph.largest_component() if options.largest_component else graph
 
 
-def _given(options: argparse.Namespace, flags: dict[str, Any]) -> dict[str, Any]:
+def _given(options: argparse.Namespace, flags: Iterable[str]) -> dict[str, Any]:
     return {name: value for name in flags if (value := getattr(options, name)) is not None}
 
 
@@ -260,5 +300,15 @@ def _as_flag(argument: str, value: object) -> str:
     return " ".join([_flag(argument), *(_in_shell(str(each)) for each in values)])
 
 
+def _python(module: str, *arguments: str) -> str:
+    """A command for this very Python, whose programs may not be on PATH."""
+    return " ".join(map(_in_shell, [sys.executable, "-m", module, *arguments]))
+
+
 def _in_shell(text: str) -> str:
-    return subprocess.list2cmdline([text]) if os.name == "nt" else shlex.quote(text)
+    if sys.platform != "win32":
+        return shlex.quote(text)
+    if re.fullmatch(r"[\w.:/\\-]+", text):
+        return text
+    # cmd.exe knows only double quotes. Backslashes count double before one.
+    return '"' + re.sub(r'(\\*)("|$)', r"\1\1\2\2", text) + '"'

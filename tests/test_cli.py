@@ -73,6 +73,16 @@ def test_formulas_in_a_table_stay_text(run):
     assert np.linalg.norm([float(row[3]) for row in rows[1:]]) == pytest.approx(1)
 
 
+def test_a_table_has_the_names_and_the_colours(run):
+    run(f"{REPORT} --label name --color side --columns age side --bandwidth 1 -o out.csv")
+    assert list(pd.read_csv("out.csv")) == ["label", "name", "side", "age", "s1", "weight"]
+
+
+def test_a_notebook_without_the_extra_says_what_to_install(run, monkeypatch):
+    monkeypatch.setattr(cli, "find_spec", lambda name: name != "nbclient")
+    assert re.search("extra `report`.*pip install.*nbclient", run("report a.ipynb -o o.html", 1))
+
+
 @pytest.mark.parametrize(
     ("name", "start"), [("png", b"\x89PNG"), ("svg", b"<?xml"), ("pdf", b"%PDF")]
 )
@@ -151,6 +161,14 @@ def test_the_way_out_is_a_flag_that_works(run, content, flag):
         (f"{REPORT} --select z -o o.html", 1, "no node has the label 'z'"),
         (f"{REPORT} --bandwidth 7 -o o.html", 1, "at most 6, the number of nodes. It was 7."),
         (f"{REPORT} --color sid -o o.html", 1, "Did you mean 'side'?"),
+        *(
+            (f"{REPORT} --bandwidth 2 --color s5 -o o.{ending}", 1, "no vector s5 at W = 2")
+            for ending in ("html", "png", "csv", "slep")
+        ),
+        (f"{REPORT} --code -o o.html", 1, "--code is for a notebook"),
+        ("report a.ipynb -o o.html", 1, "Cannot read a.ipynb"),
+        ("report a.ipynb -o o.pdf", 1, "End -o in .html"),
+        ("report a.ipynb --color side -o o.html", 1, "--color is for a network's file"),
         (f"{REPORT} --title A -o o.png", 1, "--title is for a page"),
         (f"{REPORT} -o nowhere/o.html", 1, "There is no folder nowhere"),
         (f"{REPORT} -o edges.csv", 1, "one of the inputs"),
@@ -189,15 +207,42 @@ def test_control_c_is_no_traceback(run, monkeypatch):
 @pytest.mark.parametrize("home", ["site/slepwidget/tutorials", "site/notebooks"])
 def test_tutorials_are_copied_and_a_students_work_is_kept(run, monkeypatch, home):
     Path(home).mkdir(parents=True)
-    for name in ("1.ipynb", "2.ipynb", "3.ipynb"):
-        write(f"{home}/{name}", "fresh")
+    for name in (*cli.TUTORIALS, "my-thesis", f"{cli.TUTORIALS[0]}-Copy1"):
+        write(f"{home}/{name}.ipynb", "fresh")
     monkeypatch.setattr(cli, "__file__", "site/slepwidget/cli.py")
-    assert run("tutorials my/course").count("Copied") == 3
-    write("my/course/1.ipynb", "my answers")
-    Path("my/course/2.ipynb").unlink()
-    assert re.search("Kept your .*1.ipynb", run("tutorials my/course"))
-    copies = [path.read_text(encoding="utf-8") for path in sorted(Path("my/course").iterdir())]
-    assert copies == ["my answers", "fresh", "fresh"]
+    assert run("tutorials my/course").count("Copied") == len(cli.TUTORIALS)
+    first, second, *_ = copies = sorted(Path("my/course").iterdir())
+    assert tuple(path.stem for path in copies) == cli.TUTORIALS
+    write(first, "my answers")
+    second.unlink()
+    assert f"Kept your {first}" in run("tutorials my/course")
+    texts = [path.read_text(encoding="utf-8") for path in copies[:3]]
+    assert texts == ["my answers", "fresh", "fresh"]
+
+
+def test_the_command_that_opens_the_tutorials_needs_no_path(run):
+    *command, folder = shlex.split(run("tutorials 'my course'").split("Open them with: ")[1])
+    assert folder == "my course"
+    subprocess.run([*command, "--version"], env={"PATH": ""}, check=True, capture_output=True)
+
+
+@pytest.mark.parametrize(
+    ("column", "typed"),
+    [
+        ("calls", "calls"),
+        ("calls made", '"calls made"'),
+        ("R&D", '"R&D"'),
+        ("a>b", '"a>b"'),
+        ("it's", '''"it's"'''),
+        ('5" disks', '"5"" disks"'),
+        ("in out\\", '"in out\\\\"'),
+    ],
+)
+def test_advice_is_quoted_for_the_windows_command_prompt(monkeypatch, column, typed):
+    with monkeypatch.context() as patch:
+        patch.setattr(sys, "platform", "win32")
+        spelled = cli._as_flag("weight", column)
+    assert spelled == f"--weight {typed}"
 
 
 def test_python_dash_m_writes_utf_8_under_any_locale(sandbox):

@@ -1,20 +1,33 @@
-// The entry point in an exported page, which holds its data as JSON and has no kernel.
+// The entry point in a page, a report or a static document, which has no kernel.
+// slepwidget/report/markup.py writes the elements that it reads.
+import { keepViewInAddress } from "./export/address";
+import { printAsHandout } from "./export/handout";
 import { Scheduler } from "./state/scheduler";
 import { Session } from "./state/session";
 import { mount } from "./views/app";
 import { unpack } from "./wire/arrays";
-import { decodePart, type PackedPart } from "./wire/parts";
+import { decodePart, type Part } from "./wire/parts";
 import { decodeSettings } from "./wire/settings";
 
-// A page may hold many explorers, each an element whose first child is its data.
+const json = (element: Element | null) => JSON.parse(element?.textContent ?? "");
+
+// Explorers of one graph share its parts.
+const parts = new Map<string, Part>();
+function part(key: string): Part {
+  const found =
+    parts.get(key) ?? decodePart(json(document.querySelector(`[data-slepwidget-part="${key}"]`)));
+  parts.set(key, found);
+  return found;
+}
+
 for (const host of document.querySelectorAll<HTMLElement>("[data-slepwidget]")) {
-  const data: { settings: object; parts: PackedPart[] } = JSON.parse(
-    host.firstElementChild?.textContent ?? "",
-  );
+  const { slepwidget: keys = "", address } = host.dataset;
   const session = new Session(null);
-  session.follow(decodeSettings(unpack(data.settings)));
-  session.receive(data.parts.map((part) => decodePart(part)));
+  session.follow(decodeSettings(unpack(json(host.firstElementChild))));
+  session.receive(keys.split(" ").map(part));
   const { signal } = new AbortController();
   host.removeAttribute("data-slepwidget");
   mount(host, session, new Scheduler(session, signal), signal);
+  printAsHandout(host, session);
+  if (address) keepViewInAddress(session, address, signal);
 }

@@ -1,5 +1,6 @@
 """The threads that share the work of one solve."""
 
+import os
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import CancelledError, ThreadPoolExecutor
 from contextlib import contextmanager
@@ -42,7 +43,7 @@ def worker_pool(nonzeros: int) -> Iterator[Workers]:
     """
     with _one_solve_at_a_time:
         blas = _thread_controller().select(user_api="blas")
-        threads = min((library["num_threads"] for library in blas.info()), default=2)
+        threads = min((each["num_threads"] for each in blas.info()), default=_apple_threads())
         is_shared = threads > 1 and nonzeros >= _FEWEST_NONZEROS_FOR_THREADS
         pool = ThreadPoolExecutor(threads, thread_name_prefix="slepwidget") if is_shared else None
         workers = Workers(pool)
@@ -53,6 +54,12 @@ def worker_pool(nonzeros: int) -> Iterator[Workers]:
                 workers.cancelled = True
                 if pool is not None:
                     pool.shutdown(cancel_futures=True)
+
+
+def _apple_threads() -> int:
+    """threadpoolctl cannot see Apple's Accelerate, which takes every core unless it is limited."""
+    limit = os.environ.get("VECLIB_MAXIMUM_THREADS", "")
+    return int(limit) if limit.isdecimal() else os.cpu_count() or 1
 
 
 @cache

@@ -6,7 +6,6 @@ from matplotlib.collections import LineCollection
 from matplotlib.patches import PathPatch
 from matplotlib.path import Path
 
-from slepwidget.errors import Advice, InputError
 from slepwidget.plot.render.camera import Camera
 from slepwidget.plot.render.edges import edge_lines
 from slepwidget.plot.render.guides import guide_lines
@@ -23,20 +22,8 @@ _MOST_EDGES = 100_000
 
 
 def require_vectors(picture: Picture) -> None:
-    """Refuse a colour or an axis that names no vector. The explorer shows zeros and says why."""
-    scene = picture.scene
-    axes = scene.view.axes if picture.is_slepian or picture.style.coloring.wheel else None
-    for name in filter(None, [scene.color_vector, *(axes or ())]):
-        number, bandwidth = int(name[1:]), scene.lens.bandwidth
-        if number > len(scene.graph):
-            raise InputError(
-                f"There is no vector {name} on {len(scene.graph):,} nodes. Choose another."
-            )
-        if name[0] == "s" and number > bandwidth:
-            raise InputError(
-                f"There is no vector {name} at W = {bandwidth}: the last is s{bandwidth}.",
-                Advice("or more, or choose another vector", bandwidth=number),
-            )
+    """Refuse a vector that does not exist, if the picture depends on it."""
+    picture.scene.require_vectors(axes=bool(picture.is_slepian or picture.style.coloring.wheel))
 
 
 def draw_border(ax: Axes) -> None:

@@ -13,6 +13,7 @@ from slepwidget.memory import require_memory
 from slepwidget.progress import progress
 from slepwidget.report.atomic import PathLike, replacing
 from slepwidget.report.contents import describe, rebuild
+from slepwidget.report.endings import require_ending
 from slepwidget.report.series import Record
 from slepwidget.scene import Scene
 
@@ -26,6 +27,7 @@ _MOST_DEFLATED_BYTES = 1_000_000
 
 def write_archive(scene: Scene, path: PathLike) -> None:
     """Write the whole scene. If anything goes wrong, a file that had this name is left whole."""
+    require_ending(path, "saved work", (SUFFIX,), b"PK")
     arrays: dict[str, np.ndarray] = {}
 
     def store(array: np.ndarray) -> str:

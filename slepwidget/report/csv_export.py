@@ -16,8 +16,13 @@ _FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
 
 
 def write_table(scene: Scene, path: PathLike, *, columns: Iterable[str] = ()) -> None:
-    """The label, the node table's `columns`, each Slepian vector and the selection weight."""
-    nodes, vectors = scene.table.frame[known_columns(scene, columns)], scene.slepians.vectors
+    """The label, node columns, each Slepian vector and the selection weight.
+
+    The node columns are those that give the names and the colours, and `columns`.
+    """
+    frame, vectors = scene.table.frame, scene.slepians.vectors
+    shown = [name for name in (scene.view.label, scene.view.color) if name in frame]
+    nodes = frame[list(dict.fromkeys([*shown, *known_columns(scene, columns)]))]
     own = ["label", *(f"s{k + 1}" for k in range(vectors.shape[1])), "weight"]
     names = [f"{name}_node" if name in own else name for name in nodes]
     rows = zip(nodes.itertuples(name=None), vectors, scene.lens.weights.tolist(), strict=True)

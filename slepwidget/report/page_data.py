@@ -1,17 +1,19 @@
 """The data of a scene that goes into an exported page. Nothing else is written there."""
 
+import warnings
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from pandas.api.types import is_list_like
 
 from slepwidget.checks import column_named
+from slepwidget.graph import Graph
 from slepwidget.graph.card import sizes
-from slepwidget.scene import Scene, parts
+from slepwidget.scene import NamedSelection, Scene, parts
 from slepwidget.scene.positions import position_choices
 from slepwidget.scene.wire import encode_settings, view_settings
 from slepwidget.spectral import Eigenbasis, Operator
-from slepwidget.wording import count
+from slepwidget.wording import count, quote
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,9 +26,12 @@ class PageData:
 
     @classmethod
     def of(cls, scene: Scene, columns: str | Iterable[str] = ()) -> "PageData":
+        scene.require_vectors()
         needed = _needed_eigenvectors(scene)
         basis_sizes = {name: _basis_size(scene.bases[name], needed[name]) for name in needed}
-        return cls(scene, _included_columns(scene, columns), basis_sizes)
+        included = _included_columns(scene, columns)
+        tour = tuple(_colored_within(included, named, scene) for named in scene.view.tour)
+        return cls(replace(scene, view=replace(scene.view, tour=tour)), included, basis_sizes)
 
     def settings(self) -> dict[str, object]:
         return encode_settings(view_settings(self.scene.view))
@@ -37,21 +42,21 @@ class PageData:
         for name in self.columns:
             yield parts.column_part(table, name)
         yield parts.positions_part(scene.positions)
-        yield parts.graph_part(scene.graph, self._summary())
+        yield parts.graph_part(scene.graph, public_summary(scene.graph))
         yield parts.edges_part(scene.graph)
         yield parts.catalog_part(table, self.columns, position_choices(table.frame[self.columns]))
         for operator, size in self.basis_sizes.items():
             yield parts.basis_part(scene.bases[operator], size)
 
-    def _summary(self) -> list[str]:
-        """A private graph's own summary names its file and columns, and its notes quote rows."""
-        graph = self.scene.graph
-        if graph.origin.public:
-            return graph.summary().splitlines()
-        lines = [" · ".join(sizes(graph))]
-        if graph.signs is not None:
-            lines.append(f"Signs: {count(int((graph.signs.data < 0).sum()) // 2, 'negative edge')}")
-        return [*lines, f"Credit: {graph.origin.credit}"] if graph.origin.credit else lines
+
+def public_summary(graph: Graph) -> list[str]:
+    """A private graph's own summary names its file and columns, and its notes quote rows."""
+    if graph.origin.public:
+        return graph.summary().splitlines()
+    lines = [" · ".join(sizes(graph))]
+    if graph.signs is not None:
+        lines.append(f"Signs: {count(int((graph.signs.data < 0).sum()) // 2, 'negative edge')}")
+    return [*lines, f"Credit: {graph.origin.credit}"] if graph.origin.credit else lines
 
 
 def known_columns(scene: Scene, asked: str | Iterable[str] | None) -> list[str]:
@@ -69,6 +74,19 @@ def _included_columns(scene: Scene, asked: str | Iterable[str]) -> list[str]:
     public = [name for name in known if name not in table.added] * scene.graph.origin.public
     wanted = {*scene.used_columns, *known_columns(scene, asked), *public}
     return [name for name in known if name in wanted]
+
+
+def _colored_within(columns: list[str], named: NamedSelection, scene: Scene) -> NamedSelection:
+    """A selection is often kept while a private column gives the colours, so that stays behind."""
+    color = named.view.get("color")
+    if color in columns or color not in scene.table.frame:
+        return named
+    warnings.warn(
+        f"The named selection {quote(named.name)} is coloured by {quote(color)}. That column is "
+        "left behind, so it takes the page's colours. To carry it, name it in columns=.",
+        stacklevel=2,
+    )
+    return replace(named, view={**named.view, "color": scene.view.color})
 
 
 def _needed_eigenvectors(scene: Scene) -> dict[Operator, int]:

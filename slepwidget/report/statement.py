@@ -43,8 +43,8 @@ def contents(data: PageData) -> dict[str, str]:
     vectors = ", ".join(f"{size:,} ({operator})" for operator, size in data.basis_sizes.items())
     return facts | {
         "Node columns": ", ".join(data.columns) or "None",
-        "Also carried": "Each node's label, degree and position, the edges with rounded weights, "
-        "and the selections",
+        "Also carried": "The whole network with its weights, even where no edges are drawn; each "
+        "node's label, degree and position; and the selections",
         "Eigenvectors": f"{vectors}. The bandwidth ends there",
         "Graph SHA-256": graph.fingerprint,
     }

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from slepwidget.analysis import Chance, chance
-from slepwidget.errors import InputError
+from slepwidget.errors import Advice, InputError
 from slepwidget.graph import Graph
 from slepwidget.graph.selection import selection_weights
 from slepwidget.scene.chance import shows_chance
@@ -99,10 +99,23 @@ class Scene:
 
     @property
     def used_columns(self) -> list[str]:
-        """The columns that give the colours, sizes, labels and positions, here or in the tour."""
+        """The columns that give the colours, sizes, labels and positions."""
         names = [self.view.color, self.view.size, self.view.label, *self.positions.columns]
-        names += sorted(self.table.reserved)
         return [name for name in dict.fromkeys(names) if name and name in self.table.frame]
+
+    def require_vectors(self, *, axes: bool = True) -> None:
+        """Refuse a colour or an axis that names no vector. An explorer shows zeros instead."""
+        for name in filter(None, [self.color_vector, *((self.view.axes or ()) if axes else ())]):
+            number, bandwidth = int(name[1:]), self.lens.bandwidth
+            if number > len(self.graph):
+                raise InputError(
+                    f"There is no vector {name} on {len(self.graph):,} nodes. Choose another."
+                )
+            if name[0] == "s" and number > bandwidth:
+                raise InputError(
+                    f"There is no vector {name} at W = {bandwidth}: the last is s{bandwidth}.",
+                    Advice("or more, or choose another vector", bandwidth=number),
+                )
 
     def changed(self, /, **settings: object) -> "Scene":
         """The scene with other settings. Cheap checks come before any solving."""

@@ -7,6 +7,7 @@ from typing import NoReturn, TypedDict, cast
 
 import numpy as np
 import pandas as pd
+from IPython.display import display
 
 from slepwidget.errors import InputError
 from slepwidget.graph import Graph, Selection
@@ -16,6 +17,7 @@ from slepwidget.scene.node_table import NodeValues
 from slepwidget.scene.view import Zoom
 from slepwidget.spectral import Criterion, Eigenbasis, Operator, Slepians
 from slepwidget.spectral.slepians import beside_node_columns
+from slepwidget.widget.exports import TypedCode, call_as_typed, typed_graph
 from slepwidget.widget.scene_widget import SceneWidget
 from slepwidget.widget.setting import ColumnSetting, ListCopy, SelectionSetting, Setting
 from slepwidget.wording import quote, quote_some
@@ -187,6 +189,15 @@ class Explorer(SceneWidget):
 
         write_page(self.scene, path, columns=columns, title=title)
 
+    def embed(self, *, columns: Iterable[str] = ()) -> None:
+        """Display the explorer so that it stays live in a static document, with no Python.
+
+        The output carries what `to_html` writes, so the notebook's file then holds the network.
+        """
+        from slepwidget.report.embedded import EmbeddedExplorer
+
+        display(EmbeddedExplorer(self.scene, columns))
+
     def savefig(self, path: PathLike) -> None:
         """Write the picture as PNG, SVG or PDF, by the path's ending."""
         from slepwidget.report.figure import write_figure
@@ -254,11 +265,12 @@ def explore(
     settings = {name: value for name, value in (lens | style).items() if value is not None}
     if label is not ...:
         view["label"] = label
-    return Explorer(open_scene(graph, settings | view))
+    return Explorer(open_scene(graph, settings | view), typed_graph(call_as_typed(), graph))
 
 
 def load(path: PathLike) -> Explorer:
     """The explorer that `Explorer.save` wrote, with the same numbers and no solving."""
     from slepwidget.report.archive import read_archive
 
-    return Explorer(read_archive(path))
+    call = call_as_typed()
+    return Explorer(read_archive(path), TypedCode.of(call, ".graph") if call else None)

@@ -20,6 +20,7 @@ from slepwidget.scene.view import SETTINGS
 from slepwidget.scene.wire import Message, decode_settings
 from slepwidget.widget.answers import describe_communities, find_communities, solve
 from slepwidget.widget.channel import Channel
+from slepwidget.widget.exports import TypedCode, exported_file, graph_expression
 from slepwidget.widget.feed import Feed
 from slepwidget.widget.last_picture import LastPicture
 from slepwidget.widget.links import Linkable
@@ -38,8 +39,8 @@ class SceneWidget(Linkable, anywidget.AnyWidget):
     _last_change = traitlets.Int().tag(sync=True)
     partition = traitlets.Instance(Partition, allow_none=True, read_only=True)
 
-    def __init__(self, scene: Scene) -> None:
-        self._scene = scene
+    def __init__(self, scene: Scene, graph_as_typed: TypedCode | None = None) -> None:
+        self._scene, self._graph_as_typed = scene, graph_as_typed
         # Some hosts handle the browser's messages on another thread than the cells.
         self._lock = RLock()
         # For each browser tab, the number of its last change.
@@ -116,6 +117,11 @@ class SceneWidget(Linkable, anywidget.AnyWidget):
                 self._change(Scene.with_longer_basis)
             case "communities":
                 return self._color_by_communities(details)
+            case "file":
+                with self._progress_in_view():
+                    return exported_file(self.scene, details["ending"])
+            case "graph_expression":
+                return graph_expression(self.scene.graph, self._graph_as_typed)
             case question:
                 return solve(self.scene, question, details)
         return None

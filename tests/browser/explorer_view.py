@@ -9,8 +9,6 @@ import numpy as np
 from PIL import Image
 from playwright.sync_api import expect
 
-import slepwidget as sw
-
 # The controls and texts that overlap, stick out of the explorer, or have their own text cut off.
 _LAYOUT_FAULTS = """(root) => {
   const sheet = root.querySelector(".sw-sheet:not([hidden])");
@@ -99,11 +97,15 @@ class ExplorerView:
 
     def copied(self, graph):
         """The explorer that "Copy as Python" makes."""
-        self.press("Export", "Copy as Python")
-        names = {"sw": sw, "graph": graph}
-        exec(self.root.get_by_role("textbox", name="Python code").input_value(), names)
-        self.page.keyboard.press("Escape")
+        names = {"graph": graph}
+        exec(self.python_code(), names)
         return names["explorer"]
+
+    def python_code(self):
+        self.press("Export", "Copy as Python")
+        code = self.root.get_by_role("textbox", name="Python code").input_value()
+        self.page.keyboard.press("Escape")
+        return code
 
     def knob_at(self, bandwidth):
         self.knob.scroll_into_view_if_needed()

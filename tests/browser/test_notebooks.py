@@ -1,8 +1,6 @@
-"""Each tutorial in JupyterLab, and one as the page that `make reports` writes."""
+"""Each tutorial in JupyterLab."""
 
 import re
-import subprocess
-import sys
 
 import pandas as pd
 import pytest
@@ -11,7 +9,7 @@ from playwright.sync_api import expect
 
 import slepwidget as sw
 from scripts import tutorials
-from tests.browser.explorer_view import ExplorerView, differ
+from tests.browser.explorer_view import ExplorerView
 
 _NONE_RUNNING = 'panel.content.widgets.every(({ model }) => model.executionState !== "running")'
 _OUTPUTS = """panel.content.widgets.flatMap(({ model }, index) =>
@@ -51,31 +49,6 @@ def test_every_widget_of_a_tutorial_draws(path, notebook, page, request):
             expect(output.get_by_role("status")).to_contain_text("Groups")
             expect(output.locator(".lab-node").nth(31)).to_be_visible()
     expect(page.get_by_text("Error displaying widget")).to_have_count(0)
-
-
-def test_a_report_is_live_offline(page, tmp_path):
-    script = tutorials.FOLDER.parent / "scripts" / "render_notebooks.py"
-    start = tutorials.FOLDER / "00-start.ipynb"
-    subprocess.run([sys.executable, script, "--to", tmp_path, start], check=True)
-    address, requests = (tmp_path / "00-start.html").as_uri(), []
-    page.context.set_offline(True)
-    page.on("request", lambda request: requests.append(request.url))
-    page.goto(address)
-
-    expect(page.get_by_role("heading", name="A first look")).to_be_visible()
-    assert page.get_by_role("img", name="Figure").evaluate("(image) => image.naturalWidth") > 300
-    view = ExplorerView(page.frame_locator("iframe"))
-    check_explorer(view)
-    view.says("182 of 1,797 nodes · W = 20 · 3 concentrated")
-    before = view.picture(view.slepian)
-    view.type_bandwidth(6)
-    view.says("W = 6 · 1 concentrated")
-    assert differ(before, view.picture(view.slepian))
-    view.legend.get_by_role("button", name="7").click()
-    view.has_selected(179)
-
-    assert view.root.evaluate("() => document.documentElement.scrollHeight <= innerHeight")
-    assert [url for url in requests if not url.startswith(("blob:", "data:"))] == [address]
 
 
 def test_the_swiss_roll_offers_local_modes(page, tmp_path):

@@ -58,7 +58,8 @@ def test_the_airports_table_equals_pythons_after_the_knob_moves(offline, airport
     table = pd.read_csv(view.downloaded("Download table"), index_col=0, keep_default_na=False)
     expected = sw.eigenbasis(airports).slepians(africa, 80).to_frame()
     assert table.index.tolist() == expected.index.tolist()
-    assert list(table) == [*expected, "weight"]
+    assert list(table) == ["continent", *expected, "weight"]
+    assert table.pop("continent").tolist() == airports.nodes["continent"].tolist()
     assert table.pop("weight").tolist() == africa.tolist()
     assert np.abs(table.to_numpy() - expected.to_numpy()).max() < 1e-4
 
@@ -89,8 +90,9 @@ def test_odd_labels_stay_text_in_the_page_the_tooltip_and_the_downloads(offline,
     )
     inert = ["label", ODD[0], "'=1+1", ODD[2], '\'-a, "b"', *ODD[4:]]
     assert [row[0] for row in browsers] == [row[0] for row in pythons] == inert
+    assert [row[1] for row in browsers] == [row[1] for row in pythons] == [ODD[0], *inert[:0:-1]]
     assert browsers[0] == pythons[0]
-    numbers = [np.array([row[1:] for row in rows[1:]], float) for rows in (browsers, pythons)]
+    numbers = [np.array([row[2:] for row in rows[1:]], float) for rows in (browsers, pythons)]
     assert numbers[0] == pytest.approx(numbers[1], abs=1e-6)
     assert set(ODD[:5]) <= svg_texts(view.downloaded("Export", "Download SVG"))
     assert view.copied(explorer.graph).tour == explorer.tour
@@ -125,7 +127,7 @@ def test_the_tour_leads_through_the_named_selections(offline, guided):
     expect(tour).to_contain_text("Weighted, under the Laplacian.")
     view.has_selected(3)
     view.says(f"μ₁ = {guided.slepians.concentrations[0]:.3f}")
-    table = pd.read_csv(view.downloaded("Download table"), index_col=0)
+    table = pd.read_csv(view.downloaded("Download table"), index_col=0).drop(columns="group")
     assert table.pop("weight").tolist() == guided.weights.tolist()
     assert table.to_numpy() == pytest.approx(guided.slepians.vectors, abs=1e-6)
     view.press("Half")
@@ -158,7 +160,7 @@ def test_copy_as_python_gives_the_state_back(offline, guided):
     view.says("W = 5 ")
     brushed = view.copied(guided.graph)
     assert brushed.selection != guided.selection
-    table = pd.read_csv(view.downloaded("Download table"), index_col=0)
+    table = pd.read_csv(view.downloaded("Download table"), index_col=0).drop(columns="group")
     assert table.index[table.pop("weight") > 0].tolist() == brushed.selection
     assert table.to_numpy() == pytest.approx(brushed.slepians.vectors, abs=1e-6)
 

@@ -167,15 +167,6 @@ def test_a_basis_that_cannot_fit_is_refused_with_a_size_that_can(monkeypatch):
     assert sw.eigenbasis(graph, size=size).size == size > 10
 
 
-def test_a_container_has_less_memory_than_its_machine(monkeypatch, tmp_path):
-    monkeypatch.setattr(memory, "_CONTAINER_LIMIT", tmp_path / "memory.max")
-    (tmp_path / "memory.max").write_text("1000000\n", encoding="utf-8")
-    with pytest.raises(TooLargeError, match="subgraph"):
-        sw.eigenbasis(planted(50))
-    (tmp_path / "memory.max").write_text("max\n", encoding="utf-8")
-    assert sw.eigenbasis(planted(50)).size == 50
-
-
 def test_long_work_shows_a_bar_and_quick_work_none(monkeypatch, capsys):
     sw.eigenbasis(planted(50))
     assert capsys.readouterr().err == ""

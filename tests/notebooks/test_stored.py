@@ -1,4 +1,4 @@
-"""The tutorials as they are committed, and the scripts that store and render them."""
+"""The tutorials as they are committed, and the script that stores them."""
 
 import io
 import os
@@ -9,12 +9,11 @@ from base64 import b64decode
 
 import nbformat
 import pytest
-from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
+from nbformat.v4 import new_code_cell, new_notebook
 from PIL import Image
 
 from scripts import tutorials
-
-NAMES = ["00-start", "01-swiss-roll", "02-airports", "03-depression", "04-your-own-data"]
+from slepwidget.cli import TUTORIALS
 
 
 def script(name, *arguments, **variables):
@@ -25,7 +24,7 @@ def script(name, *arguments, **variables):
     return done.stdout
 
 
-@pytest.mark.parametrize("name", NAMES)
+@pytest.mark.parametrize("name", TUTORIALS)
 def test_a_stored_tutorial_reads_without_a_kernel(name):
     path = tutorials.FOLDER / f"{name}.ipynb"
     text, notebook = path.read_text(encoding="utf-8"), tutorials.read(path)
@@ -45,15 +44,15 @@ def test_a_stored_tutorial_reads_without_a_kernel(name):
     assert not re.search(r"/(tmp|home|Users)/|[A-Z]:\\| at 0x|<Axes", "".join(words))
 
 
-@pytest.mark.parametrize("name", NAMES)
+@pytest.mark.parametrize("name", TUTORIALS)
 def test_a_tutorial_has_exercises_and_its_links_lead_somewhere(name):
     cells = tutorials.read(tutorials.FOLDER / f"{name}.ipynb").cells
     prose = "\n".join(cell.source for cell in cells if cell.cell_type == "markdown")
     linked = set(re.findall(r"\]\(([\w-]+)\.ipynb\)", prose))
     if name == "00-start":
-        assert linked == set(NAMES[1:])
+        assert linked == set(TUTORIALS[1:])
     else:
-        assert linked <= set(NAMES)
+        assert linked <= set(TUTORIALS)
         assert prose.split("## Exercises")[1].count("<details>") >= 3
 
 
@@ -74,22 +73,3 @@ print("μ")
     image = Image.open(io.BytesIO(b64decode(still.data["image/png"]))).convert("RGB")
     assert image.getcolors() == [(12, (240, 242, 246))]
     assert (cell.id, cell.metadata, line.text) == ("cell-1", {}, "μ\n")
-
-
-def test_rendering_leaves_out_missing_airports_and_writes_mathml(tmp_path):
-    # A wrong file is refused before any download is tried.
-    (tmp_path / "openflights").mkdir()
-    (tmp_path / "openflights" / "airports.dat").write_text("", encoding="utf-8")
-    other = tmp_path / "other.ipynb"
-    words = "# Other\n[Fly](02-airports.ipynb) or [stay](other.ipynb), $a_i$"
-    nbformat.write(new_notebook(cells=[new_markdown_cell(words)]), other)
-    airports, reports = tutorials.FOLDER / "02-airports.ipynb", tmp_path / "reports"
-
-    said = script(
-        "render_notebooks.py", "--to", reports, airports, other, SLEPWIDGET_DATA=str(tmp_path)
-    )
-    assert f"Left out 02-airports.ipynb. {tmp_path / 'openflights' / 'airports.dat'}" in said
-    (report,) = reports.iterdir()
-    html = report.read_text(encoding="utf-8")
-    assert 'Fly or <a href="other.html">stay</a>' in html
-    assert "<msub><mi>a</mi><mi>i</mi></msub>" in html

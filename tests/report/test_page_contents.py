@@ -16,11 +16,11 @@ from slepwidget.report.page import page_html
 
 
 def carried(page):
-    return json.loads(re.search(r'application/json">(.*?)</script>', page)[1])
+    return [json.loads(text) for text in re.findall(r'part="\w+">(.*?)</script>', page)]
 
 
 def columns_in(page):
-    return [part["body"]["name"] for part in carried(page)["parts"] if part["kind"] == "column"]
+    return [part["body"]["name"] for part in carried(page) if part["kind"] == "column"]
 
 
 def facts(page):
@@ -53,7 +53,9 @@ def test_only_what_is_shown_travels(clinic):
     explorer.keep("First")
     explorer.add_column("SECRET_added", ["SECRET"] * 12)
     explorer.update(color="ward", position="layout")
-    page = page_html(explorer.scene)
+    assert '"color":"SECRET_name"' in page_html(explorer.scene, columns="SECRET_name")
+    with pytest.warns(UserWarning, match="'First' is coloured by 'SECRET_name'.*columns="):
+        page = page_html(explorer.scene)
     assert "SECRET" not in page
     assert "longitude" not in json.dumps(carried(page))
     arrays = [base64.b64decode(text) for text in re.findall(r'"bytes":"([^"]*)"', page)]
@@ -116,3 +118,41 @@ def test_an_unknown_column_is_an_error_and_writes_nothing(clinic, tmp_path):
     with pytest.raises(InputError, match="Did you mean 'ward'"):
         sw.explore(clinic).to_html(tmp_path / "page.html", columns="wart")
     assert not (tmp_path / "page.html").exists()
+
+
+def test_a_page_says_that_it_carries_the_weights_even_without_edges(clinic):
+    said = facts(page_html(sw.explore(clinic, edges=False).scene))["Also carried"]
+    assert "whole network with its weights, even where no edges are drawn" in said
+
+
+@pytest.mark.parametrize("setting", [{"color": "s9"}, {"axes": ("s1", "s9")}])
+def test_a_vector_past_the_bandwidth_is_an_error(clinic, tmp_path, setting):
+    explorer = sw.explore(clinic, ["p0"], 4, **setting)
+    for show in (lambda: explorer.to_html(tmp_path / "page.html"), explorer.embed):
+        with pytest.raises(InputError, match="no vector s9 at W = 4"):
+            show()
+
+
+@pytest.mark.parametrize(
+    ("method", "name"),
+    [
+        *(("save", name) for name in ("e.csv", "e.XLSX", "e.graphml", "e.html", "e.ipynb")),
+        *(("to_html", name) for name in ("r.pdf", "r.png", "r.slep", "e.txt")),
+    ],
+)
+def test_another_formats_ending_is_refused(clinic, tmp_path, method, name):
+    with pytest.raises(InputError, match=r"another format's ending.*End the name in \.(slep|html)"):
+        getattr(sw.explore(clinic), method)(tmp_path / name)
+    assert not (tmp_path / name).exists()
+
+
+@pytest.mark.parametrize("method", ["save", "to_html"])
+@pytest.mark.parametrize("name", ["edges", "edges.v2"])
+def test_an_unknown_ending_replaces_only_a_file_of_the_same_kind(clinic, tmp_path, method, name):
+    write, path = getattr(sw.explore(clinic), method), tmp_path / name
+    write(path)
+    write(path)
+    path.write_bytes(b"a,b\n")
+    with pytest.raises(InputError, match="would be lost"):
+        write(path)
+    assert path.read_bytes() == b"a,b\n"

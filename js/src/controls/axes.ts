@@ -1,6 +1,6 @@
 import { DEFAULTS } from "../shared";
 import { subscripted } from "../state/names";
-import type { Context } from "../views/context";
+import type { ViewContext } from "../views/context";
 import { button, type Choice, h, picker, setChoices } from "./dom";
 import { explained } from "./explain";
 import { TERMS } from "./terms";
@@ -15,7 +15,7 @@ export function vectorChoices(count: number): Record<string, Choice[]> {
 }
 
 /** The two vectors that the Slepian view is drawn in. */
-export function axesPickers({ session, signal }: Context): HTMLElement {
+export function axesPickers({ session, signal }: ViewContext): HTMLElement {
   const choose = (axes: [string, string] | null) =>
     session.change({ axes, turn: [...DEFAULTS.turn] });
   const pickers: HTMLSelectElement[] = ["First axis", "Second axis"].map((label) => {

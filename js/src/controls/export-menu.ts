@@ -1,5 +1,5 @@
 import { download } from "../export/download";
-import { figureSvg, rasterized } from "../export/figure";
+import { figureElement, rasterized } from "../export/figure";
 import { pythonCode } from "../export/python";
 import { tableCsv } from "../export/table";
 import type { Context } from "../views/context";
@@ -7,7 +7,10 @@ import type { Panel } from "../views/panel";
 import { button, h, iconButton } from "./dom";
 import { menu } from "./menu";
 
-/** "Download table", and the menu of figures and code. */
+/** How long "Copy as Python" waits for a busy kernel to name the graph. */
+const NAMING_MS = 1500;
+
+/** "Download table", and the menu of figures, files and code. */
 export function exportControls(context: Context, panels: Panel[]): HTMLElement[] {
   const { session, scheduler } = context;
   const downloader = (extension: string, make: () => Promise<Blob>) => () => {
@@ -17,13 +20,30 @@ export function exportControls(context: Context, panels: Panel[]): HTMLElement[]
     );
   };
   const table = downloader("csv", async () => tableCsv(session.state, await scheduler.table()));
-  const svg = async () => new Blob([figureSvg(context, panels)], { type: "image/svg+xml" });
+  const svg = async () => {
+    const text = new XMLSerializer().serializeToString(figureElement(context, panels));
+    return new Blob([text], { type: "image/svg+xml" });
+  };
+  const fromPython = (ending: string, task: string) =>
+    downloader(ending, async () => {
+      const { kernel } = session;
+      kernel?.flush();
+      session.set({ work: { task, fraction: null } });
+      const bytes = await kernel?.ask<Uint8Array<ArrayBuffer>>("file", { ending });
+      session.set({ work: null });
+      return new Blob([bytes ?? ""], { type: "application/octet-stream" });
+    });
+  const graphExpression = () =>
+    Promise.race([
+      session.kernel?.ask<string | null>("graph_expression", {}).catch(() => null) ?? null,
+      new Promise<null>((resolve) => setTimeout(resolve, NAMING_MS, null)),
+    ]);
 
   const { element, body, item } = menu("Export", "picture");
   const code = h("textarea", { readonly: "", rows: 7, "aria-label": "Python code", hidden: "" });
   const outcome = h("p", { hidden: "" });
   const copy = async () => {
-    code.value = pythonCode(session.state);
+    code.value = pythonCode(session.state, await graphExpression());
     code.hidden = false;
     code.select();
     // Some hosts refuse the clipboard, so the code is also shown and selected.
@@ -38,6 +58,10 @@ export function exportControls(context: Context, panels: Panel[]): HTMLElement[]
   element.addEventListener("focusout", () => {
     if (body.hidden) code.hidden = outcome.hidden = true;
   });
+  const page = item("Download live page", fromPython("html", "Waiting for Python's page"));
+  page.title = "One HTML file with the network and the columns in use, which needs no Python";
+  const work = item("Download saved work", fromPython("slep", "Waiting for Python to save"));
+  work.title = "Everything, with the whole node table. sw.load opens it";
   body.classList.add("sw-export");
   body.append(
     item(
@@ -45,6 +69,7 @@ export function exportControls(context: Context, panels: Panel[]): HTMLElement[]
       downloader("png", async () => rasterized(await svg())),
     ),
     item("Download SVG", downloader("svg", svg)),
+    ...(session.kernel ? [page, work] : []),
     button("Copy as Python", copy, "sw-item"),
     code,
     outcome,

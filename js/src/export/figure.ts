@@ -8,7 +8,7 @@ import type { Picture } from "../render/picture";
 import type { NodeStyle } from "../render/style";
 import { FONT_FAMILY, statusLine, textWidth } from "../render/text";
 import { GUIDES, LABELS, LIMITS, NODES } from "../shared";
-import type { Context } from "../views/context";
+import type { ViewContext } from "../views/context";
 import type { Panel } from "../views/panel";
 
 const LINE = 20;
@@ -77,7 +77,7 @@ function addPicture(svg: Element, picture: Picture): void {
   });
   eachNode(picture, (node, radius, opacity, outline) => {
     const disc = { cx: screen.x[node], cy: screen.y[node], fill: css(coloring.colors[node]) };
-    if (outline === null) add(svg, "circle", { ...disc, r: radius, opacity });
+    if (outline === null) add(svg, "circle", { ...disc, r: radius, "fill-opacity": opacity });
     else {
       // SVG centres an outline on the disc's edge, and the canvas draws it outside.
       add(svg, "circle", {
@@ -152,7 +152,7 @@ function wrapped(text: string, width: number): string[] {
 }
 
 /** Both views as they stand, with the legend and the status line. */
-export function figureSvg({ session, style }: Context, panels: Panel[]): string {
+export function figureElement({ session, style }: ViewContext, panels: Panel[]): Element {
   const { theme } = style.state;
   const { shown, graph } = session.state;
   if (!shown) throw new Error("There is no picture yet. Try again in a moment.");
@@ -190,7 +190,7 @@ export function figureSvg({ session, style }: Context, panels: Panel[]): string 
   }
   const size = { width: x, height: y + MARGIN, viewBox: `0 0 ${x} ${y + MARGIN}` };
   for (const [name, value] of Object.entries(size)) svg.setAttribute(name, String(value));
-  return new XMLSerializer().serializeToString(svg);
+  return svg;
 }
 
 export async function rasterized(svg: Blob): Promise<Blob> {

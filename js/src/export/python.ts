@@ -1,11 +1,13 @@
-import { DEFAULTS } from "../shared";
+import { DEFAULTS, KEPT_SETTINGS } from "../shared";
 import { tally } from "../state/selection";
 import type { State } from "../state/session";
 import type { Settings } from "../state/settings";
+import type { Column } from "../wire/parts";
 
 const LINE = 96;
-/** The user's `graph` may be networkx's or a matrix, which have no table of nodes. */
-const NODES = "sw.Graph(graph).nodes";
+const UNKNOWN_GRAPH = "# Put your graph in place of `graph`.\n";
+/** A text in quotes, or the variable `graph`. */
+const TEXT_OR_GRAPH = /"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|(?<![.\w])graph\b/g;
 
 function literal(value: unknown): string {
   if (value === null) return "None";
@@ -24,7 +26,7 @@ function wrapped(open: string, items: string[], close: string): string {
 }
 
 /** Code for a selection: a comparison if it is one category of a column, else its labels. */
-function selectionCode({ graph, columns }: State, weights: Float64Array): string {
+function selectionCode({ graph, columns }: State, weights: Float64Array, table: string): string {
   const nodes = [...weights.keys()].filter((node) => weights[node] > 0);
   const unweighted = tally(weights).total === nodes.length;
   for (const { codes, categories, comparable, name } of unweighted && nodes.length > 3
@@ -37,10 +39,10 @@ function selectionCode({ graph, columns }: State, weights: Float64Array): string
       !codes?.every((other, node) => (other === code) === weights[node] > 0)
     )
       continue;
-    return `${NODES}[${literal(name)}] == ${literal(categories?.[code])}`;
+    return `${table}[${literal(name)}] == ${literal(categories?.[code])}`;
   }
   const label = (node: number) =>
-    graph?.literal ? literal(graph.labels[node]) : `${NODES}.index[${node}]`;
+    graph?.literal ? literal(graph.labels[node]) : `${table}.index[${node}]`;
   if (unweighted) return wrapped("[", nodes.map(label), "]");
   return wrapped(
     "{",
@@ -49,34 +51,67 @@ function selectionCode({ graph, columns }: State, weights: Float64Array): string
   );
 }
 
-/** The lines that bring back the current selection and view, given the same `graph`. */
-export function pythonCode(state: State): string {
-  const styles = ["color", "size", "label", "position"];
-  const added = [...state.columns.values()].filter((column) => column.added);
-  const lines = [
-    `selection=${selectionCode(state, state.weights)}`,
-    `bandwidth=${state.bandwidth}`,
+/** Code for a column that was added to the explorer: its recipe, or else its values. */
+function columnCode({ recipe, numbers, codes, categories }: Column): string {
+  if (recipe) {
+    return recipe.replace(TEXT_OR_GRAPH, (text) => (text === "graph" ? "explorer.graph" : text));
+  }
+  if (numbers) {
+    const values = Array.from(numbers, (value) => (Number.isNaN(value) ? "None" : `${value}`));
+    return wrapped("[", values, "]");
+  }
+  const lists = [Array.from(codes ?? [], String), (categories ?? []).map(literal)];
+  const [first, second] = lists.map((items) => wrapped("[", items, "]"));
+  return `pd.Categorical.from_codes(\n    ${first},\n    ${second},\n)`;
+}
+
+/**
+ * The lines that bring back the current selection and view. `graph` is the Python that gives the
+ * graph, if that is known. It may be networkx's or a matrix, which have no table of nodes.
+ */
+export function pythonCode(state: State, graph: string | null): string {
+  const source = graph ?? "graph";
+  const addedIn = (value: unknown) =>
+    [value].flat().flatMap((name) => {
+      const column = state.columns.get(name as string);
+      return column?.added ? column : [];
+    });
+  const first = [
+    source,
+    `selection=${selectionCode(state, state.weights, `sw.Graph(${source}).nodes`)}`,
+    `bandwidth=${literal(state.bandwidth)}`,
   ];
-  const notes: string[] = [];
+  const afterColumns: string[] = [];
+  const added = new Set(state.tour.flatMap(({ view }) => addedIn(view.color)));
   const label = state.graph?.named ? "label" : null;
   // A setting at its default is left out, and so is the tool, which does not change the picture.
   for (const [name, byDefault] of Object.entries({ ...DEFAULTS, label, tool: state.tool })) {
     const value = state[name as keyof Settings];
-    const column = added.find(
-      (other) => styles.includes(name) && [value].flat().includes(other.name),
-    );
-    if (column?.recipe) lines.push(`${name}=${column.recipe}`);
-    else if (column) notes.push(`# Add ${name}= yourself: its values are not in the graph.\n`);
-    else if (literal(value) !== literal(byDefault)) lines.push(`${name}=${literal(value)}`);
+    const columns = ["color", "size", "label", "position"].includes(name) ? addedIn(value) : [];
+    for (const column of columns) added.add(column);
+    if (columns.length) afterColumns.push(`${name}=${literal(value)}`);
+    else if (literal(value) !== literal(byDefault)) first.push(`${name}=${literal(value)}`);
   }
-  const tour = state.tour.map(({ lens: { weights, ...lens }, view, ...named }) => {
-    const entries = Object.entries({ ...named, ...lens, ...view }).flatMap(([key, value]) => {
-      const column = key === "color" && added.find(({ name }) => name === value);
-      const code = column ? column.recipe : literal(value);
-      return code ? [`${key}=${code}`] : [];
-    });
-    return `    dict(${entries.join(", ")},\n         selection=${selectionCode(state, weights)}),\n`;
+  const tour = state.tour.map(({ name, caption, lens, view }) => {
+    const { weights, bandwidth, operator, criterion } = lens;
+    const entries = [
+      ...Object.entries({ name, caption, bandwidth, operator, criterion }),
+      ...KEPT_SETTINGS.filter((key) => key in view).map((key) => [key, view[key]]),
+    ].map(([key, value]) => `${key}=${literal(value)}`);
+    const selection = selectionCode(state, weights, "explorer.graph.nodes");
+    return `    dict(${entries.join(", ")},\n         selection=${selection}),\n`;
   });
-  const call = `explorer = sw.explore(\n    graph,\n${lines.map((line) => `    ${line},\n`).join("")})\n`;
-  return `${notes.join("")}${call}${tour.length ? `explorer.tour = [\n${tour.join("")}]\n` : ""}explorer\n`;
+  const columns = [...added].map(
+    (column) => `explorer.add_column(${literal(column.name)}, ${columnCode(column)})\n`,
+  );
+  return [
+    [...added].some(({ recipe, numbers }) => !recipe && !numbers) ? "import pandas as pd\n" : "",
+    "import slepwidget as sw\n\n",
+    graph === null ? UNKNOWN_GRAPH : "",
+    `explorer = sw.explore(\n${first.map((line) => `    ${line},\n`).join("")})\n`,
+    ...columns,
+    afterColumns.length ? `explorer.update(${afterColumns.join(", ")})\n` : "",
+    tour.length ? `explorer.tour = [\n${tour.join("")}]\n` : "",
+    "explorer\n",
+  ].join("");
 }

@@ -10,3 +10,6 @@ export interface Context {
   style: Store<NodeStyle>;
   signal: AbortSignal;
 }
+
+/** The two views only draw, so they also work where nothing is being solved. */
+export type ViewContext = Omit<Context, "scheduler">;

@@ -1,6 +1,6 @@
 import { combine, type Mode, modeOf } from "../state/selection";
 import { Brush, type Pixel } from "./brush";
-import type { Context } from "./context";
+import type { ViewContext } from "./context";
 import type { Viewport } from "./viewport";
 
 /** A press that moves less than this is a click. */
@@ -19,7 +19,7 @@ interface Drag {
 }
 
 /** Mouse, pen and touch on a panel: brush, click, hover, pan, turn, pinch and wheel. */
-export function listenToPointers(panel: Viewport, { session }: Context): void {
+export function listenToPointers(panel: Viewport, { session }: ViewContext): void {
   const { canvas } = panel;
   const pointers = new Map<number, Pixel>();
   let drag: Drag | null = null;

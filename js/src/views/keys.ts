@@ -1,5 +1,5 @@
 import { combine, modeOf } from "../state/selection";
-import type { Context } from "./context";
+import type { ViewContext } from "./context";
 import type { Viewport } from "./viewport";
 
 const ARROWS: Record<string, [number, number]> = {
@@ -26,7 +26,7 @@ function nextNode({ picture }: Viewport, from: number, [dx, dy]: [number, number
 }
 
 /** The keyboard on a panel: arrows go from node to node, Space selects, and Ctrl+arrows pan. */
-export function listenToKeys(panel: Viewport, { session }: Context): void {
+export function listenToKeys(panel: Viewport, { session }: ViewContext): void {
   panel.canvas.addEventListener("keydown", (event) => {
     const { key } = event;
     const { hover, weights } = session.state;

@@ -6,7 +6,7 @@ import { DEFAULTS, VIEWPOINTS } from "../shared";
 import { connectedPieces, layersOf } from "../state/layers";
 import { tally } from "../state/selection";
 import { memoized } from "../state/store";
-import type { Context } from "./context";
+import type { ViewContext } from "./context";
 import { Panel } from "./panel";
 
 const DEGREES_PER_PIXEL = 0.5;
@@ -32,7 +32,7 @@ function viewpointPicker({ session, signal }: Context): HTMLElement {
 }
 
 /** The graph at its positions: on a map, in a plane or in space. */
-export function networkView(context: Context): { element: HTMLElement; panel: Panel } {
+export function networkView(context: ViewContext): { element: HTMLElement; panel: Panel } {
   const { session, signal } = context;
   const projected = memoized(project);
   const knownHubs = memoized(hubs);

@@ -13,7 +13,7 @@ import type { State } from "../state/session";
 import type { Zoom } from "../state/settings";
 import { memoized } from "../state/store";
 import type { Brush, Pixel } from "./brush";
-import type { Context } from "./context";
+import type { ViewContext } from "./context";
 import { listenToPointers } from "./gestures";
 import { listenToKeys } from "./keys";
 import { Overlay } from "./overlay";
@@ -74,7 +74,7 @@ export class Panel implements Viewport {
 
   constructor(
     private readonly spec: PanelSpec,
-    private readonly context: Context,
+    private readonly context: ViewContext,
   ) {
     const { session, style, signal } = context;
     const { name, kind, keys } = spec;
@@ -100,11 +100,8 @@ export class Panel implements Viewport {
     };
     this.repaintOverlay = beforePaint(signal, () => this.paintOverlay());
 
-    onResize(this.element, signal, (width, height) => {
-      this.size = [width, height];
-      // This runs just before the browser paints, so the picture is never a frame late.
-      this.paint(performance.now());
-    });
+    // This runs just before the browser paints, so the picture is never a frame late.
+    onResize(this.element, signal, (width, height) => this.paintAt(width, height));
     const drawn: (keyof State)[] = [this.zoomKey, "label", "columns", "edges", "edgeList"];
     session.watch([...drawn, ...keys], signal, this.repaint);
     style.watch(["theme", "coloring", "sizing"], signal, this.repaint);
@@ -120,6 +117,11 @@ export class Panel implements Viewport {
     });
     listenToPointers(this, context);
     listenToKeys(this, context);
+  }
+
+  paintAt(width: number, height: number): void {
+    this.size = [width, height];
+    this.paint(performance.now());
   }
 
   setBrush(brush: Brush | null): void {

@@ -10,7 +10,7 @@ import { DEFAULTS } from "../shared";
 import type { Points } from "../state/alignment";
 import type { Shown } from "../state/session";
 import { memoized } from "../state/store";
-import type { Context } from "./context";
+import type { ViewContext } from "./context";
 import { Panel, ZOOM_BUTTONS } from "./panel";
 
 const TRANSITION_MS = 170;
@@ -47,7 +47,7 @@ class Transition {
 }
 
 /** The nodes at their values in two vectors. */
-export function slepianView(context: Context): { element: HTMLElement; panel: Panel } {
+export function slepianView(context: ViewContext): { element: HTMLElement; panel: Panel } {
   const { session, signal } = context;
   const transition = new Transition();
   const projected = memoized(aroundOrigin);

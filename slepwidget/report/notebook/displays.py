@@ -1,0 +1,54 @@
+"""An IPython extension for a report's kernel: each widget displays what needs no Python."""
+
+from html import escape
+
+import ipywidgets
+from IPython.core.interactiveshell import InteractiveShell
+from IPython.display import display
+
+from slepwidget.graph import Graph
+from slepwidget.report.embedded import EmbeddedExplorer
+from slepwidget.report.page_data import public_summary
+from slepwidget.scene import Scene
+
+EXPLORER = "application/vnd.slepwidget.explorer+json"
+# It names an `ipywidgets.Output`, whose contents are known only once the run has ended.
+CAPTURED = "application/vnd.slepwidget.captured+json"
+
+
+def load_ipython_extension(shell: InteractiveShell) -> None:
+    formatter = shell.display_formatter.ipython_display_formatter  # type: ignore[union-attr]
+    formatter.for_type(EmbeddedExplorer, _display_explorer)
+    formatter.for_type(ipywidgets.Widget, _display_widget)
+    formatter.for_type(Graph, _display_graph)
+
+
+def _display_explorer(explorer: EmbeddedExplorer) -> None:
+    display({EXPLORER: vars(explorer.packed)}, raw=True)
+
+
+def _display_widget(widget: ipywidgets.Widget) -> None:
+    """A control is left out: it would do nothing, and its options may name private columns."""
+    if isinstance(scene := getattr(widget, "scene", None), Scene):
+        _display_explorer(EmbeddedExplorer(scene))
+    elif isinstance(widget, ipywidgets.Output):
+        display({CAPTURED: {"model": widget.model_id}}, raw=True)
+    elif isinstance(widget, ipywidgets.HTML):
+        display({"text/html": widget.value}, raw=True)
+    elif picture := _still_picture(widget):
+        display({"image/png": picture}, raw=True)
+    else:
+        for child in getattr(widget, "children", ()):
+            _display_widget(child)
+
+
+def _still_picture(widget: ipywidgets.Widget) -> str | None:
+    bundle = widget._repr_mimebundle_() if hasattr(widget, "_repr_mimebundle_") else None
+    return (bundle[0] if isinstance(bundle, tuple) else bundle or {}).get("image/png")
+
+
+def _display_graph(graph: Graph) -> None:
+    """A private graph's card names its file and its columns, so it says what a page would."""
+    lines = "\n".join(public_summary(graph))
+    html = graph._repr_html_() if graph.origin.public else f"<pre>{escape(lines)}</pre>"
+    display({"text/html": html}, raw=True)

@@ -1,0 +1,103 @@
+"""Reading a notebook, and running it in a fresh kernel of this Python."""
+
+from pathlib import Path
+
+import nbformat
+from jupyter_client.kernelspec import KernelSpecManager
+from jupyter_client.manager import AsyncKernelManager
+from nbclient import NotebookClient
+from nbclient.exceptions import CellExecutionError, DeadKernelError
+from nbformat import NotebookNode
+
+from slepwidget.errors import InputError, ReadError
+from slepwidget.progress import progress
+from slepwidget.report.notebook import displays
+from slepwidget.wording import quote
+
+
+class _ThisPython(AsyncKernelManager):
+    """A kernel that is registered under the notebook's name may lack slepwidget, or be missing."""
+
+    def __init__(self, **options: object) -> None:
+        super().__init__(**options, kernel_spec_manager=KernelSpecManager(kernel_dirs=[]))
+        if self.has_trait("transport_encryption"):
+            self.transport_encryption = "auto"
+
+
+def read_notebook(path: Path) -> NotebookNode:
+    """The notebook without the outputs that it was saved with."""
+    try:
+        notebook = nbformat.read(path, as_version=4)
+    except OSError as error:
+        raise ReadError(f"Cannot read {path}: {error.strerror}. Check the path.") from None
+    except (ValueError, AttributeError, nbformat.ValidationError) as error:
+        raise ReadError(f"{path} is damaged, or is not a Jupyter notebook.") from error
+    language = notebook.metadata.get("kernelspec", {}).get("language", "python")
+    if language.lower() != "python":
+        raise ReadError(f"{path} is a notebook in {language}. A report needs one in Python.")
+    for cell in notebook.cells:
+        if cell.cell_type == "code":
+            cell.outputs = []
+    return notebook
+
+
+def client_for(notebook: NotebookNode, folder: Path, **options: object) -> NotebookClient:
+    """A client that runs the notebook in `folder`, for as long as it takes."""
+    return NotebookClient(
+        notebook,
+        kernel_name="python3",
+        kernel_manager_class=_ThisPython,
+        resources={"metadata": {"path": str(folder)}},
+        record_timing=False,
+        coalesce_streams=True,
+        **options,
+    )
+
+
+def run_for_report(notebook: NotebookNode, folder: Path) -> None:
+    """Fill in the outputs. A cell that fails is an error that names it."""
+    current = 0
+    with progress("Running the notebook") as report:
+
+        def on_cell_start(cell: NotebookNode, cell_index: int) -> None:
+            nonlocal current
+            current = cell_index
+            report(current / len(notebook.cells))
+
+        extension = [f"--ext={displays.__name__}"]
+        client = client_for(notebook, folder, extra_arguments=extension)
+        client.on_cell_start = on_cell_start
+        try:
+            client.execute()
+        except CellExecutionError as error:
+            raise _failure(notebook, current, f"{error.ename}: {error.evalue}") from error
+        except DeadKernelError as error:
+            raise _failure(notebook, current, "Python died, perhaps for lack of memory") from error
+    for index, cell in enumerate(notebook.cells):
+        if cell.cell_type != "code":
+            continue
+        cell.outputs = _with_captured(cell.outputs, client)
+        # An `ipywidgets.Output` catches an error, so the run has gone on past it.
+        errors = [output for output in cell.outputs if output.output_type == "error"]
+        if errors and "raises-exception" not in cell.metadata.get("tags", ()):
+            raise _failure(notebook, index, f"{errors[0].ename}: {errors[0].evalue}")
+
+
+def _with_captured(outputs: list[NotebookNode], client: NotebookClient) -> list[NotebookNode]:
+    """The outputs, with what each `ipywidgets.Output` holds in its place."""
+    filled = []
+    for output in outputs:
+        if captured := output.get("data", {}).get(displays.CAPTURED):
+            held = client.comm_objects[captured["model"]].outputs
+            filled += _with_captured([nbformat.from_dict(each) for each in held], client)
+        else:
+            filled.append(output)
+    return filled
+
+
+def _failure(notebook: NotebookNode, index: int, cause: str) -> InputError:
+    first_line = notebook.cells[index].source.strip().partition("\n")[0]
+    return InputError(
+        f"Cell {index + 1} of the notebook, which begins {quote(first_line)}, failed with "
+        f"{cause.rstrip('.')}. No report was written. Mend the cell, and run this again."
+    )

@@ -1,0 +1,104 @@
+"""What the Export menu asks of the kernel: a file to download, or the graph's name in Python."""
+
+import ast
+import inspect
+import linecache
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import numpy as np
+from IPython.core.getipython import get_ipython
+
+from slepwidget.community import Partition
+from slepwidget.graph import Graph
+from slepwidget.scene import Scene
+from slepwidget.spectral import Eigenbasis, Slepians
+
+
+@dataclass(frozen=True)
+class TypedCode:
+    """Code from a cell, and the identity of each variable in it at that time."""
+
+    text: str
+    variables: dict[str, int]
+
+    @classmethod
+    def of(cls, code: ast.expr, attributes: str) -> "TypedCode":
+        names = {node.id for node in ast.walk(code) if isinstance(node, ast.Name)}
+        return cls(ast.unparse(code) + attributes, _identities(names))
+
+    def is_current(self) -> bool:
+        return _identities(self.variables) == self.variables
+
+
+def exported_file(scene: Scene, ending: str) -> np.ndarray:
+    """The bytes of the live page ("html") or of the saved work ("slep")."""
+    from slepwidget.report.archive import write_archive
+    from slepwidget.report.page import write_page
+
+    write = {"html": write_page, "slep": write_archive}[ending]
+    with TemporaryDirectory(prefix="slepwidget-") as folder:
+        write(scene, path := Path(folder) / f"export.{ending}")
+        return np.fromfile(path, np.uint8)
+
+
+def graph_expression(graph: Graph, as_typed: TypedCode | None) -> str | None:
+    """Python that gives the graph in the user's notebook: by a variable, or else `as_typed`."""
+    found = [
+        name + attributes
+        for name, value in list(_variables().items())
+        # IPython's own, such as `_5`, change from run to run.
+        if not name.startswith("_")
+        for attributes, held in _graphs_in(value).items()
+        if held is graph
+    ]
+    typed = as_typed.text if as_typed and as_typed.is_current() else None
+    return min(found, key=lambda code: code.count("."), default=typed)
+
+
+def _variables() -> Mapping[str, object]:
+    return shell.user_ns if (shell := get_ipython()) else {}
+
+
+def _identities(names: Iterable[str]) -> dict[str, int]:
+    return {name: id(_variables().get(name)) for name in names}
+
+
+def _graphs_in(value: object) -> dict[str, object]:
+    if isinstance(value, Slepians):
+        return {".basis.graph": value.basis.graph}
+    if isinstance(value, Eigenbasis | Partition):
+        return {".graph": value.graph}
+    scene = inspect.getattr_static(value, "_scene", None)
+    return {".graph": scene.graph} if isinstance(scene, Scene) else {"": value}
+
+
+def call_as_typed() -> ast.Call | None:
+    """The call that a notebook's cell is making to the caller, if it is making it directly."""
+    frame = inspect.currentframe()
+    cell = frame and frame.f_back and frame.f_back.f_back
+    if not cell or cell.f_locals is not _variables():
+        return None
+    place = inspect.getframeinfo(cell, 0).positions
+    source = "".join(linecache.getlines(cell.f_code.co_filename))
+    try:
+        tree = ast.parse(source)
+    except SyntaxError:
+        return None
+    for call in ast.walk(tree):
+        end = place and (place.end_lineno, place.end_col_offset)
+        if isinstance(call, ast.Call) and (call.end_lineno, call.end_col_offset) == end:
+            return call
+    return None
+
+
+def typed_graph(call: ast.Call | None, source: object) -> TypedCode | None:
+    """The graph of `explore(source)`, as the `call` spelled it."""
+    if call is None:
+        return None
+    given = [*call.args, *(each.value for each in call.keywords if each.arg == "graph")]
+    if not given or isinstance(given[0], ast.Starred):
+        return None
+    return TypedCode.of(given[0], next(iter(_graphs_in(source))))
