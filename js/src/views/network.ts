@@ -12,7 +12,7 @@ import { Panel } from "./panel";
 const DEGREES_PER_PIXEL = 0.5;
 
 /** Turns positions in space to be seen from the top, the side or the front. */
-function viewpointPicker({ session, signal }: Context): HTMLElement {
+function viewpointPicker({ session, signal }: ViewContext): HTMLElement {
   const select = picker("Viewpoint", (name) => {
     const [yaw, pitch] = VIEWPOINTS[name] ?? DEFAULTS.rotation;
     session.change({ rotation: [yaw, pitch] });
