@@ -54,7 +54,9 @@ def hidden_half(graph: sw.Graph, truth: np.ndarray, smallest: int) -> np.ndarray
         members = random.permutation(np.flatnonzero(truth == group))
         chosen = np.isin(np.arange(len(truth)), members[::2])
         table = sw.analysis.reaching_in(basis.slepians(chosen), top=None)
-        visits = network.personalized_pagerank(reset=chosen.astype(float), weights=weights)
+        visits = network.personalized_pagerank(
+            reset=chosen.astype(float).tolist(), weights=weights.tolist()
+        )
         rankings = [
             table["similarity"].loc[graph.labels[~chosen]],
             (np.array(visits) / np.maximum(graph.degrees, 1))[~chosen],

@@ -28,17 +28,20 @@ def correlate(answers: Floats, items: pd.Index, method: Method) -> tuple[Floats,
             f"{quote_some(items[constant])}. Leave it out with .drop(columns=…)."
         )
     size, is_complete = len(items), not np.isnan(answers).any()
-    matrix, n_both = (np.corrcoef(answers.T), None) if is_complete else _pairwise(answers, items)
+    if is_complete:
+        matrix, n_both = np.atleast_2d(np.corrcoef(answers.T)), np.full((size, size), len(answers))
+    else:
+        matrix, n_both = _pairwise(answers, items)
     if method == "spearman":
         frame = pd.DataFrame(answers)
-        matrix = np.corrcoef(frame.rank().T) if is_complete else frame.corr("spearman").to_numpy()
+        # With missing answers, each pair has its own ranks.
+        matrix = np.asarray(np.corrcoef(frame.rank().T) if is_complete else frame.corr("spearman"))
     elif method == "polychoric":
         _require_few_levels(answers, items)
         matrix = polychoric(answers)
     matrix = (matrix + matrix.T) / 2
     np.fill_diagonal(matrix, 1)
-    people = len(answers) if n_both is None else n_both[np.triu_indices(size, k=1)].mean()
-    return matrix, round(people)
+    return matrix, round(n_both[np.triu_indices(size, k=1)].mean())
 
 
 def _pairwise(answers: Floats, items: pd.Index) -> tuple[Floats, Floats]:

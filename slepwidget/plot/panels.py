@@ -80,18 +80,18 @@ def gallery(
         raise InputError("A gallery is coloured by its vectors. Leave out color=.")
     scene = open_scene(source, {"edges": False, "size": "equal", **settings, "color": None})
     slepians = scene.slepians
-    count = (
-        min(_GALLERY_SIZE, slepians.bandwidth) if first is None else whole_number(first, "first")
-    )
-    if count > slepians.bandwidth:
+    count = min(_GALLERY_SIZE, slepians.size) if first is None else whole_number(first, "first")
+    if count > slepians.size:
         raise InputError(
-            f"There are only {slepians.bandwidth} vectors at this bandwidth.",
+            f"There are only {slepians.size} vectors at this bandwidth.",
             Advice("or more, or ask for fewer", bandwidth=count),
         )
     values = slepians.take(range(count)).T.ravel()
     scale = by_number(np.append(values, -values), "Value of the vector", NodeStyle(scene).theme)
     # Unselected nodes are drawn faint, which would put their values on another scale.
-    unfaded = scene.changed(selection=None, bandwidth=slepians.bandwidth)
+    unfaded = replace(
+        scene, view=replace(scene.view, lens=replace(scene.lens, weights=0 * slepians.weights))
+    )
     styles = [_VectorStyle(unfaded, scale=scale, column=column) for column in range(count)]
     pictures = [
         Picture.of_network(style) if viewpoint is None else _seen_from(style, viewpoint)

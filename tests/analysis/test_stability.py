@@ -15,6 +15,7 @@ from slepwidget.analysis import stability
 from slepwidget.build import bootstrap, correlation, glasso
 from slepwidget.errors import InputError
 from slepwidget.progress import report_progress_to
+from slepwidget.spectral.focused import focused_basis
 
 DEPRESSION = sw.datasets.depression()
 ITEMS = [f"{trait}{number}" for trait in "abc" for number in range(4)]
@@ -216,3 +217,13 @@ def test_a_result_styles_an_explorer_and_carries_no_answers(answers, resamples, 
 def test_bad_input(answers, call, message):
     with pytest.raises(InputError, match=message):
         call(answers)
+
+
+def test_focused_slepians():
+    graph = sw.Graph(nx.random_partition_graph([20] * 10, 0.8, 0.005, seed=0))
+    weights = (np.arange(200) < 40).astype(float)
+    focused = focused_basis(graph, "modularity", weights, 9).slepians(weights, 9)
+    exact = sw.eigenbasis(graph).slepians(weights, 9)
+    spreads = [stability(s, draws=4).by_node[:40] for s in (focused, exact)]
+    assert not focused.exact
+    assert_allclose(*spreads, atol=0.05)

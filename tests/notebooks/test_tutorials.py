@@ -104,6 +104,11 @@ def test_your_own_data(executed):
     ]
     assert "Selection: 7 of 11 nodes\nBandwidth: W = 3" in run.text_of("sw.load")
 
+    methods = " ".join(run.text_of("textwrap.fill").split())
+    assert methods.count("200 bootstrap resamples of the 600 cases") == 3
+    share = re.search(r"lowest: tired, (\d+%)", methods)[1]
+    assert f'"tired", which stays in {share}' in run.prose
+
     assert run.text_of("to_networkx") == "7.0\n"
     every, kept = map(int, run.text_of("correlation(answers)").split())
     assert every == 11 * 10 / 2

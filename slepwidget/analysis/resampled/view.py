@@ -48,11 +48,12 @@ class ViewStability(Stability):
         moved, whose = (
             (self.by_node[weights > 0], "selected ") if weights.any() else (self.by_node, "")
         )
+        bandwidth = f"W {'=' if self.slepians.exact else '≈'} {self.slepians.bandwidth:,}"
         return (
-            f"The Slepian vectors (W = {self.slepians.bandwidth}) were computed in each of {over}, "
-            f"and the first {self._n_aligned} were aligned to {' and '.join(self.axes)} by an "
-            f"orthogonal Procrustes rotation. The median {whose}node moved by {moved.median():.0%} "
-            f"of the {whose}nodes' distance from the centre, both as root mean squares (most: "
+            f"The Slepian vectors ({bandwidth}) were computed in each of {over}, and the first "
+            f"{self._n_aligned} were aligned to {' and '.join(self.axes)} by an orthogonal "
+            f"Procrustes rotation. The median {whose}node moved by {moved.median():.0%} of the "
+            f"{whose}nodes' distance from the centre, both as root mean squares (most: "
             f"{moved.idxmax()}, {moved.max():.0%}). Ellipses hold {LEVEL:.0%} of a node's places."
         )
 
@@ -80,7 +81,7 @@ def view_stability(
 
 
 def _columns(slepians: Slepians, axes: tuple[str, str]) -> list[int]:
-    names = [f"s{k + 1}" for k in range(slepians.bandwidth)]
+    names = [f"s{k + 1}" for k in range(slepians.size)]
     is_pair = isinstance(axes, tuple | list) and len(axes) == 2 and axes[0] != axes[1]
     if not is_pair or not all(name in names for name in axes):
         raise InputError(
@@ -91,6 +92,7 @@ def _columns(slepians: Slepians, axes: tuple[str, str]) -> list[int]:
 
 
 def _moves(recipe: Recipe, n_aligned: int, points: Floats, graph: Graph) -> Floats:
-    vectors = recipe.solve(graph).take(range(n_aligned))
+    slepians = recipe.solve(graph)
+    vectors = slepians.take(range(min(n_aligned, slepians.size)))
     left, _, right = np.linalg.svd(vectors.T @ points, full_matrices=False)
     return vectors @ (left @ right) - points
