@@ -1,7 +1,6 @@
 """Polychoric correlations, by Olsson's (1979) two steps: thresholds, then each pair's ρ."""
 
 import numpy as np
-from scipy.special import ndtr, ndtri, owens_t
 
 from slepwidget.arrays import Floats, batches
 from slepwidget.progress import progress
@@ -23,6 +22,8 @@ def polychoric(answers: Floats) -> Floats:
     A missing answer is NaN. Thresholds use all of an item's answers, and each pair uses the people
     who answered both.
     """
+    from scipy.special import ndtri
+
     tables = _cross_tables(answers)
     size = len(tables)
     totals = np.einsum("iiaa->ia", tables).cumsum(axis=1)
@@ -87,6 +88,8 @@ def _most_likely(counts: Floats, first: Floats, second: Floats) -> Floats:
 
 def _cells(h: Floats, k: Floats, rho: Floats) -> tuple[Floats, Floats]:
     """Each cell's probability, by Owen's (1956) T function, and its derivative in ρ."""
+    from scipy.special import ndtr, owens_t
+
     root = np.sqrt(1 - rho**2)
     below = (ndtr(h) + ndtr(k) - (h * k < 0)) / 2
     below = below - owens_t(h, (k - rho * h) / (h * root)) - owens_t(k, (h - rho * k) / (k * root))

@@ -8,6 +8,7 @@ from sklearn.datasets import load_digits
 import slepwidget as sw
 from slepwidget import memory
 from slepwidget.errors import InputError, TooLargeError
+from slepwidget.progress import report_progress_to
 
 
 def cloud(dimensions):
@@ -107,3 +108,13 @@ def test_shared_with_names_and_missing_cells():
     graph = sw.build.shared(table)
     assert dict(zip(graph.nodes.index, graph.degrees, strict=True)) == {"p": 2, "q": 2, "r": 0}
     assert "Counted 1 missing cell as no." in graph.notes
+
+
+@pytest.mark.parametrize("builder", [sw.build.neighbors, sw.build.gaussian])
+def test_a_search_in_many_dimensions_can_be_stopped_between_small_steps(builder, monkeypatch):
+    points, reports = np.random.default_rng(0).normal(size=(100, 20)), []
+    whole = builder(points)
+    monkeypatch.setattr("slepwidget.build.search._COORDINATES_AT_ONCE", 10 * points.size)
+    with report_progress_to(lambda task, fraction: reports.append(fraction)):
+        assert builder(points).fingerprint == whole.fingerprint
+    assert max(np.diff(reports)) < 0.11 and reports[-1] == 1
