@@ -130,9 +130,9 @@ def _scores(slepians: Slepians) -> pd.DataFrame:
         {
             "reach": reach * weights.max(),
             "similarity": _cosines(reach, whole, centre @ centre),
-            "links": basis.graph.adjacency @ weights,
             "concentration": ratio.clip(0, 1),
             "share": scaled / np.sum(matrix**2) if is_in_band else 0.0 * scaled,
+            "links": basis.graph.adjacency @ weights,
         }
     )
 

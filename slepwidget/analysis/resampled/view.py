@@ -32,7 +32,6 @@ class ViewStability(Stability):
     points: Floats
     regions: Floats
     _spread: Floats
-    _n_aligned: int
 
     @property
     def by_node(self) -> pd.Series:
@@ -50,8 +49,8 @@ class ViewStability(Stability):
         )
         bandwidth = f"W {'=' if self.slepians.exact else '≈'} {self.slepians.bandwidth:,}"
         return (
-            f"The Slepian vectors ({bandwidth}) were computed in each of {over}, and the first "
-            f"{self._n_aligned} were aligned to {' and '.join(self.axes)} by an orthogonal "
+            f"The Slepian vectors ({bandwidth}) were computed in each of {over}, and the leading "
+            f"ones were aligned to {' and '.join(self.axes)} by an orthogonal "
             f"Procrustes rotation. The median {whose}node moved by {moved.median():.0%} of the "
             f"{whose}nodes' distance from the centre, both as root mean squares (most: "
             f"{moved.idxmax()}, {moved.max():.0%}). Ellipses hold {LEVEL:.0%} of a node's places."
@@ -65,9 +64,8 @@ def view_stability(
     points = slepians.take(columns)
     task = f"Keeping {len(others.items):,} places for each of {len(points):,} nodes"
     require_memory(64 * len(points) * len(others.items), task, "Use fewer resamples.")
-    # Vectors of nearly equal μ swap and mix freely, which says nothing about the nodes.
-    n_aligned = max(max(columns) + 1, slepians.n_concentrated)
-    found, trials = others.map(partial(_moves, Recipe.of(slepians), n_aligned, points))
+    fewest = max(max(columns) + 1, slepians.n_concentrated)
+    found, trials = others.map(partial(_moves, Recipe.of(slepians), fewest, points))
     moves = np.stack(found, axis=1)
     moments = moves.mT @ moves / len(found)
     squared_distances = (moves @ np.linalg.pinv(moments, hermitian=True) * moves).sum(axis=2)
@@ -77,7 +75,7 @@ def view_stability(
     spread = np.sqrt(np.trace(moments, axis1=1, axis2=2) / (unit or squared_radii.mean()))
     names = f"s{columns[0] + 1}", f"s{columns[1] + 1}"
     regions = moments * reach[:, None, None]
-    return ViewStability(trials, slepians, names, points, regions, spread, n_aligned)
+    return ViewStability(trials, slepians, names, points, regions, spread)
 
 
 def _columns(slepians: Slepians, axes: tuple[str, str]) -> list[int]:
@@ -91,8 +89,9 @@ def _columns(slepians: Slepians, axes: tuple[str, str]) -> list[int]:
     return [names.index(name) for name in axes]
 
 
-def _moves(recipe: Recipe, n_aligned: int, points: Floats, graph: Graph) -> Floats:
+def _moves(recipe: Recipe, fewest: int, points: Floats, graph: Graph) -> Floats:
     slepians = recipe.solve(graph)
-    vectors = slepians.take(range(min(n_aligned, slepians.size)))
+    # Concentrated vectors swap and mix freely, which says nothing about the nodes.
+    vectors = slepians.take(range(min(max(fewest, slepians.n_concentrated), slepians.size)))
     left, _, right = np.linalg.svd(vectors.T @ points, full_matrices=False)
     return vectors @ (left @ right) - points
