@@ -1,26 +1,36 @@
 // The entry point of slepwidget/widget/presence.py, which sits in a box of ordinary widgets.
 import type { AnyWidget } from "@anywidget/types";
-import { kernelGone } from "./wire/host";
-import { GONE, IDLE_MS, notice, pictureHider, whenAborted } from "./wire/presence";
+import { h } from "./controls/dom";
+import { followPictureUpdates, isRestored, kernelGone, onCustomMessage } from "./wire/host";
+import { GONE, IDLE_MS, notice, pictureHider, pictureSelector, whenAborted } from "./wire/presence";
 
 const widget: AnyWidget = () => {
   let gone: AbortSignal;
   return {
     initialize({ model }) {
       const closed = new AbortController();
+      followPictureUpdates(model, closed.signal);
       gone = kernelGone(model, closed.signal);
       return () => closed.abort();
     },
-    render({ model, el }) {
+    async render({ model, el }) {
+      el.style.display = "contents";
+      if (await isRestored(model)) {
+        // The box's controls would do nothing, so it gives way to its picture if it has one.
+        el.id = `sw-restored-${model.get("_comm_id")}`;
+        const box = `body:has(${pictureSelector(model)}) :has(> #${el.id})`;
+        el.append(h("style", {}, `${box} { display: none !important }`), notice(GONE));
+        return;
+      }
       const removed = new AbortController();
       let timer = 0;
       const reportWhenIdle = () => {
         clearTimeout(timer);
         timer = window.setTimeout(() => gone.aborted || model.send({}), IDLE_MS);
       };
-      model.on("change:_changes", reportWhenIdle);
+      // Python sends a message at each change.
+      onCustomMessage(model, removed.signal, reportWhenIdle);
       reportWhenIdle();
-      el.style.display = "contents";
       el.append(pictureHider(model));
       whenAborted(gone, removed.signal, () => el.append(notice(GONE)));
       return () => {

@@ -4,7 +4,7 @@ import { h } from "./controls/dom";
 import { Scheduler } from "./state/scheduler";
 import { mount } from "./views/app";
 import { Connection } from "./wire/connection";
-import { kernelGone } from "./wire/host";
+import { followPictureUpdates, kernelGone } from "./wire/host";
 import { GONE, notice, pictureHider, pictureSelector, whenAborted } from "./wire/presence";
 
 const WAITING = "Waiting for Python. If the kernel is not running, run the cell.";
@@ -24,7 +24,8 @@ class Explorer {
     private readonly model: AnyModel,
     closed: AbortSignal,
   ) {
-    this.connection = new Connection(model);
+    this.connection = new Connection(model, closed);
+    followPictureUpdates(model, closed);
     this.gone = kernelGone(model, closed);
     whenAborted(this.gone, closed, () => this.connection.disconnect());
   }

@@ -38,13 +38,14 @@ class Channel:
 
     def receive(self, header: Message, buffers: Sequence[bytes]) -> Message | None:
         """The message that this piece completes, if any. One that lost a piece is dropped."""
-        pieces = self._incomplete.pop(header["id"], [])
+        key = header.get("client"), header["id"]
+        pieces = self._incomplete.pop(key, [])
         if header["index"] != len(pieces):
             return None
         pieces.append(buffers[0])
         if len(pieces) == header["count"]:
             return _from_bytes(b"".join(pieces))
-        self._incomplete[header["id"]] = pieces
+        self._incomplete[key] = pieces
         return None
 
 

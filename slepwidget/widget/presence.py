@@ -18,7 +18,6 @@ class Presence(anywidget.AnyWidget):
 
     _esm = (files("slepwidget") / "static" / "presence.js").read_text(encoding="utf-8")
     _comm_id = traitlets.Unicode().tag(sync=True)
-    _changes = traitlets.Int().tag(sync=True)
 
     def __init__(self, box: ipywidgets.DOMWidget, noun: str) -> None:
         comm_id = uuid4().hex
@@ -29,4 +28,4 @@ class Presence(anywidget.AnyWidget):
 
     def changed(self) -> None:
         self.picture.outdate()
-        self._changes += 1
+        self.send({})

@@ -111,6 +111,8 @@ class SceneWidget(Linkable, anywidget.AnyWidget):
                 with self._lock:
                     return self._feed.versions(self._scene)
             case "parts":
+                # A reloaded page has the picture of when the notebook was last saved.
+                self._picture.outdate()
                 with self._lock:
                     self._feed.update(self._scene, details["keys"])
             case "more":

@@ -5,7 +5,8 @@ const PIECE_BYTES = 500_000;
 const LENGTH_BYTES = 4;
 
 export interface PieceHeader {
-  id: number | string;
+  /** Rises with each message. */
+  id: number;
   index: number;
   count: number;
 }
@@ -26,7 +27,7 @@ function joined(runs: Uint8Array[]): Uint8Array<ArrayBuffer> {
   return whole;
 }
 
-export function* toPieces(id: string, message: object): Generator<[PieceHeader, ArrayBuffer]> {
+export function* toPieces(id: number, message: object): Generator<[PieceHeader, ArrayBuffer]> {
   const { json, arrays } = pack(message);
   const text = new TextEncoder().encode(json);
   const whole = joined([new Uint8Array(LENGTH_BYTES), text, ...arrays]);
@@ -40,16 +41,18 @@ export function* toPieces(id: string, message: object): Generator<[PieceHeader, 
   }
 }
 
-/** Joins the pieces that arrive. Python sends those of one message in a row. */
+/** Joins the pieces that arrive, and ignores repeats. Those of one message come in a row. */
 export class Receiver<Message> {
-  private id: PieceHeader["id"] | null = null;
+  private last = { id: 0, index: 0 };
   private pieces: Uint8Array[] = [];
 
   /** The message that this piece completes, if any. One that lost a piece is dropped. */
   take({ id, index, count }: PieceHeader, piece: ArrayBufferView): Received<Message> | null {
-    if (id !== this.id || index !== this.pieces.length) this.pieces = [];
+    const { last } = this;
+    if (id < last.id || (id === last.id && index <= last.index)) return null;
+    this.last = { id, index };
+    if (id !== last.id) this.pieces = [];
     if (index !== this.pieces.length) return null;
-    this.id = id;
     if (this.pieces.push(bytesOf(piece)) < count) return null;
     const whole = joined(this.pieces.splice(0));
     const end = LENGTH_BYTES + new DataView(whole.buffer).getUint32(0, true);

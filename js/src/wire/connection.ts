@@ -6,7 +6,7 @@ import type { Settings } from "../state/settings";
 import { unpack } from "./arrays";
 import { Changes } from "./changes";
 import { type PieceHeader, Receiver } from "./channel";
-import { sendInOrder } from "./host";
+import { onCustomMessage, sendInOrder } from "./host";
 import { decodePart, type PackedPart } from "./parts";
 import { GONE, IDLE_MS } from "./presence";
 import { type Reply, Requests } from "./requests";
@@ -41,10 +41,13 @@ export class Connection implements Kernel {
   private retries = 0;
   private repairs = 0;
 
-  constructor(private readonly model: AnyModel) {
+  constructor(
+    private readonly model: AnyModel,
+    closed: AbortSignal,
+  ) {
     this.requests = new Requests((header, piece) => sendInOrder(model, header, [piece]));
     this.changes = new Changes(this.session, (details) => this.request("change", details));
-    model.on("msg:custom", (header: PieceHeader & { type: string }, [piece]: DataView[]) => {
+    onCustomMessage<PieceHeader & { type: string }>(model, closed, (header, [piece]) => {
       // Two tabs would otherwise set off each other's checks for ever.
       if (header.type !== "reply") this.checkWhenIdle();
       const received = this.receiver.take(header, piece);

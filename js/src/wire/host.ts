@@ -7,7 +7,21 @@ interface Signal<Value> {
   disconnect(listener: (sender: unknown, value: Value) => void): void;
 }
 
-type Output = { header: { msg_type: string } };
+type Bundle = Record<string, unknown>;
+
+interface KernelMessage {
+  header: { msg_type: string };
+  content: { data?: Bundle; transient?: { display_id?: string }; comm_id?: string };
+  buffers?: (ArrayBuffer | ArrayBufferView)[];
+}
+
+interface Cell {
+  outputs?: {
+    length: number;
+    get(index: number): { data: Bundle };
+    set(index: number, output: object): void;
+  };
+}
 
 /** The part of JupyterLab's `IKernelConnection` that is used here. */
 interface LabKernel {
@@ -16,14 +30,17 @@ interface LabKernel {
   supportsSubshells?: boolean;
   commsOverSubshells?: string;
   statusChanged: Signal<string>;
+  iopubMessage: Signal<KernelMessage>;
   disposed: Signal<void>;
   hasComm(id: string): boolean;
-  sendShellMessage(message: object): { onIOPub: (message: Output) => void };
+  sendShellMessage(message: object): { onIOPub: (message: KernelMessage) => void };
 }
 
 interface Manager {
   kernel?: LabKernel | null;
-  callbacks?(): { iopub?: { output?(message: Output): void } };
+  get_model?(id: string): Promise<{ comm?: object }>;
+  context?: { model?: { cells?: Iterable<Cell> } };
+  callbacks?(): { iopub?: { output?(message: KernelMessage): void } };
 }
 
 const GONE_STATUSES = ["restarting", "autorestarting", "dead"];
@@ -36,6 +53,12 @@ function managerOf(model: AnyModel): Manager {
 function labKernel(model: AnyModel): LabKernel | null {
   const { kernel } = managerOf(model);
   return kernel?.statusChanged && typeof kernel.hasComm === "function" ? kernel : null;
+}
+
+function listen<Value>(signal: Signal<Value>, until: AbortSignal, run: (value: Value) => void) {
+  const listener = (_: unknown, value: Value) => run(value);
+  signal.connect(listener);
+  until.addEventListener("abort", () => signal.disconnect(listener));
 }
 
 /**
@@ -71,6 +94,31 @@ export function sendInOrder(model: AnyModel, content: object, buffers: ArrayBuff
   };
 }
 
+/**
+ * Call back with each custom message, perhaps twice. anywidget drops every
+ * message to a model that took over two seconds to load, so the kernel is listened to as well.
+ */
+export function onCustomMessage<Content>(
+  model: AnyModel,
+  until: AbortSignal,
+  take: (content: Content, buffers: ArrayBufferView[]) => void,
+): void {
+  model.on("msg:custom", take);
+  const kernel = labKernel(model);
+  if (!kernel) return;
+  listen(kernel.iopubMessage, until, ({ content: { comm_id, data }, buffers = [] }) => {
+    if (comm_id !== model.get("_comm_id") || data?.method !== "custom") return;
+    const views = buffers.map((one) => (ArrayBuffer.isView(one) ? one : new DataView(one)));
+    take(data.content as Content, views);
+  });
+}
+
+/** Whether the model was made from a notebook's saved state, and so never had a kernel. */
+export async function isRestored(model: AnyModel): Promise<boolean> {
+  const whole = await managerOf(model).get_model?.(model.get("_comm_id"));
+  return whole !== undefined && !whole.comm;
+}
+
 /** A signal that aborts when the model's kernel restarts or stops. It is watched until `until`. */
 export function kernelGone(model: AnyModel, until: AbortSignal): AbortSignal {
   const gone = new AbortController();
@@ -81,12 +129,28 @@ export function kernelGone(model: AnyModel, until: AbortSignal): AbortSignal {
   if (!kernel) return gone.signal;
   // A model that was restored from a saved notebook has no comm.
   if (!kernel.hasComm(model.get("_comm_id"))) abort();
-  const onStatus = (_: unknown, status: string) => GONE_STATUSES.includes(status) && abort();
-  kernel.statusChanged.connect(onStatus);
-  kernel.disposed.connect(abort);
-  until.addEventListener("abort", () => {
-    kernel.statusChanged.disconnect(onStatus);
-    kernel.disposed.disconnect(abort);
-  });
+  listen(kernel.statusChanged, until, (status) => GONE_STATUSES.includes(status) && abort());
+  listen(kernel.disposed, until, abort);
   return gone.signal;
+}
+
+/**
+ * Put each new last picture into the notebook. JupyterLab does that by itself only until the page
+ * is reloaded, when it forgets which outputs belong to a display.
+ */
+export function followPictureUpdates(model: AnyModel, until: AbortSignal): void {
+  const kernel = labKernel(model);
+  if (!kernel) return;
+  const id: string = model.get("_comm_id");
+  listen(kernel.iopubMessage, until, ({ header, content: { data, transient } }) => {
+    if (header.msg_type !== "update_display_data" || transient?.display_id !== id) return;
+    for (const { outputs } of managerOf(model).context?.model?.cells ?? []) {
+      for (let at = 0; outputs && at < outputs.length; at++) {
+        const html = String(outputs.get(at).data["text/html"]);
+        if (html.includes(`sw-picture-${id}`) && html !== data?.["text/html"]) {
+          outputs.set(at, { output_type: "display_data", data, metadata: {} });
+        }
+      }
+    }
+  });
 }

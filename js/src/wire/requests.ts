@@ -1,5 +1,5 @@
 import { unpack } from "./arrays";
-import { type PieceHeader, toPieces } from "./channel";
+import { toPieces } from "./channel";
 
 export interface Reply {
   client: string;
@@ -23,7 +23,7 @@ export class Requests {
   private count = 0;
   private failure: Error | null = null;
 
-  constructor(private readonly sendPiece: (header: PieceHeader, piece: ArrayBuffer) => void) {}
+  constructor(private readonly sendPiece: (header: object, piece: ArrayBuffer) => void) {}
 
   get anyWaiting(): boolean {
     return this.waiting.size > 0;
@@ -57,8 +57,8 @@ export class Requests {
     const { client } = this;
     const { question, details } = request;
     const number = ++this.count;
-    for (const piece of toPieces(`${client} ${number}`, { client, number, question, details })) {
-      this.sendPiece(...piece);
+    for (const [header, piece] of toPieces(number, { client, number, question, details })) {
+      this.sendPiece({ client, ...header }, piece);
     }
     this.waiting.set(number, request);
   }

@@ -17,14 +17,20 @@ describe("the channel", () => {
   test.each([[[0, 1, 1, 0, 0, 0, 0, 0, 1]], [[0, 0.25, 1]]])(
     "carries the selection %j",
     (weights) => {
-      const pieces = toPieces("a", { text: "é", bitmap: toBitmap(Float64Array.from(weights)) });
+      const pieces = toPieces(1, { text: "é", bitmap: toBitmap(Float64Array.from(weights)) });
       const [{ text, bitmap }] = received<{ text: string; bitmap: never }>(pieces);
       expect([text, ...fromBitmap(bitmap)]).toEqual(["é", ...weights]);
     },
   );
 
+  test("ignores pieces that come twice", () => {
+    const pieces = [...toPieces(1, new Int32Array(300_000)), ...toPieces(2, Int32Array.of(1))];
+    const twice = [...pieces.flatMap((piece) => [piece, piece]), ...pieces];
+    expect(received<Int32Array>(twice).map(({ length }) => length)).toEqual([300_000, 1]);
+  });
+
   test.each([0, 1, 2])("drops a message without its piece %d, and takes the next", (lost) => {
-    const large = (id: number) => [...toPieces(`${id}`, new Int32Array(300_000).fill(id))];
+    const large = (id: number) => [...toPieces(id, new Int32Array(300_000).fill(id))];
     const pieces = [...large(1), ...large(2)];
     expect(pieces.length).toBe(6);
     const arrays = received<Int32Array>(pieces.toSpliced(lost, 1));
@@ -52,10 +58,11 @@ function connect() {
     set() {},
     save_changes() {},
   };
-  const connection = new Connection(model as unknown as AnyModel);
+  const connection = new Connection(model as unknown as AnyModel, new AbortController().signal);
   let version = 0;
+  let messages = 0;
   const send = (type: string, rest: object) => {
-    for (const [header, piece] of toPieces("python", { type, ...rest })) {
+    for (const [header, piece] of toPieces(++messages, { type, ...rest })) {
       listener({ type, ...header }, [new DataView(piece)]);
     }
     return vi.advanceTimersByTimeAsync(0);
