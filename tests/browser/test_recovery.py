@@ -42,7 +42,16 @@ SLOW_MODULE = """() => {
         return make(new Blob(["await new Promise((go) => setTimeout(go, 2200));", blob], blob));
     };
 }"""
+SLOW_TO_LOAD = "Failed to initialize model"
 GONE = "Python is gone"
+
+
+def forget_errors(page, *expected):
+    """Drop the browser's errors that hold one of these texts, and say if there were any."""
+    errors = page_errors(page)
+    before = len(errors)
+    errors[:] = [error for error in errors if not any(text in error for text in expected)]
+    return len(errors) < before
 
 
 def test_a_view_asks_for_whatever_it_lacks(notebook):
@@ -81,9 +90,7 @@ def test_a_view_asks_for_whatever_it_lacks(notebook):
     ExplorerView(notebook.run(1)).ready().picker("Operator").select_option("normalized")
     notebook.evaluate("explorer.bandwidth = 6")
     view.says("W = 6 ")
-    errors = page_errors(notebook.page)
-    assert errors
-    errors[:] = [error for error in errors if "Failed to initialize model" not in error]
+    assert forget_errors(notebook.page, SLOW_TO_LOAD)
 
 
 def pictures_in(notebook):
@@ -163,8 +170,8 @@ def test_a_restart_is_announced_and_a_reopened_notebook_shows_the_last_pictures(
             expect(output.get_by_text("model not found")).to_be_attached()
         expect(output.get_by_text("model not found")).to_be_hidden()
     expect(lab).to_be_hidden()
-    # JupyterLab logs the message that is hidden.
-    page_errors(page)[:] = [error for error in page_errors(page) if "model not found" not in error]
+    # JupyterLab logs the hidden message, and anywidget a model that loads slowly beside bqplot.
+    forget_errors(page, "model not found", SLOW_TO_LOAD)
 
     notebook.start(0)
     view.root.wait_for()
