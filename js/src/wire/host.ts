@@ -30,6 +30,7 @@ interface LabKernel {
   supportsSubshells?: boolean;
   commsOverSubshells?: string;
   statusChanged: Signal<string>;
+  anyMessage: Signal<{ msg: KernelMessage; direction: "send" | "recv" }>;
   iopubMessage: Signal<KernelMessage>;
   disposed: Signal<void>;
   hasComm(id: string): boolean;
@@ -106,10 +107,21 @@ export function onCustomMessage<Content>(
   model.on("msg:custom", take);
   const kernel = labKernel(model);
   if (!kernel) return;
-  listen(kernel.iopubMessage, until, ({ content: { comm_id, data }, buffers = [] }) => {
-    if (comm_id !== model.get("_comm_id") || data?.method !== "custom") return;
-    const views = buffers.map((one) => (ArrayBuffer.isView(one) ? one : new DataView(one)));
-    take(data.content as Content, views);
+  // `anyMessage` runs ahead of the model. So these wait for the next status message to be handled,
+  // by when the model has had its turn with them and with all that came before.
+  const arrived: KernelMessage[] = [];
+  const before = new WeakMap<KernelMessage, KernelMessage[]>();
+  listen(kernel.anyMessage, until, ({ msg, direction }) => {
+    const { comm_id, data } = msg.content;
+    if (direction !== "recv") return;
+    if (comm_id === model.get("_comm_id") && data?.method === "custom") arrived.push(msg);
+    else if (msg.header.msg_type === "status") before.set(msg, arrived.splice(0));
+  });
+  listen(kernel.iopubMessage, until, (status) => {
+    for (const { content, buffers = [] } of before.get(status) ?? []) {
+      const views = buffers.map((one) => (ArrayBuffer.isView(one) ? one : new DataView(one)));
+      take(content.data?.content as Content, views);
+    }
   });
 }
 
