@@ -77,6 +77,9 @@ def _network(canvas: RasterCanvas, panel: NetworkPanel, width: int, height: int)
             _other_slices(canvas, place, radius, grouping["memberships"][node], group, fills)
         if drawing["named"]:
             ink = light_color(grouping["inks"][group]) if opacity > 0.78 else LIGHT.ink
+            if grouping["memberships"] is not None:
+                ink = LIGHT.ink
+                _discs(canvas, place[None], 0.62 * radius, LIGHT.paper)
             _centred(canvas, *place, drawing["names"][node], ink)
 
 

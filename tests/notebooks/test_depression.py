@@ -14,16 +14,16 @@ from slepwidget import community
 
 # The cell, what it shows, and what the prose makes of that.
 CLAIMS = [
-    ("def sum_of_squares", r"1090\.625.*1058\.25.*364\.75", "cut $J$ to a third"),
+    ("def wss", r"1090\.625.*1058\.25.*364\.75", "cut the WSS to a third"),
     ("print(kmeans)", r"8, 8, 16.*582\.0625.*8, 8, 8, 8.*364\.75", "also gets 582.0625"),
     ("[[1, 16, 29]]", r"1 +0\.74.*29 +0\.16 +0\.15 +0\.16 +0\.54", "least clear, at 0.54"),
-    ("five = ", r"J = 195\.8912.*Clusters 3 and 4 coincide", "$J = 195.8912$"),
+    ("five = ", r"fuzzy WSS = 195\.8912.*Groups 3 and 4 coincide", "better one, with 195.8912"),
     ("walk_distances", r"1 +0\.00 +0\.64 +25\.52.*2 +0\.64 +0\.00 +18\.46", "twenty times"),
     ("dendrogram", r"4 groups of 8, 8, 8, 8; Q = 0\.594", "$Q = 0.594$"),
     ("compare(", r"(4 +0\.59 +1\.00.*){3}3 +0\.50 +0\.69", "exactly right"),
     ("karate", r"0\.335.*0\.360", "moving them there raises"),
     ("ring_of_cliques", r"0\.876.*0\.888.*0\.59", "prefers the wrong answer"),
-    ("Two from each", r"\[0\.99 0\.01.*\[0\.27 ", "lies 99% on cluster 4"),
+    ("Two from each", r"\[0\.99 0\.01.*\[0\.27 ", "lies 99% on group 4"),
     ("In focus", r"29, 27, 30, 28, 32, 25, 31, 26.*17, 1, 25, 32, 3", "persons 17, 1 and 3"),
 ]
 
@@ -46,7 +46,7 @@ def test_each_widget_comes_with_a_still_picture(tutorial):
 
 def test_what_the_prose_says_of_the_pictures():
     graph = sw.datasets.depression()
-    assert community.kmeans_steps(graph, 4, seed=1)[-1].wss == pytest.approx(594.5, abs=0.05)
+    assert community.kmeans_steps(graph, 4, seed=1)[-1].wss == pytest.approx(594.487, abs=5e-4)
     assert community.fuzzy_cmeans(graph, 4, m=3).memberships.max().max() < 0.251
     assert (graph.nodes.index[graph.degrees.argmax()], graph.degrees.max()) == (29, 24)
     early = community.walktrap(sw.Graph(nx.karate_club_graph()).binary()).cut(25)

@@ -37,7 +37,7 @@ def test_a_stored_tutorial_reads_without_a_kernel(name):
     assert [cell.execution_count for cell in cells] == list(range(1, len(cells) + 1))
     outputs = [output for cell in cells for output in cell.outputs]
     shown = [output.data for output in outputs if "data" in output]
-    for kind in ("<Explorer", "<Figure"):
+    for kind in (("<Explorer", "<Lab"), "<Figure"):
         stills = ["image/png" in data for data in shown if data["text/plain"].startswith(kind)]
         assert stills and all(stills)
     words = [output.get("text") or output.data["text/plain"] for output in outputs]
@@ -54,6 +54,14 @@ def test_a_tutorial_has_exercises_and_its_links_lead_somewhere(name):
     else:
         assert linked <= set(TUTORIALS)
         assert prose.split("## Exercises")[1].count("<details>") >= 3
+
+
+@pytest.mark.parametrize("name", ["01-swiss-roll", "03-depression"])
+def test_an_empty_cell_comes_before_each_answer(name):
+    cells = tutorials.read(tutorials.FOLDER / f"{name}.ipynb").cells
+    before = [cells[at - 1] for at, cell in enumerate(cells) if "<details>" in cell.source]
+    assert len(before) >= 3
+    assert {(cell.cell_type, cell.source) for cell in before} == {("code", "")}
 
 
 def test_storing_keeps_stills_and_drops_what_needs_a_kernel(tmp_path):
