@@ -38,7 +38,7 @@ class Board(widgets.Box):
         return [panel for panel in self.children if panel.layout.visibility != "hidden"]
 
     def show_method(self, partition: Partition) -> None:
-        pies = ", each node a pie" if partition.memberships is not None else ""
+        pies = ", as pies" if partition.memberships is not None else ""
         self._show_groups(partition, METHODS[partition.method] + pies, [])
 
     def show_iteration(self, run: tuple[Partition, ...]) -> None:

@@ -42,7 +42,7 @@ walktrap = sw.community.walktrap(graph)"""
     expect(lab.panel("bars").locator(".curve path").first).to_have_css("fill", BLUE_ON_DARK)
     expect(lab.panel("matrix").locator("image:visible")).to_have_count(1)
     page.set_viewport_size({"width": 1400, "height": 2400})
-    for width in (820, 570, 320):
+    for width in (820, 580, 320):
         assert lab.layout_faults(width) == []
 
 
