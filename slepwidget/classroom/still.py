@@ -80,7 +80,7 @@ def _network(canvas: RasterCanvas, panel: NetworkPanel, width: int, height: int)
             if grouping["memberships"] is not None:
                 ink = LIGHT.ink
                 _discs(canvas, place[None], 0.62 * radius, LIGHT.paper)
-            _centred(canvas, *place, drawing["names"][node], ink)
+            _centred(canvas, place[0], place[1], drawing["names"][node], ink)
 
 
 def _other_slices(

@@ -190,13 +190,14 @@ def test_the_swiss_roll(page, tmp_path):
     names = {"sw": sw, "basis": sw.eigenbasis(roll, "normalized"), "patch": roll.nodes["patch"]}
     (code,) = (code for code in sources("01-swiss-roll") if code.startswith("sw.explore("))
     view = ExplorerView.exported(page, eval(code, names), tmp_path)
-    counts, axes = [], view.root.locator("header select").all()[:2]
+    counts = []
     for bandwidth in (10, 16, 30, 44):
         view.type_bandwidth(bandwidth)
         view.says(f"W = {bandwidth} ·")
         counts.append(int(re.search(r"(\d+) concentrated", view.status.inner_text())[1]))
         expect(view.legend).to_contain_text("s₁")
-        assert [axis.input_value() for axis in axes] == ["s2", "s3"]
+        expect(view.picker("First axis")).to_have_value("s2")
+        expect(view.picker("Second axis")).to_have_value("s3")
     assert counts == sorted(set(counts))
     assert counts[-1] == 8
 
