@@ -19,11 +19,12 @@ from slepwidget.plot.typography import (
 )
 from slepwidget.scene import Scene
 from slepwidget.scene.shared import BARS, EDGES, LABELS, LIGHT
-from slepwidget.spectral.bandwidth import positive_count
+from slepwidget.spectral.bandwidth import last_positive
 from slepwidget.spectral.concentration import concentration_map
 from slepwidget.spectral.criteria import CONCENTRATED
 
 _CHANCE = "95% of random selections"
+_MOST_COLUMNS = 2000
 _DASHED = {"color": LIGHT.ink, "lw": 0.8, "dashes": (EDGES["dash"], EDGES["gap"])}
 
 
@@ -57,9 +58,12 @@ def draw_bars(ax: Axes, scene: Scene) -> None:
 
 def draw_map(ax: Axes, scene: Scene, up_to: int | None) -> None:
     weights = scene.lens.weights
-    table = concentration_map(scene.basis, weights, up_to).to_numpy()
-    widest, share = len(table), weights.mean()
-    rows = min(widest, leading_count(table[:, -1], widest * share))
+    cuts = concentration_map(scene.basis, weights, up_to)
+    widest, share = int(cuts.columns[-1]), weights.mean()
+    # A focused basis has a column for each of its cuts, which serves the bandwidths below it.
+    drawn = np.linspace(1, widest, widest if scene.basis.exact else min(widest, _MOST_COLUMNS))
+    table = cuts.to_numpy()[:, cuts.columns.searchsorted(drawn.round())]
+    rows = min(len(table), leading_count(table[:, -1], widest * share))
     image = ax.imshow(
         table[:rows],
         cmap=ListedColormap(gradient(LIGHT.concentration)),
@@ -74,9 +78,11 @@ def draw_map(ax: Axes, scene: Scene, up_to: int | None) -> None:
     handles: list[Artist] = [*ax.plot(ends, ends * share + 0.5, label="Shannon number")]
     handles[0].set(**_DASHED)
     if (bandwidth := scene.lens.bandwidth) <= widest:
-        handles.append(ax.axvline(bandwidth, color=LIGHT.ink, lw=1, label=f"W = {bandwidth}"))
+        handles.append(
+            ax.axvline(bandwidth, color=LIGHT.ink, lw=1, label=scene.lens.bandwidth_text)
+        )
     basis = scene.basis.covering(widest)
-    if basis.operator == "modularity" and (positive := positive_count(basis)) < widest:
+    if basis.operator == "modularity" and (positive := last_positive(basis)) < widest:
         handles.append(ax.axvspan(positive + 0.5, widest + 0.5, label="eigenvalues ≤ 0"))
         handles[-1].set(fill=False, ec=LIGHT.guide, lw=0, hatch="///")
     ax.set(xlim=(0.5, widest + 0.5), ylim=(0.5, rows + 0.5))

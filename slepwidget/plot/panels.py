@@ -84,14 +84,14 @@ def gallery(
     if count > slepians.size:
         raise InputError(
             f"There are only {slepians.size} vectors at this bandwidth.",
-            Advice("or more, or ask for fewer", bandwidth=count),
+            Advice("or more, or ask for fewer", bandwidth=count)
+            if slepians.exact
+            else Advice("or fewer", first=slepians.size),
         )
     values = slepians.take(range(count)).T.ravel()
     scale = by_number(np.append(values, -values), "Value of the vector", NodeStyle(scene).theme)
     # Unselected nodes are drawn faint, which would put their values on another scale.
-    unfaded = replace(
-        scene, view=replace(scene.view, lens=replace(scene.lens, weights=0 * slepians.weights))
-    )
+    unfaded = scene.checked({"selection": None, "bandwidth": slepians.size})
     styles = [_VectorStyle(unfaded, scale=scale, column=column) for column in range(count)]
     pictures = [
         Picture.of_network(style) if viewpoint is None else _seen_from(style, viewpoint)

@@ -43,7 +43,7 @@ def still_png(scene: Scene) -> bytes:
     image = Image.new("RGB", (_WIDTH, top + footer.height))
     image.paste(canvas.finished())
     image.paste(_view(Picture.of_network(style), split), (0, _HEADER))
-    image.paste(_view(Picture.of_slepians(style), _WIDTH - split), (split, _HEADER))
+    image.paste(_slepian_view(style, _WIDTH - split), (split, _HEADER))
     image.paste(footer, (0, top))
     right, bottom = image.size
     for x in (0, split, right - 1):
@@ -69,6 +69,14 @@ def _with_palette(image: Image.Image) -> Image.Image:
     reduced = Image.fromarray(entries)
     reduced.putpalette(palette)
     return reduced
+
+
+def _slepian_view(style: NodeStyle, width: int) -> Image.Image:
+    if style.scene.is_solved:
+        return _view(Picture.of_slepians(style), width)
+    canvas, text = RasterCanvas(width, _VIEW_HEIGHT), "Nothing is selected yet."
+    canvas.write((width - text_width(text)) / 2, _VIEW_HEIGHT / 2, text, LIGHT.muted)
+    return canvas.finished()
 
 
 def _view(picture: Picture, width: int) -> Image.Image:
@@ -122,9 +130,10 @@ def _sampled_nodes(picture: Picture, camera: Camera) -> np.ndarray:
     kept = [
         sample(seen, _MOST_NODES * 2 // 3, replace=False),
         sample(selected, min(len(selected), _MOST_NODES // 3), replace=False),
-        highest(style.distances, seen, _OUTERMOST),
         highest(style.scene.graph.degrees, selected if len(selected) else seen, _OUTERMOST // 4),
     ]
+    if style.scene.is_solved:
+        kept.append(highest(style.distances, seen, _OUTERMOST))
     return np.unique(np.concatenate(kept))
 
 

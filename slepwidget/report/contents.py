@@ -12,11 +12,14 @@ from slepwidget.graph.frozen import frozen_array
 from slepwidget.report.series import LoadArray, Record, StoreArray, decode_series, encode_series
 from slepwidget.report.values import UnsavableError
 from slepwidget.scene import Lens, NamedSelection, Scene, View
+from slepwidget.scene.depth import Focus, is_huge
 from slepwidget.scene.node_table import AddedColumn, NodeTable
 from slepwidget.scene.positions import Positions, find_positions
 from slepwidget.scene.view import SETTINGS
 from slepwidget.spectral import Eigenbasis, Operator
 from slepwidget.spectral.criteria import check_criterion
+from slepwidget.spectral.focused import FocusedBasis
+from slepwidget.spectral.operators import check_operator
 from slepwidget.tables.labels import label_index
 from slepwidget.wording import quote
 
@@ -35,6 +38,7 @@ def describe(scene: Scene, store: StoreArray) -> Record:
         }
         for named in view.tour
     ]
+    lenses = [view.lens, *(named.lens for named in view.tour)]
     return {
         "graph": _describe_graph(scene.graph, store),
         "added": [
@@ -50,6 +54,11 @@ def describe(scene: Scene, store: StoreArray) -> Record:
             }
             for operator, basis in scene.bases.items()
         },
+        "focused": [
+            _describe_focus(focus, store)
+            for focus in scene.focused
+            if any(map(focus.serves, lenses))
+        ],
         "positions": {
             "columns": positions.columns,
             "layout": None if positions.columns else store(positions.coordinates),
@@ -76,14 +85,22 @@ def rebuild(record: Record, load: LoadArray) -> Scene:
     bases = {
         name: _rebuild_basis(graph, name, basis, load) for name, basis in record["bases"].items()
     }
+    focused = tuple(_rebuild_focus(graph, entry, load) for entry in record.get("focused", ()))
 
     def rebuild_lens(entry: Record) -> Lens:
         weights, bandwidth = frozen_array(load(entry["weights"])), entry["bandwidth"]
         _require(weights.shape == (len(graph),) and weights.dtype == float, "a selection")
         _require(((weights >= 0) & (weights <= 1)).all(), "a selection")
-        _require(bases[entry["operator"]].round_up(bandwidth) == bandwidth, "a bandwidth")
-        check_criterion(entry["criterion"], entry["operator"])
-        return Lens(weights, bandwidth, entry["operator"], entry["criterion"])
+        operator, exact = check_operator(entry["operator"]), entry.get("exact", True)
+        lens = Lens(
+            weights, bandwidth, operator, check_criterion(entry["criterion"], operator), exact
+        )
+        if exact is False:
+            serving = [focus.basis for focus in focused if focus.serves(lens)]
+            _require(serving and bandwidth <= serving[0].bandwidths[-1], "a focused basis")
+        elif operator in bases or weights.any() or not is_huge(graph):
+            _require(bases[operator].round_up(bandwidth) == bandwidth, "a bandwidth")
+        return lens
 
     saved = record["view"]
     tour = [
@@ -108,7 +125,7 @@ def rebuild(record: Record, load: LoadArray) -> Scene:
         repick=saved["repick"],
         position=tuple(position) if isinstance(position, list) else position,
     )
-    scene = Scene(table, bases, _rebuild_positions(table, record["positions"], load), view)
+    scene = Scene(table, bases, _rebuild_positions(table, record["positions"], load), view, focused)
     return scene.changed(**settings, tour=tour)
 
 
@@ -118,7 +135,19 @@ def _describe_lens(lens: Lens, store: StoreArray) -> Record:
         "bandwidth": lens.bandwidth,
         "operator": lens.operator,
         "criterion": lens.criterion,
+        "exact": lens.exact,
     }
+
+
+def _describe_focus(focus: Focus, store: StoreArray) -> Record:
+    arrays = {name: store(array) for name, array in focus.basis.to_arrays().items()}
+    return {"operator": focus.basis.operator, "serves": store(focus.weights), "arrays": arrays}
+
+
+def _rebuild_focus(graph: Graph, record: Record, load: LoadArray) -> Focus:
+    arrays = {name: load(member) for name, member in record["arrays"].items()}
+    basis = FocusedBasis.restore(graph, record["operator"], arrays)
+    return Focus(frozen_array(load(record["serves"])), basis)
 
 
 def _describe_graph(graph: Graph, store: StoreArray) -> Record:

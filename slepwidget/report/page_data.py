@@ -10,28 +10,38 @@ from slepwidget.checks import column_named
 from slepwidget.graph import Graph
 from slepwidget.graph.card import sizes
 from slepwidget.scene import NamedSelection, Scene, parts
+from slepwidget.scene.depth import Focus
 from slepwidget.scene.positions import position_choices
 from slepwidget.scene.wire import encode_settings, view_settings
-from slepwidget.spectral import Eigenbasis, Operator
+from slepwidget.spectral import Operator
+from slepwidget.spectral.basis import Basis, cut_for
 from slepwidget.wording import count, quote
 
 
 @dataclass(frozen=True, eq=False)
 class PageData:
-    """A scene, the node columns to include, and how many eigenvectors of each operator."""
+    """A scene, the node columns to include, and how many vectors of each basis."""
 
     scene: Scene
     columns: list[str]
     basis_sizes: dict[Operator, int]
+    focused: list[tuple[Focus, int]]
 
     @classmethod
     def of(cls, scene: Scene, columns: str | Iterable[str] = ()) -> "PageData":
+        scene = scene if scene.is_solved else scene.solved()
         scene.require_vectors()
-        needed = _needed_eigenvectors(scene)
+        stops = [scene, *scene.stops()]
+        needed = _needed_eigenvectors(stops)
         basis_sizes = {name: _basis_size(scene.bases[name], needed[name]) for name in needed}
         included = _included_columns(scene, columns)
         tour = tuple(_colored_within(included, named, scene) for named in scene.view.tour)
-        return cls(replace(scene, view=replace(scene.view, tour=tour)), included, basis_sizes)
+        return cls(
+            replace(scene, view=replace(scene.view, tour=tour)),
+            included,
+            basis_sizes,
+            _focused(stops),
+        )
 
     def settings(self) -> dict[str, object]:
         return encode_settings(view_settings(self.scene.view))
@@ -47,6 +57,8 @@ class PageData:
         yield parts.catalog_part(table, self.columns, position_choices(table.frame[self.columns]))
         for operator, size in self.basis_sizes.items():
             yield parts.basis_part(scene.bases[operator], size)
+        for focus, size in self.focused:
+            yield parts.focused_part(focus, size)
 
 
 def public_summary(graph: Graph) -> list[str]:
@@ -89,16 +101,27 @@ def _colored_within(columns: list[str], named: NamedSelection, scene: Scene) -> 
     return replace(named, view={**named.view, "color": scene.view.color})
 
 
-def _needed_eigenvectors(scene: Scene) -> dict[Operator, int]:
+def _needed_eigenvectors(stops: list[Scene]) -> dict[Operator, int]:
     """How many eigenvectors of each operator the view and its named selections use."""
     needed: dict[Operator, int] = {}
-    stops = [scene, *scene.stops()]
     # A stop that keeps no axes of its own is drawn in those of the stop before it.
     drawn = max((k for stop in stops for k in stop.eigenvectors_shown), default=1)
-    for lens in (stop.lens for stop in stops):
-        needed[lens.operator] = max(needed.get(lens.operator, drawn), lens.bandwidth)
+    for lens in (stop.lens for stop in stops if stop.lens.operator in stops[0].bases):
+        bandwidth = lens.bandwidth if lens.exact else 1
+        needed[lens.operator] = max(needed.get(lens.operator, drawn), bandwidth)
     return needed
 
 
-def _basis_size(basis: Eigenbasis, needed: int) -> int:
-    return max(parts.browser_size(basis), basis.round_up(min(needed, basis.size)))
+def _focused(stops: list[Scene]) -> list[tuple[Focus, int]]:
+    """The focused bases of the view and its named selections. The recent ones stay behind."""
+    sized = []
+    for focus in stops[0].focused:
+        if lenses := [stop.lens for stop in stops if focus.serves(stop.lens)]:
+            needed = max(1 if lens.exact else lens.bandwidth for lens in lenses)
+            sized.append((focus, _basis_size(focus.basis, needed)))
+    return sized
+
+
+def _basis_size(basis: Basis, bandwidth: int) -> int:
+    columns, _ = cut_for(basis, min(bandwidth, int(basis.bandwidths[-1])))
+    return max(parts.browser_size(basis), columns)

@@ -14,6 +14,7 @@ _OPERATOR_DEFINITIONS = {
     "laplacian": "Laplacian, L = D − A, smallest eigenvalues first",
     "normalized": "Normalized Laplacian, smallest eigenvalues first",
 }
+_ESTIMATED = ", an estimate: the basis is focused on the selection. Each μ is exact"
 
 
 def method(scene: Scene) -> dict[str, str]:
@@ -29,7 +30,7 @@ def method(scene: Scene) -> dict[str, str]:
         "Operator": _OPERATOR_DEFINITIONS[lens.operator],
         "Criterion": CRITERION_NAMES[lens.criterion],
         "Selection": selection if selected else "None, so the vectors are plain eigenvectors",
-        "Bandwidth": f"W = {lens.bandwidth}",
+        "Bandwidth": lens.bandwidth_text + ("" if lens.exact else _ESTIMATED),
         "Software": f"slepwidget {__version__}",
     }
 
@@ -41,10 +42,14 @@ def contents(data: PageData) -> dict[str, str]:
     if graph.origin.credit:
         facts["Credit"] = graph.origin.credit
     vectors = ", ".join(f"{size:,} ({operator})" for operator, size in data.basis_sizes.items())
+    eigenvectors = f"{vectors}. The exact bandwidths end there" if vectors else "None"
+    if data.focused:
+        selections = count(len(data.focused), "selection")
+        facts["Focused bases"] = f"For {selections}. To focus on any other takes Python"
     return facts | {
         "Node columns": ", ".join(data.columns) or "None",
         "Also carried": "The whole network with its weights, even where no edges are drawn; each "
         "node's label, degree and position; and the selections",
-        "Eigenvectors": f"{vectors}. The bandwidth ends there",
+        "Eigenvectors": eigenvectors,
         "Graph SHA-256": graph.fingerprint,
     }

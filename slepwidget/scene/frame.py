@@ -95,9 +95,9 @@ def compute_frame(
 
 
 def _default_view(slepians: Slepians, color_vector: str | None) -> tuple[int, int, int | None]:
-    """The columns for x, y and the colour. One past the bandwidth is an axis of zeros."""
+    """The columns for x, y and the colour. One past the last vector is an axis of zeros."""
     visible = _visible_columns(slepians)
-    first, second, third = [*visible, *range(slepians.bandwidth, slepians.bandwidth + 3)][:3]
+    first, second, third = [*visible, *range(slepians.size, slepians.size + 3)][:3]
     if slepians.basis.operator == "modularity":
         return first, second, None
     # A Laplacian's first eigenvector is flat, so the global view starts from its second.
@@ -114,13 +114,13 @@ def _visible_columns(slepians: Slepians) -> list[int]:
     """The vectors that do not vanish on the component which holds most of the selection."""
     graph, weights = slepians.basis.graph, slepians.weights
     if graph.n_components == 1:
-        return list(range(slepians.bandwidth))
+        return list(range(slepians.size))
     main = np.bincount(graph.components, weights if weights.any() else None).argmax()
     inside = (graph.components == main).astype(np.float64)
-    matrix = concentration_matrix(slepians.basis, inside, slepians.bandwidth, slot="component")
+    matrix = concentration_matrix(slepians.basis, inside, slepians.size, slot="component")
     energies = np.einsum("ij,ij->j", slepians.mixing, matrix @ slepians.mixing)
     visible = np.flatnonzero(energies > _VANISHING).tolist()
-    return visible or list(range(slepians.bandwidth))
+    return visible or list(range(slepians.size))
 
 
 def _has_unstable_axes(slepians: Slepians, last_axis: int) -> bool:
@@ -141,7 +141,7 @@ def _named_vectors(slepians: Slepians, names: list[str]) -> list[NamedVector]:
                 "and 'u3' the third eigenvector."
             )
     columns = [int(name[1:]) - 1 for name in names if name[0] == "s"]
-    columns = [column for column in columns if column < slepians.bandwidth]
+    columns = [column for column in columns if column < slepians.size]
     # One product for them all: on a large graph the cost is the pass over the basis.
     computed = dict(zip(columns, slepians.take(columns).T, strict=True))
     vectors = []
@@ -149,7 +149,7 @@ def _named_vectors(slepians: Slepians, names: list[str]) -> list[NamedVector]:
         column = int(name[1:]) - 1
         if name[0] == "s" and column in computed:
             values, concentration = computed[column], slepians.concentrations[column]
-        elif name[0] == "u" and column < slepians.basis.size:
+        elif name[0] == "u" and slepians.exact and column < slepians.basis.size:
             values = slepians.basis.vectors[:, column]
             concentration = slepians.weights @ np.square(values, dtype=np.float64)
         else:

@@ -1,4 +1,4 @@
-"""The four choices that decide the Slepian vectors. js/src/state/lens.ts has the same types."""
+"""The choices that decide the Slepian vectors. js/src/state/lens.ts has the same types."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -10,7 +10,7 @@ from slepwidget.spectral import Criterion, Operator
 from slepwidget.wording import quote
 
 # The arguments of `Scene.changed` that change the lens.
-LENS_SETTINGS = ("selection", "bandwidth", "operator", "criterion")
+LENS_SETTINGS = ("selection", "bandwidth", "operator", "criterion", "exact")
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,17 +22,27 @@ class CheckedWeights:
 
 @dataclass(frozen=True, eq=False)
 class Lens:
-    """A selection, as a read-only weight for each node, and the band in which to concentrate it."""
+    """A selection, as a read-only weight for each node, and the band in which to concentrate it.
+
+    `exact` says whether the band is made of eigenvectors or comes from a focused basis. It is None
+    where that is left to `Scene.solved`.
+    """
 
     weights: np.ndarray
     bandwidth: int
     operator: Operator
     criterion: Criterion
+    exact: bool | None = True
 
     def settings(self) -> dict[str, object]:
         """The arguments with which `Scene.changed` goes to this lens."""
-        values = CheckedWeights(self.weights), self.bandwidth, self.operator, self.criterion
-        return dict(zip(LENS_SETTINGS, values, strict=True))
+        rest = {name: getattr(self, name) for name in LENS_SETTINGS[1:]}
+        return {"selection": CheckedWeights(self.weights), **rest}
+
+    @property
+    def bandwidth_text(self) -> str:
+        """Such as W = 20, or W ≈ 1,250 for an estimate."""
+        return f"W ≈ {self.bandwidth:,}" if self.exact is False else f"W = {self.bandwidth}"
 
 
 @dataclass(frozen=True, eq=False)

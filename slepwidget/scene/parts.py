@@ -8,14 +8,23 @@ from scipy import sparse
 
 from slepwidget.graph import Graph
 from slepwidget.scene.columns import is_numeric, read_column
+from slepwidget.scene.depth import Focus
 from slepwidget.scene.frame import Frame, NamedVector
 from slepwidget.scene.identifiers import are_identifiers
 from slepwidget.scene.node_table import NodeTable
 from slepwidget.scene.positions import Positions, coastlines
 from slepwidget.scene.shared import EDGES
+from slepwidget.scene.wire import to_bitmap
 from slepwidget.spectral import Eigenbasis
-from slepwidget.spectral.advice import LIGHT_WEIGHTS, UNCONCENTRATED, only_components, past_positive
-from slepwidget.spectral.bandwidth import auto_limit, positive_count
+from slepwidget.spectral.advice import (
+    LIGHT_WEIGHTS,
+    PAST_POSITIVE_FOCUSED,
+    UNCONCENTRATED,
+    only_components,
+    past_positive,
+)
+from slepwidget.spectral.bandwidth import auto_limit, last_positive, positive_count, useful_size
+from slepwidget.spectral.basis import Basis
 
 Part = dict[str, object]
 
@@ -107,9 +116,9 @@ def column_part(table: NodeTable, name: str) -> Part:
     return {"kind": "column", "body": {"name": name, **vars(read_column(values)), **origin}}
 
 
-def browser_size(basis: Eigenbasis) -> int:
-    """How many eigenvectors the browser gets: those that fit its memory, in whole ties."""
-    fitting = basis.tie_ends[basis.tie_ends * 4 * len(basis.graph) <= BROWSER_BYTES]
+def browser_size(basis: Basis) -> int:
+    """How many vectors the browser gets: those that fit its memory, in whole ties."""
+    fitting = basis.tie_ends[basis.tie_ends * 4 * len(basis.row_vectors) <= BROWSER_BYTES]
     return int(fitting.max(initial=0))
 
 
@@ -122,29 +131,46 @@ def bandwidths_part(basis: Eigenbasis) -> Part:
 
 
 def basis_part(basis: Eigenbasis, size: int) -> Part:
-    """The basis, with the vectors of its first `size` columns, which must end a tie."""
-    precise = 8 * size * len(basis.graph) <= _FLOAT64_BYTES
+    """The global basis, with the vectors of its first `size` columns, which must end a tie."""
+    is_all = useful_size(basis) < basis.size or basis.size == len(basis.graph)
+    own = {"autoLimit": auto_limit(basis), "goesDeeper": basis.can_grow and not is_all}
+    return {"kind": "basis", "body": _basis_body(basis, size) | own | {"focus": None}}
+
+
+def focused_part(focus: Focus, size: int) -> Part:
+    """A focused basis, likewise. Its vectors have only the rows that are not zero."""
+    basis = focus.basis
+    own = {
+        "weights": to_bitmap(focus.weights),
+        "rows": basis.rows.astype(np.int32),
+        "bandwidths": basis.bandwidths[basis.tie_ends <= size].tolist(),
+        "automatic": basis.checked_bandwidth,
+    }
+    body = _basis_body(basis, size) | {"autoLimit": size, "goesDeeper": False, "focus": own}
+    return {"kind": "basis", "body": body}
+
+
+def _basis_body(basis: Basis, size: int) -> Part:
+    precise = 8 * size * len(basis.row_vectors) <= _FLOAT64_BYTES
     positive, components = positive_count(basis), basis.graph.n_components
     has_negative = basis.operator == "modularity" and positive < basis.size
-    body = {
+    return {
         "operator": basis.operator,
         "values": basis.values[:size],
-        "vectors": basis.vectors[:, :size].astype(
+        "vectors": basis.row_vectors[:, :size].astype(
             np.float64 if precise else np.float32, copy=False
         ),
         "tieEnds": basis.tie_ends[basis.tie_ends <= size].tolist(),
-        "kernelEnds": basis.tie_ends.tolist(),
-        "autoLimit": auto_limit(basis),
-        "lastPositive": positive if has_negative else None,
+        "kernelEnds": basis.bandwidths.tolist(),
+        "lastPositive": last_positive(basis) if has_negative else None,
         "lastFlat": components if basis.operator != "modularity" and components > 1 else 0,
         "advice": {
             "onlyComponents": only_components(components),
-            "pastPositive": past_positive(positive),
+            "pastPositive": past_positive(positive) if basis.exact else PAST_POSITIVE_FOCUSED,
             "unconcentrated": UNCONCENTRATED,
             "lightWeights": LIGHT_WEIGHTS,
         },
     }
-    return {"kind": "basis", "body": body}
 
 
 def frame_part(frame: Frame) -> Part:

@@ -12,6 +12,7 @@ from slepwidget.errors import Advice, InputError
 from slepwidget.graph import Graph
 from slepwidget.graph.selection import selection_weights
 from slepwidget.scene.chance import shows_chance
+from slepwidget.scene.depth import Focus, deep_basis, is_huge, needs_depth, worth_keeping
 from slepwidget.scene.frame import AUTOMATIC, Frame, compute_frame, is_vector_name
 from slepwidget.scene.lens import LENS_SETTINGS, CheckedWeights, Lens, NamedSelection
 from slepwidget.scene.node_table import NodeTable
@@ -19,9 +20,11 @@ from slepwidget.scene.positions import Positions, find_positions
 from slepwidget.scene.shared import DEFAULTS, KEPT_SETTINGS
 from slepwidget.scene.view import SETTINGS, View
 from slepwidget.spectral import Eigenbasis, Operator, Slepians, eigenbasis
-from slepwidget.spectral.bandwidth import checked_bandwidth, pick_bandwidth
+from slepwidget.spectral.bandwidth import WITHOUT_SELECTION, checked_bandwidth, pick_bandwidth
 from slepwidget.spectral.criteria import check_criterion
+from slepwidget.spectral.focused import FocusedBasis
 from slepwidget.spectral.operators import check_operator
+from slepwidget.spectral.sizes import default_size
 from slepwidget.spectral.slepians import solve_weighted
 from slepwidget.wording import quote
 
@@ -39,7 +42,8 @@ _TOUR_FORM = (
 class Scene:
     """What one explorer shows. `open_scene` makes one.
 
-    `bases` holds a basis for each operator that it has used.
+    `bases` holds the global basis of each operator that needed one, and `focused` the focused
+    bases of its named and recent selections, newest first.
 
     >>> import slepwidget as sw
     >>> from slepwidget.scene import open_scene
@@ -52,6 +56,7 @@ class Scene:
     bases: Mapping[Operator, Eigenbasis]
     positions: Positions
     view: View
+    focused: tuple[Focus, ...] = ()
 
     @property
     def graph(self) -> Graph:
@@ -62,8 +67,23 @@ class Scene:
         return self.view.lens
 
     @property
-    def basis(self) -> Eigenbasis:
-        return self.bases[self.lens.operator]
+    def focus(self) -> Focus | None:
+        """The selection's focused basis, even while the bandwidth is low enough to be exact."""
+        return next((focus for focus in self.focused if focus.serves(self.lens)), None)
+
+    @property
+    def is_solved(self) -> bool:
+        """Whether the scene holds the basis of its lens."""
+        if self.lens.exact is False:
+            return self.focus is not None
+        return self.lens.operator in self.bases
+
+    @property
+    def basis(self) -> Eigenbasis | FocusedBasis:
+        if not self.is_solved:
+            return self.solved().basis
+        focus = self.focus if self.lens.exact is False else None
+        return focus.basis if focus else self.bases[self.lens.operator]
 
     @cached_property
     def slepians(self) -> Slepians:
@@ -93,9 +113,17 @@ class Scene:
         names = [*(self.view.axes or ()), self.color_vector or ""]
         return [int(name[1:]) for name in names if name.startswith("u")]
 
+    @property
+    def is_styled_by_vectors(self) -> bool:
+        """Whether the colours or the sizes were chosen to come from the Slepian view."""
+        color, size = (
+            None if name in self.table.frame else name for name in (self.view.color, self.view.size)
+        )
+        return self.color_vector is not None or color == "angle" or size == "radius"
+
     def stops(self) -> list["Scene"]:
         """The scene at each named selection, in the tour's order."""
-        return [self.changed(**named.settings()) for named in self.view.tour]
+        return [self.checked(named.settings()).solved() for named in self.view.tour]
 
     @property
     def used_columns(self) -> list[str]:
@@ -111,6 +139,12 @@ class Scene:
                 raise InputError(
                     f"There is no vector {name} on {len(self.graph):,} nodes. Choose another."
                 )
+            if self.lens.exact is False and (name[0] == "u" or number > self.slepians.size):
+                raise InputError(
+                    f"There is no vector {name} at {self.lens.bandwidth_text}: a focused lens has "
+                    f"no eigenvectors, and this one's last vector is s{self.slepians.size}.",
+                    Advice("to solve for all the eigenvectors, which may take long", exact=True),
+                )
             if name[0] == "s" and number > bandwidth:
                 raise InputError(
                     f"There is no vector {name} at W = {bandwidth}: the last is s{bandwidth}.",
@@ -119,7 +153,7 @@ class Scene:
 
     def changed(self, /, **settings: object) -> "Scene":
         """The scene with other settings. Cheap checks come before any solving."""
-        return self.checked(settings).solved()
+        return self.checked(settings).solved_if_needed()
 
     def checked(self, settings: Mapping[str, object]) -> "Scene":
         """The first half of `changed`. It has no vectors until it is `solved`."""
@@ -130,7 +164,7 @@ class Scene:
             elif name not in (*LENS_SETTINGS, "tour"):
                 known = ", ".join([*LENS_SETTINGS, *SETTINGS, "tour"])
                 raise InputError(f"The explorer has no setting {name!r}. It has {known}.")
-        scene = self._with_lens(settings).with_table(table, **values)
+        scene = self.with_table(table, **values)._with_lens(settings)
         if "slepian_zoom" not in settings and scene._is_other_picture_than(self):
             # A zoom into one picture would show an empty part of another.
             scene = scene.with_table(table, slepian_zoom=DEFAULTS["slepian_zoom"])
@@ -138,18 +172,45 @@ class Scene:
 
     def solved(self) -> "Scene":
         """The scene with a basis that holds all that it shows, and a bandwidth that cuts no tie."""
-        lens = self.lens
-        basis = self.bases.get(lens.operator) or eigenbasis(self.graph, lens.operator)
-        bandwidth = lens.bandwidth or pick_bandwidth(basis, lens.weights)
-        shown = [k for k in self.eigenvectors_shown if k <= len(self.graph)]
-        basis = basis.covering(bandwidth).covering(max(shown, default=1))
-        view = replace(self.view, lens=replace(lens, bandwidth=basis.round_up(bandwidth)))
-        return replace(self, bases={**self.bases, lens.operator: basis}, view=view)
+        graph, lens, focus = self.graph, self.lens, self.focus
+        exact = self.bases.get(lens.operator)
+        if not (exact or focus or is_huge(graph)):
+            exact = eigenbasis(graph, lens.operator)
+        shown = [k for k in self.eigenvectors_shown if k <= len(graph)]
+        if shown and lens.exact is None and not lens.bandwidth:
+            lens = replace(lens, exact=True)
+        deep = deep_basis(graph, lens, exact, focus.basis if focus else None)
+        basis, bandwidth = deep or (None, lens.bandwidth)
+        if isinstance(basis, FocusedBasis):
+            scene = self._holding(basis)
+        else:
+            exact = exact or basis or eigenbasis(graph, lens.operator)
+            bandwidth = bandwidth or pick_bandwidth(exact, lens.weights)
+            scene, basis = self, exact.covering(bandwidth).covering(max(shown, default=1))
+            exact = basis
+        lens = replace(lens, bandwidth=basis.round_up(bandwidth), exact=basis.exact)
+        bases = {**self.bases, lens.operator: exact} if exact else self.bases
+        return replace(scene, bases=bases, view=replace(self.view, lens=lens))
+
+    def solved_if_needed(self) -> "Scene":
+        """`solved`, unless a huge graph would wait for a global view that nothing asks for."""
+        view, lens = self.view, self.lens
+        is_asked_for = not view.repick or view.axes or self.is_styled_by_vectors
+        if is_asked_for or lens.operator in self.bases or not is_huge(self.graph):
+            return self.solved()
+        lens = replace(lens, bandwidth=WITHOUT_SELECTION, exact=True)
+        return replace(self, view=replace(view, lens=lens))
 
     def with_longer_basis(self) -> "Scene":
         """The same view, with room for the knob to go further."""
-        longer = self.basis.covering(min(self.basis.size + 1, len(self.graph)))
-        return replace(self, bases={**self.bases, self.lens.operator: longer})
+        if not self.is_solved:
+            return self.solved()
+        operator, nodes = self.lens.operator, len(self.graph)
+        if focus := self.focus:
+            further = min(int(focus.basis.bandwidths[-1]) * 3 // 2 + 1, nodes)
+            return self._holding(focus.basis.covering(further)).solved()
+        longer = self.bases[operator].covering(min(self.bases[operator].size + 1, nodes))
+        return replace(self, bases={**self.bases, operator: longer})
 
     def with_table(self, table: NodeTable, **values: Any) -> "Scene":
         """The scene with other columns, and with the checked `values` of some settings."""
@@ -162,6 +223,24 @@ class Scene:
             table.with_style("size", view.size)
         return replace(self, table=table, positions=positions, view=view)
 
+    def _holding(self, basis: FocusedBasis) -> "Scene":
+        """The scene with this as the focused basis of its selection."""
+        others = (focus for focus in self.focused if not focus.serves(self.lens))
+        lenses = [self.lens, *(named.lens for named in self.view.tour)]
+        focused = worth_keeping([Focus(self.lens.weights, basis), *others], lenses)
+        return replace(self, focused=focused)
+
+    def _outgrows_bandwidth(self, weights: np.ndarray, operator: Operator) -> bool:
+        """Whether the bandwidth is of no use to a new selection or operator."""
+        old = self.lens
+        if old.exact is False:
+            return True
+        if weights is old.weights or self.eigenvectors_shown:
+            return False
+        exact = self.bases.get(operator)
+        was_deep = old.bandwidth > default_size(len(weights)) and needs_depth(exact, old.weights)
+        return was_deep or needs_depth(exact, weights)
+
     def _is_other_picture_than(self, other: "Scene") -> bool:
         ours, theirs = ((s.lens.operator, s.lens.criterion, s.view.axes) for s in (self, other))
         return ours != theirs or self.lens.weights is not other.lens.weights
@@ -172,15 +251,23 @@ class Scene:
         criterion = settings.get("criterion", old.criterion)
         check_criterion(criterion, operator)
         weights = self._weights(settings["selection"]) if "selection" in settings else old.weights
+        exact = settings.get("exact")
+        if not isinstance(exact, bool | np.bool_ | None):
+            raise InputError(f"exact is True, False or None. It was {quote(exact)}.")
+        is_new = weights is not old.weights or operator != old.operator
         if "bandwidth" in settings:
             wanted = settings["bandwidth"]
             repick = wanted is None
             bandwidth = UNPICKED if repick else checked_bandwidth(wanted, len(weights))
-        elif repick and (weights is not old.weights or operator != old.operator):
-            bandwidth = UNPICKED
+        elif is_new and (repick or self._outgrows_bandwidth(weights, operator)):
+            bandwidth, repick = UNPICKED, True
         else:
             bandwidth = old.bandwidth
-        lens = Lens(weights, bandwidth, operator, criterion)
+        if "exact" not in settings and bandwidth and not is_new and bandwidth == old.bandwidth:
+            exact = old.exact
+        elif "exact" not in settings and bandwidth and "bandwidth" not in settings:
+            exact = True
+        lens = Lens(weights, bandwidth, operator, criterion, None if exact is None else bool(exact))
         view = replace(self.view, lens=lens, repick=repick and not weights.any())
         return replace(self, view=view)
 
@@ -199,6 +286,8 @@ class Scene:
             if named.name in tour:
                 raise InputError(f"Two selections are named {named.name!r}. Rename one.")
             tour[named.name] = named
+            # Its focused basis has to outlast those of the entries after it.
+            scene = replace(scene, view=replace(scene.view, tour=(*scene.view.tour, named)))
             if isinstance(color := named.view.get("color"), str):
                 colors |= {color}
                 scene = replace(scene, table=scene.table.reserving(scene.table.reserved | colors))
@@ -213,8 +302,10 @@ class Scene:
         ):
             kept = {name: entry[name] for name in KEPT_SETTINGS if name in entry}
             lens = {name: entry[name] for name in LENS_SETTINGS if name in entry}
-            there = self.changed(**{"bandwidth": None, **lens, **kept})
-            scene = replace(self, bases=there.bases)
+            there = self.checked({"bandwidth": None, **lens, **kept}).solved()
+            own = [self.focus] if self.focus and not self.focus.serves(there.lens) else []
+            others = (focus for focus in there.focused if not any(focus is f for f in own))
+            scene = replace(self, bases=there.bases, focused=(*own, *others))
             entry = NamedSelection(entry["name"], entry.get("caption", ""), there.lens, kept)
         if not isinstance(entry, NamedSelection):
             raise InputError(f"{_TOUR_FORM} One was {quote(entry)}.")
@@ -226,4 +317,4 @@ class Scene:
     def __repr__(self) -> str:
         lens = self.lens
         selected = f"{np.count_nonzero(lens.weights):,} of {len(lens.weights):,} nodes"
-        return f"<Scene: {selected}, {lens.operator}, W = {lens.bandwidth}>"
+        return f"<Scene: {selected}, {lens.operator}, {lens.bandwidth_text}>"

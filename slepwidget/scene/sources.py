@@ -9,6 +9,7 @@ from slepwidget.community import Partition
 from slepwidget.errors import InputError
 from slepwidget.graph import GraphLike, as_graph
 from slepwidget.graph.selection import selection_weights
+from slepwidget.scene.depth import Focus
 from slepwidget.scene.lens import Lens
 from slepwidget.scene.node_table import NodeTable
 from slepwidget.scene.positions import Positions
@@ -16,6 +17,7 @@ from slepwidget.scene.scene import UNPICKED, Scene
 from slepwidget.scene.shared import DEFAULTS
 from slepwidget.scene.view import View
 from slepwidget.spectral import Eigenbasis, Slepians
+from slepwidget.spectral.focused import FocusedBasis
 
 
 class HasScene(Protocol):
@@ -34,7 +36,7 @@ def open_scene(
     source: SceneSource,
     settings: Mapping[str, object] | None = None,
     *,
-    solve: bool = True,
+    solve: bool | None = True,
     place: bool = True,
 ) -> Scene:
     """The scene of `source`, with `settings` as for `Scene.changed`. Every setting is checked.
@@ -42,26 +44,30 @@ def open_scene(
     Args:
         source: A Slepians brings its lens, a basis its operator, and a Partition the colours.
         solve: If False, a graph gets no basis unless its colours or sizes come from the vectors.
+            If None, only a huge graph's global view waits, as in an explorer.
         place: If False, a graph's nodes get no positions, which saves the force layout.
     """
     if isinstance(scene := getattr(source, "scene", source), Scene):
-        return scene.changed(**settings) if settings else scene
+        scene = scene.changed(**settings) if settings else scene
+        return scene.solved() if solve and not scene.is_solved else scene
     scene, implied = _unsolved(source)
     if "label" in scene.graph.nodes:
         implied["label"] = "label"
     if place:
         implied["position"] = None
     scene = scene.checked({**implied, **(settings or {})})
-    return scene.solved() if solve or scene.bases or _styled_by_vectors(scene) else scene
+    if solve is None:
+        return scene.solved_if_needed()
+    has_basis = scene.bases or scene.focused
+    return scene.solved() if solve or has_basis or scene.is_styled_by_vectors else scene
 
 
 def _unsolved(source: SceneSource) -> tuple[Scene, dict[str, object]]:
     """A scene with the default settings, and the settings that the source implies."""
     implied: dict[str, object] = {"bandwidth": None}
     if isinstance(source, Slepians):
-        lens = Lens(source.weights, source.bandwidth, source.basis.operator, source.criterion)
-        source, implied = source.basis, lens.settings()
-    elif isinstance(source, Partition):
+        return _of_slepians(source), {}
+    if isinstance(source, Partition):
         if source.graph is None:
             raise InputError(
                 "That partition divides a table of points, and has no graph to draw. "
@@ -73,12 +79,13 @@ def _unsolved(source: SceneSource) -> tuple[Scene, dict[str, object]]:
     else:
         graph, bases = as_graph(source), {}
     operator = next(iter(bases), DEFAULTS["operator"])
-    lens = Lens(selection_weights(graph, None), UNPICKED, operator, DEFAULTS["criterion"])
+    lens = Lens(selection_weights(graph, None), UNPICKED, operator, DEFAULTS["criterion"], None)
     return Scene(NodeTable(graph), bases, _NO_POSITIONS, View.default(lens)), implied
 
 
-def _styled_by_vectors(scene: Scene) -> bool:
-    color, size = (
-        None if name in scene.table.frame else name for name in (scene.view.color, scene.view.size)
-    )
-    return scene.color_vector is not None or color == "angle" or size == "radius"
+def _of_slepians(result: Slepians) -> Scene:
+    basis = result.basis
+    lens = Lens(result.weights, result.bandwidth, basis.operator, result.criterion, result.exact)
+    bases = {basis.operator: basis} if isinstance(basis, Eigenbasis) else {}
+    focused = (Focus(result.weights, basis),) if isinstance(basis, FocusedBasis) else ()
+    return Scene(NodeTable(basis.graph), bases, _NO_POSITIONS, View.default(lens), focused)

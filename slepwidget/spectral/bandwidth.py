@@ -9,7 +9,7 @@ from slepwidget.spectral.basis import Basis, GrowingBasis, entries_at
 from slepwidget.spectral.sizes import default_size
 
 _SMALLEST_AUTOMATIC = 3
-_WITHOUT_SELECTION = 50
+WITHOUT_SELECTION = 50
 _TARGET_TRACE = 5.0
 # A symmetric graph meets the target exactly, and rounding must not decide the matter.
 _TRACE_SLACK = 1e-6
@@ -31,6 +31,11 @@ def checked_bandwidth(bandwidth: object, n_nodes: int) -> int:
 def positive_count(basis: Basis) -> int:
     """How many of the eigenvalues held are above zero by more than rounding."""
     return int(np.count_nonzero(basis.values > _ZERO_EIGENVALUE * basis.graph.degrees.max()))
+
+
+def last_positive(basis: Basis) -> int:
+    """The largest bandwidth in the basis that has only positive eigenvalues, or 0."""
+    return int(basis.bandwidths[basis.tie_ends <= positive_count(basis)].max(initial=0))
 
 
 def auto_limit(basis: GrowingBasis) -> int:
@@ -93,5 +98,5 @@ def _within(basis: Basis, weights: Floats, limit: int) -> int:
     if weights.any():
         wanted = columns_reaching_target(basis, weights, limit) or limit
     else:
-        wanted = min(_WITHOUT_SELECTION, len(weights) // 4)
+        wanted = min(WITHOUT_SELECTION, len(weights) // 4)
     return min(max(wanted, _SMALLEST_AUTOMATIC), limit)

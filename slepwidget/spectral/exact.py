@@ -134,7 +134,11 @@ class Eigenbasis:
         It does if trace C reaches its target, or if no further eigenvector would be used. The test
         reads only the selected rows, and solves nothing.
         """
-        weights, size = selection_weights(self.graph, selection), useful_size(self)
+        return self.resolves_weights(selection_weights(self.graph, selection))
+
+    def resolves_weights(self, weights: Floats) -> bool:
+        """`resolves`, for weights that are already checked."""
+        size = useful_size(self)
         is_all = size < self.size or size == len(self.graph)
         return is_all or columns_reaching_target(self, weights, size) is not None
 

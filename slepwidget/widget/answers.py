@@ -25,8 +25,10 @@ def solve(scene: Scene, question: str, details: Message) -> object:
             frame = compute_frame(scene.slepians, details["axes"], details["colorVector"])
             return frame_part(frame)["body"]
         if question == "sweep":
-            table = concentration_map(scene.basis, weights).to_numpy()
-            return [table[:end, end - 1] for end in scene.basis.tie_ends]
+            basis = scene.basis
+            table = concentration_map(basis, weights)
+            cuts = zip(basis.tie_ends, basis.bandwidths.tolist(), strict=True)
+            return [{"bandwidth": at, "mu": table[at].to_numpy()[:end]} for end, at in cuts]
         if question == "similar":
             return analysis.select_similar(scene.slepians).to_numpy()
         if weights.min() == weights.max():
@@ -79,5 +81,8 @@ def _lens_code(scene: Scene) -> str:
     )
     if (lens.weights[nodes] < 1).any():
         code = f"dict(zip({code}, {lens.weights[nodes].tolist()}))"
+    if not lens.exact:
+        choices = f"{lens.bandwidth}, {lens.operator!r}, criterion={lens.criterion!r}, exact=False"
+        return f"sw.explore(graph, {code}, {choices}).slepians"
     basis = f"sw.eigenbasis(graph, {lens.operator!r})"
     return f"{basis}.slepians({code}, {lens.bandwidth}, {lens.criterion!r})"

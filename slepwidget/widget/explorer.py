@@ -16,6 +16,7 @@ from slepwidget.scene import Scene, SceneSource, open_scene
 from slepwidget.scene.node_table import NodeValues
 from slepwidget.scene.view import Zoom
 from slepwidget.spectral import Criterion, Eigenbasis, Operator, Slepians
+from slepwidget.spectral.focused import FocusedBasis
 from slepwidget.spectral.slepians import beside_node_columns
 from slepwidget.widget.exports import TypedCode, call_as_typed, typed_graph
 from slepwidget.widget.scene_widget import SceneWidget
@@ -41,6 +42,7 @@ class TourEntry(_KeptSettings):
     bandwidth: int
     operator: Operator
     criterion: Criterion
+    exact: bool
     selection: PlainSelection
 
 
@@ -65,6 +67,7 @@ def _tour(scene: Scene) -> list[TourEntry]:
             bandwidth=named.lens.bandwidth,
             operator=named.lens.operator,
             criterion=named.lens.criterion,
+            exact=bool(named.lens.exact),
             selection=_plain_selection(scene, named.lens.weights),
             **cast(_KeptSettings, {k: scene.table.attach_values(v) for k, v in named.view.items()}),
         )
@@ -82,7 +85,10 @@ class Explorer(SceneWidget):
     Attributes:
         selection: The selected labels. Set it to labels, a mask, or weights by label.
         weights: Each node's weight in the selection, as a Series. A brushed node has 1.
-        bandwidth: W, rounded up to the end of a tie. Set None to have one picked.
+        bandwidth: W, rounded up to the end of a tie. Set None to have one picked. A new
+            selection that is too small for the global basis has one picked too.
+        exact: False where the lens has focused, so that W is an estimate. Set True to solve for
+            that many eigenvectors, however long it takes.
         operator: "modularity", "laplacian" or "normalized".
         criterion: "concentration", "local" or "distance".
         color: A column's name, a vector such as "s1" or "u2", "angle", "selection", or None
@@ -101,14 +107,15 @@ class Explorer(SceneWidget):
         chance: Whether the band of chance concentrations is. None draws it where it is cheap.
         tool: What a drag does: "lasso", "box" or "move".
         tour: The named selections in order, each a dict of name, caption, selection,
-            bandwidth, operator and criterion, and of the color, axes, turn, rotation and zooms
-            that it keeps.
+            bandwidth, operator, criterion and exact, and of the color, axes, turn, rotation and
+            zooms that it keeps.
         partition: The communities that the toolbar found last, or None.
     """
 
     selection = SelectionSetting(_labels, stored_as="weights")
     weights = Setting(_weights, argument="selection")
     bandwidth = Setting[int]()
+    exact = Setting[bool]()
     operator = Setting[Operator]()
     criterion = Setting[Criterion]()
     color = ColumnSetting[str | None]()
@@ -130,13 +137,13 @@ class Explorer(SceneWidget):
         return self.scene.graph
 
     @property
-    def basis(self) -> Eigenbasis:
-        return self.scene.basis
+    def basis(self) -> Eigenbasis | FocusedBasis:
+        return self._solved_scene().basis
 
     @property
     def slepians(self) -> Slepians:
         """The result for what is on screen."""
-        return self.scene.slepians
+        return self._solved_scene().slepians
 
     @property
     def selections(self) -> Mapping[str, PlainSelection]:
@@ -151,7 +158,7 @@ class Explorer(SceneWidget):
         """
         from slepwidget.plot.render.style import NodeStyle
 
-        scene = self.scene
+        scene = self._solved_scene()
         frame, (x, y) = scene.frame, NodeStyle(scene).points.T
         vectors = {v.name: v.values for v in (frame.x, frame.y, frame.color_vector) if v}
         table = pd.DataFrame(vectors | {"x": x, "y": y}, dtype=float)
@@ -161,6 +168,7 @@ class Explorer(SceneWidget):
         """Keep the lens, axes, turn, zooms and colour under a name, replacing any of that name."""
 
         def kept(scene: Scene) -> Scene:
+            scene = scene.solved()
             tour = (*scene.view.tour, scene.view.named(name, caption))
             return scene.changed(tour={named.name: named for named in tour}.values())
 
@@ -265,7 +273,8 @@ def explore(
     settings = {name: value for name, value in (lens | style).items() if value is not None}
     if label is not ...:
         view["label"] = label
-    return Explorer(open_scene(graph, settings | view), typed_graph(call_as_typed(), graph))
+    scene = open_scene(graph, settings | view, solve=None)
+    return Explorer(scene, typed_graph(call_as_typed(), graph))
 
 
 def load(path: PathLike) -> Explorer:

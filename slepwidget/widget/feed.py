@@ -98,9 +98,11 @@ def _for_first_picture(scene: Scene) -> Iterator[Entry]:
     names = table.frame.columns
     for name, value in view_settings(scene.view).items():
         yield Entry(name, value, partial(_setting_part, name, value))
-    # After the first frame, the browser solves its own.
-    yield Entry("frame", graph, lambda: parts.frame_part(scene.frame))
-    yield Entry("bandwidths", graph, lambda: parts.bandwidths_part(scene.basis))
+    if scene.is_solved:
+        # After the first frame, the browser solves its own.
+        yield Entry("frame", graph, lambda: parts.frame_part(scene.frame))
+    if basis := scene.bases.get(scene.lens.operator):
+        yield Entry("bandwidths", graph, lambda: parts.bandwidths_part(basis))
     yield Entry(
         "catalog", table, lambda: parts.catalog_part(table, names, position_choices(table.frame))
     )
@@ -110,10 +112,14 @@ def _for_first_picture(scene: Scene) -> Iterator[Entry]:
 
 
 def _the_rest(scene: Scene) -> Iterator[Entry]:
-    graph, table, basis = scene.graph, scene.table, scene.basis
+    graph, table = scene.graph, scene.table
     yield Entry("edge list", graph, lambda: parts.edges_part(graph))
     names = dict.fromkeys([*table.frame.columns[: _UNUSED_CELLS // len(graph)], *table.added])
     used = scene.used_columns
     yield from (_column(scene, name) for name in names if name not in used)
-    size = parts.browser_size(basis)
-    yield Entry(f"basis {basis.operator}", basis, lambda: parts.basis_part(basis, size))
+    if focus := scene.focus:
+        sent = parts.browser_size(focus.basis)
+        yield Entry("focused basis", focus.basis, lambda: parts.focused_part(focus, sent))
+    if basis := scene.bases.get(scene.lens.operator):
+        size = parts.browser_size(basis)
+        yield Entry(f"basis {basis.operator}", basis, lambda: parts.basis_part(basis, size))

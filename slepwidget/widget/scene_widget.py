@@ -64,6 +64,12 @@ class SceneWidget(Linkable, anywidget.AnyWidget):
         """Change several settings as one step. If any is bad, none changes."""
         self._change(lambda scene: scene.changed(**settings), sets_turn="turn" in settings)
 
+    def _solved_scene(self) -> Scene:
+        """The scene with its vectors. A huge graph's global view is solved and shown only now."""
+        if not self.scene.is_solved:
+            self._change(Scene.solved)
+        return self.scene
+
     def _ipython_display_(self) -> None:
         self._picture.display_with_widget()
         self._send_the_rest()
@@ -72,7 +78,7 @@ class SceneWidget(Linkable, anywidget.AnyWidget):
         with self._lock:
             self._feed.display(self._scene)
 
-    @traitlets.validate("selection", "bandwidth", "tour", *SETTINGS)
+    @traitlets.validate("selection", "bandwidth", "exact", "tour", *SETTINGS)
     def _already_set(self, _: object) -> object:
         return ALREADY_SET
 
@@ -117,6 +123,8 @@ class SceneWidget(Linkable, anywidget.AnyWidget):
                     self._feed.update(self._scene, details["keys"])
             case "more":
                 self._change(Scene.with_longer_basis)
+            case "automatic":
+                self.update(bandwidth=None)
             case "communities":
                 return self._color_by_communities(details)
             case "file":

@@ -56,7 +56,7 @@ class ExplorerView:
         return cls(page).ready()
 
     def ready(self):
-        self.says("W = ")
+        self.says(re.compile("W [=≈] "))
         return self
 
     def says(self, text):

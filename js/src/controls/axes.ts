@@ -1,17 +1,25 @@
 import { DEFAULTS } from "../shared";
+import { focusOf } from "../state/bases";
 import { subscripted } from "../state/names";
+import type { Session } from "../state/session";
 import type { ViewContext } from "../views/context";
 import { button, type Choice, h, picker, setChoices } from "./dom";
 import { explained } from "./explain";
 import { TERMS } from "./terms";
 
-export function vectorChoices(count: number): Record<string, Choice[]> {
-  const named = (letter: string) => {
+/** The vectors that a menu offers. A focused basis has few columns, and none is an eigenvector. */
+export function vectorChoices(session: Session): Record<string, Choice[]> {
+  const eigenvectors = session.exactBandwidths.at(-1) ?? 0;
+  const slepians = Math.max(3, eigenvectors, focusOf(session.state)?.values.length ?? 0);
+  const named = (letter: string, count: number) => {
     return Array.from({ length: count }, (_, k): Choice => {
       return [`${letter}${k + 1}`, subscripted(`${letter}${k + 1}`)];
     });
   };
-  return { "Slepian vectors": named("s"), Eigenvectors: named("u") };
+  return {
+    "Slepian vectors": named("s", slepians),
+    Eigenvectors: named("u", eigenvectors && Math.max(3, eigenvectors)),
+  };
 }
 
 /** The two vectors that the Slepian view is drawn in. */
@@ -33,9 +41,8 @@ export function axesPickers({ session, signal }: ViewContext): HTMLElement {
     });
     reset.hidden = axes === null;
   };
-  session.watch(["bases", "operator"], signal, () => {
-    const count = Math.max(3, session.bandwidths.at(-1) ?? 0);
-    for (const select of pickers) setChoices(select, vectorChoices(count));
+  session.watch(["bases", "focused", "operator"], signal, () => {
+    for (const select of pickers) setChoices(select, vectorChoices(session));
     showAxes();
   });
   session.watch(["axes", "shown"], signal, showAxes);

@@ -4,10 +4,14 @@ import { sharpContext } from "../render/painter";
 import type { Line } from "../render/picture";
 import { FONT, textWidth } from "../render/text";
 import { EDGES } from "../shared";
+import { BASIS_KEYS, focusOf } from "../state/bases";
 import { subscripted } from "../state/names";
 import { tally } from "../state/selection";
 import type { Context } from "../views/context";
 import { beforePaint, h, onResize, setText } from "./dom";
+
+/** A focused basis reaches bandwidths in the thousands, which share the map's columns. */
+const MOST_COLUMNS = 2000;
 
 /** How many of the leading μ the map shows. The widest band needs the most. */
 export function rowCount({ session }: Context): number {
@@ -69,23 +73,26 @@ export function concentrationMap(context: Context): {
     setText(bottom, count ? "μ₁" : "");
     if (count === 0) return write("Select nodes to map their concentrations", 0, height / 2 + 4);
 
-    const cells = new ImageData(widest, rows);
+    const columns = Math.min(widest, MOST_COLUMNS);
+    const cells = new ImageData(columns, rows);
     const pixels = new Int32Array(cells.data.buffer);
     // A bandwidth that is not solved yet, or that cuts a tie, borrows from the next one up.
-    let column: Float64Array | undefined;
-    for (let bandwidth = widest; bandwidth >= 1; bandwidth--) {
-      column = sweep.get(bandwidth) ?? column;
-      for (let k = 0; column && k < Math.min(rows, bandwidth); k++) {
+    const solved = [...sweep.keys()].sort((a, b) => a - b);
+    for (let at = 0, next = 0; at < columns; at++) {
+      const bandwidth = Math.round(((at + 1) * widest) / columns);
+      while (solved[next] < bandwidth) next++;
+      const column = sweep.get(solved[next]) ?? [];
+      for (let k = 0; k < Math.min(rows, bandwidth, column.length); k++) {
         const color = theme.concentration[Math.round(255 * column[k])];
-        pixels[(rows - 1 - k) * widest + bandwidth - 1] = color | (0xff << 24);
+        pixels[(rows - 1 - k) * columns + at] = color | (0xff << 24);
       }
     }
-    const small = h("canvas", { width: widest, height: rows });
+    const small = h("canvas", { width: columns, height: rows });
     small.getContext("2d", { willReadFrequently: true })?.putImageData(cells, 0, 0);
     pen.imageSmoothingEnabled = false;
     pen.drawImage(small, 0, 0, width, height);
 
-    const positive = session.basis?.lastPositive ?? null;
+    const positive = (focusOf(session.state) ?? session.basis)?.lastPositive ?? null;
     if (positive !== null) {
       const from = across(positive + 0.5);
       pen.fillStyle = css(theme.paper, 0.55);
@@ -100,7 +107,7 @@ export function concentrationMap(context: Context): {
     [width, height] = size;
     repaint();
   });
-  session.watch(["sweep", "bases", "operator"], signal, repaint);
+  session.watch(["sweep", ...BASIS_KEYS], signal, repaint);
   session.watch(["bandwidth"], signal, () => worded && repaint());
   style.watch(["theme"], signal, repaint);
   return { canvas, ranks: h("div", { class: "sw-ranks", "aria-hidden": "true" }, top, bottom) };

@@ -1,3 +1,5 @@
+import { BASIS_KEYS, focusOf } from "../state/bases";
+import { formatCount } from "../state/names";
 import type { Context } from "../views/context";
 import { concentrationMap } from "./concentration-map";
 import { button, h, icon, iconButton, onResize } from "./dom";
@@ -6,6 +8,7 @@ import { TERMS } from "./terms";
 
 const PLAY_STEP_MS = 110;
 const TICK_PIXELS = 44;
+const TICK_GAPS = [1, 10, 100, 1e3, 1e4, 1e5, 1e6].flatMap((unit) => [unit, 2 * unit, 5 * unit]);
 
 /** Sweeps the knob up, one bandwidth after each painted frame, until the user takes over. */
 function playButton({ session, signal }: Context): HTMLElement {
@@ -58,9 +61,14 @@ export function knob(context: Context): { controls: HTMLElement[]; track: HTMLEl
   const more = button("More", extend, "sw-link");
   more.title = "Have Python extend the knob to higher bandwidths";
 
+  const standing = () => {
+    const { bandwidth: set, shown, repick, exact } = session.state;
+    // Until the bandwidth has been picked, the knob stands where the picture is.
+    const standsIn = !exact && !focusOf(session.state);
+    return shown && (repick || standsIn) ? shown.bandwidth : set;
+  };
   const show = () => {
-    const { bandwidth: set, shown, repick, brushing } = session.state;
-    const bandwidth = repick && brushing && shown ? shown.frame.bandwidth : set;
+    const bandwidth = standing();
     if (slider.valueAsNumber !== bandwidth) slider.value = String(bandwidth);
     thumb.style.translate = `${(100 * (Math.min(bandwidth, widest()) - 0.5)) / widest()}%`;
     return bandwidth;
@@ -71,8 +79,12 @@ export function knob(context: Context): { controls: HTMLElement[]; track: HTMLEl
 
   /** A step down goes to the end of the previous tie, or it would be rounded up again. */
   const step = (by: number) => {
-    const wanted = Math.max(1, session.state.bandwidth + by);
-    const below = session.bandwidths.findLast((end) => end <= wanted);
+    const { bandwidths, state } = session;
+    // The cuts of a focused basis lie far apart, so there a step counts cuts.
+    const cut = state.exact ? -1 : bandwidths.indexOf(state.bandwidth);
+    const further = bandwidths[Math.min(Math.max(cut + by, 0), bandwidths.length - 1)];
+    const wanted = cut < 0 ? Math.max(1, standing() + by) : further;
+    const below = bandwidths.findLast((end) => end <= wanted);
     session.setBandwidth(by < 0 ? (below ?? 1) : wanted);
   };
   const stepByKey = (event: KeyboardEvent) => {
@@ -112,25 +124,30 @@ export function knob(context: Context): { controls: HTMLElement[]; track: HTMLEl
 
   const drawTicks = () => {
     const last = widest();
-    const most = Math.min(10, Math.max(2, ticks.clientWidth / TICK_PIXELS));
-    const gap = [1, 2, 5, 10, 20, 50, 100, 200, 500].find((size) => last / size <= most) ?? 1000;
+    const room = TICK_PIXELS * Math.max(1, formatCount(last).length / 4);
+    const most = Math.min(10, Math.max(2, ticks.clientWidth / room));
+    const gap = TICK_GAPS.find((size) => last / size <= most) ?? last;
     ticks.replaceChildren();
     for (let at = gap; at <= last; at += gap) {
-      const tick = ticks.appendChild(h("span", {}, String(at)));
-      tick.style.left = `min(${(100 * (at - 0.5)) / last}%, 100% - ${0.35 * String(at).length}em)`;
+      const text = formatCount(at);
+      const tick = ticks.appendChild(h("span", {}, text));
+      tick.style.left = `min(${(100 * (at - 0.5)) / last}%, 100% - ${0.35 * text.length}em)`;
     }
   };
   onResize(ticks, signal, drawTicks);
 
-  session.watch(["bases", "operator"], signal, () => {
+  session.watch([...BASIS_KEYS, "exact"], signal, () => {
     const last = widest();
+    const { kernel, bandwidths, state } = session;
+    more.hidden = !kernel || bandwidths.length === 0 || last >= state.weights.length;
+    if (slider.max === String(last)) return;
+    number.style.minWidth = `calc(${String(last).length}ch + 2.2em)`;
     slider.max = String(last);
-    more.hidden = !session.kernel || last >= session.state.weights.length;
     drawTicks();
     showAll();
   });
-  session.watch(["bandwidth", "brushing"], signal, showAll);
-  session.watch(["shown"], signal, () => session.state.brushing && showAll());
+  session.watch(["bandwidth", "brushing", "repick", "focused"], signal, showAll);
+  session.watch(["shown"], signal, () => slider.valueAsNumber !== standing() && showAll());
 
   const { canvas, ranks } = concentrationMap(context);
   explained(slider, TERMS.map);

@@ -27,7 +27,9 @@ function methodPickers({ session, signal }: Context): HTMLElement {
   const onlyOperator = h("span", "sw-hint");
   session.watch(["operator", "criterion", "bases"], signal, () => {
     const { operator, criterion, bases } = session.state;
-    const available = OPERATORS.filter(([name]) => session.kernel || name in bases);
+    const available = OPERATORS.filter(
+      ([name]) => session.kernel || name in bases || name === operator,
+    );
     setChoices(operators, { "": available });
     setChoices(criteria, { "": CRITERIA.filter(([name]) => isDefinedFor(name, operator)) });
     operators.value = operator;

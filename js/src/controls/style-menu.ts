@@ -26,7 +26,7 @@ function settingPicker(
   const show = () => {
     select.value = session.state[key] ?? "";
   };
-  session.watch(["catalog", "bases", "operator"], signal, () => {
+  session.watch(["catalog", "bases", "focused", "operator"], signal, () => {
     setChoices(select, choices());
     show();
   });
@@ -42,7 +42,7 @@ export function colorPicker(context: Context): HTMLElement {
   ];
   return settingPicker(context, "color", "Colour", () => ({
     ...withColumns(builtIn, columnChoices(context)),
-    ...vectorChoices(context.session.bandwidths.at(-1) ?? 0),
+    ...vectorChoices(context.session),
   }));
 }
 

@@ -3,9 +3,10 @@
 import { h } from "../controls/dom";
 import { THEMES } from "../render/colors";
 import { styleRule } from "../render/style";
-import { Engine } from "../solver/engine";
-import { AUTOMATIC, type Operator } from "../solver/types";
+import { type AnyEngine, engineFor } from "../solver/focused";
+import { AUTOMATIC } from "../solver/types";
 import { turned } from "../state/alignment";
+import { basisOf, forSolver } from "../state/bases";
 import { lensOf, type NamedSelection, sameLens, settingsOf } from "../state/lens";
 import { colorVectorOf } from "../state/scheduler";
 import { Session, type State } from "../state/session";
@@ -34,15 +35,12 @@ function figureOf(state: State): Element {
 }
 
 function solver(): (state: State) => State {
-  const engines = new Map<Operator, Engine>();
+  const engines = new Map<BasisPart, AnyEngine>();
   return (state) => {
-    const { operator, weights, bandwidth, criterion, axes, turn } = state;
-    const basis = state.bases[operator] as BasisPart;
-    const { nodes, degrees, components } = state.graph as GraphPart;
-    const engine =
-      engines.get(operator) ??
-      new Engine({ ...basis, vectors: basis.vectors(), nodes, degrees, components });
-    engines.set(operator, engine);
+    const { weights, bandwidth, criterion, axes, turn } = state;
+    const basis = basisOf(state) as BasisPart;
+    const engine = engines.get(basis) ?? engineFor(forSolver(basis, state.graph as GraphPart));
+    engines.set(basis, engine);
     const colorVector = state.color === null ? AUTOMATIC : colorVectorOf(state);
     const frame = engine.frame({ weights, bandwidth, criterion, axes, colorVector });
     return { ...state, shown: { ...lensOf(state), frame, turn, points: turned(frame, turn) } };

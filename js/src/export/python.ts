@@ -1,4 +1,5 @@
 import { DEFAULTS, KEPT_SETTINGS } from "../shared";
+import { awaitsSelection } from "../state/bases";
 import { tally } from "../state/selection";
 import type { State } from "../state/session";
 import type { Settings } from "../state/settings";
@@ -79,7 +80,8 @@ export function pythonCode(state: State, graph: string | null): string {
   const first = [
     source,
     `selection=${selectionCode(state, state.weights, `sw.Graph(${source}).nodes`)}`,
-    `bandwidth=${literal(state.bandwidth)}`,
+    ...(awaitsSelection(state) ? [] : [`bandwidth=${literal(state.bandwidth)}`]),
+    ...(state.exact ? [] : ["exact=False"]),
   ];
   const afterColumns: string[] = [];
   const added = new Set(state.tour.flatMap(({ view }) => addedIn(view.color)));
@@ -93,9 +95,16 @@ export function pythonCode(state: State, graph: string | null): string {
     else if (literal(value) !== literal(byDefault)) first.push(`${name}=${literal(value)}`);
   }
   const tour = state.tour.map(({ name, caption, lens, view }) => {
-    const { weights, bandwidth, operator, criterion } = lens;
+    const { weights, bandwidth, operator, criterion, exact } = lens;
     const entries = [
-      ...Object.entries({ name, caption, bandwidth, operator, criterion }),
+      ...Object.entries({
+        name,
+        caption,
+        bandwidth,
+        operator,
+        criterion,
+        ...(!exact && { exact }),
+      }),
       ...KEPT_SETTINGS.filter((key) => key in view).map((key) => [key, view[key]]),
     ].map(([key, value]) => `${key}=${literal(value)}`);
     const selection = selectionCode(state, weights, "explorer.graph.nodes");

@@ -51,11 +51,11 @@ export function concentratedCount({ concentrations }: Frame): number {
 }
 
 /** The line under the explorer. */
-export function statusLine({ frame, weights, criterion }: Shown): string {
+export function statusLine({ frame, weights, criterion, exact }: Shown): string {
   const { count, total } = tally(weights);
   const weighted = total === count ? "" : `, weighted (Σ = ${total.toFixed(1)})`;
   const nodes = `${formatCount(count)} of ${formatCount(weights.length)} nodes${weighted}`;
-  const facts = [nodes, `W = ${frame.bandwidth}`];
+  const facts = [nodes, exact ? `W = ${frame.bandwidth}` : `W ≈ ${formatCount(frame.bandwidth)}`];
   if (count === 0) return [...facts, "the global view"].join(" · ");
   const shannon = frame.shannonNumber;
   facts.push(

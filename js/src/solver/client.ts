@@ -36,6 +36,7 @@ export class WorkerSolver implements Solver {
       values: values.slice(),
       degrees: degrees.slice(),
       components: components.slice(),
+      focus: basis.focus && { ...basis.focus, rows: basis.focus.rows.slice() },
     };
     this.post({ kind: "start", basis: { ...basis, ...small, vectors: own } }, [own.buffer]);
   }

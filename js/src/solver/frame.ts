@@ -73,7 +73,8 @@ export class FrameBuilder {
   private describe(weights: Float64Array): Selection {
     const { components } = this.basis;
     const shares = new Float64Array(this.sizes.length);
-    let isGlobal = true;
+    const { nodes, graphNodes = nodes } = this.basis;
+    let isGlobal = nodes === graphNodes;
     for (let node = 0; node < weights.length; node++) {
       shares[components[node]] += weights[node];
       if (weights[node] !== weights[0]) isGlobal = false;
@@ -101,7 +102,8 @@ export class FrameBuilder {
     // A Laplacian's first eigenvector is flat, so the global view starts from its second.
     if (selection.isGlobal) return [second, third, null];
     // Nothing here depends on the bandwidth, so the knob never changes what is drawn.
-    const large = selection.total >= Math.max(LARGE_TOTAL, LARGE_SHARE * this.basis.nodes);
+    const { nodes, graphNodes = nodes } = this.basis;
+    const large = selection.total >= Math.max(LARGE_TOTAL, LARGE_SHARE * graphNodes);
     const firstIsColour = colorVector === AUTOMATIC || colorVector === "s1";
     return large && firstIsColour ? [second, third, first] : [first, second, null];
   }

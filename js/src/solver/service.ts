@@ -1,4 +1,4 @@
-import { Engine } from "./engine";
+import { type AnyEngine, engineFor } from "./focused";
 import type { WorkerReply, WorkerRequest } from "./protocol";
 import { Background, type Steps } from "./steps";
 
@@ -7,7 +7,7 @@ type Post = (answer: WorkerReply, transfer: ArrayBufferLike[]) => void;
 /** The worker's side of the protocol: returns the function that takes each request. */
 export function serve(post: Post): (message: WorkerRequest) => void {
   const background = new Background();
-  let engine: Engine;
+  let engine: AnyEngine;
   let weights: Float64Array;
 
   function fail(id: number, error: unknown): void {
@@ -34,7 +34,7 @@ export function serve(post: Post): (message: WorkerRequest) => void {
 
   return (message) => {
     if (message.kind === "start") {
-      engine = new Engine(message.basis);
+      engine = engineFor(message.basis);
       return background.start("prepare", engine.prepare());
     }
     if (message.kind === "stop") return background.stop(message.job);

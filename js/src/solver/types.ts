@@ -6,10 +6,23 @@ export type Criterion = keyof typeof shared.criteria;
 /** "s3" is the third Slepian vector, "u3" the third eigenvector. */
 export type VectorName = string;
 
-/** The leading columns of Python's eigenbasis. */
+/** What a focused basis has beside its columns, as in slepwidget/spectral/focused.py. */
+export interface Focus {
+  /** The nodes outside which every vector is zero, rising. `vectors` has only these rows. */
+  rows: Int32Array;
+  /** The estimated bandwidth that each of the `tieEnds` stands for. */
+  bandwidths: number[];
+  /** The bandwidth that it was solved for. */
+  automatic: number;
+}
+
+/** The leading columns of one of Python's bases. */
 export interface Basis {
   operator: Operator;
   nodes: number;
+  /** The graph's number of nodes, where `nodes` counts only the rows of a focused basis. */
+  graphNodes?: number;
+  focus?: Focus | null;
   /** The eigenvalue of each column. */
   values: Float64Array;
   /** Row-major, nodes × values.length. */

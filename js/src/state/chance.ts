@@ -10,6 +10,7 @@ const DELAY_MS = 150;
 /** Whether the band is turned on. With no setting, it is wherever the browser can do it quickly. */
 export function chanceIsOn({ chance, shown, bases }: State): boolean {
   if (chance !== null || !shown) return chance ?? false;
+  if (!shown.exact) return false;
   const size = shown.frame.concentrations.length;
   const { weights, operator } = shown;
   // One draw shuffles the nodes, sums over the selected rows, and finds the eigenvalues.
@@ -31,10 +32,14 @@ export function trackChance(
 ): void {
   let asked: unknown[] = [];
   let work = new AbortController();
-  session.watch(["chance", "shown", "brushing", "bandwidth", "bases"], signal, () => {
+  session.watch(["chance", "shown", "brushing", "bandwidth", "bases", "focused"], signal, () => {
     const { state } = session;
     const { shown } = state;
-    const still = shown && !state.brushing && shown.bandwidth === state.bandwidth;
+    const still =
+      shown &&
+      !state.brushing &&
+      shown.bandwidth === state.bandwidth &&
+      shown.exact === state.exact;
     const solver = still && showsChance(state) ? solverFor(shown.bandwidth) : null;
     const wanted = [solver, shown?.weights, shown?.bandwidth, shown?.operator];
     if (wanted.every((part, i) => part === asked[i])) return;

@@ -1,3 +1,4 @@
+import type { SweepColumn } from "../solver/protocol";
 import type { ChanceBand, Frame, FrameRequest, Operator, Solver } from "../solver/types";
 import { encodeLens } from "../wire/settings";
 import type { Lens } from "./lens";
@@ -11,6 +12,7 @@ export class KernelSolver implements Solver {
   constructor(
     private readonly kernel: Kernel,
     private readonly operator: Operator,
+    private readonly exact: boolean,
   ) {}
 
   frame({ axes, colorVector, ...lens }: FrameRequest): Promise<Frame | null> {
@@ -24,9 +26,9 @@ export class KernelSolver implements Solver {
 
   sweep(weights: Float64Array, take: (bandwidth: number, mu: Float64Array) => void): () => void {
     let stopped = false;
-    this.ask<Float64Array[]>("sweep", { weights, bandwidth: 1 }).then(
+    this.ask<SweepColumn[]>("sweep", { weights, bandwidth: 1 }).then(
       (columns) => {
-        if (!stopped) for (const mu of columns ?? []) take(mu.length, mu);
+        if (!stopped) for (const { bandwidth, mu } of columns ?? []) take(bandwidth, mu);
       },
       // The map stays empty. The frame for the same selection fails too, and reports the cause.
       () => {},
@@ -59,7 +61,8 @@ export class KernelSolver implements Solver {
     queue.newest = choices;
     const answer = queue.done.then(() => {
       if (queue.newest !== choices) return null;
-      const lens = encodeLens({ criterion: "concentration", operator: this.operator, ...choices });
+      const { operator, exact } = this;
+      const lens = encodeLens({ criterion: "concentration", operator, exact, ...choices });
       return this.kernel.ask<Answer>(question, { lens, ...details });
     });
     queue.done = answer.catch(() => {});

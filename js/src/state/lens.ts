@@ -3,13 +3,15 @@ import type { KeptSettings } from "../shared";
 import type { Criterion, Operator } from "../solver/types";
 import { sameWeights } from "./selection";
 
-/** The four choices that decide the Slepian vectors. */
+/** The choices that decide the Slepian vectors. */
 export interface Lens {
   /** Each node's weight in the selection. The array is never changed in place. */
   readonly weights: Float64Array;
   readonly bandwidth: number;
   readonly operator: Operator;
   readonly criterion: Criterion;
+  /** False where the basis is focused on the selection, and the bandwidth is an estimate. */
+  readonly exact: boolean;
 }
 
 /** A lens that the user has kept. The tour is a sequence of these. */
@@ -21,11 +23,11 @@ export interface NamedSelection {
   readonly view: Partial<KeptSettings>;
 }
 
-export const LENS_KEYS = ["weights", "bandwidth", "operator", "criterion"] as const;
+export const LENS_KEYS = ["weights", "bandwidth", "operator", "criterion", "exact"] as const;
 
 /** Only the lens, of a value that has other fields too. */
-export function lensOf({ weights, bandwidth, operator, criterion }: Lens): Lens {
-  return { weights, bandwidth, operator, criterion };
+export function lensOf({ weights, bandwidth, operator, criterion, exact }: Lens): Lens {
+  return { weights, bandwidth, operator, criterion, exact };
 }
 
 /** The settings with which a named selection is shown. */

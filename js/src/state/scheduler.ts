@@ -1,20 +1,14 @@
-import { WorkerSolver } from "../solver/client";
-import { AUTOMATIC, type Frame, type FrameRequest, type Solver } from "../solver/types";
+import { AUTOMATIC, type Frame, type FrameRequest } from "../solver/types";
 import type { BasisPart } from "../wire/parts";
 import { alignedTurn, turned } from "./alignment";
+import { awaitsSelection, BASIS_KEYS, focusOf, ownFocus } from "./bases";
 import { trackChance } from "./chance";
-import { KernelSolver } from "./kernel-solver";
 import { LENS_KEYS, type Lens, lensOf } from "./lens";
 import { Orientations } from "./orientation";
 import { sameWeights, tally } from "./selection";
 import type { Session, Shown, State } from "./session";
 import type { Turn } from "./settings";
-
-/** The worker's own bundle, which the build inserts as text. */
-declare const WORKER_SOURCE: string;
-
-/** A solve grows as W³. Past this, LAPACK in the kernel is worth the round trip. */
-const QUICK_BANDWIDTH = 500;
+import { Solvers } from "./solvers";
 
 /** The vector that the colour names, unless a column has that name. */
 export function colorVectorOf({ color, columns }: State): string | null {
@@ -23,9 +17,8 @@ export function colorVectorOf({ color, columns }: State): string | null {
 
 /** Keeps the frame, the concentration map and the chance band in step with the settings. */
 export class Scheduler {
-  private basis: BasisPart | undefined;
-  private worker: Solver | null = null;
-  private remote: Solver | null = null;
+  private global: Solvers | null = null;
+  private focused: Solvers | null = null;
   /** The last request, so that the same one is not made twice. */
   private asked = "";
   private askedWeights: Float64Array | null = null;
@@ -42,31 +35,35 @@ export class Scheduler {
     signal: AbortSignal,
   ) {
     session.set({ shown: null });
-    session.watch(["graph", "bases", "operator"], signal, () => this.useBasis());
+    session.watch(["graph", ...BASIS_KEYS, "exact"], signal, () => this.useBases());
     // Settings that came with a turn ask for their frame first.
     session.watch(["turn"], signal, () => queueMicrotask(() => this.applyTurn()));
     session.watch(["shown", "brushing"], signal, () => this.rememberTurn());
     session.watch(["firstFrame"], signal, () => this.showFirstFrame());
-    session.watch(["graph", "bases", ...LENS_KEYS, "axes", "color", "columns"], signal, () =>
-      this.solve(),
+    session.watch(
+      ["graph", ...BASIS_KEYS, ...LENS_KEYS, "repick", "axes", "color", "columns"],
+      signal,
+      () => this.solve(),
     );
     session.watch(["brushing"], signal, () => this.solve());
-    session.watch(["graph", "bases", "operator", "weights", "brushing"], signal, () =>
-      this.sweep(),
-    );
-    trackChance(session, signal, (bandwidth) => this.solverFor(bandwidth));
+    session.watch(["graph", ...BASIS_KEYS, "brushing"], signal, () => this.sweep());
+    trackChance(session, signal, (bandwidth) => this.solvers?.forOtherNodes(bandwidth) ?? null);
     signal.addEventListener("abort", () => this.release());
   }
 
   pickBandwidth(): void {
-    this.session.set({ notice: null });
-    this.solve(true);
+    const { session } = this;
+    session.set({ notice: null });
+    const focus = focusOf(session.state)?.focus;
+    if (focus) session.setBandwidth(focus.automatic);
+    else this.solve(true);
   }
 
   async table(): Promise<{ shown: Shown; vectors: Float64Array[] }> {
     const { shown } = this.session.state;
-    const solver = shown && this.solverFor(shown.bandwidth);
-    if (!solver || shown.operator !== this.basis?.operator) {
+    const solver = shown && this.solvers?.at(shown.bandwidth);
+    const { basis } = this.session;
+    if (!solver || shown.operator !== basis?.operator || shown.exact === !!basis.focus) {
       throw new Error("The basis has not arrived yet. Try again in a moment.");
     }
     const { weights, bandwidth, criterion } = shown;
@@ -83,53 +80,63 @@ export class Scheduler {
   /** The selection, grown by the nodes that are like it at this bandwidth. */
   async similar(): Promise<Float64Array> {
     const { weights, bandwidth } = this.session.lens;
-    const grown = await this.solverFor(bandwidth)?.similar(weights, bandwidth);
+    const grown = await this.solvers?.forOtherNodes(bandwidth)?.similar(weights, bandwidth);
     if (!grown) throw new Error("The basis has not arrived yet. Try again in a moment.");
     return grown;
   }
 
-  private useBasis(): void {
-    const { basis, kernel, state } = this.session;
-    if (!state.graph || basis === this.basis) return;
-    this.release();
-    this.basis = basis;
-    if (!basis) return;
-    const { operator, values, tieEnds } = basis;
-    const { nodes, degrees, components } = state.graph;
-    if (values.length > 0) {
-      const autoLimit = Math.min(basis.autoLimit, values.length);
-      const vectors = basis.vectors();
-      const data = { operator, nodes, values, vectors, tieEnds, autoLimit, degrees, components };
-      this.worker = new WorkerSolver(data, WORKER_SOURCE);
-    }
-    this.remote = kernel && new KernelSolver(kernel, operator);
+  /** The solvers of the basis that shows the lens. */
+  private get solvers(): Solvers | null {
+    const { basis } = this.session;
+    return [this.global, this.focused].find((each) => each && each.basis === basis) ?? null;
+  }
+
+  private useBases(): void {
+    const { kernel, state } = this.session;
+    const { graph } = state;
+    if (!graph) return;
+    const renewed = (old: Solvers | null, basis: BasisPart | undefined) => {
+      if (old?.basis === basis) return old;
+      old?.close();
+      this.asked = "";
+      this.latestShown = ++this.requests;
+      return basis ? new Solvers(basis, graph, kernel) : null;
+    };
+    this.global = renewed(this.global, state.bases[state.operator]);
+    // A brush goes in and out of a focused basis, so its worker stays until another is needed.
+    this.focused = renewed(this.focused, focusOf(state) ?? this.focused?.basis);
   }
 
   private release(): void {
     this.stopSweep();
-    this.worker?.close();
-    this.remote?.close();
-    this.worker = null;
-    this.remote = null;
-    this.asked = "";
+    this.global?.close();
+    this.focused?.close();
     this.latestShown = ++this.requests;
   }
 
-  private solverFor(columns: number): Solver | null {
-    return columns <= (this.basis?.values.length ?? 0) ? this.worker : (this.remote ?? this.worker);
+  /** The bandwidth to solve at. Null while the kernel is growing the basis to reach it. */
+  private reachable(basis: BasisPart): number | null {
+    const { state, kernel } = this.session;
+    const last = this.session.reachOf(basis).at(-1) ?? 0;
+    const standsIn = !state.exact && (basis !== ownFocus(state) || !kernel);
+    return state.bandwidth <= last ? state.bandwidth : standsIn ? last : null;
   }
 
   private solve(pick = false): void {
-    const { state, bandwidths } = this.session;
+    const { state, kernel } = this.session;
     const { weights, criterion, axes, brushing } = state;
-    const { basis } = this;
-    // Past the end of the basis, the kernel is growing it and will send it.
-    if (!basis || (!pick && state.bandwidth > (bandwidths.at(-1) ?? 0))) {
+    const { solvers } = this;
+    const reachable = solvers && this.reachable(solvers.basis);
+    if (!solvers || (!pick && reachable === null)) {
       this.asked = "";
+      if (awaitsSelection(state)) this.session.set({ shown: null });
       return;
     }
-    const automatic = pick || (state.repick && tally(weights).count > 0);
-    const bandwidth = automatic ? null : state.bandwidth;
+    const { basis } = solvers;
+    const exact = !basis.focus;
+    // A focused bandwidth means nothing in the global basis, so that picks its own.
+    const automatic = pick || (state.repick && tally(weights).count > 0) || exact !== state.exact;
+    const bandwidth = automatic ? null : reachable;
     const request: FrameRequest = {
       weights,
       bandwidth,
@@ -143,6 +150,7 @@ export class Scheduler {
       axes,
       request.colorVector,
       automatic && brushing,
+      exact,
     ]);
     if (!pick && asked === this.asked && weights === this.askedWeights) return;
     this.asked = asked;
@@ -153,22 +161,37 @@ export class Scheduler {
     );
     const columns = eigenvectors.map((name) => Number(name?.slice(1)));
     const number = ++this.requests;
-    const local = this.solverFor(Math.max(bandwidth ?? basis.autoLimit, ...columns));
-    ((bandwidth ?? 0) > QUICK_BANDWIDTH ? (this.remote ?? local) : local)
+    solvers
+      .forFrame(bandwidth, Math.max(bandwidth ?? basis.autoLimit, ...columns))
       ?.frame(request)
       .then((frame) => {
         if (!frame || number < this.latestShown) return;
         this.latestShown = number;
         const { idle } = this;
-        this.show(frame, lensOf(state), idle || state.turn === this.session.state.turn);
-        if (automatic && idle && !brushing) {
-          this.session.change({ bandwidth: frame.bandwidth, repick: false });
-          this.session.kernel?.flush();
-        }
+        this.show(
+          frame,
+          { ...lensOf(state), exact },
+          idle || state.turn === this.session.state.turn,
+        );
+        if (idle && !brushing && (automatic || !kernel)) this.adopt(frame.bandwidth, basis, pick);
       })
       .catch((error) => {
-        if (basis === this.basis) this.session.fail(error);
+        if (solvers === this.solvers) this.session.fail(error);
       });
+  }
+
+  /** Make a bandwidth that was picked or rounded here the lens's own, unless Python will pick. */
+  private adopt(bandwidth: number, basis: BasisPart, asked: boolean): void {
+    const { session } = this;
+    const { kernel, state } = session;
+    const exact = !basis.focus;
+    const unresolved = basis.goesDeeper && bandwidth >= basis.autoLimit;
+    if (kernel && !asked && (unresolved || !state.exact)) return;
+    const isSame = bandwidth === state.bandwidth && exact === state.exact;
+    if (isSame && !asked && !(state.repick && tally(state.weights).count > 0)) return;
+    session.change({ bandwidth, exact, repick: false });
+    kernel?.flush();
+    if (unresolved) kernel?.ask("automatic", {}).catch((error) => session.fail(error));
   }
 
   /** The frame for the current settings has arrived. */
@@ -224,12 +247,18 @@ export class Scheduler {
       timer = 0;
       this.session.set({ sweep: new Map(found) });
     };
-    const stop = this.solverFor(this.session.bandwidths.at(-1) ?? 0)?.sweep(weights, (at, mu) => {
-      found.set(at, mu);
-      timer ||= window.setTimeout(publish, 60);
+    const last = this.session.exactBandwidths.at(-1) ?? 0;
+    const stops = [this.global, focusOf(this.session.state) && this.focused].map((solvers) => {
+      if (!solvers) return null;
+      const widest = this.session.reachOf(solvers.basis).at(-1) ?? 0;
+      return solvers.at(widest)?.sweep(weights, (at, mu) => {
+        if (solvers.basis.focus && at <= last) return;
+        found.set(at, mu);
+        timer ||= window.setTimeout(publish, 60);
+      });
     });
     this.stopSweep = () => {
-      stop?.();
+      for (const stop of stops) stop?.();
       clearTimeout(timer);
     };
   }

@@ -1,7 +1,8 @@
-import { DEFAULTS, KEPT_SETTINGS } from "../shared";
+import { DEFAULTS, KEPT_SETTINGS, LIMITS } from "../shared";
 import type { ChanceBand, Frame } from "../solver/types";
 import type { BasisPart, Part, Parts } from "../wire/parts";
 import type { Points } from "./alignment";
+import { bandwidthsOf, basisOf, focusOf, withFocused } from "./bases";
 import { type Lens, lensOf, type NamedSelection, sameLens, settingsOf } from "./lens";
 import { sameWeights } from "./selection";
 import { EMPTY_SETTINGS, type Settings, type Turn } from "./settings";
@@ -72,6 +73,7 @@ export class Session extends Store<State> {
       catalog: { columns: [], positions: [] },
       columns: new Map(),
       bases: {},
+      focused: [],
       firstBandwidths: null,
       firstFrame: null,
       shown: null,
@@ -93,14 +95,27 @@ export class Session extends Store<State> {
   }
 
   get basis(): BasisPart | undefined {
-    return this.state.bases[this.state.operator];
+    return basisOf(this.state);
   }
 
-  /** The bandwidths that can be shown without a longer basis. */
+  /** The bandwidths of the global basis. */
+  get exactBandwidths(): number[] {
+    const { firstBandwidths: first, operator, bases } = this.state;
+    const basis = bases[operator];
+    if (!basis) return first?.operator === operator ? first.ends : [];
+    return this.reachOf(basis);
+  }
+
+  /** The bandwidths that can be shown without a longer basis: the exact ones, then the focused. */
   get bandwidths(): number[] {
-    const { firstBandwidths: first, operator } = this.state;
-    if (!this.basis) return first?.operator === operator ? first.ends : [];
-    return this.kernel ? this.basis.kernelEnds : this.basis.tieEnds;
+    const [exact, focused] = [this.exactBandwidths, focusOf(this.state)];
+    const last = exact.at(-1) ?? 0;
+    return focused ? [...exact, ...this.reachOf(focused).filter((at) => at > last)] : exact;
+  }
+
+  /** The bandwidths of a basis that can be shown, with the kernel's help if there is one. */
+  reachOf(basis: BasisPart): number[] {
+    return this.kernel ? basis.kernelEnds : bandwidthsOf(basis);
   }
 
   /** Take parts from Python, all as one change of the state. */
@@ -109,7 +124,11 @@ export class Session extends Store<State> {
     const columns = new Map(this.state.columns);
     for (const { kind, body } of parts) {
       if (kind === "column") patch.columns = columns.set(body.name, body);
-      else if (kind === "basis") {
+      else if (kind === "basis" && body.focus) {
+        // A kernel sends an older one again when it is needed.
+        const most = this.kernel ? LIMITS.recent_focused_bases : Number.POSITIVE_INFINITY;
+        patch.focused = withFocused(patch.focused ?? this.state.focused, body, most);
+      } else if (kind === "basis") {
         patch.bases = { ...(patch.bases ?? this.state.bases), [body.operator]: body };
       } else if (kind === "frame") patch.firstFrame = body;
       else if (kind === "bandwidths") patch.firstBandwidths = body;
@@ -172,7 +191,11 @@ export class Session extends Store<State> {
     const ends = this.bandwidths;
     const last = this.kernel ? Math.min(wanted, this.state.weights.length) : ends.at(-1);
     const bandwidth = ends.find((end) => end >= wanted) ?? last;
-    if (bandwidth) this.change({ bandwidth, repick: false });
+    if (!bandwidth) return;
+    const exact = bandwidth <= (this.exactBandwidths.at(-1) ?? 0);
+    // Past the end of the only basis, Python chooses the kind.
+    const known = exact || focusOf(this.state);
+    this.change({ bandwidth, repick: false, ...(known && { exact }) });
   }
 
   /** Go to a named selection, as it was shown when it was kept. */

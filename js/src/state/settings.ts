@@ -17,6 +17,7 @@ export const EMPTY_SETTINGS: Settings = {
   ...DEFAULTS,
   weights: new Float64Array(),
   bandwidth: 1,
+  exact: true,
   repick: false,
   tour: [],
 };

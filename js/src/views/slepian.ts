@@ -1,13 +1,14 @@
 import { axesPickers } from "../controls/axes";
-import { h, setText } from "../controls/dom";
+import { button, h, setText } from "../controls/dom";
 import { term } from "../controls/explain";
 import { TERMS } from "../controls/terms";
 import { isDense } from "../render/edges";
 import { axisGuides } from "../render/guides";
 import { outermost } from "../render/labels";
 import { aroundOrigin } from "../render/projection";
-import { DEFAULTS } from "../shared";
+import { DEFAULTS, LIMITS } from "../shared";
 import type { Points } from "../state/alignment";
+import { awaitsSelection } from "../state/bases";
 import type { Shown } from "../state/session";
 import { memoized } from "../state/store";
 import type { ViewContext } from "./context";
@@ -46,6 +47,23 @@ class Transition {
   }
 }
 
+/** Covers the view of a huge graph until there is something to show in it. */
+function invitation({ session, signal }: ViewContext): HTMLElement {
+  const solve = button("Solve the global view", () => {
+    session.kernel?.ask("more", {}).catch((error) => session.fail(error));
+  });
+  solve.title = "Solve for the whole graph's eigenvectors, which can take minutes";
+  const text = h("p", {}, "Select a few nodes, and the lens will focus on them.");
+  const element = h("div", "sw-invitation", text, solve);
+  session.watch(["shown", "weights", "repick", "bases", "operator", "work"], signal, () => {
+    const { state, kernel } = session;
+    element.hidden = !!state.shown || state.weights.length <= LIMITS.huge_graph;
+    text.hidden = !kernel || !awaitsSelection(state) || !!state.work;
+    solve.hidden = text.hidden;
+  });
+  return element;
+}
+
 /** The nodes at their values in two vectors. */
 export function slepianView(context: ViewContext): { element: HTMLElement; panel: Panel } {
   const { session, signal } = context;
@@ -77,6 +95,8 @@ export function slepianView(context: ViewContext): { element: HTMLElement; panel
     },
     context,
   );
+
+  panel.element.append(invitation(context));
 
   const hint = h("span", "sw-hint");
   session.watch(["operator", "band"], signal, () => {

@@ -2,10 +2,11 @@ import { beforePaint, button, h, iconButton, setText } from "../controls/dom";
 import { term } from "../controls/explain";
 import { CRITERION_TERMS, TERMS } from "../controls/terms";
 import { concentratedCount, statusLine } from "../render/text";
-import { CRITERION_NAMES } from "../shared";
+import { CRITERION_NAMES, LIMITS } from "../shared";
 import { CONCENTRATED } from "../solver/criteria";
+import { awaitsSelection, ownFocus } from "../state/bases";
 import { sameLens } from "../state/lens";
-import { subscripted } from "../state/names";
+import { formatCount, subscripted } from "../state/names";
 import { colorVectorOf } from "../state/scheduler";
 import { tally } from "../state/selection";
 import type { Session, Shown, State } from "../state/session";
@@ -15,10 +16,16 @@ import type { Context } from "./context";
 const NOTICEABLE_WAIT_MS = 1000;
 
 const LIKE_CHANCE = "no more concentrated than chance";
+const NO_BASIS = "The picture is of the last selection. To show this one takes Python.";
+const CANNOT_FOCUS =
+  "This selection is too small for the bandwidths here. To focus the lens on it takes Python.";
+const BORROWED_FOCUS =
+  "The lens is still focused on a larger selection. Each μ is true, but to focus on this one takes Python.";
 
 function explanationOf(fact: string, { criterion }: Shown): string | undefined {
   const terms: [part: string, text: string][] = [
     ["weighted", TERMS.weighted],
+    ["W ≈", TERMS.focused],
     ["W ", TERMS.bandwidth],
     ["global", TERMS.globalView],
     [LIKE_CHANCE, TERMS.chance],
@@ -31,8 +38,11 @@ function explanationOf(fact: string, { criterion }: Shown): string | undefined {
 }
 
 /** Each fact keeps its element while the knob moves, so that it keeps the focus too. */
-function showFacts(line: HTMLElement, { shown, band }: State): void {
-  const facts = shown ? statusLine(shown).split(" · ") : ["Loading…"];
+function showFacts(line: HTMLElement, state: State): void {
+  const { shown, band, weights } = state;
+  const nodes = `${formatCount(tally(weights).count)} of ${formatCount(weights.length)} nodes`;
+  const unsolved = weights.length > LIMITS.huge_graph ? nodes : "Loading…";
+  const facts = shown ? statusLine(shown).split(" · ") : [unsolved];
   if (band?.likeChance) facts.push(LIKE_CHANCE);
   while (line.childNodes.length > 2 * facts.length - 1) line.lastChild?.remove();
   facts.forEach((fact, at) => {
@@ -54,30 +64,39 @@ function chanceWarning({ band }: State): string | null {
 
 /** The same cases as Python's `spectral.advice`, whose sentences come with the basis. */
 function adviceFor(shown: Shown, { session }: Context): string | null {
-  const basis = session.state.bases[shown.operator];
-  if (!basis) return null;
+  const { basis, kernel, state } = session;
+  if (!kernel && !basis) return NO_BASIS;
+  if (basis?.operator !== shown.operator) return null;
+  if (!kernel && basis.focus && basis !== ownFocus(state)) return BORROWED_FOCUS;
   if (shown.frame.bandwidth <= basis.lastFlat) return basis.advice.onlyComponents;
   if (shown.frame.bandwidth > (basis.lastPositive ?? Number.POSITIVE_INFINITY)) {
     return basis.advice.pastPositive;
   }
   if (tally(shown.weights).count === 0 || concentratedCount(shown.frame) > 0) return null;
   const heavy = shown.weights.some((weight) => weight > CONCENTRATED);
-  return heavy ? basis.advice.unconcentrated : basis.advice.lightWeights;
+  if (!heavy) return basis.advice.lightWeights;
+  const atEnd = shown.bandwidth === session.bandwidths.at(-1);
+  return !kernel && basis.goesDeeper && atEnd ? CANNOT_FOCUS : basis.advice.unconcentrated;
 }
 
 /** A Slepian vector that was asked for and lies past the bandwidth is drawn as zero. */
-function absentVector({ frame }: Shown, state: State): string | null {
-  const absent = [...(state.axes ?? []), colorVectorOf(state)].find(
-    (name) => name?.startsWith("s") && Number(name.slice(1)) > frame.bandwidth,
+function absentVector({ frame, exact }: Shown, state: State): string | null {
+  const absent = [...(state.axes ?? []), colorVectorOf(state)].find((name) =>
+    name?.startsWith("s") ? Number(name.slice(1)) > frame.concentrations.length : name && !exact,
   );
   if (!absent) return null;
+  if (!exact) return `This focused lens has no ${subscripted(absent)}: choose another vector.`;
   return `There is no ${subscripted(absent)} below W = ${absent.slice(1)}: raise the bandwidth, or choose another vector.`;
 }
 
 /** What the picture on screen is still waiting for, if anything. */
-function awaited({ state, bandwidths }: Session, overdue: boolean): string | null {
-  const { shown, bandwidth, operator, brushing } = state;
-  if (!shown) return null;
+function awaited({ state, bandwidths, kernel, basis }: Session, overdue: boolean): string | null {
+  const { shown, bandwidth, operator, brushing, weights } = state;
+  const isUnsolved = !basis && weights.length > LIMITS.huge_graph && !awaitsSelection(state);
+  if (kernel && (isUnsolved || (!state.exact && !ownFocus(state)))) {
+    return brushing ? null : "Waiting for Python to focus the lens";
+  }
+  if (!shown || (!kernel && !state.exact)) return null;
   if (shown.operator !== operator || bandwidth > (bandwidths.at(-1) ?? bandwidth)) {
     const hint = overdue ? ". If the kernel has restarted, run the cell again." : "";
     return `Waiting for Python to solve the basis${hint}`;
@@ -139,6 +158,8 @@ export function statusArea(context: Context): HTMLElement {
     "bandwidth",
     "operator",
     "bases",
+    "focused",
+    "exact",
     "weights",
     "criterion",
   ] as const;

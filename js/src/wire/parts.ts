@@ -1,6 +1,7 @@
 // What Python's `scene.parts` sends. Each part is sent once, and again only when it changes.
-import type { Basis, Frame, Operator } from "../solver/types";
+import type { Basis, Focus, Frame, Operator } from "../solver/types";
 import { unpack } from "./arrays";
+import { type Bitmap, fromBitmap } from "./weights";
 
 /** A node-table column. It has texts, numbers, or both (a few whole numbers are groups too). */
 export interface Column {
@@ -61,6 +62,10 @@ export interface Catalog {
 export interface BasisPart extends Omit<Basis, "degrees" | "components" | "nodes" | "vectors"> {
   /** Unpacks a new copy at each call, because a worker takes over the one that it is given. */
   vectors: () => Basis["vectors"];
+  /** Null in a global basis. `weights` is the selection that a focused one serves. */
+  focus: (Focus & { weights: Float64Array }) | null;
+  /** Python has further bandwidths for a selection that this basis cannot resolve. */
+  goesDeeper: boolean;
   /** The usable bandwidths of the kernel's basis, which may hold more columns than were sent. */
   kernelEnds: number[];
   /** The last bandwidth with only positive modularity eigenvalues, if the basis passes it. */
@@ -83,6 +88,8 @@ export interface Parts {
   catalog: Catalog;
   columns: ReadonlyMap<string, Column>;
   bases: Partial<Record<Operator, BasisPart>>;
+  /** The focused bases, newest first. */
+  focused: BasisPart[];
   /** These two come ahead of the basis, so that the knob and the picture need not wait for it. */
   firstBandwidths: Bandwidths | null;
   firstFrame: Frame | null;
@@ -106,6 +113,7 @@ export interface PackedPart {
 export function decodePart({ kind, body }: PackedPart, data?: Uint8Array): Part {
   if (kind !== "basis") return { kind, body: unpack(body, data) } as Part;
   const { vectors, ...rest } = body;
-  const small = unpack<object>(rest, data);
-  return { kind, body: { ...small, vectors: () => unpack(vectors, data) } } as Part;
+  const small = unpack<{ focus: { weights: Bitmap } | null }>(rest, data);
+  const focus = small.focus && { ...small.focus, weights: fromBitmap(small.focus.weights) };
+  return { kind, body: { ...small, focus, vectors: () => unpack(vectors, data) } } as Part;
 }

@@ -9,7 +9,14 @@ function solvedAt(bandwidth: number) {
   const axis = (name: string, ...values: number[]) => ({ name, values: Float32Array.from(values) });
   const frame = { x: axis("s1", 1, 0), y: axis("s2", 0, 1) } as Frame;
   const weights = Float64Array.of(1, 0);
-  return { weights, bandwidth, operator: "modularity", criterion: "local", frame } as const;
+  return {
+    weights,
+    bandwidth,
+    operator: "modularity",
+    criterion: "local",
+    exact: true,
+    frame,
+  } as const;
 }
 
 function show(orientations: Orientations, bandwidth: number, given?: Turn): Turn {

@@ -42,6 +42,7 @@ function stateOf({ settings, weights, parts }: Job): State {
   const body = (kind: string) => decoded.find((part) => part.kind === kind)?.body;
   const columns = decoded.flatMap((part) => (part.kind === "column" ? [part.body] : []));
   const state = {
+    exact: true,
     ...settings,
     weights: Float64Array.from(weights),
     graph: body("graph"),

@@ -45,7 +45,7 @@ class NodeStyle:
         scene, color, theme = self.scene, self.scene.view.color, self.theme
         if color is not None and color in scene.table.frame:
             return by_column(read_column(scene.table.frame[color]), color, theme)
-        if color == "selection" or (color is None and not scene.bases):
+        if color == "selection" or (color is None and not scene.is_solved):
             return by_selection(scene.lens.weights, theme)
         if (vector := scene.frame.color_vector) and (color is None or scene.color_vector):
             return by_number(vector.values, subscripted(vector.name), theme)

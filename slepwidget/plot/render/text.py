@@ -77,10 +77,13 @@ def shannon_text(number: float) -> str:
 
 def status_line(scene: Scene) -> str:
     """The line under the explorer, followed by the operator."""
-    lens, slepians = scene.lens, scene.slepians
+    lens = scene.lens
+    if not scene.is_solved:
+        return f"0 of {len(lens.weights):,} nodes · {lens.operator}"
+    slepians = scene.slepians
     selected, total = np.count_nonzero(lens.weights), lens.weights.sum()
     weighted = "" if total == selected else f", weighted (Σ = {fixed(total, 1)})"
-    facts = [f"{selected:,} of {len(lens.weights):,} nodes{weighted}", f"W = {lens.bandwidth}"]
+    facts = [f"{selected:,} of {len(lens.weights):,} nodes{weighted}", lens.bandwidth_text]
     if not selected:
         return " · ".join([*facts, "the global view", lens.operator])
     facts += [

@@ -1,0 +1,98 @@
+/** The solver on a focused basis, which has a few of the nodes and a few of the bandwidths. */
+import { Engine } from "./engine";
+import type { Steps } from "./steps";
+import type { Basis, ChanceBand, Focus, Frame, FrameRequest, NamedVector } from "./types";
+
+export type AnyEngine = Engine | FocusedEngine;
+
+export function engineFor(basis: Basis): AnyEngine {
+  return basis.focus ? new FocusedEngine(basis, basis.focus) : new Engine(basis);
+}
+
+/** It takes and gives values for every node, and bandwidths where `Engine` counts columns. */
+class FocusedEngine {
+  private readonly engine: Engine;
+  private selection: { weights: Float64Array; onRows: Float64Array; total: number } | null = null;
+
+  constructor(
+    private readonly basis: Basis,
+    private readonly focus: Focus,
+  ) {
+    const { rows } = focus;
+    this.engine = new Engine({
+      ...basis,
+      nodes: rows.length,
+      graphNodes: basis.nodes,
+      degrees: Float64Array.from(rows, (node) => basis.degrees[node]),
+      components: rows.map((node) => basis.components[node]),
+    });
+  }
+
+  prepare(): Steps<void> {
+    return this.engine.prepare();
+  }
+
+  frame(request: FrameRequest): Frame {
+    const frame = this.engine.frame(this.onRows(request));
+    const bandwidth = this.bandwidthOf(frame.bandwidth);
+    // Its own columns are no eigenvectors, so an eigenvector is absent.
+    const whole = ({ name, values, concentration }: NamedVector): NamedVector => {
+      const zeros = new Float32Array(this.basis.nodes);
+      if (name[0] === "u") return { name, values: zeros, concentration: 0 };
+      return { name, values: this.spread(values, zeros), concentration };
+    };
+    return {
+      ...frame,
+      bandwidth,
+      shannonNumber: (bandwidth * this.selected(request.weights).total) / this.basis.nodes,
+      x: whole(frame.x),
+      y: whole(frame.y),
+      colorVector: frame.colorVector && whole(frame.colorVector),
+    };
+  }
+
+  table(request: FrameRequest): Float64Array[] {
+    const vectors = this.engine.table(this.onRows(request));
+    return vectors.map((values) => this.spread(values, new Float64Array(this.basis.nodes)));
+  }
+
+  sweep(weights: Float64Array, take: (bandwidth: number, mu: Float64Array) => void): Steps<void> {
+    const { onRows } = this.selected(weights);
+    return this.engine.sweep(onRows, (columns, mu) => take(this.bandwidthOf(columns), mu));
+  }
+
+  chance(): Steps<ChanceBand> {
+    throw new Error(
+      "A focused basis favours its selection, so comparing with chance takes Python.",
+    );
+  }
+
+  similar(): Float64Array {
+    throw new Error("In a focused lens, finding similar nodes takes Python.");
+  }
+
+  private selected(weights: Float64Array): { onRows: Float64Array; total: number } {
+    if (this.selection?.weights !== weights) {
+      const onRows = Float64Array.from(this.focus.rows, (node) => weights[node]);
+      this.selection = { weights, onRows, total: weights.reduce((a, b) => a + b) };
+    }
+    return this.selection;
+  }
+
+  private onRows(request: FrameRequest): FrameRequest {
+    const wanted = request.bandwidth ?? this.focus.automatic;
+    const cut = this.focus.bandwidths.findIndex((bandwidth) => bandwidth >= wanted);
+    const bandwidth = this.basis.tieEnds.at(cut) as number;
+    return { ...request, weights: this.selected(request.weights).onRows, bandwidth };
+  }
+
+  private bandwidthOf(columns: number): number {
+    return this.focus.bandwidths[this.basis.tieEnds.indexOf(columns)];
+  }
+
+  private spread<T extends Float32Array | Float64Array>(values: T, zeros: T): T {
+    const { rows } = this.focus;
+    for (let k = 0; k < rows.length; k++) zeros[rows[k]] = values[k];
+    return zeros;
+  }
+}

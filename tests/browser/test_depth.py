@@ -1,0 +1,98 @@
+"""The lens focuses on small selections, with a kernel and in a page."""
+
+import re
+
+import numpy as np
+import pytest
+from playwright.sync_api import expect
+
+import slepwidget as sw
+from tests.browser.explorer_view import ExplorerView, differ
+from tests.planted import nested_groups
+
+# The small global basis and the given positions only save time.
+FACEBOOK = """
+import numpy as np, slepwidget as sw
+graph = sw.read({path!r})
+groups = sw.community.leiden(graph).labels
+sizes = groups.value_counts()
+chosen = np.where(groups == sizes.index[sizes.between(150, 300)][0], "wanted", "other")
+places = np.random.default_rng(0).random((len(graph), 2))
+explorer = sw.explore(sw.eigenbasis(graph, size=20), bandwidth=20, position=places)
+explorer.add_column("kind", chosen)
+explorer
+"""
+
+
+def select_all(view, text):
+    view.search(text, "ArrowUp")
+    view.find.press("Enter")
+
+
+def shown_bandwidth(view):
+    return int(re.search(r"W . ([\d,]+)", view.status.inner_text())[1].replace(",", ""))
+
+
+def agrees_with_python(view, notebook):
+    notebook.wait_until(f"explorer.bandwidth == {shown_bandwidth(view)} and not explorer.exact")
+    result = "explorer.slepians"
+    view.says(f"{notebook.evaluate(f'{result}.n_concentrated')} concentrated")
+    view.says(f"μ₁ = {float(notebook.evaluate(f'float({result}.concentrations[0])')):.3f}")
+
+
+def test_a_small_facebook_community_opens_into_branches_and_undo_climbs_back(notebook, data_dir):
+    path = str(data_dir / "networks/musae-facebook-edges.csv.gz")
+    view = ExplorerView(notebook.open([FACEBOOK.format(path=path)]).run(0)).ready()
+    select_all(view, "wanted")
+    view.says(re.compile(r"of 22,470 nodes · W ≈ [\d,]+ · ([3-9]|\d\d) concentrated"))
+    assert view.spread(view.slepian) >= 12
+    agrees_with_python(view, notebook)
+
+    before = shown_bandwidth(view)
+    view.knob.press("End")
+    expect(view.status).not_to_contain_text(f"W ≈ {before:,} ")
+    agrees_with_python(view, notebook)
+    community, picture = view.status.inner_text(), view.picture(view.slepian)
+
+    # A box around the tip of the longest branch.
+    points = np.array(eval(notebook.evaluate("explorer.to_frame()[['x', 'y']].values.tolist()")))
+    tip = points[np.hypot(*points.T).argmax()]
+    ((x, y),) = view.pixels_of([tip], np.vstack([points, [0, 0]]), view.slepian)
+    view.drag([(x - 25, y - 25), (x + 25, y - 25), (x + 25, y + 25), (x - 25, y + 25)])
+    notebook.wait_until("len(explorer.selection) < 150 and len(explorer.scene.focused) == 2")
+    view.says(f"W ≈ {int(notebook.evaluate('explorer.bandwidth')):,} ")
+    agrees_with_python(view, notebook)
+    assert differ(picture, view.picture(view.slepian))
+
+    view.press("Undo")
+    view.says(community)
+    agrees_with_python(view, notebook)
+    view.type_bandwidth(20)
+    view.says("W = 20 ")
+    notebook.wait_until("explorer.exact and explorer.bandwidth == 20")
+
+
+@pytest.fixture(scope="module")
+def toured():
+    explorer = sw.explore(nested_groups(4000), range(40))
+    explorer.keep("First")
+    explorer.update(selection=range(2000), bandwidth=30)
+    return explorer
+
+
+def test_a_page_solves_its_focused_stops_and_says_what_needs_python(page, tmp_path, toured):
+    view = ExplorerView.exported(page, toured, tmp_path)
+    (stop,) = toured.scene.stops()
+    view.press("First")
+    for bandwidth in (stop.lens.bandwidth, int(stop.basis.bandwidths[-1])):
+        view.type_bandwidth(bandwidth)
+        result = stop.basis.slepians(range(40), bandwidth)
+        view.says(f"W ≈ {bandwidth:,} · {result.n_concentrated} concentrated")
+        view.says(f"number {result.shannon_number:.1f} · μ₁ = {result.concentrations[0]:.3f}")
+    np.testing.assert_array_equal(view.copied(toured.graph).slepians.vectors, result.vectors)
+
+    select_all(view, "group 77.")
+    view.says("40 of 4,000 nodes · W = 200 ")
+    expect(view.root).to_contain_text("To focus the lens on it takes Python")
+    view.press("Undo")
+    view.says(f"W ≈ {bandwidth:,} ")
