@@ -224,7 +224,7 @@ def test_past_the_browsers_budget_the_kernel_solves(browser, monkeypatch):
     frame = browser.ask(explorer, "frame", lens=lens, axes=None, colorVector=None)["answer"]
     assert frame["y"]["values"] == pytest.approx(expected.vectors[:, 1], abs=1e-6)
     sweep = browser.ask(explorer, "sweep", lens=lens)["answer"]
-    assert sweep[9] == pytest.approx(expected.concentrations)
+    assert sweep[9]["mu"] == pytest.approx(expected.concentrations)
     band = browser.ask(explorer, "chance", lens=lens)["answer"]
     assert band["high"] == pytest.approx(sw.analysis.chance(expected).high)
     assert explorer.selection == [1]

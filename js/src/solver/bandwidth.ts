@@ -12,6 +12,11 @@ export function roundUp(tieEnds: readonly number[], bandwidth: number): number {
   return tieEnds.find((end) => end >= bandwidth) ?? tieEnds[tieEnds.length - 1];
 }
 
+/** The trace of C at which the automatic bandwidth stops, for weights with this sum. */
+export function targetTrace(total: number): number {
+  return Math.min(ENOUGH_TRACE, total / 4) * (1 - TRACE_SLACK);
+}
+
 /** The smallest W ≥ 3 at which trace C reaches min(5, ΣS/4). With no selection, min(50, N/4). */
 export function pickBandwidth(basis: Basis, weights: Float64Array): number {
   const limit = Math.min(basis.autoLimit, basis.values.length);
@@ -19,7 +24,7 @@ export function pickBandwidth(basis: Basis, weights: Float64Array): number {
   for (let node = 0; node < weights.length; node++) total += weights[node];
   const wanted =
     total > 0
-      ? firstReaching(basis, weights, Math.min(ENOUGH_TRACE, total / 4) * (1 - TRACE_SLACK), limit)
+      ? firstReaching(basis, weights, targetTrace(total), limit)
       : Math.min(WITHOUT_SELECTION, Math.floor(basis.nodes / 4));
   return roundUp(basis.tieEnds, Math.min(Math.max(wanted, FEWEST), limit));
 }

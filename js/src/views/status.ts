@@ -3,6 +3,7 @@ import { term } from "../controls/explain";
 import { CRITERION_TERMS, TERMS } from "../controls/terms";
 import { concentratedCount, statusLine } from "../render/text";
 import { CRITERION_NAMES, LIMITS } from "../shared";
+import { targetTrace } from "../solver/bandwidth";
 import { CONCENTRATED } from "../solver/criteria";
 import { awaitsSelection, ownFocus } from "../state/bases";
 import { sameLens } from "../state/lens";
@@ -72,11 +73,13 @@ function adviceFor(shown: Shown, { session }: Context): string | null {
   if (shown.frame.bandwidth > (basis.lastPositive ?? Number.POSITIVE_INFINITY)) {
     return basis.advice.pastPositive;
   }
+  if (!kernel && basis.goesDeeper && shown.bandwidth === session.bandwidths.at(-1)) {
+    const trace = shown.frame.concentrations.reduce((a, b) => a + b);
+    if (trace < targetTrace(tally(shown.weights).total)) return CANNOT_FOCUS;
+  }
   if (tally(shown.weights).count === 0 || concentratedCount(shown.frame) > 0) return null;
   const heavy = shown.weights.some((weight) => weight > CONCENTRATED);
-  if (!heavy) return basis.advice.lightWeights;
-  const atEnd = shown.bandwidth === session.bandwidths.at(-1);
-  return !kernel && basis.goesDeeper && atEnd ? CANNOT_FOCUS : basis.advice.unconcentrated;
+  return heavy ? basis.advice.unconcentrated : basis.advice.lightWeights;
 }
 
 /** A Slepian vector that was asked for and lies past the bandwidth is drawn as zero. */
