@@ -44,6 +44,17 @@ def test_a_lasso_through_three_sheets_says_so_and_can_keep_the_front_one(show):
     assert view.copied(graph).selection == list(range(25, 50))
 
 
+def test_the_front_layer_of_the_roll_is_one_turn_of_it(show):
+    roll = sw.datasets.swiss_roll(2000)
+    view = show(roll, rotation=(90, 0))
+    view.drag(view.within(view.network, (0.4, 0.42), (0.6, 0.42), (0.6, 0.58), (0.4, 0.58)))
+    # The spiral runs from π to 4π, so it crosses this line of sight four times.
+    expect(view.root).to_contain_text("4 layers")
+    through = roll.nodes["x"][view.copied(roll).selection]
+    view.press("Front only")
+    assert view.copied(roll).selection == through.index[through > through.max() - 0.2].tolist()
+
+
 def test_the_arrows_of_the_number_box_step_over_ties(show):
     view = show(nx.cycle_graph(40), range(9), 13, "laplacian")
     number = view.root.get_by_role("spinbutton", name="W", exact=True)
@@ -66,7 +77,7 @@ def test_esc_in_a_picker_keeps_the_selection(show):
     expect(view.button("Undo")).to_be_disabled()
 
 
-def test_in_jupyterlab_its_keys_work_more_leaves_the_knob_and_nothing_overlaps(notebook):
+def test_in_jupyterlab_its_keys_and_the_controls_that_need_python(notebook):
     source = "import networkx as nx, slepwidget as sw\n"
     source += "e = sw.explore(sw.eigenbasis(nx.path_graph(60), size=20), range(9), 8)\ne"
     view = ExplorerView(notebook.open([source, "1"]).run(0)).ready()
@@ -74,6 +85,13 @@ def test_in_jupyterlab_its_keys_work_more_leaves_the_knob_and_nothing_overlaps(n
     expect(view.knob).not_to_have_attribute("max", "20")
     expect(view.knob).to_have_value("8")
     assert [view.layout_faults(width) for width in (320, 332, 521, 721, 900)] == [[]] * 5
+
+    view.press("Communities")
+    expect(view.button("Leiden")).to_contain_text("Try this first")
+    assert view.layout_faults(900) == []
+    view.press("Leiden")
+    score = sw.community.leiden(nx.path_graph(60)).modularity
+    expect(view.root).to_contain_text(f"Q = {score:.3f}")
 
     view.network.press("ArrowUp")
     view.network.press("0")

@@ -56,7 +56,7 @@ def test_every_term_is_explained_on_hover_and_on_focus(show):
     terms = {
         "share of the nodes": view.status.get_by_text("Shannon number"),
         "The concentration μ": view.status.get_by_text("μ₁"),
-        "The operator": view.root.get_by_text("Modularity", exact=True),
+        "The operator": view.root.get_by_text("Modularity", exact=True).first,
         "The criterion": view.picker("Criterion"),
         "The map": view.knob,
         "The bandwidth W": view.root.get_by_role("spinbutton", name="W", exact=True),

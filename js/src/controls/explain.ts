@@ -56,7 +56,8 @@ export function explanationBox(root: HTMLElement): HTMLElement {
   });
   root.addEventListener("focusin", (event) => {
     const control = controlOf(event);
-    if (control?.matches(pressing ? ".sw-term" : ".sw-term, :focus-visible")) show(control);
+    const asking = pressing ? ".sw-term" : ".sw-term, :focus-visible";
+    if (control && (event.target as Element).matches(asking)) show(control);
     pressing = false;
   });
   root.addEventListener("focusout", hide);

@@ -11,7 +11,7 @@ const TICK_PIXELS = 44;
 const TICK_GAPS = [1, 10, 100, 1e3, 1e4, 1e5, 1e6].flatMap((unit) => [unit, 2 * unit, 5 * unit]);
 
 /** Sweeps the knob up, one bandwidth after each painted frame, until the user takes over. */
-function playButton({ session, signal }: Context): HTMLElement {
+function playButton({ session, signal }: Context, auto: HTMLElement): HTMLElement {
   let timer = 0;
   let reached = 0;
   const setPlaying = (playing: boolean) => {
@@ -38,6 +38,8 @@ function playButton({ session, signal }: Context): HTMLElement {
     setPlaying(!timer);
   };
   const element = iconButton("play", "Play", toggle, "Sweep the bandwidth");
+  // The next step could otherwise overtake the bandwidth that is being picked.
+  auto.addEventListener("click", () => setPlaying(false));
   signal.addEventListener("abort", () => clearInterval(timer));
   return element;
 }
@@ -156,7 +158,7 @@ export function knob(context: Context): { controls: HTMLElement[]; track: HTMLEl
   // The box beside it says the same to the keyboard.
   title.tabIndex = -1;
   return {
-    controls: [title, number, auto, playButton(context), more],
+    controls: [title, number, auto, playButton(context, auto), more],
     track: h("div", "sw-knob", ranks, h("div", "sw-track", canvas, slider, thumb), ticks),
   };
 }

@@ -4,7 +4,7 @@ import type { Points } from "./alignment";
 
 /** A piece with fewer nodes than this, or than this share of the largest, is no layer. */
 const FEWEST_NODES = 4;
-const LEAST_SHARE = 0.1;
+const LEAST_SHARE = 0.03;
 
 /** The selected nodes, split into the pieces that edges among them hold together. */
 export function connectedPieces(weights: Float64Array, { starts, targets }: Edges): number[][] {
