@@ -13,7 +13,7 @@ from slepwidget.checks import column_named
 from slepwidget.errors import Advice, InputError
 from slepwidget.tables.cells import CellError, parse_numbers
 from slepwidget.tables.labels import has_row_numbers, label_index, require_distinct
-from slepwidget.tables.roles import is_id_name, numbers_rows, plain_name, role_of
+from slepwidget.tables.roles import is_id_name, is_numbering, plain_name, role_of
 from slepwidget.wording import count, quote, quote_some
 
 Table: TypeAlias = (
@@ -163,7 +163,9 @@ def _is_yes_or_no(column: pd.Series) -> bool:
 
 
 def _runs_through_row_numbers(column: pd.Series) -> bool:
-    return len(column) >= _FEWEST_NUMBERED_ROWS and numbers_rows(column.convert_dtypes())
+    """Whether the values are consecutive whole numbers, in any order."""
+    is_long = column.dtype.kind in "iuf" and len(column) >= _FEWEST_NUMBERED_ROWS
+    return is_long and is_numbering((column - column.min()).convert_dtypes())
 
 
 def numbers_of(frame: pd.DataFrame) -> np.ndarray:
@@ -193,7 +195,7 @@ def labels_of(index: pd.Index, owner: str) -> pd.Index | int:
         return len(index)
     labels = label_index(index)
     require_distinct(labels, owner)
-    return labels
+    return labels.rename(index.name)
 
 
 def order_by_name(columns: pd.Index) -> np.ndarray:

@@ -11,6 +11,7 @@ from slepwidget.graph.origin import UNKNOWN, Origin
 from slepwidget.graph.parts import NodeData, assemble
 from slepwidget.tables.edges import Edges
 from slepwidget.tables.labels import label_index
+from slepwidget.tables.names import ROW_NAMES
 from slepwidget.tables.options import Negative, Options
 
 
@@ -39,4 +40,6 @@ def graph_from_edges(
     values = None if weights is None else np.asarray(weights, dtype=float)
     edges = Edges(named, np.asarray(rows), np.asarray(columns), values, directed, attributes)
     edges.notes, edges.numbered = list(notes), not isinstance(labels, Iterable)
+    if isinstance(labels, pd.Index) and labels.name is None and labels.dtype.kind == "i":
+        edges.end_names = (ROW_NAMES,)  # they may be what is left of a table's row numbers
     return Graph._of(assemble(edges, nodes, Options(negative=negative), origin))

@@ -12,9 +12,9 @@ from scipy import sparse
 
 from slepwidget.errors import InputError
 from slepwidget.graph.libraries import AnnData, edges_of_anndata, edges_of_igraph, edges_of_networkx
+from slepwidget.tables.cells import holds_words
 from slepwidget.tables.edges import Edges, matrix_edges
 from slepwidget.tables.layouts import edges_of_table
-from slepwidget.tables.matrix import Grid
 from slepwidget.tables.options import Options
 from slepwidget.tables.table import Table
 
@@ -23,8 +23,8 @@ if TYPE_CHECKING:
     import networkx
 
 GraphData: TypeAlias = (
-    "pd.DataFrame | np.ndarray | sparse.sparray | sparse.spmatrix | Sequence[Sequence[object]]"
-    " | networkx.Graph | igraph.Graph | AnnData"
+    "pd.DataFrame | pd.Series | np.ndarray | sparse.sparray | sparse.spmatrix"
+    " | Sequence[Sequence[object]] | networkx.Graph | igraph.Graph | AnnData"
 )
 
 
@@ -33,10 +33,15 @@ def edges_of(data: GraphData, options: Options) -> Edges:
         return edges_of_table(Table(data), options)
     if isinstance(data, str | os.PathLike):
         raise InputError("Graph takes data in memory. To open a file, use sw.read(path).")
-    if isinstance(data, list | tuple) and _are_rows_of_edges(data, options):
-        columns = [np.fromiter(cells, dtype=object) for cells in zip(*data, strict=True)]
-        table = Table(pd.DataFrame(dict(enumerate(columns))), "The list", header=False)
-        return edges_of_table(table, _in_tuple_order(table, options))
+    if isinstance(data, pd.Series) and data.index.nlevels == 2:  # the counts of a groupby
+        frame = data.reset_index(name="weight")
+        return edges_of_table(
+            Table(frame), replace(options, source=frame.columns[0], target=frame.columns[1])
+        )
+    if isinstance(data, list | tuple) and options.layout != "matrix":
+        widths = {len(row) if isinstance(row, tuple) else 0 for row in data}
+        if widths in ({2}, {3}):
+            return _edges_of_tuples(data, options)
     if options.names_ends and options.layout is None:
         raise InputError("source and target name columns, so they apply only to a DataFrame.")
     if _is_graph_of("networkx", data):
@@ -55,18 +60,14 @@ def edges_of(data: GraphData, options: Options) -> Edges:
     )
 
 
-def _are_rows_of_edges(rows: Sequence[object], options: Options) -> bool:
-    widths = {len(row) if isinstance(row, tuple) else 0 for row in rows}
-    return widths in ({2}, {3}) and options.layout != "matrix"
-
-
-def _in_tuple_order(table: Table, options: Options) -> Options:
-    """Tuples are source, target and weight, unless they are as many as they are long."""
-    height, width = table.frame.shape
-    if height == width == 3 and options.layout is None and Grid.of(table).rows is None:
-        return options
-    weight = 2 if width == 3 and options.weight is not False else options.weight
-    return replace(options, source=0, target=1, weight=weight, two_mode=bool(options.two_mode))
+def _edges_of_tuples(rows: Sequence[Sequence[object]], options: Options) -> Edges:
+    """Tuples are source, target and weight. Three of three numbers may also be a matrix."""
+    columns = [np.fromiter(cells, dtype=object) for cells in zip(*rows, strict=True)]
+    frame = pd.DataFrame(dict(enumerate(columns)))
+    if frame.shape != (3, 3) or options.layout or holds_words(frame[0]):
+        frame.columns = pd.Index(["source", "target", "weight"][: len(columns)])
+        options = replace(options, source="source", target="target")
+    return edges_of_table(Table(frame, "The list", header=False), options)
 
 
 def edges_of_array(data: Any, options: Options) -> Edges:

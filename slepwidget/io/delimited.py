@@ -6,7 +6,7 @@ from dataclasses import replace
 from slepwidget.io import sheets
 from slepwidget.io.source import Source
 from slepwidget.tables.edges import Edges
-from slepwidget.tables.header import heads_network
+from slepwidget.tables.header import network_has_header
 from slepwidget.tables.layouts import edges_of_table
 from slepwidget.tables.names import heads_edges, usual_ends
 from slepwidget.tables.options import Options
@@ -19,7 +19,7 @@ from slepwidget.wording import quote
 def read_table(source: Source, text: str, options: Options) -> Edges:
     with source.parsing("a table"):
         rows = Rows(text, source.name, options, heads_edges, source.suffix in sheets.SUFFIXES)
-        table = TextTable(rows, _is_from_cytoscape(rows.sample[0]) or heads_network(rows))
+        table = TextTable(rows, _is_from_cytoscape(rows.sample[0]) or network_has_header(rows))
     if _is_from_cytoscape(rows.sample[0]) and not options.names_ends:
         _add_cytoscape_ends(table)
     konect = re.match(r"%\s*(sym|asym|bip)\b", "".join(rows.comments[:1]))

@@ -1,18 +1,19 @@
 """Tables that list edges: one edge a row, or a node and its neighbours in each row."""
 
+import re
 from collections.abc import Hashable, Sequence
 
 import numpy as np
 import pandas as pd
 
-from slepwidget.errors import InputError
+from slepwidget.errors import Advice, InputError
 from slepwidget.tables.cells import parse_integer
 from slepwidget.tables.edges import Edges, with_two_modes
 from slepwidget.tables.ends import find_ends
 from slepwidget.tables.integers import factorize_integers
 from slepwidget.tables.labels import label_index, locate
-from slepwidget.tables.names import Pair, usual_ends
-from slepwidget.tables.neighbors import neighbor_columns
+from slepwidget.tables.names import Pair, names_a_weight, usual_ends
+from slepwidget.tables.neighbors import owner_column, pick_columns
 from slepwidget.tables.options import Options
 from slepwidget.tables.roles import plain_name
 from slepwidget.tables.table import LOST_ROW, Table
@@ -31,9 +32,15 @@ def edge_list(table: Table, options: Options) -> Edges:
     if (codes < 0).any():
         row, side = np.argwhere(codes < 0)[0]
         cause = f"it has no {('source', 'target')[side]}. Complete or remove it."
-        raise table.error(cause, row=table.frame.index[row])
+        lone = Advice(
+            "if it is a node with no edge", layout="neighbors", source=ends[0], target=ends[1]
+        )
+        is_lone = side == 1 and options.names_ends and not names_a_weight(table.frame.columns)
+        raise table.error(cause, *[lone] * bool(is_lone), row=table.frame.index[row])
     edges = Edges(labels, codes[:, 0], codes[:, 1], end_names=ends)
     _refuse_headings(table, edges)
+    if not options.names_ends:
+        _refuse_joined_names(table, labels, Advice("if it is one", source=ends[0], target=ends[1]))
     if table.headings or (table.from_text and table.frame.shape[1] > 2):
         edges.notes.append(f"The edges' ends are {quote(ends[0])} and {quote(ends[1])}.")
     if options.two_mode is None:
@@ -44,13 +51,22 @@ def edge_list(table: Table, options: Options) -> Edges:
 
 
 def neighbor_list(table: Table, options: Options) -> Edges:
-    """A node in each row's first column, or in `source`, and its neighbours in those after it."""
-    owner, *picks = neighbor_columns(table.frame, table.column(options.source, "source"))
+    """A node and its neighbours in each row. `target` names any one column of the neighbours."""
+    owner, target = table.column(options.source, "source"), table.column(options.target, "target")
+    owner = owner_column(table.frame) if owner is None else owner
+    picks, *others = sets = pick_columns(table.frame, owner)
+    if target is not None:
+        picks = next((s for s in sets if target in s), [target])
+    elif others:
+        advice = [Advice(f"for {quote_some(names, 3)}", target=names[0]) for names in sets]
+        raise table.error("several sets of columns could hold the neighbours.", *advice)
     codes, labels = _number_nodes(table, [owner, *picks])
     is_roster = labels.dtype.kind == "i" and labels[codes[codes[:, 0] >= 0, 0]].min() > 0
     if is_roster and (labels <= 0).any():  # a 0 or a −9 among numbered people is no pick
         positions = np.where(labels > 0, np.cumsum(labels > 0) - 1, -1)
         codes, labels = np.append(positions, -1)[codes], labels[labels > 0]
+    if options.source is None:
+        _refuse_joined_names(table, labels, Advice("if it is one", source=owner))
     rows, columns = np.nonzero(codes[:, 1:] >= 0)
     for row in rows[codes[rows, 0] < 0][:1]:
         raise table.error("it has neighbours and no node. Complete or remove it.", row=row)
@@ -111,6 +127,16 @@ def _refuse_headings(table: Table, edges: Edges) -> None:
             f"its columns' names, {quote_some(edges.end_names)}, are nodes, so its first edge "
             + LOST_ROW
         )
+
+
+def _refuse_joined_names(table: Table, labels: pd.Index, advice: Advice) -> None:
+    """Refuse a cell such as "Bob; Cy" whose parts are nodes too."""
+    texts = labels.tolist() if labels.dtype.kind == "O" else []
+    for text in (t for t in texts if isinstance(t, str) and (";" in t or "," in t)):
+        parts = [part.strip() for part in re.split("[;,]", text)]
+        if 2 * sum(part in labels for part in parts) >= len(parts) + ("," in text):
+            cause = f"{quote(text)} seems to name several nodes. Give each its own row or cell."
+            raise table.error(cause, advice)
 
 
 def _directions(others: pd.DataFrame) -> bool | np.ndarray:

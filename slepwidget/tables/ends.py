@@ -20,7 +20,8 @@ from slepwidget.tables.options import Options
 from slepwidget.tables.overlap import CHANCE_OVERLAP, Overlap, often_equal
 from slepwidget.tables.roles import (
     is_id_name,
-    numbers_rows,
+    is_numbering,
+    role_by_name,
     role_of,
 )
 from slepwidget.tables.table import Table
@@ -29,7 +30,7 @@ from slepwidget.wording import quote
 _MOST_CANDIDATES = 12
 _MOST_SUGGESTED = 4
 # In fewer rows, the lack of an overlap says little.
-_TELLING_ROWS = 30
+_ROWS_TO_TRUST_OVERLAP = 30
 
 
 def find_ends(table: Table, options: Options) -> Pair:
@@ -55,10 +56,10 @@ def _candidates(
     filled = [n for n, column in frame.items() if column.notna().any() and not is_weight_name(n)]
     whole = [name for name in filled if name in given or not holds_fractions(frame[name])]
     # In the first two columns only a name counts, because identifiers can look like times.
-    roles = {n: role_of(frame[n].head(0 if n in filled[:2] else len(frame))) for n in whole}
+    roles = {n: (role_by_name if n in filled[:2] else role_of)(frame[n]) for n in whole}
     likely = [name for name in whole if name in given or roles[name] in (None, "identifier")]
-    passable = [n for n in filled if options.layout or share_of(frame[n], is_fraction) < 0.3]
-    for names in (likely, whole, passable):
+    mostly_whole = [n for n in filled if options.layout or share_of(frame[n], is_fraction) < 0.3]
+    for names in (likely, whole, mostly_whole):
         if len(names) > 1:
             return frame[names]
     if len(filled) > 1:
@@ -79,47 +80,51 @@ def _by_values(table: Table, frame: pd.DataFrame, given: set[Hashable], options:
     if len(names) == 2:
         return names[0], names[1]
     twins = [pair for pair in twin_names(names) if given <= {*pair}]
-    # A counter is no end while its name, or two columns of names beside it, say what it is.
-    worded = sum(holds_words(column) for _, column in frame.items()) > 1
-    counters = [n for n in names if numbers_rows(frame[n]) and (worded or role_of(frame[n]))]
+    # A column of 1 to N goes last if its name says that it counts, or two others hold words.
+    has_two_of_words = sum(holds_words(column) for _, column in frame.items()) > 1
+    counters = [
+        n for n in names if is_numbering(frame[n]) and (has_two_of_words or role_of(frame[n]))
+    ]
     names.sort(key=lambda name: (name not in given, name in counters))
     pairs = [*twins, *(p for p in combinations(names[:_MOST_CANDIDATES], 2) if given <= {*p})]
     distinct = {name: pd.Index(frame[name].dropna().unique()) for pair in pairs for name in pair}
     overlaps = {pair: Overlap.of(distinct[pair[0]], distinct[pair[1]]) for pair in pairs}
     best = max(twins, key=lambda pair: overlaps[pair].both) if twins else pairs[0]
-    usual = overlaps[best]
+    best_overlap = overlaps[best]
 
     def is_rival(pair: Pair) -> bool:
         overlap = overlaps[pair]
         if twins:
             # Twin names give way only to two other columns that share about as many values.
-            differs = not {*pair} & {*best} and overlap.either != usual.either
-            return differs and overlap.both > usual.both / 2
+            differs = not {*pair} & {*best} and overlap.either != best_overlap.either
+            return differs and overlap.both > best_overlap.both / 2
         if all(map(is_generated_name, best)):
             # Without names, the ends come first by convention.
             if {*pair} & {*counters}:
                 return False
-            if numbers_rows(frame[best[0]]) and pair == tuple(names[1:3]) and len(frame) > 3:
-                is_ruled_out = overlap.share < CHANCE_OVERLAP <= usual.share
-                is_ruled_out &= len(frame) >= _TELLING_ROWS
+            if is_numbering(frame[best[0]]) and pair == tuple(names[1:3]) and len(frame) > 3:
+                is_ruled_out = overlap.share < CHANCE_OVERLAP <= best_overlap.share
+                is_ruled_out &= len(frame) >= _ROWS_TO_TRUST_OVERLAP
                 return not is_ruled_out and not often_equal(frame, pair)
-            is_better = overlap.share > max(2 * usual.share, CHANCE_OVERLAP)
-            return is_better and overlap.both > usual.both
-        if overlap.both or usual.both:
-            return 2 * overlap.share > usual.share and not often_equal(frame, pair)
+            is_better = overlap.share > max(2 * best_overlap.share, CHANCE_OVERLAP)
+            return is_better and overlap.both > best_overlap.both
+        if overlap.both or best_overlap.both:
+            return 2 * overlap.share > best_overlap.share and not often_equal(frame, pair)
         return all(map(names_things, pair)) or not all(map(names_things, best))
 
     def names_things(name: Hashable) -> bool:
         return name not in counters and (holds_words(frame[name]) or is_id_name(name))
 
     rivals = [pair for pair in overlaps if {*pair} != {*best} and is_rival(pair)]
-    lists_neighbors = options.layout is None and not given and could_list_neighbors(frame)
+    # Twin names hold one kind of node, so in a two-mode table they are a third column's picks.
+    lists_neighbors = bool(options.two_mode and twins) or could_list_neighbors(frame)
+    lists_neighbors &= options.layout is None and not given
     if not rivals and not lists_neighbors:
         return best
     readings = sorted([best, *rivals], key=lambda pair: overlaps[pair].share, reverse=True)
-    del readings[_MOST_SUGGESTED:]
+    in_order = [sorted(pair, key=table.position) for pair in readings[:_MOST_SUGGESTED]]
     raise table.error(
         f"more columns than {quote(best[0])} and {quote(best[1])} could hold the nodes.",
         *[NEIGHBORS] * lists_neighbors,
-        *[Advice("if those are the ends", source=a, target=b) for a, b in readings],
+        *[Advice("if those are the ends", source=a, target=b) for a, b in in_order],
     )

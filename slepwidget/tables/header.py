@@ -7,6 +7,7 @@ from slepwidget.errors import Advice, ReadError
 from slepwidget.tables.cells import MISSING, is_mark, is_number, is_word, parse_integer
 from slepwidget.tables.dialect import BLANKS
 from slepwidget.tables.names import (
+    ROW_NAMES,
     column_name,
     is_generated_name,
     names_a_weight,
@@ -18,7 +19,7 @@ from slepwidget.tables.rows import Rows
 from slepwidget.tables.titles import is_staircase
 from slepwidget.wording import quote_some
 
-ROW_NAMES = "index"
+_DATE = re.compile(r"\d{1,4}[-/.]\d\d?[-/.]\d+([ T].*)?")
 
 
 def has_header(rows: Rows) -> bool | None:
@@ -31,6 +32,7 @@ def has_header(rows: Rows) -> bool | None:
     if rows.is_heading(first) or (named and named <= set(map(plain_name, first))):
         return True
     if not body:
+        # A lone row with more words than an edge has is the header of an empty matrix.
         return rows.margin + sum(map(is_word, first)) > 3
     if not first[0] and all(row[0] for row in body) and any(map(is_word, first)):
         return True  # the empty corner above the row names
@@ -51,7 +53,8 @@ def has_header(rows: Rows) -> bool | None:
     ends = {cell for column in columns[:2] for cell in column}
     if any(is_word(c) and c in (ends if i < 2 else columns[i]) for i, c in enumerate(first)):
         return False
-    if words and words == len(over_numbers):
+    over_dates = [c for c, below in zip(first, body[0], strict=False) if _DATE.fullmatch(below)]
+    if (words and words == len(over_numbers)) or any(c.isalpha() for c in over_dates):
         return True
     if all(len(row) == len(first) + 1 for row in body) and not any(map(is_number, first)):
         return True  # R leaves out the corner
@@ -60,12 +63,12 @@ def has_header(rows: Rows) -> bool | None:
     return False if (is_data and not words) or is_staircase(rows.sample) else None
 
 
-def heads_network(rows: Rows) -> bool:
+def network_has_header(rows: Rows) -> bool:
     """Whether the first row of a network's table is a header. In doubt it asks."""
     first, *body = rows.sample
     header = has_header(rows)
     if header is None:
-        header = len(first) > 1 and _are_headings(rows)
+        header = len(first) > 1 and _words_name_columns(rows)
     if not header and rows.options.header is None:
         for row in rows.head[1:]:
             if rows.is_heading(row.cells) and all(is_word(cell) for cell in row.cells if cell):
@@ -84,12 +87,12 @@ def heads_network(rows: Rows) -> bool:
     return header
 
 
-def _are_headings(rows: Rows) -> bool:
+def _words_name_columns(rows: Rows) -> bool:
     """Whether a first row of words names the columns, and not two nodes."""
     first, *body = rows.sample
     below = rows.text[rows.offset(rows.head[1].line) :]
-    edge = rf'(?<![^\s"{re.escape(rows.sep)}])%s(?![^\s"{re.escape(rows.sep)}])'
-    if any(cell in below and re.search(edge % re.escape(cell), below) for cell in first[:2]):
+    whole_cell = rf'(?<![^\s"{re.escape(rows.sep)}])%s(?![^\s"{re.escape(rows.sep)}])'
+    if any(cell in below and re.search(whole_cell % re.escape(cell), below) for cell in first[:2]):
         return False
     names = [cell for row in body for cell in row[:2]]
     stems = [re.sub(r"[\dA-Z]+$", "", name) for name in (first[0], *names)]
@@ -113,23 +116,23 @@ def _numbers_name_columns(rows: Rows) -> bool | None:
         return True if first[:2] == ["", ""] and len(first) == 3 else None
     starts = [row[0] for row in body]
     is_rising = numbers == sorted(numbers)
-    is_mirrored = len(set(starts)) == len(starts) < 2 * len(set(starts) & set(names))
+    repeats_row_names = len(set(starts)) == len(starts) < 2 * len(set(starts) & set(names))
     n_rows = rows.count(len(names) + 2) - 1
     diagonal = {"".join(row[i : i + 1]) for i, row in enumerate(body, len(first) - len(names))}
     if not first[0]:
         # A matrix with no names and an empty diagonal starts in the same way.
-        if diagonal == {""} and is_mirrored and not is_rising:
+        if diagonal == {""} and repeats_row_names and not is_rising:
             raise _doubt(rows)
         return is_rising or diagonal != {""}
     if is_word(first[0]):
-        if is_rising and len(names) > 2 and not is_mirrored and n_rows != len(names) - 1:
+        if is_rising and len(names) > 2 and not repeats_row_names and n_rows != len(names) - 1:
             raise _doubt(rows)
-        return is_mirrored or None
-    is_framed = is_rising and numbers[0] == 0 and starts == names[1 : len(starts) + 1]
-    if is_framed and 3 < n_rows == len(names) - 1:  # as MATLAB's [0 ids; ids' A]
+        return repeats_row_names or None
+    has_zero_corner = is_rising and numbers[0] == 0 and starts == names[1 : len(starts) + 1]
+    if has_zero_corner and 3 < n_rows == len(names) - 1:  # as MATLAB's [0 ids; ids' A]
         raise _doubt(rows)
     if max(map(len, body)) == len(names) + 1:  # R leaves out the corner
-        return is_mirrored and n_rows == len(names)
+        return repeats_row_names and n_rows == len(names)
     from_pandas = numbers == list(range(len(names)))
     if from_pandas and all(is_word(start) for start in starts):
         return True
@@ -158,10 +161,10 @@ def headings(rows: Rows, header: bool) -> list[str]:
         if widths[width] * 5 < len(body) and rows.sep == BLANKS and not is_staircase(body):
             width = widths.most_common(1)[0][0]
         # R quotes its row numbers, and no other numbers.
-        by_r = (
+        is_from_r = (
             counts and width > 2 and re.match(r'"1"\W("\D|\d)', rows.line_text(rows.head[0].line))
         )
-        return [ROW_NAMES if by_r else "", *[""] * (width - 1)]
+        return [ROW_NAMES if is_from_r else "", *[""] * (width - 1)]
     names = rows.sample[0]
     is_short = bool(body) and all(len(row.cells) > len(names) for row in rows.head[1:])
     if is_short and rows.unit == "line" and max(widths) == len(names) + 1:

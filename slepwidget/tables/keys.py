@@ -1,5 +1,6 @@
 """Which column of a node table holds the nodes' labels, and which row is each node's."""
 
+import re
 from collections.abc import Hashable, Iterator, Sequence
 from typing import NamedTuple
 
@@ -9,12 +10,21 @@ import pandas as pd
 from slepwidget.errors import Advice
 from slepwidget.tables.cells import holds_fractions, parse_integer, tidy
 from slepwidget.tables.labels import label_index, locate
-from slepwidget.tables.roles import counts_up, holds_row_numbers, is_id_name, numbers_rows, words_of
+from slepwidget.tables.names import ROW_NAMES
+from slepwidget.tables.roles import (
+    is_id_name,
+    is_numbering,
+    is_row_counter,
+    plain_name,
+    words_of,
+)
 from slepwidget.tables.table import Table
-from slepwidget.wording import quote_some
+from slepwidget.wording import quote, quote_some
 
 # The evidence that a column holds the labels, strongest first.
-CHOSEN, NAMED_AS_ENDS, NAMED_AS_ID, ANY_COLUMN, ROW_NUMBERS = range(5)
+CHOSEN, NAMED_AS_ENDS, NAMED_AS_ID, SAME_AS_LABELS, ANY_COLUMN, ROW_NUMBERS = range(6)
+_MEMBER = re.compile(r"person|pupil|student|employee|member|user|patient|author|actor")
+_ADDED_BY_PROGRAMS = re.compile(r"|x|1|index|rownames?|unnamed\d+")
 # A column with a smaller share of distinct values holds categories.
 _MOSTLY_DISTINCT = 0.7
 
@@ -36,28 +46,50 @@ def find_key(
     keys = []
     for name, values, evidence in _candidates(table, names[0], wanted, end_names):
         # Row numbers would match any file's serial numbers, so they are tried on the labels alone.
-        tried = [_nodes_of(values, each) for each in (names, names[:1])[evidence == ROW_NUMBERS]]
-        for nodes in [nodes for nodes in tried if (nodes >= 0).any()][:1]:
-            keys.append(Key(name, values, evidence, nodes, len(np.unique(nodes[nodes >= 0]))))
+        for labels in names[:1] if evidence == ROW_NUMBERS else names:
+            if ((nodes := _nodes_of(values, labels)) >= 0).any():
+                keys.append(Key(name, values, evidence, nodes, len(np.unique(nodes[nodes >= 0]))))
+                break
     if not keys:
         return None
+    best, *rivals = _strongest(keys)
+    if any(not np.array_equal(rival.nodes, best.nodes) for rival in rivals):
+        columns = [key.name for key in (best, *rivals) if key.name is not None]
+        or_index = " or in the index, if you give it a name" * (len(columns) <= len(rivals))
+        cause = f"the labels could be in {quote_some(columns)}{or_index}, and they disagree."
+        raise table.error(cause, *[Advice(key=name) for name in columns])
+    if best.evidence != ANY_COLUMN or best.name is None:
+        return best
+    if keys[0].name is None and np.array_equal(keys[0].nodes, best.nodes):
+        return keys[0]  # a column that only repeats the index may be data, and stays in the table
+    leading = [key.name for key in keys if key.evidence == ROW_NUMBERS]
+    first = next(name for name in table.frame if name not in leading)
+    if best.name != first and is_numbering(best.values) and not best.values.is_monotonic_increasing:
+        raise table.error(
+            f"only {quote(best.name)} fits the labels, and it may be a ranking. For a DataFrame in "
+            "node order, use .set_axis(graph.labels).",
+            Advice("if it holds the labels", key=best.name),
+        )
+    return best
+
+
+def _strongest(keys: list[Key]) -> list[Key]:
+    """Those with the best evidence, among the keys that match about as many nodes as any."""
     most = max(key.n_matched for key in keys)
+    keys = [k for k in keys if k.n_matched >= (0.8 if k.evidence == ANY_COLUMN else 0.5) * most]
+    has_any_column = any(key.evidence == ANY_COLUMN for key in keys)
 
     def rank(key: Key) -> tuple[int, bool]:
-        # A column with a name that says nothing must fit as well as row numbers to replace them.
-        is_weak = key.evidence == ANY_COLUMN and key.n_matched < most
-        return key.evidence + is_weak, not key.values.dropna().is_unique
+        evidence = key.evidence
+        if evidence == ANY_COLUMN and key.n_matched < most:
+            evidence = ROW_NUMBERS  # it must fit as well as row numbers to replace them
+        elif evidence == ROW_NUMBERS and has_any_column and key.name is not None:
+            # Somebody wrote a column such as `No.`, and may have meant it as the labels.
+            is_added = _ADDED_BY_PROGRAMS.fullmatch(plain_name(key.name))
+            evidence = ROW_NUMBERS if is_added else ANY_COLUMN
+        return evidence, not key.values.dropna().is_unique
 
-    keys = [k for k in keys if k.n_matched >= (0.8 if k.evidence == ANY_COLUMN else 0.5) * most]
-    rivals = [key for key in keys if rank(key) == min(map(rank, keys))]
-    best = keys[0] if keys[0].name is None and rivals[0].evidence == ANY_COLUMN else rivals[0]
-    if all(np.array_equal(key.nodes, rivals[0].nodes) for key in rivals):
-        # A column that only repeats the index may be data, and stays in the table.
-        return best if np.array_equal(best.nodes, rivals[0].nodes) else rivals[0]
-    columns = [key.name for key in rivals if key.name is not None]
-    or_index = " or the index, if you give it a name" * (len(columns) < len(rivals))
-    cause = f"the labels could be in {quote_some(columns)}{or_index}, and they disagree."
-    raise table.error(cause, *[Advice(key=name) for name in columns])
+    return [key for key in keys if rank(key) == min(map(rank, keys))]
 
 
 def _candidates(
@@ -68,30 +100,42 @@ def _candidates(
         name = table.column(wanted, "key")
         yield name, table.labels(table.frame[name]), CHOSEN
         return
-    index, n_fewer = table.index, min(len(table.index), len(labels))
-    is_copied = index.is_(labels) or (index.equals(labels) and not counts_up(index))
-    if is_copied or index.name is not None or index.dtype.kind not in "iu":
-        yield None, label_index(index), CHOSEN
-    elif not numbers_rows(index) or index.min():
-        yield None, index, ANY_COLUMN
-    elif not table.from_text and labels.name is None and labels.isin(index).sum() == n_fewer:
-        yield None, index, ROW_NUMBERS  # the nodes do not count from 1, and one side matches whole
+    if not table.from_text and (evidence := _of_index(table.index, labels, end_names)) is not None:
+        yield None, label_index(table.index), evidence
     for name, column in table.frame.items():
         is_plain = column.dtype.kind in "iufO" and all(map(pd.api.types.is_hashable, column[:20]))
         if not is_plain or (holds_fractions(column) and not holds_fractions(labels.to_series())):
             continue
         if column.nunique() < _MOSTLY_DISTINCT * column.count() and words_of(name) != ("id",):
             continue
-        values, words = table.labels(column), {*words_of(name)}
-        if words - {"id"} and any(words <= {*words_of(end)} for end in end_names):
+        values = table.labels(column)
+        kind = " ".join(word for word in words_of(name) if word != "id")
+        if kind and any({*words_of(name)} <= {*words_of(end)} for end in end_names):
             yield name, values, NAMED_AS_ENDS
-            kind = " ".join(word for word in words_of(name) if word != "id")
             if str(labels[0]).startswith(kind) or str(labels[-1]).startswith(kind):
-                yield name, f"{kind} " + values.astype(str), NAMED_AS_ENDS  # as two kinds are named
-        elif holds_row_numbers(values.to_series(name=name)):
+                # In a two-mode graph, the movieId 7 has become the node "movie 7".
+                yield name, f"{kind} " + values.astype(str), NAMED_AS_ENDS
+        elif is_row_counter(values.to_series(name=name)):
             yield name, values, ROW_NUMBERS
-        elif is_id_name(name) or table.frame.shape[1] > 1 or not index.isin(labels).all():
-            yield name, values, NAMED_AS_ID if is_id_name(name) else ANY_COLUMN
+        elif is_id_name(name) or _MEMBER.fullmatch(kind):
+            yield name, values, NAMED_AS_ID
+        elif table.frame.shape[1] > 1 or not table.index.isin(labels).all():
+            yield name, values, ANY_COLUMN
+
+
+def _of_index(index: pd.Index, labels: pd.Index, end_names: Sequence[object]) -> int | None:
+    """The evidence that a DataFrame's index holds the labels, or None if it cannot."""
+    is_copied = index.is_(labels) or (index.equals(labels) and not index.is_monotonic_increasing)
+    if is_copied or index.name is not None or index.dtype.kind not in "iu":
+        return CHOSEN
+    n_matched = int(labels.isin(index).sum())
+    if ROW_NAMES in end_names and n_matched == len(labels):
+        return NAMED_AS_ID  # the labels are themselves the row numbers of a table
+    if not is_numbering(index) or index.min():
+        return SAME_AS_LABELS if n_matched == len(index) == len(labels) else ANY_COLUMN
+    # pandas' row numbers need nodes that do not count from 1, and one side that matches whole.
+    fits = labels.name is None and n_matched == min(len(index), len(labels))
+    return ROW_NUMBERS if fits else None
 
 
 def _nodes_of(values: pd.Index, labels: pd.Index) -> np.ndarray:

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from slepwidget.errors import InputError
-from slepwidget.tables.roles import numbers_rows
+from slepwidget.tables.roles import is_numbering
 from slepwidget.wording import count, quote, quote_some
 
 _TEXT = pd.Index([""]).dtype  # object before pandas 3
@@ -49,7 +49,7 @@ def has_row_numbers(index: pd.Index) -> bool:
 
 def require_same_start(labels: pd.Index, given: pd.Index, what: str) -> None:
     """Matched by label, 1…N and 0…N−1 would give each node the value of the next."""
-    is_shifted = len(given) == len(labels) and numbers_rows(labels) and numbers_rows(given)
+    is_shifted = len(given) == len(labels) and is_numbering(labels) and is_numbering(given)
     if is_shifted and given.min() != labels.min():
         raise InputError(
             f"{what} is numbered from {given.min()}, and the graph's nodes from {labels.min()}. "

@@ -6,7 +6,7 @@ from slepwidget.errors import Advice
 from slepwidget.tables.cells import holds_fractions, holds_words
 from slepwidget.tables.edge_list import edge_list, neighbor_list
 from slepwidget.tables.edges import EDGE_LIST, NEIGHBORS, Edges
-from slepwidget.tables.matrix import Grid, matrix, only_counts
+from slepwidget.tables.matrix import Grid, matrix, only_counts, only_marks
 from slepwidget.tables.names import names_a_weight, twin_names, usual_ends
 from slepwidget.tables.neighbors import could_list_neighbors
 from slepwidget.tables.options import Options
@@ -41,14 +41,15 @@ def _matrix_in(table: Table, options: Options) -> Grid | None:
     frame = table.frame
     if len(frame) > frame.shape[1] and (usual_ends(frame.columns) or frame.shape[1] < 3):
         return None
-    grid = Grid.of(table) if len(frame) < frame.shape[1] else None
-    cells = frame.iloc[:, 1:20] if grid is None else grid.cells.iloc[:, :20]
-    if any(holds_words(column) for _, column in cells.items()):
+    has_two_of_words = sum(holds_words(column) for _, column in frame.iloc[:, :20].items()) > 1
+    if has_two_of_words and len(frame) >= frame.shape[1]:
         return None
-    grid = grid or Grid.of(table)
+    grid = Grid.of(table)
+    if any(holds_words(column) for _, column in grid.cells.iloc[:, :20].items()):
+        return None
     is_named = any(test(frame.columns) for test in (usual_ends, twin_names, names_a_weight))
     size, width = grid.cells.shape
-    if grid.is_mirrored or (grid.is_binary and width > 1):
+    if grid.is_mirrored or (only_marks(grid.cells) and width > 1):
         return grid
     if is_named and not (width > _WIDEST_LIST and grid.is_adjacency):
         return None

@@ -1,7 +1,7 @@
 """An adjacency matrix in a table, with names on its rows, its columns, both or neither."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -14,9 +14,9 @@ from slepwidget.tables.edges import EDGE_LIST, NEIGHBORS, TWO_MODE, Edges, matri
 from slepwidget.tables.labels import has_row_numbers, label_index, locate, require_distinct
 from slepwidget.tables.neighbors import could_list_neighbors
 from slepwidget.tables.options import Options
-from slepwidget.tables.roles import is_id_name, plain_name
+from slepwidget.tables.roles import is_id_name, plain_name, role_of
 from slepwidget.tables.table import LOST_ROW, Table
-from slepwidget.wording import quote
+from slepwidget.wording import quote, quote_some
 
 _CORNER = re.compile(r"|index|rownames|unnamed0")
 _TOTALS = re.compile(r"all|sum|(grand)?totals?")
@@ -30,18 +30,21 @@ class Grid:
     cells: pd.DataFrame
     rows: pd.Index | None
     columns: pd.Index | None
+    left_out: Sequence[Hashable] = ()
 
     @classmethod
     def of(cls, table: Table) -> "Grid":
-        frame, rows = table.frame, None
-        headings = table.headings or []
-        if (at := _names_column(table)) is not None:
-            name = frame.columns[at]
-            rows, frame = table.labels(table.written(name)), frame.drop(columns=[name])
-            headings = headings[:at] + headings[at + 1 :]
+        frame, headings, rows = table.frame, table.headings or [], None
+        if described := _describing_columns(table):
+            rows = table.labels(table.written(described[0]))
+            headings = [
+                h for h, name in zip(headings, frame, strict=False) if name not in described
+            ]
+            frame = frame.drop(columns=described)
         elif not has_row_numbers(table.index):
             rows = table.labels(label_index(table.index))
-        return cls(table, frame, rows, table.labels(label_index(headings)) if headings else None)
+        columns = table.labels(label_index(headings)) if headings else None
+        return cls(table, frame, rows, columns, described[1:])
 
     @cached_property
     def values(self) -> np.ndarray:
@@ -59,12 +62,6 @@ class Grid:
         return not only_counts(self.columns, first=(0,)) and _mirror(self.rows, self.columns)
 
     @property
-    def is_binary(self) -> bool:
-        """Whether the first rows hold nothing but yes and no."""
-        first = self.cells.iloc[:100, :100]
-        return len(first) > 2 and bool((first.isin([0, 1, *MARKS]) | first.isna()).all(axis=None))
-
-    @property
     def is_adjacency(self) -> bool:
         """Whether the cells are square, and have an empty diagonal or are symmetric."""
         if not self.is_square:
@@ -77,13 +74,31 @@ class Grid:
         )
 
 
-def _names_column(table: Table) -> int | None:
-    """The position of the column that names the rows."""
-    texts = np.flatnonzero([dtype.kind == "O" for dtype in table.frame.dtypes])
-    is_short = len(table.frame) < table.frame.shape[1]
-    if len(texts) == 1 and is_short and _mirror(table.frame.iloc[:, texts[0]], table.frame.columns):
-        return int(texts[0])
-    return 0 if _starts_with_names(table) else None
+def _describing_columns(table: Table) -> list[Hashable]:
+    """The columns that hold no cells: first that of the rows' names, then any such as an age."""
+    frame = table.frame
+    names = list(frame.columns)
+    if table.headings and len(frame) < len(names):
+        ends = dict.fromkeys([*names[:3], names[-1]])
+        describing = [n for n in ends if holds_words(frame[n]) or role_of(frame[n]) == "identifier"]
+        for name in describing:
+            if _mirror(frame[name], names) and len(names) - len(describing) <= len(frame):
+                nodes = _loosely(frame[name])
+                return [name, *(n for n in describing if n != name and plain_name(n) not in nodes)]
+    is_marks = [only_marks(frame[[name]]) for name in names[:100]] if table.headings else []
+    if True in is_marks and sum(is_marks) > 1 and all(is_marks[is_marks.index(True) :]):
+        before = names[: is_marks.index(True)]
+        worded = [name for name in before if holds_words(frame[name])]
+        # An id, a row number or an age has no zeros, unlike a column of counts.
+        if len(worded) == 1 and all(frame[name].ne(0).all() for name in before):
+            return [*worded, *(name for name in before if name not in worded)]
+    return names[:1] if _starts_with_names(table) else []
+
+
+def only_marks(cells: pd.DataFrame) -> bool:
+    """Whether the first rows hold nothing but yes and no."""
+    first = cells.iloc[:100, :100]
+    return len(first) > 2 and bool((first.isin([0, 1, *MARKS]) | first.isna()).all(axis=None))
 
 
 def _starts_with_names(table: Table) -> bool:
@@ -132,6 +147,8 @@ def matrix(grid: Grid, options: Options) -> Edges:
     for names, side in ((grid.rows, "first column"), (grid.columns, "header")):
         if names is not None:
             require_distinct(names, f"The matrix's {side}")
+    if grid.left_out:
+        table.notes.append(f"Left out the columns {quote_some(grid.left_out)}, which are no nodes.")
     rows = pd.RangeIndex(height) if grid.rows is None else grid.rows
     columns = pd.RangeIndex(width) if grid.columns is None else grid.columns
     _refuse_totals(grid.values, rows, columns)
@@ -178,7 +195,7 @@ def _column_order(rows: pd.Index, columns: pd.Index) -> np.ndarray | None:
 
 
 def _other_readings(grid: Grid) -> list[Advice]:
-    if grid.is_mirrored or grid.is_binary:
+    if grid.is_mirrored or only_marks(grid.cells):
         is_named_twice = grid.is_mirrored and grid.rows is not None and grid.rows.dtype.kind != "i"
         return [] if is_named_twice else [TWO_MODE]
     return [*[NEIGHBORS] * could_list_neighbors(grid.table.frame), EDGE_LIST, TWO_MODE]

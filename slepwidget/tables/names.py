@@ -7,6 +7,9 @@ from slepwidget.tables.roles import plain_name, words_of
 
 Pair = tuple[Hashable, Hashable]
 
+# What a column of row names is called if it has no heading.
+ROW_NAMES = "index"
+
 # These can only be headings.
 _SIDES = [
     *[("source", other) for other in ("target", "destination", "dest")],

@@ -12,7 +12,7 @@ from slepwidget.tables.cells import holds_fractions, typed
 from slepwidget.tables.keys import ROW_NUMBERS, find_key
 from slepwidget.tables.labels import has_row_numbers, label_index, require_same_start, take
 from slepwidget.tables.options import Options
-from slepwidget.tables.roles import holds_row_numbers, is_id_name, numbers_rows, plain_name
+from slepwidget.tables.roles import is_id_name, is_numbering, is_row_counter, plain_name
 from slepwidget.tables.table import Table
 from slepwidget.wording import count, quote, quote_some
 
@@ -33,7 +33,7 @@ def node_columns(
     is_whole = key is not None and key.n_matched == len(labels) and key.evidence != ROW_NUMBERS
     if numbered and len(table.frame) == len(labels) and not is_whole:
         own = labelled(table, options).index
-        if numbers_rows(own) or not own.isin(labels).any():
+        if is_numbering(own) or not own.isin(labels).any():
             return _in_order(table, options, len(labels))
     if key is None:
         raise table.error(
@@ -66,7 +66,7 @@ def _in_order(table: Table, options: Options, size: int) -> pd.DataFrame:
         )
     nodes = labelled(table, options)
     key = "" if nodes.index.name is None else f" {quote(nodes.index.name)}"
-    is_unordered = numbers_rows(nodes.index) and not nodes.index.is_monotonic_increasing
+    is_unordered = is_numbering(nodes.index) and not nodes.index.is_monotonic_increasing
     if table.from_text and is_unordered and options.node_order is None:
         raise table.error(
             f"its{key} numbers the rows out of order, and the matrix has no labels.",
@@ -96,7 +96,7 @@ def _own_key(table: Table) -> Hashable:
     if usual or not table.from_text:
         return next(iter(usual), None)
     # The row numbers that R and pandas add give way to the column beside them.
-    is_counted = holds_row_numbers(table.labels(frame[names[0]]).to_series(name=names[0]))
+    is_counted = is_row_counter(table.labels(frame[names[0]]).to_series(name=names[0]))
     names = [*filter(is_id_name, names), *names[1 : 1 + is_counted], names[0]]
     fitting = (name for name in names if frame[name].is_unique and not holds_fractions(frame[name]))
     return next((name for name in fitting if not is_position_name(name)), None)

@@ -7,9 +7,9 @@ import pandas as pd
 
 Role = Literal["identifier", "date", "time", "distance"]
 
-_ID_WORDS = {"id", "ids", "uuid", "guid", "suid", "identifier"}
+_ID_WORDS = {"id", "ids", "uuid", "guid", "suid", "identifier", "nr"}
 _IDENTIFIER = re.compile(
-    r"participant|subject|respondent|nodes?|vertex|(participant|subject|respondent|node|vertex|edge"
+    r"participant|subj(ect)?|seqn|respondent|nodes?|vertex|(participant|subject|respondent|node|vertex|edge"
     r"|person|patient|user|record|sample|case|student|pupil|employee|customer|cell|row|item|movie)"
     r"(id|no|nr|number)|[ps]id|(networkx|nxmultiedge)?key"
 )
@@ -18,7 +18,8 @@ _DATE = re.compile(r"time(stamp|set)?|date(time)?|year|month|day|start|end")
 _TIME_WORDS = {"time", "timestamp", "date", "datetime", "year", "epoch", "unixtime", "ts"}
 _TIME_WORDS |= {"created", "updated", "modified", "duration", "delay", "latency"}
 _DISTANCE_WORDS = {"dist", "distance", "length", "cost", "km", "miles", "metres", "meters"}
-_DISTANCE = re.compile(r".*distance.*|dissimilarity|fdr|(adj)?[pq](val(ue)?)?(adj)?")
+_PERIOD = re.compile(r"wave|round|season|period|week")
+_DISTANCE = re.compile(r".*distance.*|rank|order|dissimilarity|fdr|(adj)?[pq](val(ue)?)?(adj)?")
 # 1990 to 2040 as seconds and milliseconds since 1970, and as dates such as 20240131.
 _CLOCK_RANGES = ((6.3e8, 2.2e9), (6.3e11, 2.2e12), (19_900_100, 20_401_232))
 
@@ -38,23 +39,29 @@ def role_of(column: pd.Series) -> Role | None:
     """What a column holds by its name and values, or None for an ordinary quantity.
 
     A date surely says when. A time may also say how long. A distance is anything where more means
-    a weaker tie, so costs and p-values count.
+    a weaker tie, so costs, ranks and p-values count.
 
     >>> [role_of(pd.Series([3, 1], name=name)) for name in ("userId", "year", "dist_km", "lipid")]
     ['identifier', 'date', 'distance', None]
     """
     plain, words = plain_name(column.name), words_of(column.name)
-    if is_id_name(column.name) or holds_row_numbers(column):
+    if is_id_name(column.name) or is_row_counter(column):
         return "identifier"
     if column.dtype.kind == "M" or _DATE.fullmatch(plain):
         return "date"
     if "per" in words:  # a rate, such as trips per year
         return None
-    if column.dtype.kind == "m" or _TIME_WORDS.intersection(words) or _holds_clock_times(column):
+    is_named = _TIME_WORDS.intersection(words) or _PERIOD.fullmatch(plain)
+    if is_named or column.dtype.kind == "m" or _holds_clock_times(column):
         return "time"
     if _DISTANCE.fullmatch(plain) or _DISTANCE_WORDS.intersection(words):
         return "distance"
     return None
+
+
+def role_by_name(column: pd.Series) -> Role | None:
+    """The role that a column's name and type give it, whatever its values."""
+    return role_of(column.head(0))
 
 
 def is_id_name(name: object) -> bool:
@@ -63,21 +70,16 @@ def is_id_name(name: object) -> bool:
     return bool(_IDENTIFIER.fullmatch(plain_name(name)) or _ID_WORDS & {*words[:1], *words[-1:]})
 
 
-def holds_row_numbers(column: pd.Series) -> bool:
+def is_row_counter(column: pd.Series) -> bool:
     """Whether a column such as `No.`, or one that R or pandas added, only numbers the rows."""
     if column.dtype.kind not in "iu":
         return False
     if column.name in ("X", "...1"):
-        return numbers_rows(column)
+        return is_numbering(column)
     return bool(_ROW_NUMBERS.fullmatch(plain_name(column.name))) and column.is_unique
 
 
-def counts_up(values: pd.Series | pd.Index) -> bool:
-    """Whether the values are 0, 1, 2, … or 1, 2, 3, … in that order."""
-    return numbers_rows(values) and values.is_monotonic_increasing
-
-
-def numbers_rows(values: pd.Series | pd.Index) -> bool:
+def is_numbering(values: pd.Series | pd.Index) -> bool:
     """Whether the values are 0 to N − 1 or 1 to N, in any order."""
     if values.dtype.kind not in "iu" or not len(values) or values.hasnans:
         return False

@@ -26,9 +26,10 @@ class Row(NamedTuple):
 
 
 class Rows:
-    """`head` holds the first rows below any title, without the `margin` of empty columns.
+    """`head` holds the first rows below any title, and `sample` their cells up to the last filled.
 
-    `is_heading` knows a sure header.
+    Both leave out the `margin` of empty columns at the left. `is_heading` tells whether a row's
+    words alone prove it a header.
     """
 
     def __init__(

@@ -6,39 +6,59 @@ from collections.abc import Hashable
 import numpy as np
 import pandas as pd
 
-from slepwidget.errors import Advice
-from slepwidget.tables.cells import MISSING, is_number, share_of
+from slepwidget.errors import Advice, InputError
+from slepwidget.tables.cells import LOGICAL, MARKS, MISSING, is_number, share_of
 from slepwidget.tables.edges import UNWEIGHTED, Edges
 from slepwidget.tables.names import is_generated_name, is_weight_name
 from slepwidget.tables.options import Options
-from slepwidget.tables.roles import numbers_rows, plain_name, role_of, words_of
+from slepwidget.tables.roles import is_numbering, plain_name, role_of, words_of
 from slepwidget.tables.table import Table
 from slepwidget.wording import quote, quote_some
 
-_CATEGORY = re.compile(r"name|label|type|kind|class|category|group|layer|colou?r|sign|directed")
+_CATEGORY = re.compile(
+    r"name|label|type|kind|class|category|group|layer|colou?r|sign|directed|selected"
+)
 _MOST_LISTED = 12
 # In fewer rows, weights may be sorted or count from 1 by chance.
-_TELLING_ROWS = 8
+_FEWEST_TO_CLIMB = 8
 
 
 def add_weights(edges: Edges, table: Table, options: Options, ends: tuple[Hashable, ...]) -> None:
     """Give `edges` the weights and signs in `table`, and a note of every number left out."""
     others = table.frame.drop(columns=list(ends))
     numeric = [name for name, column in others.items() if _holds_amounts(column)]
+    flags = [name for name, column in others.items() if ends and _holds_flags(column)]
     name = table.column(options.weight_column, "weight")
     if name is None and options.weight is not False:
         name = _find_weight(table, others[numeric])
+        if name is None and flags:
+            raise table.error(
+                f"its yes-or-no column {quote(flags[0])} may say which pairs are tied.",
+                *[Advice("to keep the rows with a yes", weight=flag) for flag in flags],
+                UNWEIGHTED,
+            )
         if name is not None and not is_weight_name(name):
             edges.notes.append(f"Took {quote(name)}, the only numeric column, as the weight.")
     if name is not None:
-        edges.weights, edges.weight_name = table.numbers(table.frame[[name]])[:, 0], str(name)
+        try:
+            edges.weights, edges.weight_name = table.numbers(table.frame[[name]])[:, 0], str(name)
+        except InputError as error:
+            raise type(error)(error.cause, *(error.advice or [UNWEIGHTED])) from None
         if np.isnan(edges.weights).any():
             table.require_cells(table.position(name) + 1)
-    sign = next((other for other in numeric if plain_name(other) == "sign" != name), None)
+    sign = next((other for other in numeric if other != name and plain_name(other) == "sign"), None)
     edges.signed = sign is not None and _add_signs(edges, table.numbers(others[[sign]])[:, 0])
     if left_out := [n for n in numeric if n != name and not (edges.signed and n == sign)]:
         start = "Every edge counts as 1. " if name is None else ""
         edges.notes.append(f"{start}Left out the edges' {quote_some(left_out, _MOST_LISTED)}.")
+
+
+def _holds_flags(column: pd.Series) -> bool:
+    if column.dtype.kind not in "bO" or _CATEGORY.fullmatch(plain_name(column.name)):
+        return False
+    return (
+        share_of(column, lambda text: text.lower() in LOGICAL | MARKS) == 1 < column.nunique(False)
+    )
 
 
 def _holds_amounts(column: pd.Series) -> bool:
@@ -58,7 +78,7 @@ def _find_weight(table: Table, numeric: pd.DataFrame) -> Hashable:
         if not _CATEGORY.fullmatch(plain_name(name))
     }
     first = next(iter(table.frame.columns), None)
-    if first in roles and is_generated_name(first) and _only_orders(numeric[first], fewest=2):
+    if first in roles and is_generated_name(first) and _counts_or_climbs(numeric[first], fewest=2):
         roles[first] = "identifier"  # a list without names starts with its row numbers or times
     choices = [name for name in roles if re.fullmatch("(edge)?weights?", plain_name(name))] or [
         name for name, role in roles.items() if role not in ("identifier", "date")
@@ -74,7 +94,9 @@ def _find_weight(table: Table, numeric: pd.DataFrame) -> Hashable:
     for name in choices:
         if roles[name] == "distance":
             doubt = "more seems to mean a weaker tie, but a weight is a strength"
-        elif roles[name] == "time" or (not is_weight_name(name) and _only_orders(numeric[name])):
+        elif roles[name] == "time" or (
+            not is_weight_name(name) and _counts_or_climbs(numeric[name])
+        ):
             doubt = "the values look like times or row numbers, but a weight is a strength"
         else:
             return name
@@ -86,10 +108,10 @@ def _find_weight(table: Table, numeric: pd.DataFrame) -> Hashable:
     return None
 
 
-def _only_orders(column: pd.Series, fewest: int = _TELLING_ROWS) -> bool:
+def _counts_or_climbs(column: pd.Series, fewest: int = _FEWEST_TO_CLIMB) -> bool:
     """Whether whole numbers count the rows, or climb through them as the times of a log do."""
     is_long = column.dtype.kind in "iu" and column.nunique() >= fewest
-    return is_long and (column.is_monotonic_increasing or numbers_rows(column))
+    return is_long and (column.is_monotonic_increasing or is_numbering(column))
 
 
 def _add_signs(edges: Edges, signs: np.ndarray) -> bool:

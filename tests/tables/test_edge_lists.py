@@ -356,3 +356,14 @@ def test_nodes_that_are_tuples(tmp_path, ties, name, write):
     grid = nx.grid_2d_graph(2, 3)
     write(grid, tmp_path / name)
     assert ties(sw.read(tmp_path / name)) == ties(sw.Graph(grid))
+
+
+def test_a_header_above_dates(read, ties):
+    assert ties(
+        read("Timestamp,Name,Friend\n2020-01-02 10:00,Ann,Bob\n2020-01-03 11:00,Bob,Cy\n")
+    ) == {"Ann-Bob": 1, "Bob-Cy": 1}
+
+
+def test_the_counts_of_a_groupby(ties):
+    calls = pd.DataFrame({"a": list("xxy"), "b": list("yyz")})
+    assert ties(sw.Graph(calls.groupby(["a", "b"]).size())) == {"x-y": 2, "y-z": 1}

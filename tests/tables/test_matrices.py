@@ -261,3 +261,16 @@ def test_names_in_the_last_column(read):
 def test_a_first_row_that_pandas_took_for_a_header_is_refused():
     with pytest.raises(InputError, match=r"first row.*header=None"):
         sw.Graph(pd.read_csv(io.StringIO(text(A))))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "No.,Name,1,2,3\n1,Ann,0,1,2\n2,Bob,1,0,3\n3,Cy,2,3,0\n",
+        "Name,Gender,Ann,Bob,Cy\nAnn,f,0,1,2\nBob,m,1,0,3\nCy,m,2,3,0\n",
+    ],
+)
+def test_a_column_that_describes_the_rows_is_left_out(read, text):
+    for graph in (read(text, header=True), sw.Graph(pd.read_csv(io.StringIO(text)))):
+        assert graph.adjacency.toarray().tolist() == [[0, 1, 2], [1, 0, 3], [2, 3, 0]]
+        assert "Left out the columns" in graph.summary()

@@ -102,6 +102,44 @@ WITH_HEADER = {
         )
         for yes, no in [("x", ""), ("Yes", "No")]
     },
+    "nominations beside an id": (
+        "ID,Name,Friend 1,Friend 2\n1,Ann,Bob,Cy\n2,Bob,Di,Cy\n3,Cy,Di,\n4,Di,Ann,\n",
+        [NEIGHBORS],
+        ones("Ann-Bob", "Ann-Cy", "Bob-Di", "Bob-Cy", "Cy-Di", "Ann-Di"),
+    ),
+    "likes and dislikes": (
+        "Name,Like 1,Like 2,Dislike 1,Dislike 2\n"
+        "Ann,Bob,Cy,Di,\nBob,Cy,,Di,Ann\nCy,Di,,Ann,\nDi,,,Bob,\n",
+        [NEIGHBORS, {"target": "Like 1"}],
+        ones("Ann-Bob", "Ann-Cy", "Bob-Cy", "Cy-Di"),
+    ),
+    "a chart of who reports to whom": (
+        "employee_id,name,manager_id\n1,Ann,\n2,Bob,1\n3,Cy,1\n4,Di,2\n5,Ed,2\n",
+        [
+            {"source": "employee_id", "target": "manager_id"},
+            {"source": "employee_id", "target": "manager_id"} | NEIGHBORS,
+        ],
+        ones("1-2", "1-3", "2-4", "2-5"),
+    ),
+    "clubs beside an id and an age": (
+        "ID,Student,Age,Chess,Drama\n101,Ann,12,1,0\n102,Bob,13,1,1\n103,Cy,12,0,1\n",
+        [TWO_MODE],
+        ones("Ann-Chess", "Bob-Chess", "Bob-Drama", "Cy-Drama"),
+    ),
+    **{
+        f"pairs marked {yes}": (
+            f"from,to,friend\na,b,{yes}\nb,c,{no}\nc,a,{yes}\n",
+            [{"weight": "friend"}],
+            ones("a-b", "a-c"),
+        )
+        for yes, no in [("TRUE", "FALSE"), ("yes", "no")]
+    },
+    "a name with a comma after all": (
+        'from,to\nParis,France\n"Paris, France",Rome\n',
+        [{"source": "from", "target": "to"}],
+        ones("France-Paris", "Paris, France-Rome"),
+    ),
+    "shares": ("from,to,share\na,b,12%\n", [UNWEIGHTED], ones("a-b")),
     "evidence channels": (
         "node1,node2,neighborhood,coexpression,combined_score\nA,B,0,0.2,0.9\nB,C,0.05,0,0.5\n",
         [{"weight": "combined_score"}],
@@ -129,6 +167,7 @@ WITH_HEADER = {
             ("created", 5),
             ("unix_time", 5),
             ("dist_km", 5),
+            ("wave", 1),
             ("travel_time", 5),
             ("sent", 1_600_000_000),
             ("when", 20240131),
@@ -284,3 +323,33 @@ def test_edges_and_people_in_one_workbook(tmp_path, more):
     answers = [{"sheet": "Emails"}, {"nodes_sheet": "People"}][: 1 + more]
     graph = follow(partial(sw.read, path, nodes=path), *answers)
     assert graph.nodes["Sheet"].tolist() == ["People", "People"]
+
+
+def test_ranks_are_no_strengths(read):
+    with pytest.raises(ReadError, match="weaker tie"):
+        read("from,to,rank\na,b,1\na,c,2\nb,a,1\n")
+
+
+def test_clubs_in_numbered_columns(read, ties):
+    text = "Student,Club 1,Club 2\nAnn,Chess,Drama\nBob,Chess,Band\nCy,Band,\n"
+    graph = follow(partial(read, text, two_mode=True), NEIGHBORS)
+    assert ties(graph) == ones("Ann-Chess", "Ann-Drama", "Bob-Chess", "Band-Bob", "Band-Cy")
+
+
+def test_a_column_of_places_is_not_taken_for_the_labels(read, save):
+    roster = save("No.,name,seat\n1,Ann,3\n2,Bob,1\n3,Cy,2\n", "roster.csv")
+    graph = follow(partial(read, "from,to\n1,2\n2,3\n", nodes=roster), {"key": "No."})
+    assert graph.nodes["name"].tolist() == ["Ann", "Bob", "Cy"]
+    scores = pd.DataFrame({"score": [10, 20, 30], "place": [3, 1, 2]})
+    with pytest.raises(InputError, match="may be a ranking"):
+        graph.with_nodes(scores)
+    assert graph.with_nodes(scores.set_axis([1, 2, 3])).nodes["score"].tolist() == [10, 20, 30]
+
+
+def test_row_numbers_left_by_dropna_are_not_matched_to_ids():
+    points = pd.DataFrame({"v": [np.nan, 1.5, 2.2, 9.1]}).dropna()
+    people = pd.DataFrame({"id": [1, 2, 3, 4], "who": list("ABCD")})
+    with pytest.raises(InputError, match="index, if you give it a name"):
+        sw.build.neighbors(points, k=1, nodes=people)
+    for table in (people.rename_axis("row"), people[["who"]]):
+        assert sw.build.neighbors(points, k=1, nodes=table).nodes["who"].tolist() == list("BCD")
