@@ -17,7 +17,7 @@ from slepwidget.community.points import Points
 from slepwidget.community.scores import node_groups
 from slepwidget.errors import InputError
 from slepwidget.graph import Graph
-from slepwidget.progress import progress
+from slepwidget.progress import progress, report_progress_to
 
 METHODS = {
     "kmeans": "k-means",
@@ -57,11 +57,13 @@ class Results:
         suggested = self.tree(4).best
         self._last_k = min(int(np.clip(2 * suggested, *_CURVE_LENGTHS)), self._points.n_distinct)
         self.k_max = max(self._last_k, suggested)
-        sums = []
-        with progress("Scree") as report:
+        sums: list[float] = []
+        with (
+            progress("Scree") as report,
+            report_progress_to(lambda _, fraction: report((len(sums) + fraction) / self._last_k)),
+        ):
             for k in range(1, self._last_k + 1):
                 sums.append(self.wss(self.kmeans(k)))
-                report(k / self._last_k)
         self.scree = community.Scree(tuple(sums))
 
     def walktrap(self, steps: int) -> Partition:

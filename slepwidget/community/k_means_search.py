@@ -17,7 +17,8 @@ _FEW_GROUPS, _MORE_RUNS = 8, 3
 _RUNS_PER_SURVIVOR = 6
 # The search ends when this many shakes in a row have found nothing better.
 _PATIENCE = 3
-_MAX_SHAKES = 12
+# Among many points there is always a little more to gain, and a shake costs more, so fewer are made.
+_MAX_SHAKES, _POINTS_OVER_ALL_SHAKES = 12, 1400
 
 
 def search(
@@ -35,9 +36,9 @@ def search(
     slack = _ROUNDING * lengths.sum()
     runs = _Runs(products, _first_groups(distances, k, starts, generator), k)
     codes, sums = runs.settle(slack)
-    failures = 0
-    for shake in range(_MAX_SHAKES):
-        report((shake + 1) / (_MAX_SHAKES + 1))
+    failures, shakes = 0, min(_MAX_SHAKES, _POINTS_OVER_ALL_SHAKES // len(products))
+    for shake in range(shakes):
+        report((shake + 1) / (shakes + 1))
         best = np.unique(np.round(sums / (1000 * slack)), return_index=True)[1][:survivors]
         codes, sums = codes[best], sums[best]
         parents = _Runs(products, codes[np.arange(starts) % len(codes)], k)
