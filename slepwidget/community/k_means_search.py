@@ -17,7 +17,7 @@ _FEW_GROUPS, _MORE_RUNS = 8, 3
 _RUNS_PER_SURVIVOR = 6
 # The search ends when this many shakes in a row have found nothing better.
 _PATIENCE = 3
-# Among many points there is always a little more to gain, and a shake costs more, so fewer are made.
+# Among many points a shake costs more and there is always a little to gain, so fewer are made.
 _MAX_SHAKES, _POINTS_OVER_ALL_SHAKES = 12, 1400
 
 
