@@ -35,7 +35,7 @@ export function communityMenu({ session }: Context, kernel: Kernel): HTMLElement
     h("hr"),
     field("Groups", groups),
     method("spectral", "Spectral clustering", "When you know how many there are"),
-    method("kmeans", "k-means", "For dense graphs, where most pairs are tied"),
+    method("kmeans", "k-means", "For dense graphs"),
     method("fuzzy_cmeans", "Fuzzy c-means", "To see which nodes lie between groups"),
     method("within", "Inside the lens", "To divide only the selected nodes"),
     h("hr"),
