@@ -52,11 +52,11 @@ def test_later_values_leave_its_colours_alone(explorer):
             assert colors(again) == expected
 
 
-def test_a_page_carries_its_colours_only_while_it_is_kept(explorer):
+def test_a_page_keeps_its_colours_if_their_column_is_carried(explorer):
     explorer.tour = [{"name": "A", "selection": [1], "color": "club"}]
-    assert PageData.of(explorer.scene).columns == ["club"]
-    explorer.tour = []
-    assert PageData.of(explorer.scene).columns == []
+    assert PageData.of(explorer.scene, "club").scene.view.tour[0].view == {"color": "club"}
+    with pytest.warns(UserWarning, match="left behind"):
+        assert PageData.of(explorer.scene).columns == []
 
 
 @pytest.mark.parametrize("bad", [{"color": "gone"}, {"turn": "left"}, {"tool": "box"}])
