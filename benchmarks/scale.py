@@ -3,8 +3,9 @@
 `python -m benchmarks.scale` prints a Markdown table. Give other numbers of nodes as arguments.
 
 Each figure comes from a fresh process, whose peak includes Python, the libraries and the graph.
-The last row is all that the kernel does to display an explorer after a restart: it loads the basis
-of the row before, or solves it if that was too quick to be cached, and makes the layout.
+The `sw.explore` rows are all that the kernel does to display an explorer, with the layout. The first
+solves no basis above 50,000 nodes. The last loads the basis of the row before, or solves it if that
+was too quick to be cached.
 """
 
 import multiprocessing
@@ -42,6 +43,7 @@ def explore(graph: sw.Graph) -> Callable[[], object]:
 JOBS: dict[str, Callable[[sw.Graph], Callable[[], object]]] = {
     "`sw.Graph` from an edge list": from_edge_list,
     "Layout": lambda graph: partial(force_layout, graph),
+    "`sw.explore` on the graph": lambda graph: lambda: sw.explore(graph)._repr_mimebundle_(),
     "Modularity basis, 100 vectors": lambda graph: partial(sw.eigenbasis, graph, size=100),
     "`sw.explore` on it, after a restart": explore,
 }

@@ -1,12 +1,14 @@
 """Input to painted frame in JupyterLab, beside bqplot and jupyter-scatter.
 
 `python -m benchmarks.view` measures the airports and 100,000 nodes. Other sizes are arguments,
-such as `1000000`; the peers take no part above 100,000.
+such as `1000000`; the peers take no part above 100,000. Each large graph also gets rows for a
+focused lens, which solve no global basis; `--deep` measures only those.
 """
 
 import math
 import sys
-from collections.abc import Callable
+import time
+from collections.abc import Callable, Iterable
 from functools import partial
 from pathlib import Path
 from statistics import median
@@ -42,13 +44,13 @@ def first_paint(notebook: harness.Notebook, pause: float) -> float:
     return median(times[1:])
 
 
-def knob_step(notebook: harness.Notebook) -> float:
+def knob_step(notebook: harness.Notebook, keys: tuple[str, ...] = ("ArrowRight",)) -> float:
     page = notebook.page
     notebook.output(1).get_by_role("slider").focus()
     times = []
     for step in range(STEPS):
         page.wait_for_timeout(PAUSE_MS + 7 * step % 17 + (times[-1] if times else 0))
-        times.append(timed(page, partial(page.keyboard.press, "ArrowRight")))
+        times.append(timed(page, partial(page.keyboard.press, keys[step % len(keys)])))
     return median(times)
 
 
@@ -85,6 +87,47 @@ def measure(notebook: harness.Notebook, nodes: int | None, contestant: str) -> d
     return times
 
 
+def waited(notebook: harness.Notebook, cell: int, status: str) -> float:
+    """From Ctrl+Enter until a frame has been painted with this text in the status line."""
+    began = time.perf_counter()
+    notebook.start(cell)
+    notebook.output(1).get_by_role("status").filter(has_text=status).wait_for()
+    notebook.page.evaluate("new Promise((go) => requestAnimationFrame(() => setTimeout(go)))")
+    return 1000 * (time.perf_counter() - began)
+
+
+def measure_depth(notebook: harness.Notebook, nodes: int) -> dict[str, float]:
+    """What a user waits for with nothing solved: the network, then two groups of 200 in turn."""
+    page = notebook.page
+    page.add_init_script(path=HERE / "stopwatch.js")
+    page.set_default_timeout(0)
+    opening = f"import sys; sys.path.insert(0, {str(HERE.parent)!r})\nimport slepwidget as sw\n"
+    opening += f"from benchmarks.graphs import nested_groups\ngraph = nested_groups({nodes})"
+    select = "explorer.selection = graph.nodes['group'].isin({})"
+    cells = [opening, "(explorer := sw.explore(graph))", select.format([0]), select.format([1])]
+    notebook.open([*cells, "explorer.selection = []"]).run(0)
+    times = {"First picture, with the layout": waited(notebook, 1, f"0 of {nodes:,} nodes")}
+    for cell, work in ((2, "First focused lens"), (3, "Another focused lens")):
+        notebook.run(4)
+        page.wait_for_timeout(1500 + nodes / 100)
+        times[work] = waited(notebook, cell, "W ≈")
+    page.wait_for_timeout(1500 + nodes / 100)
+    # A focused basis may have only a few cuts, so the knob goes to and fro.
+    return times | {"Knob step at depth": knob_step(notebook, ("ArrowRight", "ArrowLeft"))}
+
+
+def depth_table(sizes: Iterable[int]) -> None:
+    print("\n| Work | Graph | slepwidget |\n|---|---|--:|")
+    with harness.chromium() as browser, harness.jupyterlab() as lab:
+        for nodes in sizes:
+            with (
+                harness.open_page(browser, reduced_motion=True) as page,
+                lab.notebook(page) as notebook,
+            ):
+                for work, taken in measure_depth(notebook, nodes).items():
+                    print(f"| {work} | {nodes:,} nodes | {taken:,.0f} ms |", flush=True)
+
+
 def main(sizes: tuple[int | None, ...] = (None, 100_000)) -> None:
     print("| Work | Graph | slepwidget | Against | Theirs | Speed-up |\n|---|---|--:|---|--:|--:|")
     with harness.chromium(webgl=True) as browser, harness.jupyterlab() as lab:
@@ -100,11 +143,11 @@ def main(sizes: tuple[int | None, ...] = (None, 100_000)) -> None:
                     times[contestant] = measure(notebook, nodes, contestant)
             ours, graph = times.pop("slepwidget"), f"{nodes:,} nodes" if nodes else "airports"
             times["our knob step"] = {"Lasso move": ours["Knob step"]}
-            for work, time in ours.items():
-                row = f"| {work} | {graph} | {time:,.0f} ms |"
+            for work, taken in ours.items():
+                row = f"| {work} | {graph} | {taken:,.0f} ms |"
                 against = [
                     f"{row} {peer.replace('_', '-')} | {theirs[work]:,.0f} ms "
-                    f"| {theirs[work] / time:.1f}× |"
+                    f"| {theirs[work] / taken:.1f}× |"
                     for peer, theirs in times.items()
                     if work in theirs
                 ]
@@ -112,4 +155,7 @@ def main(sizes: tuple[int | None, ...] = (None, 100_000)) -> None:
 
 
 if __name__ == "__main__":
-    main(tuple(int(size) or None for size in sys.argv[1:]) or (None, 100_000))
+    given = tuple(int(size) or None for size in sys.argv[1:] if size != "--deep") or (None, 100_000)
+    if "--deep" not in sys.argv:
+        main(given)
+    depth_table(filter(None, given))

@@ -14,6 +14,7 @@ export interface ViewSettings {
   network_zoom: [factor: number, x: number, y: number];
   slepian_zoom: [factor: number, x: number, y: number];
   edges: boolean;
+  compress: boolean;
   chance: boolean | null;
   tool: keyof typeof shared.tools;
 }
@@ -25,7 +26,7 @@ export const DEFAULTS = shared.defaults as ViewSettings & {
 /** The settings that a named selection keeps beside its lens. */
 export type KeptSettings = Omit<
   ViewSettings,
-  "size" | "label" | "position" | "edges" | "chance" | "tool"
+  "size" | "label" | "position" | "edges" | "compress" | "chance" | "tool"
 >;
 export const KEPT_SETTINGS = shared.kept_settings as (keyof KeptSettings)[];
 export const OPERATOR_NAMES: Record<Operator, string> = shared.operators;
@@ -42,7 +43,9 @@ export const {
   text_lengths: TEXT_LENGTHS,
   bars: BARS,
   camera: CAMERA,
+  close_up: CLOSE_UP,
   coloring: COLORING,
+  compression: COMPRESSION,
   edges: EDGES,
   guides: GUIDES,
   labels: LABELS,

@@ -14,7 +14,13 @@ from slepwidget.plot.render.bars import leading_count, slot_count
 from slepwidget.plot.render.camera import Camera
 from slepwidget.plot.render.coloring import wheel_colors
 from slepwidget.plot.render.colors import rgb
-from slepwidget.plot.render.edges import Lines, edge_lines, even_sample, lines_between
+from slepwidget.plot.render.edges import (
+    Lines,
+    edge_lines,
+    even_sample,
+    lines_between,
+    with_close_up,
+)
 from slepwidget.plot.render.guides import guide_lines
 from slepwidget.plot.render.labels import highest, place_labels
 from slepwidget.plot.render.nodes import node_discs
@@ -85,7 +91,7 @@ def _view(picture: Picture, width: int) -> Image.Image:
         # Far outside the view, Pillow's integers would overflow.
         canvas.polygon(camera.to_pixels(ring).clip(-1e6, 1e6), LIGHT.land, LIGHT.coast)
     if picture.has_edges:
-        lines = _sampled_lines(picture, camera)
+        lines = with_close_up(_sampled_lines(picture, camera), picture, camera)
         _clipped_lines(canvas, camera, lines)
     guides = guide_lines(picture, camera)
     grey = np.tile([*rgb(LIGHT.muted), GUIDES["opacity"]], (len(guides), 1))

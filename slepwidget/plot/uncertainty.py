@@ -83,7 +83,7 @@ def _view(
         *settings
     }:
         raise InputError(f"The ellipses belong to one view, so {min(fixed)}= cannot change here.")
-    settings = {"edges": False, **settings, "axes": result.axes}
+    settings = {"edges": False, **settings, "axes": result.axes, "compress": False}
     style = NodeStyle(open_scene(result.slepians, settings, place=False))
     nodes = np.argsort(-style.distances, kind="stable")[:top]
     lengths, directions = np.linalg.eigh(result.regions[nodes])

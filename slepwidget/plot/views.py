@@ -7,7 +7,7 @@ from matplotlib.patches import PathPatch
 from matplotlib.path import Path
 
 from slepwidget.plot.render.camera import Camera
-from slepwidget.plot.render.edges import edge_lines
+from slepwidget.plot.render.edges import edge_lines, with_close_up
 from slepwidget.plot.render.guides import guide_lines
 from slepwidget.plot.render.labels import Named
 from slepwidget.plot.render.nodes import node_discs
@@ -51,7 +51,7 @@ def draw_view(ax: Axes, picture: Picture, names: Named) -> None:
 
 
 def _draw_edges(ax: Axes, picture: Picture, camera: Camera) -> None:
-    lines = edge_lines(picture, camera, _MOST_EDGES)
+    lines = with_close_up(edge_lines(picture, camera, _MOST_EDGES), picture, camera)
     # matplotlib multiplies a dash's length by the line's width.
     dashes = [(0, (EDGES["dash"] / w, EDGES["gap"] / w)) for w in lines.widths[lines.dashed]]
     for wanted, styles in ((~lines.dashed, "solid"), (lines.dashed, dashes)):

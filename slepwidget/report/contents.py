@@ -117,6 +117,7 @@ def rebuild(record: Record, load: LoadArray) -> Scene:
         name: saved[name]
         for name, declared in SETTINGS.items()
         if declared.saved_since and declared.saved_since <= record["version"]
+        if name in saved or declared.saved_since == 1
     }
     # Setting the position would lay the graph out again.
     position = settings.pop("position")

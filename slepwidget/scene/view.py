@@ -134,6 +134,7 @@ class View:
     network_zoom: Annotated[Zoom, Setting(_ZOOM, saved_since=1)]
     slepian_zoom: Annotated[Zoom, Setting(_ZOOM, saved_since=1)]
     edges: Annotated[bool, Setting(_FLAG, saved_since=1)]
+    compress: Annotated[bool, Setting(_FLAG, saved_since=2)]
     chance: Annotated[bool | None, Setting(_OPTIONAL_FLAG, saved_since=1)]
     tool: Annotated[str, Setting(_TOOL, saved_since=1)]
 

@@ -104,6 +104,8 @@ class Explorer(SceneWidget):
         network_zoom, slepian_zoom: (factor, x, y), where x and y place the view's middle, from
             -1 to 1 along the picture's longer side.
         edges: Whether the edges are drawn.
+        compress: Whether the Slepian view compresses its radius where a few nodes would leave
+            the others in a clump. The angles stay, and the axes say so.
         chance: Whether the band of chance concentrations is. None draws it where it is cheap.
         tool: What a drag does: "lasso", "box" or "move".
         tour: The named selections in order, each a dict of name, caption, selection,
@@ -128,6 +130,7 @@ class Explorer(SceneWidget):
     network_zoom = Setting[Zoom]()
     slepian_zoom = Setting[Zoom]()
     edges = Setting[bool]()
+    compress = Setting[bool]()
     chance = Setting[bool | None]()
     tool = Setting[str]()
     tour = Setting(_tour)
@@ -154,12 +157,12 @@ class Explorer(SceneWidget):
         """The Slepian view as a table by node label.
 
         It holds the node `columns`, the vectors that are the axes and the colour, and `x` and
-        `y`, which are the axes as they are turned on screen.
+        `y`, which are the axes as they are turned on screen, before any compression.
         """
         from slepwidget.plot.render.style import NodeStyle
 
         scene = self._solved_scene()
-        frame, (x, y) = scene.frame, NodeStyle(scene).points.T
+        frame, (x, y) = scene.frame, NodeStyle(scene).turned.T
         vectors = {v.name: v.values for v in (frame.x, frame.y, frame.color_vector) if v}
         table = pd.DataFrame(vectors | {"x": x, "y": y}, dtype=float)
         return beside_node_columns(scene.table.frame, columns, table)

@@ -2,6 +2,7 @@
 
 import re
 
+import networkx as nx
 import numpy as np
 import pytest
 from playwright.sync_api import expect
@@ -18,7 +19,7 @@ groups = sw.community.leiden(graph).labels
 sizes = groups.value_counts()
 chosen = np.where(groups == sizes.index[sizes.between(150, 300)][0], "wanted", "other")
 places = np.random.default_rng(0).random((len(graph), 2))
-explorer = sw.explore(sw.eigenbasis(graph, size=20), bandwidth=20, position=places)
+explorer = sw.explore(sw.eigenbasis(graph, size=20), bandwidth=20, position=places, compress=False)
 explorer.add_column("kind", chosen)
 explorer
 """
@@ -55,7 +56,8 @@ def test_a_small_facebook_community_opens_into_branches_and_undo_climbs_back(not
     community, picture = view.status.inner_text(), view.picture(view.slepian)
 
     # A box around the tip of the longest branch.
-    points = np.array(eval(notebook.evaluate("explorer.to_frame()[['x', 'y']].values.tolist()")))
+    notebook.evaluate("np.save('points.npy', explorer.to_frame()[['x', 'y']])")
+    points = np.load(notebook.folder / "points.npy")
     tip = points[np.hypot(*points.T).argmax()]
     ((x, y),) = view.pixels_of([tip], np.vstack([points, [0, 0]]), view.slepian)
     view.drag([(x - 25, y - 25), (x + 25, y - 25), (x + 25, y + 25), (x - 25, y + 25)])
@@ -96,3 +98,14 @@ def test_a_page_solves_its_focused_stops_and_says_what_needs_python(page, tmp_pa
     expect(view.root).to_contain_text("To focus the lens on it takes Python")
     view.press("Undo")
     view.says(f"W ≈ {bandwidth:,} ")
+
+
+def test_the_radius_can_be_left_as_it_is(show):
+    view = show(nx.barabasi_albert_graph(1000, 1, seed=1), bandwidth=5)
+    assert "s₁ (compressed)" in view.named_in_slepian_view()
+    compressed = view.spread(view.slepian)
+    view.press("Style")
+    view.root.get_by_role("checkbox", name="Compress the radius").uncheck()
+    view.page.keyboard.press("Escape")
+    assert "s₁" in view.named_in_slepian_view()
+    assert view.spread(view.slepian) < compressed

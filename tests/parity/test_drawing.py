@@ -14,7 +14,7 @@ from scipy.spatial import KDTree
 import slepwidget as sw
 from slepwidget.plot.render.bars import leading_count
 from slepwidget.plot.render.colors import rgb
-from slepwidget.plot.render.edges import edge_lines
+from slepwidget.plot.render.edges import edge_lines, own_lines
 from slepwidget.plot.render.guides import guide_lines
 from slepwidget.plot.render.labels import place_labels
 from slepwidget.plot.render.nodes import node_discs
@@ -45,6 +45,9 @@ CASES += [
     (500, "none", {"position": SPACE, "rotation": (100, -40), "size": "radius"}),
     (500, "hard", {"position": MAP, "label": "many", "slepian_zoom": (2, 0.1, 0.1)}),
     (500, "soft", {"position": ("signed", "b"), "label": "few", "turn": (200, False)}),
+    (900, "hard", {"network_zoom": (2.5, 0, 0), "color": "angle"}),
+    (900, "none", {"compress": False}),
+    (20_100, "few", {"network_zoom": (2, 0, 0)}),
     (20_100, "soft", {"color": "many", "size": "signed", "label": "few"}),
     (20_100, "none", {"color": "angle", "position": MAP}),
 ]
@@ -85,6 +88,7 @@ def basis_of(nodes):
 def scene_of(nodes, selected, settings):
     chosen = np.arange(nodes) % 4 == 0
     selection = {"none": None, "hard": chosen, "soft": chosen * np.linspace(0.1, 1, nodes)}
+    selection["few"] = np.arange(nodes) < 100
     basis = basis_of(nodes)
     settings = {"position": PLANE, "bandwidth": 5} | settings
     return open_scene(basis, {"selection": selection[selected], **settings})
@@ -161,12 +165,21 @@ def test_nodes_have_the_same_place_radius_colour_opacity_and_outline(views):
         close(outlines, theirs[:, 8:], COLOR_TOLERANCE)
 
 
+def test_compressed_and_plain_views_and_close_ups_are_among_the_cases(drawings):
+    styles = [style for style, _, _ in drawings.values()]
+    assert {style.is_compressed for style in styles} == {True, False}
+    pictures = map(Picture.of_network, styles)
+    assert any(own_lines(picture, picture.camera(500, 400)) for picture in pictures)
+
+
 def test_edges_have_the_same_ends_width_colour_opacity_and_dashes(views):
     for picture, camera, drawn in views:
-        if picture.scene.graph.n_edges > LIMITS["stroked_edges"]:
+        is_dense = picture.scene.graph.n_edges > LIMITS["stroked_edges"]
+        lines = own_lines(picture, camera) if is_dense else edge_lines(picture, camera, 10**6)
+        if lines is None:
             assert drawn["edges"] == []
             continue
-        lines, theirs = edge_lines(picture, camera, 10**6), np.array(drawn["edges"])
+        theirs = np.array(drawn["edges"])
         assert lines.dashed.any() and len(theirs) == len(lines.ends)
         # The two halves of an edge that crosses the date line come in another order.
         distances, match = KDTree(theirs[:, :4]).query(camera.to_pixels(lines.ends).reshape(-1, 4))

@@ -63,7 +63,7 @@ function positionPicker({ session, signal }: Context): HTMLElement {
   return field("Position", select);
 }
 
-/** Size, labels, positions and edges. */
+/** Size, labels, positions, edges and the radius. */
 export function styleMenu(context: Context): HTMLElement {
   const { session, signal } = context;
   const { element, body } = menu("Style");
@@ -74,7 +74,10 @@ export function styleMenu(context: Context): HTMLElement {
     ["equal", "All equal"],
   ];
   const edges = checkbox("Show edges", (on) => session.change({ edges: on }));
-  session.watch(["edges"], signal, () => {
+  const compress = checkbox("Compress the radius", (on) => session.change({ compress: on }));
+  compress.element.title = "Where a few nodes would leave the rest in a clump. The angles stay.";
+  session.watch(["edges", "compress"], signal, () => {
+    compress.input.checked = session.state.compress;
     edges.input.checked = session.state.edges;
   });
   body.append(
@@ -90,6 +93,7 @@ export function styleMenu(context: Context): HTMLElement {
     ),
     ...(session.kernel ? [positionPicker(context)] : []),
     edges.element,
+    compress.element,
   );
   return element;
 }

@@ -1,4 +1,5 @@
 import { h } from "../controls/dom";
+import { closeUpOfEdges } from "../render/close-up";
 import { moreText } from "../render/coloring";
 import { css, gradientStops, type Rgb } from "../render/colors";
 import { shadeEdges } from "../render/edge-density";
@@ -43,10 +44,11 @@ function addEdges(svg: Element, picture: Picture): void {
     const canvas = h("canvas", { width: shade.width, height: shade.height });
     canvas.getContext("2d")?.putImageData(shade, 0, 0);
     add(svg, "image", { width, height, href: canvas.toDataURL() });
-    return;
   }
-  eachEdge(picture, 1, (x0, y0, x1, y1, strength) => {
-    const { width, color, opacity, dashes } = edgeStroke(picture, strength);
+  const stroked = isDense(picture.edges) ? closeUpOfEdges(picture) : picture;
+  if (!stroked) return;
+  eachEdge(stroked, 1, (x0, y0, x1, y1, strength) => {
+    const { width, color, opacity, dashes } = edgeStroke(stroked, strength);
     add(svg, "path", {
       d: `M${[x0, y0, x1, y1].map(round).join(" ")}`,
       stroke: css(color),

@@ -32,10 +32,15 @@ export class Camera {
     return this.height / 2 - (y - this.centre[1]) * this.scale;
   }
 
-  toPixels({ x, y }: Points): Points {
+  toPixels({ x, y, rows }: Points): Points {
     const screen = { x: new Float32Array(x.length), y: new Float32Array(x.length) };
     const [left, top, { scale }] = [this.x(0), this.y(0), this];
-    for (let i = 0; i < x.length; i++) {
+    if (rows) {
+      screen.x.fill(left);
+      screen.y.fill(top);
+    }
+    for (let k = 0, count = (rows ?? x).length; k < count; k++) {
+      const i = rows ? rows[k] : k;
       screen.x[i] = left + x[i] * scale;
       screen.y[i] = top - y[i] * scale;
     }

@@ -24,6 +24,8 @@ export interface Coloring {
   /** The 256 colours of a scale, and the texts at its two ends. */
   gradient?: { colors: Int32Array; ends: string[] };
   wheel?: boolean;
+  /** The colour of every node outside the rows of a focused basis, if they have the same. */
+  resting?: Rgb;
   column?: Column;
 }
 
@@ -34,15 +36,23 @@ export function moreText({ uncolored }: Coloring): string | null {
 
 /** Hue from the direction. It fades to grey at the centre, where a direction means nothing. */
 export function byAngle(points: Points, theme: Theme): Coloring {
-  const { x, y } = points;
+  const { x, y, rows } = points;
   const scale = 1 / (COLORING.full_hue_distance * farthest(points));
   const colors = new Int32Array(x.length);
-  for (let i = 0; i < x.length; i++) {
+  if (rows) colors.fill(theme.neutral);
+  for (let k = 0, count = (rows ?? x).length; k < count; k++) {
+    const i = rows ? rows[k] : k;
     const hue = theme.angle[Math.round(Math.atan2(y[i], x[i]) * (128 / Math.PI)) & 255];
     const distance = Math.sqrt(x[i] * x[i] + y[i] * y[i]) * scale;
     colors[i] = distance >= 1 ? hue : mix(theme.neutral, hue, (256 * Math.sqrt(distance)) | 0);
   }
-  return { colors, title: "Direction in the Slepian view", swatches: [], wheel: true };
+  return {
+    colors,
+    title: "Direction in the Slepian view",
+    swatches: [],
+    wheel: true,
+    resting: theme.neutral,
+  };
 }
 
 export function bySelection(weights: Float64Array, theme: Theme): Coloring {

@@ -1,5 +1,6 @@
 // Shows many edges as a density: how much edge weight crosses each pixel.
-import { EDGES } from "../shared";
+import { CLOSE_UP, EDGES } from "../shared";
+import { closeUpOfEdges } from "./close-up";
 import { mix, type Rgb } from "./colors";
 import { eachEdge } from "./edges";
 import type { Picture } from "./picture";
@@ -95,7 +96,8 @@ export function shadeEdges(image: ImageData, picture: Picture, moving: boolean):
   }
   const half = Math.max(1.2 / ratio / stride, (3.5 * total) / crossed);
   const pixels = new Int32Array(image.data.buffer);
-  tint(pixels, density, picture.theme.edge, half, MAX_OPACITY[picture.theme.name]);
+  const fading = closeUpOfEdges(picture) ? CLOSE_UP.other_edges : 1;
+  tint(pixels, density, picture.theme.edge, half, fading * MAX_OPACITY[picture.theme.name]);
   if (negativeDensity)
-    tint(pixels, negativeDensity, picture.theme.negative, half, MAX_OPACITY.negative);
+    tint(pixels, negativeDensity, picture.theme.negative, half, fading * MAX_OPACITY.negative);
 }

@@ -28,6 +28,7 @@ export function unplacedGuide({ unplaced, extent }: Projection, camera: Camera):
  */
 export function axisGuides(
   shown: Shown,
+  compressed: boolean,
   camera: Camera,
   corner: { width: number; height: number },
 ): Guides {
@@ -40,7 +41,7 @@ export function axisGuides(
   axisDirections(shown.turn).forEach(([dx, up], axis) => {
     const dy = -up;
     lines.push([x - far * dx, y - far * dy, x + far * dx, y + far * dy]);
-    const text = axisName(shown, axis ? "y" : "x");
+    const text = axisName(shown, axis ? "y" : "x", compressed);
     const half = textWidth(text) / 2 + insetX;
     const reach = Math.min(
       Math.abs(((dx > 0 ? width - half : half) - x) / dx),

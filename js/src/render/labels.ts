@@ -56,17 +56,19 @@ export function hubs(
  * favoured, so that short branches get a name too.
  */
 export function outermost(points: Points, screen: Points, camera: Camera): number[] {
-  const { x, y } = points;
+  const { x, y, rows } = points;
   const nearest = (LABELS.min_distance * farthest(points)) / camera.zoom[0];
   const least = x.length <= FEW_NODES ? -1 : nearest ** 2;
-  const squares = new Float32Array(x.length);
-  for (let node = 0; node < x.length; node++) {
+  const squares = new Float32Array((rows ?? x).length);
+  for (let k = 0; k < squares.length; k++) {
+    const node = rows ? rows[k] : k;
     const square = x[node] * x[node] + y[node] * y[node];
-    if (square > least && camera.inView(screen, node)) squares[node] = square + ABOVE_ZERO;
+    if (square > least && camera.inView(screen, node)) squares[k] = square + ABOVE_ZERO;
   }
   const { sectors } = LABELS;
   const tips = new Map<number, number>();
-  const scored = highest(squares, LABELS.outer_candidates).map((node) => {
+  const scored = highest(squares, LABELS.outer_candidates).map((k) => {
+    const node = rows ? rows[k] : k;
     const radius = Math.hypot(x[node], y[node]);
     const turns = Math.atan2(y[node], x[node]) / (2 * Math.PI);
     const sector = (Math.round(turns * sectors) + sectors) % sectors;

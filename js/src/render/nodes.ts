@@ -2,6 +2,7 @@
 import { forGraphSize, NODES } from "../shared";
 import { tally } from "../state/selection";
 import type { Camera } from "./camera";
+import { selectedGrowth } from "./close-up";
 import { mix, type Rgb } from "./colors";
 import type { Picture } from "./picture";
 
@@ -16,13 +17,13 @@ export function nodeScale(camera: Camera, nodes: number, isMap: boolean): number
 
 type DrawNode = (node: number, radius: number, opacity: number, outline: Rgb | null) => void;
 
-/** Visit the nodes in drawing order. The selected ones come last, larger, opaque and outlined. */
-export function eachNode(picture: Picture, draw: DrawNode): void {
+/** Visit all nodes, or `some`, in order. The selected ones come last, larger, opaque and outlined. */
+export function eachNode(picture: Picture, draw: DrawNode, some?: Int32Array): void {
   const { weights, sizing, nodeScale: scale, theme } = picture;
   const [{ radii }, { colors }] = [sizing, picture.coloring];
-  const order = picture.depthOrder ?? sizing.order;
-  const nodes = weights.length;
-  const sized = forGraphSize(nodes);
+  const order = some ?? picture.depthOrder ?? sizing.order;
+  const nodes = (some ?? weights).length;
+  const sized = forGraphSize(weights.length);
   const selecting = tally(weights).count > 0;
   const faint = selecting ? sized.unselected_opacity : sized.opacity;
   const shrink = selecting ? NODES.unselected_scale : 1;
@@ -34,12 +35,13 @@ export function eachNode(picture: Picture, draw: DrawNode): void {
     if (radius > outlinedFrom) draw(i, radius, 1, theme.paper);
     else draw(i, radius, faint, null);
   }
+  const grown = scale * selectedGrowth(picture);
   const ink = Math.round(256 * sized.outline_ink);
   for (let k = 0; selecting && k < nodes; k++) {
     const i = order ? order[k] : k;
     const weight = weights[i];
     if (weight === 0) continue;
-    const radius = radii[i] * scale * (shrink + sized.selected_growth * weight);
+    const radius = radii[i] * grown * (shrink + sized.selected_growth * weight);
     if (weight > 0.5 && radius > NODES.selected_outline_from_radius) {
       draw(i, radius, 1, mix(colors[i], theme.ink, ink));
     } else draw(i, radius, faint + (sized.selected_opacity - faint) * weight, null);

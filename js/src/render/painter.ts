@@ -1,5 +1,7 @@
 import { GUIDES, LABELS, NODES } from "../shared";
 import type { Points } from "../state/alignment";
+import { memoized } from "../state/store";
+import { closeUpOfEdges } from "./close-up";
 import { css } from "./colors";
 import { shadeEdges } from "./edge-density";
 import { eachEdge, edgeStroke, isDense } from "./edges";
@@ -62,17 +64,62 @@ function strokeEdges(context: CanvasRenderingContext2D, picture: Picture): void 
   context.setLineDash([]);
 }
 
-/** Paints pictures on one canvas. The land and the edges are drawn again only if they change. */
+/** Of many nodes on one spot, this many give it its colour. */
+const PILE = 100;
+
+const outside = memoized((rows: Int32Array, nodes: number) => {
+  const others = new Int32Array(nodes - rows.length);
+  for (let node = 0, k = 0; node < nodes; node++) {
+    if (rows[k] === node) k++;
+    else others[node - k] = node;
+  }
+  return others;
+});
+
+function drawNodes(image: ImageData, picture: Picture, some?: Int32Array): void {
+  const { screen, coloring, camera } = picture;
+  const ratio = image.width / camera.width;
+  const discs = new PixelDiscs(image);
+  const { colors } = coloring;
+  eachNode(
+    picture,
+    (i, radius, opacity, outline) => {
+      const x = screen.x[i] * ratio;
+      const y = screen.y[i] * ratio;
+      if (outline !== null)
+        discs.draw(x, y, (radius + NODES.outline_width) * ratio, outline, NODES.outline_opacity);
+      discs.draw(x, y, radius * ratio, colors[i], opacity);
+    },
+    some,
+  );
+}
+
+/** Pixels that are kept for as long as every part of their key is the same. */
+class Layer {
+  private kept: { key: unknown[]; pixels: Uint8ClampedArray } | null = null;
+
+  pixels(key: unknown[], draw: () => Uint8ClampedArray): Uint8ClampedArray {
+    if (!this.kept || key.some((part, i) => part !== this.kept?.key[i])) {
+      this.kept = { key, pixels: draw() };
+    }
+    return this.kept.pixels;
+  }
+}
+
+/**
+ * Paints pictures on one canvas. The land, the edges and the nodes outside a focused basis are
+ * drawn again only if they change.
+ */
 export class Painter {
   private image: ImageData | null = null;
-  private background: { key: unknown[]; pixels: Uint8ClampedArray } | null = null;
+  private readonly background = new Layer();
+  private readonly resting = new Layer();
 
   constructor(private readonly canvas: HTMLCanvasElement) {}
 
   /** `before` is where the nodes were when a brush began, if they have moved. It is drawn faint. */
   paint(picture: Picture, moving: boolean, before: Points | null): void {
-    const { camera, theme, screen } = picture;
-    const { colors } = picture.coloring;
+    const { camera, theme } = picture;
     const options = { alpha: false, willReadFrequently: true };
     const context = sharpContext(this.canvas, camera.width, camera.height, options);
     const image = this.backgroundImage(context, picture, moving);
@@ -84,15 +131,28 @@ export class Painter {
         discs.draw(before.x[i] * ratio, before.y[i] * ratio, radius * ratio, color, 0.45);
       });
     }
-    eachNode(picture, (i, radius, opacity, outline) => {
-      const x = screen.x[i] * ratio;
-      const y = screen.y[i] * ratio;
-      if (outline !== null)
-        discs.draw(x, y, (radius + NODES.outline_width) * ratio, outline, NODES.outline_opacity);
-      discs.draw(x, y, radius * ratio, colors[i], opacity);
-    });
+    const rows = before || picture.depthOrder ? undefined : picture.rows;
+    if (rows) this.drawResting(image, picture, rows, moving);
+    drawNodes(image, picture, rows);
     context.putImageData(image, 0, 0);
     this.drawGuidesAndLabels(context, picture);
+  }
+
+  private drawResting(image: ImageData, picture: Picture, rows: Int32Array, moving: boolean): void {
+    const { screen, weights, coloring, sizing, theme, edges, land } = picture;
+    const others = outside(rows, weights.length);
+    if (picture.restsOnOneSpot) {
+      drawNodes(image, picture, others.subarray(-PILE));
+      return;
+    }
+    const style = [coloring.resting ?? coloring, sizing.resting ?? sizing, theme];
+    const key = [image, edges, land, screen, moving, weights, rows, ...style];
+    image.data.set(
+      this.resting.pixels(key, () => {
+        drawNodes(image, picture, others);
+        return image.data.slice();
+      }),
+    );
   }
 
   private backgroundImage(
@@ -110,8 +170,9 @@ export class Painter {
       new Int32Array(image.data.buffer).fill(theme.paper | (0xff << 24));
       return image;
     }
-    const key = [image, theme, edges, land, screen, moving];
-    if (!this.background || key.some((part, i) => part !== this.background?.key[i])) {
+    const closeUp = closeUpOfEdges(picture);
+    const key = [image, theme, edges, land, screen, moving, closeUp?.edges];
+    const pixels = this.background.pixels(key, () => {
       const stroked = !isDense(edges);
       context.fillStyle = css(theme.paper);
       context.fillRect(0, 0, camera.width, camera.height);
@@ -119,9 +180,12 @@ export class Painter {
       if (stroked) strokeEdges(context, picture);
       const background = context.getImageData(0, 0, width, height);
       if (!stroked) shadeEdges(background, picture, moving);
-      this.background = { key, pixels: background.data };
-    }
-    image.data.set(this.background.pixels);
+      if (!closeUp) return background.data;
+      context.putImageData(background, 0, 0);
+      strokeEdges(context, closeUp);
+      return context.getImageData(0, 0, width, height).data;
+    });
+    image.data.set(pixels);
     return image;
   }
 

@@ -16,6 +16,10 @@ export interface Picture extends NodeStyle {
   /** The nodes from back to front, if their positions have three dimensions. */
   depthOrder: Int32Array | null;
   weights: Float64Array;
+  /** The rows of a focused basis, if they are few. No other node changes as the knob moves. */
+  rows?: Int32Array;
+  /** Whether all those other nodes lie on one spot. */
+  restsOnOneSpot?: boolean;
   edges: Edges | null;
   /** A map's coastlines, as closed rings in data coordinates. Other views have none. */
   land: Float32Array[];

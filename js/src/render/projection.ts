@@ -10,10 +10,13 @@ export interface Extent {
 }
 
 /** The box around the points that have a position and pass the test. */
-export function extentOf({ x, y }: Points, wanted?: (node: number) => boolean): Extent {
+export function extentOf({ x, y, rows }: Points, wanted?: (node: number) => boolean): Extent {
   const far = Number.POSITIVE_INFINITY;
   let [left, right, bottom, top] = [far, -far, far, -far];
-  for (let i = 0; i < x.length; i++) {
+  if (rows && !wanted) [left, right, bottom, top] = [0, 0, 0, 0];
+  const some = wanted ? undefined : rows;
+  for (let k = 0, count = (some ?? x).length; k < count; k++) {
+    const i = some ? some[k] : k;
     if (wanted && !wanted(i)) continue;
     if (x[i] < left) left = x[i];
     if (x[i] > right) right = x[i];
@@ -24,9 +27,12 @@ export function extentOf({ x, y }: Points, wanted?: (node: number) => boolean): 
 }
 
 /** The largest distance of a point from the origin, or 1 if all lie on it. */
-export function farthest({ x, y }: Points): number {
+export function farthest({ x, y, rows }: Points): number {
   let square = 0;
-  for (let i = 0; i < x.length; i++) square = Math.max(square, x[i] * x[i] + y[i] * y[i]);
+  for (let k = 0, count = (rows ?? x).length; k < count; k++) {
+    const i = rows ? rows[k] : k;
+    square = Math.max(square, x[i] * x[i] + y[i] * y[i]);
+  }
   return Math.sqrt(square) || 1;
 }
 

@@ -1,5 +1,5 @@
 import { LIMITS, RADIUS, TEXT_LENGTHS } from "../shared";
-import type { Points } from "../state/alignment";
+import { eachRow, type Points } from "../state/alignment";
 import { shortened } from "../state/names";
 import { farthest } from "./projection";
 
@@ -8,12 +8,14 @@ export interface Sizing {
   radii: Float32Array;
   /** The order to draw in, small first. Null where there are too many nodes for it to matter. */
   order: Int32Array | null;
+  /** The radius of every node outside the rows of a focused basis, if they have the same. */
+  resting?: number;
   /** The legend's text, or "" if the sizes mean nothing. */
   title: string;
 }
 
 /** The more nodes a graph has, the smaller they are. */
-function baseRadius(nodes: number): number {
+export function baseRadius(nodes: number): number {
   const radius = RADIUS.one_node * nodes ** RADIUS.power;
   return Math.min(RADIUS.max_base, Math.max(RADIUS.min_base, radius));
 }
@@ -54,8 +56,11 @@ export function byDistance(points: Points): Sizing {
   const base = baseRadius(x.length);
   const least = RADIUS.distance_min * base;
   const growth = Math.min(RADIUS.distance_growth * base, RADIUS.max_growth) / farthest(points);
-  const radii = x.map((_, i) => least + growth * Math.sqrt(x[i] * x[i] + y[i] * y[i]));
-  return withOrder(radii, "Size: distance from the centre");
+  const radii = new Float32Array(x.length).fill(least);
+  eachRow(points, (i) => {
+    radii[i] = least + growth * Math.sqrt(x[i] * x[i] + y[i] * y[i]);
+  });
+  return { ...withOrder(radii, "Size: distance from the centre"), resting: least };
 }
 
 export function equal(nodes: number): Sizing {

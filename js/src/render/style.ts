@@ -5,6 +5,7 @@ import type { State } from "../state/session";
 import { memoized } from "../state/store";
 import { byAngle, byColumn, byNumber, bySelection, type Coloring } from "./coloring";
 import type { Theme } from "./colors";
+import { drawnPoints } from "./compression";
 import { byDistance, byValue, equal, type Sizing } from "./sizing";
 
 export interface NodeStyle {
@@ -27,7 +28,7 @@ function coloringRule(): (state: State, theme: Theme) => Coloring {
     if (colorVector && (color === null || colorVectorOf(state))) {
       return vector(colorVector.values, subscripted(colorVector.name), theme);
     }
-    return angle(shown.points, theme);
+    return angle(drawnPoints(shown, state.compress), theme);
   };
 }
 
@@ -35,11 +36,11 @@ function sizingRule(): (state: State) => Sizing {
   const value = memoized(byValue);
   const distance = memoized(byDistance);
   const even = memoized(equal);
-  return ({ size, color, columns, shown, graph, weights }) => {
+  return ({ size, color, columns, shown, graph, weights, compress }) => {
     const numbers = size === null ? null : columns.get(size)?.numbers;
     if (size !== null && numbers) return value(numbers, size);
     const rule = size ?? (color === "angle" && !columns.has(color) ? "radius" : "degree");
-    if (rule === "radius" && shown) return distance(shown.points);
+    if (rule === "radius" && shown) return distance(drawnPoints(shown, compress));
     return rule === "equal" || !graph ? even(weights.length) : value(graph.degrees, "degree");
   };
 }

@@ -40,10 +40,10 @@ export function nodeName(state: State, node: number): string {
   return shortened(displayName(state, node), TEXT_LENGTHS.node);
 }
 
-export function axisName({ frame, weights }: Shown, axis: "x" | "y"): string {
+export function axisName({ frame, weights }: Shown, axis: "x" | "y", compressed: boolean): string {
   const { name, concentration } = frame[axis];
   const energy = tally(weights).count > 0 ? `  μ = ${concentration.toFixed(3)}` : "";
-  return subscripted(name) + energy;
+  return `${subscripted(name)}${compressed ? " (compressed)" : ""}${energy}`;
 }
 
 export function concentratedCount({ concentrations }: Frame): number {

@@ -23,9 +23,13 @@ export class Engine {
   private readonly concentration: Concentration;
   private readonly frameBuilder: FrameBuilder;
 
-  constructor(private readonly basis: Basis) {
+  /** Without `corrected`, float32 vectors are taken as they are, which splits a tie at μ = 1. */
+  constructor(
+    private readonly basis: Basis,
+    corrected = true,
+  ) {
     this.orthonormaliser =
-      basis.vectors instanceof Float32Array ? new Orthonormaliser(basis) : null;
+      corrected && basis.vectors instanceof Float32Array ? new Orthonormaliser(basis) : null;
     this.concentration = new Concentration(basis, this.orthonormaliser);
     this.frameBuilder = new FrameBuilder(basis);
   }
@@ -44,11 +48,15 @@ export class Engine {
     return mixVectors(this.basis, Array.from(concentrations.keys(), mixing));
   }
 
-  *sweep(weights: Float64Array, take: (bandwidth: number, mu: Float64Array) => void): Steps<void> {
+  *sweep(
+    weights: Float64Array,
+    take: (bandwidth: number, mu: Float64Array) => void,
+    ends = this.basis.tieEnds,
+  ): Steps<void> {
     const concentration = this.concentration.copy();
     let widest: Float64Array = new Float64Array();
     let width = 0;
-    for (const bandwidth of coarseToFine(this.basis.tieEnds)) {
+    for (const bandwidth of coarseToFine(ends)) {
       if (bandwidth > width) {
         widest = yield* concentration.steps(weights, bandwidth);
         width = bandwidth;

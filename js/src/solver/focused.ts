@@ -3,6 +3,11 @@ import { Engine } from "./engine";
 import type { Steps } from "./steps";
 import type { Basis, ChanceBand, Focus, Frame, FrameRequest, NamedVector } from "./types";
 
+/** A second μ above this may be in a tie at 1, which only corrected vectors keep. */
+const NEARLY_ONE = 1 - 1e-6;
+/** The map gets about this many of the cuts, which can be hundreds. */
+const SWEPT_CUTS = 48;
+
 export type AnyEngine = Engine | FocusedEngine;
 
 export function engineFor(basis: Basis): AnyEngine {
@@ -11,7 +16,9 @@ export function engineFor(basis: Basis): AnyEngine {
 
 /** It takes and gives values for every node, and bandwidths where `Engine` counts columns. */
 class FocusedEngine {
-  private readonly engine: Engine;
+  private engine: Engine;
+  /** Correcting hundreds of columns takes seconds, so it waits until a frame needs it. */
+  private corrected: Engine | null;
   private selection: { weights: Float64Array; onRows: Float64Array; total: number } | null = null;
 
   constructor(
@@ -19,13 +26,15 @@ class FocusedEngine {
     private readonly focus: Focus,
   ) {
     const { rows } = focus;
-    this.engine = new Engine({
+    const onRows = {
       ...basis,
       nodes: rows.length,
       graphNodes: basis.nodes,
       degrees: Float64Array.from(rows, (node) => basis.degrees[node]),
       components: rows.map((node) => basis.components[node]),
-    });
+    };
+    this.engine = new Engine(onRows, false);
+    this.corrected = new Engine(onRows);
   }
 
   prepare(): Steps<void> {
@@ -34,6 +43,10 @@ class FocusedEngine {
 
   frame(request: FrameRequest): Frame {
     const frame = this.engine.frame(this.onRows(request));
+    if (this.corrected && frame.concentrations.filter((mu) => mu > NEARLY_ONE).length > 1) {
+      [this.engine, this.corrected] = [this.corrected, null];
+      return this.frame(request);
+    }
     const bandwidth = this.bandwidthOf(frame.bandwidth);
     // Its own columns are no eigenvectors, so an eigenvector is absent.
     const whole = ({ name, values, concentration }: NamedVector): NamedVector => {
@@ -58,7 +71,10 @@ class FocusedEngine {
 
   sweep(weights: Float64Array, take: (bandwidth: number, mu: Float64Array) => void): Steps<void> {
     const { onRows } = this.selected(weights);
-    return this.engine.sweep(onRows, (columns, mu) => take(this.bandwidthOf(columns), mu));
+    const { tieEnds } = this.basis;
+    const step = Math.ceil(tieEnds.length / SWEPT_CUTS);
+    const ends = tieEnds.filter((_, at) => (tieEnds.length - 1 - at) % step === 0);
+    return this.engine.sweep(onRows, (columns, mu) => take(this.bandwidthOf(columns), mu), ends);
   }
 
   chance(): Steps<ChanceBand> {

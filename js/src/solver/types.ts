@@ -69,6 +69,8 @@ export interface Frame {
   colorVector: NamedVector | null;
   /** The leading concentrations are nearly equal, so a small change can swap the axes. */
   unstableAxes: boolean;
+  /** The few nodes outside which every vector is zero, where the browser knows them. */
+  rows?: Int32Array;
 }
 
 /** The range of each μ over random selections of the same size and similar degrees. */

@@ -4,6 +4,22 @@ import type { Turn } from "./settings";
 export interface Points {
   x: Float32Array;
   y: Float32Array;
+  /** If this is given, all other nodes lie at the origin, and loops can leave them out. */
+  rows?: Int32Array;
+}
+
+/** Visit the nodes that may lie off the origin. */
+export function eachRow({ x, rows }: Points, visit: (node: number) => void): void {
+  if (rows) for (let k = 0; k < rows.length; k++) visit(rows[k]);
+  else for (let node = 0; node < x.length; node++) visit(node);
+}
+
+/** New points with the same rows. `move` sets the place of each. */
+export function movedPoints(points: Points, move: (node: number, moved: Points) => void): Points {
+  const { x, rows } = points;
+  const moved = { x: new Float32Array(x.length), y: new Float32Array(x.length), rows };
+  eachRow(points, (node) => move(node, moved));
+  return moved;
 }
 
 /** Where the frame's two axes point on screen, with y up. Mirroring comes before turning. */
@@ -19,11 +35,13 @@ export function turned(frame: Frame, turn: Turn): Points {
   const b = frame.y.values;
   const x = new Float32Array(a.length);
   const y = new Float32Array(a.length);
-  for (let i = 0; i < a.length; i++) {
+  const { rows } = frame;
+  for (let k = 0, count = (rows ?? a).length; k < count; k++) {
+    const i = rows ? rows[k] : k;
     x[i] = ax * a[i] + bx * b[i];
     y[i] = ay * a[i] + by * b[i];
   }
-  return { x, y };
+  return { x, y, rows };
 }
 
 /** The turn that brings the frame closest to the last picture (orthogonal Procrustes). */
@@ -31,7 +49,9 @@ export function alignedTurn(frame: Frame, last: Points, fallback: Turn): Turn {
   const a = frame.x.values;
   const b = frame.y.values;
   let [ax, ay, bx, by] = [0, 0, 0, 0];
-  for (let i = 0; i < a.length; i++) {
+  const { rows } = frame;
+  for (let k = 0, count = (rows ?? a).length; k < count; k++) {
+    const i = rows ? rows[k] : k;
     ax += a[i] * last.x[i];
     ay += a[i] * last.y[i];
     bx += b[i] * last.x[i];

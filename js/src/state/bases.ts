@@ -46,6 +46,13 @@ export function bandwidthsOf({ focus, tieEnds }: BasisPart): number[] {
   return focus?.bandwidths ?? tieEnds;
 }
 
+/** The rows of a focused basis, if they are few enough that drawing only them saves time. */
+export function fewRows({ focus }: BasisPart, nodes: number): Int32Array | undefined {
+  return focus && nodes > LIMITS.medium_graph && focus.rows.length < nodes / 2
+    ? focus.rows
+    : undefined;
+}
+
 /** A huge graph has no Slepian view until a selection is made, or the global one is asked for. */
 export function awaitsSelection(state: State): boolean {
   const { bases, operator, repick, weights, firstBandwidths } = state;

@@ -1,4 +1,4 @@
-import { alignedTurn, type Points } from "./alignment";
+import { alignedTurn, movedPoints, type Points } from "./alignment";
 import { fingerprint } from "./selection";
 import type { Shown } from "./session";
 import type { Turn } from "./settings";
@@ -27,10 +27,10 @@ function agree([a, aMirrored]: Turn, [b, bMirrored]: Turn): boolean {
 }
 
 function between(a: Points, b: Points, share: number): Points {
-  return {
-    x: a.x.map((x, i) => x + share * (b.x[i] - x)),
-    y: a.y.map((y, i) => y + share * (b.y[i] - y)),
-  };
+  return movedPoints(a.rows === b.rows ? a : { x: a.x, y: a.y }, (i, { x, y }) => {
+    x[i] = a.x[i] + share * (b.x[i] - a.x[i]);
+    y[i] = a.y[i] + share * (b.y[i] - a.y[i]);
+  });
 }
 
 /** The turn of each picture that has been shown, so that going back to a lens looks the same. */

@@ -1,7 +1,7 @@
 import { AUTOMATIC, type Frame, type FrameRequest } from "../solver/types";
 import type { BasisPart } from "../wire/parts";
 import { alignedTurn, turned } from "./alignment";
-import { awaitsSelection, BASIS_KEYS, focusOf, ownFocus } from "./bases";
+import { awaitsSelection, BASIS_KEYS, fewRows, focusOf, ownFocus } from "./bases";
 import { trackChance } from "./chance";
 import { LENS_KEYS, type Lens, lensOf } from "./lens";
 import { Orientations } from "./orientation";
@@ -167,6 +167,7 @@ export class Scheduler {
       .then((frame) => {
         if (!frame || number < this.latestShown) return;
         this.latestShown = number;
+        frame.rows = fewRows(basis, weights.length);
         const { idle } = this;
         this.show(
           frame,

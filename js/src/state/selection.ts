@@ -46,6 +46,19 @@ export function tally(weights: Float64Array): Tally {
   return known;
 }
 
+const selections = new WeakMap<Float64Array, Int32Array>();
+
+/** The nodes that have some weight, rising. */
+export function selectedNodes(weights: Float64Array): Int32Array {
+  let nodes = selections.get(weights);
+  if (!nodes) {
+    nodes = new Int32Array(tally(weights).count);
+    for (let i = 0, k = 0; k < nodes.length; i++) if (weights[i] !== 0) nodes[k++] = i;
+    selections.set(weights, nodes);
+  }
+  return nodes;
+}
+
 const fingerprints = new WeakMap<Float64Array, number>();
 
 /** A number that is the same for equal selections, and almost surely for no others. */

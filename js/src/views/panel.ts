@@ -228,6 +228,8 @@ export class Panel implements Viewport {
       nodeScale: nodeScale(camera, weights.length, land.length > 0),
       depthOrder,
       weights,
+      rows: this.spec.kind === "slepian" ? content.points.rows : state.shown?.points.rows,
+      restsOnOneSpot: !!content.points.rows,
       edges: content.edges && state.edges ? state.edgeList : null,
       land,
       guides: lines,

@@ -2,6 +2,7 @@ import { axesPickers } from "../controls/axes";
 import { button, h, setText } from "../controls/dom";
 import { term } from "../controls/explain";
 import { TERMS } from "../controls/terms";
+import { drawnPoints } from "../render/compression";
 import { isDense } from "../render/edges";
 import { axisGuides } from "../render/guides";
 import { outermost } from "../render/labels";
@@ -69,28 +70,31 @@ export function slepianView(context: ViewContext): { element: HTMLElement; panel
   const { session, signal } = context;
   const transition = new Transition();
   const projected = memoized(aroundOrigin);
+  const drawn = () => drawnPoints(session.state.shown as Shown, session.state.compress);
 
   const panel = new Panel(
     {
       name: "Slepian view",
       kind: "slepian",
-      keys: ["shown", "brushing"],
+      keys: ["shown", "brushing", "compress"],
       content(now) {
         const { shown, edgeList } = session.state;
         if (!shown) return null;
-        const points = transition.toward(shown.points, now);
+        const points = transition.toward(drawn(), now);
         return {
           ...projected(points),
           // This is the selection that was solved. Painting a newer one would delay its solution.
           weights: shown.weights,
           land: NO_LAND,
           edges: !isDense(edgeList),
-          animating: points !== shown.points,
+          animating: points !== drawn(),
         };
       },
-      guides: (camera) => axisGuides(session.state.shown as Shown, camera, ZOOM_BUTTONS),
-      prominent: (screen, camera) =>
-        outermost((session.state.shown as Shown).points, screen, camera),
+      guides(camera) {
+        const shown = session.state.shown as Shown;
+        return axisGuides(shown, drawn() !== shown.points, camera, ZOOM_BUTTONS);
+      },
+      prominent: (screen, camera) => outermost(drawn(), screen, camera),
       reset: () => session.change({ turn: [...DEFAULTS.turn] }),
     },
     context,

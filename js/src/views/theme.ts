@@ -32,9 +32,13 @@ export function trackStyle(
   const followHost = () => style.set(styleIn(hostTheme(probe)));
   probe.addEventListener("transitionend", followHost);
   probe.addEventListener("animationend", followHost);
-  session.watch(["graph", "color", "size", "columns", "shown", "weights"], signal, () => {
-    style.set(styleIn(style.state.theme));
-  });
+  session.watch(
+    ["graph", "color", "size", "columns", "shown", "weights", "compress"],
+    signal,
+    () => {
+      style.set(styleIn(style.state.theme));
+    },
+  );
   style.watch(["theme"], signal, () => {
     const { theme } = style.state;
     root.dataset.theme = theme.name;

@@ -5,8 +5,10 @@
 import { readFileSync } from "node:fs";
 import { leadingCount } from "../../src/render/bars";
 import { Camera } from "../../src/render/camera";
+import { closeUpOfEdges } from "../../src/render/close-up";
 import { moreText } from "../../src/render/coloring";
 import { type Rgb, THEMES } from "../../src/render/colors";
+import { drawnPoints } from "../../src/render/compression";
 import { eachEdge, edgeStroke, isDense } from "../../src/render/edges";
 import { axisGuides, unplacedGuide } from "../../src/render/guides";
 import { hubs, outermost, placeLabels, type ViewKind } from "../../src/render/labels";
@@ -58,12 +60,13 @@ function view(kind: ViewKind, state: State, style: NodeStyle, size: Job["size"])
   const { shown, positions, graph, weights } = state;
   if (!shown || !positions || !graph) throw new Error("The scene lacks a part.");
   const slepian = kind === "slepian";
-  const projection = slepian ? aroundOrigin(shown.points) : project(positions, ...state.rotation);
+  const drawn = drawnPoints(shown, state.compress);
+  const projection = slepian ? aroundOrigin(drawn) : project(positions, ...state.rotation);
   const camera = new Camera(projection.extent, state[`${kind}_zoom`], ...size);
   const screen = camera.toPixels(projection.points);
   const land = slepian ? [] : positions.land;
   const { lines, labels } = slepian
-    ? axisGuides(shown, camera, { width: 0, height: -100 })
+    ? axisGuides(shown, drawn !== shown.points, camera, { width: 0, height: -100 })
     : unplacedGuide(projection, camera);
   const picture: Picture = {
     ...style,
@@ -78,7 +81,7 @@ function view(kind: ViewKind, state: State, style: NodeStyle, size: Job["size"])
     labels,
   };
   const candidates = slepian
-    ? outermost(shown.points, screen, camera)
+    ? outermost(drawn, screen, camera)
     : hubs(graph.degrees, screen, camera, weights);
   const discs: number[][] = [];
   eachNode(picture, (node, radius, opacity, outline) => {
@@ -87,8 +90,9 @@ function view(kind: ViewKind, state: State, style: NodeStyle, size: Job["size"])
     discs.push([node, screen.x[node], screen.y[node], radius, ...fill, ...rim]);
   });
   const edges: number[][] = [];
-  eachEdge(picture, 1, (x0, y0, x1, y1, strength) => {
-    const { width, color, opacity, dashes } = edgeStroke(picture, strength);
+  const stroked = (!slepian && closeUpOfEdges({ ...picture, edges: state.edgeList })) || picture;
+  eachEdge(stroked, 1, (x0, y0, x1, y1, strength) => {
+    const { width, color, opacity, dashes } = edgeStroke(stroked, strength);
     edges.push([x0, y0, x1, y1, width, ...channels(color), opacity, Number(dashes.length > 0)]);
   });
   const names = placeLabels(picture, state, kind, candidates, []);

@@ -1,6 +1,6 @@
 """Each edge's line: its ends, width, colour and opacity."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -8,7 +8,7 @@ from slepwidget.plot.render.camera import Camera
 from slepwidget.plot.render.colors import mix, rgb
 from slepwidget.plot.render.picture import Picture
 from slepwidget.scene.parts import edge_strengths
-from slepwidget.scene.shared import EDGES, LIMITS
+from slepwidget.scene.shared import CLOSE_UP, EDGES, LIMITS
 
 # Where the browser shades by density, these lines are faded to about the same mean opacity.
 _DENSE_OPACITY = 0.13
@@ -36,12 +36,36 @@ def edge_lines(picture: Picture, camera: Camera, most: int) -> Lines:
     return lines_between(picture, camera, sources, edges.indices[kept], strengths)
 
 
+def own_lines(picture: Picture, camera: Camera) -> Lines | None:
+    """The edges within a small selection, where a zoomed view strokes them over the others."""
+    graph, selected = picture.scene.graph, np.flatnonzero(picture.scene.lens.weights)
+    is_close = picture.zoom[0] >= CLOSE_UP["from_zoom"] and 0 < len(selected) <= CLOSE_UP["nodes"]
+    if not is_close or picture.is_slepian or graph.n_edges <= LIMITS["stroked_edges"]:
+        return None
+    own = edge_strengths(graph)[selected][:, selected].tocoo()
+    if not 0 < own.nnz <= CLOSE_UP["edges"]:
+        return None
+    ends, strengths = (selected[own.row], selected[own.col]), own.data / EDGES["max_strength"]
+    return lines_between(picture, camera, *ends, strengths, stand_out=True)
+
+
+def with_close_up(lines: Lines, picture: Picture, camera: Camera) -> Lines:
+    """The lines, or in a close-up the lines faded and then the selection's own."""
+    own = own_lines(picture, camera)
+    if own is None:
+        return lines
+    colors = lines.colors * [1, 1, 1, CLOSE_UP["other_edges"]]
+    pairs = zip(vars(replace(lines, colors=colors)).values(), vars(own).values(), strict=True)
+    return Lines(*map(np.concatenate, pairs))
+
+
 def lines_between(
     picture: Picture,
     camera: Camera,
     sources: np.ndarray,
     targets: np.ndarray,
     strengths: np.ndarray,
+    stand_out: bool = False,
 ) -> Lines:
     """Lines with strengths from −1 to 1. The more there are, the thinner and fainter each is."""
     points, theme = picture.projection.points, picture.style.theme
@@ -53,10 +77,10 @@ def lines_between(
     widths = EDGES["min_width"] + EDGES["width_growth"] * shares**2 * room
     opacities = EDGES["min_opacity"] + EDGES["opacity_growth"] * shares
     opacities = (opacities + EDGES["negative_opacity"] * negative) * room ** EDGES["crowding_power"]
-    if dense := len(sources) > LIMITS["stroked_edges"]:
+    if dense := len(sources) > LIMITS["stroked_edges"] and not stand_out:
         mean = _mean_opacity(camera, ends, widths * opacities)
         opacities = np.maximum(opacities * _DENSE_OPACITY / max(mean, _DENSE_OPACITY), _MIN_OPACITY)
-    colors = mix(rgb(theme.edge), rgb(theme.negative), negative)
+    colors = mix(rgb(theme.ink if stand_out else theme.edge), rgb(theme.negative), negative)
     return Lines(ends, widths, np.column_stack([colors, opacities]), negative & (not dense))
 
 

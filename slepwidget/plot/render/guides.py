@@ -41,7 +41,7 @@ def _axis_labels(picture: Picture, camera: Camera, text_width: TextWidth) -> lis
     directions, line = picture.style.directions * [1, -1], GUIDES["line_height"]
     labels: list[Label] = []
     for vector, direction in zip((scene.frame.x, scene.frame.y), directions, strict=True):
-        text = axis_name(scene, vector)
+        text = axis_name(scene, vector, picture.style.is_compressed)
         width = text_width(text)
         inset = np.array([width / 2 + GUIDES["inset_x"], GUIDES["inset_y"]])
         gaps = np.where(direction > 0, camera.size - inset, inset) - origin

@@ -7,7 +7,8 @@ import numpy as np
 from slepwidget.plot.render.camera import Camera
 from slepwidget.plot.render.colors import mix, rgb
 from slepwidget.plot.render.picture import Picture
-from slepwidget.scene.shared import NODES, for_graph_size
+from slepwidget.plot.render.sizing import base_radius
+from slepwidget.scene.shared import CLOSE_UP, NODES, for_graph_size
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,6 +30,16 @@ def node_scale(picture: Picture, camera: Camera) -> float:
     return float(view * zoom * (sized["map_scale"] if picture.is_map else 1))
 
 
+def _selected_growth(picture: Picture, camera: Camera) -> float:
+    """The nodes of a small selection grow with the zoom, until they can be told apart."""
+    weights = picture.scene.lens.weights
+    if np.count_nonzero(weights) > CLOSE_UP["nodes"]:
+        return 1.0
+    enough = CLOSE_UP["radius"] / (base_radius(len(weights)) * node_scale(picture, camera))
+    growth = for_graph_size(len(weights))["few_selected_growth"] * np.sqrt(picture.zoom[0])
+    return max(1.0, min(float(growth), enough))
+
+
 def node_discs(picture: Picture, camera: Camera, nodes: np.ndarray | None = None) -> Discs:
     """All nodes, or some. The selected ones come last, larger, opaque and outlined."""
     style, selection = picture.style, picture.scene.lens.weights
@@ -40,6 +51,7 @@ def node_discs(picture: Picture, camera: Camera, nodes: np.ndarray | None = None
     sized = for_graph_size(len(selection))
     if selection.any():
         radii = radii * (NODES["unselected_scale"] + sized["selected_growth"] * weights)
+        radii[weights > 0] *= _selected_growth(picture, camera)
         faint = sized["unselected_opacity"]
         opacities = faint + (sized["selected_opacity"] - faint) * weights
         outlined = (weights > 0.5) & (radii > NODES["selected_outline_from_radius"])

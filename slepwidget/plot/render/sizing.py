@@ -17,7 +17,7 @@ class Sizing:
     title: str = ""
 
 
-def _base_radius(nodes: int) -> float:
+def base_radius(nodes: int) -> float:
     """The more nodes a graph has, the smaller they are."""
     radius = RADIUS["one_node"] * nodes ** RADIUS["power"]
     return min(RADIUS["max_base"], max(RADIUS["min_base"], radius))
@@ -25,7 +25,7 @@ def _base_radius(nodes: int) -> float:
 
 def by_value(values: np.ndarray, name: str) -> Sizing:
     """Area grows with the value, counted from the smallest if some are negative."""
-    known, base = values[~np.isnan(values)], _base_radius(len(values))
+    known, base = values[~np.isnan(values)], base_radius(len(values))
     # Dividing by the largest value keeps the sum from overflowing.
     unit = np.abs(known).max(initial=0) or 1.0
     low = known.min(initial=0) / unit
@@ -40,7 +40,7 @@ def by_value(values: np.ndarray, name: str) -> Sizing:
 
 
 def by_distance(distances: np.ndarray) -> Sizing:
-    base = _base_radius(len(distances))
+    base = base_radius(len(distances))
     growth = min(RADIUS["distance_growth"] * base, RADIUS["max_growth"])
     return Sizing(
         lambda nodes: RADIUS["distance_min"] * base + growth * distances[nodes],
@@ -49,4 +49,4 @@ def by_distance(distances: np.ndarray) -> Sizing:
 
 
 def equal(count: int) -> Sizing:
-    return Sizing(lambda nodes: np.full(len(nodes), _base_radius(count)))
+    return Sizing(lambda nodes: np.full(len(nodes), base_radius(count)))

@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from slepwidget.plot.render.coloring import Coloring, by_angle, by_column, by_number, by_selection
+from slepwidget.plot.render.compression import compressed
 from slepwidget.plot.render.sizing import Sizing, by_distance, by_value, equal
 from slepwidget.plot.render.text import subscripted
 from slepwidget.scene import Scene
@@ -28,16 +29,26 @@ class NodeStyle:
         return np.array([[cos, sin], [sin, -cos] if mirrored else [-sin, cos]]).round(15)
 
     @cached_property
-    def points(self) -> np.ndarray:
-        """The nodes in the Slepian view, after its turn."""
+    def turned(self) -> np.ndarray:
+        """The nodes' values on the two axes, after the view's turn."""
         frame = self.scene.frame
         return (self.directions.T @ np.stack([frame.x.values, frame.y.values])).T
 
     @cached_property
+    def points(self) -> np.ndarray:
+        """The nodes in the Slepian view."""
+        scene = self.scene
+        return compressed(self.turned, scene.lens.weights) if scene.view.compress else self.turned
+
+    @property
+    def is_compressed(self) -> bool:
+        return self.points is not self.turned
+
+    @cached_property
     def distances(self) -> np.ndarray:
         """Each node's distance from the centre of the Slepian view. The farthest has 1."""
-        frame = self.scene.frame
-        distances = np.sqrt(np.square(frame.x.values) + np.square(frame.y.values))
+        x, y = self.points.T
+        distances = np.sqrt(x * x + y * y)
         return distances / (distances.max() or 1)
 
     @cached_property

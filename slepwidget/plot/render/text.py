@@ -65,9 +65,9 @@ def node_names(scene: Scene, nodes: np.ndarray) -> list[str]:
     return [shortened(name, TEXT_LENGTHS["node"]) for name in names]
 
 
-def axis_name(scene: Scene, vector: NamedVector) -> str:
+def axis_name(scene: Scene, vector: NamedVector, is_compressed: bool) -> str:
     energy = f"  μ = {fixed(vector.concentration, 3)}" if scene.lens.weights.any() else ""
-    return subscripted(vector.name) + energy
+    return subscripted(vector.name) + " (compressed)" * is_compressed + energy
 
 
 def shannon_text(number: float) -> str:

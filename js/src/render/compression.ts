@@ -1,0 +1,61 @@
+// Compressing the Slepian view's radius, where a few nodes would leave the rest in a clump.
+import { COMPRESSION, LIMITS } from "../shared";
+import { movedPoints, type Points } from "../state/alignment";
+import { selectedNodes } from "../state/selection";
+import type { Shown } from "../state/session";
+import { farthest } from "./projection";
+
+const SOFTENING_POWERS = [-30, 7];
+const BISECTIONS = 40;
+
+const known = new WeakMap<Points, Points>();
+
+/** The nodes in the Slepian view. They are `shown.points` itself unless they are compressed. */
+export function drawnPoints({ points, weights }: Shown, compress: boolean): Points {
+  if (!compress || points.x.length <= LIMITS.small_graph) return points;
+  const drawn = known.get(points) ?? compressed(points, weights);
+  known.set(points, drawn);
+  return drawn;
+}
+
+/** Each radius r becomes asinh(r / softening). The angles and the largest radius stay. */
+function compressed(points: Points, weights: Float64Array): Points {
+  const { x, y } = points;
+  const largest = farthest(points);
+  const shareOf = (node: number) => Math.sqrt(x[node] * x[node] + y[node] * y[node]) / largest;
+  const bulk = bulkOf(shareOf, weights);
+  if (bulk >= COMPRESSION.from_share) return points;
+  const softening = softeningFor(bulk);
+  const whole = Math.asinh(1 / softening);
+  return movedPoints(points, (node, moved) => {
+    const share = shareOf(node);
+    const factor = share && Math.asinh(share / softening) / (whole * share);
+    moved.x[node] = x[node] * factor;
+    moved.y[node] = y[node] * factor;
+  });
+}
+
+/** The share of the largest radius within which most nodes lie, of those off the centre. */
+function bulkOf(shareOf: (node: number) => number, weights: Float64Array): number {
+  const selected = selectedNodes(weights);
+  const count = selected.length || weights.length;
+  const shares: number[] = [];
+  for (let k = 0; k < count; k += Math.ceil(count / COMPRESSION.sample)) {
+    const share = shareOf(selected.length ? selected[k] : k);
+    if (share > COMPRESSION.negligible) shares.push(share);
+  }
+  return Float64Array.from(shares).sort()[Math.floor(COMPRESSION.quantile * shares.length)] ?? 1;
+}
+
+/** It moves the bulk out by nothing at `from_share`, so that the picture never jumps. */
+function softeningFor(bulk: number): number {
+  const { from_share: start, to_share: end } = COMPRESSION;
+  const target = end - ((end - start) * bulk) / start;
+  let [low, high] = SOFTENING_POWERS;
+  for (let step = 0; step < BISECTIONS; step++) {
+    const power = (low + high) / 2;
+    const reached = Math.asinh(bulk / Math.exp(power)) / Math.asinh(1 / Math.exp(power));
+    [low, high] = reached > target ? [power, high] : [low, power];
+  }
+  return Math.exp(low);
+}

@@ -1,0 +1,46 @@
+"""Compressing the Slepian view's radius, where a few nodes would leave the rest in a clump."""
+
+import math
+
+import numpy as np
+
+from slepwidget.scene.shared import COMPRESSION, LIMITS
+
+_SOFTENING_POWERS = (-30.0, 7.0)
+_BISECTIONS = 40
+
+
+def compressed(points: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """The points with each radius r as asinh(r / softening), or the same array if they are spread.
+
+    The angles and the largest radius stay. Near the centre the scale is linear.
+    """
+    if len(points) <= LIMITS["small_graph"]:
+        return points
+    radii = np.hypot(*points.T)
+    shares = radii / (radii.max() or 1)
+    bulk = _bulk(shares[weights > 0] if weights.any() else shares)
+    if bulk >= COMPRESSION["from_share"]:
+        return points
+    softening = _softening(bulk)
+    wanted = np.arcsinh(shares / softening) / math.asinh(1 / softening)
+    return points * (wanted / np.where(shares > 0, shares, 1))[:, None]
+
+
+def _bulk(shares: np.ndarray) -> float:
+    """The share of the largest radius within which most nodes lie, of those off the centre."""
+    sample = shares[:: math.ceil(len(shares) / COMPRESSION["sample"])]
+    sample = np.sort(sample[sample > COMPRESSION["negligible"]])
+    return float(sample[int(COMPRESSION["quantile"] * len(sample))]) if len(sample) else 1.0
+
+
+def _softening(bulk: float) -> float:
+    """It moves the bulk out by nothing at `from_share`, so that the picture never jumps."""
+    start, end = COMPRESSION["from_share"], COMPRESSION["to_share"]
+    target = end - (end - start) * bulk / start
+    low, high = _SOFTENING_POWERS
+    for _ in range(_BISECTIONS):
+        power = (low + high) / 2
+        reached = math.asinh(bulk / math.exp(power)) / math.asinh(1 / math.exp(power))
+        low, high = (power, high) if reached > target else (low, power)
+    return math.exp(low)
