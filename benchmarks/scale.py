@@ -3,9 +3,9 @@
 `python -m benchmarks.scale` prints a Markdown table. Give other numbers of nodes as arguments.
 
 Each figure comes from a fresh process, whose peak includes Python, the libraries and the graph.
-The `sw.explore` rows are all that the kernel does to display an explorer, with the layout. The first
-solves no basis above 50,000 nodes. The last loads the basis of the row before, or solves it if that
-was too quick to be cached.
+The `sw.explore` rows are all that the kernel does to display an explorer, with the layout. The
+first solves no basis above 50,000 nodes. The last loads the basis of the row before, or solves it
+if that was too quick to be cached.
 """
 
 import multiprocessing

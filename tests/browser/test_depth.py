@@ -101,7 +101,10 @@ def test_a_page_solves_its_focused_stops_and_says_what_needs_python(page, tmp_pa
 
 
 def test_the_radius_can_be_left_as_it_is(show):
-    view = show(nx.barabasi_albert_graph(1000, 1, seed=1), bandwidth=5)
+    graph = nx.barabasi_albert_graph(1000, 3, seed=1)
+    weights = np.random.default_rng(0).lognormal(0, 2, len(graph.edges))
+    nx.set_edge_attributes(graph, dict(zip(graph.edges, weights, strict=True)), "weight")
+    view = show(graph, bandwidth=5)
     assert "s₁ (compressed)" in view.named_in_slepian_view()
     compressed = view.spread(view.slepian)
     view.press("Style")
