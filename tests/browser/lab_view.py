@@ -54,9 +54,11 @@ class LabView:
         self.page.mouse.down()
         self.page.mouse.move(track["x"] + track["width"] * (value - low) / (high - low), track["y"])
         self.page.mouse.up()
-        expect(self.panel(setting).locator(".widget-readout")).to_have_text(
-            f"{value:.2f}" if setting == "m" else str(value)
-        )
+        # A drag can end one step off, as the handle has a width.
+        readout = self.panel(setting).locator(".widget-readout")
+        if (reached := float(readout.inner_text())) != value:
+            self.handle(setting).press("ArrowRight" if reached < value else "ArrowLeft")
+        expect(readout).to_have_text(f"{value:.2f}" if setting == "m" else str(value))
 
     def aim_at(self, name):
         self.root.locator(".widget-dropdown", has_text="Aim at").locator("select").select_option(
