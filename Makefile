@@ -1,12 +1,13 @@
 # Each target first installs what it needs, into .venv and js/node_modules.
 #
-#   make lab          open JupyterLab on the first notebook
-#   make test         lint, types, and the JS, Python and browser tests
-#   make test-oldest  the Python tests on the oldest dependencies that pyproject.toml allows
-#   make bundle       build js/src into slepwidget/static, which is committed
-#   make bench        measure speed beside the peers
-#   make reports      render the tutorials to HTML
-#   make notebooks    run the tutorials and store their still figures
+#   make lab            open JupyterLab on the first notebook
+#   make test           lint, types, and the JS, Python and browser tests
+#   make test-oldest    the Python tests on Colab's versions; test-oldest-quick runs a slice
+#   make test-browsers  the explorer in Debian's Firefox and WebKit
+#   make bundle         build js/src into slepwidget/static, which is committed
+#   make bench          measure speed beside the peers
+#   make reports        render the tutorials to HTML
+#   make notebooks      run the tutorials and store their still figures
 #
 # TESTS=tests/io narrows the Python tests.
 
@@ -20,7 +21,7 @@ export PATH := $(BIN):$(CURDIR)/.venv/node/bin:$(PATH)
 unexport PYTHONDONTWRITEBYTECODE
 MAKEFLAGS += --no-print-directory
 
-.PHONY: lab test test-oldest bundle bench reports notebooks
+.PHONY: lab test test-oldest test-oldest-quick test-browsers bundle bench reports notebooks
 .PHONY: lint types test-js test-python node debian-chromium browser
 
 lab: .venv/lab.installed
@@ -45,13 +46,19 @@ test-js: js/node_modules/.installed
 test-python: .venv/dev.installed
 	$(ONE_THREAD) $(RUN) -m pytest -n 2 --dist worksteal $(TESTS)
 
-# The test tools are the newest that go with those old versions.
-test-oldest: .venv/dev.installed browser
-	.venv/bin/uv venv --quiet --clear --python .venv/bin/python .venv/oldest
-	$(INSTALL) --python .venv/oldest --resolution lowest-direct -e ".[lab,mesh]"
-	.venv/bin/uv pip freeze --quiet --python .venv/oldest --exclude-editable > .venv/oldest/pins.txt
-	$(INSTALL) --python .venv/oldest --constraints .venv/oldest/pins.txt -e ".[dev]"
+test-oldest: .venv/oldest/installed browser
 	$(ONE_THREAD) .venv/oldest/bin/python -m pytest -n 2 --dist worksteal $(TESTS)
+
+# What depends most on the versions: pandas without copy-on-write, the traits, and a real kernel.
+test-oldest-quick: .venv/oldest/installed
+	$(ONE_THREAD) .venv/oldest/bin/python -m pytest -q -p no:cacheprovider \
+	  tests/graph/test_core.py tests/graph/test_table.py tests/tables/test_node_tables.py \
+	  tests/report/test_archive_types.py tests/widget/test_explorer.py \
+	  tests/report/test_notebook_report.py::test_no_more_travels_than_in_a_page
+
+test-browsers: .venv/dev.installed
+	@sh scripts/install_tool.sh other-browsers
+	$(ONE_THREAD) xvfb-run -a -s "-screen 0 1400x1500x24" $(RUN) -m pytest tests/other_browsers
 
 bundle: js/node_modules/.installed
 	cd js && npm run --silent build
@@ -83,6 +90,12 @@ notebooks: .venv/dev.installed
 # uv is many times quicker, but only pip reads a mirror or a proxy from pip's own settings.
 .venv/%.installed: pyproject.toml | .venv/bin/uv
 	$(INSTALL) --python .venv -e ".[$*]" || $(RUN) -m pip install --quiet -e ".[$*]"
+	touch $@
+
+# This fails if a bound excludes a pin. JupyterLab shows ipywidgets 7 only with its old extension.
+.venv/oldest/installed: pyproject.toml scripts/colab-pins.txt | .venv/bin/uv
+	.venv/bin/uv venv --quiet --clear --python .venv/bin/python .venv/oldest
+	$(INSTALL) --python .venv/oldest -r scripts/colab-pins.txt -e ".[dev]" "jupyterlab_widgets<2"
 	touch $@
 
 js/node_modules/.installed: js/package.json js/package-lock.json | node

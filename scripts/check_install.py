@@ -71,7 +71,8 @@ def check(route: str, folder: Path) -> None:
     run("python", "main_job.py")
     run("slepwidget", "tutorials", "tutorials")
     copied = sorted(path.name for path in (work / "tutorials").glob("*.ipynb"))
-    expected = sorted(path.name for path in (ROOT / "notebooks").glob("*.ipynb"))
+    tracked = subprocess.check_output(["git", "ls-files", "*.ipynb"], cwd=ROOT / "notebooks")
+    expected = tracked.decode().split()
     if not copied or copied != expected:
         sys.exit(f"{route}: `slepwidget tutorials` copied {copied}, and not {expected}.")
 

@@ -1,5 +1,5 @@
 #!/bin/sh
-# Installs Node or Chromium for the Makefile, unless PATH already has one.
+# Installs Node or a browser for the Makefile, unless PATH already has one.
 set -eu
 
 OLDEST_NODE=20
@@ -42,8 +42,14 @@ playwright-chromium)
     has_chromium || .venv/bin/python -m playwright install --only-shell chromium ||
         echo "No Chromium could be installed, so the browser tests cannot run."
     ;;
+other-browsers)
+    packages="firefox-esr webkit2gtk-driver xvfb xauth"
+    { has firefox-esr && has WebKitWebDriver && has xvfb-run; } ||
+        { apt_is_ready && apt_install $packages; } ||
+        { echo "Install Debian's packages $packages first." >&2; exit 1; }
+    ;;
 *)
-    echo "Usage: $0 node | debian-chromium | playwright-chromium" >&2
+    echo "Usage: $0 node | debian-chromium | playwright-chromium | other-browsers" >&2
     exit 2
     ;;
 esac

@@ -12,6 +12,7 @@ Record = dict[str, Any]
 StoreArray = Callable[[np.ndarray], str]
 LoadArray = Callable[[str], np.ndarray]
 
+_TEXT = pd.Series([""]).dtype
 _NULLABLE = {
     "b": pd.arrays.BooleanArray,
     "i": pd.arrays.IntegerArray,
@@ -59,8 +60,12 @@ def _array(record: Record, load: LoadArray) -> Any:
             return load(record["values"])
         case "object":
             return np.fromiter(map(decode, record["values"]), object)
-        case "str" | "string":
-            return pd.array(record["values"], dtype=record["type"])
+        case "string":
+            return pd.array(record["values"], dtype="string")
+        case "str":
+            # pandas 2 keeps text as objects, and its own "str" would turn a gap into "None".
+            texts = [np.nan if text is None else text for text in record["values"]]
+            return pd.Series(texts, dtype=_TEXT).values
         case "category":
             categories = _array(record["categories"], load)
             index = pd.Index(categories, dtype=categories.dtype, tupleize_cols=False)

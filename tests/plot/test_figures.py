@@ -154,7 +154,8 @@ def test_labels_in_other_scripts_use_an_installed_font(sandbox):
     assert b"/FontFile2" not in (sandbox / "figure.pdf").read_bytes()
 
 
-@pytest.mark.filterwarnings("error")
+# ipywidgets 7 itself raises the second.
+@pytest.mark.filterwarnings("error", "ignore:Deprecated in traitlets 4.1")
 @pytest.mark.parametrize(
     "settings",
     [

@@ -158,7 +158,7 @@ def test_the_version_1_file_opens(monkeypatch):
         "side": "category",
         "count": "Int64",
         "seen": "datetime64[s, Europe/Zurich]",
-        "name": "str",
+        "name": "object" if pd.__version__ < "3" else "str",
         "month": "period[M]",
         "mixed": "object",
     }
@@ -248,6 +248,7 @@ def test_a_full_disk_or_a_stop_leaves_the_old_file(saved, monkeypatch, method, t
     def fail(descriptor):
         raise trouble
 
+    saved = saved.rename(saved.with_suffix(".slep" if method == "save" else ".html"))
     before, explorer = saved.read_bytes(), sw.explore(nx.karate_club_graph())
     monkeypatch.setattr(os, "fsync", fail)
     with pytest.raises(raised):

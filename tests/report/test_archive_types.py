@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 from hypothesis.extra import numpy as arrays
 
 import slepwidget as sw
+from slepwidget.report.series import decode_series
 
 N = 4
 ZONES = st.sampled_from([dt.UTC, dt.timezone(dt.timedelta(hours=5.5)), ZoneInfo("Europe/Zurich")])
@@ -120,3 +121,8 @@ def test_columns_under_a_header_of_two_levels_come_back(path):
     graph = sw.Graph(np.ones((3, 3)), nodes=pd.DataFrame(np.eye(3, 2), columns=header))
     sw.explore(graph).save(path)
     pd.testing.assert_frame_equal(sw.load(path).graph.nodes.copy(), graph.nodes.copy())
+
+
+def test_a_gap_in_text_that_pandas_3_saved_is_a_gap_in_any_pandas():
+    column = decode_series({"type": "str", "values": ["None", None]}, load=None)
+    assert (column[0], column.isna().tolist()) == ("None", [False, True])

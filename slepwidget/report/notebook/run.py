@@ -7,6 +7,7 @@ from jupyter_client.kernelspec import KernelSpecManager
 from jupyter_client.manager import AsyncKernelManager
 from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError, DeadKernelError
+from nbclient.output_widget import OutputWidget
 from nbformat import NotebookNode
 
 from slepwidget.errors import InputError, ReadError
@@ -22,6 +23,11 @@ class _ThisPython(AsyncKernelManager):
         super().__init__(**options, kernel_spec_manager=KernelSpecManager(kernel_dirs=[]))
         if self.has_trait("transport_encryption"):
             self.transport_encryption = "auto"
+
+
+class _CapturedOutput(OutputWidget):
+    def sync_state(self) -> None:
+        """Send nothing back. A message sent while a cell's reply is awaited can hide that reply."""
 
 
 def read_notebook(path: Path) -> NotebookNode:
@@ -66,6 +72,7 @@ def run_for_report(notebook: NotebookNode, folder: Path) -> None:
 
         extension = [f"--ext={displays.__name__}"]
         client = client_for(notebook, folder, extra_arguments=extension)
+        client.widget_registry = {"@jupyter-widgets/output": {"OutputModel": _CapturedOutput}}
         client.on_cell_start = on_cell_start
         try:
             client.execute()
