@@ -13,6 +13,7 @@ from slepwidget.report.series import LoadArray, Record, StoreArray, decode_serie
 from slepwidget.report.values import UnsavableError
 from slepwidget.scene import Lens, NamedSelection, Scene, View
 from slepwidget.scene.depth import Focus, is_huge
+from slepwidget.scene.frame import visible_columns
 from slepwidget.scene.node_table import AddedColumn, NodeTable
 from slepwidget.scene.positions import Positions, find_positions
 from slepwidget.scene.view import SETTINGS
@@ -127,7 +128,23 @@ def rebuild(record: Record, load: LoadArray) -> Scene:
         position=tuple(position) if isinstance(position, list) else position,
     )
     scene = Scene(table, bases, _rebuild_positions(table, record["positions"], load), view, focused)
-    return scene.changed(**settings, tour=tour)
+    scene = scene.changed(**settings, tour=tour)
+    return _with_version_1_axes(scene) if record["version"] == 1 else scene
+
+
+def _with_version_1_axes(scene: Scene) -> Scene:
+    """Name the axes that a Laplacian view had by default, where today's default is another."""
+    lens = scene.lens
+    if scene.view.axes or lens.operator == "modularity" or np.ptp(lens.weights) == 0:
+        return scene
+    visible, size = visible_columns(scene.slepians), scene.slepians.size
+    names = [f"s{column + 1}" for column in [*visible, size, size + 1][:3]]
+    is_coloured = np.count_nonzero(scene.slepians.concentrations[visible] > 0.5) >= 3
+    axes = tuple(names[1:] if is_coloured else names[:2])
+    if axes == (scene.frame.x.name, scene.frame.y.name):
+        return scene
+    color = scene.view.color or (names[0] if is_coloured else "angle")
+    return scene.changed(axes=axes, color=color, slepian_zoom=scene.view.slepian_zoom)
 
 
 def _describe_lens(lens: Lens, store: StoreArray) -> Record:

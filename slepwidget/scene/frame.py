@@ -96,7 +96,7 @@ def compute_frame(
 
 def _default_view(slepians: Slepians, color_vector: str | None) -> tuple[int, int, int | None]:
     """The columns for x, y and the colour. One past the last vector is an axis of zeros."""
-    visible = _visible_columns(slepians)
+    visible = visible_columns(slepians)
     first, second, third = [*visible, *range(slepians.size, slepians.size + 3)][:3]
     if slepians.basis.operator == "modularity":
         return first, second, None
@@ -110,7 +110,7 @@ def _default_view(slepians: Slepians, color_vector: str | None) -> tuple[int, in
     return (second, third, first) if large and first_is_colour else (first, second, None)
 
 
-def _visible_columns(slepians: Slepians) -> list[int]:
+def visible_columns(slepians: Slepians) -> list[int]:
     """The vectors that do not vanish on the component which holds most of the selection."""
     graph, weights = slepians.basis.graph, slepians.weights
     if graph.n_components == 1:

@@ -29,7 +29,8 @@ class LastPicture:
 
     def __init__(self, widget: ipywidgets.DOMWidget, key: str, noun: str) -> None:
         self._widget, self._key, self._noun = widget, key, noun
-        self._displayed = self._outdated = False
+        self._display_ids: list[str] = []
+        self._outdated = False
         self._seconds = 0.0
         self._timer: asyncio.TimerHandle | None = None
 
@@ -38,8 +39,9 @@ class LastPicture:
         png = data.pop("image/png")
         # The description goes with the picture, where it is kept up to date.
         display(data | {"text/plain": ""}, metadata=metadata, raw=True)
-        display(self._bundle(png), raw=True, display_id=self._key)
-        self._displayed = True
+        # A display that reused an id would replace the pictures of earlier cells.
+        self._display_ids.append(f"{self._key}-{len(self._display_ids)}")
+        display(self._bundle(png), raw=True, display_id=self._display_ids[-1])
 
     def outdate(self) -> None:
         """Note that the widget has changed, and put off any drawing until the next `refresh`."""
@@ -54,7 +56,7 @@ class LastPicture:
         Only a live view asks for this, so in a notebook that runs with no browser each display
         keeps the picture of its own moment.
         """
-        if not self._displayed or not self._outdated or self._timer:
+        if not self._display_ids or not self._outdated or self._timer:
             return
         try:
             loop = asyncio.get_running_loop()
@@ -66,8 +68,9 @@ class LastPicture:
     def _replace(self) -> None:
         self._timer, self._outdated = None, False
         if self._widget.comm is not None:
-            png = self._draw()[0]["image/png"]
-            display(self._bundle(png), raw=True, display_id=self._key, update=True)
+            bundle = self._bundle(self._draw()[0]["image/png"])
+            for display_id in self._display_ids:
+                display(bundle, raw=True, display_id=display_id, update=True)
 
     def _draw(self) -> tuple[dict[str, str], dict[str, object]]:
         start = time.thread_time()

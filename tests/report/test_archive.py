@@ -180,6 +180,12 @@ def test_the_version_1_file_opens(monkeypatch):
     assert (explorer.color, explorer.turn) == ("side", (30, True))
 
 
+def test_a_version_1_laplacian_view_keeps_the_axes_that_it_showed():
+    explorer = sw.load(VERSION_1.with_name("version-1-laplacian.slep"))
+    assert (explorer.axes, explorer.color) == (("s2", "s3"), "group")
+    assert (explorer.turn, explorer.slepian_zoom) == ((40, False), (2, 0.1, 0))
+
+
 def test_the_version_2_file_opens(monkeypatch):
     """Never write this file again either."""
     forbid_work(monkeypatch)
