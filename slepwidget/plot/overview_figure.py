@@ -11,6 +11,7 @@ from matplotlib.text import Text
 from slepwidget.plot.charts import draw_bars, draw_map
 from slepwidget.plot.fonts import families_for
 from slepwidget.plot.legend import LINE_HEIGHT, add_legend, legend_lines
+from slepwidget.plot.png import with_palette
 from slepwidget.plot.render.labels import Named
 from slepwidget.plot.render.picture import Picture
 from slepwidget.plot.render.style import NodeStyle
@@ -37,7 +38,7 @@ class OverviewFigure(Figure):
     def _repr_png_(self) -> bytes:
         file = BytesIO()
         self.savefig(file, format="png", dpi=130)
-        return file.getvalue()
+        return with_palette(file.getvalue())
 
 
 def draw_overview(scene: Scene, names: Named = True) -> OverviewFigure:

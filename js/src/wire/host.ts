@@ -155,7 +155,7 @@ export function followPictureUpdates(model: AnyModel, until: AbortSignal): void 
   if (!kernel) return;
   const id: string = model.get("_comm_id");
   listen(kernel.iopubMessage, until, ({ header, content: { data, transient } }) => {
-    if (header.msg_type !== "update_display_data" || transient?.display_id !== id) return;
+    if (header.msg_type !== "update_display_data" || transient?.display_id !== `${id}-0`) return;
     for (const { outputs } of managerOf(model).context?.model?.cells ?? []) {
       for (let at = 0; outputs && at < outputs.length; at++) {
         const html = String(outputs.get(at).data["text/html"]);
