@@ -8,11 +8,11 @@ import type { Picture } from "./picture";
 
 /** What multiplies every radius. It grows with the view's size and its zoom. */
 export function nodeScale(camera: Camera, nodes: number, isMap: boolean): number {
-  const sized = forGraphSize(nodes);
+  const constants = forGraphSize(nodes);
   const view = Math.sqrt(Math.sqrt(camera.width * camera.height) / NODES.reference_view);
-  const zoom = Math.min(NODES.max_zoom_scale, camera.zoom[0] ** sized.zoom_power);
+  const zoom = Math.min(NODES.max_zoom_scale, camera.zoom[0] ** constants.zoom_power);
   // Much of a map is sea, so its nodes lie closer together.
-  return view * zoom * (isMap ? sized.map_scale : 1);
+  return view * zoom * (isMap ? constants.map_scale : 1);
 }
 
 type DrawNode = (node: number, radius: number, opacity: number, outline: Rgb | null) => void;
@@ -23,9 +23,9 @@ export function eachNode(picture: Picture, draw: DrawNode, some?: Int32Array): v
   const [{ radii }, { colors }] = [sizing, picture.coloring];
   const order = some ?? picture.depthOrder ?? sizing.order;
   const nodes = (some ?? weights).length;
-  const sized = forGraphSize(weights.length);
+  const constants = forGraphSize(weights.length);
   const selecting = tally(weights).count > 0;
-  const faint = selecting ? sized.unselected_opacity : sized.opacity;
+  const faint = selecting ? constants.unselected_opacity : constants.opacity;
   const shrink = selecting ? NODES.unselected_scale : 1;
   const outlinedFrom = selecting ? Number.POSITIVE_INFINITY : NODES.outline_from_radius;
   for (let k = 0; k < nodes; k++) {
@@ -36,14 +36,14 @@ export function eachNode(picture: Picture, draw: DrawNode, some?: Int32Array): v
     else draw(i, radius, faint, null);
   }
   const grown = scale * selectedGrowth(picture);
-  const ink = Math.round(256 * sized.outline_ink);
+  const ink = Math.round(256 * constants.outline_ink);
   for (let k = 0; selecting && k < nodes; k++) {
     const i = order ? order[k] : k;
     const weight = weights[i];
     if (weight === 0) continue;
-    const radius = radii[i] * grown * (shrink + sized.selected_growth * weight);
+    const radius = radii[i] * grown * (shrink + constants.selected_growth * weight);
     if (weight > 0.5 && radius > NODES.selected_outline_from_radius) {
       draw(i, radius, 1, mix(colors[i], theme.ink, ink));
-    } else draw(i, radius, faint + (sized.selected_opacity - faint) * weight, null);
+    } else draw(i, radius, faint + (constants.selected_opacity - faint) * weight, null);
   }
 }

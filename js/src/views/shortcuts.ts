@@ -6,7 +6,7 @@ const CONTROL_KEYS = /^(Arrow.*|Page.*|Home|End|Escape|[ +=0-])$/;
 const COMMANDS = /^(Arrow.*|[zy])$/i;
 const EDITING_COMMANDS = /^(Arrow.*|Home|End|Backspace|Delete|[zyacvx])$/i;
 
-function isExplorersKey(event: KeyboardEvent): boolean {
+function explorerHandlesKey(event: KeyboardEvent): boolean {
   const { key } = event;
   const target = event.target as Element;
   const command = event.ctrlKey || event.metaKey;
@@ -23,12 +23,12 @@ export function listenToShortcuts(root: HTMLElement, { session, signal }: Contex
   // Some versions of JupyterLab see a key before its target does, and then go by this attribute.
   const claim = (event: KeyboardEvent) => {
     if (!root.contains(event.target as Node)) return;
-    root.toggleAttribute("data-lm-suppress-shortcuts", isExplorersKey(event));
+    root.toggleAttribute("data-lm-suppress-shortcuts", explorerHandlesKey(event));
   };
   window.addEventListener("keydown", claim, { capture: true, signal });
 
   root.addEventListener("keydown", (event) => {
-    if (!isExplorersKey(event)) return;
+    if (!explorerHandlesKey(event)) return;
     event.stopPropagation();
     const target = event.target as Element;
     if (target.matches(TEXT_FIELDS)) return;

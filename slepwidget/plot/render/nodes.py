@@ -23,11 +23,11 @@ class Discs:
 
 def node_scale(picture: Picture, camera: Camera) -> float:
     """What multiplies every radius. It grows with the view's size and its zoom."""
-    sized = for_graph_size(len(picture.scene.graph))
+    constants = for_graph_size(len(picture.scene.graph))
     view = np.sqrt(np.sqrt(camera.size.prod()) / NODES["reference_view"])
-    zoom = min(NODES["max_zoom_scale"], picture.zoom[0] ** sized["zoom_power"])
+    zoom = min(NODES["max_zoom_scale"], picture.zoom[0] ** constants["zoom_power"])
     # Much of a map is sea, so its nodes lie closer together.
-    return float(view * zoom * (sized["map_scale"] if picture.is_map else 1))
+    return float(view * zoom * (constants["map_scale"] if picture.is_map else 1))
 
 
 def _selected_growth(picture: Picture, camera: Camera) -> float:
@@ -48,16 +48,16 @@ def node_discs(picture: Picture, camera: Camera, nodes: np.ndarray | None = None
     order = np.lexsort((radii if depths is None else -depths[nodes], selection[nodes] > 0))
     nodes, radii = nodes[order], radii[order] * node_scale(picture, camera)
     weights, colors = selection[nodes], style.coloring.colors(nodes)
-    sized = for_graph_size(len(selection))
+    constants = for_graph_size(len(selection))
     if selection.any():
-        radii = radii * (NODES["unselected_scale"] + sized["selected_growth"] * weights)
+        radii = radii * (NODES["unselected_scale"] + constants["selected_growth"] * weights)
         radii[weights > 0] *= _selected_growth(picture, camera)
-        faint = sized["unselected_opacity"]
-        opacities = faint + (sized["selected_opacity"] - faint) * weights
+        faint = constants["unselected_opacity"]
+        opacities = faint + (constants["selected_opacity"] - faint) * weights
         outlined = (weights > 0.5) & (radii > NODES["selected_outline_from_radius"])
-        outlines = mix(colors, rgb(style.theme.ink), sized["outline_ink"])
+        outlines = mix(colors, rgb(style.theme.ink), constants["outline_ink"])
     else:
-        opacities = np.full(len(nodes), sized["opacity"])
+        opacities = np.full(len(nodes), constants["opacity"])
         outlined = radii > NODES["outline_from_radius"]
         outlines = np.tile(rgb(style.theme.paper), (len(nodes), 1))
     return Discs(

@@ -32,6 +32,12 @@ _MOST_ROUNDS = 40
 _MOST_RESTARTS = 3
 # An automatic bandwidth is lowered to this share, if that passes with the nodes in hand.
 _NARROWER = 0.85
+# A band grows by this factor where neither more steps nor more nodes can help.
+_WIDER = 1.05
+# This margin on an estimated W includes the eigenvector that takes trace C past its target.
+_BANDWIDTH_MARGIN = 1.03
+# Block sizes within this factor of each other count as about the same.
+_BLOCK_TOLERANCE = 1.25
 
 _Remedy = Literal["more steps", "more nodes", "wider band"]
 
@@ -68,8 +74,9 @@ class FocusSolver:
     ) -> None:
         self._matrix, self._scale, self._counter = counted_operator(graph, operator)
         self._weights, self._workers, self._report = weights, workers, report
+        self._is_modularity = operator == "modularity"
         # Each component gives a Laplacian the eigenvalue 0, and a band holds all of those.
-        self._least_bandwidth = 1 if operator == "modularity" else graph.n_components
+        self._least_bandwidth = 1 if self._is_modularity else graph.n_components
         self._random, self._done = np.random.default_rng(0), 0.0
         self._neighbourhoods = neighbourhoods(graph, weights)
         self._leading = np.empty((0, 0))
@@ -79,13 +86,13 @@ class FocusSolver:
         """The estimated W at which trace C reaches its target."""
         target = target_trace(self._weights)
         band = self._band(math.ceil(target / self._weights.mean()))
-        band = self._band(self._reaching(target, self._region, band))
+        band = self._band(self._bandwidth_at_trace(target, self._region, band))
         for _ in range(2):
             space = self._new_space(band, self._block_size(target))
             self._grow(space, band, _FIRST_STEPS)
         rows = self._region.rows[self._region.selected]
-        whole = Region(np.arange(len(self._matrix)), self._matrix, rows, self._region.roots)
-        return self._band(self._reaching(target, whole, band)).bandwidth
+        whole = Region(np.arange(len(self._matrix)), self._matrix, rows, self._region.sqrt_weights)
+        return self._band(self._bandwidth_at_trace(target, whole, band)).bandwidth
 
     def rounded_up(self, bandwidth: int) -> int:
         """`bandwidth`, or the estimated end of the large tie that it lies in."""
@@ -104,7 +111,8 @@ class FocusSolver:
             space = space or self._new_space(band, block)
             self._grow(space, band, steps)
             needed = self._needed_block(space, band)
-            if needed > 1.25 * block or (restarts < _MOST_RESTARTS and _is_unsettled(space, band)):
+            is_too_small = needed > _BLOCK_TOLERANCE * block
+            if is_too_small or (restarts < _MOST_RESTARTS and _is_unsettled(space, band)):
                 space, block, restarts = None, max(block, needed), restarts + 1
                 continue
 
@@ -191,22 +199,22 @@ class FocusSolver:
     def _wider(self, space: Space, band: BandEnd) -> BandEnd:
         """A band a little wider than this one, and wide enough for the first Ritz value."""
         first = space.krylov.values.min(initial=space.krylov.end)
-        return self._band(math.ceil(1.05 * max(band.counting.count_below(first), band.bandwidth)))
+        least = max(band.counting.count_below(first), band.bandwidth)
+        return self._band(math.ceil(_WIDER * least))
 
-    def _reaching(self, trace: float, region: Region, near: BandEnd) -> int:
-        """The W at which trace C reaches `trace`. For modularity it keeps to positive values."""
+    def _bandwidth_at_trace(self, trace: float, region: Region, near: BandEnd) -> int:
+        """The W at which trace C reaches `trace`, or the last positive modularity eigenvalue."""
         counting, leading = near.counting, self._leading[:, : self._block_size(trace)]
         traces = trace_function(region, leading, counting.steps, self._workers)
-        # A little more, so that an eigenvector which takes the trace past its target is inside.
-        count = 1.03 * counting.count_below(traces.level_of(trace))
-        if self._scale < 0:
+        count = _BANDWIDTH_MARGIN * counting.count_below(traces.level_of(trace))
+        if self._is_modularity:
             count = min(count, counting.count_below(counting.outside_ties(-1e-10, direction=-1)))
         return int(count)
 
     def _block_size(self, trace: float) -> int:
         """About `trace` vectors can be concentrated. The block is larger, if the selection is."""
         wanted, selected = math.ceil(1.5 * trace) + 5, len(self._region.selected)
-        return selected if selected <= 1.25 * wanted else wanted
+        return selected if selected <= _BLOCK_TOLERANCE * wanted else wanted
 
     def _needed_block(self, space: Space, band: BandEnd) -> int:
         slepians, (selected, block) = space.slepians(band.level), space.start.shape
@@ -228,7 +236,8 @@ class FocusSolver:
         done, share = self._done, (1 - self._done) / 5
         space.grow_to(steps, lambda part: self._report(done + share * part))
         self._done += share
-        # Those of a somewhat wider band, so that the next space also serves the cuts above.
+        # The next space starts from the Slepian vectors of a slightly wider band, so that it is
+        # also accurate for bandwidths above this one.
         self._leading = space.slepians(band.level_at(_LEAKAGE_PAST)).directions
 
 

@@ -23,12 +23,15 @@ _MOST_DEGREE = 5000
 
 
 class Region(NamedTuple):
-    """The operator's `matrix` on the nodes `rows`. S^½ holds `roots` at the rows `selected`."""
+    """The operator's `matrix` on the nodes `rows`.
+
+    `selected` are the selection's positions among those, and `sqrt_weights` is S^½ there.
+    """
 
     rows: Ints
     matrix: SymmetricMatrix
     selected: Ints
-    roots: Floats
+    sqrt_weights: Floats
 
     @classmethod
     def of(cls, whole: SymmetricMatrix, rows: Ints, weights: Floats) -> "Region":
@@ -59,7 +62,7 @@ class Space:
     def __init__(self, region: Region, start: Floats, band: BandEnd, workers: Workers) -> None:
         self.region, self.start = region, start
         rows = np.zeros((start.shape[1], len(region.rows)))
-        rows[:, region.selected] = start.T * region.roots
+        rows[:, region.selected] = start.T * region.sqrt_weights
         self.krylov = BlockKrylov(_filter(region.matrix, band, workers), rows, workers)
 
     def grow_to(self, steps: int, report: Callable[[float], None]) -> None:
@@ -71,9 +74,9 @@ class Space:
         self.krylov.grow_to(steps, report)
 
     def slepians(self, level: float) -> RitzSlepians:
-        """Those of the band that ends at `level`."""
+        """The Slepian vectors of the band that ends at `level`."""
         inside = self.krylov.entries(self.region.selected, size_at(self.krylov.values, level))
-        inside *= self.region.roots[:, None]
+        inside *= self.region.sqrt_weights[:, None]
         directions, singular, mixing = np.linalg.svd(inside, full_matrices=False)
         return RitzSlepians(directions, singular**2, mixing.T)
 

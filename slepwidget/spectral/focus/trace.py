@@ -24,7 +24,7 @@ def trace_function(
     This is Hutchinson's estimator with deflation. The orthonormal columns of `leading` are near the
     leading eigenvectors of S^½ P S^½. Probing them separately removes most of the variance.
     """
-    _, matrix, selected, roots = region
+    _, matrix, selected, sqrt_weights = region
     count, known = leading.shape
     affordable = max(_CHEAP_NONZEROS // (steps * max(matrix.entries.nnz, 1)), 1)
     # Eigenvectors have no cross terms, so one probe can be the sum of several.
@@ -34,7 +34,7 @@ def trace_function(
         random = np.random.default_rng(0).standard_normal((count, randoms))
         rest = np.linalg.qr(np.hstack([leading, random]))[0][:, known:]
         probes.extend(rest.T * np.sqrt((count - known) / randoms))
-    probes = [roots * probe for probe in probes]
+    probes = [sqrt_weights * probe for probe in probes]
 
     def gauss_rule(probe: Floats) -> GaussRule:
         start = np.zeros(len(matrix))
