@@ -1,5 +1,7 @@
 """What the browser asks of the kernel: solves that need more eigenvectors, and communities."""
 
+from contextlib import nullcontext
+
 from slepwidget import analysis, community
 from slepwidget.checks import whole_number
 from slepwidget.errors import InputError
@@ -17,8 +19,10 @@ _WITH_K = ("spectral", "kmeans", "fuzzy_cmeans")
 
 def solve(scene: Scene, question: str, details: Message) -> object:
     """A frame, a concentration map, similar nodes or a chance band, for kernel-solver.ts."""
-    # These follow each step of the knob, where a progress bar would flicker.
-    with report_progress_to(lambda task, fraction: None):
+    # These follow each step of the knob, where a progress bar would flicker. But chance in a
+    # focused lens can take minutes.
+    is_long = question == "chance" and details["lens"].get("exact") is False
+    with nullcontext() if is_long else report_progress_to(lambda task, fraction: None):
         scene = _at_lens(scene, details)
         weights = scene.lens.weights
         if question == "frame":

@@ -133,7 +133,8 @@ class SceneWidget(Linkable, anywidget.AnyWidget):
             case "graph_expression":
                 return graph_expression(self.scene.graph, self._graph_as_typed)
             case question:
-                return solve(self.scene, question, details)
+                with self._progress_in_view():
+                    return solve(self.scene, question, details)
         return None
 
     def _with_change(self, request: Message, scene: Scene) -> Scene:

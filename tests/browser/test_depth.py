@@ -17,7 +17,7 @@ import numpy as np, slepwidget as sw
 graph = sw.read({path!r})
 groups = sw.community.leiden(graph).labels
 sizes = groups.value_counts()
-chosen = np.where(groups == sizes.index[sizes.between(150, 300)][0], "wanted", "other")
+chosen = np.where(groups == sizes.index[sizes.between(150, 260)][0], "wanted", "other")
 places = np.random.default_rng(0).random((len(graph), 2))
 explorer = sw.explore(sw.eigenbasis(graph, size=20), bandwidth=20, position=places, compress=False)
 explorer.add_column("kind", chosen)
@@ -98,6 +98,21 @@ def test_a_page_solves_its_focused_stops_and_says_what_needs_python(page, tmp_pa
     expect(view.root).to_contain_text("To focus the lens on it takes Python")
     view.press("Undo")
     view.says(f"W ≈ {bandwidth:,} ")
+
+
+def test_repainting_only_a_focused_basis_gives_the_whole_picture(show):
+    result = sw.slepians(nested_groups(21_000), range(40))
+    assert len(result.basis.rows) < 10_000
+    view = show(result, edges=False)
+    before = view.picture(view.network)
+    view.knob.press("ArrowLeft")
+    expect(view.status).not_to_contain_text(f"W ≈ {result.bandwidth:,} ")
+    stepped = view.picture(view.network)
+    assert differ(before, stepped) and (stepped != stepped[0, 0]).any(axis=2).mean() > 0.05
+    for name in ("Zoom in", "Reset the view"):
+        view.button(name).first.click()
+        last = view.picture(view.network)
+    assert not differ(stepped, last)
 
 
 def test_the_radius_can_be_left_as_it_is(show):

@@ -49,6 +49,9 @@ export function bars(context: Context): HTMLElement {
   const repaint = beforePaint(signal, () => {
     const { shown, band, color } = session.state;
     const { theme } = style.state;
+    canvas.style.visibility = shown ? "" : "hidden";
+    buttons.hidden = !shown;
+    caption.hidden = !shown;
     if (!width || !shown) return;
     const { concentrations, shannonNumber } = shown.frame;
     const slots = slotCount(Math.min(rowCount(context), Math.floor(width / 5)));

@@ -45,8 +45,8 @@ export function concentrationMap(context: Context): {
   const repaint = beforePaint(signal, () => {
     const { sweep, weights } = session.state;
     const { theme } = style.state;
-    const widest = session.bandwidths.at(-1);
-    if (!width || !widest) return;
+    const widest = session.bandwidths.at(-1) ?? session.state.bandwidth;
+    if (!width) return;
     worded = false;
     const pen = sharpContext(canvas, width, height);
     const across = (bandwidth: number) => (width * (bandwidth - 0.5)) / widest;

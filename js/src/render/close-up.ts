@@ -1,5 +1,6 @@
 // Zoomed in on a small selection of a large graph, its own nodes and edges stand out.
 import { CLOSE_UP, forGraphSize } from "../shared";
+import type { Points } from "../state/alignment";
 import { selectedNodes, tally } from "../state/selection";
 import { memoized } from "../state/store";
 import type { Edges } from "../wire/parts";
@@ -13,6 +14,20 @@ export function selectedGrowth({ weights, camera, nodeScale }: Picture): number 
   const enough = CLOSE_UP.radius / (baseRadius(weights.length) * nodeScale);
   const growth = forGraphSize(weights.length).few_selected_growth * Math.sqrt(camera.zoom[0]);
   return Math.max(1, Math.min(growth, enough));
+}
+
+/** A stray is this many times as far from the selection's middle as nine in ten of its nodes. */
+const STRAY = 3;
+
+/** A test for the selected nodes, apart from any few that lie far from the others. */
+export function withoutStrays({ x, y }: Points, weights: Float64Array): (node: number) => boolean {
+  const nodes = selectedNodes(weights);
+  const quantile = (value: (node: number) => number, share: number) =>
+    Float64Array.from(nodes, value).sort()[Math.floor(share * nodes.length)];
+  const [middleX, middleY] = [x, y].map((axis) => quantile((node) => axis[node], 0.5));
+  const distance = (node: number) => Math.hypot(x[node] - middleX, y[node] - middleY);
+  const limit = STRAY * quantile(distance, 0.9);
+  return (node) => weights[node] > 0 && distance(node) <= limit;
 }
 
 const edgesWithin = memoized((edges: Edges, weights: Float64Array): Edges | null => {

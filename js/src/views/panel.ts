@@ -1,12 +1,13 @@
 import { beforePaint, h, iconButton, onResize } from "../controls/dom";
 import { Camera } from "../render/camera";
+import { withoutStrays } from "../render/close-up";
 import type { Guides } from "../render/guides";
 import { type Box, placeLabels, type ViewKind } from "../render/labels";
 import { nodeScale } from "../render/nodes";
 import { Painter } from "../render/painter";
 import type { Picture } from "../render/picture";
 import { type Extent, extentOf, type Projection } from "../render/projection";
-import { DEFAULTS } from "../shared";
+import { DEFAULTS, LIMITS } from "../shared";
 import type { Points } from "../state/alignment";
 import { neighbours, tally } from "../state/selection";
 import type { State } from "../state/session";
@@ -182,8 +183,13 @@ export class Panel implements Viewport {
   }
 
   private frameSelection(): void {
-    const { weights } = this.context.session.state;
-    const part = this.content && extentOf(this.content.points, (node) => weights[node] > 0);
+    const { weights, positions } = this.context.session.state;
+    const points = this.content?.points;
+    // In a large force layout, a selection often has a stray node or two far from the rest.
+    const isLayout = this.spec.kind === "network" && positions?.columns.length === 0;
+    const isClose = points && isLayout && weights.length > LIMITS.small_graph;
+    const wanted = isClose ? withoutStrays(points, weights) : (node: number) => weights[node] > 0;
+    const part = points && extentOf(points, wanted);
     const zoom = part && this.currentCamera()?.framing(part);
     if (zoom) this.moveTo(zoom);
   }
