@@ -29,6 +29,14 @@ def decode(value):
     return np.frombuffer(base64.b64decode(value["data"]), value["dtype"])
 
 
+def focus_of(basis):
+    return {
+        "rows": basis.rows.astype(np.int32),
+        "bandwidths": basis.bandwidths.tolist(),
+        "automatic": basis.checked_bandwidth,
+    }
+
+
 @pytest.fixture(scope="session")
 def node_command(tmp_path_factory):
     """A function from a folder of js/tests to the command that runs its parity.ts under Node."""
@@ -57,9 +65,10 @@ def browser_solver(node_command):
                 "operator": basis.operator,
                 "nodes": len(basis.graph),
                 "values": basis.values,
-                "vectors": basis.vectors.astype(dtype),
+                "vectors": basis.row_vectors.astype(dtype),
                 "tieEnds": basis.tie_ends.tolist(),
-                "autoLimit": auto_limit(basis),
+                "autoLimit": auto_limit(basis) if basis.exact else basis.size,
+                "focus": None if basis.exact else focus_of(basis),
                 "degrees": basis.graph.degrees,
                 "components": basis.graph.components,
             },

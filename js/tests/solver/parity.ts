@@ -3,7 +3,7 @@
  * JSON for each request on standard output. Arrays go both ways as base64.
  */
 import { readFileSync } from "node:fs";
-import { Engine } from "../../src/solver/engine";
+import { engineFor } from "../../src/solver/focused";
 import { finish } from "../../src/solver/steps";
 import type { FrameRequest } from "../../src/solver/types";
 
@@ -26,7 +26,7 @@ function encode(_: string, value: unknown) {
 }
 
 const job = JSON.parse(readFileSync(0, "utf8"), decode);
-const engine = new Engine(job.basis);
+const engine = engineFor(job.basis);
 
 function answer({ kind, selection, ...rest }: Request): unknown {
   const weights: Float64Array = job.selections[selection];
