@@ -29,6 +29,9 @@ def _display_explorer(explorer: EmbeddedExplorer) -> None:
 
 def _display_widget(widget: ipywidgets.Widget) -> None:
     """A control is left out: it would do nothing, and its options may name private columns."""
+    if isinstance(widget, ipywidgets.interactive) and ipywidgets.version_info[0] < 8:
+        # There it first calls its function when it is displayed.
+        widget.update()
     if isinstance(scene := getattr(widget, "scene", None), Scene):
         _display_explorer(EmbeddedExplorer(scene))
     elif isinstance(widget, ipywidgets.Output):
