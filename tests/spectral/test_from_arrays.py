@@ -60,7 +60,8 @@ def test_another_solver_gives_the_same_basis(operator, either_check):
 
 def test_a_solver_with_a_loose_tolerance():
     graph = planted(1600)
-    values, vectors = eigsh(dense_operator(graph, "modularity"), 6, which="LA", tol=1e-8, rng=0)
+    start = np.random.default_rng(0).uniform(-1, 1, len(graph))
+    values, vectors = eigsh(dense_operator(graph, "modularity"), 6, which="LA", tol=1e-8, v0=start)
     basis = from_arrays(graph, "modularity", values[::-1], vectors[:, ::-1])
     assert_allclose(basis.vectors, sw.eigenbasis(graph, size=6).vectors, atol=1e-6)
 
