@@ -30,7 +30,8 @@ def run(notebook: NotebookNode) -> NotebookNode:
     A cell that fails raises nbclient's `CellExecutionError`.
     """
     with TemporaryDirectory(prefix="slepwidget-tutorial-") as folder:
-        client = client_for(deepcopy(notebook), Path(folder), timeout=300, store_widget_state=False)
+        client = client_for(deepcopy(notebook), Path(folder))
+        client.timeout, client.store_widget_state = 300, False
         # Whether a bar shows depends on the machine's speed, and the outputs must not.
         return client.execute(env=os.environ | {"TQDM_DISABLE": "1"})
 

@@ -47,7 +47,7 @@ def read_notebook(path: Path) -> NotebookNode:
     return notebook
 
 
-def client_for(notebook: NotebookNode, folder: Path, **options: object) -> NotebookClient:
+def client_for(notebook: NotebookNode, folder: Path) -> NotebookClient:
     """A client that runs the notebook in `folder`, for as long as it takes."""
     return NotebookClient(
         notebook,
@@ -56,7 +56,6 @@ def client_for(notebook: NotebookNode, folder: Path, **options: object) -> Noteb
         resources={"metadata": {"path": str(folder)}},
         record_timing=False,
         coalesce_streams=True,
-        **options,
     )
 
 
@@ -70,8 +69,8 @@ def run_for_report(notebook: NotebookNode, folder: Path) -> None:
             current = cell_index
             report(current / len(notebook.cells))
 
-        extension = [f"--ext={displays.__name__}"]
-        client = client_for(notebook, folder, extra_arguments=extension)
+        client = client_for(notebook, folder)
+        client.extra_arguments = [f"--ext={displays.__name__}"]
         client.widget_registry = {"@jupyter-widgets/output": {"OutputModel": _CapturedOutput}}
         client.on_cell_start = on_cell_start
         try:
