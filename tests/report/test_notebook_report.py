@@ -3,6 +3,8 @@
 import base64
 import io
 import re
+import subprocess
+import sys
 from contextlib import redirect_stderr
 
 import nbformat
@@ -92,6 +94,16 @@ def test_a_failing_cell_is_named_and_nothing_is_written(tmp_path, source, cause)
     assert code == 1
     assert re.search(f"error: Cell 2 of the notebook, which begins .* failed with {cause}", said)
     assert (tmp_path / "out.html").read_text(encoding="utf-8") == "older"
+
+
+def test_control_c_stops_the_run_with_no_traceback(tmp_path):
+    source = "import os, time; os.kill(os.getppid(), 2); time.sleep(100)"
+    nbformat.write(new_notebook(cells=[new_code_cell(source)]), tmp_path / "a.ipynb")
+    command = [sys.executable, "-m", "slepwidget", "report", "a.ipynb", "-o", "a.html"]
+    ended = subprocess.run(command, cwd=tmp_path, capture_output=True, encoding="utf-8", timeout=90)
+    assert (ended.returncode, ended.stderr.splitlines()[-1]) == (130, "slepwidget: stopped.")
+    assert "Traceback" not in ended.stderr
+    assert not (tmp_path / "a.html").exists()
 
 
 @pytest.mark.parametrize("text", ["", "a,b\n1,2", "[]", '{"nbformat": 4}', '{"nbformat": 99}'])

@@ -1,5 +1,8 @@
 """Reading a notebook, and running it in a fresh kernel of this Python."""
 
+import asyncio
+import signal
+from contextlib import suppress
 from pathlib import Path
 
 import nbformat
@@ -61,13 +64,23 @@ def client_for(notebook: NotebookNode, folder: Path) -> NotebookClient:
 
 def run_for_report(notebook: NotebookNode, folder: Path) -> None:
     """Fill in the outputs. A cell that fails is an error that names it."""
-    current = 0
+    current, stopped = 0, False
     with progress("Running the notebook") as report:
+
+        def stop(task: asyncio.Task[object] | None) -> None:
+            nonlocal stopped
+            stopped, client.shutdown_kernel = True, "immediate"
+            if task:
+                task.cancel()
 
         def on_cell_start(cell: NotebookNode, cell_index: int) -> None:
             nonlocal current
             current = cell_index
             report(current / len(notebook.cells))
+            # nbclient's own handler of Ctrl+C ends in a traceback. Windows has no such handlers.
+            with suppress(RuntimeError):
+                task = asyncio.current_task()
+                asyncio.get_running_loop().add_signal_handler(signal.SIGINT, stop, task)
 
         client = client_for(notebook, folder)
         client.extra_arguments = [f"--ext={displays.__name__}"]
@@ -77,7 +90,9 @@ def run_for_report(notebook: NotebookNode, folder: Path) -> None:
             client.execute()
         except CellExecutionError as error:
             raise _failure(notebook, current, f"{error.ename}: {error.evalue}") from error
-        except DeadKernelError as error:
+        except (DeadKernelError, asyncio.CancelledError) as error:
+            if stopped:
+                raise KeyboardInterrupt from None
             raise _failure(notebook, current, "Python died, perhaps for lack of memory") from error
     for index, cell in enumerate(notebook.cells):
         if cell.cell_type != "code":
