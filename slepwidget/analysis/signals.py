@@ -1,7 +1,7 @@
 """Signals on the nodes, in terms of Slepian vectors."""
 
 from collections.abc import Hashable, Mapping
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -205,7 +205,7 @@ def _runs_across(table: pd.DataFrame, labels: pd.Index) -> bool:
     return match(table.columns) > match(table.index)
 
 
-def _as_pandas(values: ArrayLike, what: str) -> Signals:
+def _as_pandas(values: Any, what: str) -> Signals:
     try:
         return pd.Series(values) if np.ndim(values) == 1 else pd.DataFrame(values)
     except ValueError as error:
@@ -222,7 +222,7 @@ def _numbers(table: Signals, what: str) -> Floats:
 
 
 def _require_finite(index: pd.Index, values: Floats, way_out: str) -> None:
-    bad = index[~np.isfinite(values).all(axis=1)]
+    bad = index[np.flatnonzero(~np.isfinite(values).all(axis=1))]
     if len(bad):
         raise InputError(
             f"Values are missing or infinite in {len(bad):,} of {len(index):,} rows, "

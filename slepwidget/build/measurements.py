@@ -1,7 +1,7 @@
 """A user's table as labelled rows of numbers, for the builders and for k-means."""
 
 from collections.abc import Hashable, Iterable, Mapping
-from typing import NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -37,12 +37,10 @@ class Measurements(NamedTuple):
     coded: np.ndarray  # True for each cell that held a missing-answer code
 
 
-def as_frame(table: Table, what: str) -> pd.DataFrame:
+def as_frame(table: Any, what: str) -> pd.DataFrame:
     """A DataFrame, array or nested list as a DataFrame. `what` says what it should hold."""
-    if isinstance(table, sparse.sparray | sparse.spmatrix):
-        table = table.toarray()
     try:
-        frame = pd.DataFrame(table)
+        frame = pd.DataFrame(table.toarray() if hasattr(table, "toarray") else table)
     except (TypeError, ValueError):
         frame = pd.DataFrame()
     if frame.empty or not (isinstance(table, Mapping | list | tuple) or hasattr(table, "shape")):

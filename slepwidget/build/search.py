@@ -125,10 +125,12 @@ def _candidate_search(
         from scipy.spatial import KDTree
 
         tree = KDTree(points)
-        return (
-            lambda rows, width: tree.query(points[rows], range(1, width + 1)),
-            np.zeros(len(points)),
-        )
+
+        def query(rows: np.ndarray, width: int) -> tuple[np.ndarray, np.ndarray]:
+            distances, found = tree.query(points[rows], range(1, width + 1))
+            return np.asarray(distances), np.asarray(found)
+
+        return query, np.zeros(len(points))
     from sklearn.neighbors import NearestNeighbors
 
     centred, rounding = _centred(points)

@@ -62,7 +62,9 @@ class Board(widgets.Box):
         self.caption.about_walk(self._names[position], groups[position], time, at_home[time], limit)
         chances = walk[:, time]
         self.bars.show_chances(groups, chances, top=walk[:, min(time, 1) :].max())
-        self.home_group.show(at_home, limit, time, theme.group_colors(groups)[groups[position]])
+        self.home_group.show(
+            at_home, limit, time, str(theme.group_colors(groups)[groups[position]])
+        )
         self._show_groups(partition, "stronger colour, likelier walker", [int(position)], chances)
 
     def _show_groups(

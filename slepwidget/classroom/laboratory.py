@@ -187,7 +187,7 @@ def _same_network(first: Graph, second: Graph) -> bool:
     order = first.labels.get_indexer(second.labels)
     if len(first) != len(second) or (order < 0).any():
         return False
-    return not ((first.adjacency[order][:, order] > 0) != (second.adjacency > 0)).nnz
+    return not (first.adjacency[order][:, order].sign() - second.adjacency.sign()).count_nonzero()
 
 
 def _widgets_in(value: object) -> Iterator[widgets.Widget]:

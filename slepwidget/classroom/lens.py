@@ -43,7 +43,9 @@ class LensTab(widgets.Box):
             self._partition = partition
             self.explorer = explore(
                 self._graph,
-                group_selection(partition, int(partition.sizes.idxmax())),
+                group_selection(
+                    partition, int(partition.sizes.index[int(partition.sizes.argmax())])
+                ),
                 # A Laplacian spends one eigenvector on each component.
                 operator="normalized" if self._graph.n_components == 1 else "modularity",
                 color=partition,

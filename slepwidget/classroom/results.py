@@ -104,7 +104,7 @@ class Results:
     def peak(self, curve: pd.Series) -> int:
         """The least k with the highest Q, among those that the slider reaches."""
         reached = curve.loc[: max(self.k_max, curve.index[0])]
-        return int(reached.round(12).idxmax())
+        return int(reached.index[int(reached.round(12).argmax())])
 
     def best_k(self, method: str, m: float, steps: int) -> int:
         return min(self.peak(self.modularity_curve(method, m, steps)), self.k_max)

@@ -133,7 +133,7 @@ class Points:
         return np.asarray((self.rows**2).sum(axis=1)).reshape(-1, 1)
 
 
-def _sparse_rows(data: sparse.sparray | sparse.spmatrix) -> sparse.csr_array:
+def _sparse_rows(data: Any) -> sparse.csr_array:
     rows = sparse.csr_array(data, dtype=np.float64, copy=True)
     rows.sum_duplicates()
     rows.eliminate_zeros()

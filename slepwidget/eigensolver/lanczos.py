@@ -109,7 +109,7 @@ class BlockLanczos:
             columns, triangle = linalg.qr(
                 block.T, mode="economic", overwrite_a=True, check_finite=False
             )
-            block, after = columns.T, np.abs(np.diag(triangle))
+            block, after = np.asarray(columns.T, dtype=np.float64), np.abs(np.diag(triangle))
             if (after > 0.3 * before).all():
                 break
             dependent = after <= _EPSILON * before

@@ -50,7 +50,9 @@ class LanczosQuadrature:
         """The rule has fewer than `steps` values if it became exact earlier."""
         alphas, betas = self._coefficients(steps)
         values, vectors = eigh_tridiagonal(alphas, betas[:-1])
-        return GaussRule(values, vectors[0] ** 2, betas[-1] * np.abs(vectors[-1]))
+        return GaussRule(
+            values.astype(np.float64), vectors[0] ** 2, betas[-1] * np.abs(vectors[-1])
+        )
 
     def energy_above(self, level: float, steps: int) -> tuple[float, float]:
         """Lower and upper bounds on the share of the energy at eigenvalues above `level`.

@@ -185,7 +185,7 @@ def _lu_costs(matrix: SymmetricMatrix, steps: int) -> tuple[float, float]:
         levels = csgraph.dijkstra(pattern, indices=starts, unweighted=True, min_only=True)
     widest = np.unique(components * float(order) + levels, return_counts=True)[1].max()
     edges = (entries.nnz - np.count_nonzero(entries.diagonal())) // 2
-    separator = int(min(widest, max(edges - order + n_components, 1)))
+    separator = min(int(widest), max(int(edges - order + n_components), 1))
     least_fill = _LEAST_FILL * entries.nnz
     most_fill = least_fill + separator**2
     if _LU_BYTES_PER_ENTRY * most_fill > available_memory() / 2 or most_fill >= 2**30:

@@ -203,10 +203,8 @@ def _series(owner: str, values: pd.Series | pd.Index, store: StoreArray, way_out
 def _rebuild_graph(record: Record, load: LoadArray) -> Graph:
     labels = label_index(decode_series(record["labels"], load))
     pattern, shape = (load(record["indices"]), load(record["indptr"])), (len(labels), len(labels))
-    adjacency, signs = (
-        None if name is None else sparse.csr_array((load(name), *pattern), shape)
-        for name in (record["weights"], record["signs"])
-    )
+    adjacency = sparse.csr_array((load(record["weights"]), *pattern), shape)
+    signs = record["signs"] and sparse.csr_array((load(record["signs"]), *pattern), shape)
     columns = [decode_series(column, load) for column in record["columns"]]
     _require(all(len(column) == len(labels) for column in columns), "a column's length")
     nodes = pd.DataFrame(dict(enumerate(columns)), pd.RangeIndex(len(labels)), copy=False)

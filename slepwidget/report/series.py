@@ -42,7 +42,7 @@ def encode_series(column: pd.Series | pd.Index, store: StoreArray) -> Record:
         utc = array.tz_convert(None).to_numpy()
         return {"type": "zoned", "zone": encode_zone(dtype.tz), "values": store(utc)}
     if type(array) in _NULLABLE.values():
-        values = array.to_numpy(dtype.numpy_dtype, na_value=dtype.type(0))
+        values = array.to_numpy(np.dtype(dtype.type), na_value=dtype.type(0))
         return {"type": "nullable", "values": store(values), "missing": store(array.isna())}
     return _by_name(array)
 
@@ -71,7 +71,7 @@ def _array(record: Record, load: LoadArray) -> Any:
             index = pd.Index(categories, dtype=categories.dtype, tupleize_cols=False)
             return pd.Categorical.from_codes(load(record["codes"]), index, record["ordered"])
         case "zoned":
-            utc = pd.array(load(record["values"])).tz_localize("UTC")
+            utc = pd.DatetimeIndex(load(record["values"])).tz_localize("UTC").array
             return utc.tz_convert(decode_zone(record["zone"]))
         case "nullable":
             values = load(record["values"])

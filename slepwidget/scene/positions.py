@@ -1,7 +1,7 @@
 """Where the network view puts each node: on a map, in a plane or in space."""
 
 import json
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
@@ -157,7 +157,7 @@ def _miller(degrees: np.ndarray) -> np.ndarray:
     return np.column_stack([longitude, 1.25 * np.arcsinh(np.tan(0.8 * latitude))])
 
 
-def _named(columns: Sequence[Hashable], names: tuple[str, ...]) -> Any:
+def _named(columns: Iterable[Hashable], names: tuple[str, ...]) -> Any:
     """The first column that has one of `names`, in any case, or None."""
     for name in names:
         if name in columns:
@@ -168,7 +168,7 @@ def _named(columns: Sequence[Hashable], names: tuple[str, ...]) -> Any:
     return None
 
 
-def _geographic(columns: Sequence[Hashable]) -> tuple[Any, ...]:
+def _geographic(columns: Collection[Hashable]) -> tuple[Any, ...]:
     return _named(columns, _LONGITUDES), _named(columns, _LATITUDES)
 
 

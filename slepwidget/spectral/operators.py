@@ -45,14 +45,14 @@ def operator_matrix(graph: Graph, operator: Operator) -> tuple[SymmetricMatrix, 
         roots = np.sqrt(graph.degrees)
         adjacency.data /= np.repeat(roots, np.diff(adjacency.indptr)) * roots[adjacency.indices]
         identity = sparse.diags_array((graph.degrees > 0) * 1.0)
-        return SymmetricMatrix(sparse.csr_array(identity - adjacency) / 2), 2.0
+        return SymmetricMatrix(sparse.csr_array((identity - adjacency) / 2)), 2.0
 
     largest = float(graph.degrees.max())
     adjacency.data /= largest
     degrees = graph.degrees / largest
     if operator == "laplacian":
-        laplacian = sparse.csr_array(sparse.diags_array(degrees) - adjacency)
-        return SymmetricMatrix(laplacian / 2), 2 * largest
+        laplacian = sparse.diags_array(degrees) - adjacency
+        return SymmetricMatrix(sparse.csr_array(laplacian / 2)), 2 * largest
 
     rank_one = degrees / np.sqrt(degrees.sum())
     # The largest row sum of A² bounds the square of A's norm.

@@ -103,7 +103,7 @@ def _cache_friendly_order(graph: Graph, block_of: Ints) -> Ints:
     A sparse product then misses the cache less often, and mispredicts fewer branches.
     """
     start = np.argmax(graph.components == np.argmax(np.bincount(graph.components)))
-    reached = breadth_first_order(graph.adjacency, start, return_predecessors=False)
+    reached = breadth_first_order(graph.adjacency, int(start), return_predecessors=False)
     batch_of = np.full(len(graph), -1)
     batch_of[reached] = np.arange(len(reached)) // _NODES_SORTED_TOGETHER
     return np.lexsort((np.diff(graph.adjacency.indptr), batch_of, block_of))

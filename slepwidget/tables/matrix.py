@@ -77,7 +77,7 @@ class Grid:
 def _describing_columns(table: Table) -> list[Hashable]:
     """The columns that hold no cells: first that of the rows' names, then any such as an age."""
     frame = table.frame
-    names = list(frame.columns)
+    names: list[Hashable] = list(frame.columns)
     if table.headings and len(frame) < len(names):
         ends = dict.fromkeys([*names[:3], names[-1]])
         describing = [n for n in ends if holds_words(frame[n]) or role_of(frame[n]) == "identifier"]

@@ -153,5 +153,7 @@ def _redraw(
     """Each observation counts a random number of times, with a mean and a variance of 1."""
     random, observations = generator(seed, number), np.abs(edges.data) if counts else 1.0
     times = (random.gamma if keep_edges else random.poisson)(observations, size=edges.nnz)
-    upper = sparse.csr_array((edges.data / observations * times, edges.coords), edges.shape)
+    upper = sparse.csr_array(
+        (edges.data / observations * times, (edges.row, edges.col)), shape=edges.shape
+    )
     return _graph_of(labels, upper + upper.T)
