@@ -2,7 +2,8 @@
 import type { Context } from "./context";
 
 const TEXT_FIELDS = "input:is([type=text], [type=number]), textarea";
-const CONTROL_KEYS = /^(Arrow.*|Page.*|Home|End|Escape|[ +=0-])$/;
+// A single character stays here too: in JupyterLab, a stray x would cut the explorer's cell.
+const CONTROL_KEYS = /^(Arrow.*|Page.*|Home|End|Escape|.)$/;
 const COMMANDS = /^(Arrow.*|[zy])$/i;
 const EDITING_COMMANDS = /^(Arrow.*|Home|End|Backspace|Delete|[zyacvx])$/i;
 
