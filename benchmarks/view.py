@@ -113,7 +113,7 @@ def measure_depth(notebook: harness.Notebook, nodes: int) -> dict[str, float]:
         times[work] = waited(notebook, cell, "W ≈")
     page.wait_for_timeout(1500 + nodes / 100)
     # A focused basis may have only a few cuts, so the knob goes to and fro.
-    return times | {"Knob step at depth": knob_step(notebook, ("ArrowRight", "ArrowLeft"))}
+    return times | {"Knob step at depth": knob_step(notebook, ("ArrowLeft", "ArrowRight"))}
 
 
 def depth_table(sizes: Iterable[int]) -> None:
