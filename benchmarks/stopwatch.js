@@ -48,7 +48,7 @@
     const targets = [target, ...rest.slice(0, 500).map((record) => record.target)];
     // After its first paint, the explorer is timed by the status line, which it writes in the
     // frame that draws the solution.
-    const status = targets.find((node) => node.matches?.(".sw-status"));
+    const status = targets.find((node) => node.closest?.(".sw-status"));
     if (status) drawn(status.closest(".slepwidget").querySelector("[aria-label='Slepian view']"));
     if (targets.some((node) => node.matches?.(".object_grp"))) requestAnimationFrame(() => drawn());
   }).observe(document, { subtree: true, childList: true, attributeFilter: ["transform"] });
