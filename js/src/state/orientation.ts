@@ -72,8 +72,8 @@ export class Orientations {
     for (const old of this.withPoints.splice(0, this.withPoints.length - most)) old.points = null;
   }
 
-  /** After a turn that was set on purpose, the other bandwidths have to follow it. */
-  overrule(solved: Solved, turn: Turn): void {
+  /** Forget this picture's turns at all bandwidths if `turn` differs, so that they follow it. */
+  forgetIfContradicted(solved: Solved, turn: Turn): void {
     const before = this.recall(solved, turn);
     if (before && !agree(before, turn)) this.seen.delete(keyOf(solved));
   }

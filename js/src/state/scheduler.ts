@@ -26,7 +26,7 @@ export class Scheduler {
   private requests = 0;
   private latestShown = 0;
   private stopSweep = () => {};
-  /** The turn of the picture on screen. Any other was set on purpose, and awaits its frame. */
+  /** The turn on screen. If `state.turn` differs, it was set elsewhere and is not yet drawn. */
   private appliedTurn: Turn | null = null;
   private readonly orientations = new Orientations();
 
@@ -159,10 +159,10 @@ export class Scheduler {
     const eigenvectors = [...(axes ?? []), request.colorVector].filter((name) =>
       name?.startsWith("u"),
     );
-    const columns = eigenvectors.map((name) => Number(name?.slice(1)));
+    const eigenvectorNumbers = eigenvectors.map((name) => Number(name?.slice(1)));
     const number = ++this.requests;
     solvers
-      .forFrame(bandwidth, Math.max(bandwidth ?? basis.autoLimit, ...columns))
+      .forFrame(bandwidth, Math.max(bandwidth ?? basis.autoLimit, ...eigenvectorNumbers))
       ?.frame(request)
       .then((frame) => {
         if (!frame || number < this.latestShown) return;
@@ -200,22 +200,23 @@ export class Scheduler {
     return this.latestShown === this.requests && this.asked !== "";
   }
 
-  /** A frame that was asked for before the turn was set is not `current`, and does not take it. */
-  private show(frame: Frame, lens: Lens, current: boolean): void {
+  /** A newly set turn applies only to a frame that was requested after it was set. */
+  private show(frame: Frame, lens: Lens, requestedAfterTurn: boolean): void {
     const { shown: last, turn: wanted } = this.session.state;
     const solved = { ...lens, bandwidth: frame.bandwidth, frame };
-    const wasSet = wanted !== this.appliedTurn;
+    const hasNewTurn = wanted !== this.appliedTurn;
     let turn = wanted;
-    if (!last || (wasSet && current)) this.orientations.overrule(solved, turn);
-    else {
+    if (!last || (hasNewTurn && requestedAfterTurn)) {
+      this.orientations.forgetIfContradicted(solved, turn);
+    } else {
       turn =
         this.orientations.recall(solved, last.turn) ?? alignedTurn(frame, last.points, last.turn);
     }
     const shown = { ...solved, turn, points: turned(frame, turn) };
-    const waits = wasSet && !current;
-    if (!waits) this.appliedTurn = turn;
-    this.session.set(waits ? { shown } : { turn, shown });
-    if (!waits && turn !== wanted) this.session.kernel?.report({ turn });
+    const turnIsPending = hasNewTurn && !requestedAfterTurn;
+    if (!turnIsPending) this.appliedTurn = turn;
+    this.session.set(turnIsPending ? { shown } : { turn, shown });
+    if (!turnIsPending && turn !== wanted) this.session.kernel?.report({ turn });
   }
 
   private showFirstFrame(): void {

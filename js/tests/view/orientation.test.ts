@@ -39,7 +39,7 @@ test("the other bandwidths follow a turn that was set", () => {
   const orientations = new Orientations();
   show(orientations, 10, [0, false]);
   show(orientations, 11);
-  orientations.overrule(solvedAt(11), [40, true]);
+  orientations.forgetIfContradicted(solvedAt(11), [40, true]);
   show(orientations, 11, [40, true]);
   expect(show(orientations, 10)).toEqual([40, true]);
 });
