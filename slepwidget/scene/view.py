@@ -1,4 +1,4 @@
-"""The settings of a view, each declared once. js/src/state/settings.ts has their types."""
+"""The settings of a view, each declared once. js/src/shared.ts has their types."""
 
 import math
 from collections.abc import Callable, Iterable

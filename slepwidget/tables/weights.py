@@ -97,7 +97,9 @@ def _find_weight(table: Table, numeric: pd.DataFrame) -> Hashable:
         elif roles[name] == "time" or (
             not is_weight_name(name) and _counts_or_climbs(numeric[name])
         ):
-            doubt = "the values look like times or row numbers, but a weight is a strength"
+            doubt = (
+                "the name or the values suggest times or row numbers, but a weight is a strength"
+            )
         else:
             return name
         raise table.error(
