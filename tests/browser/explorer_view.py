@@ -3,6 +3,7 @@
 import io
 import re
 from base64 import b64decode
+from types import SimpleNamespace
 from xml.etree import ElementTree
 
 import numpy as np
@@ -97,7 +98,7 @@ class ExplorerView:
 
     def copied(self, graph):
         """The explorer that "Copy as Python" makes."""
-        names = {"graph": graph}
+        names = {"graph": graph, "explorer": SimpleNamespace(graph=graph)}
         exec(self.python_code(), names)
         return names["explorer"]
 

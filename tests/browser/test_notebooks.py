@@ -1,6 +1,7 @@
 """Each tutorial in JupyterLab."""
 
 import re
+from itertools import pairwise
 
 import pandas as pd
 import pytest
@@ -34,8 +35,8 @@ def test_every_widget_of_a_tutorial_draws(path, notebook, page, request):
     assert not [output["evalue"] for _, output in outputs if output["output_type"] == "error"]
 
     widgets = [
-        (index, output["data"]["text/plain"])
-        for index, output in outputs
+        (index, picture["data"]["text/plain"])
+        for (index, output), (_, picture) in pairwise(outputs)
         if tutorials.WIDGET_VIEW in output.get("data", ())
     ]
     stored = re.findall(r'"<(?:Explorer|Lab)\b', path.read_text(encoding="utf-8"))
@@ -46,7 +47,7 @@ def test_every_widget_of_a_tutorial_draws(path, notebook, page, request):
         if "<Explorer" in name:
             check_explorer(ExplorerView(output))
         else:
-            expect(output.get_by_role("status")).to_contain_text("Groups")
+            expect(output.get_by_role("status").first).to_contain_text("Groups")
             expect(output.locator(".lab-node").nth(31)).to_be_visible()
     expect(page.get_by_text("Error displaying widget")).to_have_count(0)
 

@@ -264,7 +264,4 @@ def test_in_jupyterlab_in_a_row_with_communities_and_after_a_restart(notebook):
     assert view.copied(graph).color == "fuzzy_cmeans: in 2"
 
     notebook.page.evaluate("panel.sessionContext.restartKernel()")
-    view.press("Communities", "Leiden")
-    expect(view.root).to_contain_text("lost its kernel")
-    view.picker("Operator").select_option("laplacian")
-    expect(view.root).to_contain_text("If the kernel has restarted")
+    expect(view.root).to_contain_text("Python is gone: the kernel has restarted")

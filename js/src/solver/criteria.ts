@@ -83,9 +83,10 @@ class Band {
     readonly basis: Basis,
     readonly size: number,
   ) {
-    this.values = new Float64Array(size);
+    this.values = basis.values.slice(0, size);
     let start = 0;
-    for (const end of basis.tieEnds) {
+    // Between the cuts of a focused basis, the values differ.
+    for (const end of basis.focus ? [] : basis.tieEnds) {
       this.values.fill(basis.values[start], start, end);
       start = end;
     }

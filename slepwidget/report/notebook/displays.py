@@ -29,7 +29,7 @@ def _display_explorer(explorer: EmbeddedExplorer) -> None:
 
 def _display_widget(widget: ipywidgets.Widget) -> None:
     """A control is left out: it would do nothing, and its options may name private columns."""
-    if isinstance(widget, ipywidgets.interactive) and ipywidgets.version_info[0] < 8:
+    if isinstance(widget, ipywidgets.interactive) and ipywidgets.__version__.startswith("7."):
         # There it first calls its function when it is displayed.
         widget.update()
     if isinstance(scene := getattr(widget, "scene", None), Scene):
