@@ -48,7 +48,10 @@ def test_every_widget_of_a_tutorial_draws(path, notebook, page, request):
             check_explorer(ExplorerView(output))
         else:
             expect(output.get_by_role("status").first).to_contain_text("Groups")
-            expect(output.locator(".lab-node").nth(31)).to_be_visible()
+            if index == widgets[-1][0]:  # the lesson ends on the lab's tab with the lens
+                check_explorer(ExplorerView(output))
+            else:
+                expect(output.locator(".lab-node").nth(31)).to_be_visible()
     expect(page.get_by_text("Error displaying widget")).to_have_count(0)
 
 
