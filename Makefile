@@ -43,9 +43,8 @@ types: .venv/dev.installed
 test-js: js/node_modules/.installed
 	cd js && npm run --silent check && npm run --silent test
 
-# The browser tests often wait, so three workers keep two cores busy.
 test-python: .venv/dev.installed
-	$(ONE_THREAD) $(RUN) -m pytest -n 3 --dist worksteal $(TESTS)
+	$(ONE_THREAD) $(RUN) -m pytest -n 2 --dist worksteal $(TESTS)
 
 test-oldest: .venv/oldest/installed browser
 	$(ONE_THREAD) .venv/oldest/bin/python -m pytest -n 2 --dist worksteal $(TESTS)

@@ -265,4 +265,4 @@ def test_in_jupyterlab_in_a_row_with_communities_and_after_a_restart(notebook):
     assert view.copied(graph).color == "fuzzy_cmeans: in 2"
 
     notebook.page.evaluate("panel.sessionContext.restartKernel()")
-    expect(view.root).to_contain_text("Python is gone: the kernel has restarted")
+    expect(notebook.output(0).get_by_text("Python is gone: the kernel has")).to_be_visible()
