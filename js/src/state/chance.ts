@@ -4,8 +4,8 @@ import type { Solver } from "../solver/types";
 import { tally } from "./selection";
 import type { Session, State } from "./session";
 
-/** The band waits until the knob has been still for this long. */
-const DELAY_MS = 150;
+/** The band waits until the knob has rested, because its work would delay the next step. */
+const DELAY_MS = 600;
 
 /** Whether the band is turned on. With no setting, it is wherever the browser can do it quickly. */
 export function chanceIsOn({ chance, shown, bases }: State): boolean {
