@@ -69,12 +69,14 @@ def near_duplicates(labels: pd.Index) -> list[list[str]]:
     """Groups of labels that differ only in case, spaces or a final full stop."""
     if labels.dtype.kind != "O":
         return []
-    texts = pd.Series([label for label in labels.tolist() if isinstance(label, str)], dtype=object)
-    loose = texts.map(
-        lambda text: normalize("NFKC", text).casefold().replace(" ", "").rstrip(".,;")
-    )
-    repeated = loose.duplicated(keep=False)
-    return texts[repeated].groupby(loose[repeated], sort=False).agg(list).tolist()
+    texts = [label for label in labels.tolist() if isinstance(label, str)]
+    # As one long text, all the labels are converted in a few calls.
+    joined = normalize("NFKC", "\0".join(texts)).casefold().replace(" ", "")
+    loose = [text.rstrip(".,;") for text in joined.split("\0")]
+    groups: dict[str, list[str]] = {}
+    for key, text in zip(loose, texts, strict=False) if len(set(loose)) < len(texts) else ():
+        groups.setdefault(key, []).append(text)
+    return [group for group in groups.values() if len(group) > 1]
 
 
 def require_distinct(labels: pd.Index, owner: str) -> None:
