@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import argparse
 import io
+import json
 import re
 import shlex
 import sys
@@ -24,6 +25,8 @@ _OUTPUTS = (".html", ".csv", ".png", ".svg", ".pdf", ".slep")
 # By name, because a copy of the repository may hold its user's own notebooks beside them.
 TUTORIALS = ("00-start", "01-swiss-roll", "02-airports", "03-depression", "04-your-own-data")
 _FOR_NOTEBOOKS = ("ipykernel", "latex2mathml", "mdit_py_plugins", "nbclient")
+# Read as a file, because importing `slepwidget.scene` would load NumPy.
+_SHARED = json.loads((Path(__file__).parent / "scene" / "shared.json").read_bytes())
 
 
 def _name_or_position(text: str) -> str | int:
@@ -54,8 +57,8 @@ _READING: dict[str, dict[str, Any]] = {
 }
 _VIEW: dict[str, dict[str, Any]] = {
     "bandwidth": {"type": int, "metavar": "W", "help": "by default picked to suit the selection"},
-    "operator": {"choices": ("modularity", "laplacian", "normalized")},
-    "criterion": {"choices": ("concentration", "local", "distance")},
+    "operator": {"choices": list(_SHARED["operators"])},
+    "criterion": {"choices": list(_SHARED["criteria"])},
     "color": {"help": "a column, a vector such as s1 or u2, angle, or selection"},
     "size": {"help": "a column of numbers, degree, radius, or equal"},
     "label": {"metavar": "COLUMN", "help": "the column that names the nodes"},

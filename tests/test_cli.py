@@ -7,6 +7,7 @@ import shlex
 import subprocess
 import sys
 from pathlib import Path
+from typing import get_args
 
 import numpy as np
 import pandas as pd
@@ -14,6 +15,7 @@ import pytest
 
 import slepwidget as sw
 from slepwidget import cli
+from slepwidget.spectral import Criterion, Operator
 
 EDGES = "from,to,weight\na,b,2\nb,c,2\na,c,2\nc,=1+1,1\n=1+1,007,2\n007,7,2\n7,=1+1,2\n"
 NODES = (
@@ -254,3 +256,12 @@ def test_python_dash_m_writes_utf_8_under_any_locale(sandbox):
     assert ended.returncode == 1
     [line] = ended.stderr.decode("utf-8").splitlines()
     assert line.startswith("slepwidget: error: There is no file 東京.csv.")
+
+
+def test_the_help_lists_every_operator_and_criterion_without_loading_numpy():
+    command = [sys.executable, "-X", "importtime", "-m", "slepwidget", "report", "--help"]
+    ended = subprocess.run(command, capture_output=True, encoding="utf-8", check=True)
+    for flag, names in (("--operator", get_args(Operator)), ("--criterion", get_args(Criterion))):
+        assert f"{flag} {{{','.join(names)}}}" in ended.stdout
+    assert "argparse" in ended.stderr
+    assert "numpy" not in ended.stderr
