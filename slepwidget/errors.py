@@ -16,15 +16,25 @@ class Advice:
 
     >>> print(InputError("It is square.", Advice("if it is a matrix", layout="matrix")))
     It is square. Pass layout="matrix" if it is a matrix.
+
+    `function` takes the arguments, if it is not the one that was called. The command line has no
+    flags for those, so they are always written as Python.
+
+    >>> print(TooLargeError("It does not fit.", Advice("", "sw.eigenbasis", size=20)))
+    It does not fit. Pass size=20 to sw.eigenbasis.
     """
 
-    def __init__(self, case: str = "", /, **arguments: object) -> None:
+    def __init__(self, case: str = "", function: str = "", /, **arguments: object) -> None:
         self.case = case
+        self.function = function
         self.arguments = arguments
 
     def text(self, spell: Spelling) -> str:
+        """The arguments, each written by `spell`, and then the case."""
+        spell = _in_python if self.function else spell
         spelled = ", ".join(spell(name, value) for name, value in self.arguments.items())
-        return f"{spelled} {self.case}".rstrip()
+        receiver = f" to {self.function}" if self.function else ""
+        return f"{spelled}{receiver} {self.case}".rstrip()
 
 
 class SlepwidgetError(Exception):

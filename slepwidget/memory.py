@@ -7,7 +7,7 @@ from pathlib import Path, PurePosixPath
 
 import psutil
 
-from slepwidget.errors import TooLargeError
+from slepwidget.errors import Advice, TooLargeError
 
 _CGROUPS = Path("/sys/fs/cgroup")
 _OWN_CGROUPS = Path("/proc/self/cgroup")
@@ -45,11 +45,15 @@ def _container_limits() -> Iterator[int]:
                         yield int((_CGROUPS / root / folder / name).read_text(encoding="utf-8"))
 
 
-def require_memory(needed: float, task: str, way_out: str) -> None:
+def require_memory(needed: float, task: str, way_out: str | Advice) -> None:
     """Refuse `task` if its `needed` bytes are more than the machine has free."""
     available = available_memory()
-    if needed > available:
-        raise TooLargeError(
-            f"{task} needs about {needed / 1e9:,.1f} GB of memory, "
-            f"and {available / 1e9:,.1f} GB is free. {way_out}"
-        )
+    if needed <= available:
+        return
+    cause = (
+        f"{task} needs about {needed / 1e9:,.1f} GB of memory, "
+        f"and {available / 1e9:,.1f} GB is free."
+    )
+    if isinstance(way_out, Advice):
+        raise TooLargeError(cause, way_out)
+    raise TooLargeError(f"{cause} {way_out}")

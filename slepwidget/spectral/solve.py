@@ -11,7 +11,7 @@ from slepwidget.eigensolver.blocks import Block, solve_blocks
 from slepwidget.eigensolver.eigenpairs import MAX_TIE_GAP, LargeTie
 from slepwidget.eigensolver.matrix import SymmetricMatrix
 from slepwidget.eigensolver.routes import Route, working_bytes
-from slepwidget.errors import ConvergenceError
+from slepwidget.errors import Advice, ConvergenceError
 from slepwidget.graph import Graph
 from slepwidget.memory import available_memory, require_memory
 from slepwidget.progress import progress
@@ -69,9 +69,9 @@ def _require_memory(graph: Graph, operator: Operator, sizes: Ints, count: int) -
     # Leave some of the memory for whatever will use the basis.
     fits = bisect_right(range(1, count), 0.8 * available_memory(), key=needed)
     fits -= fits % 10 if fits > 10 else 0
+    example = f'sw.explore(sw.eigenbasis(graph, "{operator}", size={fits}), bandwidth={fits})'
     way_out = (
-        f"Try size={fits}, as in "
-        f'sw.explore(sw.eigenbasis(graph, "{operator}", size={fits}), bandwidth={fits}).'
+        Advice(f"(for an explorer, {example})", "sw.eigenbasis", size=fits)
         if fits
         else "Take a part of the graph, with graph.subgraph()."
     )

@@ -163,7 +163,7 @@ def test_a_basis_that_cannot_fit_is_refused_with_a_size_that_can(monkeypatch):
     graph = planted(2000)
     with pytest.raises(TooLargeError, match=r"200 vectors on 2,000 nodes needs about") as refusal:
         sw.eigenbasis(graph)
-    size = int(str(refusal.value).split("size=")[1].split(",")[0])
+    size = refusal.value.advice[0].arguments["size"]
     assert sw.eigenbasis(graph, size=size).size == size > 10
 
 
