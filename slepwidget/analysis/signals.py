@@ -12,7 +12,7 @@ from slepwidget.arrays import Floats
 from slepwidget.build.measurements import index_by_identifier
 from slepwidget.checks import column_named, whole_number
 from slepwidget.errors import Advice, InputError
-from slepwidget.graph.values import align
+from slepwidget.graph.alignment import align
 from slepwidget.spectral import Slepians
 from slepwidget.spectral.basis import entries_at
 from slepwidget.spectral.criteria import CONCENTRATED

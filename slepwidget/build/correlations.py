@@ -27,8 +27,7 @@ from slepwidget.build.measurements import (
 from slepwidget.build.missing_codes import Missing
 from slepwidget.checks import one_of, whole_number
 from slepwidget.errors import Advice, InputError
-from slepwidget.graph import Graph, NodeData, Origin
-from slepwidget.graph.edges import graph_from_edges
+from slepwidget.graph import Graph, NodeData, Origin, graph_from_edges
 from slepwidget.memory import require_memory
 from slepwidget.tables.labels import label_index
 from slepwidget.tables.options import Negative

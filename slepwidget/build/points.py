@@ -22,8 +22,7 @@ from slepwidget.build.search import nearest, pairs_within
 from slepwidget.build.ties import choose_neighbors
 from slepwidget.checks import number_above, whole_number
 from slepwidget.errors import Advice, InputError
-from slepwidget.graph import Graph, NodeData, Origin
-from slepwidget.graph.edges import graph_from_edges
+from slepwidget.graph import Graph, NodeData, Origin, graph_from_edges
 from slepwidget.memory import require_memory
 from slepwidget.tables.roles import plain_name
 from slepwidget.wording import count

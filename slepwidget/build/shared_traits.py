@@ -14,8 +14,7 @@ from slepwidget.build.measurements import (
 )
 from slepwidget.build.missing_codes import Missing
 from slepwidget.errors import InputError
-from slepwidget.graph import Graph, NodeData, Origin
-from slepwidget.graph.edges import graph_from_edges
+from slepwidget.graph import Graph, NodeData, Origin, graph_from_edges
 from slepwidget.memory import require_memory
 from slepwidget.wording import count, quote
 

@@ -22,7 +22,7 @@ from slepwidget.checks import whole_number
 from slepwidget.community.partition import Partition
 from slepwidget.errors import Advice, InputError
 from slepwidget.graph import Graph, GraphLike
-from slepwidget.graph.sources import is_library_graph
+from slepwidget.graph.inputs import is_library_graph
 from slepwidget.memory import require_memory
 
 # A graph's points are the rows of its adjacency matrix. A table is never read as a graph.

@@ -11,7 +11,7 @@ from slepwidget.community.arguments import require_edges
 from slepwidget.community.partition import Partition, weighted_modularity
 from slepwidget.errors import InputError
 from slepwidget.graph import Graph, GraphLike, as_graph
-from slepwidget.graph.values import align
+from slepwidget.graph.alignment import align
 
 # A Partition, a node column's name, a Series or dict by label, or a list in node order.
 Grouping: TypeAlias = Partition | Iterable[Hashable]

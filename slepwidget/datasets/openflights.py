@@ -9,8 +9,7 @@ import pandas as pd
 import platformdirs
 
 from slepwidget.errors import DataUnavailableError
-from slepwidget.graph import Graph, Origin
-from slepwidget.graph.edges import graph_from_edges
+from slepwidget.graph import Graph, Origin, graph_from_edges
 
 ADDRESS = (
     "https://raw.githubusercontent.com/jpatokal/openflights/"

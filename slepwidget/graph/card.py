@@ -5,7 +5,7 @@ from typing import Protocol
 
 import numpy as np
 
-from slepwidget.graph.parts import Parts
+from slepwidget.graph.assembly import Parts
 from slepwidget.wording import count
 
 _MOST_COLUMNS = 12

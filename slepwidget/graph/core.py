@@ -8,16 +8,20 @@ from typing import TYPE_CHECKING, NoReturn, TypeAlias
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 from scipy import sparse
 
 from slepwidget.errors import InputError
 from slepwidget.graph import card, derive
+from slepwidget.graph.assembly import NodeData, Parts, assemble
 from slepwidget.graph.frozen import frozen_array, frozen_index, frozen_matrix
+from slepwidget.graph.inputs import GraphData, edges_of
 from slepwidget.graph.libraries import as_networkx
 from slepwidget.graph.origin import UNKNOWN, Origin
-from slepwidget.graph.parts import NodeData, Parts, assemble
 from slepwidget.graph.selection import Selection, selection_weights
-from slepwidget.graph.sources import GraphData, edges_of
+from slepwidget.tables.edges import Edges
+from slepwidget.tables.labels import label_index
+from slepwidget.tables.names import ROW_NAMES
 from slepwidget.tables.options import Layout, Negative, Options
 
 if TYPE_CHECKING:
@@ -234,3 +238,33 @@ class Graph:
 def as_graph(data: GraphLike) -> Graph:
     """`data` itself if it is a Graph, and otherwise the Graph that it makes."""
     return data if isinstance(data, Graph) else Graph(data)
+
+
+def graph_from_edges(
+    labels: Iterable[object] | int,
+    rows: ArrayLike,
+    columns: ArrayLike,
+    weights: ArrayLike | None,
+    *,
+    directed: bool,
+    attributes: pd.DataFrame | None = None,
+    nodes: NodeData | None = None,
+    negative: Negative | None = None,
+    notes: Iterable[str] = (),
+    origin: Origin = UNKNOWN,
+) -> Graph:
+    """Apply the adjacency rule to the edges from `labels[rows]` to `labels[columns]`.
+
+    `labels` may be the number of nodes, which then take their labels from `nodes`, in order.
+    `attributes` are the source's own node columns, and `nodes` is the user's table.
+
+    >>> graph_from_edges("abc", [0, 1], [1, 2], None, directed=False)
+    <Graph: 3 nodes, 2 edges, 1 component>
+    """
+    named = label_index(labels if isinstance(labels, Iterable) else range(labels))
+    values = None if weights is None else np.asarray(weights, dtype=float)
+    edges = Edges(named, np.asarray(rows), np.asarray(columns), values, directed, attributes)
+    edges.notes, edges.numbered = list(notes), not isinstance(labels, Iterable)
+    if isinstance(labels, pd.Index) and labels.name is None and labels.dtype.kind == "i":
+        edges.end_names = (ROW_NAMES,)  # they may be what is left of a table's row numbers
+    return Graph._of(assemble(edges, nodes, Options(negative=negative), origin))

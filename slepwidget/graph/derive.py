@@ -8,8 +8,8 @@ import pandas as pd
 from scipy import sparse
 
 from slepwidget.errors import InputError
-from slepwidget.graph.parts import NodeData, Parts, with_table
-from slepwidget.graph.values import marked
+from slepwidget.graph.alignment import marked
+from slepwidget.graph.assembly import NodeData, Parts, with_table
 from slepwidget.tables.labels import label_index, require_distinct
 from slepwidget.tables.options import Options
 from slepwidget.wording import count, quote

@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 
 from slepwidget.errors import InputError
+from slepwidget.graph.alignment import by_label
 from slepwidget.graph.frozen import frozen_array
-from slepwidget.graph.values import by_label
 from slepwidget.tables.labels import has_row_numbers, label_index, locate, unknown_labels_message
 from slepwidget.wording import count, quote
 

@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from slepwidget.io import sheets
-from slepwidget.io.source import Source
+from slepwidget.io.files import Source
 from slepwidget.tables.edges import Edges
 from slepwidget.tables.header import network_has_header
 from slepwidget.tables.layouts import edges_of_table

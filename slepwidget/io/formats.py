@@ -3,20 +3,23 @@
 import re
 from collections.abc import Callable
 
-from slepwidget.io import arrays, lists
+from slepwidget.io import array_files, lists
+from slepwidget.io.files import Source
 from slepwidget.io.gml import read_gml
-from slepwidget.io.markup import read_xml
 from slepwidget.io.matrix_market import read_matrix_market
 from slepwidget.io.mesh import read_mesh
 from slepwidget.io.node_link import read_node_link
 from slepwidget.io.pajek import read_pajek
-from slepwidget.io.source import Source
+from slepwidget.io.xml_formats import read_xml
 from slepwidget.tables.edges import Edges
 from slepwidget.tables.options import Options
 
 Reader = Callable[[Source, Options], Edges]
 
-_BY_MAGIC: dict[bytes, Reader] = {b"\x93NUMPY": arrays.read_npy, b"MATLAB 5.0": arrays.read_mat}
+_BY_MAGIC: dict[bytes, Reader] = {
+    b"\x93NUMPY": array_files.read_npy,
+    b"MATLAB 5.0": array_files.read_mat,
+}
 _COMMENTS = r"(?:\s*+[#%].*+)*+\s*+"
 _BY_OPENING: dict[str, Reader] = {
     r"\s*(<\?xml|<graphml|<gexf|<!DOCTYPE (graphml|gexf))": read_xml,
@@ -34,8 +37,8 @@ _BY_SUFFIX: dict[str, Reader] = {
     ".gml": read_gml,
     ".lgl": lists.read_lgl,
     ".mtx": read_matrix_market,
-    ".npy": arrays.read_npy,
-    ".npz": arrays.read_npz,
+    ".npy": array_files.read_npy,
+    ".npz": array_files.read_npz,
 }
 _NOT_READ = {
     ".pkl .pickle .gpickle": "Pickles can run code, so they are never loaded. Save it as GraphML.",
@@ -62,7 +65,7 @@ def find_reader(source: Source, options: Options) -> Reader | None:
     start = source.data[:_OPENING_BYTES]
     # Other programs than MATLAB give the name .mat to a matrix in plain text.
     if source.suffix == ".mat" and (b"\0" in start or start.startswith((b"MATLAB", b"# Created"))):
-        return arrays.read_mat
+        return array_files.read_mat
     if source.suffix in _BY_SUFFIX:
         return _BY_SUFFIX[source.suffix]
     try:

@@ -3,8 +3,8 @@
 import re
 from typing import Any
 
+from slepwidget.io.files import Source
 from slepwidget.io.records import edges_of_records, flipped
-from slepwidget.io.source import Source
 from slepwidget.tables.edges import Edges
 from slepwidget.tables.options import Options
 

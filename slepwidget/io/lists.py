@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 
 from slepwidget.errors import Advice
+from slepwidget.io.files import Source
 from slepwidget.io.records import Edge, Node, edges_of_records
-from slepwidget.io.source import Source
 from slepwidget.tables.dialect import BLANKS, SAMPLE_LINES, find_separator, quote_tuples, split
 from slepwidget.tables.edges import Edges
 from slepwidget.tables.names import heads_edges

@@ -6,7 +6,7 @@ import re
 import pandas as pd
 from scipy import sparse
 
-from slepwidget.io.source import Source
+from slepwidget.io.files import Source
 from slepwidget.tables.edges import Edges, matrix_edges
 from slepwidget.tables.options import Options
 

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from slepwidget.io.source import Source
+from slepwidget.io.files import Source
 from slepwidget.tables.edges import Edges
 from slepwidget.tables.options import Options
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pandas as pd
 
 from slepwidget.io import sheets
-from slepwidget.io.source import FilePath, Source, open_source
+from slepwidget.io.files import FilePath, Source, open_source
 from slepwidget.tables.cells import is_number
 from slepwidget.tables.dialect import BLANKS
 from slepwidget.tables.edges import Edges

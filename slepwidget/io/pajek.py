@@ -11,8 +11,8 @@ from dataclasses import dataclass, field, replace
 from itertools import compress
 from typing import Any
 
+from slepwidget.io.files import Source
 from slepwidget.io.records import Edge, edges_of_records, flipped
-from slepwidget.io.source import Source
 from slepwidget.memory import require_memory
 from slepwidget.tables.cells import is_number
 from slepwidget.tables.dialect import BLANKS, split

@@ -8,12 +8,12 @@ import pandas as pd
 
 from slepwidget.errors import Advice, InputError, ReadError
 from slepwidget.graph import Graph, Origin
-from slepwidget.graph.parts import assemble
+from slepwidget.graph.assembly import assemble
 from slepwidget.io import sheets
 from slepwidget.io.delimited import read_table
+from slepwidget.io.files import FilePath, Source, open_source
 from slepwidget.io.formats import find_reader
 from slepwidget.io.node_file import node_file
-from slepwidget.io.source import FilePath, Source, open_source
 from slepwidget.tables.options import Layout, Negative, NodeOrder, Options
 from slepwidget.tables.table import Table
 

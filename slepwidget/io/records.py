@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from slepwidget.graph.libraries import attribute_table, by_name, weighted
-from slepwidget.io.source import Source
+from slepwidget.io.files import Source
 from slepwidget.tables import cells
 from slepwidget.tables.attributes import standardized, with_display_names
 from slepwidget.tables.cells import identifiers, tidy

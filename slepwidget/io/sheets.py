@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from slepwidget.errors import Advice, TooLargeError
 from slepwidget.io import limits
-from slepwidget.io.source import Source
+from slepwidget.io.files import Source
 from slepwidget.tables.titles import trimmed
 from slepwidget.wording import quote
 

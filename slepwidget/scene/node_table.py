@@ -11,7 +11,7 @@ from slepwidget.checks import column_named
 from slepwidget.community import Partition
 from slepwidget.errors import InputError
 from slepwidget.graph import Graph
-from slepwidget.graph.values import align
+from slepwidget.graph.alignment import align
 from slepwidget.scene.columns import NOT_SELECTED, is_numeric
 from slepwidget.scene.frame import is_vector_name
 from slepwidget.scene.positions import GIVEN_PREFIX, position_table

@@ -13,7 +13,7 @@ import pandas as pd
 from slepwidget.checks import column_named
 from slepwidget.errors import Advice, InputError
 from slepwidget.graph import Graph
-from slepwidget.graph.values import align
+from slepwidget.graph.alignment import align
 from slepwidget.layout import force_layout
 
 Kind = Literal["map", "plane", "space"]

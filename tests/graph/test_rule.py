@@ -8,7 +8,7 @@ from scipy import sparse
 
 from slepwidget import Graph
 from slepwidget.errors import InputError
-from slepwidget.graph.edges import graph_from_edges
+from slepwidget.graph import graph_from_edges
 
 ENDS = st.integers(0, 4)
 WEIGHTS = st.sampled_from([1.0, 2.0, 0.5, -1.0, -3.0, 0.0, np.nan])

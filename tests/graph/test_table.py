@@ -5,7 +5,7 @@ import pytest
 
 from slepwidget import Graph
 from slepwidget.errors import InputError
-from slepwidget.graph.values import align
+from slepwidget.graph.alignment import align
 
 PATH = nx.to_numpy_array(nx.path_graph(4))
 REGIONS = ["V1", "V2", "MT", "FEF"]

@@ -7,8 +7,8 @@ import defusedxml.ElementTree
 from defusedxml import DefusedXmlException
 
 from slepwidget.errors import Advice
+from slepwidget.io.files import Source
 from slepwidget.io.records import Edge, Node, edges_of_records, flipped
-from slepwidget.io.source import Source
 from slepwidget.tables.cells import is_number
 from slepwidget.tables.edges import UNWEIGHTED, Edges
 from slepwidget.tables.options import Options

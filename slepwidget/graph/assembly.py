@@ -9,9 +9,9 @@ import pandas as pd
 from scipy import sparse
 
 from slepwidget.errors import InputError
+from slepwidget.graph.alignment import align, marked
 from slepwidget.graph.origin import Origin
 from slepwidget.graph.rule import apply_rule
-from slepwidget.graph.values import align, marked
 from slepwidget.tables.edges import UNWEIGHTED, Edges
 from slepwidget.tables.labels import has_row_numbers, label_index, near_duplicates, require_distinct
 from slepwidget.tables.node_table import node_columns

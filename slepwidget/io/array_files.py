@@ -14,9 +14,9 @@ import pandas as pd
 from scipy import sparse
 
 from slepwidget.errors import Advice, TooLargeError
-from slepwidget.graph.sources import edges_of_array
+from slepwidget.graph.inputs import edges_of_array
 from slepwidget.io import limits
-from slepwidget.io.source import Source
+from slepwidget.io.files import Source
 from slepwidget.tables.attributes import standardized
 from slepwidget.tables.cells import identifiers
 from slepwidget.tables.edges import Edges
