@@ -31,6 +31,17 @@ def number_above(value: object, name: str, low: float, below: float = math.inf) 
     return float(value)
 
 
+def number_from(
+    value: object, name: str, least: float = -math.inf, most: float = math.inf
+) -> float:
+    """`value`, which may equal `least` or `most`, and must be below infinity."""
+    if not isinstance(value, Real) or not least <= float(value) <= most or value == math.inf:
+        lower = f" from {least:g}" if least > -math.inf else ""
+        upper = f" up to {most:g}" if most < math.inf else ""
+        raise InputError(f"{name} must be a number{lower}{upper}, not {quote(value)}.")
+    return float(value)
+
+
 def one_of(value: object, name: str, options: Iterable[Option]) -> Option:
     """The option that `value` equals."""
     options = list(options)

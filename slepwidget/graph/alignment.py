@@ -1,4 +1,4 @@
-"""One value for each node, from a Series, a dict or an array."""
+"""Lining values up with the nodes: a Series or dict by label, and an array in node order."""
 
 from collections.abc import Iterable, Mapping, Set
 from typing import Any
@@ -18,17 +18,20 @@ from slepwidget.tables.labels import (
 from slepwidget.wording import count
 
 
-def marked(labels: pd.Index) -> pd.Index:
-    """Labels that count from 1 get a name, which whatever is computed from them keeps.
+def with_index_name(labels: pd.Index) -> pd.Index:
+    """`labels`, named "node" if they count from 1 with at most half of the numbers skipped.
 
-    A Series without that name may then be known to carry pandas' row numbers.
+    Such labels are easily confused with pandas' row numbers, which count from 0. A Series that is
+    computed from the node table keeps the name, and so is known to be indexed by label.
     """
-    is_numbered = labels.dtype.kind == "i" and labels.min() == 1 and labels.max() <= 2 * len(labels)
-    return labels.rename("node" if is_numbered else None)
+    counts_from_one = (
+        labels.dtype.kind == "i" and labels.min() == 1 and labels.max() <= 2 * len(labels)
+    )
+    return labels.rename("node" if counts_from_one else None)
 
 
 def by_label(index: pd.Index, values: pd.Series | Mapping[Any, Any], what: str) -> pd.Series:
-    """A Series or dict as a Series whose index holds the labels unchanged."""
+    """A Series or dict as a Series, once its keys can be trusted to be labels like `index`."""
     if isinstance(values, Mapping):
         series = pd.Series(list(values.values()), index=label_index(values))
     else:
@@ -45,14 +48,14 @@ def by_label(index: pd.Index, values: pd.Series | Mapping[Any, Any], what: str) 
 
 
 def _could_have_row_numbers(index: pd.Index, values: pd.Series) -> bool:
+    """Whether the nodes count from 1, and `values` may come from a table that counts from 0."""
     given = values.index
     if index.name is None or given.name is not None or given.dtype.kind not in "iu":
         return False
-    is_from_table = values.name is not None or (
-        values.dtype == bool and 2 * len(given) > len(index)
-    )
-    is_partial = given.max() < index.max() and not index.isin(given).all()
-    return 0 in given or (is_from_table and is_partial)
+    is_column = values.name is not None
+    is_mask_of_most = values.dtype == bool and 2 * len(given) > len(index)
+    lacks_last_node = given.max() < index.max()
+    return 0 in given or ((is_column or is_mask_of_most) and lacks_last_node)
 
 
 def align(index: pd.Index, values: object, what: str) -> pd.Series:

@@ -1,7 +1,7 @@
-"""What a graph holds, assembled from edges and a node table."""
+"""What a graph holds, and how that is assembled from edges and a node table."""
 
 from collections.abc import Hashable, Iterable, Mapping, Sequence, Set
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
@@ -9,8 +9,7 @@ import pandas as pd
 from scipy import sparse
 
 from slepwidget.errors import InputError
-from slepwidget.graph.alignment import align, marked
-from slepwidget.graph.origin import Origin
+from slepwidget.graph.alignment import align, with_index_name
 from slepwidget.graph.rule import apply_rule
 from slepwidget.tables.edges import UNWEIGHTED, Edges
 from slepwidget.tables.labels import has_row_numbers, label_index, near_duplicates, require_distinct
@@ -23,7 +22,28 @@ from slepwidget.wording import quote, quote_some
 NodeData: TypeAlias = pd.DataFrame | pd.Series | Mapping[Any, object] | Iterable[Hashable]
 
 
-class Parts(NamedTuple):
+_MOST_LOOK_ALIKES = 5
+
+
+@dataclass(frozen=True)
+class Origin:
+    """A graph's name, its credit line, and the column that gave its weights.
+
+    `public` is true only while the node table is a built-in data set's own.
+    """
+
+    name: str = ""
+    credit: str = ""
+    weight: str | None = None
+    public: bool = False
+
+
+UNKNOWN_ORIGIN = Origin()
+
+
+class GraphParts(NamedTuple):
+    """What a `Graph` holds. Its properties of the same names say what each is."""
+
     adjacency: sparse.csr_array
     nodes: pd.DataFrame
     notes: tuple[str, ...]
@@ -33,8 +53,8 @@ class Parts(NamedTuple):
 
 def assemble(
     edges: Edges, table: NodeData | Table | None, options: Options, origin: Origin
-) -> Parts:
-    """Apply the adjacency rule and join the node table."""
+) -> GraphParts:
+    """Apply the adjacency rule to `edges`, and join the user's node `table`."""
     if options.weight_column is not None and edges.weight_name is None:
         raise InputError(
             f"These edges have no column {quote(options.weight)}. Leave weight out.", UNWEIGHTED
@@ -43,52 +63,65 @@ def assemble(
         edges = replace(edges, weights=np.where(np.isnan(edges.weights), np.nan, 1.0))
     require_distinct(edges.labels, "The graph")
     nodes = pd.DataFrame(index=edges.labels) if edges.attributes is None else edges.attributes
-    nodes = nodes.set_axis(marked(edges.labels))
+    nodes = nodes.set_axis(with_index_name(edges.labels))
     table_notes: list[str] = []
     if table is not None:
-        nodes, table_notes = with_table(nodes, table, options, edges.numbered, edges.end_names)
+        nodes, table_notes = joined(nodes, table, options, edges.numbered, edges.end_names)
     negative = options.negative or ("absolute" if edges.signed else None)
     adjacency, signs, rule_notes = apply_rule(edges, nodes.index, negative)
     notes = [*edges.notes, *rule_notes, *table_notes]
-    if alike := near_duplicates(nodes.index):
-        listed = "; ".join(" and ".join(map(quote, group[:3])) for group in alike[:5])
-        more = f", and {len(alike) - 5:,} more" * (len(alike) > 5)
-        notes.append(f"Labels that look alike are separate nodes: {listed}{more}.")
+    if groups := near_duplicates(nodes.index):
+        notes.append(_look_alike_note(groups))
     origin = replace(origin, weight=edges.weight_name or origin.weight)
-    return Parts(adjacency, nodes, tuple(notes), signs, origin)
+    return GraphParts(adjacency, nodes, tuple(notes), signs, origin)
 
 
-def with_table(
+def _look_alike_note(groups: list[list[str]]) -> str:
+    listed = "; ".join(" and ".join(map(quote, group[:3])) for group in groups[:_MOST_LOOK_ALIKES])
+    if len(groups) > _MOST_LOOK_ALIKES:
+        listed += f", and {len(groups) - _MOST_LOOK_ALIKES:,} more"
+    return f"Labels that look alike are separate nodes: {listed}."
+
+
+def joined(
     nodes: pd.DataFrame,
     data: NodeData | Table,
     options: Options,
     numbered: bool = False,
     end_names: Sequence[object] = (),
 ) -> tuple[pd.DataFrame, list[str]]:
-    """`nodes` with the columns of a table, and notes. `numbered` nodes may take its labels."""
+    """`nodes` with the columns of `data`, and notes on the join.
+
+    `numbered` nodes have no labels of their own, and may take the table's. `end_names` are the
+    edge list's source and target columns, which help to find the table's column of labels.
+    """
     notes: list[str] = []
-    if isinstance(data, pd.Series) and not numbered:
-        data = {"value" if data.name is None else data.name: data}
+    if isinstance(data, pd.Series):
+        name = "value" if data.name is None else data.name
+        data = data.to_frame(name) if numbered else {name: data}
     if isinstance(data, Mapping) and not isinstance(data, Set):  # networkx's nodes are both
-        columns = {n: align(nodes.index, v, f"The column {quote(n)}") for n, v in data.items()}
+        columns = {
+            name: align(nodes.index, values, f"The column {quote(name)}")
+            for name, values in data.items()
+        }
     else:
         table = data if isinstance(data, Table) else Table(_as_frame(data), "The node table")
         added = node_columns(table, nodes, options, numbered, end_names)
         if not (added.index.equals(nodes.index) or has_row_numbers(added.index)):
-            nodes = nodes.set_axis(marked(added.index))
+            nodes = nodes.set_axis(with_index_name(added.index))
         columns, notes = dict(added.items()), table.notes
     if replaced := [name for name in columns if name in nodes.columns]:
         notes.append(f"The node table replaced the earlier {quote_some(replaced)}.")
+    # The columns are in node order already, so pandas is kept from matching their labels again.
     rows = pd.RangeIndex(len(nodes))
-    series = {name: each.set_axis(rows) for name, each in (dict(nodes.items()) | columns).items()}
-    return pd.DataFrame(series, rows, label_index(series)).set_axis(nodes.index), notes
+    columns = {name: each.set_axis(rows) for name, each in (dict(nodes.items()) | columns).items()}
+    return pd.DataFrame(columns, rows, label_index(columns)).set_axis(nodes.index), notes
 
 
 def _as_frame(data: object) -> pd.DataFrame:
+    """A DataFrame as it is, or a list of labels as a table without columns."""
     if isinstance(data, pd.DataFrame):
         return data
-    if isinstance(data, pd.Series):
-        return data.to_frame("value" if data.name is None else data.name)
     if isinstance(data, Iterable) and not isinstance(data, str | bytes | set | frozenset):
         return pd.DataFrame(index=label_index(data).rename("label"))
     raise InputError(

@@ -13,11 +13,10 @@ from scipy import sparse
 
 from slepwidget.errors import InputError
 from slepwidget.graph import card, derive
-from slepwidget.graph.assembly import NodeData, Parts, assemble
-from slepwidget.graph.frozen import frozen_array, frozen_index, frozen_matrix
+from slepwidget.graph.assembly import UNKNOWN_ORIGIN, GraphParts, NodeData, Origin, assemble
+from slepwidget.graph.frozen import freeze_index, freeze_matrix, frozen_array
 from slepwidget.graph.inputs import GraphData, edges_of
 from slepwidget.graph.libraries import as_networkx
-from slepwidget.graph.origin import UNKNOWN, Origin
 from slepwidget.graph.selection import Selection, selection_weights
 from slepwidget.tables.edges import Edges
 from slepwidget.tables.labels import label_index
@@ -59,7 +58,7 @@ class Graph:
     [2.0, 3.0, 1.0]
     """
 
-    _parts: Parts
+    _parts: GraphParts
 
     def __init__(
         self,
@@ -76,13 +75,13 @@ class Graph:
     ) -> None:
         options = Options(weight, source, target, negative, layout, two_mode, key)
         if not isinstance(data, Graph):
-            self._hold(assemble(edges_of(data, options), nodes, options, UNKNOWN))
+            self._keep_frozen(assemble(edges_of(data, options), nodes, options, UNKNOWN_ORIGIN))
             return
         if options.names_ends or options.weight_column is not None:
             raise InputError("A Graph has no edge columns for source, target or weight to name.")
         parts = derive.positive_only(data._parts) if negative == "drop" else data._parts
         parts = derive.binary(parts) if weight is False else parts
-        self._hold(parts if nodes is None else derive.with_nodes(parts, nodes, options))
+        self._keep_frozen(parts if nodes is None else derive.with_nodes(parts, nodes, options))
 
     @classmethod
     def from_parts(
@@ -92,24 +91,25 @@ class Graph:
         *,
         notes: Iterable[str] = (),
         signs: sparse.csr_array | None = None,
-        origin: Origin = UNKNOWN,
+        origin: Origin = UNKNOWN_ORIGIN,
     ) -> "Graph":
-        """A graph from a matrix that already obeys the rule, and its nodes in matrix order."""
-        return cls._of(derive.checked(Parts(adjacency, nodes, tuple(notes), signs, origin)))
+        """A graph from a matrix that already obeys the adjacency rule, and its nodes in order."""
+        return cls._of(derive.checked(GraphParts(adjacency, nodes, tuple(notes), signs, origin)))
 
     @classmethod
-    def _of(cls, parts: Parts) -> "Graph":
+    def _of(cls, parts: GraphParts) -> "Graph":
+        """A graph of parts that need no checking."""
         graph = cls.__new__(cls)
-        graph._hold(parts)
+        graph._keep_frozen(parts)
         return graph
 
-    def _hold(self, parts: Parts) -> None:
-        frozen_matrix(parts.adjacency)
-        frozen_index(parts.nodes.index)
-        frozen_index(parts.nodes.columns)
+    def _keep_frozen(self, parts: GraphParts) -> None:
+        freeze_matrix(parts.adjacency)
+        freeze_index(parts.nodes.index)
+        freeze_index(parts.nodes.columns)
         if parts.signs is not None:
-            frozen_matrix(parts.signs)
-        vars(self)["_parts"] = parts
+            freeze_matrix(parts.signs)
+        vars(self)["_parts"] = parts  # past `__setattr__`, which refuses
 
     def __setattr__(self, name: str, value: object) -> NoReturn:
         raise AttributeError(
@@ -123,11 +123,21 @@ class Graph:
     @property
     def adjacency(self) -> sparse.csr_array:
         """The weights: a read-only, symmetric float64 CSR array with a zero diagonal."""
+        # A new object shares the read-only arrays, so that `resize` cannot reach the graph's own.
         return copy.copy(self._parts.adjacency)
 
     @property
     def nodes(self) -> pd.DataFrame:
-        """A copy of the node table, indexed by label, in the matrix's order."""
+        """A copy of the node table, indexed by label, in the matrix's order.
+
+        `graph.nodes["z"] = values` changes only that copy, and raises no error. To add or replace
+        a column, make a new graph:
+
+        >>> graph = Graph([[0, 1], [1, 0]])
+        >>> graph = graph.with_nodes({"z": [3, 3]})
+        >>> graph.nodes["z"].tolist()
+        [3, 3]
+        """
         return self._parts.nodes.copy()
 
     @property
@@ -222,17 +232,17 @@ class Graph:
 
     def summary(self) -> str:
         """What was read, as plain text with one fact a line."""
-        return card.as_text(self)
+        return card.as_text(self._parts, self.components)
 
     def __len__(self) -> int:
         return len(self._parts.nodes)
 
     def __repr__(self) -> str:
         name = f" {self.origin.name!r}" if self.origin.name else ""
-        return f"<Graph{name}: {', '.join(card.sizes(self))}>"
+        return f"<Graph{name}: {', '.join(card.sizes(self.n_edges, self.components))}>"
 
     def _repr_html_(self) -> str:
-        return card.as_html(self)
+        return card.as_html(self._parts, self.components)
 
 
 def as_graph(data: GraphLike) -> Graph:
@@ -251,7 +261,7 @@ def graph_from_edges(
     nodes: NodeData | None = None,
     negative: Negative | None = None,
     notes: Iterable[str] = (),
-    origin: Origin = UNKNOWN,
+    origin: Origin = UNKNOWN_ORIGIN,
 ) -> Graph:
     """Apply the adjacency rule to the edges from `labels[rows]` to `labels[columns]`.
 
@@ -261,10 +271,16 @@ def graph_from_edges(
     >>> graph_from_edges("abc", [0, 1], [1, 2], None, directed=False)
     <Graph: 3 nodes, 2 edges, 1 component>
     """
-    named = label_index(labels if isinstance(labels, Iterable) else range(labels))
-    values = None if weights is None else np.asarray(weights, dtype=float)
-    edges = Edges(named, np.asarray(rows), np.asarray(columns), values, directed, attributes)
-    edges.notes, edges.numbered = list(notes), not isinstance(labels, Iterable)
+    edges = Edges(
+        label_index(labels if isinstance(labels, Iterable) else range(labels)),
+        np.asarray(rows),
+        np.asarray(columns),
+        None if weights is None else np.asarray(weights, dtype=float),
+        directed,
+        attributes,
+        list(notes),
+        numbered=not isinstance(labels, Iterable),
+    )
     if isinstance(labels, pd.Index) and labels.name is None and labels.dtype.kind == "i":
         edges.end_names = (ROW_NAMES,)  # they may be what is left of a table's row numbers
     return Graph._of(assemble(edges, nodes, Options(negative=negative), origin))

@@ -1,23 +1,23 @@
-"""The parts of one graph made from those of another."""
+"""The parts of one graph made from those of another: a checked copy, or a part of it."""
 
 from dataclasses import replace
-from numbers import Real
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from slepwidget.checks import number_above, number_from
 from slepwidget.errors import InputError
-from slepwidget.graph.alignment import marked
-from slepwidget.graph.assembly import NodeData, Parts, with_table
+from slepwidget.graph.alignment import with_index_name
+from slepwidget.graph.assembly import GraphParts, NodeData, joined
 from slepwidget.tables.labels import label_index, require_distinct
 from slepwidget.tables.options import Options
-from slepwidget.wording import count, quote
+from slepwidget.wording import count
 
 
-def checked(parts: Parts) -> Parts:
-    """A private copy of parts that are said to obey the rule, after checks in linear time."""
-    adjacency = _canonical(parts.adjacency, np.float64)
+def checked(parts: GraphParts) -> GraphParts:
+    """A private copy of parts that should obey the adjacency rule. The checks take linear time."""
+    adjacency = _canonical_copy(parts.adjacency, np.float64)
     size = len(parts.nodes)
     if adjacency.shape != (size, size):
         raise InputError(f"The matrix has the shape {adjacency.shape} for {count(size, 'node')}.")
@@ -27,21 +27,23 @@ def checked(parts: Parts) -> Parts:
         raise InputError(
             "The matrix must be symmetric with a zero diagonal. sw.Graph(matrix) makes it so."
         )
-    signs = None if parts.signs is None else _canonical(parts.signs, np.int8)
+    signs = None if parts.signs is None else _canonical_copy(parts.signs, np.int8)
     if signs is not None and not (
         np.array_equal(signs.indptr, adjacency.indptr)
         and np.array_equal(signs.indices, adjacency.indices)
         and (np.abs(signs.data) == 1).all()
     ):
         raise InputError("The signs must be +1 or −1 on exactly the matrix's entries.")
-    nodes = pd.DataFrame(parts.nodes).set_axis(marked(label_index(parts.nodes.index))).copy()
-    require_distinct(nodes.index, "The node table")
+    labels = with_index_name(label_index(parts.nodes.index))
+    require_distinct(labels, "The node table")
+    nodes = pd.DataFrame(parts.nodes).set_axis(labels).copy()
     return parts._replace(adjacency=adjacency, nodes=nodes, signs=signs)
 
 
-def _canonical(
+def _canonical_copy(
     matrix: sparse.csr_array, dtype: type[np.float64] | type[np.int8]
 ) -> sparse.csr_array:
+    """A copy with sorted entries, none of them repeated or zero."""
     own = sparse.csr_array(matrix).astype(dtype, copy=True)
     try:
         own.check_format(full_check=True)
@@ -52,15 +54,15 @@ def _canonical(
     return own
 
 
-def with_nodes(parts: Parts, table: NodeData, options: Options) -> Parts:
+def with_nodes(parts: GraphParts, table: NodeData, options: Options) -> GraphParts:
     """Join a table. The node table is then no longer a public data set's own."""
-    nodes, notes = with_table(parts.nodes, table, options)
+    nodes, notes = joined(parts.nodes, table, options)
     origin = replace(parts.origin, public=False)
     return parts._replace(nodes=nodes, notes=(*parts.notes, *notes), origin=origin)
 
 
-def restricted(parts: Parts, kept: np.ndarray, what: str) -> Parts:
-    """Only the nodes in the mask `kept`."""
+def restricted(parts: GraphParts, kept: np.ndarray, what: str) -> GraphParts:
+    """Only the nodes in the mask `kept`, which the note calls `what`."""
     if kept.all():
         return parts
     if not kept.any():
@@ -75,10 +77,13 @@ def restricted(parts: Parts, kept: np.ndarray, what: str) -> Parts:
 
 
 def _if_negative(signs: sparse.csr_array) -> sparse.csr_array | None:
+    """A graph has signs only if one of them is negative."""
     return signs if (signs.data < 0).any() else None
 
 
-def _with_entries(parts: Parts, kept: np.ndarray, note: str) -> Parts:
+def _with_entries(parts: GraphParts, kept: np.ndarray, note: str) -> GraphParts:
+    """Only the matrix's stored entries in the mask `kept`. Each edge has two."""
+
     def keep(matrix: sparse.csr_array) -> sparse.csr_array:
         fewer = matrix.copy()
         fewer.data[~kept] = 0
@@ -89,7 +94,7 @@ def _with_entries(parts: Parts, kept: np.ndarray, note: str) -> Parts:
     return parts._replace(adjacency=keep(parts.adjacency), signs=signs, notes=(*parts.notes, note))
 
 
-def positive_only(parts: Parts) -> Parts:
+def positive_only(parts: GraphParts) -> GraphParts:
     """Without the edges whose sign is negative."""
     if parts.signs is None:
         return parts
@@ -97,37 +102,34 @@ def positive_only(parts: Parts) -> Parts:
     return _with_entries(parts, kept, f"Dropped {count((~kept).sum() // 2, 'negative weight')}.")
 
 
-def thresholded(parts: Parts, weight: float | None, density: float | None) -> Parts:
+def thresholded(parts: GraphParts, weight: float | None, density: float | None) -> GraphParts:
     """Only the edges of at least `weight`, or the strongest `density` of all pairs."""
     if (weight is None) == (density is None):
         raise InputError("Give one of weight= (the least to keep) and density= (a share of pairs).")
     weights, size = parts.adjacency.data, len(parts.nodes)
     pairs = size * (size - 1) // 2
     if density is not None:
-        if not isinstance(density, Real) or not 0 < float(density) <= 1:
-            raise InputError(
-                f"density= is a share of all pairs of nodes, above 0 and at most 1 (0.1 for 10%), "
-                f"not {quote(density)}."
-            )
-        entries = min(2 * max(round(float(density) * pairs), 1), len(weights))
+        name = "density (0.1 for 10% of all pairs of nodes)"
+        number_above(density, name, 0)
+        wanted = max(round(number_from(density, name, most=1) * pairs), 1)
+        entries = min(2 * wanted, len(weights))
         weight = np.partition(weights, -entries)[-entries] if entries else 0.0
-    elif not isinstance(weight, Real) or np.isnan(float(weight)):
-        raise InputError(f"weight= is the least weight to keep, a number, not {quote(weight)}.")
+    weight = number_from(weight, "weight, the least to keep,")
     kept = weights >= weight
     if not kept.any():
         raise InputError(
-            f"No edge has a weight of {float(weight):g} or more: the largest is "
+            f"No edge has a weight of {weight:g} or more: the largest is "
             f"{weights.max(initial=0):g}. Choose a lower threshold."
         )
     edges = int(kept.sum()) // 2
     note = (
         f"Kept {edges:,} of {count(len(weights) // 2, 'edge')}: those of weight "
-        f"{float(weight):.6g} or more (density {edges / pairs:.3g})."
+        f"{weight:.6g} or more (density {edges / pairs:.3g})."
     )
     return _with_entries(parts, kept, note)
 
 
-def binary(parts: Parts) -> Parts:
+def binary(parts: GraphParts) -> GraphParts:
     """Every weight set to 1."""
     if (parts.adjacency.data == 1).all():
         return parts

@@ -29,15 +29,15 @@ GraphData: TypeAlias = (
 
 
 def edges_of(data: GraphData, options: Options) -> Edges:
+    """Hand `data` to the reader for its type."""
     if isinstance(data, pd.DataFrame):
         return edges_of_table(Table(data), options)
     if isinstance(data, str | os.PathLike):
         raise InputError("Graph takes data in memory. To open a file, use sw.read(path).")
     if isinstance(data, pd.Series) and data.index.nlevels == 2:  # the counts of a groupby
         frame = data.reset_index(name="weight")
-        return edges_of_table(
-            Table(frame), replace(options, source=frame.columns[0], target=frame.columns[1])
-        )
+        source, target = frame.columns[:2]
+        return edges_of_table(Table(frame), replace(options, source=source, target=target))
     if isinstance(data, list | tuple) and options.layout != "matrix":
         widths = {len(row) if isinstance(row, tuple) else 0 for row in data}
         if widths in ({2}, {3}):
@@ -50,9 +50,7 @@ def edges_of(data: GraphData, options: Options) -> Edges:
         return edges_of_igraph(data, options)
     if isinstance(data, AnnData):
         return edges_of_anndata(data, options)
-    if isinstance(data, list | tuple | sparse.sparray | sparse.spmatrix) or hasattr(
-        data, "__array__"
-    ):
+    if isinstance(data, list | tuple) or sparse.issparse(data) or hasattr(data, "__array__"):
         return edges_of_array(data, options)
     raise InputError(
         f"A graph cannot be made from {type(data).__name__!r}. Pass a networkx or igraph graph, "
@@ -61,10 +59,12 @@ def edges_of(data: GraphData, options: Options) -> Edges:
 
 
 def _edges_of_tuples(rows: Sequence[Sequence[object]], options: Options) -> Edges:
-    """Tuples are source, target and weight. Three of three numbers may also be a matrix."""
+    """Each tuple is a source, a target and perhaps a weight."""
     columns = [np.fromiter(cells, dtype=object) for cells in zip(*rows, strict=True)]
     frame = pd.DataFrame(dict(enumerate(columns)))
-    if frame.shape != (3, 3) or options.layout or holds_words(frame[0]):
+    # Three triples of numbers may also be a matrix. Without column names, the reader asks which.
+    could_be_matrix = frame.shape == (3, 3) and not options.layout and not holds_words(frame[0])
+    if not could_be_matrix:
         frame.columns = pd.Index(["source", "target", "weight"][: len(columns)])
         options = replace(options, source="source", target="target")
     return edges_of_table(Table(frame, "The list", header=False), options)
@@ -79,12 +79,10 @@ def edges_of_array(data: Any, options: Options) -> Edges:
     except ValueError:
         raise InputError("A matrix must be square, and these rows differ in length.") from None
     if array.ndim == 2 and options.layout in ("edges", "neighbors"):
-        is_transposed = (
-            array.shape[0] in (2, 3) and array.shape[1] > 3 and options.layout == "edges"
-        )
-        frame = pd.DataFrame(array.T if is_transposed else array)
+        has_edges_as_columns = options.layout == "edges" and len(array) in (2, 3)
+        frame = pd.DataFrame(array.T if has_edges_as_columns and array.shape[1] > 3 else array)
         return edges_of_table(Table(frame, "The array", header=False), options)
-    if array.ndim == 2 and array.dtype.kind in "OUS":
+    if array.ndim == 2 and array.dtype.kind in "OUS":  # objects or text
         table = Table(pd.DataFrame(array), "The matrix")
         array = table.numbers(table.frame)
     if isinstance(data, np.ma.MaskedArray):

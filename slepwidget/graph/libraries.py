@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     import igraph
     import networkx
 
+# For each attribute, one value a node or an edge, with None where it is absent.
 Attributes = dict[Hashable, list[Any]]
 
 
@@ -38,31 +39,30 @@ def edges_of_networkx(graph: "networkx.Graph", options: Options) -> Edges:
     """The edges and node attributes of any of networkx's four graph classes."""
     position = {node: at for at, node in enumerate(graph)}
     listed = list(graph.edges(data=True))
-    ends = np.array([(position[u], position[v]) for u, v, _ in listed], np.int64).reshape(-1, 2)
-    table = attribute_table(
-        by_name([record for _, record in graph.nodes(data=True)]), len(position)
-    )
-    edges = Edges(label_index(position), ends[:, 0], ends[:, 1], None, graph.is_directed(), table)
-    return weighted(edges, by_name([record for _, _, record in listed]), options)
+    ends = [(position[source], position[target]) for source, target, _ in listed]
+    rows, columns = np.array(ends, np.int64).reshape(-1, 2).T
+    table = attribute_table(by_attribute(list(graph.nodes.values())), len(position))
+    edges = Edges(label_index(position), rows, columns, None, graph.is_directed(), table)
+    return with_weights(edges, by_attribute([record for _, _, record in listed]), options)
 
 
 def edges_of_igraph(graph: "igraph.Graph", options: Options) -> Edges:
     """The edges and vertex attributes of an igraph graph. Distinct names become the labels."""
     attributes: Attributes = {name: graph.vs[name] for name in graph.vs.attributes()}
-    ends = np.array(graph.get_edgelist(), dtype=np.int64).reshape(-1, 2)
-    edges = Edges(pd.RangeIndex(graph.vcount()), ends[:, 0], ends[:, 1], numbered=True)
-    if key := next((key for key in ("_nx_name", "name") if key in attributes), None):
+    rows, columns = np.array(graph.get_edgelist(), np.int64).reshape(-1, 2).T
+    edges = Edges(pd.RangeIndex(graph.vcount()), rows, columns, None, graph.is_directed())
+    edges.numbered = True
+    # igraph keeps the nodes of a graph that it converted from networkx in `_nx_name`.
+    key = "_nx_name" if "_nx_name" in attributes else "name"
+    if key in attributes:
         names = label_index(attributes[key])
         if names.is_unique and not names.hasnans:
             edges.labels, edges.numbered = names, False
             del attributes[key]
         else:
             edges.notes.append("The vertex names are not all distinct, so they are not the labels.")
-    edges.directed, edges.attributes = (
-        graph.is_directed(),
-        attribute_table(attributes, graph.vcount()),
-    )
-    return weighted(edges, {name: graph.es[name] for name in graph.es.attributes()}, options)
+    edges.attributes = attribute_table(attributes, graph.vcount())
+    return with_weights(edges, {name: graph.es[name] for name in graph.es.attributes()}, options)
 
 
 def edges_of_anndata(data: AnnData, options: Options) -> Edges:
@@ -88,13 +88,15 @@ def edges_of_anndata(data: AnnData, options: Options) -> Edges:
     )
 
 
-def by_name(records: Collection[Mapping[Any, object]]) -> Attributes:
-    """Records as columns, with None where a record lacks a name."""
+def by_attribute(records: Collection[Mapping[Any, object]]) -> Attributes:
+    """Records as columns: `[{"a": 1}, {"b": 2}]` gives `{"a": [1, None], "b": [None, 2]}`."""
     names = dict.fromkeys(name for record in records for name in record)
     return {name: [record.get(name) for record in records] for name in names}
 
 
 class _EdgeAttributes(Table):
+    """The edges' attributes as a table, whose errors name an edge by its ends."""
+
     def __init__(self, edges: Edges, attributes: Attributes) -> None:
         columns = {name: pd.Series(values) for name, values in attributes.items()}
         super().__init__(pd.DataFrame(columns), "The graph")
@@ -105,7 +107,7 @@ class _EdgeAttributes(Table):
         return f"edge {'–'.join(map(quote, ends))}"
 
 
-def weighted(edges: Edges, attributes: Attributes, options: Options) -> Edges:
+def with_weights(edges: Edges, attributes: Attributes, options: Options) -> Edges:
     """`edges` with the weights among their attributes."""
     table = _EdgeAttributes(edges, attributes)
     table.decimal = options.decimal
@@ -121,7 +123,7 @@ def weighted(edges: Edges, attributes: Attributes, options: Options) -> Edges:
 
 
 def attribute_table(attributes: Attributes, size: int) -> pd.DataFrame:
-    """Node attributes as a table, with None where a node lacks one. `pos` becomes x, y and z."""
+    """The attributes of `size` nodes as a table. networkx's `pos` becomes x, y and z."""
     columns = dict(attributes)
     points = columns.get("pos", [])
     given = [point for point in points if point is not None]
@@ -145,6 +147,7 @@ def _is_point(value: object) -> bool:
 
 
 def _column(values: list[Any]) -> pd.Series:
+    """Values as a column, in which a gap does not turn integers or booleans into floats."""
     column = pd.Series(np.fromiter(values, dtype=object), dtype=object)
     kind = pd.api.types.infer_dtype(column)
     if column.hasnans and kind in ("integer", "boolean"):
@@ -160,20 +163,16 @@ def as_networkx(
     """An undirected networkx graph with `weight` and, if there are signs, `sign` on its edges."""
     import networkx as nx
 
-    labels = nodes.index.tolist()
     graph = nx.Graph()
-    graph.add_nodes_from(labels)
+    graph.add_nodes_from(nodes.index.tolist())
     for name, column in nodes.items():
         present = column.dropna()
         nx.set_node_attributes(graph, dict(zip(present.index, present.tolist(), strict=True)), name)
     cells = adjacency.tocoo()
     upper = cells.row < cells.col
-    values = {"weight": cells.data[upper].tolist()}
-    if signs is not None:
-        values["sign"] = signs.data[upper].tolist()
-    ends = zip(cells.row[upper].tolist(), cells.col[upper].tolist(), strict=True)
-    graph.add_edges_from(
-        (labels[row], labels[column], {name: listed[at] for name, listed in values.items()})
-        for at, (row, column) in enumerate(ends)
-    )
+    sources, targets = (nodes.index[ends[upper]].tolist() for ends in (cells.row, cells.col))
+    for name, matrix in (("weight", adjacency), ("sign", signs)):
+        if matrix is not None:
+            values = matrix.data[upper].tolist()
+            graph.add_weighted_edges_from(zip(sources, targets, values, strict=True), name)
     return graph

@@ -1,4 +1,7 @@
-"""The adjacency rule: the one way in which edges from any source become a matrix."""
+"""The adjacency rule: the one way in which edges from any source become a matrix.
+
+The edges are summed into a matrix M. The adjacency is M if M is symmetric, and else M + Mᵀ.
+"""
 
 import numpy as np
 import pandas as pd
@@ -11,6 +14,8 @@ from slepwidget.wording import count, quote
 
 # Mirrored entries this close, relative to their size, differ only by single-precision rounding.
 _ROUNDING = 1e-6
+# Rounding never makes a row's sum and its column's differ by this share of the largest sum.
+_CLEARLY_UNEQUAL = 0.01
 
 
 def apply_rule(
@@ -18,15 +23,15 @@ def apply_rule(
 ) -> tuple[sparse.csr_array, sparse.csr_array | None, list[str]]:
     """The adjacency matrix, its signs if any are negative, and a note for each change."""
     notes: list[str] = []
-    matrix, mirrored = _summed(edges, len(labels), notes)
+    matrix, is_undirected = _summed(edges, len(labels), notes)
     _require_finite(matrix, labels)
-    one_way = not mirrored and not _is_symmetric(matrix)
+    is_asymmetric = not is_undirected and not _is_symmetric(matrix)
     signed = None
     if (matrix.data < 0).any():
-        signed = _combined(matrix, one_way)
-        matrix = _without_negatives(matrix, labels, negative, one_way, notes)
-    adjacency = matrix if mirrored else _combined(matrix, one_way)
-    if one_way:
+        signed = _symmetrized(matrix, is_asymmetric)
+        matrix = _without_negatives(matrix, labels, negative, is_asymmetric, notes)
+    adjacency = matrix if is_undirected else _symmetrized(matrix, is_asymmetric)
+    if is_asymmetric:
         both = matrix.nnz - adjacency.nnz // 2
         notes.append(
             f"Made symmetric: the two directions were added for {count(both, 'pair')} of nodes."
@@ -41,12 +46,14 @@ def apply_rule(
     with np.errstate(over="ignore"):
         if not np.isfinite(adjacency.data.sum()):
             raise InputError("The weights are too large to add up. Divide them by a constant.")
-    signs = _signs(adjacency, signed) if signed is not None and negative == "absolute" else None
-    return adjacency, signs, notes
+    if signed is None or negative == "drop":
+        return adjacency, None, notes
+    # An edge whose two directions cancel counts as positive.
+    return adjacency, (adjacency.sign() - 2 * (signed < 0)).astype(np.int8), notes
 
 
 def _summed(edges: Edges, size: int, notes: list[str]) -> tuple[sparse.csr_array, bool]:
-    """M without loops or missing weights, and whether it is symmetric by construction."""
+    """M without loops or missing weights, and whether all of its edges are undirected."""
     index_type = np.int32 if size < 2**31 else np.int64
     rows = edges.rows.astype(index_type, copy=False)
     columns = edges.columns.astype(index_type, copy=False)
@@ -57,42 +64,44 @@ def _summed(edges: Edges, size: int, notes: list[str]) -> tuple[sparse.csr_array
     if number := int((zero & ~loops).sum()):
         notes.append(f"Took {count(number, 'weight')} of zero as no edge.")
     kept = ~(loops | missing | zero)
-    arcs, lines = kept & edges.directed, kept & np.logical_not(edges.directed)
+    directed, undirected = kept & edges.directed, kept & np.logical_not(edges.directed)
 
     shape = (size, size)
-    matrix = sparse.csr_array((weights[arcs], (rows[arcs], columns[arcs])), shape=shape)
+    matrix = sparse.csr_array((weights[directed], (rows[directed], columns[directed])), shape=shape)
     distinct = matrix.nnz
-    if lines.any():
-        ends = np.minimum(rows, columns)[lines], np.maximum(rows, columns)[lines]
-        upper = sparse.csr_array((weights[lines], ends), shape=shape)
+    if undirected.any():
+        ends = np.minimum(rows, columns)[undirected], np.maximum(rows, columns)[undirected]
+        upper = sparse.csr_array((weights[undirected], ends), shape=shape)
         distinct += upper.nnz
         matrix = matrix + upper + upper.T
     if repeats := int(kept.sum()) - distinct:
         notes.append(f"Summed {count(repeats, 'repeated edge')}.")
     matrix.eliminate_zeros()
     if (gaps := missing & ~loops).any():
-        is_full = (~loops).sum() == size * (size - 1)
+        lists_every_pair = (~loops).sum() == size * (size - 1)
         cells = sparse.csr_array((gaps[gaps], (rows[gaps], columns[gaps])), shape=shape)
-        matrix = _with_mirrored_gaps(matrix, cells, is_full, notes)
-    return matrix, not arcs.any()
+        matrix = _with_gaps_filled(matrix, cells, lists_every_pair, notes)
+    return matrix, not directed.any()
 
 
-def _with_mirrored_gaps(
-    matrix: sparse.csr_array, gaps: sparse.csr_array, is_full: bool, notes: list[str]
+def _with_gaps_filled(
+    matrix: sparse.csr_array, gaps: sparse.csr_array, lists_every_pair: bool, notes: list[str]
 ) -> sparse.csr_array:
-    """Fill gaps from their mirror cells if nothing else keeps the matrix from being symmetric."""
-    both_ways = gaps.multiply(gaps.T).nnz
-    mirrored = matrix.T.multiply(gaps > (matrix != 0))
-    # A matrix with no zeros and with pairs that are empty both ways writes its zeros as gaps.
-    if mirrored.nnz and not (is_full and both_ways) and _is_symmetric(matrix + mirrored):
-        notes.append(f"Filled {count(mirrored.nnz, 'missing weight')} from the other direction.")
-        matrix, gaps = matrix + mirrored, gaps.multiply(gaps.T)
+    """Take the missing weights, True in `gaps`, from Mᵀ if that makes the matrix symmetric."""
+    gaps_both_ways = gaps.multiply(gaps.T)
+    # A matrix with no zeros, and with pairs that are empty both ways, writes its zeros as gaps.
+    gaps_are_zeros = lists_every_pair and gaps_both_ways.nnz
+    filling = matrix.T.multiply(gaps > (matrix != 0))
+    if filling.nnz and not gaps_are_zeros and _is_symmetric(matrix + filling):
+        notes.append(f"Filled {count(filling.nnz, 'missing weight')} from the other direction.")
+        matrix, gaps = matrix + filling, gaps_both_ways
     if gaps.nnz:
         notes.append(f"Took {count(gaps.nnz, 'missing weight')} as no edge.")
     return matrix
 
 
 def _describe_entry(matrix: sparse.csr_array, entry: int, labels: pd.Index) -> str:
+    """`matrix.data[entry]` as in "-2 between 'a' and 'b'"."""
     row = int(np.searchsorted(matrix.indptr, entry, side="right")) - 1
     ends = quote(labels[row]), quote(labels[int(matrix.indices[entry])])
     return f"{matrix.data[entry]:g} between {ends[0]} and {ends[1]}"
@@ -108,24 +117,26 @@ def _require_finite(matrix: sparse.csr_array, labels: pd.Index) -> None:
 
 
 def _is_symmetric(matrix: sparse.csr_array) -> bool:
-    # An edge list is rarely symmetric, and the sums show that without a transpose.
+    """Whether M equals Mᵀ, apart from rounding."""
     sizes = abs(matrix)
+    # An edge list is rarely symmetric, and the sums show that without a transpose.
     outgoing, incoming = sizes.sum(axis=1), sizes.sum(axis=0)
-    if np.abs(outgoing - incoming).max(initial=0) > 0.01 * outgoing.max(initial=0):
+    if np.abs(outgoing - incoming).max(initial=0) > _CLEARLY_UNEQUAL * outgoing.max(initial=0):
         return False
-    gaps = abs(matrix - matrix.T)
-    if not gaps.nnz:
+    differences = abs(matrix - matrix.T)
+    if not differences.nnz:
         return True
     if (matrix.data == np.rint(matrix.data)).all():
         return False  # counts are not rounded
-    excess = gaps - _ROUNDING * sizes.maximum(sizes.T)
+    # An entry near zero may carry the rounding error of a typical one.
+    excess = differences - _ROUNDING * sizes.maximum(sizes.T)
     return bool(excess.data.max(initial=0) <= _ROUNDING * np.median(sizes.data))
 
 
-def _combined(matrix: sparse.csr_array, one_way: bool) -> sparse.csr_array:
+def _symmetrized(matrix: sparse.csr_array, is_asymmetric: bool) -> sparse.csr_array:
     """M + Mᵀ, or for a symmetric M its mean with Mᵀ, which removes any rounding."""
     total = matrix + matrix.T
-    if not one_way:
+    if not is_asymmetric:
         total.data /= 2
     return total
 
@@ -134,11 +145,12 @@ def _without_negatives(
     matrix: sparse.csr_array,
     labels: pd.Index,
     negative: Negative | None,
-    one_way: bool,
+    is_asymmetric: bool,
     notes: list[str],
 ) -> sparse.csr_array:
-    below = int((matrix.data < 0).sum())
-    how_many = count(below if one_way else (below + 1) // 2, "negative weight")
+    """M with its negative weights made positive or dropped, as the user chose."""
+    entries = int((matrix.data < 0).sum())
+    how_many = count(entries if is_asymmetric else (entries + 1) // 2, "negative weight")
     if negative is None:
         lowest = _describe_entry(matrix, int(matrix.data.argmin()), labels)
         raise InputError(
@@ -153,8 +165,3 @@ def _without_negatives(
     positive = matrix.maximum(0)
     positive.eliminate_zeros()
     return positive
-
-
-def _signs(adjacency: sparse.csr_array, signed: sparse.csr_array) -> sparse.csr_array:
-    """±1 on the adjacency's pattern. Two directions that cancel count as positive."""
-    return (adjacency.sign() - 2 * (signed < 0)).astype(np.int8)

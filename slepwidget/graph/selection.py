@@ -15,15 +15,12 @@ from slepwidget.wording import count, quote
 # One label, several, a mask, or weights in [0, 1] by label or in node order.
 Selection: TypeAlias = Hashable | Iterable[Hashable] | Mapping[Any, float] | None
 
+# What pandas' `infer_dtype` calls a list of numbers.
 _NUMBERS = ("integer", "floating", "mixed-integer-float", "decimal", "empty")
-_FORMS = (
-    "A selection is a list of labels, a boolean mask, or a Series or dict from label to a weight "
-    "in [0, 1]"
-)
 
 
 class Labelled(Protocol):
-    """A graph, or anything else that has its labels."""
+    """A `Graph`, which cannot be imported here because it imports this file."""
 
     @property
     def labels(self) -> pd.Index: ...
@@ -47,17 +44,17 @@ def selection_weights(graph: Labelled, selection: Any) -> np.ndarray:
         # Matching labels would take longer than the eigenproblem that follows.
         return frozen_array(np.array(selection, dtype=np.float64))
     weights = np.zeros(len(index))
-    keyed = isinstance(selection, pd.Series | Mapping) and not _holds_labels(selection)
-    if keyed and isinstance(selection, pd.Series) and selection.index.is_(index):
+    is_by_label = _maps_labels_to_weights(selection)
+    if is_by_label and isinstance(selection, pd.Series) and selection.index.is_(index):
         weights[:] = _checked_weights(selection)
-    elif keyed:
+    elif is_by_label:
         series = by_label(index, selection, "The selection")
         numbered = isinstance(selection, pd.Series) and has_row_numbers(selection.index)
         hint = " A Series is matched by label: for a mask in node order, pass .to_numpy()."
         values = _checked_weights(series)
         weights[_positions(index, series.index, hint if numbered else "")] = values
     elif selection is not None:
-        items = _listed(index, selection)
+        items = _as_index(index, selection)
         if _is_per_node(index, items):
             weights[:] = _checked_weights(pd.Series(items.array, index=index))
         else:
@@ -68,7 +65,7 @@ def selection_weights(graph: Labelled, selection: Any) -> np.ndarray:
 def label_positions(graph: Labelled, labels: Any) -> np.ndarray:
     """The rows of one label or of several, in the order given. An unknown label is an error."""
     index = graph.labels
-    return _positions(index, _listed(index, labels))
+    return _positions(index, _as_index(index, labels))
 
 
 def _positions(index: pd.Index, wanted: pd.Index, hint: str = "") -> np.ndarray:
@@ -78,40 +75,44 @@ def _positions(index: pd.Index, wanted: pd.Index, hint: str = "") -> np.ndarray:
     return positions
 
 
-def _holds_labels(selection: pd.Series | Mapping[Any, Any]) -> bool:
-    """Whether it holds labels, as a column of text or tuples does, and not weights."""
-    if isinstance(selection, Mapping):
-        return isinstance(selection, Set)  # networkx's `G.nodes` is both
-    if selection.dtype.kind != "O":
-        return False
-    return any(isinstance(value, str | tuple) for value in selection.tolist())
+def _maps_labels_to_weights(selection: object) -> bool:
+    """Whether it is a dict or a Series. A column of text or tuples is only a list of labels."""
+    if not isinstance(selection, pd.Series):
+        # networkx's `G.nodes` is a Mapping, and also a Set of labels.
+        return isinstance(selection, Mapping) and not isinstance(selection, Set)
+    values = selection.tolist() if selection.dtype.kind == "O" else []
+    return not any(isinstance(value, str | tuple) for value in values)
 
 
-def _listed(index: pd.Index, labels: Any) -> pd.Index:
-    """One label or many as an Index. A tuple is one label wherever it can be."""
+def _as_index(index: pd.Index, labels: Any) -> pd.Index:
+    """One label or many as an Index. `index` holds the graph's labels."""
     if getattr(labels, "ndim", 1) == 0:
         labels = labels[()] if isinstance(labels, np.ndarray) else labels
     elif getattr(labels, "ndim", 1) > 1:
         hint = " For a table's rows, pass table.index." if isinstance(labels, pd.DataFrame) else ""
-        raise InputError(f"{_FORMS}, not something with rows and columns.{hint}")
-    if isinstance(labels, str | bytes) or not isinstance(labels, Iterable):
-        return label_index([labels])
-    if isinstance(labels, tuple | frozenset) and labels and index.dtype == "object":
-        parts = label_index(labels)
-        if pd.api.types.is_hashable(labels) and (
-            labels in index or (not _is_mask(parts) and _are_parts_of_one(index, parts))
-        ):
-            return label_index([labels])
-        return parts
-    return label_index(labels)
+        raise InputError(
+            "A selection is a list of labels, a boolean mask, or a Series or dict from label to a "
+            f"weight in [0, 1], not something with rows and columns.{hint}"
+        )
+    return label_index([labels] if _is_one_label(index, labels) else labels)
 
 
-def _are_parts_of_one(index: pd.Index, parts: pd.Index) -> bool:
-    """Whether a tuple that is no label was meant as one, as (0, 99) is on a grid."""
+def _is_one_label(index: pd.Index, value: object) -> bool:
+    """Whether `value` is one label and not several. A tuple is one wherever it can be."""
+    if isinstance(value, str | bytes) or not isinstance(value, Iterable):
+        return True
+    is_tuple = isinstance(value, tuple | frozenset) and len(value) > 0
+    if not (is_tuple and index.dtype == "object" and pd.api.types.is_hashable(value)):
+        return False
+    if value in index:
+        return True
+    # On a grid, (0, 99) is meant as one label even if there is no such node.
+    items = label_index(value)
     return (
         isinstance(index[0], tuple)
-        and not any(isinstance(part, tuple) or not isinstance(part, Hashable) for part in parts)
-        and bool((locate(index, parts) < 0).all())
+        and not _is_mask(items)
+        and not any(isinstance(item, tuple) for item in items)
+        and bool((locate(index, items) < 0).all())
     )
 
 
@@ -132,6 +133,7 @@ def _is_per_node(index: pd.Index, items: pd.Index) -> bool:
     if len(items) != len(index) or kind not in _NUMBERS:
         return False
     if kind != "integer":
+        # Floats are labels only if each names another node.
         return not items.is_unique or bool((locate(index, items) < 0).any())
     if len(items) > 2 and items.isin([0, 1]).all():
         raise InputError(
@@ -150,12 +152,13 @@ def _is_mask_in_node_order(selection: Any, index: pd.Index) -> bool:
 
 
 def _checked_weights(values: pd.Series) -> np.ndarray:
+    """Booleans or numbers as floats, which must lie in [0, 1]."""
     if isinstance(values.dtype, pd.CategoricalDtype):
         values = values.astype(object)
     if _is_mask(values):
         # As in pandas, a comparison with a missing value selects nothing.
         return values.astype("boolean").to_numpy(dtype=float, na_value=0.0)
-    numbers = values if values.dtype.kind in "iuf" else values.astype(object).map(_number)
+    numbers = values if values.dtype.kind in "iuf" else values.astype(object).map(_number_or_nan)
     weights = numbers.to_numpy(dtype=float, na_value=np.nan)
     wrong = ~((weights >= 0) & (weights <= 1))
     if wrong.any():
@@ -173,5 +176,5 @@ def _checked_weights(values: pd.Series) -> np.ndarray:
     return weights
 
 
-def _number(value: Any) -> float:
+def _number_or_nan(value: Any) -> float:
     return float(value) if isinstance(value, int | float | np.number | np.bool_) else np.nan

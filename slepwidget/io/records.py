@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from slepwidget.graph.libraries import attribute_table, by_name, weighted
+from slepwidget.graph.libraries import attribute_table, by_attribute, with_weights
 from slepwidget.io.files import Source
 from slepwidget.tables import cells
 from slepwidget.tables.attributes import standardized, with_display_names
@@ -58,7 +58,7 @@ def edges_of_records(
     labels, table = _node_table(records, serial_ids, typed)
     arcs = np.asarray(directed, dtype=bool)
     found = Edges(labels, rows, columns, None, arcs, with_display_names(table, labels), notes)
-    return weighted(found, _flat_columns([edge[2] for edge in edges]), options)
+    return with_weights(found, _flat_columns([edge[2] for edge in edges]), options)
 
 
 def flipped(y: object) -> object:
@@ -69,7 +69,7 @@ def flipped(y: object) -> object:
 def _flat_columns(records: Collection[dict[str, Any]]) -> dict[Hashable, list[Any]]:
     return {
         name: values
-        for name, values in by_name(records).items()
+        for name, values in by_attribute(records).items()
         if not any(isinstance(value, dict) for value in values)
     }
 

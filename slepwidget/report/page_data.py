@@ -65,7 +65,7 @@ def public_summary(graph: Graph) -> list[str]:
     """A private graph's own summary names its file and columns, and its notes quote rows."""
     if graph.origin.public:
         return graph.summary().splitlines()
-    lines = [" · ".join(sizes(graph))]
+    lines = [" · ".join(sizes(graph.n_edges, graph.components))]
     if graph.signs is not None:
         lines.append(f"Signs: {count(int((graph.signs.data < 0).sum()) // 2, 'negative edge')}")
     return [*lines, f"Credit: {graph.origin.credit}"] if graph.origin.credit else lines

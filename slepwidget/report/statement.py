@@ -38,7 +38,7 @@ def method(scene: Scene) -> dict[str, str]:
 def contents(data: PageData) -> dict[str, str]:
     """Everything about the graph that can be read from the file."""
     graph = data.scene.graph
-    facts = {"Graph": ", ".join(sizes(graph))}
+    facts = {"Graph": ", ".join(sizes(graph.n_edges, graph.components))}
     if graph.origin.credit:
         facts["Credit"] = graph.origin.credit
     vectors = ", ".join(f"{size:,} ({operator})" for operator, size in data.basis_sizes.items())
