@@ -24,16 +24,15 @@ export const DEFAULTS = shared.defaults as ViewSettings & {
   criterion: Criterion;
 };
 /** The settings that a named selection keeps beside its lens. */
-export type KeptSettings = Omit<
-  ViewSettings,
-  "size" | "label" | "position" | "edges" | "compress" | "chance" | "tool"
->;
-export const KEPT_SETTINGS = shared.kept_settings as (keyof KeptSettings)[];
-export const OPERATOR_NAMES: Record<Operator, string> = shared.operators;
-export const CRITERION_NAMES: Record<Criterion, string> = shared.criteria;
-export const { tools: TOOL_NAMES, zoom: ZOOM, themes: THEME_COLORS } = shared;
-
-export const { chance: CHANCE } = shared;
+export const KEPT_SETTINGS = shared.kept_settings as (keyof ViewSettings)[];
+export const {
+  operators: OPERATORS,
+  criteria: CRITERIA,
+  tools: TOOL_NAMES,
+  zoom: ZOOM,
+  themes: THEME_COLORS,
+  chance: CHANCE,
+} = shared;
 export const VIEWPOINTS: Record<string, number[]> = shared.viewpoints;
 
 // Drawing constants. js/src/render and plot/render use them in files of the same names.

@@ -6,9 +6,6 @@ from dataclasses import dataclass
 from importlib.resources import files
 from typing import Any
 
-from slepwidget.spectral.criteria import Criterion
-from slepwidget.spectral.operators import Operator
-
 
 @dataclass(frozen=True)
 class Theme:
@@ -42,8 +39,7 @@ _SHARED = json.loads((files(__package__) / "shared.json").read_bytes(), object_h
 DEFAULTS: Mapping[str, Any] = _SHARED["defaults"]
 # The settings that a named selection keeps beside its lens.
 KEPT_SETTINGS: tuple[str, ...] = _SHARED["kept_settings"]
-OPERATOR_NAMES: Mapping[Operator, str] = _SHARED["operators"]
-CRITERION_NAMES: Mapping[Criterion, str] = _SHARED["criteria"]
+CRITERION_NAMES: Mapping[str, str] = {key: each["name"] for key, each in _SHARED["criteria"].items()}
 TOOL_NAMES: Mapping[str, str] = _SHARED["tools"]
 VIEWPOINTS: Mapping[str, tuple[float, float]] = _SHARED["viewpoints"]
 ZOOM: Mapping[str, float] = _SHARED["zoom"]

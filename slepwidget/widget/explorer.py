@@ -3,7 +3,7 @@
 import base64
 from collections.abc import Hashable, Iterable, Mapping
 from types import EllipsisType, MappingProxyType
-from typing import NoReturn, TypedDict, cast
+from typing import Any, NoReturn
 
 import numpy as np
 import pandas as pd
@@ -27,25 +27,6 @@ from slepwidget.wording import quote, quote_some
 PlainSelection = list[Hashable] | dict[Hashable, float]
 
 
-class _KeptSettings(TypedDict, total=False):
-    color: str | None
-    axes: tuple[str, str] | None
-    turn: tuple[float, bool]
-    rotation: tuple[float, float]
-    network_zoom: Zoom
-    slepian_zoom: Zoom
-
-
-class TourEntry(_KeptSettings):
-    name: str
-    caption: str
-    bandwidth: int
-    operator: Operator
-    criterion: Criterion
-    exact: bool
-    selection: PlainSelection
-
-
 def _labels(scene: Scene) -> list[Hashable]:
     return ListCopy(scene.table.frame.index[scene.lens.weights > 0].tolist(), "selection")
 
@@ -59,18 +40,15 @@ def _plain_selection(scene: Scene, weights: np.ndarray) -> PlainSelection:
     return labels if (values == 1).all() else dict(zip(labels, values.tolist(), strict=True))
 
 
-def _tour(scene: Scene) -> list[TourEntry]:
+def _tour(scene: Scene) -> list[dict[str, Any]]:
     entries = (
-        TourEntry(
-            name=named.name,
-            caption=named.caption,
-            bandwidth=named.lens.bandwidth,
-            operator=named.lens.operator,
-            criterion=named.lens.criterion,
-            exact=bool(named.lens.exact),
-            selection=_plain_selection(scene, named.lens.weights),
-            **cast(_KeptSettings, {k: scene.table.attach_values(v) for k, v in named.view.items()}),
-        )
+        {
+            "name": named.name,
+            "caption": named.caption,
+            **named.lens.settings(),
+            "selection": _plain_selection(scene, named.lens.weights),
+            **{name: scene.table.attach_values(value) for name, value in named.view.items()},
+        }
         for named in scene.view.tour
     )
     return ListCopy(entries, "tour")

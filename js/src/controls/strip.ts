@@ -1,4 +1,4 @@
-import { CRITERION_NAMES, DEFAULTS, OPERATOR_NAMES } from "../shared";
+import { CRITERIA, DEFAULTS, OPERATORS } from "../shared";
 import { isDefinedFor } from "../solver/criteria";
 import type { Criterion, Operator } from "../solver/types";
 import { chanceIsOn } from "../state/chance";
@@ -7,10 +7,11 @@ import { bars } from "./bars";
 import { checkbox, h, picker, setChoices } from "./dom";
 import { explained, term } from "./explain";
 import { knob } from "./knob";
-import { CRITERION_TERMS, OPERATOR_TERMS, TERMS } from "./terms";
+import { explainCriterion, explainOperator, TERMS } from "./terms";
 
-const OPERATORS = Object.entries(OPERATOR_NAMES) as [Operator, string][];
-const CRITERIA = Object.entries(CRITERION_NAMES) as [Criterion, string][];
+function namesOf<Key extends string>(entries: Record<Key, { name: string }>): [Key, string][] {
+  return (Object.keys(entries) as Key[]).map((key) => [key, entries[key].name]);
+}
 
 function methodPickers({ session, signal }: Context): HTMLElement {
   const operators = picker("Operator", (value) => {
@@ -27,19 +28,21 @@ function methodPickers({ session, signal }: Context): HTMLElement {
   const onlyOperator = h("span", "sw-hint");
   session.watch(["operator", "criterion", "bases"], signal, () => {
     const { operator, criterion, bases } = session.state;
-    const available = OPERATORS.filter(
+    const available = namesOf(OPERATORS).filter(
       ([name]) => session.kernel || name in bases || name === operator,
     );
     setChoices(operators, { "": available });
-    setChoices(criteria, { "": CRITERIA.filter(([name]) => isDefinedFor(name, operator)) });
+    setChoices(criteria, {
+      "": namesOf(CRITERIA).filter(([name]) => isDefinedFor(name, operator)),
+    });
     operators.value = operator;
     criteria.value = criterion;
-    explained(operators, OPERATOR_TERMS[operator]);
-    explained(criteria, CRITERION_TERMS[criterion]);
-    term(onlyOperator, OPERATOR_TERMS[operator]);
+    explained(operators, explainOperator(operator));
+    explained(criteria, explainCriterion(criterion));
+    term(onlyOperator, explainOperator(operator));
     operators.hidden = available.length < 2;
     onlyOperator.hidden = !operators.hidden;
-    onlyOperator.textContent = OPERATOR_NAMES[operator];
+    onlyOperator.textContent = OPERATORS[operator].name;
   });
   return h("span", "sw-end", onlyOperator, operators, criteria);
 }

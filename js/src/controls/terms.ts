@@ -1,4 +1,5 @@
 // A plain explanation of each term on screen, for a reader who has never met an eigenvector.
+import { CRITERIA, OPERATORS } from "../shared";
 import type { Criterion, Operator } from "../solver/types";
 
 export const TERMS = {
@@ -22,16 +23,12 @@ export const TERMS = {
   weighted: "Some nodes are only partly selected. Σ is the sum of their shares.",
 };
 
-const OPERATOR = "The operator decides which of the network’s patterns count as broad.";
-export const OPERATOR_TERMS: Record<Operator, string> = {
-  modularity: `${OPERATOR} Modularity puts first those that split it into tightly knit groups. Choose it to look for communities.`,
-  laplacian: `${OPERATOR} The Laplacian puts first those that change least from neighbour to neighbour. Choose it for meshes and grids.`,
-  normalized: `${OPERATOR} The normalized Laplacian puts first those that change least between neighbours, allowing for how connected each node is. Choose it for small graphs and for points.`,
-};
+export function explainOperator(operator: Operator): string {
+  const general = "The operator decides which of the network’s patterns count as broad.";
+  return `${general} ${OPERATORS[operator].explanation}`;
+}
 
-const CRITERION = "The criterion decides how the W patterns are mixed and ranked.";
-export const CRITERION_TERMS: Record<Criterion, string> = {
-  concentration: `${CRITERION} Concentration puts first the mix that lies most inside the selection.`,
-  local: `${CRITERION} Local modes takes the mixes that lie mostly inside the selection, and ranks them from broad to fine. That steadies the axes when several μ are nearly equal.`,
-  distance: `${CRITERION} Embedded distance ranks the mixes by how much they vary from neighbour to neighbour inside the selection.`,
-};
+export function explainCriterion(criterion: Criterion): string {
+  const general = "The criterion decides how the W patterns are mixed and ranked.";
+  return `${general} ${CRITERIA[criterion].explanation}`;
+}

@@ -1,5 +1,5 @@
 // The texts in a picture.
-import { CRITERION_NAMES, DEFAULTS, LABELS, TEXT_LENGTHS } from "../shared";
+import { CRITERIA, DEFAULTS, LABELS, TEXT_LENGTHS } from "../shared";
 import { CONCENTRATED } from "../solver/criteria";
 import type { Frame } from "../solver/types";
 import { displayName, formatCount, formatNumber, shortened, subscripted } from "../state/names";
@@ -63,6 +63,6 @@ export function statusLine({ frame, weights, criterion, exact }: Shown): string 
     `Shannon number ${shannon < 0.095 ? formatNumber(shannon, 1) : shannon.toFixed(1)}`,
     `μ₁ = ${frame.concentrations[0].toFixed(3)}`,
   );
-  if (criterion !== DEFAULTS.criterion) facts.push(CRITERION_NAMES[criterion].toLowerCase());
+  if (criterion !== DEFAULTS.criterion) facts.push(CRITERIA[criterion].name.toLowerCase());
   return facts.join(" · ");
 }

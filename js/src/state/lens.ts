@@ -1,5 +1,5 @@
 // The same types as in slepwidget/scene/lens.py.
-import type { KeptSettings } from "../shared";
+import type { ViewSettings } from "../shared";
 import type { Criterion, Operator } from "../solver/types";
 import { sameWeights } from "./selection";
 
@@ -20,7 +20,7 @@ export interface NamedSelection {
   readonly caption: string;
   readonly lens: Lens;
   /** Going to it leaves alone any setting that this lacks. */
-  readonly view: Partial<KeptSettings>;
+  readonly view: Partial<ViewSettings>;
 }
 
 export const LENS_KEYS = ["weights", "bandwidth", "operator", "criterion", "exact"] as const;
@@ -31,7 +31,7 @@ export function lensOf({ weights, bandwidth, operator, criterion, exact }: Lens)
 }
 
 /** The settings with which a named selection is shown. */
-export function settingsOf({ lens, view }: NamedSelection): Lens & Partial<KeptSettings> {
+export function settingsOf({ lens, view }: NamedSelection): Lens & Partial<ViewSettings> {
   // The turn is copied, because the scheduler tells a turn that was set by its identity.
   return { ...lens, ...structuredClone(view) };
 }

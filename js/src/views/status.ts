@@ -1,8 +1,8 @@
 import { beforePaint, button, h, iconButton, setText } from "../controls/dom";
 import { term } from "../controls/explain";
-import { CRITERION_TERMS, TERMS } from "../controls/terms";
+import { explainCriterion, TERMS } from "../controls/terms";
 import { concentratedCount, statusLine } from "../render/text";
-import { CRITERION_NAMES, LIMITS } from "../shared";
+import { CRITERIA, LIMITS } from "../shared";
 import { targetTrace } from "../solver/bandwidth";
 import { CONCENTRATED } from "../solver/criteria";
 import { awaitsSelection, ownFocus } from "../state/bases";
@@ -33,7 +33,7 @@ function explanationOf(fact: string, { criterion }: Shown): string | undefined {
     ["concentrated", TERMS.concentrated],
     ["Shannon", TERMS.shannon],
     ["μ₁", TERMS.concentration],
-    [CRITERION_NAMES[criterion].toLowerCase(), CRITERION_TERMS[criterion]],
+    [CRITERIA[criterion].name.toLowerCase(), explainCriterion(criterion)],
   ];
   return terms.find(([part]) => fact.includes(part))?.[1];
 }
