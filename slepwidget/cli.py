@@ -187,7 +187,7 @@ def _report_on_network(options: argparse.Namespace) -> None:
     from slepwidget.report import archive, csv_export, figure, page
     from slepwidget.report.matching import matching
     from slepwidget.scene import Scene, open_scene
-    from slepwidget.scene.node_table import NodeTable
+    from slepwidget.scene.view_table import NodeTable
 
     output, suffix = options.output, options.output.suffix.lower()
     if options.code:

@@ -11,7 +11,7 @@ from slepwidget.classroom.results import METHODS
 from slepwidget.community import Partition
 from slepwidget.graph import Graph
 from slepwidget.widget.explorer import Explorer, explore
-from slepwidget.widget.setting import Setting
+from slepwidget.widget.traits import SceneTrait
 
 # What the lens is aimed at: ("group", its number), ("node", its position), or one of these.
 Aim = tuple[str, int]
@@ -50,7 +50,7 @@ class LensTab(widgets.Box):
                 operator="normalized" if self._graph.n_components == 1 else "modularity",
                 color=partition,
             )
-            settings = [n for n, t in self.explorer.traits().items() if isinstance(t, Setting)]
+            settings = [n for n, t in self.explorer.traits().items() if isinstance(t, SceneTrait)]
             self.explorer.observe(lambda _: self._follow(), settings)
             self.children = [self.explorer]
             self._follow()

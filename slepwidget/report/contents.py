@@ -14,9 +14,9 @@ from slepwidget.report.values import UnsavableError
 from slepwidget.scene import Lens, NamedSelection, Scene, View
 from slepwidget.scene.depth import Focus, is_huge
 from slepwidget.scene.frame import visible_columns
-from slepwidget.scene.node_table import AddedColumn, NodeTable
 from slepwidget.scene.positions import Positions, find_positions
 from slepwidget.scene.view import SETTINGS
+from slepwidget.scene.view_table import AddedColumn, NodeTable
 from slepwidget.spectral import Eigenbasis, Operator
 from slepwidget.spectral.criteria import check_criterion
 from slepwidget.spectral.focused import FocusedBasis

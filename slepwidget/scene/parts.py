@@ -11,9 +11,9 @@ from slepwidget.scene.columns import is_numeric, read_column
 from slepwidget.scene.depth import Focus
 from slepwidget.scene.frame import Frame, NamedVector
 from slepwidget.scene.identifiers import are_identifiers
-from slepwidget.scene.node_table import NodeTable
 from slepwidget.scene.positions import Positions, coastlines
 from slepwidget.scene.shared import EDGES
+from slepwidget.scene.view_table import NodeTable
 from slepwidget.scene.wire import to_bitmap
 from slepwidget.spectral import Eigenbasis
 from slepwidget.spectral.advice import (

@@ -15,10 +15,10 @@ from slepwidget.scene.chance import shows_chance
 from slepwidget.scene.depth import Focus, deep_basis, is_huge, needs_depth, worth_keeping
 from slepwidget.scene.frame import AUTOMATIC, Frame, compute_frame, is_vector_name
 from slepwidget.scene.lens import LENS_SETTINGS, CheckedWeights, Lens, NamedSelection
-from slepwidget.scene.node_table import NodeTable
 from slepwidget.scene.positions import Positions, find_positions
 from slepwidget.scene.shared import DEFAULTS, KEPT_SETTINGS
 from slepwidget.scene.view import SETTINGS, View
+from slepwidget.scene.view_table import NodeTable
 from slepwidget.spectral import Eigenbasis, Operator, Slepians, eigenbasis
 from slepwidget.spectral.bandwidth import WITHOUT_SELECTION, checked_bandwidth, pick_bandwidth
 from slepwidget.spectral.criteria import check_criterion

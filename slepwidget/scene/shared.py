@@ -39,7 +39,9 @@ _SHARED = json.loads((files(__package__) / "shared.json").read_bytes(), object_h
 DEFAULTS: Mapping[str, Any] = _SHARED["defaults"]
 # The settings that a named selection keeps beside its lens.
 KEPT_SETTINGS: tuple[str, ...] = _SHARED["kept_settings"]
-CRITERION_NAMES: Mapping[str, str] = {key: each["name"] for key, each in _SHARED["criteria"].items()}
+CRITERION_NAMES: Mapping[str, str] = {
+    key: each["name"] for key, each in _SHARED["criteria"].items()
+}
 TOOL_NAMES: Mapping[str, str] = _SHARED["tools"]
 VIEWPOINTS: Mapping[str, tuple[float, float]] = _SHARED["viewpoints"]
 ZOOM: Mapping[str, float] = _SHARED["zoom"]

@@ -11,11 +11,11 @@ from slepwidget.graph import GraphLike, as_graph
 from slepwidget.graph.selection import selection_weights
 from slepwidget.scene.depth import Focus
 from slepwidget.scene.lens import Lens
-from slepwidget.scene.node_table import NodeTable
 from slepwidget.scene.positions import Positions
 from slepwidget.scene.scene import UNPICKED, Scene
 from slepwidget.scene.shared import DEFAULTS
 from slepwidget.scene.view import View
+from slepwidget.scene.view_table import NodeTable
 from slepwidget.spectral import Eigenbasis, Slepians
 from slepwidget.spectral.focused import FocusedBasis
 

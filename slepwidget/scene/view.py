@@ -11,8 +11,8 @@ import numpy as np
 from slepwidget.errors import InputError
 from slepwidget.scene.frame import is_vector_name
 from slepwidget.scene.lens import Lens, NamedSelection
-from slepwidget.scene.node_table import NodeTable
 from slepwidget.scene.shared import DEFAULTS, KEPT_SETTINGS, TOOL_NAMES, ZOOM
+from slepwidget.scene.view_table import NodeTable
 from slepwidget.wording import quote
 
 Zoom = tuple[float, float, float]

@@ -13,14 +13,14 @@ from slepwidget.errors import InputError
 from slepwidget.graph import Graph, Selection
 from slepwidget.report.atomic import PathLike
 from slepwidget.scene import Scene, SceneSource, open_scene
-from slepwidget.scene.node_table import NodeValues
 from slepwidget.scene.view import Zoom
+from slepwidget.scene.view_table import NodeValues
 from slepwidget.spectral import Criterion, Eigenbasis, Operator, Slepians
 from slepwidget.spectral.focused import FocusedBasis
 from slepwidget.spectral.slepians import beside_node_columns
 from slepwidget.widget.exports import TypedCode, call_as_typed, typed_graph
 from slepwidget.widget.scene_widget import SceneWidget
-from slepwidget.widget.setting import ColumnSetting, ListCopy, SelectionSetting, Setting
+from slepwidget.widget.traits import ColumnTrait, ListCopy, SceneTrait, SelectionTrait
 from slepwidget.wording import quote, quote_some
 
 # The selected labels or, if any weight is below 1, the weights by label.
@@ -92,26 +92,26 @@ class Explorer(SceneWidget):
         partition: The communities that the toolbar found last, or None.
     """
 
-    selection = SelectionSetting(_labels, stored_as="weights")
-    weights = Setting(_weights, argument="selection")
-    bandwidth = Setting[int]()
-    exact = Setting[bool]()
-    operator = Setting[Operator]()
-    criterion = Setting[Criterion]()
-    color = ColumnSetting[str | None]()
-    size = ColumnSetting[str | None]()
-    label = ColumnSetting[str | None]()
-    position = ColumnSetting[tuple[str, ...] | str | None]()
-    axes = Setting[tuple[str, str] | None]()
-    turn = Setting[tuple[float, bool]]()
-    rotation = Setting[tuple[float, float]]()
-    network_zoom = Setting[Zoom]()
-    slepian_zoom = Setting[Zoom]()
-    edges = Setting[bool]()
-    compress = Setting[bool]()
-    chance = Setting[bool | None]()
-    tool = Setting[str]()
-    tour = Setting(_tour)
+    selection = SelectionTrait(_labels, stored_as="weights")
+    weights = SceneTrait(_weights, argument="selection")
+    bandwidth = SceneTrait[int]()
+    exact = SceneTrait[bool]()
+    operator = SceneTrait[Operator]()
+    criterion = SceneTrait[Criterion]()
+    color = ColumnTrait[str | None]()
+    size = ColumnTrait[str | None]()
+    label = ColumnTrait[str | None]()
+    position = ColumnTrait[tuple[str, ...] | str | None]()
+    axes = SceneTrait[tuple[str, str] | None]()
+    turn = SceneTrait[tuple[float, bool]]()
+    rotation = SceneTrait[tuple[float, float]]()
+    network_zoom = SceneTrait[Zoom]()
+    slepian_zoom = SceneTrait[Zoom]()
+    edges = SceneTrait[bool]()
+    compress = SceneTrait[bool]()
+    chance = SceneTrait[bool | None]()
+    tool = SceneTrait[str]()
+    tour = SceneTrait(_tour)
 
     @property
     def graph(self) -> Graph:

@@ -24,7 +24,7 @@ from slepwidget.widget.exports import TypedCode, exported_file, graph_expression
 from slepwidget.widget.feed import Feed
 from slepwidget.widget.last_picture import LastPicture
 from slepwidget.widget.links import Linkable
-from slepwidget.widget.setting import ALREADY_SET, Setting
+from slepwidget.widget.traits import ALREADY_SET, SceneTrait
 
 # The server limits the rate of messages, so a task reports its progress at most this many times.
 _PROGRESS_STEPS = 25
@@ -93,7 +93,7 @@ class SceneWidget(Linkable, anywidget.AnyWidget):
                 self._feed.turn_was_set()
             self._feed.update(new)
         for name, trait in self.traits().items():
-            if isinstance(trait, Setting) and trait.differs(old, new):
+            if isinstance(trait, SceneTrait) and trait.differs(old, new):
                 values = {"old": trait.value_in(old), "new": trait.value_in(new)}
                 self.notify_change(traitlets.Bunch(name=name, owner=self, type="change", **values))
 

@@ -17,7 +17,7 @@ Value = TypeVar("Value")
 ALREADY_SET = object()
 
 
-class Setting(traitlets.TraitType, Generic[Value]):
+class SceneTrait(traitlets.TraitType, Generic[Value]):
     """One setting of the view. A bad value raises an error and changes nothing.
 
     Args:
@@ -53,14 +53,14 @@ class Setting(traitlets.TraitType, Generic[Value]):
         return view_settings(scene.view)[self._stored_as or str(self.name)]
 
 
-class SelectionSetting(Setting[Value]):
+class SelectionTrait(SceneTrait[Value]):
     """The selected labels, which stay the same when only their weights change."""
 
     def differs(self, old: Scene, new: Scene) -> bool:
         return super().differs(old, new) and self.value_in(old) != self.value_in(new)
 
 
-class ColumnSetting(Setting[Value]):
+class ColumnTrait(SceneTrait[Value]):
     """A setting that names columns, and that also changes when one of them gets new values."""
 
     def value_in(self, scene: Scene) -> object:
