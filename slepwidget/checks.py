@@ -6,6 +6,8 @@ from difflib import get_close_matches
 from numbers import Integral, Real
 from typing import TypeVar
 
+import numpy as np
+
 from slepwidget.errors import InputError
 from slepwidget.wording import quote, quote_some
 
@@ -14,32 +16,48 @@ Option = TypeVar("Option")
 _MOST_LISTED = 20
 
 
-def whole_number(value: object, name: str, least: int = 1) -> int:
-    """`value` as an integer of at least `least`. A float such as 4.0 counts."""
+def whole_number(value: object, name: str, least: int = 1, most: float = math.inf) -> int:
+    """`value` as an integer from `least` to `most`. A float such as 4.0 counts."""
     if isinstance(value, Real) and not isinstance(value, bool):
         number = float(value)
-        if number.is_integer() and number >= least:
+        if number.is_integer() and least <= number <= most:
             return int(value) if isinstance(value, Integral) else int(number)
-    raise InputError(f"{name} must be a whole number of at least {least}, not {quote(value)}.")
+    span = f"from {least} to {most:,}" if most < math.inf else f"of at least {least}"
+    raise InputError(f"{name} must be a whole number {span}, not {quote(value)}.")
 
 
-def number_above(value: object, name: str, low: float, below: float = math.inf) -> float:
-    """`value`, which must lie strictly between `low` and `below`."""
-    if not isinstance(value, Real) or not low < float(value) < below:
-        upper = f" and below {below:g}" if below < math.inf else ""
-        raise InputError(f"{name} must be a number above {low:g}{upper}, not {quote(value)}.")
-    return float(value)
-
-
-def number_from(
-    value: object, name: str, least: float = -math.inf, most: float = math.inf
+def real_number(
+    value: object,
+    name: str,
+    *,
+    above: float | None = None,
+    least: float = -math.inf,
+    below: float = math.inf,
+    most: float = math.inf,
 ) -> float:
-    """`value`, which may equal `least` or `most`, and must be below infinity."""
-    if not isinstance(value, Real) or not least <= float(value) <= most or value == math.inf:
-        lower = f" from {least:g}" if least > -math.inf else ""
-        upper = f" up to {most:g}" if most < math.inf else ""
-        raise InputError(f"{name} must be a number{lower}{upper}, not {quote(value)}.")
-    return float(value)
+    """`value` as a float within the bounds. It may equal `least` or `most`, but not the others.
+
+    >>> real_number(10, "density", above=0, most=1)
+    Traceback (most recent call last):
+    slepwidget.errors.InputError: density must be a number above 0 and at most 1, not 10.
+    """
+    number = float(value) if isinstance(value, Real) else math.nan
+    if least <= number <= most and number < below and (above is None or number > above):
+        return number
+    bounds = {"above": above, "of at least": least, "below": below, "at most": most}
+    span = " and".join(
+        f" {words} {bound:g}"
+        for words, bound in bounds.items()
+        if bound is not None and math.isfinite(bound)
+    )
+    raise InputError(f"{name} must be a number{span}, not {quote(value)}.")
+
+
+def true_or_false(value: object, name: str) -> bool:
+    """`value` as a bool. The numbers 0 and 1 do not count."""
+    if not isinstance(value, bool | np.bool_):
+        raise InputError(f"{name} must be True or False, not {quote(value)}.")
+    return bool(value)
 
 
 def one_of(value: object, name: str, options: Iterable[Option]) -> Option:

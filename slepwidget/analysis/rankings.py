@@ -7,7 +7,7 @@ import pandas as pd
 
 from slepwidget.analysis.arguments import check_slepians
 from slepwidget.arrays import Floats, batches
-from slepwidget.checks import number_above, whole_number
+from slepwidget.checks import real_number, whole_number
 from slepwidget.spectral import Slepians
 from slepwidget.spectral.basis import entries_at
 from slepwidget.spectral.concentration import concentration_matrix
@@ -87,7 +87,11 @@ def select_similar(slepians: Slepians, above: float | None = None) -> pd.Series:
     [1, 2, 3, 4, 5, 6, 7, 8]
     """
     check_slepians(slepians, needs_selection=True)
-    least = _own_similarity(slepians) if above is None else number_above(above, "above", -1, 1)
+    least = (
+        _own_similarity(slepians)
+        if above is None
+        else real_number(above, "above", above=-1, below=1)
+    )
     weights = slepians.weights
     added = (weights == 0) & (_scores(slepians)["similarity"] >= least - 10.0**-_DECIMALS)
     return pd.Series(np.where(added, 1.0, weights), slepians.basis.graph.labels, name="selection")

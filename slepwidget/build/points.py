@@ -20,7 +20,7 @@ from slepwidget.build.measurements import (
 from slepwidget.build.missing_codes import Missing
 from slepwidget.build.search import nearest, pairs_within
 from slepwidget.build.ties import choose_neighbors
-from slepwidget.checks import number_above, whole_number
+from slepwidget.checks import real_number, whole_number
 from slepwidget.errors import Advice, InputError
 from slepwidget.graph import Graph, NodeData, Origin, graph_from_edges
 from slepwidget.memory import require_memory
@@ -105,10 +105,10 @@ def gaussian(
            [0.   , 0.   , 0.   ]])
     """
     table = _read(points, measurements, missing)
-    sigmas_in_reach = np.sqrt(-2 * np.log(number_above(cutoff, "cutoff", 0, below=1)))
+    sigmas_in_reach = np.sqrt(-2 * np.log(real_number(cutoff, "cutoff", above=0, below=1)))
     if sigma is None:
         sigma = _default_reach(table.coordinates) / sigmas_in_reach
-    sigma = number_above(sigma, "sigma", 0)
+    sigma = real_number(sigma, "sigma", above=0)
     rows, columns, distances = pairs_within(table.coordinates, sigma * sigmas_in_reach)
     if not len(rows):
         raise InputError(

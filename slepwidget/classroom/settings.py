@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Generic, TypeVar
 import traitlets
 from traitlets.utils.bunch import Bunch
 
-from slepwidget.checks import number_above, one_of, whole_number
+from slepwidget.checks import one_of, real_number, whole_number
 from slepwidget.classroom.results import METHODS, WALK_STEPS, Results
 from slepwidget.community import Partition
 from slepwidget.errors import InputError
@@ -86,7 +86,9 @@ class LabSettings(traitlets.HasTraits):
             "time": (0, WALK_STEPS),
         }[name]
         number = (
-            number_above(value, name, 1) if name == "m" else whole_number(value, name, int(low))
+            real_number(value, name, above=1)
+            if name == "m"
+            else whole_number(value, name, int(low))
         )
         if not low <= number <= high:
             raise InputError(f"In this lab {name} runs from {low} to {high}. It was {number}.")

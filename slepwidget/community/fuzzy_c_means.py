@@ -10,7 +10,7 @@ from scipy.spatial.distance import pdist, squareform
 
 from slepwidget.build.measurements import ColumnNames
 from slepwidget.build.missing_codes import Missing
-from slepwidget.checks import number_above
+from slepwidget.checks import real_number
 from slepwidget.community.k_means import STARTS, best_assignment
 from slepwidget.community.partition import Partition, number_by_first_node
 from slepwidget.community.points import Points, PointsLike
@@ -51,7 +51,7 @@ def fuzzy_cmeans(
     >>> fuzzy.memberships.loc[1].round(2).tolist()
     [0.74, 0.08, 0.08, 0.1]
     """
-    m = None if m is None else number_above(m, "The fuzzifier m", 1)
+    m = None if m is None else real_number(m, "The fuzzifier m", above=1)
     points = Points.of(data, missing, measurements)
     found = soften(points, best_assignment(points, k, starts, seed), m)
     return replace(found, repeat=partial(fuzzy_cmeans, k=k, m=found.m, starts=starts, seed=seed))

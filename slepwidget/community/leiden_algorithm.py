@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from slepwidget.checks import number_above, whole_number
+from slepwidget.checks import real_number, whole_number
 from slepwidget.community.arguments import require_edges
 from slepwidget.community.partition import Partition
 from slepwidget.community.to_igraph import to_igraph
@@ -37,7 +37,7 @@ def leiden(graph: GraphLike, *, resolution: float = 1.0, seed: int = 0) -> Parti
     <Partition by leiden: 4 groups of 8, 8, 8, 8; Q = 0.594>
     """
     graph = require_edges(graph, "Leiden")
-    resolution = number_above(resolution, "resolution", 0)
+    resolution = real_number(resolution, "resolution", above=0)
     require_memory(
         _BYTES_PER_EDGE * graph.n_edges,
         f"Leiden on {graph.n_edges:,} edges",

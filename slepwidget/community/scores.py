@@ -6,7 +6,7 @@ from typing import TypeAlias
 import numpy as np
 import pandas as pd
 
-from slepwidget.checks import column_named, number_above
+from slepwidget.checks import column_named, real_number
 from slepwidget.community.arguments import require_edges
 from slepwidget.community.partition import Partition, weighted_modularity
 from slepwidget.errors import InputError
@@ -56,7 +56,7 @@ def modularity(graph: GraphLike, labels: Grouping, *, resolution: float = 1.0) -
     0.594
     """
     graph = require_edges(graph, "Modularity")
-    resolution = number_above(resolution, "resolution", 0)
+    resolution = real_number(resolution, "resolution", above=0)
     return weighted_modularity(graph, from_labels(graph, labels).labels.to_numpy(), resolution)
 
 

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from slepwidget.checks import number_above, number_from
+from slepwidget.checks import real_number
 from slepwidget.errors import InputError
 from slepwidget.graph.alignment import with_index_name
 from slepwidget.graph.assembly import GraphParts, NodeData, joined
@@ -109,12 +109,11 @@ def thresholded(parts: GraphParts, weight: float | None, density: float | None) 
     weights, size = parts.adjacency.data, len(parts.nodes)
     pairs = size * (size - 1) // 2
     if density is not None:
-        name = "density (0.1 for 10% of all pairs of nodes)"
-        number_above(density, name, 0)
-        wanted = max(round(number_from(density, name, most=1) * pairs), 1)
+        share = real_number(density, "density (0.1 for 10% of all pairs of nodes)", above=0, most=1)
+        wanted = max(round(share * pairs), 1)
         entries = min(2 * wanted, len(weights))
         weight = np.partition(weights, -entries)[-entries] if entries else 0.0
-    weight = number_from(weight, "weight, the least to keep,")
+    weight = real_number(weight, "weight, the least to keep,")
     kept = weights >= weight
     if not kept.any():
         raise InputError(
