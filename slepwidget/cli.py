@@ -183,7 +183,7 @@ def _report_on_notebook(options: argparse.Namespace) -> None:
 
 
 def _report_on_network(options: argparse.Namespace) -> None:
-    from slepwidget.plot.render.text import status_line
+    from slepwidget.render.picture_text import status_line
     from slepwidget.report import archive, csv_export, figure, page
     from slepwidget.report.matching import matching
     from slepwidget.scene import Scene, open_scene
@@ -230,7 +230,7 @@ def _info(options: argparse.Namespace) -> None:
     graph = source if isinstance(source, Graph) else source.graph
     print(graph.summary())
     if not isinstance(source, Graph):
-        from slepwidget.plot.render.text import status_line
+        from slepwidget.render.picture_text import status_line
 
         print(f"View: {status_line(source)}")
         for stop in source.view.tour:

@@ -10,7 +10,7 @@ def test_no_files_import_each_other_in_a_circle():
     imports = nx.DiGraph(
         {name: found.find_modules_directly_imported_by(name) for name in found.modules}
     )
-    assert imports.has_edge("slepwidget.plot.figures", "slepwidget.plot.charts")
+    assert imports.has_edge("slepwidget.report.figure", "slepwidget.plot.overview_figure")
     # The top of the package names everything for type checkers, and loads none of it.
     imports.remove_node("slepwidget")
     circles = [sorted(files) for files in nx.strongly_connected_components(imports)]

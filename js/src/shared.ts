@@ -35,7 +35,7 @@ export const {
 } = shared;
 export const VIEWPOINTS: Record<string, number[]> = shared.viewpoints;
 
-// Drawing constants. js/src/render and plot/render use them in files of the same names.
+// Drawing constants. js/src/render and slepwidget/render use them in files of the same names.
 export const {
   limits: LIMITS,
   label_density: LABEL_DENSITY,

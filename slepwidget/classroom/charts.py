@@ -8,7 +8,7 @@ from slepwidget.classroom import theme
 from slepwidget.classroom.panel import AXIS_MARGIN, PLAIN_MARGIN, Chart, bars, paths, update
 from slepwidget.classroom.results import WALK_STEPS
 from slepwidget.community import MergeTree, Partition, Scree
-from slepwidget.plot.communities import level_ticks
+from slepwidget.render.groups import level_ticks
 
 _K_LABEL = "Number of groups k"
 _DOT_AREA = 150

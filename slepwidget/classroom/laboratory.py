@@ -17,7 +17,7 @@ from slepwidget.classroom.still import still_png
 from slepwidget.community import Partition
 from slepwidget.errors import InputError, SlepwidgetError
 from slepwidget.graph import Graph, GraphLike, as_graph
-from slepwidget.plot.still import still_png as explorer_png
+from slepwidget.raster.still_picture import still_png as explorer_png
 from slepwidget.widget.explorer import Explorer
 from slepwidget.widget.presence import Presence
 

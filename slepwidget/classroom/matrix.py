@@ -10,7 +10,7 @@ from PIL import Image
 from slepwidget.classroom import theme
 from slepwidget.classroom.panel import PLAIN_MARGIN, Chart, update
 from slepwidget.graph import Graph
-from slepwidget.plot.communities import matrix_image
+from slepwidget.render.groups import matrix_image
 from slepwidget.scene.shared import DARK, LIGHT
 
 _THEMES = (LIGHT, DARK)

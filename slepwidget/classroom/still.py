@@ -15,8 +15,8 @@ from slepwidget.classroom.board import Board
 from slepwidget.classroom.network import NetworkPanel
 from slepwidget.classroom.panel import Chart, Panel
 from slepwidget.classroom.theme import light_color
-from slepwidget.plot.canvas import RasterCanvas, rgba, text_width
-from slepwidget.plot.render.colors import rgb
+from slepwidget.raster.canvas import RasterCanvas, rgba, text_width
+from slepwidget.render.colors import rgb
 from slepwidget.scene.shared import LIGHT
 
 _COLUMNS, _ROWS = (340, 280, 280), (270, 170)

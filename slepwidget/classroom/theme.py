@@ -5,7 +5,7 @@ from importlib.resources import files
 
 import numpy as np
 
-from slepwidget.plot.render.coloring import category_colors
+from slepwidget.render.coloring import category_colors
 from slepwidget.scene.shared import DARK, LIGHT, Theme
 
 INK, MUTED, PAPER, RULE = (f"var(--lab-{name})" for name in ("ink", "muted", "paper", "rule"))

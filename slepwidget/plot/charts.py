@@ -8,15 +8,15 @@ from matplotlib.colors import ListedColormap
 from matplotlib.ticker import MaxNLocator
 from matplotlib.transforms import ScaledTranslation
 
-from slepwidget.plot.render.bars import leading_count, slot_count
-from slepwidget.plot.render.colors import gradient
-from slepwidget.plot.render.text import shannon_text
 from slepwidget.plot.typography import (
     FONT_POINTS,
     size_in_pixels,
     text_style,
     text_width,
 )
+from slepwidget.render.bars import leading_count, slot_count
+from slepwidget.render.colors import gradient
+from slepwidget.render.picture_text import shannon_text
 from slepwidget.scene import Scene
 from slepwidget.scene.shared import BARS, EDGES, LABELS, LIGHT
 from slepwidget.spectral.bandwidth import last_positive

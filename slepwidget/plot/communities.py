@@ -10,8 +10,9 @@ import pandas as pd
 from slepwidget.community import MergeTree, Partition, Scree
 from slepwidget.errors import InputError
 from slepwidget.graph import Graph
-from slepwidget.plot.render.coloring import category_colors
-from slepwidget.scene.shared import LIGHT, Theme
+from slepwidget.render.coloring import category_colors
+from slepwidget.render.groups import level_ticks, matrix_image
+from slepwidget.scene.shared import LIGHT
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -19,7 +20,6 @@ if TYPE_CHECKING:
 
 _NAMED_NODES = 40
 _LEGEND_ROWS = 12
-_MATRIX_CELLS = 500
 
 
 def matrix(result: Partition | Graph, ax: Axes | None = None) -> Axes:
@@ -49,7 +49,7 @@ def matrix(result: Partition | Graph, ax: Axes | None = None) -> Axes:
     ax.spines[:].set(visible=True, color=LIGHT.muted)
     if isinstance(result, Partition):
         sizes = result.sizes.to_numpy()
-        for color, size, end in zip(group_colors(sizes), sizes, sizes.cumsum(), strict=True):
+        for color, size, end in zip(_palette(sizes), sizes, sizes.cumsum(), strict=True):
             corner = (end - size - 0.5,) * 2
             ax.add_patch(Rectangle(corner, size, size, fill=False, ec=color, lw=1.2))
         _name_groups(ax, result)
@@ -88,7 +88,7 @@ def memberships(result: Partition, ax: Axes | None = None) -> Axes:
     borders, below = np.arange(n + 1) - 0.5, np.zeros(n)
     # A cluster that is no node's first choice has no group, and its column comes last.
     sizes = np.bincount(result.labels, minlength=degrees.shape[1] + 1)[1:]
-    for color, (group, column) in zip(group_colors(sizes), degrees.items(), strict=True):
+    for color, (group, column) in zip(_palette(sizes), degrees.items(), strict=True):
         above = below + column.to_numpy()
         ax.stairs(above, borders, baseline=below, fill=True, fc=color, label=str(group))
         below = above
@@ -122,7 +122,7 @@ def dendrogram(result: Partition | MergeTree, ax: Axes | None = None) -> Axes:
         raise InputError("dendrogram draws the result of sw.community.walktrap(graph).")
     ax, tree, n = _axes(ax, (6.0, 6.0)), result.tree, len(result)
     levels, places, shared = tree.branches(result.labels.to_numpy())
-    palette = [LIGHT.muted, *group_colors(result.sizes.to_numpy())]
+    palette = [LIGHT.muted, *_palette(result.sizes.to_numpy())]
     colors = [palette[group] for group in shared]
     lines = list(np.stack([levels, places], axis=2))
     ax.add_collection(LineCollection(lines, colors=colors, lw=1.4 if n <= 150 else 0.6))
@@ -148,43 +148,8 @@ def dendrogram(result: Partition | MergeTree, ax: Axes | None = None) -> Axes:
     return ax
 
 
-def group_colors(sizes: np.ndarray, theme: Theme = LIGHT) -> list[str]:
-    """The colours that the explorer gives to groups of these sizes."""
-    return category_colors(sizes, theme.categories, theme.neutral)
-
-
-def matrix_image(graph: Graph, groups: np.ndarray, theme: Theme) -> np.ndarray:
-    """RGBA cells of the matrix sorted by `groups`, where 0 is no group.
-
-    Opacity follows weight. On a large graph a cell covers several nodes and shows their heaviest
-    edge.
-    """
-    n, cells = len(graph), min(len(graph), _MATRIX_CELLS)
-    cell = np.empty(n, dtype=np.intp)
-    cell[np.argsort(groups, kind="stable")] = np.arange(n) * cells // n
-    image = np.zeros((cells, cells, 4), dtype=np.uint8)
-    if graph.n_edges == 0:
-        return image
-    edges = graph.adjacency.tocoo()
-    rising = np.argsort(edges.data, kind="stable")
-    rows, columns, weights = edges.row[rising], edges.col[rising], edges.data[rising]
-    palette = [theme.ink, *group_colors(np.bincount(groups)[1:], theme)]
-    channels = np.array([list(bytes.fromhex(color[1:])) for color in palette])
-    colors = channels[np.where(groups[rows] == groups[columns], groups[rows], 0)]
-    # A few very heavy edges must not make all the others faint.
-    strength = np.minimum(weights / np.quantile(weights, 0.98), 1)
-    faintest = 0.1 if n <= 150 else 0.45
-    opacity = 255 * (faintest + (1 - faintest) * strength)
-    image[cell[rows], cell[columns]] = np.column_stack([colors, opacity])
-    return image
-
-
-def level_ticks(fewest: int, most: int) -> list[int]:
-    """Ticks for a logarithmic axis of numbers of groups."""
-    ticks, factor = [fewest], 2 if most / fewest < 100 else 4
-    while ticks[-1] * factor <= most:
-        ticks.append(ticks[-1] * factor)
-    return ticks
+def _palette(sizes: np.ndarray) -> list[str]:
+    return category_colors(sizes, LIGHT.categories, LIGHT.neutral)
 
 
 def _axes(ax: Axes | None, size: tuple[float, float] | None) -> Axes:
@@ -206,7 +171,7 @@ def _name_nodes(axis: Axis, labels: pd.Index) -> None:
         axis.set_ticks([])
         axis.set_label_text(f"{len(labels):,} nodes")
         return
-    from slepwidget.plot.fonts import families_for
+    from slepwidget.raster.fonts import families_for
 
     names = [str(label) for label in labels]
     upright = axis is axis.axes.xaxis and max(map(len, names)) > 2

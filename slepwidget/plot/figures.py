@@ -12,9 +12,9 @@ import numpy as np
 
 from slepwidget.errors import Advice, InputError
 from slepwidget.graph.selection import Selection, selection_weights
-from slepwidget.plot.render.labels import Named
-from slepwidget.plot.render.picture import Picture
-from slepwidget.plot.render.style import NodeStyle
+from slepwidget.render.label_placement import Named
+from slepwidget.render.node_style import NodeStyle
+from slepwidget.render.picture import Picture
 from slepwidget.scene import Scene, SceneSource, open_scene
 
 if TYPE_CHECKING:

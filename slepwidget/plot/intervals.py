@@ -7,9 +7,9 @@ import pandas as pd
 from matplotlib.axes import Axes
 
 from slepwidget.plot.charts import style_axes
-from slepwidget.plot.render.coloring import category_colors
-from slepwidget.plot.render.text import shortened
 from slepwidget.plot.typography import text_style
+from slepwidget.render.coloring import category_colors
+from slepwidget.render.picture_text import shortened
 from slepwidget.scene.shared import LIGHT
 
 _MOST_NAMED = 60

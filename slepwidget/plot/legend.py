@@ -9,9 +9,9 @@ from matplotlib.offsetbox import AnchoredOffsetbox, DrawingArea, HPacker, TextAr
 from matplotlib.patches import Circle, Patch, Rectangle, Wedge
 from matplotlib.transforms import Affine2D
 
-from slepwidget.plot.render.coloring import wheel_colors
-from slepwidget.plot.render.style import NodeStyle
 from slepwidget.plot.typography import POINTS_PER_PIXEL, text_style, text_width
+from slepwidget.render.coloring import wheel_colors
+from slepwidget.render.node_style import NodeStyle
 from slepwidget.scene.shared import LIGHT
 
 LINE_HEIGHT = 16 * POINTS_PER_PIXEL

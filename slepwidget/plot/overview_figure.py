@@ -9,15 +9,15 @@ from matplotlib.figure import Figure
 from matplotlib.text import Text
 
 from slepwidget.plot.charts import draw_bars, draw_map
-from slepwidget.plot.fonts import families_for
 from slepwidget.plot.legend import LINE_HEIGHT, add_legend, legend_lines
 from slepwidget.plot.png import with_palette
-from slepwidget.plot.render.labels import Named
-from slepwidget.plot.render.picture import Picture
-from slepwidget.plot.render.style import NodeStyle
-from slepwidget.plot.render.text import status_line
 from slepwidget.plot.typography import text_style
 from slepwidget.plot.views import draw_border, draw_view, require_vectors
+from slepwidget.raster.fonts import families_for
+from slepwidget.render.label_placement import Named
+from slepwidget.render.node_style import NodeStyle
+from slepwidget.render.picture import Picture
+from slepwidget.render.picture_text import status_line
 from slepwidget.scene import Scene
 from slepwidget.scene.chance import is_like_chance
 from slepwidget.scene.shared import LIGHT

@@ -7,10 +7,10 @@ import numpy as np
 
 from slepwidget.plot.legend import LINE_HEIGHT, add_legend, legend_lines
 from slepwidget.plot.overview_figure import OverviewFigure
-from slepwidget.plot.render.labels import Named
-from slepwidget.plot.render.picture import Picture
 from slepwidget.plot.typography import text_style
 from slepwidget.plot.views import draw_border, draw_view, require_vectors
+from slepwidget.render.label_placement import Named
+from slepwidget.render.picture import Picture
 from slepwidget.scene.shared import LIGHT
 
 # In points.

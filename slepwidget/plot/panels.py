@@ -13,11 +13,11 @@ from slepwidget.checks import one_of, whole_number
 from slepwidget.errors import Advice, InputError
 from slepwidget.graph.selection import Selection
 from slepwidget.plot.figures import named_nodes
-from slepwidget.plot.render.coloring import Coloring, by_number
-from slepwidget.plot.render.picture import Picture
-from slepwidget.plot.render.projection import project
-from slepwidget.plot.render.style import NodeStyle
-from slepwidget.plot.render.text import subscripted
+from slepwidget.render.coloring import Coloring, by_number
+from slepwidget.render.node_style import NodeStyle
+from slepwidget.render.picture import Picture
+from slepwidget.render.picture_text import subscripted
+from slepwidget.render.projection import project
 from slepwidget.scene import SceneSource, open_scene
 from slepwidget.scene.shared import VIEWPOINTS
 

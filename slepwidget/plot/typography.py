@@ -10,11 +10,11 @@ from matplotlib.font_manager import FontProperties
 from matplotlib.text import Text
 from matplotlib.textpath import text_to_path
 
-from slepwidget.plot.fonts import families_for
-from slepwidget.plot.render.camera import Camera
-from slepwidget.plot.render.labels import Named, place_labels
-from slepwidget.plot.render.picture import Picture
-from slepwidget.plot.render.text import Label
+from slepwidget.raster.fonts import families_for
+from slepwidget.render.camera import Camera
+from slepwidget.render.label_placement import Named, place_labels
+from slepwidget.render.picture import Picture
+from slepwidget.render.picture_text import Label
 from slepwidget.scene.shared import LABELS, LIGHT
 
 # One of the explorer's pixels, in points on paper.

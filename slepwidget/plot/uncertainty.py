@@ -12,9 +12,9 @@ from slepwidget.checks import whole_number
 from slepwidget.errors import InputError
 from slepwidget.graph.selection import Selection
 from slepwidget.plot.figures import axes_or_new, draw_picture
-from slepwidget.plot.render.picture import Picture
-from slepwidget.plot.render.projection import around_origin
-from slepwidget.plot.render.style import NodeStyle
+from slepwidget.render.node_style import NodeStyle
+from slepwidget.render.picture import Picture
+from slepwidget.render.projection import around_origin
 from slepwidget.scene import open_scene
 from slepwidget.scene.shared import LIGHT, LIMITS
 

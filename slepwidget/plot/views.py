@@ -6,13 +6,13 @@ from matplotlib.collections import LineCollection
 from matplotlib.patches import PathPatch
 from matplotlib.path import Path
 
-from slepwidget.plot.render.camera import Camera
-from slepwidget.plot.render.edges import edge_lines, with_close_up
-from slepwidget.plot.render.guides import guide_lines
-from slepwidget.plot.render.labels import Named
-from slepwidget.plot.render.nodes import node_discs
-from slepwidget.plot.render.picture import Picture
 from slepwidget.plot.typography import POINTS_PER_PIXEL, LabelsArtist, size_in_pixels
+from slepwidget.render.camera import Camera
+from slepwidget.render.edge_lines import edge_lines, with_close_up
+from slepwidget.render.guides import guide_lines
+from slepwidget.render.label_placement import Named
+from slepwidget.render.node_discs import node_discs
+from slepwidget.render.picture import Picture
 from slepwidget.scene.positions import coastlines
 from slepwidget.scene.shared import EDGES, GUIDES, LIGHT, LIMITS, NODES
 

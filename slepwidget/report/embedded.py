@@ -16,7 +16,7 @@ class EmbeddedExplorer:
         self.packed = PackedExplorer.of(PageData.of(scene, columns))
 
     def _repr_mimebundle_(self, **_: object) -> dict[str, str]:
-        from slepwidget.plot.still import still_png
+        from slepwidget.raster.still_picture import still_png
 
         # The picture shows where scripts do not run, and in formats with no HTML.
         png = base64.b64encode(still_png(self._scene)).decode("ascii")

@@ -48,7 +48,7 @@ ZOOM: Mapping[str, float] = _SHARED["zoom"]
 CHANCE: Mapping[str, float] = _SHARED["chance"]
 LIGHT, DARK = Theme(**_SHARED["themes"]["light"]), Theme(**_SHARED["themes"]["dark"])
 
-# Drawing constants. plot/render and js/src/render use them in files of the same names.
+# Drawing constants. render/ and js/src/render use them in files of the same names.
 LIMITS: Mapping[str, int] = _SHARED["limits"]
 GRAPH_SIZES: Mapping[str, Mapping[str, float]] = _SHARED["graph_sizes"]
 LABEL_DENSITY: Mapping[str, Mapping[str, float]] = _SHARED["label_density"]

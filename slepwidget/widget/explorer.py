@@ -137,7 +137,7 @@ class Explorer(SceneWidget):
         It holds the node `columns`, the vectors that are the axes and the colour, and `x` and
         `y`, which are the axes as they are turned on screen, before any compression.
         """
-        from slepwidget.plot.render.style import NodeStyle
+        from slepwidget.render.node_style import NodeStyle
 
         scene = self._solved_scene()
         frame, (x, y) = scene.frame, NodeStyle(scene).turned.T
@@ -201,7 +201,7 @@ class Explorer(SceneWidget):
 
     def _repr_mimebundle_(self, **kwargs: dict) -> tuple[dict, dict]:
         """The widget, and a still picture for wherever there is no kernel."""
-        from slepwidget.plot.still import still_png
+        from slepwidget.raster.still_picture import still_png
 
         data, metadata = super()._repr_mimebundle_(**kwargs) or ({}, {})
         data["image/png"] = base64.b64encode(still_png(self.scene)).decode("ascii")

@@ -15,7 +15,7 @@ from slepwidget import community, memory
 from slepwidget.classroom.terms import TERMS
 from slepwidget.classroom.theme import light_color
 from slepwidget.errors import InputError, TooLargeError
-from slepwidget.plot.render.style import NodeStyle
+from slepwidget.render.node_style import NodeStyle
 
 
 @pytest.fixture(scope="module")

@@ -5,7 +5,7 @@ import pytest
 
 import slepwidget as sw
 from slepwidget.errors import InputError
-from slepwidget.plot.render.style import NodeStyle
+from slepwidget.render.node_style import NodeStyle
 from slepwidget.scene import open_scene
 from slepwidget.scene.shared import LIGHT
 from slepwidget.widget.answers import describe_communities, find_communities

@@ -1,4 +1,4 @@
-"""plot/render and js/src/render draw the same scenes in the same way."""
+"""slepwidget/render and js/src/render draw the same scenes in the same way."""
 
 import json
 import subprocess
@@ -12,15 +12,15 @@ import pytest
 from scipy.spatial import KDTree
 
 import slepwidget as sw
-from slepwidget.plot.render.bars import leading_count
-from slepwidget.plot.render.colors import rgb
-from slepwidget.plot.render.edges import edge_lines, own_lines
-from slepwidget.plot.render.guides import guide_lines
-from slepwidget.plot.render.labels import place_labels
-from slepwidget.plot.render.nodes import node_discs
-from slepwidget.plot.render.picture import Picture
-from slepwidget.plot.render.style import NodeStyle
-from slepwidget.plot.render.text import status_line
+from slepwidget.render.bars import leading_count
+from slepwidget.render.colors import rgb
+from slepwidget.render.edge_lines import edge_lines, own_lines
+from slepwidget.render.guides import guide_lines
+from slepwidget.render.label_placement import place_labels
+from slepwidget.render.node_discs import node_discs
+from slepwidget.render.node_style import NodeStyle
+from slepwidget.render.picture import Picture
+from slepwidget.render.picture_text import status_line
 from slepwidget.scene import open_scene, parts
 from slepwidget.scene.shared import DARK, DEFAULTS, LIGHT, LIMITS
 from slepwidget.scene.wire import pack

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from slepwidget.plot.render.compression import compressed
+from slepwidget.render.compression import compressed
 
 NONE = np.zeros(1000)
 

@@ -18,8 +18,8 @@ from scipy.spatial.distance import pdist
 import slepwidget as sw
 from slepwidget.classroom import theme as lab_theme
 from slepwidget.errors import InputError
-from slepwidget.plot.fonts import families_for
-from slepwidget.plot.still import still_png
+from slepwidget.raster.fonts import families_for
+from slepwidget.raster.still_picture import still_png
 from slepwidget.scene.shared import DARK, LIGHT
 
 pytestmark = pytest.mark.usefixtures("sandbox")

@@ -3,9 +3,9 @@ import pandas as pd
 import pytest
 
 import slepwidget as sw
-from slepwidget.plot.render.labels import place_labels
-from slepwidget.plot.render.picture import Picture
-from slepwidget.plot.render.style import NodeStyle
+from slepwidget.render.label_placement import place_labels
+from slepwidget.render.node_style import NodeStyle
+from slepwidget.render.picture import Picture
 from slepwidget.scene import open_scene
 from slepwidget.scene.identifiers import are_identifiers
 

@@ -1,7 +1,7 @@
+import { sharpContext } from "../raster/painter";
 import { slotCount } from "../render/bars";
 import { css } from "../render/colors";
-import { sharpContext } from "../render/painter";
-import { FONT } from "../render/text";
+import { FONT } from "../render/picture-text";
 import { BARS } from "../shared";
 import { CONCENTRATED } from "../solver/criteria";
 import { showsChance } from "../state/chance";

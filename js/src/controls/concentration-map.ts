@@ -1,8 +1,8 @@
+import { sharpContext } from "../raster/painter";
 import { leadingCount } from "../render/bars";
 import { css, type Theme } from "../render/colors";
-import { sharpContext } from "../render/painter";
 import type { Line } from "../render/picture";
-import { FONT, textWidth } from "../render/text";
+import { FONT, textWidth } from "../render/picture-text";
 import { EDGES } from "../shared";
 import { BASIS_KEYS, focusOf } from "../state/bases";
 import { subscripted } from "../state/names";

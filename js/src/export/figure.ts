@@ -1,13 +1,12 @@
 import { h } from "../controls/dom";
-import { closeUpOfEdges } from "../render/close-up";
+import { shadeEdges } from "../raster/edge-density";
 import { moreText } from "../render/coloring";
 import { css, gradientStops, type Rgb } from "../render/colors";
-import { shadeEdges } from "../render/edge-density";
-import { eachEdge, edgeStroke, isDense } from "../render/edges";
-import { eachNode } from "../render/nodes";
+import { closeUpOfEdges, eachEdge, edgeStroke, isDense } from "../render/edge-lines";
+import { eachNode } from "../render/node-discs";
+import type { NodeStyle } from "../render/node-style";
 import type { Picture } from "../render/picture";
-import type { NodeStyle } from "../render/style";
-import { FONT_FAMILY, statusLine, textWidth } from "../render/text";
+import { FONT_FAMILY, statusLine, textWidth } from "../render/picture-text";
 import { GUIDES, LABELS, LIMITS, NODES } from "../shared";
 import type { ViewContext } from "../views/context";
 import type { Panel } from "../views/panel";

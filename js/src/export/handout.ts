@@ -2,7 +2,7 @@
 // A browser waits for nothing before it prints, so they are solved and drawn in one go.
 import { h } from "../controls/dom";
 import { THEMES } from "../render/colors";
-import { styleRule } from "../render/style";
+import { styleRule } from "../render/node-style";
 import { type AnyEngine, engineFor } from "../solver/focused";
 import { AUTOMATIC } from "../solver/types";
 import { turned } from "../state/alignment";

@@ -5,8 +5,8 @@ import { formatCount } from "../state/names";
 import type { Shown } from "../state/session";
 import type { Camera } from "./camera";
 import type { Line } from "./picture";
+import { axisName, type Label, textWidth } from "./picture-text";
 import type { Projection } from "./projection";
-import { axisName, type Label, textWidth } from "./text";
 
 export interface Guides {
   lines: Line[];

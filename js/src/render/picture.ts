@@ -1,8 +1,8 @@
 import type { Points } from "../state/alignment";
 import type { Edges } from "../wire/parts";
 import type { Camera } from "./camera";
-import type { NodeStyle } from "./style";
-import type { Label } from "./text";
+import type { NodeStyle } from "./node-style";
+import type { Label } from "./picture-text";
 
 export type Line = [x0: number, y0: number, x1: number, y1: number];
 

@@ -1,5 +1,6 @@
 import { CAMERA, forGraphSize, UNPLACED } from "../shared";
 import type { Points } from "../state/alignment";
+import { selectedNodes } from "../state/selection";
 import type { Positions } from "../wire/parts";
 
 export interface Extent {
@@ -24,6 +25,20 @@ export function extentOf({ x, y, rows }: Points, wanted?: (node: number) => bool
     if (y[i] > top) top = y[i];
   }
   return left <= right ? { left, right, bottom, top } : { left: -1, right: 1, bottom: -1, top: 1 };
+}
+
+/** A stray is this many times as far from the selection's middle as nine in ten of its nodes. */
+const STRAY = 3;
+
+/** A test for the selected nodes, apart from any few that lie far from the others. */
+export function withoutStrays({ x, y }: Points, weights: Float64Array): (node: number) => boolean {
+  const nodes = selectedNodes(weights);
+  const quantile = (value: (node: number) => number, share: number) =>
+    Float64Array.from(nodes, value).sort()[Math.floor(share * nodes.length)];
+  const [middleX, middleY] = [x, y].map((axis) => quantile((node) => axis[node], 0.5));
+  const distance = (node: number) => Math.hypot(x[node] - middleX, y[node] - middleY);
+  const limit = STRAY * quantile(distance, 0.9);
+  return (node) => weights[node] > 0 && distance(node) <= limit;
 }
 
 /** The largest distance of a point from the origin, or 1 if all lie on it. */

@@ -1,4 +1,4 @@
-import type { NodeStyle } from "../render/style";
+import type { NodeStyle } from "../render/node-style";
 import type { Scheduler } from "../state/scheduler";
 import type { Session } from "../state/session";
 import type { Store } from "../state/store";

@@ -1,6 +1,6 @@
 import { beforePaint, button, type Choice, h, picker, setChoices, setText } from "../controls/dom";
 import { unplacedGuide } from "../render/guides";
-import { hubs } from "../render/labels";
+import { hubs } from "../render/label-placement";
 import { project } from "../render/projection";
 import { DEFAULTS, VIEWPOINTS } from "../shared";
 import { connectedPieces, layersOf } from "../state/layers";

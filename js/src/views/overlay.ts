@@ -1,8 +1,8 @@
 import { h } from "../controls/dom";
+import { sharpContext } from "../raster/painter";
 import { css } from "../render/colors";
-import { sharpContext } from "../render/painter";
 import type { Picture } from "../render/picture";
-import { FONT, nodeName, textWidth } from "../render/text";
+import { FONT, nodeName, textWidth } from "../render/picture-text";
 import { cell, displayName, formatNumber, labelOf, shortened } from "../state/names";
 import type { Mark, State } from "../state/session";
 import type { Brush } from "./brush";

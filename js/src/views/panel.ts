@@ -1,12 +1,11 @@
 import { beforePaint, h, iconButton, onResize } from "../controls/dom";
+import { Painter } from "../raster/painter";
 import { Camera } from "../render/camera";
-import { withoutStrays } from "../render/close-up";
 import type { Guides } from "../render/guides";
-import { type Box, placeLabels, type ViewKind } from "../render/labels";
-import { nodeScale } from "../render/nodes";
-import { Painter } from "../render/painter";
+import { type Box, placeLabels, type ViewKind } from "../render/label-placement";
+import { nodeScale } from "../render/node-discs";
 import type { Picture } from "../render/picture";
-import { type Extent, extentOf, type Projection } from "../render/projection";
+import { type Extent, extentOf, type Projection, withoutStrays } from "../render/projection";
 import { DEFAULTS, LIMITS } from "../shared";
 import type { Points } from "../state/alignment";
 import { neighbours, tally } from "../state/selection";

@@ -1,7 +1,7 @@
 import { beforePaint, button, h, iconButton, setText } from "../controls/dom";
 import { term } from "../controls/explain";
 import { explainCriterion, TERMS } from "../controls/terms";
-import { concentratedCount, statusLine } from "../render/text";
+import { concentratedCount, statusLine } from "../render/picture-text";
 import { CRITERIA, LIMITS } from "../shared";
 import { targetTrace } from "../solver/bandwidth";
 import { CONCENTRATED } from "../solver/criteria";

@@ -1,6 +1,6 @@
 import { h } from "../controls/dom";
 import { css, THEMES, type Theme } from "../render/colors";
-import { type NodeStyle, styleRule } from "../render/style";
+import { type NodeStyle, styleRule } from "../render/node-style";
 import type { Session } from "../state/session";
 import { Store } from "../state/store";
 

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { Camera } from "../../src/render/camera";
-import { highest } from "../../src/render/labels";
+import { highest } from "../../src/render/label-placement";
 import { project } from "../../src/render/projection";
 import { Brush, type Pixel } from "../../src/views/brush";
 

@@ -5,10 +5,10 @@ from functools import cached_property
 
 import numpy as np
 
-from slepwidget.plot.render.coloring import Coloring, by_angle, by_column, by_number, by_selection
-from slepwidget.plot.render.compression import compressed
-from slepwidget.plot.render.sizing import Sizing, by_distance, by_value, equal
-from slepwidget.plot.render.text import subscripted
+from slepwidget.render.coloring import Coloring, by_angle, by_column, by_number, by_selection
+from slepwidget.render.compression import compressed
+from slepwidget.render.picture_text import subscripted
+from slepwidget.render.sizing import Sizing, by_distance, by_value, equal
 from slepwidget.scene import Scene
 from slepwidget.scene.columns import read_column
 from slepwidget.scene.shared import LIGHT, Theme

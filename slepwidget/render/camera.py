@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from slepwidget.plot.render.projection import Projection
+from slepwidget.render.projection import Projection
 from slepwidget.scene.shared import CAMERA
 from slepwidget.scene.view import Zoom
 

@@ -1,5 +1,7 @@
 // Each edge's line: its ends, width, colour and opacity.
-import { EDGES, LIMITS } from "../shared";
+import { CLOSE_UP, EDGES, LIMITS } from "../shared";
+import { selectedNodes, tally } from "../state/selection";
+import { memoized } from "../state/store";
 import type { Edges } from "../wire/parts";
 import type { Rgb } from "./colors";
 import type { Picture } from "./picture";
@@ -53,4 +55,26 @@ export function edgeStroke({ edges, theme }: Picture, strength: number): Stroke 
     opacity: (opacity + (negative ? EDGES.negative_opacity : 0)) * room ** EDGES.crowding_power,
     dashes: negative ? [EDGES.dash, EDGES.gap] : [],
   };
+}
+
+const edgesWithin = memoized((edges: Edges, weights: Float64Array): Edges | null => {
+  const kept: number[] = [];
+  const starts = new Int32Array(edges.starts.length);
+  for (const node of selectedNodes(weights)) {
+    for (let e = edges.starts[node]; e < edges.starts[node + 1]; e++) {
+      if (weights[edges.targets[e]] > 0) starts[node + 1] = kept.push(e);
+    }
+  }
+  if (kept.length === 0 || kept.length > CLOSE_UP.edges) return null;
+  for (let node = 1; node < starts.length; node++) starts[node] ||= starts[node - 1];
+  const targets = Int32Array.from(kept, (e) => edges.targets[e]);
+  return { starts, targets, strengths: Int8Array.from(kept, (e) => edges.strengths[e]) };
+});
+
+/** The picture with only the selection's own edges, if those are stroked over the density. */
+export function closeUpOfEdges(picture: Picture): Picture | null {
+  const { edges, weights, camera, theme } = picture;
+  const isClose = camera.zoom[0] >= CLOSE_UP.from_zoom && tally(weights).count <= CLOSE_UP.nodes;
+  const own = edges && isDense(edges) && isClose && edgesWithin(edges, weights);
+  return own ? { ...picture, edges: own, theme: { ...theme, edge: theme.ink } } : null;
 }

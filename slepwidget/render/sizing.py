@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from slepwidget.plot.render.text import shortened
+from slepwidget.render.picture_text import shortened
 from slepwidget.scene.shared import RADIUS, TEXT_LENGTHS
 
 

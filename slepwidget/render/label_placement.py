@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from slepwidget.plot.render.camera import Camera
-from slepwidget.plot.render.guides import TextWidth, guide_labels
-from slepwidget.plot.render.nodes import node_scale
-from slepwidget.plot.render.picture import Picture
-from slepwidget.plot.render.text import Label, node_names
+from slepwidget.render.camera import Camera
+from slepwidget.render.guides import TextWidth, guide_labels
+from slepwidget.render.node_discs import node_scale
+from slepwidget.render.picture import Picture
+from slepwidget.render.picture_text import Label, node_names
 from slepwidget.scene.identifiers import are_identifiers
 from slepwidget.scene.parts import has_numbered_nodes
 from slepwidget.scene.shared import LABEL_DENSITY, LABELS, LIMITS

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from typing import Self
 
-from slepwidget.plot.render.camera import Camera
-from slepwidget.plot.render.projection import Projection, around_origin, project
-from slepwidget.plot.render.style import NodeStyle
+from slepwidget.render.camera import Camera
+from slepwidget.render.node_style import NodeStyle
+from slepwidget.render.projection import Projection, around_origin, project
 from slepwidget.scene import Scene
 from slepwidget.scene.shared import LIMITS
 from slepwidget.scene.view import Zoom

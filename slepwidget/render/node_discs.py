@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from slepwidget.plot.render.camera import Camera
-from slepwidget.plot.render.colors import mix, rgb
-from slepwidget.plot.render.picture import Picture
-from slepwidget.plot.render.sizing import base_radius
+from slepwidget.render.camera import Camera
+from slepwidget.render.colors import mix, rgb
+from slepwidget.render.picture import Picture
+from slepwidget.render.sizing import base_radius
 from slepwidget.scene.shared import CLOSE_UP, NODES, for_graph_size
 
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from slepwidget.plot.render.colors import gradient, mix, rgb
-from slepwidget.plot.render.text import format_number, shortened
+from slepwidget.render.colors import gradient, mix, rgb
+from slepwidget.render.picture_text import format_number, shortened
 from slepwidget.scene.columns import Column, colored_categories
 from slepwidget.scene.shared import COLORING, TEXT_LENGTHS, Theme
 

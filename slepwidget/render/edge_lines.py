@@ -4,9 +4,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from slepwidget.plot.render.camera import Camera
-from slepwidget.plot.render.colors import mix, rgb
-from slepwidget.plot.render.picture import Picture
+from slepwidget.render.camera import Camera
+from slepwidget.render.colors import mix, rgb
+from slepwidget.render.picture import Picture
 from slepwidget.scene.parts import edge_strengths
 from slepwidget.scene.shared import CLOSE_UP, EDGES, LIMITS
 

@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
-from slepwidget.plot.render.colors import rgb
+from slepwidget.render.colors import rgb
 from slepwidget.scene.shared import EDGES, LABELS, LIGHT
 
 FONT_SIZE = int(LABELS["font_size"])
@@ -31,7 +31,7 @@ def font_for(text: str) -> ImageFont.FreeTypeFont:
     """The usual font. Another is searched for only if the text is in a script that it may lack."""
     if not _RARE_LETTER.search(text):
         return font()
-    from slepwidget.plot.fonts import families_for, font_file
+    from slepwidget.raster.fonts import families_for, font_file
 
     return _font_in(font_file(families_for(text)[-1]))
 

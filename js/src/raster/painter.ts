@@ -1,14 +1,13 @@
+import { css } from "../render/colors";
+import { closeUpOfEdges, eachEdge, edgeStroke, isDense } from "../render/edge-lines";
+import { eachNode } from "../render/node-discs";
+import type { Picture } from "../render/picture";
+import { FONT } from "../render/picture-text";
 import { GUIDES, LABELS, NODES } from "../shared";
 import type { Points } from "../state/alignment";
 import { memoized } from "../state/store";
-import { closeUpOfEdges } from "./close-up";
-import { css } from "./colors";
 import { shadeEdges } from "./edge-density";
-import { eachEdge, edgeStroke, isDense } from "./edges";
-import { eachNode } from "./nodes";
-import type { Picture } from "./picture";
 import { PixelDiscs } from "./pixel-discs";
-import { FONT } from "./text";
 
 /** Size a canvas for the screen's density, and give its context in CSS pixels. */
 export function sharpContext(

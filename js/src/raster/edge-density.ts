@@ -1,9 +1,9 @@
 // Shows many edges as a density: how much edge weight crosses each pixel.
+
+import { mix, type Rgb } from "../render/colors";
+import { closeUpOfEdges, eachEdge } from "../render/edge-lines";
+import type { Picture } from "../render/picture";
 import { CLOSE_UP, EDGES } from "../shared";
-import { closeUpOfEdges } from "./close-up";
-import { mix, type Rgb } from "./colors";
-import { eachEdge } from "./edges";
-import type { Picture } from "./picture";
 
 /** How many pixels the lines of one picture may cover. Beyond that, a sample is drawn. */
 const PIXEL_BUDGET = { moving: 600_000, resting: 5_000_000 };

@@ -1,10 +1,10 @@
 // Each node's disc: its order, radius, opacity and outline.
-import { forGraphSize, NODES } from "../shared";
+import { CLOSE_UP, forGraphSize, NODES } from "../shared";
 import { tally } from "../state/selection";
 import type { Camera } from "./camera";
-import { selectedGrowth } from "./close-up";
 import { mix, type Rgb } from "./colors";
 import type { Picture } from "./picture";
+import { baseRadius } from "./sizing";
 
 /** What multiplies every radius. It grows with the view's size and its zoom. */
 export function nodeScale(camera: Camera, nodes: number, isMap: boolean): number {
@@ -13,6 +13,14 @@ export function nodeScale(camera: Camera, nodes: number, isMap: boolean): number
   const zoom = Math.min(NODES.max_zoom_scale, camera.zoom[0] ** constants.zoom_power);
   // Much of a map is sea, so its nodes lie closer together.
   return view * zoom * (isMap ? constants.map_scale : 1);
+}
+
+/** What multiplies the selected nodes' radii. They grow with the zoom until they are large enough. */
+function selectedGrowth({ weights, camera, nodeScale }: Picture): number {
+  if (tally(weights).count > CLOSE_UP.nodes) return 1;
+  const enough = CLOSE_UP.radius / (baseRadius(weights.length) * nodeScale);
+  const growth = forGraphSize(weights.length).few_selected_growth * Math.sqrt(camera.zoom[0]);
+  return Math.max(1, Math.min(growth, enough));
 }
 
 type DrawNode = (node: number, radius: number, opacity: number, outline: Rgb | null) => void;

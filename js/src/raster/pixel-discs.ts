@@ -1,4 +1,4 @@
-import { mix, type Rgb } from "./colors";
+import { mix, type Rgb } from "../render/colors";
 
 const OPAQUE = 0xff << 24;
 /** A disc's centre is placed to a quarter of a pixel, and its radius to an eighth. */

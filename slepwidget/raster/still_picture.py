@@ -9,24 +9,24 @@ from io import BytesIO
 import numpy as np
 from PIL import Image
 
-from slepwidget.plot.canvas import RasterCanvas, rgba, text_width
-from slepwidget.plot.render.bars import leading_count, slot_count
-from slepwidget.plot.render.camera import Camera
-from slepwidget.plot.render.coloring import wheel_colors
-from slepwidget.plot.render.colors import rgb
-from slepwidget.plot.render.edges import (
+from slepwidget.raster.canvas import RasterCanvas, rgba, text_width
+from slepwidget.render.bars import leading_count, slot_count
+from slepwidget.render.camera import Camera
+from slepwidget.render.coloring import wheel_colors
+from slepwidget.render.colors import rgb
+from slepwidget.render.edge_lines import (
     Lines,
     edge_lines,
     even_sample,
     lines_between,
     with_close_up,
 )
-from slepwidget.plot.render.guides import guide_lines
-from slepwidget.plot.render.labels import highest, place_labels
-from slepwidget.plot.render.nodes import node_discs
-from slepwidget.plot.render.picture import Picture
-from slepwidget.plot.render.style import NodeStyle
-from slepwidget.plot.render.text import status_line
+from slepwidget.render.guides import guide_lines
+from slepwidget.render.label_placement import highest, place_labels
+from slepwidget.render.node_discs import node_discs
+from slepwidget.render.node_style import NodeStyle
+from slepwidget.render.picture import Picture
+from slepwidget.render.picture_text import status_line
 from slepwidget.scene import Scene
 from slepwidget.scene.positions import coastlines
 from slepwidget.scene.shared import GUIDES, LABELS, LIGHT, LIMITS, NODES

@@ -5,8 +5,8 @@ import { tally } from "../state/selection";
 import type { State } from "../state/session";
 import type { Camera } from "./camera";
 import type { Picture } from "./picture";
+import { type Label, nodeName, textWidth } from "./picture-text";
 import { farthest } from "./projection";
-import { type Label, nodeName, textWidth } from "./text";
 
 export type Box = [left: number, top: number, right: number, bottom: number];
 export type ViewKind = keyof typeof LABEL_DENSITY;

@@ -4,9 +4,9 @@ from collections.abc import Callable
 
 import numpy as np
 
-from slepwidget.plot.render.camera import Camera
-from slepwidget.plot.render.picture import Picture
-from slepwidget.plot.render.text import Label, axis_name
+from slepwidget.render.camera import Camera
+from slepwidget.render.picture import Picture
+from slepwidget.render.picture_text import Label, axis_name
 from slepwidget.scene.shared import GUIDES
 
 TextWidth = Callable[[str], float]

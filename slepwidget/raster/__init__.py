@@ -1,0 +1,1 @@
+"""Quick pictures with Pillow, which takes far less time to import than matplotlib."""

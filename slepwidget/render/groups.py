@@ -1,0 +1,46 @@
+"""What the lab and the figures of a partition draw alike. Only Python has these rules."""
+
+import numpy as np
+
+from slepwidget.graph import Graph
+from slepwidget.render.coloring import category_colors
+from slepwidget.scene.shared import Theme
+
+_MATRIX_CELLS = 500
+
+
+def matrix_image(graph: Graph, groups: np.ndarray, theme: Theme) -> np.ndarray:
+    """RGBA cells of the matrix sorted by `groups`, where 0 is no group.
+
+    Opacity follows weight. On a large graph a cell covers several nodes and shows their heaviest
+    edge.
+    """
+    n, cells = len(graph), min(len(graph), _MATRIX_CELLS)
+    cell = np.empty(n, dtype=np.intp)
+    cell[np.argsort(groups, kind="stable")] = np.arange(n) * cells // n
+    image = np.zeros((cells, cells, 4), dtype=np.uint8)
+    if graph.n_edges == 0:
+        return image
+    edges = graph.adjacency.tocoo()
+    rising = np.argsort(edges.data, kind="stable")
+    rows, columns, weights = edges.row[rising], edges.col[rising], edges.data[rising]
+    palette = [
+        theme.ink,
+        *category_colors(np.bincount(groups)[1:], theme.categories, theme.neutral),
+    ]
+    channels = np.array([list(bytes.fromhex(color[1:])) for color in palette])
+    colors = channels[np.where(groups[rows] == groups[columns], groups[rows], 0)]
+    # A few very heavy edges must not make all the others faint.
+    strength = np.minimum(weights / np.quantile(weights, 0.98), 1)
+    faintest = 0.1 if n <= 150 else 0.45
+    opacity = 255 * (faintest + (1 - faintest) * strength)
+    image[cell[rows], cell[columns]] = np.column_stack([colors, opacity])
+    return image
+
+
+def level_ticks(fewest: int, most: int) -> list[int]:
+    """Ticks for a logarithmic axis of numbers of groups."""
+    ticks, factor = [fewest], 2 if most / fewest < 100 else 4
+    while ticks[-1] * factor <= most:
+        ticks.append(ticks[-1] * factor)
+    return ticks
