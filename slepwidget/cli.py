@@ -8,7 +8,7 @@ import json
 import re
 import shlex
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NoReturn
@@ -21,10 +21,11 @@ if TYPE_CHECKING:
     from slepwidget.scene import Scene
 
 _DATA_SETS = ("airports", "swiss_roll", "depression")
-_OUTPUTS = (".html", ".csv", ".png", ".svg", ".pdf", ".slep")
+# What `report` can write.
+_ENDINGS = (".html", ".csv", ".png", ".svg", ".pdf", ".slep")
 # By name, because a copy of the repository may hold its user's own notebooks beside them.
 TUTORIALS = ("00-start", "01-swiss-roll", "02-airports", "03-depression", "04-your-own-data")
-_FOR_NOTEBOOKS = ("ipykernel", "latex2mathml", "mdit_py_plugins", "nbclient")
+_NOTEBOOK_PACKAGES = ("ipykernel", "latex2mathml", "mdit_py_plugins", "nbclient")
 # Read as a file, because importing `slepwidget.scene` would load NumPy.
 _SHARED = json.loads((Path(__file__).parent / "scene" / "shared.json").read_bytes())
 
@@ -34,8 +35,12 @@ def _name_or_position(text: str) -> str | int:
     return int(text[1:]) if re.fullmatch(r"#[0-9]+", text) else text
 
 
+# The flags that are arguments of `sw.read`, and those that are settings of the explorer. Each has
+# its keywords for argparse's `add_argument`. A flag that is not given has the value None.
 _COLUMN: dict[str, Any] = {"type": _name_or_position, "metavar": "COLUMN"}
-_READING: dict[str, dict[str, Any]] = {
+_TRUE: dict[str, Any] = {"action": "store_const", "const": True}
+_FALSE: dict[str, Any] = _TRUE | {"const": False}
+_READING_FLAGS: dict[str, dict[str, Any]] = {
     "nodes": {"metavar": "FILE", "help": "a table of the nodes, joined by label"},
     "key": _COLUMN | {"help": "the node table's column of labels"},
     "source": _COLUMN | {"help": "where edges start: a name, or a position such as '#0'"},
@@ -55,7 +60,7 @@ _READING: dict[str, dict[str, Any]] = {
     "nodes_sheet": {"type": _name_or_position, "help": "the node table's sheet"},
     "nodes_encoding": {"help": "that of the node table, if it is another"},
 }
-_VIEW: dict[str, dict[str, Any]] = {
+_VIEW_FLAGS: dict[str, dict[str, Any]] = {
     "bandwidth": {"type": int, "metavar": "W", "help": "by default picked to suit the selection"},
     "operator": {"choices": list(_SHARED["operators"])},
     "criterion": {"choices": list(_SHARED["criteria"])},
@@ -65,9 +70,6 @@ _VIEW: dict[str, dict[str, Any]] = {
     "position": {"nargs": "+", "metavar": "COLUMN", "help": "two or three columns, or layout"},
     "axes": {"nargs": 2, "metavar": ("X", "Y"), "help": "two vectors, such as s2 s3"},
 }
-
-# The arguments whose flags do not follow from their names and values.
-_SWITCHES = {("weight", False): "--unweighted", ("comment", False): "--no-comment"}
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -91,6 +93,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 
 class _Parser(argparse.ArgumentParser):
+    """Reports bad usage in one line, like every other error."""
+
     def error(self, message: str) -> NoReturn:
         self.exit(2, f"slepwidget: error: {message}. See {self.prog} --help.\n")
 
@@ -100,14 +104,16 @@ def _parser() -> _Parser:
     parser.add_argument("--version", action="version", version=f"slepwidget {__version__}")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
 
-    def command(name: str, run: Any, purpose: str) -> _Parser:
+    def command(name: str, run: Callable[[argparse.Namespace], None], purpose: str) -> _Parser:
         added = commands.add_parser(name, help=purpose, description=purpose)
         added.set_defaults(run=run)
         return added
 
     report = command("report", _report, "write a live page, a table, a figure or saved work")
     report.epilog = "Given a notebook, it runs that and writes one page with its explorers live."
-    report.add_argument("-o", "--output", required=True, type=_output, help=", ".join(_OUTPUTS))
+    report.add_argument(
+        "-o", "--output", required=True, type=_output_path, help=", ".join(_ENDINGS)
+    )
     view = report.add_argument_group("the view")
     view.add_argument(
         "--select",
@@ -115,67 +121,62 @@ def _parser() -> _Parser:
         metavar="COLUMN=VALUE",
         help="the nodes with that value, or one node's label; repeat it to add more",
     )
-    for name, form in _VIEW.items():
-        view.add_argument(f"--{name}", **form)
+    for name, keywords in _VIEW_FLAGS.items():
+        view.add_argument(f"--{name}", **keywords)
     view.add_argument(
         "--columns", nargs="+", action="extend", help="more node columns for a page or a table"
     )
     view.add_argument("--title", help="a page's heading")
-    report.add_argument("--code", action="store_true", help="show a notebook's code in its report")
+    report.add_argument("--code", help="show a notebook's code in its report", **_TRUE)
 
     for reader in (report, command("info", _info, "say what a file holds, and how it was read")):
         reader.add_argument("file", help=f"a network, saved work, or {', '.join(_DATA_SETS)}")
         group = reader.add_argument_group("reading the network (most files need none of these)")
-        for name, form in _READING.items():
-            group.add_argument(_flag(name), **form)
-        off: dict[str, Any] = {"action": "store_const", "const": False}
-        group.add_argument("--unweighted", dest="weight", help="count each edge as 1", **off)
-        group.add_argument("--no-comment", dest="comment", help="no line is a comment", **off)
-        group.add_argument("--largest-component", action="store_true", help="leave out the rest")
+        for name, keywords in _READING_FLAGS.items():
+            group.add_argument(_flag(name), **keywords)
+        group.add_argument("--unweighted", dest="weight", help="count each edge as 1", **_FALSE)
+        group.add_argument("--no-comment", dest="comment", help="no line is a comment", **_FALSE)
+        group.add_argument("--largest-component", help="leave out the rest", **_TRUE)
 
     tutorials = command("tutorials", _tutorials, "copy the tutorial notebooks into a folder")
     tutorials.add_argument("folder", type=Path, help="a file that is already there is kept")
     return parser
 
 
-def _output(text: str) -> Path:
-    if Path(text).suffix.lower() not in _OUTPUTS:
-        raise argparse.ArgumentTypeError(f"{text!r} ends in none of {', '.join(_OUTPUTS)}")
+def _output_path(text: str) -> Path:
+    if Path(text).suffix.lower() not in _ENDINGS:
+        raise argparse.ArgumentTypeError(f"{text!r} ends in none of {', '.join(_ENDINGS)}")
     return Path(text).expanduser()
 
 
 def _report(options: argparse.Namespace) -> None:
     output = options.output
-    for given in filter(None, (options.file, options.nodes)):
-        if (
-            output.exists()
-            and (read := Path(given).expanduser()).exists()
-            and output.samefile(read)
-        ):
-            raise InputError(f"{output} is one of the inputs. Give -o another name.")
+    inputs = [Path(name).expanduser() for name in (options.file, options.nodes) if name]
+    if output.exists() and any(path.exists() and path.samefile(output) for path in inputs):
+        raise InputError(f"{output} is one of the inputs. Give -o another name.")
     if not output.parent.is_dir():
         raise InputError(f"There is no folder {output.parent}. Make it, or give -o another.")
-    is_notebook = Path(options.file).suffix.lower() == ".ipynb"
-    (_report_on_notebook if is_notebook else _report_on_network)(options)
+    if Path(options.file).suffix.lower() == ".ipynb":
+        _report_on_notebook(options)
+    else:
+        _report_on_network(options)
 
 
 def _report_on_notebook(options: argparse.Namespace) -> None:
     if options.output.suffix.lower() != ".html":
         raise InputError("A notebook's report is a page. End -o in .html, and print it for a PDF.")
-    given = _given(options, [*_READING, *_VIEW, "select", "columns"])
-    if given or options.largest_component:
-        flag = _flag(next(iter(given), "largest_component"))
-        raise InputError(f"{flag} is for a network's file. Set it in the notebook instead.")
-    if not all(map(find_spec, _FOR_NOTEBOOKS)):
+    network_flags = [*_READING_FLAGS, *_VIEW_FLAGS, "select", "columns", "largest_component"]
+    _refuse(options, network_flags, "is for a network's file. Set it in the notebook instead.")
+    if not all(map(find_spec, _NOTEBOOK_PACKAGES)):
         raise InputError(
             "Running a notebook needs slepwidget's extra `report`. Install it with: "
-            f"{_python('pip', 'install', *_FOR_NOTEBOOKS)}"
+            f"{_python_command('pip', 'install', *_NOTEBOOK_PACKAGES)}"
         )
     from slepwidget.report.notebook.document import write_report
     from slepwidget.wording import count
 
     path = Path(options.file).expanduser()
-    report = write_report(path, options.output, title=options.title, code=options.code)
+    report = write_report(path, options.output, title=options.title, code=bool(options.code))
     for note in report.notes:
         _tell(f"Note: {note}")
     code = "with the code" if options.code else "without the code, which --code adds"
@@ -185,26 +186,25 @@ def _report_on_notebook(options: argparse.Namespace) -> None:
 def _report_on_network(options: argparse.Namespace) -> None:
     from slepwidget.render.picture_text import status_line
     from slepwidget.report import archive, csv_export, figure, page
-    from slepwidget.report.matching import matching
+    from slepwidget.report.matching import matching_nodes
     from slepwidget.scene import Scene, open_scene
     from slepwidget.scene.view_table import NodeTable
 
     output, suffix = options.output, options.output.suffix.lower()
-    if options.code:
-        raise InputError("--code is for a notebook. Leave it out.")
-    if options.title is not None and suffix != ".html":
-        raise InputError("--title is for a page. Leave it out, or end -o in .html.")
-    if options.columns and suffix not in (".html", ".csv"):
-        raise InputError("--columns is for a page or a table. End -o in .html or .csv.")
+    _refuse(options, ["code"], "is for a notebook. Leave it out.")
+    if suffix != ".html":
+        _refuse(options, ["title"], "is for a page. Leave it out, or end -o in .html.")
+    if suffix not in (".html", ".csv"):
+        _refuse(options, ["columns"], "is for a page or a table. End -o in .html or .csv.")
 
     source = _open(options)
     graph = source.graph if isinstance(source, Scene) else source
-    settings = _given(options, _VIEW)
+    settings = _given(options, _VIEW_FLAGS)
     if settings.get("position") == ["layout"]:
         settings["position"] = "layout"
     if options.select:
         nodes = (source.table if isinstance(source, Scene) else NodeTable(graph)).frame
-        settings["selection"] = sum(matching(nodes, text) for text in options.select) > 0
+        settings["selection"] = sum(matching_nodes(nodes, text) for text in options.select) > 0
     for note in graph.notes:
         _tell(f"Note: {note}")
     scene = open_scene(source, settings, place=suffix != ".csv")
@@ -227,24 +227,26 @@ def _info(options: argparse.Namespace) -> None:
     from slepwidget.graph import Graph
 
     source = _open(options)
-    graph = source if isinstance(source, Graph) else source.graph
-    print(graph.summary())
-    if not isinstance(source, Graph):
-        from slepwidget.render.picture_text import status_line
+    if isinstance(source, Graph):
+        print(source.summary())
+        return
+    from slepwidget.render.picture_text import status_line
 
-        print(f"View: {status_line(source)}")
-        for stop in source.view.tour:
-            print(f"Named selection: {stop.name}")
+    print(source.graph.summary())
+    print(f"View: {status_line(source)}")
+    for named in source.view.tour:
+        print(f"Named selection: {named.name}")
 
 
 def _tutorials(options: argparse.Namespace) -> None:
     package, folder = Path(__file__).parent, options.folder.expanduser()
-    homes = (package / "tutorials", package.parent / "notebooks")
-    home = next(filter(Path.is_dir, homes), package)
+    # An installed package holds them. In the repository they lie beside it.
+    installed = package / "tutorials"
+    home = installed if installed.is_dir() else package.parent / "notebooks"
     notebooks = [home / f"{name}.ipynb" for name in TUTORIALS]
     if not all(map(Path.is_file, notebooks)):
         raise InputError("This installation has no notebooks. Install slepwidget again.")
-    from slepwidget.report.atomic import replacing
+    from slepwidget.report.writing import replacing
 
     folder.mkdir(parents=True, exist_ok=True)
     for notebook in notebooks:
@@ -258,36 +260,48 @@ def _tutorials(options: argparse.Namespace) -> None:
         else:
             print(f"Kept your {target}, which differs. For a fresh copy, rename it and run again.")
     if not find_spec("jupyterlab"):
-        print(f"To install JupyterLab: {_python('pip', 'install', 'jupyterlab')}")
-    print(f"Open them with: {_python('jupyterlab', str(folder))}")
+        print(f"To install JupyterLab: {_python_command('pip', 'install', 'jupyterlab')}")
+    print(f"Open them with: {_python_command('jupyterlab', str(folder))}")
 
 
 def _open(options: argparse.Namespace) -> Graph | Scene:
+    """The saved work, the built-in data set or the network's file that the command names."""
     from slepwidget import datasets
     from slepwidget.io import read
     from slepwidget.report.archive import is_archive, read_archive
 
-    path, reading = Path(options.file).expanduser(), _given(options, _READING)
-    name = options.file.replace("-", "_")
-    built_in, saved = name in _DATA_SETS and not path.is_file(), is_archive(path)
-    if (reading and (built_in or saved)) or (saved and options.largest_component):
-        flag = _flag(next(iter(reading), "largest_component"))
-        raise InputError(f"{flag} is for a network's file, and {path} is not one. Leave it out.")
-    if saved:
+    path, data_set = Path(options.file).expanduser(), options.file.replace("-", "_")
+    not_a_network = f"is for a network's file, and {path} is not one. Leave it out."
+    if is_archive(path):
+        _refuse(options, [*_READING_FLAGS, "largest_component"], not_a_network)
         return read_archive(path)
-    if not built_in and not path.exists() and "://" not in options.file:
-        raise InputError(f"There is no file {path}. The data sets are {', '.join(_DATA_SETS)}.")
-    if options.key is not None and options.nodes is None and path.suffix != ".xlsx":
-        raise InputError("--key names a column of the node table. Give that with --nodes.")
-    graph = getattr(datasets, name)() if built_in else read(options.file, **reading)
+    if data_set in _DATA_SETS and not path.is_file():
+        _refuse(options, _READING_FLAGS, not_a_network)
+        graph = getattr(datasets, data_set)()
+    else:
+        # `read` has its own advice for a URL.
+        if not path.exists() and "://" not in options.file:
+            raise InputError(f"There is no file {path}. The data sets are {', '.join(_DATA_SETS)}.")
+        # A workbook may hold its own node table.
+        if options.nodes is None and path.suffix.lower() not in (".xlsx", ".xlsm"):
+            _refuse(options, ["key"], "names a column of the node table. Give that with --nodes.")
+        graph = read(options.file, **_given(options, _READING_FLAGS))
     return graph.largest_component() if options.largest_component else graph
 
 
-def _given(options: argparse.Namespace, flags: Iterable[str]) -> dict[str, Any]:
-    return {name: value for name in flags if (value := getattr(options, name)) is not None}
+def _given(options: argparse.Namespace, names: Iterable[str]) -> dict[str, Any]:
+    """Those of the named flags that the user gave, with their values."""
+    return {name: value for name in names if (value := getattr(options, name)) is not None}
+
+
+def _refuse(options: argparse.Namespace, names: Iterable[str], reason: str) -> None:
+    """Raise "--flag reason" for the first of the named flags that the user gave, if any."""
+    for name in _given(options, names):
+        raise InputError(f"{_flag(name)} {reason}")
 
 
 def _tell(message: str) -> None:
+    """Write one line to standard error."""
     print(" ".join(message.splitlines()), file=sys.stderr)
 
 
@@ -297,21 +311,24 @@ def _flag(argument: str) -> str:
 
 def _as_flag(argument: str, value: object) -> str:
     """An argument that an error suggests, as it is typed on the command line."""
-    if isinstance(value, bool):
-        return _SWITCHES.get((argument, value), _flag(argument if value else f"no_{argument}"))
+    if value is False:
+        return "--unweighted" if argument == "weight" else _flag(f"no_{argument}")
+    if value is True:
+        return _flag(argument)
     values = value if isinstance(value, list | tuple) else [value]
-    return " ".join([_flag(argument), *(_in_shell(str(each)) for each in values)])
+    return " ".join([_flag(argument), *(_shell_quoted(str(each)) for each in values)])
 
 
-def _python(module: str, *arguments: str) -> str:
+def _python_command(module: str, *arguments: str) -> str:
     """A command for this very Python, whose programs may not be on PATH."""
-    return " ".join(map(_in_shell, [sys.executable, "-m", module, *arguments]))
+    return " ".join(map(_shell_quoted, [sys.executable, "-m", module, *arguments]))
 
 
-def _in_shell(text: str) -> str:
+def _shell_quoted(text: str) -> str:
     if sys.platform != "win32":
         return shlex.quote(text)
     if re.fullmatch(r"[\w.:/\\-]+", text):
         return text
-    # cmd.exe knows only double quotes. Backslashes count double before one.
+    # cmd.exe knows only double quotes. Inside them, double each quote, and each backslash that
+    # stands before a quote or at the end.
     return '"' + re.sub(r'(\\*)("|$)', r"\1\1\2\2", text) + '"'

@@ -132,6 +132,16 @@ def test_info_passes_the_readers_options_on(run):
     assert "Node columns: code" in run("info edges.csv --nodes keyed.csv --key who")
 
 
+@pytest.mark.parametrize("name", ["book.xlsx", "book.xlsm", "BOOK.XLSX"])
+def test_the_key_of_a_workbooks_own_node_sheet(run, name):
+    with pd.ExcelWriter("made.xlsx") as book:
+        pd.read_csv("edges.csv").head(3).to_excel(book, sheet_name="edges", index=False)
+        nodes = pd.DataFrame({"code": [1, 2], "who": ["a", "b"]})
+        nodes.to_excel(book, sheet_name="nodes", index=False)
+    Path("made.xlsx").rename(name)
+    assert "Node columns: code" in run(f"info {name} --key who")
+
+
 @pytest.mark.parametrize(
     ("content", "flag"),
     [

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from slepwidget.errors import InputError
-from slepwidget.report.atomic import PathLike, replacing
+from slepwidget.report.writing import PathLike, replacing
 from slepwidget.scene import Scene
 
 # With no date in it, the same scene gives the same file.
@@ -12,6 +12,10 @@ _METADATA: dict[str, dict[str, None]] = {
     ".svg": {"Date": None},
     ".pdf": {"CreationDate": None},
 }
+# PDF's numbers for two ways to embed a font. Only TrueType text can be edited.
+_TRUETYPE, _OUTLINES = 42, 3
+# Text stays text, and the ids in an SVG are the same each time.
+_STYLE = {"svg.fonttype": "none", "svg.hashsalt": "slepwidget", "pdf.fonttype": _TRUETYPE}
 
 
 def write_figure(scene: Scene, path: PathLike) -> None:
@@ -25,11 +29,10 @@ def write_figure(scene: Scene, path: PathLike) -> None:
 
     from slepwidget.plot.overview_figure import draw_overview
 
-    editable = {"svg.fonttype": "none", "svg.hashsalt": "slepwidget", "pdf.fonttype": 42}
-    with style.context(["default", editable]):
+    with style.context(["default", _STYLE]):
         figure = draw_overview(scene)
         if suffix == ".pdf" and figure.needs_other_fonts():
             # Most CJK fonts are not TrueType, and a PDF that calls them so is malformed.
-            rcParams["pdf.fonttype"] = 3
+            rcParams["pdf.fonttype"] = _OUTLINES
         with replacing(path) as file:
             figure.savefig(file, format=suffix[1:], dpi=300, metadata=_METADATA[suffix])

@@ -9,15 +9,17 @@ from slepwidget.tables.labels import close_labels, label_index
 from slepwidget.wording import quote, quote_some
 
 
-def matching(nodes: pd.DataFrame, text: str) -> np.ndarray:
+def matching_nodes(nodes: pd.DataFrame, text: str) -> np.ndarray:
     """A mask of the nodes that `COLUMN=VALUE` describes, or of the node with that label.
 
     >>> nodes = pd.DataFrame({"age": [31.0, 45.0]}, ["a", "b"])
-    >>> matching(nodes, "age=45").tolist(), matching(nodes, "a").tolist()
+    >>> matching_nodes(nodes, "age=45").tolist(), matching_nodes(nodes, "a").tolist()
     ([False, True], [True, False])
-    >>> matching(nodes.assign(seen=pd.date_range("2024", periods=2)), "seen=2024-01-02").tolist()
+    >>> nodes["seen"] = pd.date_range("2024", periods=2)
+    >>> matching_nodes(nodes, "seen=2024-01-02").tolist()
     [False, True]
     """
+    # A label, a column's name and a value may each hold an "=".
     names = [name for name in nodes.columns if text.startswith(f"{name}=")]
     labels = nodes.index.to_series()
     if not names and ("=" not in text or _equal(labels, text).any()):
@@ -29,11 +31,12 @@ def matching(nodes: pd.DataFrame, text: str) -> np.ndarray:
 
 
 def _with_value(values: pd.Series, text: str, cause: str) -> np.ndarray:
+    """A mask of the values that equal `text`. If none does, the error begins with `cause`."""
     mask = _equal(values, text)
     if not mask.any():
         known = label_index(values.dropna().map(str).drop_duplicates().tolist())
         hints = (close_labels(known, text) or known.tolist()) if len(known) else []
-        way_out = f"Try {quote_some(hints, 12)}." if hints else "That column is empty."
+        way_out = f"Try {quote_some(hints, most=12)}." if hints else "That column is empty."
         raise InputError(f"{cause} {quote(text)}. {way_out}")
     return mask
 
@@ -44,7 +47,7 @@ def _equal(values: pd.Series, text: str) -> np.ndarray:
     kind = pd.api.types.infer_dtype(objects, skipna=True)
     if kind in ("integer", "floating", "mixed-integer-float"):
         same = objects.where(values.notna(), np.nan) == pd.to_numeric(text, errors="coerce")
-    elif values.dtype.kind == "M":
+    elif pd.api.types.is_datetime64_any_dtype(values):
         moment = pd.to_datetime(text, errors="coerce", format="ISO8601")
         same = values.dt.tz_localize(None) == moment.tz_localize(None)
     else:

@@ -1,30 +1,38 @@
-"""The explorer as one HTML file that needs no Python and no network."""
+"""The explorer as HTML that needs no Python and no network: a page, or a notebook's output."""
 
 import base64
 import hashlib
 from collections.abc import Iterable
 from html import escape
 
+import numpy as np
+
+from slepwidget import __version__
 from slepwidget.errors import InputError
 from slepwidget.report import markup
-from slepwidget.report.atomic import PathLike, replacing
-from slepwidget.report.endings import require_ending
-from slepwidget.report.page_data import PageData
-from slepwidget.report.statement import method
-from slepwidget.scene import Scene
-from slepwidget.wording import quote
+from slepwidget.report.page_data import page_data
+from slepwidget.report.writing import PathLike, replacing, require_ending
+from slepwidget.scene import Lens, Scene
+from slepwidget.scene.shared import CRITERION_NAMES
+from slepwidget.wording import count, quote
 
 _INTRODUCTION = (
     "Draw around nodes to aim the lens at them, and drag the bandwidth to focus it. "
     "In the Slepian view, the branches are the communities among those nodes."
 )
+_OPERATOR_DEFINITIONS = {
+    "modularity": "Modularity matrix, B = A − ddᵀ/Σd, largest eigenvalues first",
+    "laplacian": "Laplacian, L = D − A, smallest eigenvalues first",
+    "normalized": "Normalized Laplacian, smallest eigenvalues first",
+}
+_ESTIMATED = ", an estimate: the basis is focused on the selection. Each μ is exact"
 
 
 def write_page(
     scene: Scene, path: PathLike, *, columns: Iterable[str] = (), title: str | None = None
 ) -> None:
     """Write `page_html` to a file."""
-    require_ending(path, "a web page", (".html", ".htm"), b"<!doctype html>")
+    require_ending(path, "a web page", (".html", ".htm"), first_bytes=b"<!doctype html>")
     page = page_html(scene, columns=columns, title=title)
     with replacing(path) as file:
         file.write(page.encode("utf-8", "replace"))
@@ -38,19 +46,60 @@ def page_html(scene: Scene, *, columns: Iterable[str] = (), title: str | None = 
         title = origin.name if origin.public and origin.name else "A network through the lens"
     elif not isinstance(title, str):
         raise InputError(f"title is some text. It was {quote(title)}.")
-    explorer, script = markup.PackedExplorer.of(PageData.of(scene, columns)), markup.view_script()
+    data = page_data(scene, columns)
     body = f"""<main>
 <h1 class="page-title">{escape(title)}</h1>
 <p class="page-lead">{_INTRODUCTION}</p>
 <noscript><p>The pictures need JavaScript, which is off.</p></noscript>
-{explorer.element(1)}
+{markup.explorer_element(data, number=1)}
 <div class="page-notes">
-{markup.facts_section("Method, as this page opens", method(scene))}
-{markup.facts_section("Data in this page", explorer.contents)}
+{markup.facts_section("Method, as this page opens", _method(scene.lens))}
+{markup.facts_section("Data in this page", data.contents)}
 </div>
 </main>
-{markup.part_elements(explorer.parts)}
-<script>{script}</script>"""
-    digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode("ascii")
-    style = markup.assets("page.css")
-    return markup.document(title, body, style=style, scripts=f"'sha256-{digest}'")
+{markup.script_elements([data])}"""
+    # The browser runs only the script that has this hash.
+    digest = hashlib.sha256(markup.package_text(markup.VIEW_SCRIPT).encode()).digest()
+    view_only = f"'sha256-{base64.b64encode(digest).decode()}'"
+    return markup.document(title, body, allowed_scripts=view_only)
+
+
+class EmbeddedExplorer:
+    """What `Explorer.embed` displays: a notebook output that stays live in a static document."""
+
+    def __init__(self, scene: Scene, columns: Iterable[str] = ()) -> None:
+        self._scene = scene
+        self.data = page_data(scene, columns)
+
+    def _repr_mimebundle_(self, **_: object) -> dict[str, str]:
+        from slepwidget.raster.still_picture import still_png
+
+        # The picture shows where scripts do not run, and in formats with no HTML.
+        png = base64.b64encode(still_png(self._scene)).decode("ascii")
+        picture = (
+            '<img alt="A picture of the explorer" style="max-width:100%" '
+            f'src="data:image/png;base64,{png}">'
+        )
+        explorer = markup.explorer_element(self.data, fallback=picture)
+        html = f"<div>\n{explorer}\n{markup.script_elements([self.data])}\n</div>"
+        return {"text/html": html, "image/png": png}
+
+    def __repr__(self) -> str:
+        return repr(self._scene).replace("Scene", "Explorer", 1)
+
+
+def _method(lens: Lens) -> dict[str, str]:
+    """The facts that a reader needs to repeat the picture."""
+    selected = np.count_nonzero(lens.weights)
+    selection = f"{selected:,} of {count(len(lens.weights), 'node')}"
+    if lens.weights.sum() != selected:
+        selection += f", with weights that sum to {lens.weights.sum():.6g}"
+    return {
+        "Vectors": "Graph Slepians (Van De Ville, “Steering Macro-Scale Network Community "
+        "Structure by Micro-Scale Features”)",
+        "Operator": _OPERATOR_DEFINITIONS[lens.operator],
+        "Criterion": CRITERION_NAMES[lens.criterion],
+        "Selection": selection if selected else "None, so the vectors are plain eigenvectors",
+        "Bandwidth": lens.bandwidth_text + ("" if lens.exact else _ESTIMATED),
+        "Software": f"slepwidget {__version__}",
+    }

@@ -1,68 +1,85 @@
 """The data of a scene that goes into an exported page. Nothing else is written there."""
 
+import hashlib
+import json
 import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from pandas.api.types import is_list_like
 
 from slepwidget.checks import column_named
+from slepwidget.errors import InputError
 from slepwidget.graph import Graph
 from slepwidget.graph.card import sizes
-from slepwidget.scene import NamedSelection, Scene, parts
-from slepwidget.scene.depth import Focus
+from slepwidget.scene import Lens, NamedSelection, Scene, parts
 from slepwidget.scene.positions import position_choices
-from slepwidget.scene.wire import encode_settings, view_settings
+from slepwidget.scene.wire import encode_settings, pack, view_settings
 from slepwidget.spectral import Operator
 from slepwidget.spectral.basis import Basis, cut_for
 from slepwidget.wording import count, quote
 
+# The longest text that a browser can hold is 512 MiB.
+_MAX_CHARACTERS = 500_000_000
 
-@dataclass(frozen=True, eq=False)
+
+@dataclass(frozen=True)
 class PageData:
-    """A scene, the node columns to include, and how many vectors of each basis."""
+    """One explorer as a page holds it.
 
-    scene: Scene
-    columns: list[str]
-    basis_sizes: dict[Operator, int]
-    focused: list[tuple[Focus, int]]
+    Attributes:
+        settings: The view's settings, as JSON.
+        parts: The JSON of each part, under its hash. Explorers in one document share equal parts.
+        contents: For the page's reader, everything about the graph that the file gives away.
+    """
 
-    @classmethod
-    def of(cls, scene: Scene, columns: str | Iterable[str] = ()) -> "PageData":
-        scene = scene if scene.is_solved else scene.solved()
-        scene.require_vectors()
-        stops = [scene, *scene.stops()]
-        needed = _needed_eigenvectors(stops)
-        basis_sizes = {name: _basis_size(scene.bases[name], needed[name]) for name in needed}
-        included = _included_columns(scene, columns)
-        tour = tuple(_colored_within(included, named, scene) for named in scene.view.tour)
-        return cls(
-            replace(scene, view=replace(scene.view, tour=tour)),
-            included,
-            basis_sizes,
-            _focused(stops),
+    settings: str
+    parts: dict[str, str]
+    contents: dict[str, str]
+
+
+def page_data(scene: Scene, columns: str | Iterable[str] = ()) -> PageData:
+    """The graph, what the view and its named selections use, and these further node columns."""
+    scene = scene if scene.is_solved else scene.solved()
+    scene.require_vectors()
+    graph, table = scene.graph, scene.table
+    included = _included_columns(scene, columns)
+    pictures = [scene, *scene.stops()]
+    basis_sizes = _basis_sizes(scene, pictures)
+    # A scene also keeps the focused bases of recent selections, for Undo. Those are left out.
+    focused = [
+        parts.focused_part(focus, _vectors_needed(focus.basis, lenses))
+        for focus in scene.focused
+        if (lenses := [picture.lens for picture in pictures if focus.serves(picture.lens)])
+    ]
+    all_parts = [
+        parts.frame_part(scene.frame),
+        *(parts.column_part(table, name) for name in included),
+        parts.positions_part(scene.positions),
+        parts.graph_part(graph, public_summary(graph)),
+        parts.edges_part(graph),
+        parts.catalog_part(table, included, position_choices(table.frame[included])),
+        *(parts.basis_part(scene.bases[name], size) for name, size in basis_sizes.items()),
+        *focused,
+    ]
+    texts = {short_hash(text): text for text in map(_script_json, all_parts)}
+    if (length := sum(map(len, texts.values()))) > _MAX_CHARACTERS:
+        raise InputError(
+            f"The page would hold {length / 1e6:,.0f} MB, and a browser opens at most "
+            f"{_MAX_CHARACTERS / 1e6:,.0f}. Lower the bandwidth, carry fewer columns, or share "
+            "a figure or the saved work instead."
         )
-
-    def settings(self) -> dict[str, object]:
-        return encode_settings(view_settings(self.scene.view))
-
-    def parts(self) -> Iterator[parts.Part]:
-        scene, table = self.scene, self.scene.table
-        yield parts.frame_part(scene.frame)
-        for name in self.columns:
-            yield parts.column_part(table, name)
-        yield parts.positions_part(scene.positions)
-        yield parts.graph_part(scene.graph, public_summary(scene.graph))
-        yield parts.edges_part(scene.graph)
-        yield parts.catalog_part(table, self.columns, position_choices(table.frame[self.columns]))
-        for operator, size in self.basis_sizes.items():
-            yield parts.basis_part(scene.bases[operator], size)
-        for focus, size in self.focused:
-            yield parts.focused_part(focus, size)
+    tour = tuple(_without_private_color(named, scene, included) for named in scene.view.tour)
+    settings = encode_settings(view_settings(replace(scene.view, tour=tour)))
+    contents = _contents(graph, included, basis_sizes, len(focused))
+    return PageData(_script_json(settings), texts, contents)
 
 
 def public_summary(graph: Graph) -> list[str]:
-    """A private graph's own summary names its file and columns, and its notes quote rows."""
+    """The lines of the graph's card that a page may show.
+
+    The whole card of a user's own graph names its file and columns, and its notes quote rows.
+    """
     if graph.origin.public:
         return graph.summary().splitlines()
     lines = [" · ".join(sizes(graph.n_edges, graph.components))]
@@ -71,27 +88,43 @@ def public_summary(graph: Graph) -> list[str]:
     return [*lines, f"Credit: {graph.origin.credit}"] if graph.origin.credit else lines
 
 
-def known_columns(scene: Scene, asked: str | Iterable[str] | None) -> list[str]:
-    """The names in `columns=`, once each, or an error for one that the scene lacks."""
-    listed = () if asked is None else asked if is_list_like(asked) else [asked]
-    names = list(dict.fromkeys(map(str, listed)))
+def checked_columns(scene: Scene, columns: str | Iterable[str] | None) -> list[str]:
+    """The name or names in a user's `columns=`, or an error for one that the scene lacks."""
+    if columns is None:
+        return []
+    names = list(map(str, columns if is_list_like(columns) else [columns]))
     for name in names:
         column_named(name, scene.table.frame.columns, "columns")
     return names
 
 
-def _included_columns(scene: Scene, asked: str | Iterable[str]) -> list[str]:
+def short_hash(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:16]
+
+
+def _script_json(value: object) -> str:
+    """JSON for a script element. With no "<" in it, no label can end the element."""
+    return json.dumps(pack(value), separators=(",", ":"), allow_nan=False).replace("<", "\\u003c")
+
+
+def _included_columns(scene: Scene, asked_for: str | Iterable[str]) -> list[str]:
+    """Those in use, those asked for, and all that a built-in data set came with."""
     table = scene.table
-    known = list(table.frame.columns)
-    public = [name for name in known if name not in table.added] * scene.graph.origin.public
-    wanted = {*scene.used_columns, *known_columns(scene, asked), *public}
-    return [name for name in known if name in wanted]
+    wanted = {*scene.used_columns, *checked_columns(scene, asked_for)}
+    if scene.graph.origin.public:
+        wanted |= set(table.frame.columns) - set(table.added)
+    return [name for name in table.frame.columns if name in wanted]
 
 
-def _colored_within(columns: list[str], named: NamedSelection, scene: Scene) -> NamedSelection:
-    """A selection is often kept while a private column gives the colours, so that stays behind."""
+def _without_private_color(
+    named: NamedSelection, scene: Scene, included: list[str]
+) -> NamedSelection:
+    """The named selection, with the page's colours if its own come from a column that is left out.
+
+    A user may well keep a selection while a private column happens to give the colours.
+    """
     color = named.view.get("color")
-    if color in columns or color not in scene.table.frame:
+    if color in included or color not in scene.table.frame:
         return named
     warnings.warn(
         f"The named selection {quote(named.name)} is coloured by {quote(color)}. That column is "
@@ -101,27 +134,42 @@ def _colored_within(columns: list[str], named: NamedSelection, scene: Scene) -> 
     return replace(named, view={**named.view, "color": scene.view.color})
 
 
-def _needed_eigenvectors(stops: list[Scene]) -> dict[Operator, int]:
-    """How many eigenvectors of each operator the view and its named selections use."""
-    needed: dict[Operator, int] = {}
-    # A stop that keeps no axes of its own is drawn in those of the stop before it.
-    drawn = max((k for stop in stops for k in stop.eigenvectors_shown), default=1)
-    for lens in (stop.lens for stop in stops if stop.lens.operator in stops[0].bases):
-        bandwidth = lens.bandwidth if lens.exact else 1
-        needed[lens.operator] = max(needed.get(lens.operator, drawn), bandwidth)
-    return needed
+def _basis_sizes(scene: Scene, pictures: list[Scene]) -> dict[Operator, int]:
+    """How many eigenvectors the page gets, for each operator that one of its pictures uses."""
+    # A named selection that keeps no axes is drawn in those of the picture before it, so every
+    # operator needs the highest eigenvector that any picture shows.
+    highest_shown = max((k for picture in pictures for k in picture.eigenvectors_shown), default=1)
+    lenses: dict[Operator, list[Lens]] = {}
+    for picture in pictures:
+        lenses.setdefault(picture.lens.operator, []).append(picture.lens)
+    return {
+        operator: _vectors_needed(scene.bases[operator], lenses[operator], highest_shown)
+        for operator in lenses
+        if operator in scene.bases
+    }
 
 
-def _focused(stops: list[Scene]) -> list[tuple[Focus, int]]:
-    """The focused bases of the view and its named selections. The recent ones stay behind."""
-    sized = []
-    for focus in stops[0].focused:
-        if lenses := [stop.lens for stop in stops if focus.serves(stop.lens)]:
-            needed = max(1 if lens.exact else lens.bandwidth for lens in lenses)
-            sized.append((focus, _basis_size(focus.basis, needed)))
-    return sized
+def _vectors_needed(basis: Basis, lenses: list[Lens], at_least: int = 1) -> int:
+    """As many as a view in a notebook gets, or more if one of the lenses uses more of them."""
+    bandwidth = max([at_least, *(lens.bandwidth for lens in lenses if lens.exact == basis.exact)])
+    vectors, _ = cut_for(basis, min(bandwidth, int(basis.bandwidths[-1])))
+    return max(parts.browser_size(basis), vectors)
 
 
-def _basis_size(basis: Basis, bandwidth: int) -> int:
-    columns, _ = cut_for(basis, min(bandwidth, int(basis.bandwidths[-1])))
-    return max(parts.browser_size(basis), columns)
+def _contents(
+    graph: Graph, columns: list[str], basis_sizes: dict[Operator, int], focused_bases: int
+) -> dict[str, str]:
+    facts = {"Graph": ", ".join(sizes(graph.n_edges, graph.components))}
+    if graph.origin.credit:
+        facts["Credit"] = graph.origin.credit
+    if focused_bases:
+        selections = count(focused_bases, "selection")
+        facts["Focused bases"] = f"For {selections}. To focus on any other takes Python"
+    vectors = ", ".join(f"{size:,} ({operator})" for operator, size in basis_sizes.items())
+    return facts | {
+        "Node columns": ", ".join(columns) or "None",
+        "Also carried": "The whole network with its weights, even where no edges are drawn; each "
+        "node's label, degree and position; and the selections",
+        "Eigenvectors": f"{vectors}. The exact bandwidths end there" if vectors else "None",
+        "Graph SHA-256": graph.fingerprint,
+    }

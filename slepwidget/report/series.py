@@ -8,11 +8,14 @@ import pandas as pd
 
 from slepwidget.report.values import UnsavableError, decode, decode_zone, encode, encode_zone
 
+# A JSON object of the saved description.
 Record = dict[str, Any]
+# These put an array into the saved file and return its name there, and read it back by that name.
 StoreArray = Callable[[np.ndarray], str]
 LoadArray = Callable[[str], np.ndarray]
 
-_TEXT = pd.Series([""]).dtype
+_DEFAULT_TEXT_TYPE = pd.Series([""]).dtype
+# pandas' arrays that allow missing values, by the NumPy kind of their data.
 _NULLABLE = {
     "b": pd.arrays.BooleanArray,
     "i": pd.arrays.IntegerArray,
@@ -22,7 +25,7 @@ _NULLABLE = {
 
 
 def encode_series(column: pd.Series | pd.Index, store: StoreArray) -> Record:
-    """`store` stores an array, and gives the name to find it by."""
+    """The column's record, in one of the forms that docs/saved-format.md lists."""
     dtype, array = column.dtype, column.array
     if isinstance(dtype, np.dtype):
         if dtype.kind == "O":
@@ -44,17 +47,17 @@ def encode_series(column: pd.Series | pd.Index, store: StoreArray) -> Record:
     if type(array) in _NULLABLE.values():
         values = array.to_numpy(np.dtype(dtype.type), na_value=dtype.type(0))
         return {"type": "nullable", "values": store(values), "missing": store(array.isna())}
-    return _by_name(array)
+    return _encode_extension(array)
 
 
 def decode_series(record: Record, load: LoadArray) -> pd.Series:
     """The reverse of `encode_series`, with row numbers for an index."""
-    values = _array(record, load)
+    values = _decode_array(record, load)
     # Without its type named, a column of objects would be taken for text or for times.
     return pd.Series(values, dtype=values.dtype, copy=False)
 
 
-def _array(record: Record, load: LoadArray) -> Any:
+def _decode_array(record: Record, load: LoadArray) -> Any:
     match record["type"]:
         case "numpy":
             return load(record["values"])
@@ -65,9 +68,9 @@ def _array(record: Record, load: LoadArray) -> Any:
         case "str":
             # pandas 2 keeps text as objects, and its own "str" would turn a gap into "None".
             texts = [np.nan if text is None else text for text in record["values"]]
-            return pd.Series(texts, dtype=_TEXT).values
+            return pd.Series(texts, dtype=_DEFAULT_TEXT_TYPE).values
         case "category":
-            categories = _array(record["categories"], load)
+            categories = _decode_array(record["categories"], load)
             index = pd.Index(categories, dtype=categories.dtype, tupleize_cols=False)
             return pd.Categorical.from_codes(load(record["codes"]), index, record["ordered"])
         case "zoned":
@@ -77,15 +80,15 @@ def _array(record: Record, load: LoadArray) -> Any:
             values = load(record["values"])
             return _NULLABLE[values.dtype.kind](values, load(record["missing"]))
         case "extension":
-            return _from_name(record)
+            return _decode_extension(record)
     raise ValueError(f"no column has the type {record['type']!r}")
 
 
-def _by_name(array: Any) -> Record:
+def _encode_extension(array: Any) -> Record:
     """Periods, intervals and the rest, if pandas makes the same again from the type's name."""
     record = {"type": "extension", "dtype": str(array.dtype), "values": list(map(encode, array))}
     try:
-        again = _from_name(record)
+        again = _decode_extension(record)
         if again.dtype == array.dtype and again.equals(array):
             return record
     except (TypeError, ValueError, NotImplementedError):
@@ -93,5 +96,5 @@ def _by_name(array: Any) -> Record:
     raise UnsavableError(f"the pandas type {array.dtype}")
 
 
-def _from_name(record: Record) -> Any:
+def _decode_extension(record: Record) -> Any:
     return pd.array(list(map(decode, record["values"])), dtype=record["dtype"])

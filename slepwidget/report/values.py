@@ -6,29 +6,46 @@ import math
 from collections.abc import Callable, Iterable
 from decimal import Decimal
 from fractions import Fraction
-from typing import Any
+from functools import partial
+from typing import Any, NamedTuple
 from uuid import UUID
 from zoneinfo import ZoneInfo
 
 import numpy as np
 import pandas as pd
 
+# NumPy's letters for durations and times, and for those with truth values, numbers and texts.
+_TIME_KINDS = "mM"
+_SAVED_KINDS = _TIME_KINDS + "biufcSU"
+
 
 class UnsavableError(Exception):
     """A value would not load as it was saved. The message names it."""
 
 
+class _Codec(NamedTuple):
+    """A type, with the functions that turn its values into JSON and back."""
+
+    kind: type
+    encode: Callable[[Any], object]
+    decode: Callable[[Any], object]
+
+
 def encode(value: object) -> object:
-    """The value itself where JSON has its type, and else `{tag: content}`."""
+    """The value itself where JSON has its type, and else `{tag: content}`.
+
+    >>> encode((1, Decimal("2.50")))
+    {'tuple': [1, {'decimal': '2.50'}]}
+    """
     # Only exact types: a subclass, such as an Enum, would come back as its parent.
     kind = type(value)
     if value is None or kind in (bool, int, str) or (type(value) is float and math.isfinite(value)):
         return value
     if isinstance(value, np.generic):
-        return {"numpy": _from_numpy(np.asarray(value))}
+        return {"numpy": _encode_array(np.asarray(value))}
     if kind not in _TAGS:
         raise UnsavableError(f"a value of type {kind.__name__}")
-    return {_TAGS[kind]: _FORMS[_TAGS[kind]][1](value)}
+    return {_TAGS[kind]: _CODECS[_TAGS[kind]].encode(value)}
 
 
 def decode(encoded: Any) -> Any:
@@ -36,7 +53,7 @@ def decode(encoded: Any) -> Any:
     if not isinstance(encoded, dict):
         return encoded
     [(tag, content)] = encoded.items()
-    return _to_numpy(content)[()] if tag == "numpy" else _FORMS[tag][2](content)
+    return _decode_array(content)[()] if tag == "numpy" else _CODECS[tag].decode(content)
 
 
 def encode_zone(zone: dt.tzinfo | None) -> str | float | None:
@@ -52,90 +69,95 @@ def encode_zone(zone: dt.tzinfo | None) -> str | float | None:
 
 
 def decode_zone(encoded: str | float | None) -> dt.tzinfo | None:
-    if encoded is None:
-        return None
-    return (
-        ZoneInfo(encoded)
-        if isinstance(encoded, str)
-        else dt.timezone(dt.timedelta(seconds=encoded))
-    )
+    """The reverse of `encode_zone`."""
+    if isinstance(encoded, str):
+        return ZoneInfo(encoded)
+    return None if encoded is None else dt.timezone(dt.timedelta(seconds=encoded))
 
 
 def _encode_all(values: Iterable[object]) -> list[object]:
     return [encode(value) for value in values]
 
 
-def _from_numpy(array: np.ndarray) -> list[object]:
-    if array.dtype.kind not in "biufcmMSU" or array.dtype.char in "gG":
-        raise UnsavableError(f"a numpy value of type {array.dtype}")
-    plain = array.astype(np.int64) if array.dtype.kind in "mM" else array
-    return [array.dtype.str, list(array.shape), _encode_all(plain.ravel().tolist())]
+def _collection_codec(kind: type) -> _Codec:
+    """Saves a list of the items."""
+    return _Codec(kind, _encode_all, lambda items: kind(map(decode, items)))
 
 
-def _to_numpy(content: list[Any]) -> np.ndarray:
-    name, shape, items = content
-    dtype, plain = np.dtype(name), list(map(decode, items))
-    return np.array(plain, np.int64 if dtype.kind in "mM" else dtype).view(dtype).reshape(shape)
-
-
-def _from_time(value: dt.datetime | dt.time) -> list[object]:
-    return [value.replace(tzinfo=None).isoformat(), encode_zone(value.tzinfo), value.fold]
-
-
-def _to_time(kind: Any) -> Callable[[Any], Any]:
-    return lambda encoded: kind.fromisoformat(encoded[0]).replace(
-        tzinfo=decode_zone(encoded[1]), fold=encoded[2]
+def _fields_codec(kind: type, *fields: str) -> _Codec:
+    """Saves a list of these attributes, which are also the arguments of `kind`."""
+    return _Codec(
+        kind,
+        lambda value: [encode(getattr(value, field)) for field in fields],
+        lambda arguments: kind(*map(decode, arguments)),
     )
 
 
-def _to_timestamp(encoded: list[Any]) -> pd.Timestamp:
-    moment, zone = pd.Timestamp(decode(encoded[0])), decode_zone(encoded[1])
+def _encode_array(array: np.ndarray) -> list[object]:
+    # The size of a long double differs between machines.
+    is_long_double = array.dtype.type in (np.longdouble, np.clongdouble)
+    if array.dtype.kind not in _SAVED_KINDS or is_long_double:
+        raise UnsavableError(f"a numpy value of type {array.dtype}")
+    plain = array.astype(np.int64) if array.dtype.kind in _TIME_KINDS else array
+    return [array.dtype.str, list(array.shape), _encode_all(plain.ravel().tolist())]
+
+
+def _decode_array(content: list[Any]) -> np.ndarray:
+    type_name, shape, items = content
+    dtype = np.dtype(type_name)
+    plain = np.array(list(map(decode, items)), np.int64 if dtype.kind in _TIME_KINDS else dtype)
+    return plain.view(dtype).reshape(shape)
+
+
+def _encode_time(value: dt.datetime | dt.time) -> list[object]:
+    return [value.replace(tzinfo=None).isoformat(), encode_zone(value.tzinfo), value.fold]
+
+
+def _decode_time(kind: type[dt.datetime | dt.time], content: list[Any]) -> object:
+    local_time, zone, fold = content
+    return kind.fromisoformat(local_time).replace(tzinfo=decode_zone(zone), fold=fold)
+
+
+def _decode_timestamp(content: list[Any]) -> pd.Timestamp:
+    moment, zone = pd.Timestamp(decode(content[0])), decode_zone(content[1])
     return moment if zone is None else moment.tz_localize("UTC").tz_convert(zone)
 
 
-# For each tag: the type, the function that encodes it, and the function that decodes it.
-_FORMS: dict[str, tuple[type, Callable[[Any], Any], Callable[[Any], Any]]] = {
-    "float": (float, repr, float),
-    "complex": (
-        complex,
-        lambda v: _encode_all([v.real, v.imag]),
-        lambda c: complex(*map(decode, c)),
-    ),
-    "decimal": (Decimal, str, Decimal),
-    "fraction": (Fraction, lambda v: [v.numerator, v.denominator], lambda c: Fraction(*c)),
-    "bytes": (bytes, lambda v: base64.b64encode(v).decode("ascii"), base64.b64decode),
-    "uuid": (UUID, str, UUID),
-    "tuple": (tuple, _encode_all, lambda c: tuple(map(decode, c))),
-    "list": (list, _encode_all, lambda c: list(map(decode, c))),
-    "set": (set, _encode_all, lambda c: set(map(decode, c))),
-    "frozenset": (frozenset, _encode_all, lambda c: frozenset(map(decode, c))),
-    "dict": (
+_CODECS = {
+    "float": _Codec(float, repr, float),
+    "complex": _fields_codec(complex, "real", "imag"),
+    "decimal": _Codec(Decimal, str, Decimal),
+    "fraction": _fields_codec(Fraction, "numerator", "denominator"),
+    "bytes": _Codec(bytes, lambda data: base64.b64encode(data).decode(), base64.b64decode),
+    "uuid": _Codec(UUID, str, UUID),
+    "tuple": _collection_codec(tuple),
+    "list": _collection_codec(list),
+    "set": _collection_codec(set),
+    "frozenset": _collection_codec(frozenset),
+    "dict": _Codec(
         dict,
-        lambda v: [_encode_all(pair) for pair in v.items()],
-        lambda c: {decode(key): decode(item) for key, item in c},
+        lambda mapping: [_encode_all(pair) for pair in mapping.items()],
+        lambda pairs: {decode(key): decode(item) for key, item in pairs},
     ),
-    "date": (dt.date, dt.date.isoformat, dt.date.fromisoformat),
-    "time": (dt.time, _from_time, _to_time(dt.time)),
-    "datetime": (dt.datetime, _from_time, _to_time(dt.datetime)),
-    "timedelta": (
-        dt.timedelta,
-        lambda v: [v.days, v.seconds, v.microseconds],
-        lambda c: dt.timedelta(*c),
+    "date": _Codec(dt.date, dt.date.isoformat, dt.date.fromisoformat),
+    "time": _Codec(dt.time, _encode_time, partial(_decode_time, dt.time)),
+    "datetime": _Codec(dt.datetime, _encode_time, partial(_decode_time, dt.datetime)),
+    "timedelta": _fields_codec(dt.timedelta, "days", "seconds", "microseconds"),
+    "array": _Codec(np.ndarray, _encode_array, _decode_array),
+    "NA": _Codec(type(pd.NA), lambda _: None, lambda _: pd.NA),
+    "NaT": _Codec(type(pd.NaT), lambda _: None, lambda _: pd.NaT),
+    # pandas' `asm8` is the NumPy time or duration, in UTC.
+    "Timestamp": _Codec(
+        pd.Timestamp, lambda time: [encode(time.asm8), encode_zone(time.tz)], _decode_timestamp
     ),
-    "array": (np.ndarray, _from_numpy, _to_numpy),
-    "NA": (type(pd.NA), lambda _: None, lambda _: pd.NA),
-    "NaT": (type(pd.NaT), lambda _: None, lambda _: pd.NaT),
-    "Timestamp": (pd.Timestamp, lambda v: [encode(v.asm8), encode_zone(v.tz)], _to_timestamp),
-    "Timedelta": (pd.Timedelta, lambda v: encode(v.asm8), lambda c: pd.Timedelta(decode(c))),
-    "Period": (
+    "Timedelta": _Codec(
+        pd.Timedelta, lambda span: encode(span.asm8), lambda content: pd.Timedelta(decode(content))
+    ),
+    "Period": _Codec(
         pd.Period,
-        lambda v: [v.ordinal, v.freqstr],
-        lambda c: pd.Period(ordinal=c[0], freq=c[1]),
+        lambda period: [period.ordinal, period.freqstr],
+        lambda content: pd.Period(ordinal=content[0], freq=content[1]),
     ),
-    "Interval": (
-        pd.Interval,
-        lambda v: _encode_all([v.left, v.right, v.closed]),
-        lambda c: pd.Interval(*map(decode, c)),
-    ),
+    "Interval": _fields_codec(pd.Interval, "left", "right", "closed"),
 }
-_TAGS = {kind: tag for tag, (kind, _, _) in _FORMS.items()}
+_TAGS = {codec.kind: tag for tag, codec in _CODECS.items()}

@@ -11,7 +11,7 @@ from IPython.display import display
 
 from slepwidget.errors import InputError
 from slepwidget.graph import Graph, Selection
-from slepwidget.report.atomic import PathLike
+from slepwidget.report.writing import PathLike
 from slepwidget.scene import Scene, SceneSource, open_scene
 from slepwidget.scene.view import Zoom
 from slepwidget.scene.view_table import NodeValues
@@ -183,7 +183,7 @@ class Explorer(SceneWidget):
 
         The output carries what `to_html` writes, so the notebook's file then holds the network.
         """
-        from slepwidget.report.embedded import EmbeddedExplorer
+        from slepwidget.report.page import EmbeddedExplorer
 
         display(EmbeddedExplorer(self.scene, columns))
 

@@ -12,7 +12,7 @@ import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 
 from slepwidget import cli
-from slepwidget.report.markup import view_script
+from slepwidget.report.markup import VIEW_SCRIPT, package_text
 from slepwidget.report.notebook.document import render
 
 # All that must stay behind is called SECRET.
@@ -72,7 +72,7 @@ def test_no_more_travels_than_in_a_page(written):
 def test_the_view_and_the_basis_are_carried_once(written):
     html, _ = written
     assert html.count(" data-slepwidget=") == 3
-    assert html.count(view_script()) == html.count('{"kind":"basis"') == 1
+    assert html.count(package_text(VIEW_SCRIPT)) == html.count('{"kind":"basis"') == 1
 
 
 def test_text_is_shown_as_text(written):

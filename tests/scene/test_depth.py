@@ -1,13 +1,15 @@
 """When a scene focuses, and what plots, saved work and pages make of it."""
 
+import re
+
 import numpy as np
 import pytest
 from matplotlib.figure import Figure
 
 import slepwidget as sw
 from slepwidget.errors import InputError
-from slepwidget.report.page_data import PageData
-from slepwidget.report.statement import contents, method
+from slepwidget.report.page import page_html
+from slepwidget.report.page_data import page_data
 from slepwidget.scene import open_scene
 from slepwidget.scene.shared import LIMITS
 from slepwidget.spectral import any_depth, sizes
@@ -101,9 +103,9 @@ def test_saved_work_and_pages_hold_the_focused_bases_of_their_stops_alone(
     loaded = sw.load(tmp_path / "work.slep")
     assert len(loaded.scene.focused) == 1
     loaded.recall("group")
-    assert not loaded.exact and "an estimate" in method(loaded.scene)["Bandwidth"]
+    assert not loaded.exact and re.search("Bandwidth</dt>.*, an estimate", page_html(loaded.scene))
     np.testing.assert_array_equal(loaded.slepians.vectors, deep.slepians.vectors)
-    assert contents(PageData.of(explorer.scene))["Focused bases"].startswith("For 1 selection.")
+    assert page_data(explorer.scene).contents["Focused bases"].startswith("For 1 selection.")
 
 
 def test_a_huge_graph_solves_its_global_basis_only_when_it_is_read(graph, tmp_path, monkeypatch):

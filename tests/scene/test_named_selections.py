@@ -1,12 +1,14 @@
 """A named selection comes back as it was kept."""
 
+import json
+
 import networkx as nx
 import numpy as np
 import pytest
 
 import slepwidget as sw
 from slepwidget.errors import InputError
-from slepwidget.report.page_data import PageData
+from slepwidget.report.page_data import page_data
 
 KEPT = {
     "color": "club",
@@ -54,9 +56,10 @@ def test_later_values_leave_its_colours_alone(explorer):
 
 def test_a_page_keeps_its_colours_if_their_column_is_carried(explorer):
     explorer.tour = [{"name": "A", "selection": [1], "color": "club"}]
-    assert PageData.of(explorer.scene, "club").scene.view.tour[0].view == {"color": "club"}
+    settings = json.loads(page_data(explorer.scene, "club").settings)
+    assert settings["tour"][0]["view"] == {"color": "club"}
     with pytest.warns(UserWarning, match="left behind"):
-        assert PageData.of(explorer.scene).columns == []
+        assert page_data(explorer.scene).contents["Node columns"] == "None"
 
 
 @pytest.mark.parametrize("bad", [{"color": "gone"}, {"turn": "left"}, {"tool": "box"}])

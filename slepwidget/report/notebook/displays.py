@@ -7,13 +7,14 @@ from IPython.core.interactiveshell import InteractiveShell
 from IPython.display import display
 
 from slepwidget.graph import Graph
-from slepwidget.report.embedded import EmbeddedExplorer
+from slepwidget.report.page import EmbeddedExplorer
 from slepwidget.report.page_data import public_summary
 from slepwidget.scene import Scene
 
+# The media types of two outputs that only a report reads. The first holds a `PageData`. The second
+# names an `ipywidgets.Output`, whose contents are known only once the run has ended.
 EXPLORER = "application/vnd.slepwidget.explorer+json"
-# It names an `ipywidgets.Output`, whose contents are known only once the run has ended.
-CAPTURED = "application/vnd.slepwidget.captured+json"
+OUTPUT_WIDGET = "application/vnd.slepwidget.output-widget+json"
 
 
 def load_ipython_extension(shell: InteractiveShell) -> None:
@@ -24,18 +25,21 @@ def load_ipython_extension(shell: InteractiveShell) -> None:
 
 
 def _display_explorer(explorer: EmbeddedExplorer) -> None:
-    display({EXPLORER: vars(explorer.packed)}, raw=True)
+    display({EXPLORER: vars(explorer.data)}, raw=True)
 
 
 def _display_widget(widget: ipywidgets.Widget) -> None:
-    """A control is left out: it would do nothing, and its options may name private columns."""
+    """Display what a widget and its children show, without their controls.
+
+    A control would do nothing in a report, and its options may name private columns.
+    """
     if isinstance(widget, ipywidgets.interactive) and ipywidgets.__version__.startswith("7."):
-        # There it first calls its function when it is displayed.
+        # ipywidgets 7 first calls the function on display, a step that this one replaces.
         widget.update()
     if isinstance(scene := getattr(widget, "scene", None), Scene):
         _display_explorer(EmbeddedExplorer(scene))
     elif isinstance(widget, ipywidgets.Output):
-        display({CAPTURED: {"model": widget.model_id}}, raw=True)
+        display({OUTPUT_WIDGET: {"model": widget.model_id}}, raw=True)
     elif isinstance(widget, ipywidgets.HTML):
         display({"text/html": widget.value}, raw=True)
     elif picture := _still_picture(widget):
@@ -46,12 +50,13 @@ def _display_widget(widget: ipywidgets.Widget) -> None:
 
 
 def _still_picture(widget: ipywidgets.Widget) -> str | None:
+    """The widget's own PNG in base64, if it has one. The bundle may come paired with metadata."""
     bundle = widget._repr_mimebundle_() if hasattr(widget, "_repr_mimebundle_") else None
     return (bundle[0] if isinstance(bundle, tuple) else bundle or {}).get("image/png")
 
 
 def _display_graph(graph: Graph) -> None:
-    """A private graph's card names its file and its columns, so it says what a page would."""
+    """A private graph's card names its file and its columns, so show only what a page would."""
     lines = "\n".join(public_summary(graph))
     html = graph._repr_html_() if graph.origin.public else f"<pre>{escape(lines)}</pre>"
     display({"text/html": html}, raw=True)

@@ -1,4 +1,4 @@
-"""A notebook's cells joined into one page, which carries the view and each part once."""
+"""A notebook's cells joined into one page, which holds the view's code and each part once."""
 
 import re
 from dataclasses import dataclass
@@ -8,14 +8,14 @@ from pathlib import Path
 from nbformat import NotebookNode
 
 from slepwidget.report import markup
-from slepwidget.report.atomic import replacing
-from slepwidget.report.markup import PackedExplorer
+from slepwidget.report.notebook.cells import code_colors, code_html, markdown_html, output_html
 from slepwidget.report.notebook.displays import EXPLORER
-from slepwidget.report.notebook.outputs import output_html
-from slepwidget.report.notebook.prose import code_colors, code_html, markdown_html
 from slepwidget.report.notebook.run import read_notebook, run_for_report
+from slepwidget.report.page_data import PageData
+from slepwidget.report.writing import replacing
 from slepwidget.wording import quote
 
+# The address of a picture, script or frame that is not inside the page.
 _OUTSIDE_FILE = re.compile(r"""<(?:img|script|iframe)\b[^>]*?\ssrc=["'](?!data:)([^"']+)""")
 
 
@@ -39,8 +39,8 @@ def write_report(path: Path, output: Path, *, title: str | None, code: bool) -> 
 
 
 def render(notebook: NotebookNode, folder: Path, *, title: str | None, code: bool) -> Report:
-    """The report of a notebook that has been run. Its code names files, so it needs `code`."""
-    explorers: list[PackedExplorer] = []
+    """The report of a notebook that has been run. `code` says whether to show the cells' code."""
+    explorers: list[PageData] = []
     blocks, notes = [], []
     for number, cell in enumerate(notebook.cells, start=1):
         tags = {tag.replace("_", "-") for tag in cell.metadata.get("tags", ())}
@@ -52,9 +52,9 @@ def render(notebook: NotebookNode, folder: Path, *, title: str | None, code: boo
         elif cell.cell_type == "code" and code and cell.source and "remove-input" not in tags:
             shown.append(f'<pre class="source"><code>{code_html(cell.source)}</code></pre>')
         for output in () if "remove-output" in tags else cell.get("outputs", ()):
-            if packed := output.get("data", {}).get(EXPLORER):
-                explorers.append(PackedExplorer(**packed))
-                shown.append(explorers[-1].element(len(explorers)))
+            if fields := output.get("data", {}).get(EXPLORER):
+                explorers.append(PageData(**fields))
+                shown.append(markup.explorer_element(explorers[-1], number=len(explorers)))
             elif html := output_html(output, folder):
                 shown.append(f'<div class="output">{html}</div>')
             elif output.get("name") == "stderr" and output.text.strip():
@@ -65,11 +65,18 @@ def render(notebook: NotebookNode, folder: Path, *, title: str | None, code: boo
         )
         blocks += shown
 
-    body = "\n".join(["<main>", *blocks, _data_sections(explorers), "</main>", _scripts(explorers)])
-    style = markup.assets("page.css", "notebook/report.css") + code_colors()
-    # Other libraries' outputs may have scripts of their own.
-    scripts = "'unsafe-inline' 'unsafe-eval'"
-    html = markup.document(title or _first_heading(blocks), body, style=style, scripts=scripts)
+    blocks = ["<main>", *blocks, _data_sections(explorers), "</main>"]
+    title = title or _first_heading(blocks)
+    if explorers:
+        blocks.append(markup.script_elements(explorers))
+    blocks.append(f"<script>{markup.package_text('report/notebook/print.js')}</script>")
+    html = markup.document(
+        title,
+        "\n".join(blocks),
+        # Other libraries' outputs may have scripts of their own.
+        allowed_scripts="'unsafe-inline' 'unsafe-eval'",
+        more_style=markup.package_text("report/notebook/report.css") + code_colors(),
+    )
     return Report(html, len(explorers), notes)
 
 
@@ -78,24 +85,14 @@ def _first_heading(blocks: list[str]) -> str:
     return unescape(re.sub(r"<[^>]*>", "", heading[1])) if heading else "Report"
 
 
-def _data_sections(explorers: list[PackedExplorer]) -> str:
-    """What each explorer carries. Those that carry the same share a section."""
-    numbers: dict[tuple[tuple[str, str], ...], list[str]] = {}
+def _data_sections(explorers: list[PageData]) -> str:
+    """The list of each explorer's data. Explorers with the same data share one."""
+    numbers_by_facts: dict[tuple[tuple[str, str], ...], list[str]] = {}
     for number, explorer in enumerate(explorers, start=1):
-        numbers.setdefault(tuple(explorer.contents.items()), []).append(str(number))
-    sections = (
-        markup.facts_section(
-            "Data in this report"
-            if len(numbers) == 1
-            else f"Data in explorer{'s' * (len(users) > 1)} {', '.join(users)}",
-            dict(facts),
-        )
-        for facts, users in numbers.items()
-    )
-    return f'<div class="page-notes">{"".join(sections)}</div>' if explorers else ""
-
-
-def _scripts(explorers: list[PackedExplorer]) -> str:
-    parts = {key: text for explorer in explorers for key, text in explorer.parts.items()}
-    view = f"{markup.part_elements(parts)}\n<script>{markup.view_script()}</script>\n"
-    return f"{view if explorers else ''}<script>{markup.assets('notebook/print.js')}</script>"
+        numbers_by_facts.setdefault(tuple(explorer.contents.items()), []).append(str(number))
+    sections = ""
+    for facts, numbers in numbers_by_facts.items():
+        noun = "explorers" if len(numbers) > 1 else "explorer"
+        place = "this report" if len(numbers_by_facts) == 1 else f"{noun} {', '.join(numbers)}"
+        sections += markup.facts_section(f"Data in {place}", dict(facts))
+    return f'<div class="page-notes">{sections}</div>' if sections else ""

@@ -1,5 +1,6 @@
 // On paper nothing can be unfolded or scrolled, so answers open and wide tables shrink.
 addEventListener("beforeprint", () => {
+  // A4 without its margins, in CSS pixels.
   const PAPER_WIDTH = 680;
   const closed = document.querySelectorAll("details:not([open])");
   const show = (open) => {
@@ -8,6 +9,7 @@ addEventListener("beforeprint", () => {
   show(true);
   addEventListener("afterprint", () => show(false), { once: true });
   for (const table of document.querySelectorAll(".output table")) {
+    // Measure the table at its narrowest, in the font size that report.css prints it in.
     const style = table.style.cssText;
     table.style.cssText += "; width: min-content; font-size: 8.5pt; zoom: 1";
     const fit = Math.min(1, PAPER_WIDTH / table.offsetWidth);

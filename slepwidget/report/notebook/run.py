@@ -20,15 +20,18 @@ from slepwidget.wording import quote
 
 
 class _ThisPython(AsyncKernelManager):
-    """A kernel that is registered under the notebook's name may lack slepwidget, or be missing."""
+    """Starts this Python, since the notebook's own kernel may be missing or lack slepwidget."""
 
     def __init__(self, **options: object) -> None:
         super().__init__(**options, kernel_spec_manager=KernelSpecManager(kernel_dirs=[]))
+        # Only newer versions of jupyter_client can encrypt what the kernel sends.
         if self.has_trait("transport_encryption"):
             self.transport_encryption = "auto"
 
 
-class _CapturedOutput(OutputWidget):
+class _SilentOutputWidget(OutputWidget):
+    """nbclient's stand-in for an `ipywidgets.Output` in the browser."""
+
     def sync_state(self) -> None:
         """Send nothing back. A message sent while a cell's reply is awaited can hide that reply."""
 
@@ -64,7 +67,7 @@ def client_for(notebook: NotebookNode, folder: Path) -> NotebookClient:
 
 def run_for_report(notebook: NotebookNode, folder: Path) -> None:
     """Fill in the outputs. A cell that fails is an error that names it."""
-    current, stopped = 0, False
+    running_cell, stopped = 0, False
     with progress("Running the notebook") as report:
 
         def stop(task: asyncio.Task[object] | None) -> None:
@@ -74,9 +77,9 @@ def run_for_report(notebook: NotebookNode, folder: Path) -> None:
                 task.cancel()
 
         def on_cell_start(cell: NotebookNode, cell_index: int) -> None:
-            nonlocal current
-            current = cell_index
-            report(current / len(notebook.cells))
+            nonlocal running_cell
+            running_cell = cell_index
+            report(cell_index / len(notebook.cells))
             # nbclient's own handler of Ctrl+C ends in a traceback. Windows has no such handlers.
             with suppress(RuntimeError):
                 task = asyncio.current_task()
@@ -84,33 +87,34 @@ def run_for_report(notebook: NotebookNode, folder: Path) -> None:
 
         client = client_for(notebook, folder)
         client.extra_arguments = [f"--ext={displays.__name__}"]
-        client.widget_registry = {"@jupyter-widgets/output": {"OutputModel": _CapturedOutput}}
+        client.widget_registry = {"@jupyter-widgets/output": {"OutputModel": _SilentOutputWidget}}
         client.on_cell_start = on_cell_start
         try:
             client.execute()
         except CellExecutionError as error:
-            raise _failure(notebook, current, f"{error.ename}: {error.evalue}") from error
+            raise _failure(notebook, running_cell, f"{error.ename}: {error.evalue}") from error
         except (DeadKernelError, asyncio.CancelledError) as error:
             if stopped:
                 raise KeyboardInterrupt from None
-            raise _failure(notebook, current, "Python died, perhaps for lack of memory") from error
+            cause = "Python died, perhaps for lack of memory"
+            raise _failure(notebook, running_cell, cause) from error
     for index, cell in enumerate(notebook.cells):
         if cell.cell_type != "code":
             continue
-        cell.outputs = _with_captured(cell.outputs, client)
+        cell.outputs = _with_widget_outputs(cell.outputs, client)
         # An `ipywidgets.Output` catches an error, so the run has gone on past it.
         errors = [output for output in cell.outputs if output.output_type == "error"]
         if errors and "raises-exception" not in cell.metadata.get("tags", ()):
             raise _failure(notebook, index, f"{errors[0].ename}: {errors[0].evalue}")
 
 
-def _with_captured(outputs: list[NotebookNode], client: NotebookClient) -> list[NotebookNode]:
+def _with_widget_outputs(outputs: list[NotebookNode], client: NotebookClient) -> list[NotebookNode]:
     """The outputs, with what each `ipywidgets.Output` holds in its place."""
     filled = []
     for output in outputs:
-        if captured := output.get("data", {}).get(displays.CAPTURED):
-            held = client.comm_objects[captured["model"]].outputs
-            filled += _with_captured([nbformat.from_dict(each) for each in held], client)
+        if widget := output.get("data", {}).get(displays.OUTPUT_WIDGET):
+            held = client.comm_objects[widget["model"]].outputs
+            filled += _with_widget_outputs([nbformat.from_dict(each) for each in held], client)
         else:
             filled.append(output)
     return filled

@@ -25,6 +25,7 @@ from slepwidget.tables.labels import label_index
 from slepwidget.wording import quote
 
 _ORIGIN_FIELDS = ("name", "credit", "weight", "public")
+_BASIS_ARRAYS = ("values", "vectors", "tie_ends")
 
 
 def describe(scene: Scene, store: StoreArray) -> Record:
@@ -43,18 +44,14 @@ def describe(scene: Scene, store: StoreArray) -> Record:
     return {
         "graph": _describe_graph(scene.graph, store),
         "added": [
-            {"name": name, "recipe": added.recipe, "column": _column(name, added.values, store)}
+            {
+                "name": name,
+                "recipe": added.recipe,
+                "column": _encode_column(name, added.values, store),
+            }
             for name, added in scene.table.added.items()
         ],
-        "bases": {
-            operator: {
-                "values": store(basis.values),
-                "vectors": store(basis.vectors),
-                "tie_ends": store(basis.tie_ends),
-                "can_grow": basis.can_grow,
-            }
-            for operator, basis in scene.bases.items()
-        },
+        "bases": {name: _describe_basis(basis, store) for name, basis in scene.bases.items()},
         "focused": [
             _describe_focus(focus, store)
             for focus in scene.focused
@@ -88,42 +85,29 @@ def rebuild(record: Record, load: LoadArray) -> Scene:
     }
     focused = tuple(_rebuild_focus(graph, entry, load) for entry in record.get("focused", ()))
 
-    def rebuild_lens(entry: Record) -> Lens:
-        weights, bandwidth = frozen_array(load(entry["weights"])), entry["bandwidth"]
-        _require(weights.shape == (len(graph),) and weights.dtype == float, "a selection")
-        _require(((weights >= 0) & (weights <= 1)).all(), "a selection")
-        operator, exact = check_operator(entry["operator"]), entry.get("exact", True)
-        lens = Lens(
-            weights, bandwidth, operator, check_criterion(entry["criterion"], operator), exact
-        )
-        if exact is False:
-            serving = [focus.basis for focus in focused if focus.serves(lens)]
-            _require(serving and bandwidth <= serving[0].bandwidths[-1], "a focused basis")
-        elif operator in bases or weights.any() or not is_huge(graph):
-            _require(bases[operator].round_up(bandwidth) == bandwidth, "a bandwidth")
-        return lens
-
     saved = record["view"]
+    lens = _rebuild_lens(graph, saved, load)
     tour = [
         NamedSelection(
             entry["name"],
             entry["caption"],
-            rebuild_lens(entry),
+            _rebuild_lens(graph, entry, load),
             entry["view"] if record["version"] >= 2 else {},
         )
         for entry in saved["tour"]
     ]
-    # A setting that is newer than the file keeps its default.
+    for each in (lens, *(named.lens for named in tour)):
+        _require_basis(graph, each, bases, focused)
+    # Every file has the settings of version 1. A later one that it lacks keeps its default.
     settings = {
         name: saved[name]
-        for name, declared in SETTINGS.items()
-        if declared.saved_since and declared.saved_since <= record["version"]
-        if name in saved or declared.saved_since == 1
+        for name, setting in SETTINGS.items()
+        if setting.saved_since == 1 or (setting.saved_since and name in saved)
     }
-    # Setting the position would lay the graph out again.
+    # Passing the position to `changed` would lay the graph out again.
     position = settings.pop("position")
     view = replace(
-        View.default(rebuild_lens(saved)),
+        View.default(lens),
         repick=saved["repick"],
         position=tuple(position) if isinstance(position, list) else position,
     )
@@ -133,17 +117,22 @@ def rebuild(record: Record, load: LoadArray) -> Scene:
 
 
 def _with_version_1_axes(scene: Scene) -> Scene:
-    """Name the axes that a Laplacian view had by default, where today's default is another."""
+    """The scene with the axes and the colour that version 1 showed by default under a Laplacian.
+
+    With three concentrated vectors, the first gave the colour and the next two the axes.
+    """
     lens = scene.lens
-    if scene.view.axes or lens.operator == "modularity" or np.ptp(lens.weights) == 0:
+    selects_all_alike = np.ptp(lens.weights) == 0
+    if scene.view.axes or lens.operator == "modularity" or selects_all_alike:
         return scene
     visible, size = visible_columns(scene.slepians), scene.slepians.size
+    # Where the band has too few vectors, those past its end fill in. They are drawn as zeros.
     names = [f"s{column + 1}" for column in [*visible, size, size + 1][:3]]
-    is_coloured = np.count_nonzero(scene.slepians.concentrations[visible] > 0.5) >= 3
-    axes = tuple(names[1:] if is_coloured else names[:2])
+    first_gives_color = np.count_nonzero(scene.slepians.concentrations[visible] > 0.5) >= 3
+    axes = tuple(names[1:] if first_gives_color else names[:2])
     if axes == (scene.frame.x.name, scene.frame.y.name):
         return scene
-    color = scene.view.color or (names[0] if is_coloured else "angle")
+    color = scene.view.color or (names[0] if first_gives_color else "angle")
     return scene.changed(axes=axes, color=color, slepian_zoom=scene.view.slepian_zoom)
 
 
@@ -155,6 +144,37 @@ def _describe_lens(lens: Lens, store: StoreArray) -> Record:
         "criterion": lens.criterion,
         "exact": lens.exact,
     }
+
+
+def _rebuild_lens(graph: Graph, record: Record, load: LoadArray) -> Lens:
+    weights = frozen_array(load(record["weights"]))
+    _require(weights.shape == (len(graph),) and weights.dtype == float, "a selection")
+    _require(((weights >= 0) & (weights <= 1)).all(), "a selection")
+    operator = check_operator(record["operator"])
+    criterion = check_criterion(record["criterion"], operator)
+    return Lens(weights, record["bandwidth"], operator, criterion, record.get("exact", True))
+
+
+def _require_basis(
+    graph: Graph, lens: Lens, bases: dict[Operator, Eigenbasis], focused: tuple[Focus, ...]
+) -> None:
+    """Check that a saved basis holds the bandwidth. A huge graph needs none until a selection."""
+    if lens.exact is False:
+        serving = [focus.basis for focus in focused if focus.serves(lens)]
+        _require(serving and lens.bandwidth <= serving[0].bandwidths[-1], "a focused basis")
+    elif lens.operator in bases or lens.weights.any() or not is_huge(graph):
+        _require(bases[lens.operator].round_up(lens.bandwidth) == lens.bandwidth, "a bandwidth")
+
+
+def _describe_basis(basis: Eigenbasis, store: StoreArray) -> Record:
+    arrays = {name: store(getattr(basis, name)) for name in _BASIS_ARRAYS}
+    return arrays | {"can_grow": basis.can_grow}
+
+
+def _rebuild_basis(graph: Graph, operator: Operator, record: Record, load: LoadArray) -> Eigenbasis:
+    # `restore` does not copy arrays that are read-only.
+    arrays = (frozen_array(load(record[name])) for name in _BASIS_ARRAYS)
+    return replace(Eigenbasis.restore(graph, operator, *arrays), can_grow=record["can_grow"])
 
 
 def _describe_focus(focus: Focus, store: StoreArray) -> Record:
@@ -175,36 +195,37 @@ def _describe_graph(graph: Graph, store: StoreArray) -> Record:
         "indices": store(matrix.indices),
         "weights": store(matrix.data),
         "signs": None if graph.signs is None else store(graph.signs.data),
-        "labels": _series("A node's label", nodes.index, store, "Label the nodes with text"),
-        "names": _series("A column's name", nodes.columns, store, "Name the columns with text"),
-        "levels": _series("A header's name", label_index(nodes.columns.names), store, "Use text"),
-        "columns": [_column(name, values, store) for name, values in nodes.items()],
+        "labels": _encode("A node's label", nodes.index, store, "Label the nodes with text"),
+        "names": _encode("A column's name", nodes.columns, store, "Name the columns with text"),
+        "levels": _encode("A header's name", label_index(nodes.columns.names), store, "Use text"),
+        "columns": [_encode_column(name, values, store) for name, values in nodes.items()],
         "notes": graph.notes,
         "origin": {name: getattr(graph.origin, name) for name in _ORIGIN_FIELDS},
     }
 
 
-def _column(name: object, values: pd.Series, store: StoreArray) -> Record:
+def _encode_column(name: object, values: pd.Series, store: StoreArray) -> Record:
     way_out = "Turn the column into text or numbers, as with .astype(str)"
-    return _series(f"The column {quote(name)}", values, store, way_out)
+    return _encode(f"The column {quote(name)}", values, store, way_out)
 
 
-def _series(owner: str, values: pd.Series | pd.Index, store: StoreArray, way_out: str) -> Record:
+def _encode(subject: str, values: pd.Series | pd.Index, store: StoreArray, way_out: str) -> Record:
+    """`encode_series`, or an error that begins with `subject` if a value cannot be saved."""
     try:
         flat = values.to_flat_index() if isinstance(values, pd.MultiIndex) else values
         return encode_series(flat, store)
     except (UnsavableError, RecursionError) as error:
         what = "a value that contains itself" if isinstance(error, RecursionError) else error
         raise InputError(
-            f"{owner} has {what}, which a saved file cannot hold. {way_out}. Nothing was written."
+            f"{subject} has {what}, which a saved file cannot hold. {way_out}. Nothing was written."
         ) from None
 
 
 def _rebuild_graph(record: Record, load: LoadArray) -> Graph:
     labels = label_index(decode_series(record["labels"], load))
-    pattern, shape = (load(record["indices"]), load(record["indptr"])), (len(labels), len(labels))
-    adjacency = sparse.csr_array((load(record["weights"]), *pattern), shape)
-    signs = record["signs"] and sparse.csr_array((load(record["signs"]), *pattern), shape)
+    indices, indptr, shape = load(record["indices"]), load(record["indptr"]), (len(labels),) * 2
+    adjacency = sparse.csr_array((load(record["weights"]), indices, indptr), shape)
+    signs = record["signs"] and sparse.csr_array((load(record["signs"]), indices, indptr), shape)
     columns = [decode_series(column, load) for column in record["columns"]]
     _require(all(len(column) == len(labels) for column in columns), "a column's length")
     nodes = pd.DataFrame(dict(enumerate(columns)), pd.RangeIndex(len(labels)), copy=False)
@@ -216,12 +237,6 @@ def _rebuild_graph(record: Record, load: LoadArray) -> Graph:
     )
 
 
-def _rebuild_basis(graph: Graph, operator: Operator, record: Record, load: LoadArray) -> Eigenbasis:
-    # Read-only vectors are taken with no copy.
-    arrays = (frozen_array(load(record[name])) for name in ("values", "vectors", "tie_ends"))
-    return replace(Eigenbasis.restore(graph, operator, *arrays), can_grow=record["can_grow"])
-
-
 def _rebuild_positions(table: NodeTable, record: Record, load: LoadArray) -> Positions:
     if record["columns"]:
         return find_positions(table.graph, table.frame, record["columns"])
@@ -231,5 +246,6 @@ def _rebuild_positions(table: NodeTable, record: Record, load: LoadArray) -> Pos
 
 
 def _require(condition: object, what: str) -> None:
+    """`read_archive` turns this error into one that says that the file is damaged."""
     if not condition:
         raise ValueError(f"{what} does not fit the graph")
