@@ -1,5 +1,5 @@
-// The entry point of slepwidget/classroom/network.py. It draws the lab's network, and answers the
-// pointer and the focus anywhere in the lab, with no round trip to the kernel.
+// The entry point of slepwidget/classroom/network_panel.py. It draws the lab's network, and answers
+// the pointer and the focus anywhere in the lab, with no round trip to the kernel.
 import type { AnyWidget } from "@anywidget/types";
 import type { LabModel } from "./classroom/model";
 import { Network } from "./classroom/network";

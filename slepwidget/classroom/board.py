@@ -5,12 +5,12 @@ from collections.abc import Callable
 import ipywidgets as widgets
 import numpy as np
 
-from slepwidget.classroom import captions, charts, theme
-from slepwidget.classroom.matrix import MatrixPanel
-from slepwidget.classroom.network import NetworkPanel, node_names
-from slepwidget.classroom.panel import Panel
-from slepwidget.classroom.results import METHODS, Results
+from slepwidget.classroom import captions, chart_panels
+from slepwidget.classroom.matrix_panel import MatrixPanel
+from slepwidget.classroom.network_panel import NetworkPanel
+from slepwidget.classroom.results import METHODS, Results, membership_matrix
 from slepwidget.classroom.settings import LabSettings
+from slepwidget.classroom.theme import group_variables
 from slepwidget.community import Partition
 from slepwidget.graph.selection import label_positions
 
@@ -19,23 +19,19 @@ class Board(widgets.Box):
     """The grid of panels. `on_click` gets the position of a node that is clicked."""
 
     def __init__(self, lab: LabSettings, results: Results, on_click: Callable[[int], None]) -> None:
-        graph = results.graph
-        self._lab, self._results, self._names = lab, results, node_names(graph)
+        self._lab, self._results, n = lab, results, len(results.graph)
         self.scores = captions.Scores().add_class("lab-scores")
         self.caption = captions.Caption().add_class("lab-caption")
-        self.network, self.matrix = NetworkPanel(graph, on_click), MatrixPanel(graph)
-        self.scree, self.home_group = charts.ScreePanel(results.scree), charts.HomeGroupPanel()
-        self.bars = charts.BarsPanel(len(graph))
-        self.tree, self.modularity = (
-            charts.TreePanel(len(graph)),
-            charts.ModularityPanel(len(graph)),
-        )
+        self.network = NetworkPanel(results.graph, results.names, on_click)
+        self.matrix = MatrixPanel(results.graph)
+        self.tree = chart_panels.TreePanel(n)
+        self.scree = chart_panels.ScreePanel(results.scree)
+        self.home_group = chart_panels.HomeGroupPanel()
+        self.bars = chart_panels.BarsPanel(n)
+        self.modularity = chart_panels.ModularityPanel(n)
         upper = [self.network, self.matrix, self.tree]
         super().__init__([*upper, self.scree, self.home_group, self.bars, self.modularity])
         self.add_class("lab-board")
-
-    def visible_panels(self) -> list[Panel]:
-        return [panel for panel in self.children if panel.layout.visibility != "hidden"]
 
     def show_method(self, partition: Partition) -> None:
         pies = ", as pies" if partition.memberships is not None else ""
@@ -51,21 +47,21 @@ class Board(widgets.Box):
         self._show_groups(partition, detail, moved)
 
     def show_walk(self, partition: Partition) -> None:
-        graph, groups, time = self._results.graph, partition.labels.to_numpy(), self._lab.time
-        (position,) = label_positions(graph, [self._lab.start])
-        walk, home = self._results.walk(self._lab.start).to_numpy(), groups == groups[position]
+        results, start, time = self._results, self._lab.start, self._lab.time
+        graph, groups = results.graph, partition.labels.to_numpy()
+        (position,) = label_positions(graph, [start]).tolist()
+        walk, home = results.walk(start).to_numpy(), groups == groups[position]
         at_home = walk[home].sum(axis=0)
         # In the long run a walker visits the nodes of its component in proportion to degree.
         visits = graph.degrees * (graph.components == graph.components[position])
         limit = visits[home].sum() / visits.sum() if visits.any() else 1.0
 
-        self.caption.about_walk(self._names[position], groups[position], time, at_home[time], limit)
-        chances = walk[:, time]
-        self.bars.show_chances(groups, chances, top=walk[:, min(time, 1) :].max())
-        self.home_group.show(
-            at_home, limit, time, str(theme.group_colors(groups)[groups[position]])
-        )
-        self._show_groups(partition, "stronger colour, likelier walker", [int(position)], chances)
+        group, chances = groups[position], walk[:, time]
+        self.caption.about_walk(results.names[position], group, time, at_home[time], limit)
+        # After the start, all steps share one scale.
+        self.bars.show_chances(partition, chances, top=walk[:, min(time, 1) :].max())
+        self.home_group.show(at_home, limit, time, group_variables(partition)[group - 1])
+        self._show_groups(partition, "stronger colour, likelier walker", [position], chances)
 
     def _show_groups(
         self,
@@ -75,14 +71,12 @@ class Board(widgets.Box):
         chances: np.ndarray | None = None,
     ) -> None:
         lab, results, walking = self._lab, self._results, chances is not None
-        tree, memberships = results.tree(lab.steps), partition.memberships
-        # A fuzzy group can be empty, and still counts towards the k that was asked for.
-        k = partition.k if memberships is None else memberships.shape[1]
+        tree, k = results.tree(lab.steps), membership_matrix(partition).shape[1]
         self.network.show(partition, tree, detail, ringed, chances)
-        # Both keep their size, since bqplot cannot lay out a figure that has none.
+        # These two share a place. The hidden one keeps its size, as bqplot needs one.
         self.scree.layout.visibility = "hidden" if walking else None
         self.home_group.layout.visibility = None if walking else "hidden"
-        self.matrix.show(partition.labels.to_numpy())
+        self.matrix.show(partition)
         if not walking:
             self.bars.show_memberships(partition)
             self.scree.show(k, results.wss(partition))

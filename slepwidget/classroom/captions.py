@@ -3,9 +3,11 @@
 from collections.abc import Sequence
 
 import ipywidgets as widgets
+import pandas as pd
 
 from slepwidget.classroom.terms import term, with_terms
-from slepwidget.community import Partition
+from slepwidget.community import Partition, adjusted_rand_index
+from slepwidget.wording import count
 
 _METHOD_SUMMARIES = {
     "kmeans": "k-means groups the nodes whose rows of the matrix look alike.",
@@ -21,10 +23,10 @@ class Scores(widgets.HTML):
 
     text = ""
 
-    def show(self, partition: Partition, agreement: float | None) -> None:
+    def show(self, partition: Partition, truth: pd.Series | None) -> None:
         items = {"Groups": str(partition.k), "Q": _with_minus_sign(partition.modularity or 0.0, 3)}
-        if agreement is not None:
-            items["ARI"] = _with_minus_sign(agreement, 2)
+        if truth is not None:
+            items["ARI"] = _with_minus_sign(adjusted_rand_index(partition, truth), 2)
         self.text = "  ·  ".join(f"{name} {value}" for name, value in items.items())
         cells = " ".join(
             f"<span>{term(name)} <b>{value}</b></span>" for name, value in items.items()
@@ -48,17 +50,17 @@ class Caption(widgets.HTML):
                 f"share an edge, so it stops at k = {partition.k}.",
                 warning=True,
             )
+        elif partition.notes:
+            self.say(" ".join(partition.notes), warning=True)
         else:
-            self.say(
-                " ".join(partition.notes) or _METHOD_SUMMARIES[partition.method],
-                bool(partition.notes),
-            )
+            self.say(_METHOD_SUMMARIES[partition.method])
 
     def about_iteration(self, run: Sequence[Partition], at: int, moved: int, least: float) -> None:
+        """`least` is the lowest WSS that any start reaches."""
         if at == 0:
             text = "Start: the nodes are dealt into groups at random."
         else:
-            text = f"Iteration {at}: {moved} node{'s' * (moved > 1)} moved to a nearer centre."
+            text = f"Iteration {at}: {count(moved, 'node')} moved to a nearer centre."
         if at < len(run) - 1:
             self.say(text)
         elif (run[-1].wss or 0.0) > least * (1 + 1e-9):
@@ -73,12 +75,9 @@ class Caption(widgets.HTML):
             self.say(f"The walker starts at node {name}, in {home}. Take a step, or click a node.")
         else:
             self.say(
-                f"After {time} step{'s' * (time > 1)} from node {name}, the walker is in {home} "
+                f"After {count(time, 'step')} from node {name}, the walker is in {home} "
                 f"with chance {at_home:.0%}. In the long run that chance is {limit:.0%}."
             )
-
-    def about_lens(self, target: str) -> None:
-        self.say(f"The lens is aimed at {target}.")
 
 
 def _with_minus_sign(value: float, digits: int) -> str:

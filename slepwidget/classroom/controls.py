@@ -5,9 +5,8 @@ from collections.abc import Callable
 import ipywidgets as widgets
 from traitlets import link
 
-from slepwidget.classroom.network import node_names
 from slepwidget.classroom.results import METHODS, WALK_STEPS, Results
-from slepwidget.classroom.settings import ACTIVITIES, FUZZIFIERS, MAX_WALK_LENGTH, LabSettings
+from slepwidget.classroom.settings import ACTIVITIES, FUZZIFIER_RANGE, MAX_WALK_LENGTH, LabSettings
 
 
 class Controls:
@@ -21,7 +20,7 @@ class Controls:
         self._best = _button(
             "Best k", lambda: setattr(lab, "k", results.best_k(lab.method, lab.m, lab.steps))
         )
-        m = self._slider("m", "Fuzzifier m", *FUZZIFIERS, step=0.05)
+        m = self._slider("m", "Fuzzifier m", *FUZZIFIER_RANGE, step=0.05)
         steps = self._slider("steps", "Walk length", 1, MAX_WALK_LENGTH)
         self._of_method = {"fuzzy_cmeans": m, "walktrap": steps}
 
@@ -30,16 +29,14 @@ class Controls:
         restart = _button("New start", lambda: setattr(lab, "seed", lab.seed + 1))
         self._last_iteration = 0
 
-        labels = results.graph.labels.tolist()
-        start = widgets.Dropdown(
-            options=list(zip(node_names(results.graph), labels, strict=True)), description="Start"
-        )
+        nodes = list(zip(results.names, results.graph.labels.tolist(), strict=True))
+        start = widgets.Dropdown(options=nodes, description="Start")
         link((lab, "start"), (start, "value"))
         time = self._slider("time", "Steps taken", 0, WALK_STEPS)
         play = widgets.Play(max=WALK_STEPS, interval=700, show_repeat=False)
-        self.links = [widgets.jslink((time, "value"), (play, "value"))]
+        self.play_link = widgets.jslink((time, "value"), (play, "value"))
 
-        self._shown = {
+        self._of_activity = {
             "methods": [method, self._k, self._best],
             "lens": [method, self._k, self._best, aim],
             "iterations": [self._k, self._back, self._next, restart],
@@ -51,7 +48,7 @@ class Controls:
     def show(self, last_iteration: int) -> None:
         lab, self._last_iteration = self._lab, last_iteration
         has_method = lab.activity in ("methods", "lens")
-        shown = [*self._shown[lab.activity], has_method and self._of_method.get(lab.method)]
+        shown = [*self._of_activity[lab.activity], has_method and self._of_method.get(lab.method)]
         for control in self.bar.children:
             control.layout.display = None if control in shown else "none"
         self._k.disabled = self._best.disabled = has_method and lab.method == "leiden"
@@ -68,10 +65,10 @@ class Controls:
         return buttons
 
     def _slider(
-        self, trait: str, name: str, low: float, high: float, **options: float
+        self, trait: str, name: str, low: float, high: float, step: float = 1
     ) -> widgets.DOMWidget:
-        kind = widgets.FloatSlider if isinstance(low, float) else widgets.IntSlider
-        slider = kind(min=low, max=high, description=name, **options)
+        kind = widgets.IntSlider if step == 1 else widgets.FloatSlider
+        slider = kind(min=low, max=high, description=name, step=step)
         link((self._lab, trait), (slider, "value"))
         return slider.add_class(f"lab-{trait}")
 

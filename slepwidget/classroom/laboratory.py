@@ -10,14 +10,14 @@ from traitlets.utils.bunch import Bunch
 from slepwidget.classroom import theme
 from slepwidget.classroom.board import Board
 from slepwidget.classroom.controls import Controls
-from slepwidget.classroom.lens import LensTab, group_selection
+from slepwidget.classroom.lens_tab import LensTab, group_selection
 from slepwidget.classroom.results import METHODS, Results, Truth
 from slepwidget.classroom.settings import SETTING_NAMES, LabSettings
-from slepwidget.classroom.still import still_png
+from slepwidget.classroom.snapshot import lab_png
 from slepwidget.community import Partition
 from slepwidget.errors import InputError, SlepwidgetError
 from slepwidget.graph import Graph, GraphLike, as_graph
-from slepwidget.raster.still_picture import still_png as explorer_png
+from slepwidget.raster.still_picture import still_png
 from slepwidget.widget.explorer import Explorer
 from slepwidget.widget.presence import Presence
 
@@ -42,7 +42,7 @@ class Lab(widgets.VBox, LabSettings):
         self._apply_settings(settings)
         super().__init__()
         self._presence = Presence(self, "lab")
-        self._lens = LensTab(graph, self._on_lens_change)
+        self._lens = LensTab(self._results, self._on_lens_change)
         self._controls = Controls(self, self._results, self._lens.picker)
         self._board = board = Board(self, self._results, self._on_click)
         if self.activity == "lens":
@@ -84,7 +84,7 @@ class Lab(widgets.VBox, LabSettings):
         parts = []
         if self.comm is not None and self.children:
             roots = [self.children, self._board.matrix.spare_images, self.layout]
-            parts = [*self._controls.links, *_widgets_in(roots)]
+            parts = [self._controls.play_link, *_widgets_in(roots)]
         super().close()
         for part in dict.fromkeys(parts):
             part.close()
@@ -94,8 +94,8 @@ class Lab(widgets.VBox, LabSettings):
 
     def _repr_mimebundle_(self, **kwargs: object) -> dict[str, object]:
         """The widget, and a still picture for wherever there is no kernel."""
-        lens = explorer_png(self.explorer.scene) if self.activity == "lens" else None
-        png = still_png(self._board, lens)
+        lens = still_png(self.explorer.scene) if self.activity == "lens" else None
+        png = lab_png(self._board, lens)
         picture = base64.b64encode(png).decode("ascii")
         view = {"application/vnd.jupyter.widget-view+json": self.get_view_spec()}
         return view | {"image/png": picture, "text/plain": repr(self)}
@@ -126,15 +126,15 @@ class Lab(widgets.VBox, LabSettings):
     def _on_lens_change(self) -> None:
         if self.activity == "lens":
             self._presence.changed()
-            self._board.caption.about_lens(self._lens.target())
+            self._board.caption.say(f"The lens is aimed at {self._lens.target()}.")
 
     def _refresh(self) -> None:
         board, results = self._board, self._results
         run: tuple[Partition, ...] = ()
         try:
-            results.tree(self.steps)
+            results.tree(self.steps)  # Every activity draws the tree, and this can fail.
             if self.activity == "iterations":
-                run = self._kmeans_run()
+                run = results.kmeans_steps(self.k, seed=self.seed)
                 partition = run[self.iteration]
             elif self.activity == "walk":
                 partition = results.walktrap(self.steps)
@@ -148,7 +148,7 @@ class Lab(widgets.VBox, LabSettings):
             return
         finally:
             self._controls.show(last_iteration=len(run) - 1)
-        board.scores.show(partition, results.agreement(partition))
+        board.scores.show(partition, results.truth)
         (self.add_class if self.activity == "lens" else self.remove_class)("lab-through-lens")
         self._lens.show(partition)
         if run:

@@ -1,10 +1,10 @@
 """The lab's numbers. Each is computed once, so going back to a setting is instant."""
 
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Hashable, Iterable
 from contextlib import suppress
 from dataclasses import replace
-from functools import partial
-from typing import Any, TypeAlias, TypeVar
+from functools import cache, partial
+from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -28,16 +28,15 @@ METHODS = {
 }
 MAX_NODES = 500
 WALK_STEPS = 20
-_CURVE_LENGTHS = (11, 24)
-_NEARLY = 0.95
+# The scree and the curves of Q end at a k in this range.
+_LAST_K_RANGE = (11, 24)
 
 # The known groups: a column's name, a Partition, or a group for each node, by label or in order.
 Truth: TypeAlias = str | Partition | Iterable[Hashable] | None
-Result = TypeVar("Result")
 
 
 class Results:
-    """Everything that the lab can show about one graph."""
+    """Everything that the lab can show about one graph. `names` are the nodes' names on screen."""
 
     def __init__(self, graph: Graph, truth: Truth) -> None:
         require_edges(graph, "The lab")
@@ -47,16 +46,24 @@ class Results:
                 f"and this graph has {len(graph):,}. Give it a graph.subgraph(), or look at the "
                 "whole with sw.explore(graph, color=sw.community.leiden(graph))."
             )
-        self.graph = graph
+        self.graph, self.names = graph, _names_on_screen(graph)
         self.truth = None if truth is None else node_groups(graph, truth, "truth")
         if self.truth is not None and self.truth.isna().all():
             raise InputError("truth gives no node a group. Index it by the graph's node labels.")
         self._points = Points.of(graph)
-        self._cache: dict[Hashable, Any] = {}
-        # An elbow shows only if the scree goes well past it. The truth has no say in this.
-        suggested = self.tree(4).best
-        self._last_k = min(int(np.clip(2 * suggested, *_CURVE_LENGTHS)), self._points.n_distinct)
-        self.k_max = max(self._last_k, suggested)
+        self.kmeans = cache(partial(community.kmeans, graph))
+        self.kmeans_steps = cache(partial(community.kmeans_steps, graph))
+        self.walktrap = cache(partial(community.walktrap, graph))
+        self.walk = cache(partial(community.random_walk, graph, steps=WALK_STEPS))
+        self.fuzzy = cache(self._fuzzy)
+        self._spectral = cache(partial(community.spectral, graph))
+        self._leiden = cache(partial(community.leiden, graph))
+        self._cut = cache(community.MergeTree.cut)
+
+        # An elbow shows only if the scree goes well past the likely number of groups.
+        likely_k = self.tree(4).best
+        self._last_k = min(int(np.clip(2 * likely_k, *_LAST_K_RANGE)), self._points.n_distinct)
+        self.k_max = max(self._last_k, likely_k)
         sums: list[float] = []
         with (
             progress("Scree") as report,
@@ -66,34 +73,26 @@ class Results:
                 sums.append(self.wss(self.kmeans(k)))
         self.scree = community.Scree(tuple(sums))
 
-    def walktrap(self, steps: int) -> Partition:
-        return self._cached(community.walktrap, steps)
-
     def tree(self, steps: int) -> community.MergeTree:
         tree = self.walktrap(steps).tree
         assert tree is not None
         return tree
 
-    def kmeans(self, k: int) -> Partition:
-        return self._cached(community.kmeans, k)
-
-    def fuzzy(self, k: int, m: float | None) -> Partition:
-        return self._cached(_softened, self.kmeans(k), m)
-
     def partition(self, method: str, k: int, m: float, steps: int) -> Partition:
         if method == "walktrap":
-            return self._cached(_cut, self.tree(steps), max(k, self.graph.n_components))
+            return self._cut(self.tree(steps), max(k, self.graph.n_components))
         if method == "fuzzy_cmeans":
             return self.fuzzy(k, m)
-        return self._cached(getattr(community, method), *[k] * (method != "leiden"))
+        if method == "leiden":
+            return self._leiden()
+        return self.kmeans(k) if method == "kmeans" else self._spectral(k)
 
     def modularity_curve(self, method: str, m: float, steps: int) -> pd.Series:
         """The method's Q at each k. Leiden has only the k that it chooses."""
         if method == "walktrap":
             return self.tree(steps).modularity
         if method == "leiden":
-            found = self.partition(method, 1, m, steps)
-            return pd.Series({found.k: found.modularity})
+            return pd.Series({self._leiden().k: self._leiden().modularity})
         scores = {}
         for k in range(1, self._last_k + 1):
             # Spectral clustering cannot reach a k above its number of distinct rows.
@@ -109,38 +108,29 @@ class Results:
     def best_k(self, method: str, m: float, steps: int) -> int:
         return min(self.peak(self.modularity_curve(method, m, steps)), self.k_max)
 
-    def sound_method(self) -> str:
+    def first_method(self) -> str:
         """k-means, where the lesson begins, unless it does clearly worse here than WalkTrap."""
         best = {name: self.modularity_curve(name, 2, 4).max() for name in ("kmeans", "walktrap")}
-        return "kmeans" if best["kmeans"] >= _NEARLY * best["walktrap"] else "walktrap"
-
-    def kmeans_run(self, k: int, seed: int) -> tuple[Partition, ...]:
-        return self._cached(community.kmeans_steps, k, seed=seed)
-
-    def walk(self, start: Hashable) -> pd.DataFrame:
-        return community.random_walk(self.graph, start, WALK_STEPS)
+        return "kmeans" if best["kmeans"] >= 0.95 * best["walktrap"] else "walktrap"
 
     def wss(self, partition: Partition) -> float:
         """The WSS of any method's groups."""
         return self._points.wss(partition.labels.to_numpy() - 1)
 
-    def agreement(self, partition: Partition) -> float | None:
-        return None if self.truth is None else community.adjusted_rand_index(partition, self.truth)
-
-    def _cached(
-        self, method: Callable[..., Result], *arguments: Hashable, **options: Hashable
-    ) -> Result:
-        key = (method, *arguments, *options.items())
-        if key not in self._cache:
-            self._cache[key] = method(self.graph, *arguments, **options)
-        return self._cache[key]
+    def _fuzzy(self, k: int, m: float | None) -> Partition:
+        """What `fuzzy_cmeans` gives, without running its k-means again."""
+        found = soften(self._points, self.kmeans(k).labels.to_numpy() - 1, m)
+        return replace(found, repeat=partial(community.fuzzy_cmeans, k=k, m=found.m))
 
 
-def _softened(graph: Graph, hard: Partition, m: float | None) -> Partition:
-    """What `fuzzy_cmeans` gives, without running its k-means again."""
-    found = soften(Points.of(graph), hard.labels.to_numpy() - 1, m)
-    return replace(found, repeat=partial(community.fuzzy_cmeans, k=hard.k, m=found.m))
+def membership_matrix(partition: Partition) -> np.ndarray:
+    """N × k, with 0 and 1 for hard groups. A fuzzy group that no node prefers has a column too."""
+    fuzzy = partition.memberships
+    return np.eye(partition.k)[partition.labels - 1] if fuzzy is None else fuzzy.to_numpy()
 
 
-def _cut(_: Graph, tree: community.MergeTree, k: int) -> Partition:
-    return tree.cut(k)
+def _names_on_screen(graph: Graph) -> list[str]:
+    """Each node's value in the column "label", else its label."""
+    labels, nodes = graph.labels.astype(object).to_series(), graph.nodes
+    shown = nodes["label"].astype(object).fillna(labels) if "label" in nodes else labels
+    return [str(name) for name in shown]

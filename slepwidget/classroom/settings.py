@@ -1,6 +1,7 @@
 """The lab's settings, as traits that are checked when they are set."""
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Callable, Hashable, Mapping
+from functools import partial
 from typing import TYPE_CHECKING, Generic, TypeVar
 
 import traitlets
@@ -8,8 +9,6 @@ from traitlets.utils.bunch import Bunch
 
 from slepwidget.checks import one_of, real_number, whole_number
 from slepwidget.classroom.results import METHODS, WALK_STEPS, Results
-from slepwidget.community import Partition
-from slepwidget.errors import InputError
 from slepwidget.graph.selection import label_positions
 
 ACTIVITIES = {
@@ -18,7 +17,7 @@ ACTIVITIES = {
     "walk": "Follow a random walk",
     "lens": "Use the lens",
 }
-FUZZIFIERS = (1.05, 4.0)
+FUZZIFIER_RANGE = (1.05, 4.0)
 MAX_WALK_LENGTH = 10
 # In the order in which they are set, since a range can depend on the settings before it.
 SETTING_NAMES = ["activity", "method", "m", "steps", "k", "seed", "iteration", "start", "time"]
@@ -26,7 +25,7 @@ SETTING_NAMES = ["activity", "method", "m", "steps", "k", "seed", "iteration", "
 Value = TypeVar("Value")
 
 
-class _Setting(traitlets.TraitType, Generic[Value]):
+class _AnyValue(traitlets.TraitType, Generic[Value]):
     """A trait with no check of its own. traitlets' Int would refuse NumPy's integers."""
 
     # traitlets 5.7, which Colab has, cannot be told the type.
@@ -38,15 +37,15 @@ class _Setting(traitlets.TraitType, Generic[Value]):
 class LabSettings(traitlets.HasTraits):
     """`Lab` says what each setting means."""
 
-    activity = _Setting[str]("methods")
-    method = _Setting[str]("kmeans")
-    k = _Setting[int](1)
-    m = _Setting[float](2.0)
-    steps = _Setting[int](4)
-    seed = _Setting[int](0)
-    iteration = _Setting[int](0)
-    time = _Setting[int](0)
-    start = _Setting[Hashable]()
+    activity = _AnyValue[str]("methods")
+    method = _AnyValue[str]("kmeans")
+    k = _AnyValue[int](1)
+    m = _AnyValue[float](2.0)
+    steps = _AnyValue[int](4)
+    seed = _AnyValue[int](0)
+    iteration = _AnyValue[int](0)
+    time = _AnyValue[int](0)
+    start = _AnyValue[Hashable]()
 
     _results: Results
 
@@ -54,10 +53,10 @@ class LabSettings(traitlets.HasTraits):
         for name in settings:
             one_of(name, "A setting of the lab", SETTING_NAMES)
         results = self._results
-        self.start, self.method = results.graph.labels[0], results.sound_method()
+        self.start, self.method = results.graph.labels[0], results.first_method()
         # The fuzzifier begins low enough to tell apart about as many groups as the graph has.
-        usual_k = min(results.tree(self.steps).best, len(results.scree.wss))
-        self.m = max(results.fuzzy(usual_k, None).m or self.m, FUZZIFIERS[0])
+        likely_k = min(results.tree(self.steps).best, len(results.scree.wss))
+        self.m = max(results.fuzzy(likely_k, None).m or self.m, FUZZIFIER_RANGE[0])
         for name in SETTING_NAMES:
             if name in settings:
                 setattr(self, name, settings[name])
@@ -66,33 +65,24 @@ class LabSettings(traitlets.HasTraits):
             elif name == "k":
                 self.k = results.best_k(self.method, self.m, self.steps)
 
-    def _kmeans_run(self) -> tuple[Partition, ...]:
-        return self._results.kmeans_run(self.k, self.seed)
+    @traitlets.validate("activity", "method", "k", "m", "steps", "seed", "time")
+    def _check_setting(self, proposal: Bunch) -> object:
+        checks: dict[str, Callable[[object, str], object]] = {
+            "activity": partial(one_of, options=ACTIVITIES),
+            "method": partial(one_of, options=METHODS),
+            "k": partial(whole_number, most=self._results.k_max),
+            "m": partial(real_number, least=FUZZIFIER_RANGE[0], most=FUZZIFIER_RANGE[1]),
+            "steps": partial(whole_number, most=MAX_WALK_LENGTH),
+            "seed": partial(whole_number, least=0, most=2**32 - 1),
+            "time": partial(whole_number, least=0, most=WALK_STEPS),
+        }
+        return checks[proposal.trait.name](proposal.value, proposal.trait.name)
 
-    @traitlets.validate("activity", "method")
-    def _check_choice(self, proposal: Bunch) -> str:
-        name = proposal.trait.name
-        return one_of(proposal.value, name, ACTIVITIES if name == "activity" else METHODS)
-
-    @traitlets.validate("k", "m", "steps", "seed", "iteration", "time")
-    def _check_range(self, proposal: Bunch) -> float:
-        name, value = proposal.trait.name, proposal.value
-        low, high = {
-            "k": (1, self._results.k_max),
-            "m": FUZZIFIERS,
-            "steps": (1, MAX_WALK_LENGTH),
-            "seed": (0, 2**32 - 1),
-            "iteration": (0, len(self._kmeans_run()) - 1 if name == "iteration" and value else 0),
-            "time": (0, WALK_STEPS),
-        }[name]
-        number = (
-            real_number(value, name, above=1)
-            if name == "m"
-            else whole_number(value, name, int(low))
-        )
-        if not low <= number <= high:
-            raise InputError(f"In this lab {name} runs from {low} to {high}. It was {number}.")
-        return number
+    @traitlets.validate("iteration")
+    def _check_iteration(self, proposal: Bunch) -> int:
+        # Going back to 0 must work even at a k for which k-means fails.
+        last = len(self._results.kmeans_steps(self.k, seed=self.seed)) - 1 if proposal.value else 0
+        return whole_number(proposal.value, "iteration", 0, last)
 
     @traitlets.validate("start")
     def _check_start(self, proposal: Bunch) -> Hashable:

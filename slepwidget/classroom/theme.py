@@ -5,6 +5,8 @@ from importlib.resources import files
 
 import numpy as np
 
+from slepwidget.classroom.results import membership_matrix
+from slepwidget.community import Partition
 from slepwidget.render.coloring import category_colors
 from slepwidget.scene.shared import DARK, LIGHT, Theme
 
@@ -12,20 +14,18 @@ INK, MUTED, PAPER, RULE = (f"var(--lab-{name})" for name in ("ink", "muted", "pa
 _DARK_PAGE = ':is([data-jp-theme-light="false"], .vscode-dark, .theme-dark, [theme="dark"])'
 
 
-def group_colors(groups: np.ndarray, count: int = 0, role: str = "fill") -> np.ndarray:
-    """The colour for each group number, where 0 is no group. The role "text" is for text on it.
-
-    `count` allows for fuzzy groups that are no node's first choice.
-    """
-    sizes = np.bincount(groups, minlength=count + 1)[1:]
+def group_variables(partition: Partition, role: str = "fill") -> list[str]:
+    """Each group's colour, as in the explorer. The role "text" gives a colour for text on it."""
+    sizes = np.bincount(partition.labels - 1, minlength=membership_matrix(partition).shape[1])
     palette = [f"var(--lab-{role}-{slot})" for slot in range(len(LIGHT.categories))]
-    colors = category_colors(sizes, palette, f"var(--lab-{role}-other)")
-    return np.array([MUTED, *colors])
+    return category_colors(sizes, palette, f"var(--lab-{role}-other)")
 
 
 def style_sheet() -> str:
     rules = (files(__package__) / "lab.css").read_text(encoding="utf-8")
-    rules += f".sw-lab {{ {_variables(LIGHT)} }} .dark-page .sw-lab {{ {_variables(DARK)} }}"
+    for selector, theme in ((".sw-lab", LIGHT), (".dark-page .sw-lab", DARK)):
+        variables = " ".join(f"--lab-{name}: {color};" for name, color in _colors(theme).items())
+        rules += f"{selector} {{ {variables} }}"
     return f"<style>{rules.replace('.dark-page', _DARK_PAGE)}</style>"
 
 
@@ -33,10 +33,6 @@ def style_sheet() -> str:
 def light_color(variable: str) -> str:
     """What one of these CSS variables stands for on a light page."""
     return _colors(LIGHT)[variable.removeprefix("var(--lab-").removesuffix(")")]
-
-
-def _variables(theme: Theme) -> str:
-    return " ".join(f"--lab-{name}: {color};" for name, color in _colors(theme).items())
 
 
 def _colors(theme: Theme) -> dict[str, str]:

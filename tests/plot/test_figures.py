@@ -215,7 +215,7 @@ def test_every_figure_and_the_lab_give_a_group_the_same_colour():
     blocks = sw.plot.matrix(groups, Figure().subplots()).patches
     assert [to_hex(block.get_edgecolor()) for block in blocks] == expected
     light = dict(re.findall(r"(--lab-fill-\w+): (#\w+)", lab_theme.style_sheet())[::-1])
-    in_lab = lab_theme.group_colors(groups.labels.to_numpy())[1:]
+    in_lab = lab_theme.group_variables(groups)
     assert [light[variable[4:-1]] for variable in in_lab] == expected
 
 

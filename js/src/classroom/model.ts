@@ -1,4 +1,4 @@
-// The state of NodeView in slepwidget/classroom/network.py.
+// The state of NetworkView in slepwidget/classroom/network_panel.py.
 
 /** What never changes. Places and the diameter are shares of the drawing's width and height. */
 export interface Drawing {
@@ -14,6 +14,7 @@ export interface Drawing {
 /** The groups on screen. Groups count from 0 here, and from 1 in what is written. */
 export interface Grouping {
   groups: number[];
+  /** The colour of each group, and that of each node's name. */
   fills: string[];
   inks: string[];
   memberships: number[][] | null;

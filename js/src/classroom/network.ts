@@ -38,7 +38,7 @@ export class Network {
       });
       const plain = faded(fills[groups[node]], opacities[node]);
       style.background = memberships ? `conic-gradient(${slices})` : plain;
-      style.color = !memberships && opacities[node] > 0.78 ? inks[groups[node]] : "";
+      style.color = inks[node];
       classList.toggle("lab-ringed", ringed.includes(node));
     });
   }

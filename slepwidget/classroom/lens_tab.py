@@ -6,16 +6,14 @@ import ipywidgets as widgets
 import numpy as np
 import pandas as pd
 
-from slepwidget.classroom.network import node_names
-from slepwidget.classroom.results import METHODS
+from slepwidget.classroom.results import METHODS, Results
 from slepwidget.community import Partition
-from slepwidget.graph import Graph
 from slepwidget.widget.explorer import Explorer, explore
 from slepwidget.widget.traits import SceneTrait
 
 # What the lens is aimed at: ("group", its number), ("node", its position), or one of these.
 Aim = tuple[str, int]
-_NOTHING, _OWN_CHOICE = ("nothing", 0), ("own", 0)
+_NOTHING, _USERS_SELECTION = ("nothing", 0), ("selection", 0)
 
 
 def group_selection(partition: Partition, group: int) -> pd.Series | list[Hashable]:
@@ -27,15 +25,15 @@ def group_selection(partition: Partition, group: int) -> pd.Series | list[Hashab
 class LensTab(widgets.Box):
     """`on_change` is called whenever the explorer changes. `picker` aims it, and follows it."""
 
-    def __init__(self, graph: Graph, on_change: Callable[[], None]) -> None:
+    def __init__(self, results: Results, on_change: Callable[[], None]) -> None:
         super().__init__()
         self.add_class("lab-lens")
-        self._graph, self._names, self._on_change = graph, node_names(graph), on_change
+        self._graph, self._names, self._on_change = results.graph, results.names, on_change
         self.explorer: Explorer | None = None
         self.picker = widgets.Dropdown(description="Aim at")
         self.picker.observe(self._on_pick, "value")
-        self._following = False
-        self._leader: int | None = None
+        self._updating_picker = False
+        self._member: int | None = None
 
     def start(self, partition: Partition) -> Explorer:
         """The explorer. It is made at its first use, aimed at the largest group."""
@@ -43,34 +41,32 @@ class LensTab(widgets.Box):
             self._partition = partition
             self.explorer = explore(
                 self._graph,
-                group_selection(
-                    partition, int(partition.sizes.index[int(partition.sizes.argmax())])
-                ),
+                group_selection(partition, int(np.argmax(partition.sizes)) + 1),
                 # A Laplacian spends one eigenvector on each component.
                 operator="normalized" if self._graph.n_components == 1 else "modularity",
                 color=partition,
             )
             settings = [n for n, t in self.explorer.traits().items() if isinstance(t, SceneTrait)]
-            self.explorer.observe(lambda _: self._follow(), settings)
+            self.explorer.observe(lambda _: self._update_picker(), settings)
             self.children = [self.explorer]
-            self._follow()
+            self._update_picker()
         return self.explorer
 
     def show(self, partition: Partition) -> None:
-        """New groups. A lens on a group goes on to the new group of one of its members."""
+        """Colour by new groups. A lens on a group follows one of its members to its new group."""
         if self.explorer is None or partition is self._partition:
             return
         settings: dict[str, object] = {"color": partition}
         kind, group = self._aim()
         if kind == "group":
             members = self._partition.labels.to_numpy() == group
-            # The same node leads for as long as it can, so that going back finds the same group.
-            if self._leader is None or not members[self._leader]:
-                self._leader = int(np.argmax(members * self._weights * (1 + self._graph.degrees)))
-            settings["selection"] = group_selection(partition, partition.labels.iloc[self._leader])
+            # Keeping to one node means that going back to a setting finds the same group.
+            if self._member is None or not members[self._member]:
+                self._member = int(np.argmax(members * self._weights * (1 + self._graph.degrees)))
+            settings["selection"] = group_selection(partition, partition.labels.iloc[self._member])
         self._partition = partition
         self.explorer.update(**settings)
-        self._follow()
+        self._update_picker()
 
     def target(self) -> str:
         """What the lens is aimed at, to end a sentence with."""
@@ -99,29 +95,34 @@ class LensTab(widgets.Box):
             soft = memberships is not None and np.array_equal(weights, memberships[group])
             if soft or np.array_equal(weights, groups == group):
                 return "group", group
-        return _OWN_CHOICE
+        return _USERS_SELECTION
 
-    def _follow(self) -> None:
+    def _update_picker(self) -> None:
         aim = self._aim()
-        options = [("Nothing", _NOTHING), *[("Your selection", aim)] * (aim == _OWN_CHOICE)]
+        options = [("Nothing", _NOTHING)]
+        if aim == _USERS_SELECTION:
+            options.append(("Your selection", aim))
         options += [(f"Group {group}", ("group", group)) for group in self._partition.sizes.index]
         options += [
             (f"Node {name}" if name.isdigit() else name, ("node", position))
             for position, name in enumerate(self._names)
         ]
-        self._following = True
+        # New options reset the picker's value, which must not count as a pick.
+        self._updating_picker = True
         try:
             with self.picker.hold_sync():
                 self.picker.options, self.picker.value = tuple(options), aim
         finally:
-            self._following = False
+            self._updating_picker = False
         self._on_change()
 
     def _on_pick(self, _: object) -> None:
-        if self._following or self.explorer is None or self.picker.value in (None, _OWN_CHOICE):
+        if self._updating_picker or self.explorer is None:
             return
-        kind, number = self.picker.value
+        kind, number = self.picker.value or _USERS_SELECTION
         if kind == "group":
             self.explorer.update(selection=group_selection(self._partition, number))
-        else:
-            self.explorer.update(selection=[self._graph.labels[number]] if kind == "node" else None)
+        elif kind == "node":
+            self.explorer.update(selection=[self._graph.labels[number]])
+        elif kind == "nothing":
+            self.explorer.update(selection=None)

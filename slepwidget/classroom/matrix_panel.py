@@ -7,8 +7,9 @@ import ipywidgets as widgets
 import numpy as np
 from PIL import Image
 
-from slepwidget.classroom import theme
-from slepwidget.classroom.panel import PLAIN_MARGIN, Chart, update
+from slepwidget.classroom.panel import Chart, update
+from slepwidget.classroom.theme import RULE, group_variables
+from slepwidget.community import Partition
 from slepwidget.graph import Graph
 from slepwidget.render.groups import matrix_image
 from slepwidget.scene.shared import DARK, LIGHT
@@ -20,8 +21,8 @@ class MatrixPanel(Chart):
     def __init__(self, graph: Graph) -> None:
         n = len(graph)
         x, y = bq.LinearScale(min=0, max=n), bq.LinearScale(min=0, max=n)
-        super().__init__("matrix", x, y, PLAIN_MARGIN)
-        self.title("Matrix", "sorted by group")
+        super().__init__("matrix", x, y, has_axes=False)
+        self.set_title("Matrix", "sorted by group")
         self._graph, self._groups = graph, np.empty(0)
         # An image cannot follow CSS variables, so there is one per theme, and CSS shows one.
         self._images = [
@@ -29,30 +30,25 @@ class MatrixPanel(Chart):
             for _ in _THEMES
         ]
         self.spare_images = [widgets.Image() for _ in _THEMES]
-        self.lines(theme.RULE, 1, x=[0, n, n, 0, 0], y=[0, 0, n, n, 0])
-        self._blocks = self.lines(width=1.5)
+        self.add_lines(RULE, 1, x=[0, n, n, 0, 0], y=[0, 0, n, n, 0])
+        self._blocks = self.add_lines(width=1.5)
 
-    def show(self, groups: np.ndarray) -> None:
+    def show(self, partition: Partition) -> None:
+        groups, sizes = partition.labels.to_numpy(), partition.sizes.to_numpy()
         if np.array_equal(groups, self._groups):
             return
         self._groups = groups
         for at, (mark, colors) in enumerate(zip(self._images, _THEMES, strict=True)):
             # bqplot redraws for another Image widget, and not for a new value in the same one.
-            spare = self.spare_images[at]
-            spare.value = _png(matrix_image(self._graph, groups, colors))
+            spare, file = self.spare_images[at], BytesIO()
+            cells = Image.fromarray(matrix_image(self._graph, groups, colors))
+            cells.save(file, "PNG", compress_level=1)
+            spare.value = file.getvalue()
             self.spare_images[at], mark.image = mark.image, spare
-        sizes = np.bincount(groups)[1:]
-        ends = sizes.cumsum()
-        starts = ends - sizes
+        starts, ends = sizes.cumsum() - sizes, sizes.cumsum()
         update(
             self._blocks,
             x=np.column_stack([starts, ends, ends, starts, starts]).squeeze(),
             y=len(groups) - np.column_stack([starts, starts, ends, ends, starts]).squeeze(),
-            colors=theme.group_colors(groups)[1:].tolist(),
+            colors=group_variables(partition)[: partition.k],
         )
-
-
-def _png(cells: np.ndarray) -> bytes:
-    file = BytesIO()
-    Image.fromarray(cells).save(file, "PNG", compress_level=1)
-    return file.getvalue()

@@ -8,16 +8,16 @@ import numpy as np
 import traitlets
 from scipy import sparse
 
-from slepwidget.classroom import theme
 from slepwidget.classroom.panel import Panel
 from slepwidget.classroom.terms import TERMS
+from slepwidget.classroom.theme import INK, group_variables
 from slepwidget.community import MergeTree, Partition
 from slepwidget.graph import Graph
 from slepwidget.layout.forces import separate
 from slepwidget.scene.positions import find_positions
 
 _MAX_EDGES = 2000
-_NAMED_NODES = 40
+_MAX_NAMED_NODES = 40
 # Nodes lie within ±_ASPECT across and ±1 up. The sizes below are in the same units.
 _ASPECT = 1.3
 _BORDER = 0.16
@@ -25,14 +25,7 @@ _NAMED_DIAMETER = 0.225
 _SPACING_PER_DIAMETER = 1.2
 
 
-def node_names(graph: Graph) -> list[str]:
-    """Each node's value in the column "label", else its label."""
-    labels, nodes = graph.labels.astype(object).to_series(), graph.nodes
-    shown = nodes["label"].astype(object).fillna(labels) if "label" in nodes else labels
-    return [str(name) for name in shown]
-
-
-class NodeView(anywidget.AnyWidget):
+class NetworkView(anywidget.AnyWidget):
     """Draws the network, and shows the node or the term under the pointer in any panel.
 
     js/src/classroom/model.ts says what the traits hold.
@@ -45,9 +38,8 @@ class NodeView(anywidget.AnyWidget):
 
 
 class NetworkPanel(Panel):
-    def __init__(self, graph: Graph, on_click: Callable[[int], None]) -> None:
-        names = node_names(graph)
-        named = len(graph) <= _NAMED_NODES and max(map(len, names)) <= 2
+    def __init__(self, graph: Graph, names: list[str], on_click: Callable[[int], None]) -> None:
+        named = len(graph) <= _MAX_NAMED_NODES and max(map(len, names)) <= 2
         diameter = float(np.clip(1.25 / np.sqrt(len(graph)), 0.06, 0.17))
         diameter = _NAMED_DIAMETER if named else diameter
         size = 2 * (np.array([_ASPECT, 1]) + _BORDER)
@@ -60,7 +52,7 @@ class NetworkPanel(Panel):
             "named": named,
             "edges": _heaviest_edges(graph),
         }
-        self.view = NodeView(drawing=drawing)
+        self.view = NetworkView(drawing=drawing)
         self.view.on_msg(lambda _, message, __: on_click(message["clicked"]))
         too_many = graph.n_edges > _MAX_EDGES
         self._omitted = f"; {_MAX_EDGES:,} of {graph.n_edges:,} edges" if too_many else ""
@@ -72,21 +64,23 @@ class NetworkPanel(Panel):
         tree: MergeTree,
         detail: str,
         ringed: list[int],
-        chances: np.ndarray | None = None,
+        chances: np.ndarray | None,
     ) -> None:
         """Colour by group. With `chances`, fade the nodes that a walker is unlikely to be on."""
-        groups, memberships = partition.labels.to_numpy(), partition.memberships
-        count = partition.k if memberships is None else memberships.shape[1]
+        groups, memberships = partition.labels.to_numpy() - 1, partition.memberships
         # The power keeps small chances visible on a projector.
         strength = np.ones(len(groups)) if chances is None else (chances / chances.max()) ** 0.7
-        self.title("Network", detail + self._omitted)
+        opacities = (0.14 + 0.86 * strength).round(3)
+        on_full_color = (opacities > 0.78) & (memberships is None)
+        inks = np.where(on_full_color, np.take(group_variables(partition, "text"), groups), INK)
+        self.set_title("Network", detail + self._omitted)
         self.view.grouping = {
-            "groups": (groups - 1).tolist(),
-            "fills": theme.group_colors(groups, count)[1:].tolist(),
-            "inks": theme.group_colors(groups, count, "text")[1:].tolist(),
+            "groups": groups.tolist(),
+            "fills": group_variables(partition),
+            "inks": inks.tolist(),
             "memberships": None if memberships is None else memberships.round(5).values.tolist(),
             "chances": None if chances is None else chances.tolist(),
-            "opacities": (0.14 + 0.86 * strength).round(3).tolist(),
+            "opacities": opacities.tolist(),
             "ringed": ringed,
             "sorted": np.argsort(groups, kind="stable").tolist(),
             "leaves": tree.leaf_order().tolist(),
@@ -94,7 +88,7 @@ class NetworkPanel(Panel):
 
 
 def _heaviest_edges(graph: Graph) -> list[dict[str, object]]:
-    """The light ones and the heavy ones, each with their style."""
+    """The edges to draw, in two sets with a style each: up to the mean weight, and above it."""
     edges = sparse.triu(graph.adjacency, format="coo")
     # Shuffled first, so that among equal weights no part of the graph is favoured.
     mixed = np.random.default_rng(0).permutation(edges.nnz)
@@ -123,7 +117,7 @@ def _places(graph: Graph, closest: float) -> np.ndarray:
 
 
 def _fitted(places: np.ndarray, stretch: bool) -> np.ndarray:
-    """Centred and scaled to the panel. `stretch` lets one axis grow up to half as much again."""
+    """Centred and scaled to the panel. With `stretch`, one axis may be scaled 1.5 times more."""
     centred = places - (places.min(axis=0) + places.max(axis=0)) / 2
     reach = np.abs(centred).max(axis=0) / (_ASPECT, 1)
     return centred / (np.maximum(reach, reach.max() / 1.5) if stretch else reach.max())

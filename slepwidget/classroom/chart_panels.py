@@ -1,0 +1,176 @@
+"""The lab's charts. On each curve, a dot shows where the groups on screen stand."""
+
+import bqplot as bq
+import numpy as np
+import pandas as pd
+
+from slepwidget.classroom.panel import Chart, paths, update
+from slepwidget.classroom.results import WALK_STEPS, membership_matrix
+from slepwidget.classroom.theme import MUTED, group_variables
+from slepwidget.community import MergeTree, Partition, Scree
+from slepwidget.render.groups import level_ticks
+from slepwidget.wording import count
+
+_K_LABEL = "Number of groups k"
+
+
+class ScreePanel(Chart):
+    """The WSS of k-means at each k, with its elbow."""
+
+    def __init__(self, scree: Scree) -> None:
+        sums = scree.wss
+        self._last_k, highest = len(sums), sums[1]
+        x = bq.LinearScale(min=0.6, max=self._last_k + 0.4)
+        super().__init__("scree", x, bq.LinearScale(min=0, max=1.05 * highest))
+        step = 1 if self._last_k <= 11 else 2 if self._last_k <= 16 else 4
+        self.add_axes(
+            _K_LABEL,
+            range(step, self._last_k + 1, step),
+            tick_format=",d" if 10 <= highest < 10_000 else "~s",
+            tick_values=_round_ticks(0, highest),
+        )
+        self.add_lines(MUTED, x=sums.index, y=sums.to_numpy(), marker="circle", marker_size=24)
+        if scree.elbow is not None:
+            place = {"x": [scree.elbow], "y": [sums[scree.elbow]]}
+            self.add_ring(**place)
+            # The word goes under the curve if there is room, where no other k is near it.
+            below = sums[scree.elbow] > 0.28 * highest
+            self.add_labels(text=["elbow"], align="middle", y_offset=20 if below else -22, **place)
+        self._current = self.add_dots()
+
+    def show(self, k: int, wss: float) -> None:
+        self.set_title("Scree", f"WSS {wss:,.6g}")
+        update(self._current, x=[k], y=[wss], visible=k <= self._last_k)
+
+
+class BarsPanel(Chart):
+    """A bar per node, in the matrix's order: its memberships, or the walker's chance of it."""
+
+    def __init__(self, n: int) -> None:
+        super().__init__("bars", bq.LinearScale(min=0, max=n), bq.LinearScale(min=0, max=1))
+        self.add_axes("Nodes, by group", [], tick_format="~%")
+        self.figure.axes[0].num_ticks = 0
+        self._numbers = self.add_labels(colors=[MUTED], align="middle", y_offset=14)
+        self._bars = self.add_lines(width=0, fill="inside")
+
+    def show_memberships(self, partition: Partition) -> None:
+        detail = "all or nothing" if partition.memberships is None else "in shares"
+        self.set_title("Memberships", detail)
+        self._stack(partition, membership_matrix(partition), 1.0, "~f")
+
+    def show_chances(self, partition: Partition, chances: np.ndarray, top: float) -> None:
+        self.set_title("The walker", "chance of each node")
+        self._stack(partition, membership_matrix(partition) * chances[:, None], top, "~%")
+
+    def _stack(
+        self, partition: Partition, heights: np.ndarray, top: float, tick_format: str
+    ) -> None:
+        """`heights` has a row for each node and a column for each group."""
+        heights = heights[np.argsort(partition.labels.to_numpy(), kind="stable")]
+        gap = 0.07 if len(heights) <= 80 else 0.0
+        corners_x = np.add.outer(np.arange(len(heights)), [gap, gap, 1 - gap, 1 - gap])
+        xs, ys = [], []
+        for height, high in zip(heights.T, heights.cumsum(axis=1).T, strict=True):
+            xs.append(corners_x[height > 0])
+            ys.append(np.column_stack([high - height, high, high, high - height])[height > 0])
+        colors, ticks = group_variables(partition), _group_ticks(partition.sizes.to_numpy())
+        update(self._numbers, x=list(ticks), y=[0] * len(ticks), text=list(ticks.values()))
+        self.scales["y"].max = top
+        update(self.figure.axes[1], tick_values=_round_ticks(0, top), tick_format=tick_format)
+        update(self._bars, x=paths(xs), y=paths(ys), colors=colors, fill_colors=colors)
+
+
+class TreePanel(Chart):
+    """WalkTrap's merges. A dashed line marks the cut, if the groups on screen are one."""
+
+    def __init__(self, n: int) -> None:
+        super().__init__("tree", _k_scale(n), bq.LinearScale(min=0, max=n), has_axes=False)
+        self._cut = self.add_lines(MUTED, 1.5, line_style="dashed")
+        self._branches = self.add_lines(width=2 if n <= 60 else 1)
+        self._shown: tuple[MergeTree, Partition] | None = None
+
+    def show(self, tree: MergeTree, partition: Partition, steps: int) -> None:
+        if self._shown == (tree, partition):
+            return
+        self._shown, n = (tree, partition), len(partition)
+        self.set_title("WalkTrap tree", f"walks of {count(steps, 'step')}")
+        # A branch whose nodes are in different groups has the group 0.
+        levels, places, groups = tree.branches(partition.labels.to_numpy())
+        present, colors = np.unique(groups), [MUTED, *group_variables(partition)]
+        update(
+            self._branches,
+            x=paths([levels[groups == group] for group in present]),
+            y=paths([n - 0.5 - places[groups == group] for group in present]),
+            colors=[colors[group] for group in present],
+        )
+        update(self._cut, x=[partition.k] * 2, y=[0, n], visible=partition.tree is tree)
+
+
+class ModularityPanel(Chart):
+    """The current method's Q at each k, with its peak."""
+
+    def __init__(self, n: int) -> None:
+        super().__init__("modularity", _k_scale(n), bq.LinearScale())
+        self.add_axes(_K_LABEL, level_ticks(1, n), tick_format=".1f")
+        self._curve = self.add_lines(MUTED)
+        self._peak = self.add_ring()
+        self._current = self.add_dots()
+
+    def show(self, curve: pd.Series, peak: int, k: int, partition: Partition) -> None:
+        found = "Leiden chose" if partition.method == "leiden" else "peak at"
+        self.set_title("Modularity", f"{found} k = {peak}")
+        now = partition.modularity or 0.0
+        low = np.floor(10 * min(curve.min(), now, 0)) / 10
+        high = np.ceil(10 * max(curve.max(), now) + 0.5) / 10
+        update(self.scales["y"], min=low, max=high)
+        self.figure.axes[1].tick_values = _round_ticks(low, high)
+        if len(curve) > 1:
+            update(self._curve, x=curve.index.to_numpy(float), y=curve.to_numpy())
+        self._curve.visible = len(curve) > 1
+        update(self._peak, x=[peak], y=[curve[peak]])
+        update(self._current, x=[k], y=[now])
+
+
+class HomeGroupPanel(Chart):
+    """The chance that the walker is in the group where it began, step by step."""
+
+    def __init__(self) -> None:
+        x, y = bq.LinearScale(min=-0.5, max=WALK_STEPS), bq.LinearScale(min=0, max=1)
+        super().__init__("trap", x, y)
+        self.set_title("The trap", "chance of being at home")
+        self.add_axes(
+            "Steps", range(0, WALK_STEPS + 1, 4), tick_format="~%", tick_values=[0, 0.5, 1]
+        )
+        self._limit = self.add_lines(MUTED, 1.5, line_style="dashed")
+        self._limit_name = self.add_labels(text=["in the long run"], colors=[MUTED], x_offset=8)
+        self._curve = self.add_lines(width=2.5)
+        self._current = self.add_dots()
+
+    def show(self, at_home: np.ndarray, limit: float, step: int, color: str) -> None:
+        update(self._limit, x=[-0.5, WALK_STEPS], y=[limit] * 2)
+        # The words go under the line if there is room, and else above it on the right.
+        x, offset = (0, 12) if limit > 0.18 else (0.6 * WALK_STEPS, -16)
+        update(self._limit_name, x=[x], y=[limit], y_offset=offset)
+        update(self._curve, x=np.arange(len(at_home)), y=at_home, colors=[color])
+        update(self._current, x=[step], y=[at_home[step]])
+
+
+def _k_scale(n: int) -> bq.LogScale:
+    return bq.LogScale(min=0.88, max=n + 0.5)
+
+
+def _round_ticks(low: float, high: float) -> np.ndarray:
+    """At most five ticks, at multiples of a round number."""
+    least = (high - low) / 4.5
+    steps = np.array([1, 2, 5, 10]) * 10 ** np.floor(np.log10(least))
+    step = steps[steps >= least][0]
+    return step * np.arange(int(np.ceil(low / step - 1e-9)), int(high / step + 1e-9) + 1)
+
+
+def _group_ticks(sizes: np.ndarray) -> dict[float, str]:
+    """Each group's number at the middle of its bars, where there is room for it."""
+    ticks, last = {}, -np.inf
+    for number, middle in enumerate((sizes.cumsum() - sizes / 2).tolist(), 1):
+        if middle - last >= sizes.sum() / (18 if number < 10 else 11):
+            ticks[middle], last = str(number), middle
+    return ticks
