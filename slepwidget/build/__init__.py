@@ -1,7 +1,7 @@
 """Graphs from points, shared traits and questionnaire responses."""
 
-from slepwidget.build.correlations import correlation, glasso
-from slepwidget.build.points import gaussian, neighbors
+from slepwidget.build.item_graphs import correlation, glasso
+from slepwidget.build.point_graphs import gaussian, neighbors
 from slepwidget.build.resampling import Resamples, bootstrap
 from slepwidget.build.shared_traits import shared
 

@@ -2,7 +2,8 @@
 
 It solves the dual problem (Banerjee, El Ghaoui and d'Aspremont 2008): maximise log det(S + Z) with
 |Zᵢⱼ| ≤ λ and a zero diagonal. Then K = (S + Z)⁻¹, and Kᵢⱼ is zero unless Zᵢⱼ is at a bound. Each
-array holds a stack of matrices, one for each penalty, since small ones cost little but the call.
+array holds a stack of matrices, one for each penalty, because a call of NumPy costs more than the
+arithmetic on one small matrix.
 """
 
 from itertools import pairwise
@@ -17,8 +18,9 @@ from slepwidget.progress import progress
 
 _N_PENALTIES = 100
 SMALLEST_PENALTY_RATIO = 0.01
-# Each round solves every so many penalties, where they could still win.
+# Every 11th penalty is solved, then every 3rd and then each one, where they could still win.
 _STRIDES = (11, 3, 1)
+# This only paces the progress bar.
 _USUALLY_SOLVED = 40
 # Larger stacks fall out of the processor's cache.
 _ENTRIES_AT_ONCE = 20_000
@@ -26,7 +28,10 @@ _ENTRIES_AT_ONCE = 20_000
 _TOLERANCE = 1e-7
 _MAX_NEWTON_STEPS = 2000
 _MAX_HALVINGS = 40
-_MAX_CG_STEPS = 200
+_HALVINGS_OF_NEWTON_STEP = 8
+_MAX_CONJUGATE_GRADIENT_STEPS = 200
+# Added to a divisor that may be 0.
+_TINY = 1e-300
 
 
 class Fit(NamedTuple):
@@ -50,38 +55,39 @@ def best_precision(correlations: Floats, n: int, gamma: float) -> tuple[Floats, 
         return np.eye(size), highest
     penalties = highest * np.geomspace(1, SMALLEST_PENALTY_RATIO, _N_PENALTIES)
     edge_cost = np.log(n) + 4 * gamma * np.log(size)
-    solved: dict[int, Fit] = {}
+    solved: dict[int, Fit] = {}  # by the penalty's rank, from the highest down
     ebics = np.full(_N_PENALTIES, np.inf)
 
     def least_ebic(first: Fit, last: Fit) -> float:
+        """A lower bound on the EBIC between two fits, which is exact for one fit."""
         n_edges = (np.count_nonzero(first.precisions * last.precisions > 0) - size) / 2
         return float(n * last.deviances + edge_cost * n_edges)
 
     def solve(ranks: list[int], starts: Floats | None = None) -> None:
         for some in batches(len(ranks), _ENTRIES_AT_ONCE // size**2):
-            fits = lasso(
-                correlations, penalties[ranks[some]], starts if starts is None else starts[some]
-            )
+            own_starts = None if starts is None else starts[some]
+            fits = lasso(correlations, penalties[ranks[some]], own_starts)
             for rank, *parts in zip(ranks[some], *fits, strict=True):
                 solved[rank] = fit = Fit(*parts)
                 ebics[rank] = least_ebic(fit, fit)
             report(len(solved) / _USUALLY_SOLVED)
 
+    def start_between(first: int, rank: int, last: int) -> Floats:
+        """A mix of two solutions is positive definite and within the bounds."""
+        high, middle, low = penalties[[first, rank, last]]
+        share = (middle - low) / (high - low)
+        return share * solved[first].duals + (1 - share) * solved[last].duals
+
     with progress("Graphical lasso") as report:
-        ranks = list(range(0, _N_PENALTIES, _STRIDES[0]))
-        solve(ranks)
+        solve(list(range(0, _N_PENALTIES, _STRIDES[0])))
         for stride in _STRIDES[1:]:
-            ranks, starts, known = [], [], sorted(solved)
-            for first, last in pairwise(known):
-                if last > first + 1 and least_ebic(solved[first], solved[last]) <= ebics.min():
-                    for rank in range(first + stride, last, stride):
-                        # A mix of two solutions is positive definite and within the bounds.
-                        high, middle, low = penalties[[first, rank, last]]
-                        part = (middle - low) / (high - low)
-                        starts.append(part * solved[first].duals + (1 - part) * solved[last].duals)
-                        ranks.append(rank)
-            if ranks:
-                solve(ranks, np.array(starts))
+            starts = {
+                rank: start_between(first, rank, last)
+                for first, last in pairwise(sorted(solved))
+                if last > first + 1 and least_ebic(solved[first], solved[last]) <= ebics.min()
+                for rank in range(first + stride, last, stride)
+            }
+            solve(list(starts), np.array(list(starts.values())))
     best = int(ebics.argmin())
     return solved[best].precisions, float(penalties[best])
 
@@ -110,10 +116,11 @@ def lasso(correlations: Floats, penalties: Floats, starts: Floats | None = None)
         precisions = _inverse(factors)
         diagonals = np.diagonal(precisions, axis1=1, axis2=2)
         curvature = diagonals[:, :, None] * diagonals[:, None, :]
+        # K is the gradient. Scaled by the Hessian's diagonal, it is a step that always leads up.
         target = duals + precisions / curvature
         is_free = np.abs(target) < bounds
-        to_bounds = np.minimum(np.maximum(target, -bounds), bounds) - duals
-        errors = (np.square(to_bounds) * curvature).max(axis=(1, 2)) ** 0.5
+        ascent = _clip(target, bounds) - duals
+        errors = (np.square(ascent) * curvature).max(axis=(1, 2)) ** 0.5
         if (done := errors < _TOLERANCE).any():
             at, found = waiting[done], precisions[done]
             is_zero = is_free[done] | (np.square(found) < _TOLERANCE**2 * curvature[done])
@@ -121,12 +128,12 @@ def lasso(correlations: Floats, penalties: Floats, starts: Floats | None = None)
             fit.deviances[at] = (correlations * found).sum(axis=(1, 2)) + log_dets[done]
             if done.all():
                 return fit
-            state = waiting, duals, bounds, log_dets, precisions, curvature, is_free, to_bounds
-            waiting, duals, bounds, log_dets, precisions, curvature, is_free, to_bounds = (
+            state = waiting, duals, bounds, log_dets, precisions, curvature, is_free, ascent
+            waiting, duals, bounds, log_dets, precisions, curvature, is_free, ascent = (
                 array[~done] for array in state
             )
-        step = _newton_step(precisions, is_free / curvature, to_bounds * ~is_free, errors[~done])
-        duals, factors, log_dets = _climb(correlations, duals, log_dets, step, to_bounds, bounds)
+        step = _newton_step(precisions, is_free / curvature, ascent * ~is_free, errors[~done])
+        duals, factors, log_dets = _line_search(correlations, duals, log_dets, step, ascent, bounds)
     raise ConvergenceError(
         f"The graphical lasso did not converge at the penalty {penalties[waiting[0]]:.4g}. Some "
         "columns are probably near copies or sums of others: leave those out."
@@ -140,20 +147,20 @@ def _newton_step(precisions: Floats, scaling: Floats, step: Floats, errors: Floa
     norm = _dots(residual, scaled)
     # Far from the solution a rough step is as good as an exact one.
     enough = np.maximum(norm * np.clip(errors, 1e-4, 3e-2), (_TOLERANCE / 2) ** 2)
-    for _ in range(_MAX_CG_STEPS):
+    for _ in range(_MAX_CONJUGATE_GRADIENT_STEPS):
         if (norm <= enough).all():
             break
         product = precisions @ direction @ precisions
-        length = (norm / (_dots(direction, product) + 1e-300))[:, None, None]
+        length = (norm / (_dots(direction, product) + _TINY))[:, None, None]
         step += length * direction
         residual -= length * product
         scaled = scaling * residual
         norm, previous = _dots(residual, scaled), norm
-        direction = scaled + (norm / (previous + 1e-300))[:, None, None] * direction
+        direction = scaled + (norm / (previous + _TINY))[:, None, None] * direction
     return (step + step.transpose(0, 2, 1)) / 2
 
 
-def _climb(
+def _line_search(
     correlations: Floats,
     duals: Floats,
     log_dets: Floats,
@@ -162,31 +169,40 @@ def _climb(
     bounds: Floats,
 ) -> tuple[Floats, Floats, Floats]:
     """Halve each step until log det does not fall. Returns the duals, and `_factor` of them."""
-    moved = np.minimum(np.maximum(duals + step, -bounds), bounds)
+    moved = _clip(duals + step, bounds)
     factors, reached = _factor(correlations + moved)
     for halvings in range(1, _MAX_HALVINGS):
-        if not (fell := reached < log_dets - 1e-13 * (1 + np.abs(log_dets))).any():
+        rounding = 1e-13 * (1 + np.abs(log_dets))
+        if not (fell := reached < log_dets - rounding).any():
             break
-        # Clipping can turn Newton's step downhill. The scaled gradient always leads up.
-        shorter = step[fell] / 2**halvings if halvings < 8 else ascent[fell] / 2 ** (halvings - 8)
-        moved[fell] = (duals[fell] + shorter).clip(-bounds[fell], bounds[fell])
+        if halvings < _HALVINGS_OF_NEWTON_STEP:
+            shorter = step[fell] / 2**halvings
+        else:  # clipping can turn Newton's step downhill
+            shorter = ascent[fell] / 2 ** (halvings - _HALVINGS_OF_NEWTON_STEP)
+        moved[fell] = _clip(duals[fell] + shorter, bounds[fell])
         factors[fell], reached[fell] = _factor(correlations + moved[fell])
     return moved, factors, reached
+
+
+def _clip(values: Floats, bounds: Floats) -> Floats:
+    return np.minimum(np.maximum(values, -bounds), bounds)  # quicker than np.clip
 
 
 def _factor(matrices: Floats) -> tuple[Floats, Floats]:
     """Lower Cholesky factors in place of the matrices, and log det or −∞ if there is none."""
     matrices = np.ascontiguousarray(matrices)  # LAPACK would otherwise work on a copy
-    failed = np.array([dpotrf(m.T, overwrite_a=1)[1] != 0 for m in matrices])
+    failed = np.array([dpotrf(matrix.T, overwrite_a=1)[1] != 0 for matrix in matrices])
     diagonals = np.where(failed[:, None], 1, np.diagonal(matrices, axis1=1, axis2=2))
     return matrices, np.where(failed, -np.inf, 2 * np.log(diagonals).sum(axis=1))
 
 
 def _inverse(factors: Floats) -> Floats:
+    """The inverses of the matrices that have these Cholesky factors, which are overwritten."""
     for factor in factors:
         dtrtri(factor.T, overwrite_c=1)
     return factors.transpose(0, 2, 1) @ factors
 
 
 def _dots(first: Floats, second: Floats) -> Floats:
+    """The Frobenius inner product of each pair of matrices."""
     return np.vecdot(first.reshape(len(first), -1), second.reshape(len(first), -1))

@@ -16,7 +16,7 @@ from slepwidget.tables.labels import has_row_numbers, label_index, require_disti
 from slepwidget.tables.roles import is_id_name, is_numbering, plain_name, role_of
 from slepwidget.wording import count, quote, quote_some
 
-Table: TypeAlias = (
+TableLike: TypeAlias = (
     pd.DataFrame | ArrayLike | sparse.sparray | sparse.spmatrix | Mapping[Hashable, ArrayLike]
 )
 ColumnNames: TypeAlias = Hashable | Iterable[Hashable]
@@ -25,6 +25,12 @@ ColumnNames: TypeAlias = Hashable | Iterable[Hashable]
 BYTES_PER_EDGE = 120
 # In a shorter table, real measurements can be 1 to N by chance.
 _FEWEST_NUMBERED_ROWS = 20
+# What the error says of a column with each role. A distance is a usual measurement.
+_DOUBTFUL_ROLES = {
+    "date": "holds times",
+    "time": "holds times",
+    "identifier": "identifies the rows",
+}
 
 
 class Measurements(NamedTuple):
@@ -34,7 +40,7 @@ class Measurements(NamedTuple):
     rows: pd.Index
     columns: pd.Index
     notes: list[str]
-    coded: np.ndarray  # True for each cell that held a missing-answer code
+    has_code: np.ndarray  # True for each row that held a missing-answer code, such as 99
 
 
 def as_frame(table: Any, what: str) -> pd.DataFrame:
@@ -49,7 +55,7 @@ def as_frame(table: Any, what: str) -> pd.DataFrame:
 
 
 def read_measurements(
-    frame: pd.DataFrame, measurements: ColumnNames = (), missing: Missing = None
+    frame: pd.DataFrame, measurements: ColumnNames, missing: Missing
 ) -> Measurements:
     """The table's numbers, without its identifiers and its missing-answer codes.
 
@@ -57,34 +63,35 @@ def read_measurements(
     """
     confirmed = _named_columns(frame, measurements)
     frame, notes = index_by_identifier(frame, confirmed)
-    _refuse_other_roles(frame, confirmed)
+    _refuse_doubtful_columns(frame, confirmed)
     given = numbers_of(frame)
     values = blank_codes(given, frame.columns, missing)
-    coded = np.isnan(values) & ~np.isnan(given)
-    if coded.any():
-        codes = ", ".join(f"{code:.10g}" for code in np.unique(given[coded]))
-        notes.append(f"Took {codes} as a missing answer in {count(coded.sum(), 'cell')}.")
-    return Measurements(values, frame.index, frame.columns, notes, coded)
+    is_code = np.isnan(values) & ~np.isnan(given)
+    if is_code.any():
+        codes = ", ".join(f"{code:.10g}" for code in np.unique(given[is_code]))
+        notes.append(f"Took {codes} as a missing answer in {count(is_code.sum(), 'cell')}.")
+    return Measurements(values, frame.index, frame.columns, notes, np.any(is_code, axis=1))
 
 
-def complete_rows(table: Measurements) -> tuple[np.ndarray, list[str]]:
-    """A mask of the rows with no missing-answer code, and a note if there are others.
+def read_points(frame: pd.DataFrame, measurements: ColumnNames, missing: Missing) -> Measurements:
+    """`read_measurements` for distances, which need every coordinate.
 
-    A distance needs every coordinate, so an empty cell in one of those rows is an error.
+    The caller leaves out the rows that have a code. An empty cell in another row is an error.
     """
-    kept = np.count_nonzero(table.coded, axis=1) == 0
-    empty = np.isnan(table.values) & kept[:, None]
-    if empty.any():
-        row, column = np.argwhere(empty)[0]
+    table = read_measurements(frame, measurements, missing)
+    is_empty = np.isnan(table.values) & ~table.has_code[:, None]
+    if is_empty.any():
+        row, column = np.argwhere(is_empty)[0]
         raise InputError(
             f"Point {quote(table.rows[row])} has no value in column "
             f"{quote(table.columns[column])}. Fill in the missing values, or drop such rows with "
             ".dropna()."
         )
-    if not kept.any():
+    if table.has_code.all():
         raise InputError("Every row has a missing answer. Leave out the emptiest columns.")
-    note = f"Left out {count((~kept).sum(), 'row')} with a missing answer."
-    return kept, [] if kept.all() else [note]
+    if table.has_code.any():
+        table.notes.append(f"Left out {count(table.has_code.sum(), 'row')} with a missing answer.")
+    return table
 
 
 def _named_columns(frame: pd.DataFrame, names: ColumnNames) -> list[Hashable]:
@@ -93,15 +100,15 @@ def _named_columns(frame: pd.DataFrame, names: ColumnNames) -> list[Hashable]:
 
 
 def index_by_identifier(
-    frame: pd.DataFrame, measurements: ColumnNames = ()
+    frame: pd.DataFrame, measurements: ColumnNames
 ) -> tuple[pd.DataFrame, list[str]]:
-    """The table without the columns that identify its rows, one of which becomes its index."""
+    """The table without the columns that identify its rows, and a note if it had some.
+
+    One of them becomes the index, if it is named like an id or the index only numbers the rows.
+    """
     confirmed = _named_columns(frame, measurements)
-    names = [
-        name for name, column in frame.items() if name not in confirmed and _identifies(column)
-    ]
-    # R calls a column of row numbers X, but beside a Y it is a coordinate.
-    names = [name for name in names if name != "X" or "Y" not in frame.columns]
+    names = [name for name, column in frame.items() if _identifies(column, frame.columns)]
+    names = [name for name in names if name not in confirmed]
     if not names:
         return frame, []
     if len(names) == frame.shape[1]:
@@ -110,99 +117,87 @@ def index_by_identifier(
             Advice("if they are measurements", measurements=[*confirmed, *names]),
         )
     require_distinct(label_index(names), "The table's header")
+    # The best labels are in a column named like an id, and then in one of text.
     best = min(
         names, key=lambda name: (not is_id_name(name), frame[name].dtype.kind != "O", str(name))
     )
-    notes = [f"Took {quote_some(names)} as identifying the rows, and not as a measurement."]
     if is_id_name(best) or (frame.index.dtype.kind in "iu" and frame.index.name is None):
         frame = frame.set_index(frame[best])
-    return frame.drop(columns=names), notes
+    note = f"Took {quote_some(names)} as identifying the rows, and not as a measurement."
+    return frame.drop(columns=names), [note]
 
 
-def _identifies(column: pd.Series) -> bool:
-    if plain_name(column.name) == "rank":  # it may be a measurement, so it is asked about
+def _identifies(column: pd.Series, header: pd.Index) -> bool:
+    """Whether a column surely identifies the rows, so that there is no need to ask."""
+    # A rank may be a measurement. R calls its row numbers X, but beside a Y that is a coordinate.
+    if plain_name(column.name) == "rank" or (column.name == "X" and "Y" in header):
         return False
     # pandas calls the unnamed first column of a CSV file "Unnamed: 0".
     if role_of(column) != "identifier" and plain_name(column.name) != "unnamed0":
         return False
-    return column.is_unique and not (column.dtype.kind == "f" and (column % 1 > 0).any())
+    has_fractions = column.dtype.kind == "f" and (column % 1 > 0).any()
+    return column.is_unique and not has_fractions
 
 
-def _refuse_other_roles(frame: pd.DataFrame, confirmed: list[Hashable]) -> None:
-    """Ask about times, repeating identifiers and row numbers. A length is a usual measurement."""
+def _refuse_doubtful_columns(frame: pd.DataFrame, confirmed: list[Hashable]) -> None:
+    """Ask about times, identifiers that repeat, and row numbers under any name."""
     columns = [column for _, column in frame.items()]
-    numbered = [_runs_through_row_numbers(column) for column in columns]
+    is_table_of_ranks = all(map(_is_consecutive, columns))
     doubts = {}
-    for column, is_numbered in zip(columns, numbered, strict=True):
+    for column in columns:
         if column.name in confirmed or plain_name(column.name) in ("x", "y", "z"):
             continue
-        role = role_of(column)
-        if role in ("date", "time") and not _is_yes_or_no(column):
-            doubts[column.name] = "holds times"
-        elif role == "identifier" and not _is_yes_or_no(column):
-            doubts[column.name] = "identifies the rows"
-        elif is_numbered and not all(numbered):  # if all are, they are ranks
+        if (role := role_of(column)) in _DOUBTFUL_ROLES and not _is_yes_or_no(column):
+            doubts[column.name] = _DOUBTFUL_ROLES[role]
+        elif _is_consecutive(column) and not is_table_of_ranks:
             doubts[column.name] = "numbers the rows"
-    if not doubts:
-        return
-    names = list(doubts)
-    found = ", and ".join(f"{quote(name)} {doubts[name]}" for name in names[:3])
-    cause = (
-        f"It seems that the column {found}. Leave out what is no measurement, with "
-        f".drop(columns={names!r})."
-    )
-    if any(column.dtype.kind not in "iuf" for column in columns if column.name in doubts):
-        raise InputError(cause)
-    raise InputError(cause, Advice("to analyse it too", measurements=[*confirmed, *names]))
+    if names := list(doubts):
+        found = ", and ".join(f"{quote(name)} {doubts[name]}" for name in names[:3])
+        are_numbers = all(dtype.kind in "iuf" for dtype in frame[names].dtypes)
+        advice = Advice("to analyse it too", measurements=[*confirmed, *names])
+        raise InputError(
+            f"It seems that the column {found}. Leave out what is no measurement, with "
+            f".drop(columns={names!r}).",
+            *([advice] if are_numbers else []),
+        )
 
 
 def _is_yes_or_no(column: pd.Series) -> bool:
     return column.dtype.kind in "biuf" and bool(column.dropna().isin([0, 1]).all())
 
 
-def _runs_through_row_numbers(column: pd.Series) -> bool:
-    """Whether the values are consecutive whole numbers, in any order."""
-    is_long = column.dtype.kind in "iuf" and len(column) >= _FEWEST_NUMBERED_ROWS
-    return is_long and is_numbering((column - column.min()).convert_dtypes())
+def _is_consecutive(column: pd.Series) -> bool:
+    """Whether the values are many consecutive whole numbers, in any order."""
+    if column.dtype.kind not in "iuf" or len(column) < _FEWEST_NUMBERED_ROWS:
+        return False
+    return is_numbering((column - column.min()).convert_dtypes())
 
 
 def numbers_of(frame: pd.DataFrame) -> np.ndarray:
     """The cells as float64, with NaN where one is missing. Text and infinity are errors."""
-    columns = []
-    for name, column in frame.items():
-        try:
-            is_numeric = column.dtype.kind in "biuf"
-            columns.append(
-                column.to_numpy(float, na_value=np.nan) if is_numeric else parse_numbers(column)
-            )
-        except CellError as error:
-            raise InputError(
-                f"The column {quote(name)}, row {quote(frame.index[error.position])}: {error} If "
-                "the column is text, code it as numbers, make it the index, or leave it out with "
-                f".drop(columns=[{quote(name)}])."
-            ) from None
-        if np.isinf(columns[-1]).any():
-            row = frame.index[np.isinf(columns[-1]).argmax()]
-            raise InputError(f"The column {quote(name)} is infinite in row {quote(row)}. Mend it.")
-    return np.column_stack(columns)
+    return np.column_stack([_column_numbers(column) for _, column in frame.items()])
+
+
+def _column_numbers(column: pd.Series) -> np.ndarray:
+    name, is_numeric = quote(column.name), column.dtype.kind in "biuf"
+    try:
+        values = column.to_numpy(float, na_value=np.nan) if is_numeric else parse_numbers(column)
+    except CellError as error:
+        raise InputError(
+            f"The column {name}, row {quote(column.index[error.position])}: {error} If the column "
+            "is text, code it as numbers, make it the index, or leave it out with "
+            f".drop(columns=[{name}])."
+        ) from None
+    if np.isinf(values).any():
+        row = column.index[np.isinf(values).argmax()]
+        raise InputError(f"The column {name} is infinite in row {quote(row)}. Mend it.")
+    return values
 
 
 def labels_of(index: pd.Index, owner: str) -> pd.Index | int:
-    """The labels on one side of a table, or their number if pandas only numbered them."""
+    """A table's index or header as node labels, or its length if pandas only numbered it."""
     if has_row_numbers(index):
         return len(index)
     labels = label_index(index)
     require_distinct(labels, owner)
     return labels.rename(index.name)
-
-
-def order_by_name(columns: pd.Index) -> np.ndarray:
-    """An order of the columns that makes sums round alike however the table was arranged."""
-    return np.argsort([str(name) for name in columns], kind="stable")
-
-
-def row_keys(values: np.ndarray) -> np.ndarray:
-    """One sortable key for each row, which is equal for equal rows."""
-    # Adding 0 turns −0 into 0, and NaN too has more than one pattern of bits.
-    cells = np.ascontiguousarray(np.where(np.isnan(values), np.inf, values + 0.0))
-    return cells.view(f"V{cells.itemsize * cells.shape[1]}").ravel()

@@ -1,4 +1,8 @@
-"""Numbers such as 99 or −9 that stand for a missing answer: finding them and blanking them."""
+"""Numbers such as 99 or −9 that stand for a missing answer: finding them and blanking them.
+
+A long code, such as 99 or −999, lies far from a column's other values. A short code has one digit,
+and is told from an answer by the unused values between it and the rating scale.
+"""
 
 import re
 from collections.abc import Hashable, Iterable, Mapping
@@ -20,35 +24,40 @@ Missing: TypeAlias = Codes | Mapping[Hashable, Codes] | None
 _LONG_CODE = re.compile(r"([6-9])\1+|9+[5-8]")
 # Rating scales lie between −10 and 10.
 _SCALE_END = 10
+# Beside larger values, a code must be this many times their size.
+_FAR = 4
 # A gap is taken as real where minus the log of its chance is at least this. One column needs more
 # than the whole table, because among many columns some have a gap by chance.
 _TABLE_EVIDENCE = 8
 _COLUMN_EVIDENCE = 24
+# Counts and pixels are mostly zeros, with stray large values. In a table with this many such
+# columns, codes must occur this often in one of them to be taken as codes.
 _FEWEST_COUNT_COLUMNS = 3
-_FEWEST_REPEATS_AMONG_COUNTS = 5
+_FEWEST_CODES_AMONG_COUNTS = 5
 
 
 def blank_codes(values: np.ndarray, columns: pd.Index, missing: Missing) -> np.ndarray:
     """`values` with NaN for the codes in `missing`. Any other likely code raises an error.
 
-    An empty list says that there are no codes. A dict settles the columns that it names.
+    An empty list says that there are no codes. The columns in a dict have no other codes.
     """
+    named: dict[Hashable, list[float]] = {}
     if isinstance(missing, Mapping):
-        by_name = {column_named(name, columns, "missing"): missing[name] for name in missing}
-        named = {at: _as_list(by_name[name]) for at, name in enumerate(columns) if name in by_name}
-        settled = set(named)
-    elif missing is None:
-        named, settled = {}, set()
-    elif codes := _as_list(missing):
-        named, settled = dict.fromkeys(_columns_with(values, codes), codes), set()
-    else:
-        return values
+        for name, codes in missing.items():
+            named[column_named(name, columns, "missing")] = _as_list(codes)
+    elif missing is not None:
+        if not (codes := _as_list(missing)):
+            return values
+        named = dict.fromkeys(columns[np.isin(values, codes).any(axis=0)], codes)
     blanked = values.copy() if named else values
-    for at, codes in named.items():
-        blanked[np.isin(values[:, at], codes), at] = np.nan
-    found = {at: codes for at, codes in _find_codes(blanked).items() if at not in settled}
-    if found:
-        raise _question(values, columns, named, found)
+    for name, column in zip(columns, blanked.T, strict=True):
+        if name in named:
+            column[np.isin(column, named[name])] = np.nan
+    is_code = _likely_codes(blanked)
+    if isinstance(missing, Mapping):
+        is_code[:, [name in named for name in columns]] = False
+    if is_code.any():
+        raise _question(blanked, columns, is_code, named)
     return blanked
 
 
@@ -63,78 +72,70 @@ def _as_list(codes: object) -> list[float]:
     return np.array(listed).tolist()
 
 
-def _columns_with(values: np.ndarray, codes: list[float]) -> list[int]:
-    return np.flatnonzero(np.isin(values, codes).any(axis=0)).tolist()
-
-
 def _question(
-    values: np.ndarray,
-    columns: pd.Index,
-    named: dict[int, list[float]],
-    found: dict[int, list[float]],
+    values: np.ndarray, columns: pd.Index, is_code: np.ndarray, named: dict[Hashable, list[float]]
 ) -> InputError:
-    """The error that asks about the `found` codes. Its advice keeps those already `named`."""
-    names = columns.tolist()
-    either = sorted({*named, *found})
-    both = {at: sorted({*named.get(at, []), *found.get(at, [])}) for at in either}
-    everywhere = sorted(set().union(*both.values()))
+    """The error that asks about the cells in `is_code`. Its advice keeps the `named` codes."""
+    by_column = {}
+    for name, column, mask in zip(columns, values.T, is_code.T, strict=True):
+        if name in named or mask.any():
+            by_column[name] = sorted({*named.get(name, []), *map(int, column[mask])})
+    everywhere = sorted(set().union(*by_column.values()))
     advice = [Advice("if every such cell is a missing answer", missing=everywhere)]
     # An age of 99 or a rating of 9 in another column may well be real.
-    if any(
-        np.isin(values[:, at], list({*everywhere} - {*both.get(at, [])})).any()
-        for at in _columns_with(values, everywhere)
-    ):
-        by_column = {names[at]: codes for at, codes in both.items()}
+    if np.isin(values[~is_code], everywhere).any():
         advice.insert(0, Advice("if they are codes in these columns only", missing=by_column))
-    as_before = {names[at]: named.get(at, []) for at in either} if named else []
-    codes = sorted(set().union(*found.values()))
+    only_named = {name: named.get(name, []) for name in by_column} if named else []
     return InputError(
-        f"The table has {quote_some(codes, 10)} far outside the other values of "
-        f"{quote_some(columns[sorted(found)])}. Such a number often stands for a missing answer.",
+        f"The table has {quote_some(map(int, np.unique(values[is_code])), 10)} far outside the "
+        f"other values of {quote_some(columns[is_code.any(axis=0)])}. Such a number often stands "
+        "for a missing answer.",
         *advice,
-        Advice("if they are real values", missing=as_before),
+        Advice("if they are real values", missing=only_named),
     )
 
 
-def _find_codes(values: np.ndarray) -> dict[int, list[float]]:
-    """The likely codes of each column that has some, by its position."""
+def _likely_codes(values: np.ndarray) -> np.ndarray:
+    """A mask of the cells that probably hold a code."""
+    is_code = np.zeros(values.shape, dtype=bool)
     lows, highs = np.fmin.reduce(values), np.fmax.reduce(values)
-    suspects = [at for at in range(len(lows)) if _could_be_code(lows[at], highs[at])]
+    suspects = [at for at in range(len(lows)) if _could_end_in_code(lows[at], highs[at])]
     if not suspects:
-        return {}
-    found = {at: _long_codes(values[:, at]) for at in suspects}
-    rest = values.copy()
-    for at, codes in found.items():
-        rest[np.isin(rest[:, at], codes), at] = np.nan
-    sizes = np.fmax.reduce(np.abs(rest))
-    is_whole = ~(rest % 1 > 0).any(axis=0)
-    is_scale = is_whole & (sizes <= _SCALE_END)
-    # With few rows, a gap may show only when all the items are counted together.
-    shared = _short_codes(rest[:, is_scale], _TABLE_EVIDENCE)
+        return is_code
     for at in suspects:
-        if is_scale[at]:
-            own = _short_codes(rest[:, at], _COLUMN_EVIDENCE)
-            found[at] += {*own, *(code for code in shared if code in rest[:, at])}
-    # In a table of counts or pixels, a column of mostly zeros has stray large values by chance.
+        is_code[:, at] = np.isin(values[:, at], _long_codes(values[:, at]))
+
+    rest = np.where(is_code, np.nan, values)
+    is_whole, sizes = ~(rest % 1 > 0).any(axis=0), np.fmax.reduce(np.abs(rest))
+    is_rating = is_whole & (sizes <= _SCALE_END)
+    # With few rows, a gap may show only when all the ratings are counted together.
+    table_codes = _short_codes(rest[:, is_rating], _TABLE_EVIDENCE)
+    for at in suspects:
+        if is_rating[at]:
+            column_codes = _short_codes(rest[:, at], _COLUMN_EVIDENCE)
+            is_code[:, at] |= np.isin(rest[:, at], table_codes + column_codes)
+
     is_count = is_whole & (lows == 0) & ((values == 0).mean(axis=0) > 0.5)
     if (is_count & (sizes > _SCALE_END)).sum() >= _FEWEST_COUNT_COLUMNS:
-        for at in suspects:
-            if is_count[at]:
-                repeats = np.isin(values[:, at], found[at]).sum()
-                found[at] = found[at] if repeats >= _FEWEST_REPEATS_AMONG_COUNTS else []
-    # A code that is clear in one item counts in any other whose answers stop short of it.
-    known = sorted(set().union(*found.values()))
-    for at in _columns_with(values, known):
-        column = values[:, at]
-        answers = column[~np.isin(column, known) & ~np.isnan(column)]
-        if (np.abs(answers) <= _SCALE_END).all():
-            low, high = answers.min(initial=np.inf), answers.max(initial=-np.inf)
-            beyond = [c for c in known if c in column and not low - 1 <= c <= high + 1]
-            found[at] = sorted({*found.get(at, []), *beyond})
-    return {at: codes for at, codes in found.items() if codes}
+        is_code[:, is_count & (is_code.sum(axis=0) < _FEWEST_CODES_AMONG_COUNTS)] = False
+
+    # A code that is clear in one column counts in any other whose ratings stop short of it.
+    if is_code.any():
+        is_code |= _beyond_ratings(values, np.unique(values[is_code]))
+    return is_code
 
 
-def _could_be_code(low: float, high: float) -> bool:
+def _beyond_ratings(values: np.ndarray, codes: np.ndarray) -> np.ndarray:
+    """A mask of the cells that hold one of the `codes`, apart from their column's ratings."""
+    matches = np.isin(values, codes)
+    others = np.where(matches, np.nan, values)
+    lows, highs = np.fmin.reduce(others, initial=np.inf), np.fmax.reduce(others, initial=-np.inf)
+    is_rating = np.maximum(-lows, highs) <= _SCALE_END
+    return matches & is_rating & ((values < lows - 1) | (values > highs + 1))
+
+
+def _could_end_in_code(low: float, high: float) -> bool:
+    """A quick test of a column's extremes, which spares most columns a closer look."""
     return high in (7, 8, 9) or low in range(-9, 0) or _is_long_code(low) or _is_long_code(high)
 
 
@@ -145,49 +146,44 @@ def _is_long_code(value: float) -> bool:
 def _long_codes(column: np.ndarray) -> list[float]:
     """Codes of two or more digits that lie far beyond all the column's other values."""
     distinct = np.unique(column[~np.isnan(column)])
-    first, last = 0, len(distinct) - 1
-    while first <= last and _is_long_code(distinct[first]):
-        first += 1
-    while first <= last and _is_long_code(distinct[last]):
-        last -= 1
-    if first > last:
+    low = next((value for value in distinct if not _is_long_code(value)), None)
+    if low is None:
         return []
-    low, high = distinct[first], distinct[last]
+    high = next(value for value in distinct[::-1] if not _is_long_code(value))
     size = max(-low, high)
 
     def is_far(code: float) -> bool:
-        if code < 0 <= low:
+        if size <= _SCALE_END or code < 0 <= low:
             return True
         # Ages and percentages reach 99, so a two-digit code needs a rating scale beside it.
-        return bool(size <= _SCALE_END or (not 0 < code < 100 and abs(code) > 4 * size))
+        return not 0 < code < 100 and abs(code) > _FAR * size
 
-    return [int(code) for code in (*distinct[:first], *distinct[last + 1 :]) if is_far(code)]
+    return [code for code in distinct[(distinct < low) | (distinct > high)] if is_far(code)]
 
 
 def _short_codes(ratings: np.ndarray, evidence: float) -> list[float]:
     """7, 8 or 9 above a rating scale, and −1 to −9 below it, with unused values between."""
     values, counts = np.unique(ratings[~np.isnan(ratings)].astype(int), return_counts=True)
-    if len(values) < 3:
-        return []
     above = _beyond_gap(values, counts, 7, evidence)
     # A scale such as −2, −1, 1, 2 has a gap in its middle.
-    if values[0] == -values[-1] and -1 in values and 0 not in values:
+    if -1 in values and 0 not in values and values[0] == -values[-1]:
         return above
-    return [-code for code in _beyond_gap(-values[::-1], counts[::-1], 1, evidence)] + above
+    return above + [-code for code in _beyond_gap(-values[::-1], counts[::-1], 1, evidence)]
 
 
 def _beyond_gap(values: np.ndarray, counts: np.ndarray, least: int, evidence: float) -> list[float]:
     """The rising `values` from `least` to 9 that follow a gap which chance does not explain."""
     for at in range(2, len(values)):
-        gap = values[at] - values[at - 1] - 1
+        n_unused = values[at] - values[at - 1] - 1
         follows_scale = values[at - 1] - values[at - 2] == 1
-        if gap and follows_scale and least <= values[at] and values[-1] <= 9:
-            # Counts start at 0, so a full scale from 1 needs no more evidence than a wide gap.
-            if gap > 1 and at > 3 and values[0] == 1 and values[at - 1] == at:
-                return values[at:].tolist()
-            # Real counts thin out gradually. So some would fall just past the last answer, and
-            # each one beyond the gap would be at least as likely to fall on any value within it.
-            expected_next = counts[at - 1] * min(1, counts[at - 1] / counts[at - 2])
-            if expected_next + counts[at:].sum() * np.log(gap + 1) >= evidence:
-                return values[at:].tolist()
+        if not (n_unused and follows_scale and least <= values[at] and values[-1] <= 9):
+            continue
+        # Counts start at 0. So 1, 2, 3, 4, … is a rating scale, and a wide gap is evidence enough.
+        is_scale_from_one = at >= 4 and values[0] == 1 and values[at - 1] == at
+        # Real counts thin out gradually. So some would fall just past the last answer, and each
+        # one beyond the gap would be at least as likely to fall on any value within it.
+        expected_next = counts[at - 1] * min(1, counts[at - 1] / counts[at - 2])
+        minus_log_chance = expected_next + counts[at:].sum() * np.log(n_unused + 1)
+        if (is_scale_from_one and n_unused > 1) or minus_log_chance >= evidence:
+            return values[at:].tolist()
     return []

@@ -3,15 +3,15 @@
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import partial
 from typing import TypeVar, overload
 
 import numpy as np
 import pandas as pd
 
-from slepwidget.build.correlations import correlation, glasso, read_answers
-from slepwidget.build.given_matrix import given_correlations
-from slepwidget.build.measurements import Measurements, Table, as_frame, index_by_identifier
+from slepwidget.build.correlation_matrix import Answers, read_answers
+from slepwidget.build.item_graphs import correlation, glasso
+from slepwidget.build.measurements import TableLike, as_frame, index_by_identifier
+from slepwidget.build.square_tables import given_correlations
 from slepwidget.checks import whole_number
 from slepwidget.errors import Advice, InputError, SlepwidgetError
 from slepwidget.graph import Graph, as_graph
@@ -57,7 +57,7 @@ class Resamples(Sequence[Graph]):
 
 
 def bootstrap(
-    answers: Table,
+    answers: TableLike,
     builder: Callable[..., Graph],
     *,
     draws: int = 500,
@@ -80,8 +80,8 @@ def bootstrap(
     frame = as_frame(answers, "a row for each person and a column for each item")
     # A mistake in the table or the options shows here, and not as hundreds of failed resamples.
     whole = as_graph(builder(frame, **options))
-    rows = _rows_to_draw(frame, builder, options)
-    n_rows = len(rows.values)
+    table = _table_to_resample(frame, builder, options)
+    n_rows = len(table.values)
     if len(whole) == len(frame) != frame.shape[1]:
         raise InputError(
             "This builder makes a node of each row, so a resample of the rows has other nodes. "
@@ -89,15 +89,21 @@ def bootstrap(
         )
     needed = draws * whole.n_edges * _BYTES_PER_STORED_EDGE
     require_memory(needed, f"Keeping {draws:,} graphs", "Pass fewer draws.")
-    build = partial(_build, rows, partial(builder, **options), seed)
+
+    def build(number: int) -> Graph:
+        rows = draw_generator(seed, number).integers(n_rows, size=n_rows)
+        if isinstance(table, Answers):
+            return builder(table._replace(values=table.values[rows]), **options)
+        return as_graph(builder(table.iloc[rows].reset_index(drop=True), **options))
+
     graphs, failures = attempt_all(build, range(draws), "Bootstrap")
-    return Resamples(tuple(graphs), n_rows, failures)
+    return Resamples(tuple(graphs), n_rows, dict(failures.most_common()))
 
 
-def _rows_to_draw(
+def _table_to_resample(
     frame: pd.DataFrame, builder: Callable[..., Graph], options: dict
-) -> Measurements | pd.DataFrame:
-    """A repeated identifier would be refused, so identifiers are taken out first."""
+) -> Answers | pd.DataFrame:
+    """The table without its identifiers, which would be refused once a row repeats."""
     measurements = options.get("measurements", ())
     labelled, _ = index_by_identifier(frame, measurements)
     if given_correlations(labelled, options.get("layout")) is not None:
@@ -111,37 +117,28 @@ def _rows_to_draw(
     return labelled
 
 
-def _build(
-    table: Measurements | pd.DataFrame, builder: Callable[..., Graph], seed: int, number: int
-) -> Graph:
-    n_rows = len(table) if isinstance(table, pd.DataFrame) else len(table.values)
-    rows = generator(seed, number).integers(n_rows, size=n_rows)
-    if isinstance(table, pd.DataFrame):
-        return as_graph(builder(table.iloc[rows].reset_index(drop=True)))
-    return builder(table._replace(values=table.values[rows]))
-
-
-def generator(seed: int, number: int) -> np.random.Generator:
+def draw_generator(seed: int, number: int) -> np.random.Generator:
     """The random numbers of one draw, which are the same in whichever process makes it."""
     return np.random.default_rng([seed, number])
 
 
 def attempt_all(
     function: Callable[..., Result], items: Sequence[object], task: str
-) -> tuple[list[Result], dict[str, int]]:
-    """The results for the items that gave one, and a count of the errors, commonest first."""
-    outcomes = map_on_cores(partial(_attempt, function), items, task)
-    failures = dict(Counter(o for o in outcomes if isinstance(o, str)).most_common())
+) -> tuple[list[Result], Counter[str]]:
+    """`function` of each item that it does not refuse, and a count of the errors' messages."""
+
+    def attempt(item: object) -> Result | str:
+        try:
+            return function(item)
+        except MemoryError:  # it says nothing about the resample
+            raise
+        except (SlepwidgetError, np.linalg.LinAlgError) as error:
+            return str(error)
+
+    outcomes = map_on_cores(attempt, items, task)
+    failures = Counter(outcome for outcome in outcomes if isinstance(outcome, str))
     results = [outcome for outcome in outcomes if not isinstance(outcome, str)]
     if not results:
-        raise InputError(f"All {len(items):,} resamples failed, most with: {next(iter(failures))}")
+        commonest, _ = failures.most_common(1)[0]
+        raise InputError(f"All {len(items):,} resamples failed, most with: {commonest}")
     return results, failures
-
-
-def _attempt(function: Callable[..., Result], item: object) -> Result | str:
-    try:
-        return function(item)
-    except MemoryError:  # it says nothing about the resample
-        raise
-    except (SlepwidgetError, np.linalg.LinAlgError) as error:
-        return str(error)

@@ -7,7 +7,7 @@ from scipy import sparse
 from slepwidget.build.measurements import (
     BYTES_PER_EDGE,
     ColumnNames,
-    Table,
+    TableLike,
     as_frame,
     labels_of,
     read_measurements,
@@ -20,7 +20,7 @@ from slepwidget.wording import count, quote
 
 
 def shared(
-    table: Table,
+    table: TableLike,
     *,
     nodes: NodeData | None = None,
     missing: Missing = None,
@@ -58,15 +58,16 @@ def shared(
             f"{quote(traits[cells.col[at]])} has {cells.data[at]:g} in row "
             f"{quote(people[cells.row[at]])}. Say what counts as yes, as in shared({example})."
         )
-    has = cells.tocsr()
-    has.eliminate_zeros()
-    pairs = np.minimum(has @ has.sum(axis=0), len(people)).sum() / 2
+    yeses = cells.tocsr()
+    yeses.eliminate_zeros()
+    # A person is joined at most to everyone who has one of their traits.
+    most_edges = np.minimum(yeses @ yeses.sum(axis=0), len(people)).sum() / 2
     require_memory(
-        pairs * BYTES_PER_EDGE,
-        f"A graph of up to {pairs:,.0f} edges",
+        most_edges * BYTES_PER_EDGE,
+        f"A graph of up to {most_edges:,.0f} edges",
         "Leave out the commonest columns, or use sw.build.neighbors.",
     )
-    counts = sparse.triu(has @ has.T, k=1)
+    counts = sparse.triu(yeses @ yeses.T, k=1)
     if not counts.nnz:
         raise InputError("No two rows have a yes in the same column, so the graph has no edges.")
     notes.append(f"Joined rows by how many of {count(len(traits), 'column')} they share.")

@@ -1,14 +1,12 @@
 """k-means: the best of many starts, or one start an iteration at a time."""
 
-import sys
-from contextlib import AbstractContextManager
-from functools import cache, partial
+from functools import partial
 
 import numpy as np
-from threadpoolctl import ThreadpoolController
 
 from slepwidget.build.measurements import ColumnNames
 from slepwidget.build.missing_codes import Missing
+from slepwidget.build.repeatable import one_thread
 from slepwidget.checks import whole_number
 from slepwidget.community.k_means_search import search
 from slepwidget.community.partition import Partition, number_by_first_node
@@ -99,7 +97,7 @@ def best_assignment(
     if k == 1:
         return np.zeros(len(points), dtype=np.intp)
     if weights is None and len(points) <= _THOROUGH_POINTS:
-        with _one_thread(), progress("k-means") as report:
+        with one_thread(), progress("k-means") as report:
             codes = search(points.products, k, starts, np.random.default_rng(seed), report)
     else:
         codes = _best_of_lloyd(points, k, starts, seed, weights)
@@ -116,7 +114,7 @@ def _best_of_lloyd(
     generator = np.random.RandomState(seed)
     rows = points.rows.copy()  # scikit-learn needs a writable array
     least, codes = np.inf, np.empty(0)
-    with _one_thread(), progress("k-means") as report:
+    with one_thread(), progress("k-means") as report:
         for done in range(0, starts, _STARTS_PER_REPORT):
             batch = min(_STARTS_PER_REPORT, starts - done)
             fit = KMeans(k, n_init=batch, max_iter=_MAX_ITERATIONS, tol=0, random_state=generator)
@@ -125,17 +123,6 @@ def _best_of_lloyd(
                 least, codes = fit.inertia_, fit.labels_
             report((done + batch) / starts)
     return codes
-
-
-def _one_thread() -> AbstractContextManager[object]:
-    """With several threads the sums round differently each run, which can decide a tie."""
-    return _thread_pools("sklearn.cluster" in sys.modules).limit(limits=1)
-
-
-@cache
-def _thread_pools(with_scikit_learn: bool) -> ThreadpoolController:
-    """A controller knows only the libraries that were loaded before it was made."""
-    return ThreadpoolController()
 
 
 def _move_single_points(points: Points, codes: np.ndarray) -> np.ndarray:

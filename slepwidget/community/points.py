@@ -10,13 +10,7 @@ import pandas as pd
 from scipy import sparse
 from scipy.spatial.distance import cdist
 
-from slepwidget.build.measurements import (
-    ColumnNames,
-    Table,
-    as_frame,
-    complete_rows,
-    read_measurements,
-)
+from slepwidget.build.measurements import ColumnNames, TableLike, as_frame, read_points
 from slepwidget.build.missing_codes import Missing
 from slepwidget.checks import whole_number
 from slepwidget.community.partition import Partition
@@ -26,7 +20,7 @@ from slepwidget.graph.inputs import is_library_graph
 from slepwidget.memory import require_memory
 
 # A graph's points are the rows of its adjacency matrix. A table is never read as a graph.
-PointsLike: TypeAlias = "GraphLike | Table"
+PointsLike: TypeAlias = "GraphLike | TableLike"
 
 # Up to this many cells, a dense copy is quicker than sparse arithmetic.
 _DENSE_CELLS = 20_000
@@ -60,10 +54,9 @@ class Points:
             rows = _sparse_rows(data)
             return cls(rows, pd.RangeIndex(rows.shape[0]))
         frame = as_frame(data, "one row for each point, or a sw.Graph")
-        table = read_measurements(frame, measurements, missing)
-        kept, notes = complete_rows(table)
-        index = table.rows if kept.all() else table.rows[kept]
-        return cls(table.values[kept], index, notes=(*table.notes, *notes))
+        table = read_points(frame, measurements, missing)
+        index = table.rows[~table.has_code] if table.has_code.any() else table.rows
+        return cls(table.values[~table.has_code], index, notes=tuple(table.notes))
 
     def __len__(self) -> int:
         return len(self.index)

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from slepwidget.build.points import gaussian
+from slepwidget.build import gaussian
 from slepwidget.checks import whole_number
 from slepwidget.graph import Graph, Origin
 

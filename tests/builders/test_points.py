@@ -114,7 +114,7 @@ def test_shared_with_names_and_missing_cells():
 def test_a_search_in_many_dimensions_can_be_stopped_between_small_steps(builder, monkeypatch):
     points, reports = np.random.default_rng(0).normal(size=(100, 20)), []
     whole = builder(points)
-    monkeypatch.setattr("slepwidget.build.search._COORDINATES_AT_ONCE", 10 * points.size)
+    monkeypatch.setattr("slepwidget.build.neighbor_search._COORDINATES_AT_ONCE", 10 * points.size)
     with report_progress_to(lambda task, fraction: reports.append(fraction)):
         assert builder(points).fingerprint == whole.fingerprint
     assert max(np.diff(reports)) < 0.11 and reports[-1] == 1

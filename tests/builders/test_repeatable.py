@@ -9,7 +9,7 @@ from sklearn.metrics.pairwise import haversine_distances
 from threadpoolctl import threadpool_limits
 
 import slepwidget as sw
-from slepwidget.build import ties
+from slepwidget.build import neighbor_ties
 from slepwidget.errors import InputError
 
 ROW_BUILDERS = [sw.build.neighbors, sw.build.gaussian, sw.build.shared]
@@ -107,7 +107,7 @@ def test_very_many_equal_rows_take_linear_memory():
 
 
 def test_among_very_many_equal_rows_the_labels_decide(monkeypatch):
-    monkeypatch.setattr(ties, "_MOST_CHOICES", 0)
+    monkeypatch.setattr(neighbor_ties, "_MOST_CHOICES", 0)
     random = np.random.default_rng(0)
     table = pd.DataFrame(random.random((600, 5)) < 0.1, [f"p{row}" for row in range(600)])
     graph = sw.build.neighbors(table, k=5)

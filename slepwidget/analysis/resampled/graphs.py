@@ -11,7 +11,7 @@ import pandas as pd
 from scipy import sparse
 
 from slepwidget.analysis.resampled.result import Trials
-from slepwidget.build.resampling import Resamples, attempt_all, generator
+from slepwidget.build.resampling import Resamples, attempt_all, draw_generator
 from slepwidget.checks import whole_number
 from slepwidget.errors import Advice, InputError
 from slepwidget.graph import Graph, GraphLike
@@ -37,8 +37,8 @@ class OtherGraphs:
 
     def map(self, analyse: Callable[[Graph], Result]) -> tuple[list[Result], Trials]:
         results, failures = attempt_all(partial(_both, self.make, analyse), self.items, "Stability")
-        failures = dict((Counter(self.failures) + Counter(failures)).most_common())
-        return results, Trials(self.description, len(results), failures)
+        failures = Counter(self.failures) + failures
+        return results, Trials(self.description, len(results), dict(failures.most_common()))
 
 
 def _both(make: Callable[..., Graph], analyse: Callable[[Graph], Result], item: object) -> Result:
@@ -151,7 +151,7 @@ def _redraw(
     number: int,
 ) -> Graph:
     """Each observation counts a random number of times, with a mean and a variance of 1."""
-    random, observations = generator(seed, number), np.abs(edges.data) if counts else 1.0
+    random, observations = draw_generator(seed, number), np.abs(edges.data) if counts else 1.0
     times = (random.gamma if keep_edges else random.poisson)(observations, size=edges.nnz)
     upper = sparse.csr_array(
         (edges.data / observations * times, (edges.row, edges.col)), shape=edges.shape

@@ -9,12 +9,15 @@ from slepwidget.build.measurements import numbers_of
 from slepwidget.errors import Advice, InputError
 from slepwidget.wording import quote
 
-Layout: TypeAlias = Literal["answers", "covariance"] | None
+SquareLayout: TypeAlias = Literal["answers", "covariance", None]
 
+AS_WEIGHTS = Advice("to take its cells as weights", "sw.Graph", negative="absolute")
 _AS_ANSWERS = Advice("if each row is a person", layout="answers")
+# Two cells are equal if they differ by less than this share of the largest cell.
+_ROUNDING = 1e-6
 
 
-def given_correlations(frame: pd.DataFrame, layout: Layout) -> np.ndarray | None:
+def given_correlations(frame: pd.DataFrame, layout: SquareLayout) -> np.ndarray | None:
     """The correlations in a matrix, or in one triangle of it. None for a table of answers."""
     size, items = len(frame), frame.columns
     if size != len(items) and layout == "covariance":
@@ -26,10 +29,11 @@ def given_correlations(frame: pd.DataFrame, layout: Layout) -> np.ndarray | None
     if np.isnan(cells).all():
         return None
     whole = _mirror_triangle(cells)
-    differs = ~np.isclose(whole, whole.T, atol=1e-6 * np.nanmax(np.abs(whole)), equal_nan=True)
+    tolerance = _ROUNDING * np.nanmax(np.abs(whole))
+    differs = ~np.isclose(whole, whole.T, atol=tolerance, equal_nan=True)
     if differs.any():
-        named_alike = same_labels and items.dtype.kind == "O"
-        if not (layout or named_alike or _resembles_matrix(cells, differs)):
+        same_names = same_labels and items.dtype.kind == "O"
+        if not (layout or same_names or _resembles_matrix(cells, differs)):
             return None
         row, column = np.argwhere(differs)[0]
         raise InputError(
@@ -42,19 +46,19 @@ def given_correlations(frame: pd.DataFrame, layout: Layout) -> np.ndarray | None
     if np.isnan(whole).any() or not (diagonal > 0).all():
         raise InputError(
             "The table is symmetric or triangular, but a correlation or covariance matrix has no "
-            "gaps and a diagonal above zero. Complete it or, to take its cells as weights, use "
-            'sw.Graph(matrix, negative="absolute").',
+            "gaps and a diagonal above zero. Complete it.",
             _AS_ANSWERS,
+            AS_WEIGHTS,
         )
-    odd = np.flatnonzero(~np.isclose(diagonal, 1))
-    if layout is None and 0 < len(odd) < size / 2:
+    not_one = np.flatnonzero(~np.isclose(diagonal, 1))
+    if layout is None and 0 < len(not_one) < size / 2:
         raise InputError(
-            f"The diagonal is mostly 1, as in a correlation matrix, but is {diagonal[odd[0]]:g} "
-            f"for {quote(items[odd[0]])}. Correct that cell.",
+            "The diagonal is mostly 1, as in a correlation matrix, but is "
+            f"{diagonal[not_one[0]]:g} for {quote(items[not_one[0]])}. Correct that cell.",
             Advice("if it is a variance", layout="covariance"),
         )
-    spread = np.sqrt(diagonal)
-    return (whole + whole.T) / 2 / np.outer(spread, spread)
+    deviations = np.sqrt(diagonal)
+    return (whole + whole.T) / 2 / np.outer(deviations, deviations)
 
 
 def _mirror_triangle(cells: np.ndarray) -> np.ndarray:
@@ -70,10 +74,11 @@ def _resembles_matrix(cells: np.ndarray, differs: np.ndarray) -> bool:
     """Whether a table is nearly symmetric, nearly triangular, or has a 1 for every variable."""
     above = ~np.tri(len(cells), dtype=bool)
     blank = np.nan_to_num(cells) == 0
-    mirrored = (~differs & ~blank)[above].mean()
-    triangular = abs(blank[above].mean() - blank[above.T].mean())
-    if not (cells % 1 > 0).any():  # whole numbers often agree by chance
-        return bool(max(mirrored, triangular) > 0.8)
+    symmetric_share = (~differs & ~blank)[above].mean()
+    triangular_share = abs(blank[above].mean() - blank[above.T].mean())
+    share = max(symmetric_share, triangular_share)
+    if not (cells % 1 > 0).any():  # whole numbers often agree by chance, so more of them must
+        return bool(share > 0.8)
     ones = np.isclose(cells, 1)
-    one_each = (ones.sum(axis=0) == 1).all() and (ones.sum(axis=1) == 1).all()
-    return bool(max(mirrored, triangular) > 0.5 or one_each or np.diag(ones).all())
+    is_shuffled_diagonal = (ones.sum(axis=0) == 1).all() and (ones.sum(axis=1) == 1).all()
+    return bool(share > 0.5 or np.diag(ones).all() or is_shuffled_diagonal)

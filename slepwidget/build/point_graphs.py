@@ -1,7 +1,5 @@
 """Graphs that join points which lie near each other."""
 
-from typing import NamedTuple
-
 import numpy as np
 import pandas as pd
 from scipy import sparse
@@ -9,17 +7,15 @@ from scipy import sparse
 from slepwidget.build.measurements import (
     BYTES_PER_EDGE,
     ColumnNames,
-    Table,
+    TableLike,
     as_frame,
-    complete_rows,
     labels_of,
-    order_by_name,
-    read_measurements,
-    row_keys,
+    read_points,
 )
 from slepwidget.build.missing_codes import Missing
-from slepwidget.build.search import nearest, pairs_within
-from slepwidget.build.ties import choose_neighbors
+from slepwidget.build.neighbor_search import nearest, pairs_within
+from slepwidget.build.neighbor_ties import choose_neighbors
+from slepwidget.build.repeatable import order_by_name, row_keys
 from slepwidget.checks import real_number, whole_number
 from slepwidget.errors import Advice, InputError
 from slepwidget.graph import Graph, NodeData, Origin, graph_from_edges
@@ -31,16 +27,8 @@ _NEIGHBORS = 10
 _LONG_NAMES = {"lat": "latitude", "lon": "longitude", "lng": "longitude", "long": "longitude"}
 
 
-class _PointTable(NamedTuple):
-    coordinates: np.ndarray  # only of the rows that are kept
-    kept: np.ndarray  # False for each row with a missing-answer code
-    labels: pd.Index | int
-    positions: pd.DataFrame | None
-    notes: list[str]
-
-
 def neighbors(
-    points: Table,
+    points: TableLike,
     k: int = _NEIGHBORS,
     *,
     nodes: NodeData | None = None,
@@ -63,29 +51,24 @@ def neighbors(
            [2., 0., 1.],
            [0., 1., 0.]])
     """
-    table = _read(points, measurements, missing)
+    table = _PointTable(points, nodes, missing, measurements)
     size = len(table.coordinates)
     if (k := whole_number(k, "k")) >= size:
         raise InputError(
             f"k={k} needs more than {count(size, 'point')}.", Advice("or less", k=size - 1)
         )
     require_memory(size * k * BYTES_PER_EDGE, f"Joining {k:,} neighbours", "Pass a smaller k.")
-
-    def labels() -> pd.Index:
-        # The labels may come from `nodes`, and a graph of one edge is enough to get them.
-        return _graph(table, np.array([0]), np.array([1]), np.ones(1), nodes, [], "").labels
-
-    chosen, tie_notes = choose_neighbors(table.coordinates, k, labels)
+    chosen, tie_notes = choose_neighbors(table.coordinates, k, table.node_labels)
     note = (
         f"Joined each point to its {count(k, 'nearest neighbour')}: weight 2 where that is mutual, "
         "else 1."
     )
-    pairs = sparse.triu(chosen + chosen.T)
-    return _graph(table, pairs.row, pairs.col, pairs.data, nodes, [note, *tie_notes], "neighbours")
+    edges = sparse.triu(chosen + chosen.T)
+    return table.graph(edges.row, edges.col, edges.data, "neighbours", note, *tie_notes)
 
 
 def gaussian(
-    points: Table,
+    points: TableLike,
     sigma: float | None = None,
     *,
     cutoff: float = 0.01,
@@ -104,7 +87,7 @@ def gaussian(
            [0.607, 0.   , 0.   ],
            [0.   , 0.   , 0.   ]])
     """
-    table = _read(points, measurements, missing)
+    table = _PointTable(points, nodes, missing, measurements)
     sigmas_in_reach = np.sqrt(-2 * np.log(real_number(cutoff, "cutoff", above=0, below=1)))
     if sigma is None:
         sigma = _default_reach(table.coordinates) / sigmas_in_reach
@@ -118,34 +101,71 @@ def gaussian(
         )
     weights = np.exp(-0.5 * (distances / sigma) ** 2)
     note = f"Gaussian kernel with σ = {sigma:.4g}; weights below {cutoff:g} are no edge."
-    return _graph(table, rows, columns, weights, nodes, [note], "Gaussian kernel")
+    return table.graph(rows, columns, weights, "Gaussian kernel", note)
 
 
-def _read(points: Table, measurements: ColumnNames, missing: Missing) -> _PointTable:
-    table = read_measurements(as_frame(points, "one row for each point"), measurements, missing)
-    kept, left_out = complete_rows(table)
-    if kept.sum() < 2:
-        raise InputError("A graph needs at least 2 points, one in each row.")
-    notes = table.notes + left_out
-    names = [plain_name(name) for name in table.columns]
-    # Alone, a short name such as "long" may mean something else.
-    long_names = [_LONG_NAMES.get(name, name) for name in names]
-    if long_names.count("latitude") == long_names.count("longitude") == 1:
-        names = long_names
-    order = order_by_name(table.columns)
-    coordinates = table.values[np.ix_(kept, order)]
-    if (on_globe := _on_globe(coordinates, [names[at] for at in order])) is not None:
-        coordinates = on_globe
-        notes.append("Measured distances on the globe, in degrees of the equator.")
-    positions = None
-    if len(names) in (2, 3):
-        axes = list("xyz"[: len(names)])
-        is_map = on_globe is not None and sorted(names) == ["latitude", "longitude"]
-        positions = pd.DataFrame(
-            table.values, columns=names if is_map or sorted(names) == axes else axes
+class _PointTable:
+    """A user's table of points. `coordinates` has the rows without a missing-answer code."""
+
+    def __init__(
+        self, points: TableLike, nodes: NodeData | None, missing: Missing, measurements: ColumnNames
+    ) -> None:
+        table = read_points(as_frame(points, "one row for each point"), measurements, missing)
+        self._nodes, self._notes, self._is_kept = nodes, table.notes, ~table.has_code
+        if self._is_kept.sum() < 2:
+            raise InputError("A graph needs at least 2 points, one in each row.")
+        self._labels = labels_of(table.rows, "The table of points")
+        names, order = _axis_names(table.columns), order_by_name(table.columns)
+        self.coordinates = table.values[np.ix_(self._is_kept, order)]
+        if (on_globe := _on_globe(self.coordinates, [names[at] for at in order])) is not None:
+            self.coordinates = on_globe
+            self._notes.append("Measured distances on the globe, in degrees of the equator.")
+        self._positions = None
+        if len(names) in (2, 3):
+            axes = list("xyz"[: len(names)])
+            is_map = on_globe is not None and sorted(names) == ["latitude", "longitude"]
+            keeps_names = is_map or sorted(names) == axes
+            self._positions = pd.DataFrame(table.values, columns=names if keeps_names else axes)
+
+    def graph(
+        self,
+        rows: np.ndarray,
+        columns: np.ndarray,
+        weights: np.ndarray,
+        weight_name: str,
+        *notes: str,
+    ) -> Graph:
+        """The graph with these edges, whose ends are positions in `coordinates`."""
+        # Rows are left out last, so that a node table in row order still fits.
+        kept = np.flatnonzero(self._is_kept)
+        graph = graph_from_edges(
+            self._labels,
+            kept[rows],
+            kept[columns],
+            weights,
+            directed=False,
+            attributes=self._positions,
+            nodes=self._nodes,
+            notes=[*self._notes, *notes],
+            origin=Origin(weight=weight_name),
         )
-    labels = labels_of(table.rows, "The table of points")
-    return _PointTable(coordinates, kept, labels, positions, notes)
+        if self._is_kept.all():
+            return graph
+        part = graph.subgraph(self._is_kept)
+        return Graph.from_parts(part.adjacency, part.nodes, notes=graph.notes, origin=graph.origin)
+
+    def node_labels(self) -> pd.Index:
+        """The labels may come from the node table. A graph of one edge is enough to get them."""
+        return self.graph(np.array([0]), np.array([1]), np.ones(1), "").labels
+
+
+def _axis_names(columns: pd.Index) -> list[str]:
+    """The columns' names in lower case, with a pair such as `Lat` and `Lon` written out."""
+    names = [plain_name(name) for name in columns]
+    long_names = [_LONG_NAMES.get(name, name) for name in names]
+    # Alone, a short name such as "long" may mean something else.
+    is_pair = long_names.count("latitude") == long_names.count("longitude") == 1
+    return long_names if is_pair else names
 
 
 def _on_globe(coordinates: np.ndarray, names: list[str]) -> np.ndarray | None:
@@ -176,31 +196,3 @@ def _default_reach(coordinates: np.ndarray) -> float:
     copies = np.ones(len(distinct), dtype=np.intp)
     _, radii = nearest(distinct, copies, min(_NEIGHBORS, len(distinct) - 1))
     return 1.001 * float(np.quantile(radii, 0.9))
-
-
-def _graph(
-    table: _PointTable,
-    rows: np.ndarray,
-    columns: np.ndarray,
-    weights: np.ndarray,
-    nodes: NodeData | None,
-    notes: list[str],
-    weight_name: str,
-) -> Graph:
-    # Rows are left out last, so that a node table in row order still fits.
-    kept = np.flatnonzero(table.kept)
-    graph = graph_from_edges(
-        table.labels,
-        kept[rows],
-        kept[columns],
-        weights,
-        directed=False,
-        attributes=table.positions,
-        nodes=nodes,
-        notes=table.notes + notes,
-        origin=Origin(weight=weight_name),
-    )
-    if table.kept.all():
-        return graph
-    part = graph.subgraph(table.kept)
-    return Graph.from_parts(part.adjacency, part.nodes, notes=graph.notes, origin=graph.origin)
