@@ -52,9 +52,9 @@ class Explorer {
       if (!mounted && !document.querySelector(pictureSelector(model))) element.append(WAITING);
     }, WAITING_MS);
     session.watch(["graph"], signal, () => session.state.graph && !mounted && draw());
-    // Drawn again, it has the notice and lacks the controls that need Python.
+    // The view is drawn again with the notice, and without the controls that need Python.
     this.gone.addEventListener("abort", () => mounted && draw(), { signal });
-    // A lost message leaves no trace if it was the only one.
+    // If the last message was lost, nothing else would start a check.
     element.addEventListener("pointerenter", () => connection.checkWhenIdle(), { signal });
 
     signal.addEventListener("abort", () => {

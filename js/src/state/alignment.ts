@@ -1,3 +1,4 @@
+// Turning and mirroring the Slepian view, whose axes have no fixed sign or direction.
 import type { Frame } from "../solver/types";
 import type { Turn } from "./settings";
 

@@ -11,8 +11,8 @@ type State = Settings & Parts;
 /** The keys of the state that decide the bases in use, apart from `exact`. */
 export const BASIS_KEYS = ["bases", "focused", "operator", "weights"] as const;
 
-/** A focused basis stands in for a selection that has this share of its weight in the basis's own. */
-const INSIDE = 0.5;
+/** Another selection's focused basis is a substitute if that selection holds this share of ours. */
+const LEAST_OVERLAP = 0.5;
 
 const focusedFor = memoized((focused: BasisPart[], operator: string, weights: Float64Array) => {
   const candidates = focused.filter((basis) => basis.operator === operator);
@@ -20,9 +20,9 @@ const focusedFor = memoized((focused: BasisPart[], operator: string, weights: Fl
   const holds = ({ focus }: BasisPart) => {
     let inside = 0;
     for (const node of focus?.rows ?? []) if (focus?.weights[node]) inside += weights[node];
-    return inside > INSIDE * tally(weights).total;
+    return inside > LEAST_OVERLAP * tally(weights).total;
   };
-  return { own, around: own ?? candidates.find(holds) };
+  return { own, ownOrSubstitute: own ?? candidates.find(holds) };
 });
 
 /** The selection's own focused basis. */
@@ -30,13 +30,13 @@ export function ownFocus({ focused, operator, weights }: State): BasisPart | und
   return focusedFor(focused, operator, weights).own;
 }
 
-/** The focused basis within reach of the knob: its own, or one that stands in until that comes. */
+/** The focused basis within reach of the knob: its own, or a substitute until that arrives. */
 export function focusOf({ focused, operator, weights, exact }: State): BasisPart | undefined {
-  const { own, around } = focusedFor(focused, operator, weights);
-  return exact ? own : around;
+  const { own, ownOrSubstitute } = focusedFor(focused, operator, weights);
+  return exact ? own : ownOrSubstitute;
 }
 
-/** The basis that shows the lens. The global one stands in where no focused one can. */
+/** The basis that shows the lens. It is the global one if there is no focused one. */
 export function basisOf(state: State): BasisPart | undefined {
   return (state.exact ? undefined : focusOf(state)) ?? state.bases[state.operator];
 }

@@ -18,7 +18,7 @@ export function chanceIsOn({ chance, shown, bases }: State): boolean {
   return size <= (bases[operator]?.values.length ?? 0) && work + size ** 3 <= CHANCE.cheap_work;
 }
 
-/** Whether a band is drawn, or will be. A selection of no node or of all has no random rivals. */
+/** Whether a band is drawn, or will be. Shuffling equal weights changes nothing, so they have none. */
 export function showsChance(state: State): boolean {
   const weights = state.shown?.weights;
   return !!weights && chanceIsOn(state) && weights.some((weight) => weight !== weights[0]);
@@ -35,12 +35,12 @@ export function trackChance(
   session.watch(["chance", "shown", "brushing", "bandwidth", "bases", "focused"], signal, () => {
     const { state } = session;
     const { shown } = state;
-    const still =
+    const isAtRest =
       shown &&
       !state.brushing &&
       shown.bandwidth === state.bandwidth &&
       shown.exact === state.exact;
-    const solver = still && showsChance(state) ? solverFor(shown.bandwidth) : null;
+    const solver = isAtRest && showsChance(state) ? solverFor(shown.bandwidth) : null;
     const wanted = [solver, shown?.weights, shown?.bandwidth, shown?.operator];
     if (wanted.every((part, i) => part === asked[i])) return;
     asked = wanted;

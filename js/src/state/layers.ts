@@ -1,4 +1,4 @@
-// A lasso in three dimensions takes every sheet of nodes that lies behind it.
+// In 3-D a lasso also selects the nodes behind those in view. This finds them, for Front only.
 import type { Edges } from "../wire/parts";
 import type { Points } from "./alignment";
 

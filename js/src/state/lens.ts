@@ -32,7 +32,7 @@ export function lensOf({ weights, bandwidth, operator, criterion, exact }: Lens)
 
 /** The settings with which a named selection is shown. */
 export function settingsOf({ lens, view }: NamedSelection): Lens & Partial<ViewSettings> {
-  // The turn is copied, because the scheduler tells a turn that was set by its identity.
+  // The turn is copied, because only a new array counts as a newly set turn.
   return { ...lens, ...structuredClone(view) };
 }
 

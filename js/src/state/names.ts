@@ -1,3 +1,4 @@
+// Nodes and numbers as text.
 import type { Column } from "../wire/parts";
 import type { State } from "./session";
 

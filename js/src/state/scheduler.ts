@@ -1,14 +1,16 @@
-import { AUTOMATIC, type Frame, type FrameRequest } from "../solver/types";
+// Decides what to solve when a setting changes, and which answers are still worth showing.
+import { AUTOMATIC, type FrameRequest } from "../solver/types";
 import type { BasisPart } from "../wire/parts";
-import { alignedTurn, turned } from "./alignment";
 import { awaitsSelection, BASIS_KEYS, fewRows, focusOf, ownFocus } from "./bases";
 import { trackChance } from "./chance";
-import { LENS_KEYS, type Lens, lensOf } from "./lens";
-import { Orientations } from "./orientation";
-import { sameWeights, tally } from "./selection";
+import { LENS_KEYS, lensOf } from "./lens";
+import { Presenter } from "./presenter";
+import { tally } from "./selection";
 import type { Session, Shown, State } from "./session";
-import type { Turn } from "./settings";
 import { Solvers } from "./solvers";
+import { trackSweep } from "./sweep";
+
+const NO_BASIS = "The basis has not arrived yet. Try again in a moment.";
 
 /** The vector that the colour names, unless a column has that name. */
 export function colorVectorOf({ color, columns }: State): string | null {
@@ -25,10 +27,7 @@ export class Scheduler {
   /** Requests are numbered, so that a late answer never replaces a newer one. */
   private requests = 0;
   private latestShown = 0;
-  private stopSweep = () => {};
-  /** The turn on screen. If `state.turn` differs, it was set elsewhere and is not yet drawn. */
-  private appliedTurn: Turn | null = null;
-  private readonly orientations = new Orientations();
+  private readonly presenter: Presenter;
 
   constructor(
     private readonly session: Session,
@@ -36,21 +35,19 @@ export class Scheduler {
   ) {
     session.set({ shown: null });
     session.watch(["graph", ...BASIS_KEYS, "exact"], signal, () => this.useBases());
-    // Settings that came with a turn ask for their frame first.
-    session.watch(["turn"], signal, () => queueMicrotask(() => this.applyTurn()));
-    session.watch(["shown", "brushing"], signal, () => this.rememberTurn());
-    session.watch(["firstFrame"], signal, () => this.showFirstFrame());
+    this.presenter = new Presenter(session, signal, () => this.idle);
     session.watch(
       ["graph", ...BASIS_KEYS, ...LENS_KEYS, "repick", "axes", "color", "columns"],
       signal,
       () => this.solve(),
     );
     session.watch(["brushing"], signal, () => this.solve());
-    session.watch(["graph", ...BASIS_KEYS, "brushing"], signal, () => this.sweep());
+    trackSweep(session, signal, () => [this.global, focusOf(session.state) && this.focused]);
     trackChance(session, signal, (bandwidth) => this.solvers?.forOtherNodes(bandwidth) ?? null);
     signal.addEventListener("abort", () => this.release());
   }
 
+  /** Go to the automatic bandwidth of the selection. */
   pickBandwidth(): void {
     const { session } = this;
     session.set({ notice: null });
@@ -59,12 +56,13 @@ export class Scheduler {
     else this.solve(true);
   }
 
+  /** All the Slepian vectors of the picture on screen. */
   async table(): Promise<{ shown: Shown; vectors: Float64Array[] }> {
     const { shown } = this.session.state;
     const solver = shown && this.solvers?.at(shown.bandwidth);
     const { basis } = this.session;
     if (!solver || shown.operator !== basis?.operator || shown.exact === !!basis.focus) {
-      throw new Error("The basis has not arrived yet. Try again in a moment.");
+      throw new Error(NO_BASIS);
     }
     const { weights, bandwidth, criterion } = shown;
     const vectors = await solver.table({
@@ -81,7 +79,7 @@ export class Scheduler {
   async similar(): Promise<Float64Array> {
     const { weights, bandwidth } = this.session.lens;
     const grown = await this.solvers?.forOtherNodes(bandwidth)?.similar(weights, bandwidth);
-    if (!grown) throw new Error("The basis has not arrived yet. Try again in a moment.");
+    if (!grown) throw new Error(NO_BASIS);
     return grown;
   }
 
@@ -91,6 +89,7 @@ export class Scheduler {
     return [this.global, this.focused].find((each) => each && each.basis === basis) ?? null;
   }
 
+  /** Start solvers for the bases that the lens now uses, and stop those that they replace. */
   private useBases(): void {
     const { kernel, state } = this.session;
     const { graph } = state;
@@ -108,7 +107,6 @@ export class Scheduler {
   }
 
   private release(): void {
-    this.stopSweep();
     this.global?.close();
     this.focused?.close();
     this.latestShown = ++this.requests;
@@ -118,10 +116,13 @@ export class Scheduler {
   private reachable(basis: BasisPart): number | null {
     const { state, kernel } = this.session;
     const last = this.session.reachOf(basis).at(-1) ?? 0;
-    const standsIn = !state.exact && (basis !== ownFocus(state) || !kernel);
-    return state.bandwidth <= last ? state.bandwidth : standsIn ? last : null;
+    if (state.bandwidth <= last) return state.bandwidth;
+    // A substitute for the selection's own focused basis never grows, so it shows its widest band.
+    const isSubstitute = !state.exact && (basis !== ownFocus(state) || !kernel);
+    return isSubstitute ? last : null;
   }
 
+  /** Ask for the frame of the current settings. With `pick`, the solver chooses the bandwidth. */
   private solve(pick = false): void {
     const { state, kernel } = this.session;
     const { weights, criterion, axes, brushing } = state;
@@ -169,11 +170,8 @@ export class Scheduler {
         this.latestShown = number;
         frame.rows = fewRows(basis, weights.length);
         const { idle } = this;
-        this.show(
-          frame,
-          { ...lensOf(state), exact },
-          idle || state.turn === this.session.state.turn,
-        );
+        const requestedAfterTurn = idle || state.turn === this.session.state.turn;
+        this.presenter.show(frame, { ...lensOf(state), exact }, requestedAfterTurn);
         if (idle && !brushing && (automatic || !kernel)) this.adopt(frame.bandwidth, basis, pick);
       })
       .catch((error) => {
@@ -181,87 +179,22 @@ export class Scheduler {
       });
   }
 
-  /** Make a bandwidth that was picked or rounded here the lens's own, unless Python will pick. */
-  private adopt(bandwidth: number, basis: BasisPart, asked: boolean): void {
+  /** Put a bandwidth that the solver picked or rounded into the lens, unless Python will pick one. */
+  private adopt(bandwidth: number, basis: BasisPart, userAsked: boolean): void {
     const { session } = this;
     const { kernel, state } = session;
     const exact = !basis.focus;
-    const unresolved = basis.goesDeeper && bandwidth >= basis.autoLimit;
-    if (kernel && !asked && (unresolved || !state.exact)) return;
+    const needsFocus = basis.goesDeeper && bandwidth >= basis.autoLimit;
+    if (kernel && !userAsked && (needsFocus || !state.exact)) return;
     const isSame = bandwidth === state.bandwidth && exact === state.exact;
-    if (isSame && !asked && !(state.repick && tally(state.weights).count > 0)) return;
+    if (isSame && !userAsked && !(state.repick && tally(state.weights).count > 0)) return;
     session.change({ bandwidth, exact, repick: false });
     kernel?.flush();
-    if (unresolved) kernel?.ask("automatic", {}).catch((error) => session.fail(error));
+    if (needsFocus) kernel?.ask("automatic", {}).catch((error) => session.fail(error));
   }
 
   /** The frame for the current settings has arrived. */
   private get idle(): boolean {
     return this.latestShown === this.requests && this.asked !== "";
-  }
-
-  /** A newly set turn applies only to a frame that was requested after it was set. */
-  private show(frame: Frame, lens: Lens, requestedAfterTurn: boolean): void {
-    const { shown: last, turn: wanted } = this.session.state;
-    const solved = { ...lens, bandwidth: frame.bandwidth, frame };
-    const hasNewTurn = wanted !== this.appliedTurn;
-    let turn = wanted;
-    if (!last || (hasNewTurn && requestedAfterTurn)) {
-      this.orientations.forgetIfContradicted(solved, turn);
-    } else {
-      turn =
-        this.orientations.recall(solved, last.turn) ?? alignedTurn(frame, last.points, last.turn);
-    }
-    const shown = { ...solved, turn, points: turned(frame, turn) };
-    const turnIsPending = hasNewTurn && !requestedAfterTurn;
-    if (!turnIsPending) this.appliedTurn = turn;
-    this.session.set(turnIsPending ? { shown } : { turn, shown });
-    if (!turnIsPending && turn !== wanted) this.session.kernel?.report({ turn });
-  }
-
-  private showFirstFrame(): void {
-    const { firstFrame, shown } = this.session.state;
-    if (firstFrame && !shown) this.show(firstFrame, this.session.lens, true);
-  }
-
-  private applyTurn(): void {
-    const { shown, turn } = this.session.state;
-    if (shown && turn !== this.appliedTurn && this.idle)
-      this.show(shown.frame, lensOf(shown), true);
-  }
-
-  /** The selections that a brush passes through are not worth remembering. */
-  private rememberTurn(): void {
-    const { shown, brushing, weights } = this.session.state;
-    if (shown && !brushing && sameWeights(shown.weights, weights)) {
-      this.orientations.remember(shown);
-    }
-  }
-
-  private sweep(): void {
-    const { weights, brushing } = this.session.state;
-    this.stopSweep();
-    this.session.set({ sweep: new Map() });
-    if (brushing || tally(weights).count === 0) return;
-    const found = new Map<number, Float64Array>();
-    let timer = 0;
-    const publish = () => {
-      timer = 0;
-      this.session.set({ sweep: new Map(found) });
-    };
-    const last = this.session.exactBandwidths.at(-1) ?? 0;
-    const stops = [this.global, focusOf(this.session.state) && this.focused].map((solvers) => {
-      if (!solvers) return null;
-      const widest = this.session.reachOf(solvers.basis).at(-1) ?? 0;
-      return solvers.at(widest)?.sweep(weights, (at, mu) => {
-        if (solvers.basis.focus && at <= last) return;
-        found.set(at, mu);
-        timer ||= window.setTimeout(publish, 60);
-      });
-    });
-    this.stopSweep = () => {
-      for (const stop of stops) stop?.();
-      clearTimeout(timer);
-    };
   }
 }

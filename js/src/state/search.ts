@@ -1,4 +1,6 @@
+// Finding nodes by their labels and text columns.
 import type { Column, GraphPart } from "../wire/parts";
+import { memoizedPerObject } from "./store";
 
 export interface Match {
   node: number;
@@ -15,14 +17,9 @@ function fold(text: string): string {
   return bare.replace(/[ıøłđßæœ]/g, (letter) => PLAIN[letter]);
 }
 
-const folded = new WeakMap<object, string[]>();
-
-function foldAll(texts: string[] | Float64Array): string[] {
-  const known =
-    folded.get(texts) ?? (Array.isArray(texts) ? texts.map(fold) : Array.from(texts, String));
-  folded.set(texts, known);
-  return known;
-}
+const foldAll = memoizedPerObject((texts: string[] | Float64Array) =>
+  Array.isArray(texts) ? texts.map(fold) : Array.from(texts, String),
+);
 
 /** 3 for the whole text, 2 for the start of a word, 1 for anywhere, 0 for no match. */
 function closeness(text: string, query: string): number {
@@ -42,7 +39,8 @@ function scored(graph: GraphPart, columns: Column[], typed: string) {
   });
   const texts = new Map<number, string>();
   for (const { categories, codes, numbers, ends } of columns) {
-    if (!categories || !codes || (numbers && !ends)) continue;
+    const isNumeric = numbers && !ends;
+    if (!categories || !codes || isNumeric) continue;
     const close = foldAll(categories).map((text) => closeness(text, query));
     for (let node = 0; node < codes.length; node++) {
       if (!(close[codes[node]] > scores[node])) continue;

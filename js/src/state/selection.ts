@@ -1,4 +1,6 @@
+// A selection is a weight from 0 to 1 for each node. These make and measure such arrays.
 import type { Column, Edges } from "../wire/parts";
+import { memoizedPerObject } from "./store";
 
 export type Mode = "replace" | "add" | "subtract";
 
@@ -25,52 +27,29 @@ export function sameWeights(a: Float64Array, b: Float64Array): boolean {
 }
 
 /** How many nodes are selected, and the sum of their weights. */
-export interface Tally {
-  count: number;
-  total: number;
-}
-
-const tallies = new WeakMap<Float64Array, Tally>();
-
-export function tally(weights: Float64Array): Tally {
-  let known = tallies.get(weights);
-  if (!known) {
-    known = { count: 0, total: 0 };
-    for (let i = 0; i < weights.length; i++) {
-      if (weights[i] === 0) continue;
-      known.count++;
-      known.total += weights[i];
-    }
-    tallies.set(weights, known);
+export const tally = memoizedPerObject((weights: Float64Array) => {
+  let [count, total] = [0, 0];
+  for (let i = 0; i < weights.length; i++) {
+    if (weights[i] === 0) continue;
+    count++;
+    total += weights[i];
   }
-  return known;
-}
+  return { count, total };
+});
 
-const selections = new WeakMap<Float64Array, Int32Array>();
-
-/** The nodes that have some weight, rising. */
-export function selectedNodes(weights: Float64Array): Int32Array {
-  let nodes = selections.get(weights);
-  if (!nodes) {
-    nodes = new Int32Array(tally(weights).count);
-    for (let i = 0, k = 0; k < nodes.length; i++) if (weights[i] !== 0) nodes[k++] = i;
-    selections.set(weights, nodes);
-  }
+/** The nodes that have some weight, in rising order. */
+export const selectedNodes = memoizedPerObject((weights: Float64Array) => {
+  const nodes = new Int32Array(tally(weights).count);
+  for (let i = 0, k = 0; k < nodes.length; i++) if (weights[i] !== 0) nodes[k++] = i;
   return nodes;
-}
-
-const fingerprints = new WeakMap<Float64Array, number>();
+});
 
 /** A number that is the same for equal selections, and almost surely for no others. */
-export function fingerprint(weights: Float64Array): number {
-  let sum = fingerprints.get(weights);
-  if (sum === undefined) {
-    sum = 0;
-    for (let i = 0; i < weights.length; i++) if (weights[i]) sum += weights[i] * Math.sin(i + 1);
-    fingerprints.set(weights, sum);
-  }
+export const fingerprint = memoizedPerObject((weights: Float64Array) => {
+  let sum = 0;
+  for (let i = 0; i < weights.length; i++) if (weights[i]) sum += weights[i] * Math.sin(i + 1);
   return sum;
-}
+});
 
 export function invert(weights: Float64Array): Float64Array {
   return weights.map((weight) => 1 - weight);
@@ -89,6 +68,7 @@ export function grow(weights: Float64Array, { starts, targets }: Edges): Float64
   return grown;
 }
 
+/** Each edge is stored once, so the node is looked for both as a row and as a target. */
 export function neighbours({ starts, targets }: Edges, node: number): number[] {
   const found = Array.from(targets.subarray(starts[node], starts[node + 1]));
   for (let e = targets.indexOf(node), row = 0; e >= 0; e = targets.indexOf(node, e + 1)) {

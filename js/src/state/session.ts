@@ -29,6 +29,7 @@ export interface State extends Settings, Parts {
   shown: Shown | null;
   /** The concentrations at each bandwidth solved so far, for the current selection. */
   sweep: ReadonlyMap<number, Float64Array>;
+  /** The concentrations that random selections reach. */
   band: ChanceBand | null;
   hover: Mark | null;
   /** The match that Find nodes points out. With `reveal`, the views move until it is in sight. */
@@ -56,6 +57,7 @@ export interface Kernel {
 
 type History = Partial<Pick<State, "past" | "future">>;
 
+/** Undo keeps as many selections as fit in this, from 8 to 200. */
 const UNDO_BYTES = 64e6;
 
 /** One explorer's state and the things that a user can do to it. All its views share it. */
@@ -146,12 +148,12 @@ export class Session extends Store<State> {
   /** Do what the user set, and tell Python. */
   change(wanted: Partial<Settings>, history = this.historyAfter(wanted)): void {
     // A zoom into one picture would show an empty part of another. Python's Scene does the same.
-    const redrawn =
+    const drawsOtherVectors =
       this.reselects(wanted) ||
       (["operator", "criterion", "axes"] as const).some(
         (key) => key in wanted && `${wanted[key]}` !== `${this.state[key]}`,
       );
-    const change = redrawn ? { slepian_zoom: DEFAULTS.slepian_zoom, ...wanted } : wanted;
+    const change = drawsOtherVectors ? { slepian_zoom: DEFAULTS.slepian_zoom, ...wanted } : wanted;
     // Reported first, so that a change which a watcher makes in response is reported after it.
     this.kernel?.report(change);
     this.set({ notice: null, outcome: null });
@@ -193,7 +195,7 @@ export class Session extends Store<State> {
     const bandwidth = ends.find((end) => end >= wanted) ?? last;
     if (!bandwidth) return;
     const exact = bandwidth <= (this.exactBandwidths.at(-1) ?? 0);
-    // Past the end of the only basis, Python chooses the kind.
+    // Past the end of the global basis, with no focused one here, Python chooses between the two.
     const known = exact || focusOf(this.state);
     this.change({ bandwidth, repick: false, ...(known && { exact }) });
   }
@@ -202,10 +204,10 @@ export class Session extends Store<State> {
   recall(named: NamedSelection): void {
     const { lens, view } = named;
     const change = { ...settingsOf(named), repick: false };
-    const there =
+    const isAlreadyThere =
       sameLens(lens, this.lens) &&
       KEPT_SETTINGS.every((key) => !(key in view) || `${view[key]}` === `${this.state[key]}`);
-    this.change(change, there ? {} : this.historyWith(this.stepBackFrom(change)));
+    this.change(change, isAlreadyThere ? {} : this.historyWith(this.stepBackFrom(change)));
   }
 
   keep(name: string, caption: string): void {
@@ -249,12 +251,12 @@ export class Session extends Store<State> {
       (key) => key in change,
     );
     if (!change.weights) return pick(state, changed);
-    // During a brush the turn is the preview's. The scheduler remembers the one before it.
-    const turned = state.shown && sameLens(state.shown, lens);
+    // During a brush the turn belongs to the preview, and `Orientations` has the one before it.
+    const isLensOnScreen = state.shown && sameLens(state.shown, lens);
     return {
       ...lens,
       ...pick(state, [...changed, "axes", "slepian_zoom"]),
-      ...(turned && { turn: [...state.turn] }),
+      ...(isLensOnScreen && { turn: [...state.turn] }),
       repick: false,
     };
   }

@@ -7,7 +7,7 @@ export type Tool = ViewSettings["tool"];
 
 /** What Python's `scene.View` holds. The lens is spread out, so each field can be watched. */
 export interface Settings extends Lens, ViewSettings {
-  /** The bandwidth is picked again at the first selection, unless the knob moves before. */
+  /** True while there is no selection and no given bandwidth, so the first selection picks one. */
   repick: boolean;
   tour: NamedSelection[];
 }

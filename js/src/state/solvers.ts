@@ -38,7 +38,7 @@ export class Solvers {
     return (isSlow ? this.remote : null) ?? this.at(reach);
   }
 
-  /** For work that looks beyond the selection, which a focused basis cannot do by itself. */
+  /** For work on other selections, such as random ones. A focused basis needs the kernel for it. */
   forOtherNodes(bandwidth: number): Solver | null {
     return (this.basis.focus && this.remote) ?? this.at(bandwidth);
   }

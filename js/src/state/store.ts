@@ -44,3 +44,14 @@ export function memoized<Args extends unknown[], Result>(
     return last.result;
   };
 }
+
+/** The function with its result cached for each object, for as long as that object lives. */
+export function memoizedPerObject<Key extends object, Result>(
+  compute: (key: Key) => Result,
+): (key: Key) => Result {
+  const results = new WeakMap<Key, Result>();
+  return (key) => {
+    if (!results.has(key)) results.set(key, compute(key));
+    return results.get(key) as Result;
+  };
+}

@@ -1,3 +1,4 @@
+// Typed arrays inside JSON, as `pack` in slepwidget/scene/wire.py writes them.
 const TYPES = {
   float64: Float64Array,
   float32: Float32Array,

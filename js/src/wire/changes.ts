@@ -29,6 +29,7 @@ export class Changes {
   private readonly onScreen = new Map<Name, unknown>();
   /** For each setting that awaits a reply, the number of the change that holds its value. */
   private readonly unanswered = new Map<Name, number>();
+  /** How many changes have been sent, and how many of those have no reply yet. */
   private sent = 0;
   private awaited = 0;
   private turnsSet = 0;
@@ -69,7 +70,7 @@ export class Changes {
       .then(() => {
         this.awaited--;
         for (const [name, at] of this.unanswered) if (at <= number) this.unanswered.delete(name);
-        this.showPythons();
+        this.showPythonsValues();
       });
   }
 
@@ -82,7 +83,7 @@ export class Changes {
       this.unanswered.delete("turn");
       this.onScreen.delete("turn");
     }
-    this.showPythons();
+    this.showPythonsValues();
   }
 
   private flushWhenDue(): void {
@@ -90,7 +91,7 @@ export class Changes {
     else this.timer = window.setTimeout(() => this.flushWhenDue(), REPORT_MS);
   }
 
-  private showPythons(): void {
+  private showPythonsValues(): void {
     const differing = [...this.inPython].filter(([name, value]) => {
       return !this.unanswered.has(name) && !sameValue(value, this.onScreen.get(name));
     });

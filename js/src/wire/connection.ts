@@ -48,7 +48,7 @@ export class Connection implements Kernel {
     this.requests = new Requests((header, piece) => sendInOrder(model, header, [piece]));
     this.changes = new Changes(this.session, (details) => this.request("change", details));
     onCustomMessage<PieceHeader & { type: string }>(model, closed, (header, [piece]) => {
-      // Two tabs would otherwise set off each other's checks for ever.
+      // Every tab gets every reply. If replies started checks, two tabs would never stop checking.
       if (header.type !== "reply") this.checkWhenIdle();
       const received = this.receiver.take(header, piece);
       if (received) this.handle(received.message, received.data);
@@ -134,6 +134,7 @@ export class Connection implements Kernel {
     this.repairs = this.requests.anyWaiting ? this.repairs + 1 : 0;
     if (this.repairs) return this.checkWhenIdle();
     this.session.set({ work: null });
+    // marimo reruns the cells that use a widget only when a synced trait changes.
     this.model.set("_last_change", this.changes.count);
     this.model.save_changes();
   }

@@ -64,7 +64,7 @@ export interface BasisPart extends Omit<Basis, "degrees" | "components" | "nodes
   vectors: () => Basis["vectors"];
   /** Null in a global basis. `weights` is the selection that a focused one serves. */
   focus: (Focus & { weights: Float64Array }) | null;
-  /** Python has further bandwidths for a selection that this basis cannot resolve. */
+  /** Python can make a focused basis for a selection that this one cannot resolve. */
   goesDeeper: boolean;
   /** The usable bandwidths of the kernel's basis, which may hold more columns than were sent. */
   kernelEnds: number[];
