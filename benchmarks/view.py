@@ -6,6 +6,7 @@ focused lens, which solve no global basis; `--deep` measures only those.
 """
 
 import math
+import re
 import sys
 import time
 from collections.abc import Callable, Iterable
@@ -109,6 +110,7 @@ def measure_depth(notebook: harness.Notebook, nodes: int) -> dict[str, float]:
     times = {"First picture, with the layout": waited(notebook, 1, f"0 of {nodes:,} nodes")}
     for cell, work in ((2, "First focused lens"), (3, "Another focused lens")):
         notebook.run(4)
+        notebook.output(1).get_by_role("status").filter(has_text=re.compile("^0 of")).wait_for()
         page.wait_for_timeout(1500 + nodes / 100)
         times[work] = waited(notebook, cell, "W ≈")
     page.wait_for_timeout(1500 + nodes / 100)

@@ -90,7 +90,8 @@ class Lab(widgets.VBox, LabSettings):
             part.close()
 
     def _ipython_display_(self) -> None:
-        self._presence.picture.display_with_widget()
+        self._presence.picture.display_widget()
+        self._presence.picture.display_picture()
 
     def _repr_mimebundle_(self, **kwargs: object) -> dict[str, object]:
         """The widget, and a still picture for wherever there is no kernel."""

@@ -10,15 +10,19 @@ import time
 import ipywidgets
 from IPython.display import display
 
-# A widget output with no element in it holds only JupyterLab's "model not found". The caption
-# waits, because in a running notebook the live view is about to replace the picture.
+_WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
+# The first rule hides JupyterLab's "model not found", which is a widget output with no element in
+# it. Each :has() looks only at children, because looking deeper slows every frame of the page.
+# The caption appears late, because in a running notebook the live view soon replaces the picture.
 _STYLE = """\
-.jp-OutputArea-child:has(+ * .sw-last-picture):not(:has(.jp-OutputArea-output *)) {display: none}
+.jp-OutputArea-child:has(+ * > * > .sw-last-picture):not(:has(> .jp-OutputArea-output > *)) {
+  display: none}
 .sw-last-picture img {max-width: 100%}
 .sw-last-picture p {animation: sw-caption-waits 0s 1s backwards}
 @keyframes sw-caption-waits {from {visibility: hidden}}"""
-# Drawing blocks the kernel, so it waits for a pause this many times as long as it last took.
-_PAUSE_FACTOR = 3
+# Drawing takes the processor from the user's next action, so it waits for a pause: this many
+# seconds, plus this many times as long as the last drawing took.
+_PAUSE_SECONDS, _PAUSE_FACTOR = 0.7, 3
 
 
 class LastPicture:
@@ -34,14 +38,15 @@ class LastPicture:
         self._seconds = 0.0
         self._timer: asyncio.TimerHandle | None = None
 
-    def display_with_widget(self) -> None:
-        data, metadata = self._draw()
-        png = data.pop("image/png")
+    def display_widget(self) -> None:
+        """Display the widget alone, so that the browser can paint it while Python draws."""
         # The description goes with the picture, where it is kept up to date.
-        display(data | {"text/plain": ""}, metadata=metadata, raw=True)
+        display({_WIDGET_VIEW: self._widget.get_view_spec(), "text/plain": ""}, raw=True)
+
+    def display_picture(self) -> None:
         # A display that reused an id would replace the pictures of earlier cells.
         self._display_ids.append(f"{self._key}-{len(self._display_ids)}")
-        display(self._bundle(png), raw=True, display_id=self._display_ids[-1])
+        display(self._draw(), raw=True, display_id=self._display_ids[-1])
 
     def outdate(self) -> None:
         """Note that the widget has changed, and put off any drawing until the next `refresh`."""
@@ -63,22 +68,21 @@ class LastPicture:
         except RuntimeError:
             self._replace()
         else:
-            self._timer = loop.call_later(_PAUSE_FACTOR * self._seconds, self._replace)
+            pause = _PAUSE_SECONDS + _PAUSE_FACTOR * self._seconds
+            self._timer = loop.call_later(pause, self._replace)
 
     def _replace(self) -> None:
         self._timer, self._outdated = None, False
         if self._widget.comm is not None:
-            bundle = self._bundle(self._draw()[0]["image/png"])
+            bundle = self._draw()
             for display_id in self._display_ids:
                 display(bundle, raw=True, display_id=display_id, update=True)
 
-    def _draw(self) -> tuple[dict[str, str], dict[str, object]]:
+    def _draw(self) -> dict[str, str]:
         start = time.thread_time()
         bundle = self._widget._repr_mimebundle_()
+        png = (bundle[0] if isinstance(bundle, tuple) else bundle)["image/png"]
         self._seconds = time.thread_time() - start
-        return bundle if isinstance(bundle, tuple) else (bundle, {})
-
-    def _bundle(self, png: str) -> dict[str, str]:
         html = (
             f'<div class="sw-last-picture sw-picture-{self._key}"><style>{_STYLE}</style>'
             f'<img alt="A picture of the {self._noun}" src="data:image/png;base64,{png}">'

@@ -13,7 +13,7 @@ from slepwidget.widget.last_picture import LastPicture
 class Presence(anywidget.AnyWidget):
     """Put it among the children of `box`. It takes no room while the kernel is there.
 
-    The box's `_ipython_display_` calls `picture.display_with_widget`, and each change `changed`.
+    The box displays itself through `picture`, and calls `changed` at each change.
     """
 
     _esm = (files("slepwidget") / "static" / "presence.js").read_text(encoding="utf-8")

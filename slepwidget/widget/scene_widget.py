@@ -71,8 +71,9 @@ class SceneWidget(Linkable, anywidget.AnyWidget):
         return self.scene
 
     def _ipython_display_(self) -> None:
-        self._picture.display_with_widget()
+        self._picture.display_widget()
         self._send_the_rest()
+        self._picture.display_picture()
 
     def _send_the_rest(self) -> None:
         with self._lock:
