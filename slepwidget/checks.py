@@ -30,7 +30,7 @@ def real_number(
     value: object,
     name: str,
     *,
-    above: float | None = None,
+    above: float = -math.inf,
     least: float = -math.inf,
     below: float = math.inf,
     most: float = math.inf,
@@ -42,13 +42,11 @@ def real_number(
     slepwidget.errors.InputError: density must be a number above 0 and at most 1, not 10.
     """
     number = float(value) if isinstance(value, Real) else math.nan
-    if least <= number <= most and number < below and (above is None or number > above):
+    if least <= number <= most and above < number < below:
         return number
     bounds = {"above": above, "of at least": least, "below": below, "at most": most}
     span = " and".join(
-        f" {words} {bound:g}"
-        for words, bound in bounds.items()
-        if bound is not None and math.isfinite(bound)
+        f" {words} {bound:g}" for words, bound in bounds.items() if math.isfinite(bound)
     )
     raise InputError(f"{name} must be a number{span}, not {quote(value)}.")
 

@@ -188,7 +188,7 @@ def _report_on_network(options: argparse.Namespace) -> None:
     from slepwidget.report import archive, csv_export, figure, page
     from slepwidget.report.matching import matching_nodes
     from slepwidget.scene import Scene, open_scene
-    from slepwidget.scene.view_table import NodeTable
+    from slepwidget.scene.view_table import ViewTable
 
     output, suffix = options.output, options.output.suffix.lower()
     _refuse(options, ["code"], "is for a notebook. Leave it out.")
@@ -203,7 +203,7 @@ def _report_on_network(options: argparse.Namespace) -> None:
     if settings.get("position") == ["layout"]:
         settings["position"] = "layout"
     if options.select:
-        nodes = (source.table if isinstance(source, Scene) else NodeTable(graph)).frame
+        nodes = (source.table if isinstance(source, Scene) else ViewTable(graph)).frame
         settings["selection"] = sum(matching_nodes(nodes, text) for text in options.select) > 0
     for note in graph.notes:
         _tell(f"Note: {note}")

@@ -16,7 +16,7 @@ from slepwidget.scene.depth import Focus, is_huge
 from slepwidget.scene.frame import visible_columns
 from slepwidget.scene.positions import Positions, find_positions
 from slepwidget.scene.view import SETTINGS
-from slepwidget.scene.view_table import AddedColumn, NodeTable
+from slepwidget.scene.view_table import AddedColumn, ViewTable
 from slepwidget.spectral import Eigenbasis, Operator
 from slepwidget.spectral.criteria import check_criterion
 from slepwidget.spectral.focused import FocusedBasis
@@ -79,7 +79,7 @@ def rebuild(record: Record, load: LoadArray) -> Scene:
         )
         for entry in record["added"]
     }
-    table = NodeTable(graph, added)
+    table = ViewTable(graph, added)
     bases = {
         name: _rebuild_basis(graph, name, basis, load) for name, basis in record["bases"].items()
     }
@@ -237,7 +237,7 @@ def _rebuild_graph(record: Record, load: LoadArray) -> Graph:
     )
 
 
-def _rebuild_positions(table: NodeTable, record: Record, load: LoadArray) -> Positions:
+def _rebuild_positions(table: ViewTable, record: Record, load: LoadArray) -> Positions:
     if record["columns"]:
         return find_positions(table.graph, table.frame, record["columns"])
     layout = frozen_array(load(record["layout"]))

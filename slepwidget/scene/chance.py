@@ -1,4 +1,4 @@
-"""When a view shows the band of chance, and what it says. js/src/state/chance.ts is the same."""
+"""The band of concentrations that random selections reach. js/src/state/chance.ts is the same."""
 
 import numpy as np
 
@@ -8,7 +8,7 @@ from slepwidget.spectral import Slepians
 
 
 def shows_chance(setting: bool | None, slepians: Slepians) -> bool:
-    """Whether the band is drawn. With no setting, it is wherever it is cheap."""
+    """Whether the band is drawn. If `setting` is None, it is drawn where it is quick to compute."""
     weights, size = slepians.weights, slepians.size
     if weights.min() == weights.max():
         return False

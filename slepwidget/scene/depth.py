@@ -1,28 +1,33 @@
-"""When a lens focuses, and the focused bases that a scene keeps."""
+"""Whether a lens uses the global basis or a focused one, and which focused bases a scene keeps.
+
+The global basis is the graph's leading eigenvectors. A selection that is too small for them gets a
+focused basis, which approximates a much wider band near the selection.
+"""
 
 from collections.abc import Iterable
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
 from slepwidget.arrays import Floats
 from slepwidget.graph import Graph
-from slepwidget.scene.lens import Lens
+from slepwidget.scene.lens import UNPICKED, Lens
 from slepwidget.scene.shared import LIMITS
-from slepwidget.spectral import Eigenbasis
+from slepwidget.spectral import Eigenbasis, eigenbasis
 from slepwidget.spectral.any_depth import choose_basis
-from slepwidget.spectral.bandwidth import target_trace
+from slepwidget.spectral.bandwidth import pick_bandwidth, target_trace
 from slepwidget.spectral.focused import FocusedBasis
 from slepwidget.spectral.sizes import default_size
 
 # A bandwidth that is given gets exact eigenvectors if they have at most this many entries.
 _QUICK_ENTRIES = 12_000_000
-# Undo goes back through this many bytes of focused bases with no solve.
+# Recent focused bases are kept up to this size, so that Undo needs no solve.
 _RECENT_BYTES = 256e6
 
 
 class Focus(NamedTuple):
-    """A focused basis, and the selection that it serves. That is nearly always its own."""
+    """A focused basis, and the selection for which it is shown."""
 
     weights: Floats
     basis: FocusedBasis
@@ -38,40 +43,38 @@ def is_huge(graph: Graph) -> bool:
     return len(graph) > LIMITS["huge_graph"]
 
 
-def needs_depth(exact: Eigenbasis | None, weights: Floats) -> bool:
-    """Whether a basis of the default size cannot resolve the selection. Nothing is solved."""
-    if weights.min() == weights.max() or (exact and not exact.can_grow):
+def is_too_small(weights: Floats, global_basis: Eigenbasis | None) -> bool:
+    """Whether a global basis of the default size cannot resolve the selection. Solves nothing."""
+    if weights.min() == weights.max() or (global_basis and not global_basis.can_grow):
         return False
     default = default_size(len(weights))
-    if exact and exact.size >= default:
-        return not exact.at_default_size().resolves_weights(weights)
-    # On average, trace C grows by the mean weight with each eigenvector.
+    if global_basis and global_basis.size >= default:
+        return not global_basis.at_default_size().resolves_weights(weights)
+    # On average, the sum of the concentrations grows by the mean weight with each eigenvector.
     is_small = target_trace(weights) > default * weights.mean()
-    return bool(is_small and not (exact and exact.resolves_weights(weights)))
+    return bool(is_small and not (global_basis and global_basis.resolves_weights(weights)))
 
 
-def deep_basis(
-    graph: Graph, lens: Lens, exact: Eigenbasis | None, held: FocusedBasis | None
-) -> tuple[Eigenbasis | FocusedBasis, int] | None:
-    """The basis and the bandwidth of a lens that goes past the global basis, or else None."""
-    weights, wanted = lens.weights, lens.bandwidth
-    if lens.exact or (weights.min() == weights.max() and not held):
-        return None
-    if not wanted:
-        if exact and not needs_depth(exact, weights):
-            return None
-        if held:
-            return held, held.checked_bandwidth
-        return choose_basis(graph, lens.operator, weights)
-    if lens.exact is None and _is_quick(graph, exact, wanted):
-        return None
-    if not held and lens.exact is False and needs_depth(exact, weights):
-        # The view got here from the automatic bandwidth, so this repeats its numbers.
-        automatic, _ = choose_basis(graph, lens.operator, weights)
-        held = automatic if isinstance(automatic, FocusedBasis) else None
-    if held:
-        return held.covering(wanted), wanted
-    return choose_basis(graph, lens.operator, weights, wanted)
+def needs_new_bandwidth(old: Lens, weights: Floats, global_basis: Eigenbasis | None) -> bool:
+    """Whether the old or the new selection is so small that one bandwidth cannot suit both."""
+    is_wide = old.bandwidth > default_size(len(weights))
+    was_small = is_wide and is_too_small(old.weights, global_basis)
+    return was_small or is_too_small(weights, global_basis)
+
+
+def basis_for(
+    graph: Graph, lens: Lens, global_basis: Eigenbasis | None, focused: FocusedBasis | None
+) -> tuple[Eigenbasis | FocusedBasis, int]:
+    """The basis and the bandwidth that show a lens. The two bases given are used where they can."""
+    basis: Eigenbasis | FocusedBasis | None = None
+    bandwidth = lens.bandwidth
+    if _may_focus(graph, lens, global_basis, focused):
+        basis, bandwidth = _focused_if_possible(graph, lens, global_basis, focused)
+    if isinstance(basis, FocusedBasis):
+        return basis, bandwidth
+    basis = global_basis or basis or eigenbasis(graph, lens.operator)
+    bandwidth = bandwidth or pick_bandwidth(basis, lens.weights)
+    return basis.covering(bandwidth), bandwidth
 
 
 def worth_keeping(focused: Iterable[Focus], lenses: list[Lens]) -> tuple[Focus, ...]:
@@ -85,7 +88,32 @@ def worth_keeping(focused: Iterable[Focus], lenses: list[Lens]) -> tuple[Focus, 
     return tuple(kept)
 
 
-def _is_quick(graph: Graph, exact: Eigenbasis | None, bandwidth: int) -> bool:
-    if exact and (bandwidth <= exact.size or not exact.can_grow):
+def _may_focus(
+    graph: Graph, lens: Lens, global_basis: Eigenbasis | None, focused: FocusedBasis | None
+) -> bool:
+    if lens.exact or (lens.weights.min() == lens.weights.max() and not focused):
+        return False
+    if lens.bandwidth == UNPICKED:
+        return not global_basis or is_too_small(lens.weights, global_basis)
+    return lens.exact is False or not _is_quick(graph, global_basis, lens.bandwidth)
+
+
+def _is_quick(graph: Graph, global_basis: Eigenbasis | None, bandwidth: int) -> bool:
+    """Whether this many exact eigenvectors are at hand, or cheap to solve."""
+    if global_basis and (bandwidth <= global_basis.size or not global_basis.can_grow):
         return True
     return bandwidth <= default_size(len(graph)) or len(graph) * bandwidth <= _QUICK_ENTRIES
+
+
+def _focused_if_possible(
+    graph: Graph, lens: Lens, global_basis: Eigenbasis | None, focused: FocusedBasis | None
+) -> tuple[Eigenbasis | FocusedBasis, int]:
+    solve = partial(choose_basis, graph, lens.operator, lens.weights)
+    if lens.bandwidth == UNPICKED:
+        return (focused, focused.checked_bandwidth) if focused else solve()
+    if not focused and lens.exact is False and is_too_small(lens.weights, global_basis):
+        # A view reaches a focused bandwidth from the automatic one. So does this, to get the
+        # same numbers.
+        automatic, _ = solve()
+        focused = automatic if isinstance(automatic, FocusedBasis) else None
+    return (focused.covering(lens.bandwidth), lens.bandwidth) if focused else solve(lens.bandwidth)

@@ -8,18 +8,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from slepwidget.arrays import Floats
-from slepwidget.errors import InputError
 from slepwidget.spectral import Slepians
 from slepwidget.spectral.concentration import concentration_matrix
 from slepwidget.spectral.criteria import CONCENTRATED
 
 # With less of its energy on the main component, a vector would draw that component as a dot.
 _VANISHING = 0.01
+# Two concentrations that differ by less than this can change places at a small change.
 _NEARLY_EQUAL = 0.02
 # A selection this large has about three concentrated vectors at the automatic bandwidth.
 _LARGE_TOTAL, _LARGE_SHARE = 12, 0.015
 
-# In place of a vector to colour by: the default view's, which may have none.
+# As the vector to colour by, this leaves the choice to `_default_view`, which may choose none.
 AUTOMATIC = "automatic"
 
 
@@ -74,8 +74,6 @@ def compute_frame(
     >>> frame.x.name, frame.y.name, frame.color_vector
     ('s1', 's2', None)
     """
-    if axes is not None and (isinstance(axes, str) or len(axes) != 2):
-        raise InputError(f"The axes are two vectors, such as ('s1', 's2'). They were {axes!r}.")
     x, y, colour = _default_view(slepians, color_vector)
     names = list(axes) if axes is not None else [f"s{x + 1}", f"s{y + 1}"]
     if color_vector == AUTOMATIC:
@@ -104,7 +102,8 @@ def _default_view(slepians: Slepians, color_vector: str | None) -> tuple[int, in
     weights = slepians.weights
     if weights.min() == weights.max():
         return second, third, None
-    # Nothing here depends on the bandwidth, so the knob never changes what is drawn.
+    # A large selection is coloured by its first vector. The test ignores the bandwidth, so that
+    # the knob never changes which vectors are drawn.
     large = weights.sum() >= max(_LARGE_TOTAL, _LARGE_SHARE * len(weights))
     first_is_colour = color_vector in (AUTOMATIC, "s1")
     return (second, third, first) if large and first_is_colour else (first, second, None)
@@ -134,12 +133,6 @@ def _has_unstable_axes(slepians: Slepians, last_axis: int) -> bool:
 
 
 def _named_vectors(slepians: Slepians, names: list[str]) -> list[NamedVector]:
-    for name in names:
-        if not is_vector_name(name):
-            raise InputError(
-                f"{name!r} names no vector. 's3' is the third Slepian vector, "
-                "and 'u3' the third eigenvector."
-            )
     columns = [int(name[1:]) - 1 for name in names if name[0] == "s"]
     columns = [column for column in columns if column < slepians.size]
     # One product for them all: on a large graph the cost is the pass over the basis.

@@ -11,6 +11,8 @@ from slepwidget.wording import quote
 
 # The arguments of `Scene.changed` that change the lens.
 LENS_SETTINGS = ("selection", "bandwidth", "operator", "criterion", "exact")
+# The bandwidth of a lens that has not been given one, until its basis is solved.
+UNPICKED = 0
 
 
 @dataclass(frozen=True, eq=False)

@@ -13,7 +13,7 @@ from slepwidget.scene.frame import Frame, NamedVector
 from slepwidget.scene.identifiers import are_identifiers
 from slepwidget.scene.positions import Positions, coastlines
 from slepwidget.scene.shared import EDGES
-from slepwidget.scene.view_table import NodeTable
+from slepwidget.scene.view_table import ViewTable
 from slepwidget.scene.wire import to_bitmap
 from slepwidget.spectral import Eigenbasis
 from slepwidget.spectral.advice import (
@@ -30,6 +30,7 @@ Part = dict[str, object]
 
 # Rounding to float32 splits the ties of symmetric graphs, so it is kept for large bases.
 _FLOAT64_BYTES = 16e6
+# The browser gets at most this much of a basis. Python solves for the bandwidths past it.
 BROWSER_BYTES = 64e6
 
 
@@ -66,6 +67,7 @@ def edge_strengths(graph: Graph) -> sparse.csr_array:
     heavy = np.quantile(weights[:: len(weights) // 100_000 + 1], 0.98) if len(weights) else 1.0
     share = np.sqrt(np.minimum(weights / heavy, 1.0))
     if (share == 1).all():
+        # Where all edges are alike, none is drawn at full strength.
         share *= 0.7
     strengths = np.ceil(share * EDGES["max_strength"]).clip(1).astype(np.int8)
     if graph.signs is not None:
@@ -99,14 +101,14 @@ def positions_part(positions: Positions) -> Part:
 
 
 def catalog_part(
-    table: NodeTable, names: Iterable[str], positions: Iterable[tuple[str, ...]]
+    table: ViewTable, names: Iterable[str], positions: Iterable[tuple[str, ...]]
 ) -> Part:
     """The columns, and the sets of position columns, that the view's menus offer."""
     columns = [{"name": name, "numeric": is_numeric(table.frame[name])} for name in names]
     return {"kind": "catalog", "body": {"columns": columns, "positions": list(positions)}}
 
 
-def column_part(table: NodeTable, name: str) -> Part:
+def column_part(table: ViewTable, name: str) -> Part:
     values, added = table.frame[name], table.added.get(name)
     distinct = values.cat.categories if isinstance(values.dtype, pd.CategoricalDtype) else values
     own_text = (
@@ -132,21 +134,22 @@ def bandwidths_part(basis: Eigenbasis) -> Part:
 
 def basis_part(basis: Eigenbasis, size: int) -> Part:
     """The global basis, with the vectors of its first `size` columns, which must end a tie."""
-    is_all = useful_size(basis) < basis.size or basis.size == len(basis.graph)
-    own = {"autoLimit": auto_limit(basis), "goesDeeper": basis.can_grow and not is_all}
-    return {"kind": "basis", "body": _basis_body(basis, size) | own | {"focus": None}}
+    has_all_useful = useful_size(basis) < basis.size or basis.size == len(basis.graph)
+    goes_deeper = basis.can_grow and not has_all_useful
+    particular = {"autoLimit": auto_limit(basis), "goesDeeper": goes_deeper, "focus": None}
+    return {"kind": "basis", "body": _basis_body(basis, size) | particular}
 
 
 def focused_part(focus: Focus, size: int) -> Part:
-    """A focused basis, likewise. Its vectors have only the rows that are not zero."""
+    """A focused basis, as in `basis_part`. Its vectors have only the rows that are not zero."""
     basis = focus.basis
-    own = {
+    particular = {
         "weights": to_bitmap(focus.weights),
         "rows": basis.rows.astype(np.int32),
         "bandwidths": basis.bandwidths[basis.tie_ends <= size].tolist(),
         "automatic": basis.checked_bandwidth,
     }
-    body = _basis_body(basis, size) | {"autoLimit": size, "goesDeeper": False, "focus": own}
+    body = _basis_body(basis, size) | {"autoLimit": size, "goesDeeper": False, "focus": particular}
     return {"kind": "basis", "body": body}
 
 

@@ -134,13 +134,9 @@ def position_table(index: pd.Index, value: object) -> pd.DataFrame:
     return pd.DataFrame({name: axis.to_numpy(float) for name, axis in columns.items()}, index)
 
 
-def coastlines() -> list[np.ndarray]:
-    """The coastlines, from Natural Earth, as closed n × 2 rings projected like a map's nodes."""
-    return list(_read_coastlines())
-
-
 @cache
-def _read_coastlines() -> tuple[np.ndarray, ...]:
+def coastlines() -> tuple[np.ndarray, ...]:
+    """The coastlines, from Natural Earth, as closed n × 2 rings projected like a map's nodes."""
     file = json.loads((files("slepwidget.scene") / "coastlines.json").read_text(encoding="utf-8"))
     rings = []
     for differences in file["differences"]:

@@ -12,24 +12,20 @@ from slepwidget.errors import Advice, InputError
 from slepwidget.graph import Graph
 from slepwidget.graph.selection import selection_weights
 from slepwidget.scene.chance import shows_chance
-from slepwidget.scene.depth import Focus, deep_basis, is_huge, needs_depth, worth_keeping
+from slepwidget.scene.depth import Focus, basis_for, is_huge, needs_new_bandwidth, worth_keeping
 from slepwidget.scene.frame import AUTOMATIC, Frame, compute_frame, is_vector_name
-from slepwidget.scene.lens import LENS_SETTINGS, CheckedWeights, Lens, NamedSelection
+from slepwidget.scene.lens import LENS_SETTINGS, UNPICKED, CheckedWeights, Lens, NamedSelection
 from slepwidget.scene.positions import Positions, find_positions
 from slepwidget.scene.shared import DEFAULTS, KEPT_SETTINGS
-from slepwidget.scene.view import SETTINGS, View
-from slepwidget.scene.view_table import NodeTable
+from slepwidget.scene.view import SETTINGS, View, optional_flag
+from slepwidget.scene.view_table import ViewTable
 from slepwidget.spectral import Eigenbasis, Operator, Slepians, eigenbasis
-from slepwidget.spectral.bandwidth import WITHOUT_SELECTION, checked_bandwidth, pick_bandwidth
+from slepwidget.spectral.bandwidth import WITHOUT_SELECTION, checked_bandwidth
 from slepwidget.spectral.criteria import check_criterion
 from slepwidget.spectral.focused import FocusedBasis
 from slepwidget.spectral.operators import check_operator
-from slepwidget.spectral.sizes import default_size
 from slepwidget.spectral.slepians import solve_weighted
 from slepwidget.wording import quote
-
-# The bandwidth of a lens that has not been given one, until its basis is solved.
-UNPICKED = 0
 
 _TOUR_OPTIONS = ("caption", *LENS_SETTINGS[1:], *KEPT_SETTINGS)
 _TOUR_FORM = (
@@ -52,7 +48,7 @@ class Scene:
     <Scene: 8 of 32 nodes, modularity, W = 4>
     """
 
-    table: NodeTable
+    table: ViewTable
     bases: Mapping[Operator, Eigenbasis]
     positions: Positions
     view: View
@@ -92,7 +88,7 @@ class Scene:
 
     @cached_property
     def frame(self) -> Frame:
-        """The vectors that are drawn, before the view's turn."""
+        """The vectors that are drawn, before the view turns or mirrors them."""
         color_vector = AUTOMATIC if self.view.color is None else self.color_vector
         return compute_frame(self.slepians, self.view.axes, color_vector)
 
@@ -156,63 +152,59 @@ class Scene:
         return self.checked(settings).solved_if_needed()
 
     def checked(self, settings: Mapping[str, object]) -> "Scene":
-        """The first half of `changed`. It has no vectors until it is `solved`."""
-        table, values = self.table, {}
-        for name, value in settings.items():
-            if name in SETTINGS:
-                table, values[name] = SETTINGS[name].check(table, name, value)
-            elif name not in (*LENS_SETTINGS, "tour"):
-                known = ", ".join([*LENS_SETTINGS, *SETTINGS, "tour"])
-                raise InputError(f"The explorer has no setting {name!r}. It has {known}.")
+        """As `changed`, but with nothing solved. It has no vectors until it is `solved`."""
+        known = (*LENS_SETTINGS, *SETTINGS, "tour")
+        if unknown := [name for name in settings if name not in known]:
+            raise InputError(
+                f"The explorer has no setting {unknown[0]!r}. It has {', '.join(known)}."
+            )
+        table, values = _checked_values(self.table, settings)
         scene = self.with_table(table, **values)._with_lens(settings)
-        if "slepian_zoom" not in settings and scene._is_other_picture_than(self):
+        if "slepian_zoom" not in settings and scene._draws_other_vectors_than(self):
             # A zoom into one picture would show an empty part of another.
-            scene = scene.with_table(table, slepian_zoom=DEFAULTS["slepian_zoom"])
+            scene = scene._with_view(slepian_zoom=DEFAULTS["slepian_zoom"])
         return scene._with_tour(settings["tour"]) if "tour" in settings else scene
 
     def solved(self) -> "Scene":
-        """The scene with a basis that holds all that it shows, and a bandwidth that cuts no tie."""
+        """The scene with a basis that holds all that it shows, and a bandwidth that ends a tie."""
         graph, lens, focus = self.graph, self.lens, self.focus
-        exact = self.bases.get(lens.operator)
-        if not (exact or focus or is_huge(graph)):
-            exact = eigenbasis(graph, lens.operator)
-        shown = [k for k in self.eigenvectors_shown if k <= len(graph)]
-        if shown and lens.exact is None and not lens.bandwidth:
+        global_basis = self.bases.get(lens.operator)
+        if not (global_basis or focus or is_huge(graph)):
+            global_basis = eigenbasis(graph, lens.operator)
+        eigenvectors = [k for k in self.eigenvectors_shown if k <= len(graph)]
+        if eigenvectors and lens.exact is None and lens.bandwidth == UNPICKED:
+            # A focused basis has no eigenvectors to show.
             lens = replace(lens, exact=True)
-        deep = deep_basis(graph, lens, exact, focus.basis if focus else None)
-        basis, bandwidth = deep or (None, lens.bandwidth)
+        basis, bandwidth = basis_for(graph, lens, global_basis, focus.basis if focus else None)
         if isinstance(basis, FocusedBasis):
-            scene = self._holding(basis)
+            scene = self._with_focused(basis)
         else:
-            exact = exact or basis or eigenbasis(graph, lens.operator)
-            bandwidth = bandwidth or pick_bandwidth(exact, lens.weights)
-            scene, basis = self, exact.covering(bandwidth).covering(max(shown, default=1))
-            exact = basis
+            basis = global_basis = basis.covering(max(eigenvectors, default=1))
+            scene = self
         lens = replace(lens, bandwidth=basis.round_up(bandwidth), exact=basis.exact)
-        bases = {**self.bases, lens.operator: exact} if exact else self.bases
-        return replace(scene, bases=bases, view=replace(self.view, lens=lens))
+        bases = {**self.bases, lens.operator: global_basis} if global_basis else self.bases
+        return replace(scene, bases=bases)._with_view(lens=lens)
 
     def solved_if_needed(self) -> "Scene":
-        """`solved`, unless a huge graph would wait for a global view that nothing asks for."""
+        """`solved`, but a huge graph stays unsolved until a setting needs its vectors."""
         view, lens = self.view, self.lens
         is_asked_for = not view.repick or view.axes or self.is_styled_by_vectors
         if is_asked_for or lens.operator in self.bases or not is_huge(self.graph):
             return self.solved()
-        lens = replace(lens, bandwidth=WITHOUT_SELECTION, exact=True)
-        return replace(self, view=replace(view, lens=lens))
+        return self._with_view(lens=replace(lens, bandwidth=WITHOUT_SELECTION, exact=True))
 
     def with_longer_basis(self) -> "Scene":
-        """The same view, with room for the knob to go further."""
+        """The same view with more vectors in its basis, so that the bandwidth can go higher."""
         if not self.is_solved:
             return self.solved()
         operator, nodes = self.lens.operator, len(self.graph)
         if focus := self.focus:
             further = min(int(focus.basis.bandwidths[-1]) * 3 // 2 + 1, nodes)
-            return self._holding(focus.basis.covering(further)).solved()
+            return self._with_focused(focus.basis.covering(further)).solved()
         longer = self.bases[operator].covering(min(self.bases[operator].size + 1, nodes))
         return replace(self, bases={**self.bases, operator: longer})
 
-    def with_table(self, table: NodeTable, **values: Any) -> "Scene":
+    def with_table(self, table: ViewTable, **values: Any) -> "Scene":
         """The scene with other columns, and with the checked `values` of some settings."""
         view, positions = replace(self.view, **values), self.positions
         moved = (table.added.get(n) is not self.table.added.get(n) for n in positions.columns)
@@ -223,25 +215,25 @@ class Scene:
             table.with_style("size", view.size)
         return replace(self, table=table, positions=positions, view=view)
 
-    def _holding(self, basis: FocusedBasis) -> "Scene":
+    def _with_view(self, **values: Any) -> "Scene":
+        return replace(self, view=replace(self.view, **values))
+
+    def _with_focused(self, basis: FocusedBasis) -> "Scene":
         """The scene with this as the focused basis of its selection."""
         others = (focus for focus in self.focused if not focus.serves(self.lens))
         lenses = [self.lens, *(named.lens for named in self.view.tour)]
         focused = worth_keeping([Focus(self.lens.weights, basis), *others], lenses)
         return replace(self, focused=focused)
 
-    def _outgrows_bandwidth(self, weights: np.ndarray, operator: Operator) -> bool:
-        """Whether the bandwidth is of no use to a new selection or operator."""
-        old = self.lens
-        if old.exact is False:
+    def _needs_new_bandwidth(self, weights: np.ndarray, operator: Operator) -> bool:
+        """Whether a new selection or operator gets a bandwidth picked for it."""
+        if self.view.repick or self.lens.exact is False:
             return True
-        if weights is old.weights or self.eigenvectors_shown:
+        if weights is self.lens.weights or self.eigenvectors_shown:
             return False
-        exact = self.bases.get(operator)
-        was_deep = old.bandwidth > default_size(len(weights)) and needs_depth(exact, old.weights)
-        return was_deep or needs_depth(exact, weights)
+        return needs_new_bandwidth(self.lens, weights, self.bases.get(operator))
 
-    def _is_other_picture_than(self, other: "Scene") -> bool:
+    def _draws_other_vectors_than(self, other: "Scene") -> bool:
         ours, theirs = ((s.lens.operator, s.lens.criterion, s.view.axes) for s in (self, other))
         return ours != theirs or self.lens.weights is not other.lens.weights
 
@@ -251,25 +243,29 @@ class Scene:
         criterion = settings.get("criterion", old.criterion)
         check_criterion(criterion, operator)
         weights = self._weights(settings["selection"]) if "selection" in settings else old.weights
-        exact = settings.get("exact")
-        if not isinstance(exact, bool | np.bool_ | None):
-            raise InputError(f"exact is True, False or None. It was {quote(exact)}.")
         is_new = weights is not old.weights or operator != old.operator
+
         if "bandwidth" in settings:
             wanted = settings["bandwidth"]
             repick = wanted is None
             bandwidth = UNPICKED if repick else checked_bandwidth(wanted, len(weights))
-        elif is_new and (repick or self._outgrows_bandwidth(weights, operator)):
+        elif is_new and self._needs_new_bandwidth(weights, operator):
             bandwidth, repick = UNPICKED, True
         else:
             bandwidth = old.bandwidth
-        if "exact" not in settings and bandwidth and not is_new and bandwidth == old.bandwidth:
+
+        if "exact" in settings:
+            exact = optional_flag(settings["exact"], "exact")
+        elif bandwidth == UNPICKED:
+            exact = None
+        elif bandwidth == old.bandwidth and not is_new:
             exact = old.exact
-        elif "exact" not in settings and bandwidth and "bandwidth" not in settings:
-            exact = True
-        lens = Lens(weights, bandwidth, operator, criterion, None if exact is None else bool(exact))
-        view = replace(self.view, lens=lens, repick=repick and not weights.any())
-        return replace(self, view=view)
+        else:
+            # Only an exact bandwidth is carried over to another selection or operator.
+            exact = None if "bandwidth" in settings else True
+
+        lens = Lens(weights, bandwidth, operator, criterion, exact)
+        return self._with_view(lens=lens, repick=repick and not weights.any())
 
     def _weights(self, selection: Any) -> np.ndarray:
         """An equal selection stays the same array, so that a change can be told by identity."""
@@ -282,39 +278,47 @@ class Scene:
             raise InputError(_TOUR_FORM)
         scene, tour, colors = self, {}, frozenset[str]()
         for entry in entries:
-            scene, named = scene._named(entry)
+            scene, named = scene._with_entry(entry)
             if named.name in tour:
                 raise InputError(f"Two selections are named {named.name!r}. Rename one.")
             tour[named.name] = named
-            # Its focused basis has to outlast those of the entries after it.
-            scene = replace(scene, view=replace(scene.view, tour=(*scene.view.tour, named)))
+            # It joins the tour now, so that later entries drop neither its basis nor its colour.
+            scene = scene._with_view(tour=(*scene.view.tour, named))
             if isinstance(color := named.view.get("color"), str):
                 colors |= {color}
                 scene = replace(scene, table=scene.table.reserving(scene.table.reserved | colors))
-        view = replace(scene.view, tour=tuple(tour.values()))
-        return replace(scene, table=scene.table.reserving(colors), view=view)
+        scene = replace(scene, table=scene.table.reserving(colors))
+        return scene._with_view(tour=tuple(tour.values()))
 
-    def _named(self, entry: object) -> tuple["Scene", NamedSelection]:
-        """An entry of the tour, checked, and the scene with the bases and columns that it needs."""
+    def _with_entry(self, entry: object) -> tuple["Scene", NamedSelection]:
+        """The scene with the bases and columns that a tour's entry needs, and the checked entry."""
         scene = self
-        if isinstance(entry, Mapping) and (
-            {"name", "selection"} == entry.keys() - set(_TOUR_OPTIONS)
-        ):
+        if isinstance(entry, Mapping) and entry.keys() - _TOUR_OPTIONS == {"name", "selection"}:
             kept = {name: entry[name] for name in KEPT_SETTINGS if name in entry}
             lens = {name: entry[name] for name in LENS_SETTINGS if name in entry}
-            there = self.checked({"bandwidth": None, **lens, **kept}).solved()
-            own = [self.focus] if self.focus and not self.focus.serves(there.lens) else []
-            others = (focus for focus in there.focused if not any(focus is f for f in own))
-            scene = replace(self, bases=there.bases, focused=(*own, *others))
-            entry = NamedSelection(entry["name"], entry.get("caption", ""), there.lens, kept)
+            at_entry = self.checked({"bandwidth": None, **lens, **kept}).solved()
+            # The basis on screen stays, although `at_entry` has no use for it.
+            shown = [self.focus] if self.focus and not self.focus.serves(at_entry.lens) else []
+            others = (focus for focus in at_entry.focused if not (shown and focus is shown[0]))
+            scene = replace(self, bases=at_entry.bases, focused=(*shown, *others))
+            entry = NamedSelection(entry["name"], entry.get("caption", ""), at_entry.lens, kept)
         if not isinstance(entry, NamedSelection):
             raise InputError(f"{_TOUR_FORM} One was {quote(entry)}.")
-        table, view = scene.table, {}
-        for name, value in entry.view.items():
-            table, view[name] = SETTINGS[name].check(table, name, value)
+        table, view = _checked_values(scene.table, entry.view)
         return replace(scene, table=table), replace(entry, view=view)
 
     def __repr__(self) -> str:
         lens = self.lens
         selected = f"{np.count_nonzero(lens.weights):,} of {len(lens.weights):,} nodes"
         return f"<Scene: {selected}, {lens.operator}, {lens.bandwidth_text}>"
+
+
+def _checked_values(
+    table: ViewTable, settings: Mapping[str, object]
+) -> tuple[ViewTable, dict[str, object]]:
+    """The table with any columns that the view settings bring, and their values as stored."""
+    values = {}
+    for name, value in settings.items():
+        if name in SETTINGS:
+            table, values[name] = SETTINGS[name].check(table, name, value)
+    return table, values

@@ -10,12 +10,12 @@ from slepwidget.errors import InputError
 from slepwidget.graph import GraphLike, as_graph
 from slepwidget.graph.selection import selection_weights
 from slepwidget.scene.depth import Focus
-from slepwidget.scene.lens import Lens
+from slepwidget.scene.lens import UNPICKED, Lens
 from slepwidget.scene.positions import Positions
-from slepwidget.scene.scene import UNPICKED, Scene
+from slepwidget.scene.scene import Scene
 from slepwidget.scene.shared import DEFAULTS
 from slepwidget.scene.view import View
-from slepwidget.scene.view_table import NodeTable
+from slepwidget.scene.view_table import ViewTable
 from slepwidget.spectral import Eigenbasis, Slepians
 from slepwidget.spectral.focused import FocusedBasis
 
@@ -80,7 +80,7 @@ def _unsolved(source: SceneSource) -> tuple[Scene, dict[str, object]]:
         graph, bases = as_graph(source), {}
     operator = next(iter(bases), DEFAULTS["operator"])
     lens = Lens(selection_weights(graph, None), UNPICKED, operator, DEFAULTS["criterion"], None)
-    return Scene(NodeTable(graph), bases, _NO_POSITIONS, View.default(lens)), implied
+    return Scene(ViewTable(graph), bases, _NO_POSITIONS, View.default(lens)), implied
 
 
 def _of_slepians(result: Slepians) -> Scene:
@@ -88,4 +88,4 @@ def _of_slepians(result: Slepians) -> Scene:
     lens = Lens(result.weights, result.bandwidth, basis.operator, result.criterion, result.exact)
     bases = {basis.operator: basis} if isinstance(basis, Eigenbasis) else {}
     focused = (Focus(result.weights, basis),) if isinstance(basis, FocusedBasis) else ()
-    return Scene(NodeTable(basis.graph), bases, _NO_POSITIONS, View.default(lens), focused)
+    return Scene(ViewTable(basis.graph), bases, _NO_POSITIONS, View.default(lens), focused)

@@ -20,6 +20,7 @@ from slepwidget.wording import quote
 # A Series or dict by label, values in node order, or a Partition.
 NodeValues = Partition | Iterable[object]
 
+# For each role, the names that it takes although no column has them.
 _BUILT_IN = {
     "color": ("angle", "selection"),
     "size": ("degree", "radius", "equal"),
@@ -48,10 +49,10 @@ class ColumnName(str):
 
 
 @dataclass(frozen=True, eq=False)
-class NodeTable:
+class ViewTable:
     """Node columns under text names. An added one hides the graph's column of that name.
 
-    `reserved` holds the colours of the named selections. No setting's values replace those.
+    `reserved` names the columns that colour a named selection. New colours never replace those.
     """
 
     graph: Graph
@@ -70,12 +71,12 @@ class NodeTable:
         columns |= {name: column.values.array for name, column in self.added.items()}
         return pd.DataFrame(columns, index=nodes.index, copy=False)
 
-    def reserving(self, names: frozenset[str]) -> "NodeTable":
+    def reserving(self, names: frozenset[str]) -> "ViewTable":
         return self if names == self.reserved else replace(self, reserved=names)
 
     def with_column(
         self, name: str, values: object, recipe: str | None = None, from_setting: bool = False
-    ) -> "NodeTable":
+    ) -> "ViewTable":
         """With one more column. A fuzzy partition also adds a column for each membership."""
         if not isinstance(name, str) or not name:
             raise InputError(f"A column's name is some text. It was {quote(name)}.")
@@ -95,7 +96,7 @@ class NodeTable:
 
     def with_style(
         self, role: str, value: object, recipe: str | None = None
-    ) -> tuple["NodeTable", str | None]:
+    ) -> tuple["ViewTable", str | None]:
         """For a colour, size or label: the table that has its column, and its name."""
         if value is None:
             return self, None
@@ -116,7 +117,7 @@ class NodeTable:
 
     def with_position(
         self, role: str, value: object
-    ) -> tuple["NodeTable", tuple[str, ...] | str | None]:
+    ) -> tuple["ViewTable", tuple[str, ...] | str | None]:
         """For positions: the table that has their columns, and the names of those."""
         if value is None or isinstance(value, str):
             return self, value
@@ -137,8 +138,8 @@ class NodeTable:
         name.column = self.added[names]
         return name
 
-    def _with_attached(self, names: Iterable[object]) -> "NodeTable":
-        """With the columns that the names bring. They replace only those from a setting."""
+    def _with_attached(self, names: Iterable[object]) -> "ViewTable":
+        """With the column of each `ColumnName`, which replaces only one that a setting made."""
         brought = {}
         for name in names:
             if not isinstance(name, ColumnName) or (own := self.added.get(name)) is name.column:
@@ -153,7 +154,8 @@ class NodeTable:
 
     def _with_values(
         self, role: str, values: object, title: object, recipe: str | None = None
-    ) -> tuple["NodeTable", str]:
+    ) -> tuple["ViewTable", str]:
+        """The table with these values as a column, under `title` unless that name is taken."""
         name = title if isinstance(title, str) and title else role
         if name not in self.frame and any(_is_built_in(other, name) for other in _BUILT_IN):
             # A column named "s1" would hide the vector of that name from then on.
@@ -196,8 +198,5 @@ def _is_built_in(role: str, name: str) -> bool:
 
 def _other_choices(role: str) -> str:
     vectors = ["a vector such as 's1' or 'u2'"] if role == "color" else []
-    choices = [
-        *map(repr, _BUILT_IN[role]),
-        *vectors,
-    ]
-    return f"It also takes {', '.join(choices)}{' or ' if choices else ''}one value for each node."
+    choices = ", ".join([*map(repr, _BUILT_IN[role]), *vectors])
+    return f"It also takes {choices} or one value for each node."

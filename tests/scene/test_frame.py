@@ -114,7 +114,7 @@ def test_a_frame_computes_only_the_vectors_on_show():
 @pytest.mark.parametrize("axes", ["s1", ("s1",), ("s0", "s1"), ("s1", "degree"), (1, 2)])
 def test_bad_axes(axes):
     with pytest.raises(InputError, match="vector"):
-        compute_frame(sw.eigenbasis(KARATE).slepians(None), axes)
+        sw.explore(KARATE, axes=axes)
 
 
 def test_europe_has_unstable_axes_and_africa_is_not(airports):
