@@ -21,9 +21,9 @@ from slepwidget.scene.wire import Message, decode_settings
 from slepwidget.widget.answers import describe_communities, find_communities, solve
 from slepwidget.widget.channel import Channel
 from slepwidget.widget.exports import TypedCode, exported_file, graph_expression
-from slepwidget.widget.feed import Feed
 from slepwidget.widget.last_picture import LastPicture
 from slepwidget.widget.links import Linkable
+from slepwidget.widget.part_sender import PartSender
 from slepwidget.widget.traits import ALREADY_SET, SceneTrait
 
 # The server limits the rate of messages, so a task reports its progress at most this many times.
@@ -49,8 +49,8 @@ class SceneWidget(Linkable, anywidget.AnyWidget):
         super().__init__(model_id=comm_id, _comm_id=comm_id)
         self._picture = LastPicture(self, comm_id, "explorer")
         self._channel = Channel(self.send)
-        self._feed = Feed(self._channel.send)
-        self._feed.update(scene)
+        self._parts = PartSender(self._channel.send)
+        self._parts.update(scene)
         self.on_msg(self._on_piece)
         _after_this_cell(self._send_the_rest)
 
@@ -77,7 +77,7 @@ class SceneWidget(Linkable, anywidget.AnyWidget):
 
     def _send_the_rest(self) -> None:
         with self._lock:
-            self._feed.display(self._scene)
+            self._parts.display(self._scene)
 
     @traitlets.validate("selection", "bandwidth", "exact", "tour", *SETTINGS)
     def _already_set(self, _: object) -> object:
@@ -91,8 +91,8 @@ class SceneWidget(Linkable, anywidget.AnyWidget):
             self._scene = new
             self._picture.outdate()
             if sets_turn:
-                self._feed.turn_was_set()
-            self._feed.update(new)
+                self._parts.turn_was_set()
+            self._parts.update(new)
         for name, trait in self.traits().items():
             if isinstance(trait, SceneTrait) and trait.differs(old, new):
                 values = {"old": trait.value_in(old), "new": trait.value_in(new)}
@@ -116,12 +116,12 @@ class SceneWidget(Linkable, anywidget.AnyWidget):
                 # The browser asks this whenever it has been idle for a moment.
                 self._picture.refresh()
                 with self._lock:
-                    return self._feed.versions(self._scene)
+                    return self._parts.versions(self._scene)
             case "parts":
                 # A reloaded page has the picture of when the notebook was last saved.
                 self._picture.outdate()
                 with self._lock:
-                    self._feed.update(self._scene, details["keys"])
+                    self._parts.update(self._scene, details["keys"])
             case "more":
                 self._change(Scene.with_longer_basis)
             case "automatic":
@@ -146,7 +146,7 @@ class SceneWidget(Linkable, anywidget.AnyWidget):
             name: value
             for name, value in details["settings"].items()
             if details["numbers"][name] > taken
-            and (name != "turn" or details["turnsSet"] == self._feed.turns_set)
+            and (name != "turn" or details["turnsSet"] == self._parts.turns_set)
         }
         if new.pop("repick", None) is False:
             new.setdefault("bandwidth", scene.lens.bandwidth)

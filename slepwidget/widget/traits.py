@@ -8,7 +8,7 @@ import traitlets
 from slepwidget.errors import InputError
 from slepwidget.scene import Scene
 from slepwidget.scene.wire import view_settings
-from slepwidget.widget.feed import unchanged
+from slepwidget.widget.part_sender import unchanged
 
 Value = TypeVar("Value")
 

@@ -152,7 +152,7 @@ def test_hidden_views_draw_when_revealed_and_closed_ones_let_go(notebook):
     hidden = "import ipywidgets\nfold = ipywidgets.Accordion([explorer], titles=['Open me'])\nfold"
     many = "many = [sw.explore(graph, [k + 1]) for k in range(20)]\ndisplay(*many)"
     # As for a large graph, the basis is held back at first.
-    waiting = "from slepwidget.widget import feed\nfeed.QUICK_NODES = 10\n"
+    waiting = "from slepwidget.widget import part_sender\npart_sender.QUICK_NODES = 10\n"
     page = notebook.open([waiting + DEPRESSION + hidden, many]).page
     view = ExplorerView(notebook.run(0))
     notebook.output(0).get_by_text("Open me").click()

@@ -12,7 +12,7 @@ import pytest
 import slepwidget as sw
 from slepwidget.scene import Scene, parts
 from slepwidget.scene.wire import to_bitmap
-from slepwidget.widget import channel, feed, last_picture, scene_widget
+from slepwidget.widget import channel, last_picture, part_sender, scene_widget
 from slepwidget.widget.channel import Channel
 
 
@@ -108,7 +108,7 @@ def test_a_wide_node_table_costs_few_messages(browser):
 
 
 def test_a_large_graph_is_displayed_ahead_of_its_edges_and_basis(browser, monkeypatch):
-    monkeypatch.setattr(feed, "QUICK_NODES", 10)
+    monkeypatch.setattr(part_sender, "QUICK_NODES", 10)
     shown = {"parts": [{"kind": "display"}]}
     monkeypatch.setattr(last_picture, "display", lambda *_, **__: browser.messages.append(shown))
     sw.explore(sw.datasets.depression(), color="group")._ipython_display_()

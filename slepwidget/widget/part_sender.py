@@ -18,7 +18,7 @@ _UNUSED_CELLS = 3_000_000
 QUICK_NODES = 1000
 
 
-class Entry(NamedTuple):
+class LazyPart(NamedTuple):
     """A part's name, the value that it is made from, and the function that makes it."""
 
     key: str
@@ -31,7 +31,7 @@ def unchanged(before: object, after: object) -> bool:
     return before is after or (isinstance(before, tuple | str | int | float) and before == after)
 
 
-class Feed:
+class PartSender:
     """What the browser has been sent. Each part has a version, which rises when it changes."""
 
     def __init__(self, send: Callable[[Message], None]) -> None:
@@ -77,7 +77,7 @@ class Feed:
         self.display(scene)
         return {key: self._sent[key][1] for key, _, _ in chain(*self._groups(scene))}
 
-    def _groups(self, scene: Scene) -> Iterator[list[Entry]]:
+    def _groups(self, scene: Scene) -> Iterator[list[LazyPart]]:
         """Each group is one message, however many columns it holds."""
         yield list(_for_first_picture(scene))
         if self._displayed or len(scene.graph) <= QUICK_NODES:
@@ -88,38 +88,38 @@ def _setting_part(name: str, value: object) -> parts.Part:
     return {"kind": "settings", "body": encode_settings({name: value})}
 
 
-def _column(scene: Scene, name: str) -> Entry:
+def _column(scene: Scene, name: str) -> LazyPart:
     source = scene.table.added.get(name, scene.graph)
-    return Entry(f"column {name}", source, partial(parts.column_part, scene.table, name))
+    return LazyPart(f"column {name}", source, partial(parts.column_part, scene.table, name))
 
 
-def _for_first_picture(scene: Scene) -> Iterator[Entry]:
+def _for_first_picture(scene: Scene) -> Iterator[LazyPart]:
     graph, table = scene.graph, scene.table
     names = table.frame.columns
     for name, value in view_settings(scene.view).items():
-        yield Entry(name, value, partial(_setting_part, name, value))
+        yield LazyPart(name, value, partial(_setting_part, name, value))
     if scene.is_solved:
         # After the first frame, the browser solves its own.
-        yield Entry("frame", graph, lambda: parts.frame_part(scene.frame))
+        yield LazyPart("frame", graph, lambda: parts.frame_part(scene.frame))
     if basis := scene.bases.get(scene.lens.operator):
-        yield Entry("bandwidths", graph, lambda: parts.bandwidths_part(basis))
-    yield Entry(
+        yield LazyPart("bandwidths", graph, lambda: parts.bandwidths_part(basis))
+    yield LazyPart(
         "catalog", table, lambda: parts.catalog_part(table, names, position_choices(table.frame))
     )
     yield from (_column(scene, name) for name in scene.used_columns)
-    yield Entry("positions", scene.positions, lambda: parts.positions_part(scene.positions))
-    yield Entry("graph", graph, lambda: parts.graph_part(graph, graph.summary().splitlines()))
+    yield LazyPart("positions", scene.positions, lambda: parts.positions_part(scene.positions))
+    yield LazyPart("graph", graph, lambda: parts.graph_part(graph, graph.summary().splitlines()))
 
 
-def _the_rest(scene: Scene) -> Iterator[Entry]:
+def _the_rest(scene: Scene) -> Iterator[LazyPart]:
     graph, table = scene.graph, scene.table
-    yield Entry("edge list", graph, lambda: parts.edges_part(graph))
+    yield LazyPart("edge list", graph, lambda: parts.edges_part(graph))
     names = dict.fromkeys([*table.frame.columns[: _UNUSED_CELLS // len(graph)], *table.added])
     used = scene.used_columns
     yield from (_column(scene, name) for name in names if name not in used)
     if focus := scene.focus:
         sent = parts.browser_size(focus.basis)
-        yield Entry("focused basis", focus.basis, lambda: parts.focused_part(focus, sent))
+        yield LazyPart("focused basis", focus.basis, lambda: parts.focused_part(focus, sent))
     if basis := scene.bases.get(scene.lens.operator):
         size = parts.browser_size(basis)
-        yield Entry(f"basis {basis.operator}", basis, lambda: parts.basis_part(basis, size))
+        yield LazyPart(f"basis {basis.operator}", basis, lambda: parts.basis_part(basis, size))
