@@ -5,7 +5,8 @@ set -eu
 OLDEST_NODE=20
 
 has() { command -v "$1" >/dev/null 2>&1; }
-has_chromium() { has chromium || has chromium-browser || has google-chrome; }
+has_shell() { has chromium-headless-shell; }
+has_chromium() { has_shell || has chromium || has chromium-browser || has google-chrome; }
 has_node() { has node && has npm && node -e "process.exit(+(parseInt(process.versions.node) < $OLDEST_NODE))"; }
 
 # Ubuntu has apt too, but its Chromium is a snap, which a container cannot run.
@@ -35,7 +36,8 @@ node)
     fi
     ;;
 debian-chromium)
-    has_chromium || { apt_is_ready && apt_install chromium fonts-dejavu-core; } ||
+    has_shell || { apt_is_ready && apt_install chromium-headless-shell fonts-dejavu-core; } ||
+        has_chromium ||
         echo "Debian's Chromium cannot be installed here, so Playwright's is next."
     ;;
 playwright-chromium)

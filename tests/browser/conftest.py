@@ -11,7 +11,7 @@ from tests.browser.explorer_view import ExplorerView
 def browser():
     with ExitStack() as stack:
         try:
-            started = stack.enter_context(harness.chromium())
+            started = stack.enter_context(harness.chromium(headless_shell=True))
         except harness.BrowserUnavailableError as error:
             pytest.skip(str(error))
         yield started

@@ -134,6 +134,7 @@ def test_the_view_is_live_while_the_kernel_is_busy_and_after_a_reload(notebook):
     notebook.page.evaluate("panel.context.save()")
     assert (notebook.folder / "notebook-1.ipynb").stat().st_size < 150_000
     notebook.page.reload()
+    notebook.wait_for_kernel()
     view.says("8 of 32 nodes · W = 9 ")
 
 

@@ -29,10 +29,15 @@ class BrowserUnavailableError(RuntimeError):
 
 
 @contextmanager
-def chromium(*, webgl: bool = False) -> Iterator[Browser]:
-    """The Chromium on PATH, or else Playwright's own. `webgl` is drawn in software."""
+def chromium(*, webgl: bool = False, headless_shell: bool = False) -> Iterator[Browser]:
+    """The Chromium on PATH, or else Playwright's own. `webgl` is drawn in software.
+
+    `headless_shell` prefers the build that has no browser window around the page. The engine is
+    the same, and a new page takes about half the CPU time.
+    """
     flags = [*_FLAGS, *["--enable-unsafe-swiftshader"] * webgl]
-    path = next(filter(None, map(shutil.which, _NAMES)), None)
+    names = ("chromium-headless-shell", *_NAMES) if headless_shell else _NAMES
+    path = next(filter(None, map(shutil.which, names)), None)
     expect.set_options(timeout=PATIENCE_MS / 3)
     with sync_playwright() as playwright:
         try:
