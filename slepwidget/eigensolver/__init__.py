@@ -7,6 +7,7 @@ transformation of the matrix, a "filter", which makes the smallest eigenvalues t
 spreads them apart. Converged eigenvectors are locked and deflated, and Lanczos runs again until a
 randomised check finds no eigenvalue missing. Unlike ARPACK, it therefore returns every copy of a
 multiple eigenvalue. Equal eigenvalues are called a "tie", and a result never ends inside one.
+A "level" is a point on the axis of the eigenvalues, and a matrix's "order" is its number of rows.
 
 From the top down, each file uses only those below it:
 
@@ -15,11 +16,11 @@ From the top down, each file uses only those below it:
     deflation.py     The outer loop: run Lanczos, lock what converged, check, repeat.
     completeness.py  The check that no eigenvalue below a level is missing.
     lanczos.py       One run of thick-restart block Lanczos.
-    schedule.py      The interval and degree of the filter, for each slice of the spectrum.
+    schedule.py      The filter for each slice of the spectrum: its shift, or interval and degree.
     filters.py       The Chebyshev polynomial, and shift-invert by sparse LU.
     density.py       The spectral density, from one random vector.
-    quadrature.py    Lanczos quadrature: the Gauss rule of a vector's spectral measure.
-    eigenpairs.py    The result, the accuracy that it has, and which eigenvalues are tied.
+    quadrature.py    Lanczos from one vector, and the Gauss rule of its spectral measure.
+    eigenpairs.py    The request, the result and its accuracy, and which eigenvalues are tied.
     matrix.py        The input: a sparse matrix plus a rank-one term.
     workers.py       The threads that share the sparse products.
 

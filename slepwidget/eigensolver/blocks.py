@@ -7,10 +7,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from slepwidget.arrays import Floats, Ints, batches
-from slepwidget.eigensolver.eigenpairs import MAX_TIE_GAP, Eigenpairs, LargeTie, tie_ends
+from slepwidget.eigensolver.eigenpairs import MAX_TIE_GAP, Eigenpairs, LargeTie, Request, tie_ends
 from slepwidget.eigensolver.matrix import SymmetricMatrix
 from slepwidget.eigensolver.routes import Route, smallest_eigenpairs
 
+# A block is first solved for this multiple of its share of the eigenpairs, and this many more.
+_SHARE_MARGIN = 1.5
+_SPARE = 8
 _ROWS_AT_ONCE = 4096
 
 
@@ -23,11 +26,7 @@ class Block:
 
 
 def solve_blocks(
-    blocks: list[Block],
-    count: int,
-    most: int,
-    report: Callable[[float], None],
-    route: Route = "cheapest",
+    blocks: list[Block], request: Request, report: Callable[[float], None], route: Route
 ) -> Eigenpairs:
     """As `smallest_eigenpairs`. Where there are several blocks, each must have the eigenvalue 0.
 
@@ -37,45 +36,48 @@ def solve_blocks(
     shares = [len(block.indices) / order for block in blocks]
     # The zeros of the other blocks take one place each.
     others = len(blocks) - 1
-    enough = max(count - others, 1)
-    pending = {k: min(enough, 8 + math.ceil(1.5 * enough * shares[k])) for k in range(len(blocks))}
+    enough = max(request.count - others, 1)
+    pending = {
+        index: min(enough, _SPARE + math.ceil(_SHARE_MARGIN * enough * share))
+        for index, share in enumerate(shares)
+    }
     solved: dict[int, Eigenpairs] = {}
-    done = 0.0
+    done = share = 0.0
+
+    def report_block(fraction: float) -> None:
+        report(min(done + share * fraction, 0.99))
+
     while pending:
-        for k, wanted in pending.items():
-
-            def report_block(part: float, done: float = done, share: float = shares[k]) -> None:
-                report(min(done + share * part, 0.99))
-
-            solved[k] = smallest_eigenpairs(
-                blocks[k].matrix, wanted, most - others, report_block, route
-            )
-            done += shares[k]
+        for index, count in pending.items():
+            share, own = shares[index], Request(count, request.most - others)
+            solved[index] = smallest_eigenpairs(blocks[index].matrix, own, report_block, route)
+            done += share
         parts = list(solved.values())
         values = np.concatenate([part.values for part in parts])
         ranking = np.argsort(values, kind="stable")
         values = values[ranking]
         residuals = np.concatenate([part.residuals for part in parts])[ranking]
-        ends = np.append(0, tie_ends(values, residuals))
-        last = int(np.searchsorted(ends, count))
-        last_value = values[ends[last] - 1] if last < len(ends) else math.inf
-        blocked_at = min((p.blocked_by.value for p in parts if p.blocked_by), default=math.inf)
+        ends = tie_ends(values, residuals)
+        last_wanted = values[ends[ends >= request.count] - 1].min(initial=math.inf)
+        blocked_at = min(
+            (part.blocked_by.value for part in parts if part.blocked_by), default=math.inf
+        )
         # A block is solved further if it may have more eigenvalues among those wanted.
         pending = {
-            k: 2 * len(part.values)
-            for k, part in solved.items()
+            index: 2 * len(part.values)
+            for index, part in solved.items()
             if part.blocked_by is None
             and math.isfinite(part.complete_below)
-            and part.complete_below <= min(last_value, blocked_at)
+            and part.complete_below <= min(last_wanted, blocked_at)
         }
 
-    level, blocked_by = min(part.complete_below for part in parts), None
-    if last_value >= level:
-        size = int(ends[ends <= np.searchsorted(values, level)].max())
+    level = min(part.complete_below for part in parts)
+    if last_wanted < level:
+        size, blocked_by = request.cut(values, ends)
+    else:
+        # One block stopped before a tie that is too large, so the whole result stops there.
+        size = int(ends[ends <= np.searchsorted(values, level)].max(initial=0))
         blocked_by = _merged_tie(parts, values[size:], blocked_at)
-    elif (size := int(ends[last])) > most:
-        size, members = int(ends[last - 1]), int(ends[last] - ends[last - 1])
-        blocked_by = LargeTie(float(last_value), members, members)
     level = min(level, values[size:].min(initial=math.inf))
     vectors = _assemble(blocks, parts, ranking[:size])
     return Eigenpairs(values[:size], residuals[:size], vectors.T, level, blocked_by)

@@ -6,6 +6,7 @@ from scipy import linalg
 from slepwidget.arrays import Floats
 from slepwidget.eigensolver.filters import Filter, ShiftInvert
 from slepwidget.eigensolver.matrix import SymmetricMatrix
+from slepwidget.eigensolver.quadrature import LanczosQuadrature
 from slepwidget.eigensolver.schedule import ChebyshevSchedule
 from slepwidget.eigensolver.workers import Workers, worker_pool
 from slepwidget.errors import ConvergenceError
@@ -29,27 +30,19 @@ def none_missing(
     """
     threshold, order = filter_.gain(level), locked.shape[1]
 
-    def deflated(vector: Floats) -> Floats:
-        return vector - (locked @ vector) @ locked
-
     def finds_none(start: Floats) -> bool:
-        current = deflated(deflated(start))
-        current /= np.linalg.norm(current)
+        lanczos = LanczosQuadrature(filter_, start, locked)
         # p and previous_p are the last two Lanczos polynomials, evaluated at the threshold.
-        previous, beta, p, previous_p = np.zeros(order), 0.0, 1.0, 0.0
+        p, previous_p, previous_beta = 1.0, 0.0, 0.0
         for _ in range(_MOST_STEPS):
             workers.raise_if_cancelled()
-            following = filter_(current) - beta * previous
-            alpha = float(following @ current)
-            following = deflated(following - alpha * current)
-            unscaled_p = (threshold - alpha) * p - beta * previous_p
-            beta = float(np.linalg.norm(following))
-            if not unscaled_p > 0:
+            alpha, beta = lanczos.step()
+            unscaled_p = (threshold - alpha) * p - previous_beta * previous_p
+            if not unscaled_p > 0:  # A Ritz value has passed the threshold.
                 return False
             if unscaled_p * _FAILURE_CHANCE > beta * np.sqrt(order):
                 return True
-            previous, current = current, following / beta
-            previous_p, p = p, unscaled_p / beta
+            p, previous_p, previous_beta = unscaled_p / beta, p, beta
         raise ConvergenceError("The eigenvalues lie too close together to be told apart.")
 
     return all(workers.map(finds_none, random.standard_normal((2, order))))

@@ -8,30 +8,27 @@ from numpy.typing import NDArray
 
 from slepwidget.arrays import Floats
 from slepwidget.eigensolver.matrix import SymmetricMatrix
-from slepwidget.eigensolver.quadrature import (
-    GaussRule,
-    LanczosQuadrature,
-    random_quadrature,
-    upper_bound,
-)
+from slepwidget.eigensolver.quadrature import GaussRule, LanczosQuadrature, random_quadrature
 from slepwidget.eigensolver.workers import Workers
 
-# A count of k from p random vectors has a relative error of √(2/kp). This kp makes it 1.4%.
+# A probe is a random vector. A count of k from p probes has a relative error of √(2/kp): here 1.4%.
 _COUNT_TIMES_PROBES = 10_000
 _MOST_PROBES = 16
 _MOST_STEPS = 2000
-# A small matrix starts with more steps: as many as multiply this number of non-zeros.
-_CHEAP_NONZEROS = 40_000_000
+# A small matrix starts with more steps, so that steps × non-zeros is about this, within the range.
+_FIRST_WORK = 40_000_000
+_FIRST_STEPS_RANGE = 32, 128
 # Steps are added until a Ritz value stands for at most this share of the count, or for a tie.
 _RESOLUTION = 0.5
 # A level lies inside a large tie if the tie makes up more than this share of the count.
 _LARGE_TIE = 0.05
+# For counting, a Ritz value with a smaller residual is an eigenvalue.
 _CONVERGED = 1e-9
 
 
 @dataclass(frozen=True)
 class CountingFunction:
-    """A function that rises with the level: `counts` at `levels`, and linear between them.
+    """The number of eigenvalues below a level: `counts` at `levels`, and linear between them.
 
     `tied` is the size of the tie, if any, that is counted just below each level.
     `lowest` and `highest` are the ends of the spectrum, and `steps` the number of Lanczos steps.
@@ -51,14 +48,15 @@ class CountingFunction:
         levels = np.unique(np.concatenate(intervals))
         counts, tied = np.zeros((2, len(levels)))
         for rule, total, ends in zip(rules, totals, intervals, strict=True):
+            # The count stays level up to the start of each interval, and has risen at its end.
             rises = np.column_stack([0 * rule.weights, total * rule.weights]).ravel()
             counts += np.interp(levels, ends, np.cumsum(rises))
-            tied += np.append(rises * np.repeat(_are_ties(rule), 2), 0)[
-                np.searchsorted(ends, levels)
-            ]
+            tied_rises = np.append(rises * np.repeat(_are_ties(rule), 2), 0)
+            tied += tied_rises[np.searchsorted(ends, levels)]
         lowest = min(float(rule.values[0]) for rule in rules)
+        highest = max(rule.upper_bound() for rule in rules)
         steps = max(len(rule.values) for rule in rules)
-        return cls(levels, counts, tied, lowest, max(map(upper_bound, rules)), steps)
+        return cls(levels, counts, tied, lowest, highest, steps)
 
     def count_below(self, level: float) -> float:
         return float(np.interp(level, self.levels, self.counts))
@@ -69,14 +67,12 @@ class CountingFunction:
     def outside_ties(self, level: float, direction: int = 1) -> float:
         """`level`, or if it is inside a large tie, the tie's upper (1) or lower (−1) end."""
         index = int(np.searchsorted(self.levels, level))
-        if index == len(self.levels):
-            return level
-        is_clear = self.tied <= _LARGE_TIE * max(self.count_below(level), 1)
+        is_clear = np.append(self.tied <= _LARGE_TIE * max(self.count_below(level), 1), True)
         if is_clear[index]:
             return level
         if direction < 0:
             return float(self.levels[np.flatnonzero(is_clear[:index]).max(initial=0)])
-        return float(self.levels[index + np.argmax(np.append(is_clear[index:], True)) - 1])
+        return float(self.levels[index + np.argmax(is_clear[index:]) - 1])
 
 
 class EigenvalueCounter:
@@ -92,7 +88,7 @@ class EigenvalueCounter:
 
     def near(self, count: float, workers: Workers) -> CountingFunction:
         """The number of eigenvalues below each level, accurate around the `count`-th."""
-        steps = int(np.clip(_CHEAP_NONZEROS // self._matrix.entries.nnz, 32, 128))
+        steps = int(np.clip(_FIRST_WORK // self._matrix.entries.nnz, *_FIRST_STEPS_RANGE))
         times_in_tie = 0
         while steps < _MOST_STEPS and times_in_tie < 2:
             rule = self._rule(0, steps)

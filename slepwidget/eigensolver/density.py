@@ -2,9 +2,8 @@
 
 import numpy as np
 
-from slepwidget.arrays import Floats
 from slepwidget.eigensolver.matrix import SymmetricMatrix
-from slepwidget.eigensolver.quadrature import CONVERGED, random_quadrature, upper_bound
+from slepwidget.eigensolver.quadrature import CONVERGED, random_quadrature
 
 _FIRST_STEPS = 40
 _MOST_STEPS = 3000
@@ -17,13 +16,9 @@ class SpectralDensity:
     """The Ritz `values` of a Lanczos run from one random vector, and their `counts`.
 
     A count is the Gauss quadrature weight times the matrix's order: an estimate of how many
-    eigenvalues lie near that value. A poor estimate makes a solve slower, and never wrong.
+    eigenvalues lie near that value. `lowest` and `highest` are the ends of the spectrum. A poor
+    estimate makes a solve slower, and never wrong.
     """
-
-    lowest: float
-    highest: float
-    values: Floats
-    counts: Floats
 
     def __init__(self, matrix: SymmetricMatrix) -> None:
         self._order, self._quadrature = len(matrix), random_quadrature(matrix, seed=1)
@@ -58,7 +53,7 @@ class SpectralDensity:
     def _take_steps(self, steps: int) -> None:
         self._steps += steps
         rule = self._quadrature.gauss_rule(self._steps)
-        self.lowest, self.highest = float(rule.values[0]), upper_bound(rule)
+        self.lowest, self.highest = float(rule.values[0]), rule.upper_bound()
         values, weights, residuals = rule.merged(CONVERGED)
         counts = self._order * weights
         kept = counts > _NEGLIGIBLE_COUNT

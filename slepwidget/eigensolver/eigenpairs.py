@@ -1,7 +1,8 @@
-"""The eigensolver's result, its accuracy, and which of its eigenvalues are equal ("tied")."""
+"""The eigensolver's request and result, its accuracy, and which eigenvalues are equal ("tied")."""
 
 import math
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
@@ -28,6 +29,22 @@ class LargeTie:
 
 
 @dataclass(frozen=True)
+class Request:
+    """`count` eigenpairs and the rest of their last tie. Past `most` in all, the tie is dropped."""
+
+    count: int
+    most: int
+
+    def cut(self, values: Floats, ends: Ints) -> tuple[int, LargeTie | None]:
+        """How many of `values` to keep, and the tie if it is dropped. `ends` must reach `count`."""
+        tie = tie_spans(ends)[np.searchsorted(ends, self.count)]
+        if tie.stop <= self.most:
+            return tie.stop, None
+        members = tie.stop - tie.start
+        return tie.start, LargeTie(float(values[tie.start]), members, members)
+
+
+@dataclass(frozen=True)
 class Eigenpairs:
     """The smallest eigenpairs, up to the end of a tie. The eigenvectors are the `rows`.
 
@@ -43,17 +60,25 @@ class Eigenpairs:
 
 
 def tie_ends(values: Floats, residuals: Floats) -> Ints:
-    """Each count of the ascending `values` that splits no tie. The last is all of them."""
+    """Each count of the ascending `values` that splits no tie: [1, 3] for 0, 2, 2."""
     apart = np.diff(values) > residuals[:-1] + residuals[1:] + ROUNDING
     return np.flatnonzero(np.append(apart, True)[: len(values)]).astype(np.int64) + 1
 
 
 def tie_spans(ends: Ints) -> list[slice]:
     """The indices of each tie. A simple eigenvalue counts as a tie of one."""
-    return [slice(start, end) for start, end in zip([0, *ends], ends, strict=False)]
+    return [slice(start, end) for start, end in pairwise([0, *ends.tolist()])]
 
 
 def just_below(values: Floats, index: int) -> float:
     """A level that separates the tie which starts at `index` from the values before it."""
     gap = values[index] - values[index - 1] if index else math.inf
     return float(values[index] - min(gap / 2, 2 * MAX_TIE_GAP))
+
+
+def just_above(values: Floats, index: int) -> float:
+    """A level above the tie that ends at `index`, and much nearer to it than to the next value."""
+    if index + 1 == len(values):
+        return float(values[index] + 2 * MAX_TIE_GAP)
+    gap = values[index + 1] - values[index]
+    return float(values[index] + min(gap / 2, max(2 * MAX_TIE_GAP, gap / 100)))

@@ -1,30 +1,25 @@
-"""Filters: functions of a matrix that map its smallest eigenvalues to large, well-spaced ones."""
+"""Filters: functions of a matrix that map its smallest eigenvalues to large, well-spaced ones.
+
+Calling a filter f of the matrix M gives f(M) times a vector. Its `gain(λ)` is f(λ), the factor by
+which it multiplies an eigenvector. The gain decreases over the wanted part of the spectrum.
+"""
 
 import math
-from typing import Protocol
+from typing import Self
 
 import numpy as np
 from scipy import sparse
 from scipy.sparse.linalg import splu
 
 from slepwidget.arrays import Floats
-from slepwidget.eigensolver.matrix import SymmetricMatrix, cache_blocked
+from slepwidget.eigensolver.matrix import SymmetricMatrix, cache_blocked, deflated
 from slepwidget.eigensolver.workers import Workers
 
 # Rounding leaves a little of each locked eigenvector in a vector. Amplified by more than this, it
 # would spoil the accuracy of the rest.
 _MAX_LOG_GAIN = math.log(1e7)
-_SHIFT = 1e-12
-
-
-class Filter(Protocol):
-    """A function f of a matrix M. It decreases over the wanted part of the spectrum."""
-
-    def __call__(self, vector: Floats, /) -> Floats:
-        """f(M) times `vector`."""
-
-    def gain(self, value: float) -> float:
-        """f(value): the factor by which it multiplies an eigenvector with this eigenvalue."""
+# cosh overflows a little above this.
+_MAX_EXPONENT = 700
 
 
 class ChebyshevFilter:
@@ -47,6 +42,11 @@ class ChebyshevFilter:
         self._deflated = np.empty((0, len(matrix)))
         self._deflate_every = self.degree
 
+    @classmethod
+    def linear(cls, matrix: SymmetricMatrix, lowest: float, workers: Workers) -> Self:
+        """Degree 1, which only turns the spectrum round. Lanczos on it is plain Lanczos."""
+        return cls(matrix, lowest, lowest + 1, 1, workers)
+
     def deflate(self, values: Floats, rows: Floats) -> None:
         """Project out, during the recurrence, the locked eigenvectors that would grow too much."""
         rates = [growth_rate(value, self.cutoff, self.top) for value in values]
@@ -58,9 +58,11 @@ class ChebyshevFilter:
         if self.degree == 1 or value > self.cutoff:
             mapped = 1 + 2 * (self.cutoff - value) / (self.top - self.cutoff)
             return mapped if self.degree == 1 else math.cos(self.degree * math.acos(mapped))
-        return math.cosh(min(self.degree * growth_rate(value, self.cutoff, self.top), 700))
+        return math.cosh(
+            min(self.degree * growth_rate(value, self.cutoff, self.top), _MAX_EXPONENT)
+        )
 
-    def inverse(self, gains: Floats) -> Floats:
+    def values_at(self, gains: Floats) -> Floats:
         """The eigenvalues with these gains, which must exceed 1 unless the degree is 1."""
         mapped = gains if self.degree == 1 else np.cosh(np.arccosh(gains) / self.degree)
         return self.cutoff - (mapped - 1) * (self.top - self.cutoff) / 2
@@ -71,8 +73,8 @@ class ChebyshevFilter:
         for done in range(1, self.degree):
             self._workers.raise_if_cancelled()
             if done % self._deflate_every == 0:
-                previous = previous - (self._deflated @ previous) @ self._deflated
-                current -= (self._deflated @ current) @ self._deflated
+                previous = deflated(previous, self._deflated)
+                current = deflated(current, self._deflated)
             following = self._times_2x(current)
             following -= previous
             previous, current = current, following
@@ -96,7 +98,7 @@ class ShiftInvert:
     It does not pivot, so few eigenvalues may lie below −`shift`.
     """
 
-    def __init__(self, matrix: SymmetricMatrix, shift: float = _SHIFT) -> None:
+    def __init__(self, matrix: SymmetricMatrix, shift: float) -> None:
         self._shift = shift
         shifted = matrix.entries + shift * sparse.eye_array(len(matrix))
         self._factors = splu(
@@ -108,8 +110,8 @@ class ShiftInvert:
         self.factor_nonzeros = int(self._factors.nnz)
         self._rank_one = matrix.rank_one
         if self._rank_one is not None:
-            self._solved = self._factors.solve(self._rank_one)
-            self._denominator = 1 + self._rank_one @ self._solved
+            self._solved_rank_one = self._factors.solve(self._rank_one)
+            self._denominator = 1 + self._rank_one @ self._solved_rank_one
 
     def gain(self, value: float) -> float:
         return 1 / (value + self._shift)
@@ -117,5 +119,8 @@ class ShiftInvert:
     def __call__(self, vector: Floats) -> Floats:
         solution = self._factors.solve(vector)
         if self._rank_one is not None:
-            solution -= (self._rank_one @ solution) / self._denominator * self._solved
+            solution -= (self._rank_one @ solution) / self._denominator * self._solved_rank_one
         return solution
+
+
+Filter = ChebyshevFilter | ShiftInvert

@@ -16,21 +16,23 @@ from slepwidget.eigensolver.workers import Workers
 
 # A direction is dropped if less than this share of it is new.
 _DEPENDENT = 1e-6
+# A second pass gets rows of nearly unit length. A direction shorter than this was only rounding.
+_LEAST_IN_SECOND_PASS = 0.1
 
 
 class BlockKrylov:
     """Block Lanczos on a filter, with full reorthogonalisation, from the rows of `start`.
 
     A block shrinks when its vectors become dependent, as they do in small or symmetric matrices.
-    `values` are the ascending Ritz values below `end`, as eigenvalues of the filter's matrix.
+    After `grow_to`, `values` are the ascending Ritz values, as eigenvalues of the filter's matrix.
+    It has only those below `cutoff`, since a polynomial mixes up the rest.
     """
 
-    values: Floats
-
     def __init__(self, filter_: ChebyshevFilter, start: Floats, workers: Workers) -> None:
-        self.end = math.inf if filter_.degree == 1 else filter_.cutoff
+        self.cutoff = math.inf if filter_.degree == 1 else filter_.cutoff
         self._filter, self._workers, self.degree = filter_, workers, filter_.degree
         self._block = _orthonormal(start, _DEPENDENT * np.linalg.norm(start, axis=1).max())
+        # The Lanczos vectors as rows, and the filter in that basis.
         self._basis, self._projected = np.empty((0, start.shape[1])), np.empty((0, 0))
         self.steps = self._last_block_start = 0
 
@@ -49,25 +51,27 @@ class BlockKrylov:
         for step in range(self.steps, steps):
             if not len(block):
                 break
-            end, halves = size + len(block), min(len(block), 2)
+            end = size + len(block)
             basis[size:end] = block
-            image = np.vstack(self._workers.map(self._filtered, np.array_split(block, halves)))
+            image = self._filtered(block)
             coupling = projected[size:end, previous:end] = image @ basis[previous:end].T
             image = image - coupling @ basis[previous:end]
             block = _orthonormal(image, _DEPENDENT * max(1.0, np.abs(coupling).max()))
             project_out(basis[:end], block, self._workers)
-            block = _orthonormal(block, 0.1)
+            block = _orthonormal(block, _LEAST_IN_SECOND_PASS)
             previous, size = size, end
             report(step / steps)
         self._basis, self._projected = basis[:size], projected[:size, :size]
         self.steps, self._block, self._last_block_start = steps, block, previous
 
         gains, ritz = np.linalg.eigh(self._projected, UPLO="L")
-        kept = np.flatnonzero((gains > 1) | (self._filter.degree == 1))[::-1]
-        self.values, self._ritz = self._filter.inverse(gains[kept]), ritz[:, kept]
+        kept = np.flatnonzero((gains > 1) | (self.degree == 1))[::-1]
+        self.values, self._ritz = self._filter.values_at(gains[kept]), ritz[:, kept]
 
-    def _filtered(self, rows: Floats) -> Floats:
-        return self._filter(np.ascontiguousarray(rows.T)).T
+    def _filtered(self, block: Floats) -> Floats:
+        """The filter times each row, with half of the rows in each of two threads."""
+        halves = [np.ascontiguousarray(half.T) for half in np.array_split(block, 2) if len(half)]
+        return np.vstack([image.T for image in self._workers.map(self._filter, halves)])
 
     def vectors(self, mixing: Floats) -> Floats:
         """Combinations of the first Ritz vectors, as rows. Each column of `mixing` gives one."""
@@ -85,5 +89,5 @@ def _orthonormal(rows: Floats, least: float) -> Floats:
     rows = (directions[:, kept] / np.sqrt(squares[kept])).T @ rows
     if kept.any() and squares[kept][0] < 1e-2 * squares[-1]:
         # Squaring the singular values lost digits, which a second pass restores.
-        return _orthonormal(rows, 0.1)
+        return _orthonormal(rows, _LEAST_IN_SECOND_PASS)
     return rows

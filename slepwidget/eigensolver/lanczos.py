@@ -12,20 +12,27 @@ from slepwidget.eigensolver.filters import Filter
 from slepwidget.eigensolver.workers import Workers
 
 _EPSILON = float(np.finfo(float).eps)
+# A Ritz pair of the filter has converged at this relative residual.
 _TOLERANCE = 1e-13
 _MOST_RESTARTS = 20
+# Orthogonalisation is repeated while a vector keeps less than this share of its length.
+_KEPT_LENGTH = 0.3
+_MOST_PASSES = 4
+# BLAS is slower on fewer rows together than on each alone.
+_FEWEST_ROWS_TOGETHER = 4
 _ENTRIES_AT_ONCE = 2**20
 
 
-def max_basis_size(count: int, block: int) -> int:
-    """How many Lanczos vectors a run for `count` eigenvectors holds before it restarts."""
+def max_basis_size(count: int, block: int = 2) -> int:
+    """How many Lanczos vectors a run holds before it restarts. It trades memory for speed."""
     return int(2.4 * count) + 40 + 8 * block + 12 * min(block, 8)
 
 
 class BlockLanczos:
-    """Block Lanczos with full reorthogonalisation and thick restarts.
+    """Block Lanczos with full reorthogonalisation and thick restarts, `block` vectors at a time.
 
     `_basis` holds the Lanczos vectors as rows, and `_projected` the filter in that basis.
+    Eigenvalues of the filter are called gains, to tell them from those of the matrix.
     """
 
     def __init__(
@@ -54,42 +61,48 @@ class BlockLanczos:
         self._projected = np.zeros((max_size + block, max_size + block))
         self._basis[:block] = self._orthonormal(self._random.standard_normal((block, order)), 0)
         start = np.eye(block, max_size + block)  # The starting block, in terms of the basis.
-        size = coupled = restarts = steps = 0
+        size = first_coupled = restarts = steps = 0
         next_check = min(count, 8 * block)
         while True:
-            self._extend(size, coupled)
-            coupled, size, steps = size, size + block, steps + block
+            self._extend(size, first_coupled)
+            first_coupled, size, steps = size, size + block, steps + block
+            # The number of steps is unknown, so the bar slows down as it nears its end.
             report(steps / np.hypot(steps, max_basis_size(count, block) / 2))
-            full = size + block > max_size
-            if size < next_check and not full:
+            is_full = size + block > max_size
+            if size < next_check and not is_full:
                 continue
 
             gains, ritz, converged = self._ritz_pairs(size)
             weights = np.square(start[:, :size] @ ritz).mean(axis=0) * dimension
             wanted = min(count, int(np.count_nonzero(gains > least_gain)))
-            done = int(np.argmin(np.append(converged, False)))
-            in_a_large_tie = weights[: min(done, wanted)].sum() > 3 * count + 100
-            if 0 < wanted <= done or in_a_large_tie or (full and restarts == _MOST_RESTARTS):
-                keep = np.flatnonzero(converged[:wanted])
-                eigenvectors = ritz[:, keep].T @ self._basis[:size]
-                del self._basis
-                return eigenvectors, weights[keep]
-            if full:
+            done = int(np.argmin(np.append(converged, False)))  # The leading converged pairs.
+            # A tie far larger than `count` is left to the caller, which can take a larger block.
+            in_large_tie = weights[: min(done, wanted)].sum() > 3 * count + 100
+            if 0 < wanted <= done or in_large_tie or (is_full and restarts == _MOST_RESTARTS):
+                found = np.flatnonzero(converged[:wanted])
+                eigenvectors = ritz[:, found].T @ self._basis[:size]
+                del self._basis  # The caller needs the memory.
+                return eigenvectors, weights[found]
+            if is_full:
                 kept = min((wanted + size) // 2, size - block)
                 start[:, :kept] = start[:, :size] @ ritz[:, :kept]
                 start[:, kept:] = 0
                 self._restart(gains[:kept], ritz[:, :kept])
-                coupled, size, restarts = 0, kept, restarts + 1
+                first_coupled, size, restarts = 0, kept, restarts + 1
             # A convergence check costs O(size³), so a small matrix is checked less often.
             next_check = size + max((wanted - done) // 2, size * size // order)
 
-    def _extend(self, size: int, coupled: int) -> None:
-        """Add a block after the one at `size`, whose recurrence uses the rows from `coupled` on."""
+    def _extend(self, size: int, first_coupled: int) -> None:
+        """Add a block after the one that starts at row `size`.
+
+        The recurrence needs only the block before that one, or after a restart every row.
+        """
         basis, projected, end = self._basis, self._projected, size + self._block
+        coupled = slice(first_coupled, size)
 
         def residual(row: int) -> Floats:
             vector = self._filter(basis[row])
-            vector -= projected[row, coupled:size] @ basis[coupled:size]
+            vector -= projected[row, coupled] @ basis[coupled]
             projected[row, size:end] = vector @ basis[size:end].T
             vector -= projected[row, size:end] @ basis[size:end]
             return vector
@@ -101,7 +114,7 @@ class BlockLanczos:
 
     def _orthonormal(self, block: Floats, size: int) -> Floats:
         """`block`, made orthonormal and orthogonal to the locked and the first `size` vectors."""
-        for _ in range(4):
+        for _ in range(_MOST_PASSES):
             before = np.linalg.norm(block, axis=1)
             for rows in (self._locked, self._basis[:size]):
                 if len(rows):
@@ -110,7 +123,7 @@ class BlockLanczos:
                 block.T, mode="economic", overwrite_a=True, check_finite=False
             )
             block, after = np.asarray(columns.T, dtype=np.float64), np.abs(np.diag(triangle))
-            if (after > 0.3 * before).all():
+            if (after > _KEPT_LENGTH * before).all():
                 break
             dependent = after <= _EPSILON * before
             block[dependent] = self._random.standard_normal((dependent.sum(), block.shape[1]))
@@ -121,6 +134,7 @@ class BlockLanczos:
         gains, ritz = np.linalg.eigh(self._projected[:size, :size], UPLO="L")
         gains, ritz = gains[::-1], np.ascontiguousarray(ritz[:, ::-1])
         residuals = self._projected[size : size + self._block, :size] @ ritz
+        # Rounding errors from the largest gain limit the accuracy of the others.
         attainable = _TOLERANCE * np.maximum(gains, 1) + _EPSILON * gains[0] / 100
         return gains, ritz, np.linalg.norm(residuals, axis=0) <= attainable
 
@@ -138,8 +152,7 @@ class BlockLanczos:
 
 def project_out(rows: Floats, block: Floats, workers: Workers) -> None:
     """Subtract from `block` its projection on the orthonormal `rows`, in place."""
-    if len(block) < 4:
-        # BLAS is slower on a few rows together than on each alone.
+    if len(block) < _FEWEST_ROWS_TOGETHER:
         workers.map(lambda row: isub(row, (rows @ row) @ rows), block)
         return
     halves = slice(rows.shape[1] // 2), slice(rows.shape[1] // 2, None)

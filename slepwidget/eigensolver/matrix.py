@@ -12,6 +12,8 @@ from slepwidget.arrays import Floats, Ints, batches
 
 # This many entries of a vector fit in one core's cache.
 _CACHED_ENTRIES = 65_536
+# With fewer blocks of that many rows, the vector fits in the shared cache anyway.
+_FEWEST_BLOCKS = 6
 
 
 @dataclass(frozen=True)
@@ -51,6 +53,11 @@ class SymmetricMatrix:
         return SymmetricMatrix(self.entries[indices][:, indices].sorted_indices(), rank_one)
 
 
+def deflated(vector: Floats, rows: Floats) -> Floats:
+    """`vector` without its components along the orthonormal `rows`."""
+    return vector - (rows @ vector) @ rows
+
+
 def cache_blocked(entries: sparse.csr_array) -> sparse.csr_array | sparse.coo_array:
     """The same matrix, stored in the order that makes a product with a vector quickest.
 
@@ -59,11 +66,12 @@ def cache_blocked(entries: sparse.csr_array) -> sparse.csr_array | sparse.coo_ar
     within a range that the cache holds.
     """
     order = entries.shape[0]
-    if order < 6 * _CACHED_ENTRIES:
+    if order < _FEWEST_BLOCKS * _CACHED_ENTRIES:
         return entries
     sample = np.arange(0, entries.nnz, entries.nnz // 1000 + 1)
     rows = np.searchsorted(entries.indptr, sample, side="right") - 1
-    if np.median(np.abs(entries.indices[sample] - rows)) < _CACHED_ENTRIES / 4:
+    distance_from_diagonal = np.median(np.abs(entries.indices[sample] - rows))
+    if distance_from_diagonal < _CACHED_ENTRIES / 4:
         return entries
     blocks = [entries[some].tocsc().tocoo() for some in batches(order, _CACHED_ENTRIES)]
     return sparse.vstack(blocks, format="coo")

@@ -7,10 +7,12 @@ import numpy as np
 from scipy.linalg import eigh_tridiagonal
 
 from slepwidget.arrays import Floats
-from slepwidget.eigensolver.matrix import SymmetricMatrix
+from slepwidget.eigensolver.matrix import SymmetricMatrix, deflated
 
 # A Ritz value with a smaller residual is an eigenvalue.
 CONVERGED = 1e-11
+# An upper bound on the spectrum has a margin of this share of its width.
+_TOP_MARGIN = 0.005
 
 
 class GaussRule(NamedTuple):
@@ -32,19 +34,43 @@ class GaussRule(NamedTuple):
         best = np.lexsort((self.residuals, groups))[firsts]
         return GaussRule(self.values[best], weights, self.residuals[best])
 
+    def upper_bound(self) -> float:
+        """A level a little above the largest eigenvalue, if the rule came from a random vector."""
+        width = self.values[-1] - self.values[0]
+        return float(self.values[-1] + self.residuals[-1] + _TOP_MARGIN * width)
+
 
 class LanczosQuadrature:
-    """Lanczos from the unit vector `start`, on the symmetric operator that `times` applies.
+    """The Lanczos recurrence from the unit vector `start`, on the operator that `times` applies.
 
-    Steps are taken when they are first needed. An answer for a number of steps is the same
-    however many more were taken before.
+    The alphas and betas are the diagonal and the off-diagonal of its tridiagonal matrix. Steps are
+    taken when they are first needed, and an answer does not depend on how many more were taken.
+    With `locked`, the recurrence stays orthogonal to those rows, and `start` may be any vector.
     """
 
-    def __init__(self, times: Callable[[Floats], Floats], start: Floats) -> None:
-        self._times = times
+    def __init__(
+        self, times: Callable[[Floats], Floats], start: Floats, locked: Floats | None = None
+    ) -> None:
+        self._times, self._locked = times, locked
+        if locked is not None:
+            start = deflated(deflated(start, locked), locked)
+            start /= np.linalg.norm(start)
         # One tuple, so that an interrupt cannot leave half of a step behind.
         self._state: tuple[Floats, Floats, list[float], list[float]]
         self._state = np.zeros(len(start)), start, [], []
+
+    def step(self) -> tuple[float, float]:
+        """Take one more step, and return its alpha and beta."""
+        previous, current, alphas, betas = self._state
+        following = self._times(current)
+        following -= (betas[-1] if betas else 0.0) * previous
+        alpha = float(following @ current)
+        following -= alpha * current
+        if self._locked is not None:
+            following = deflated(following, self._locked)
+        beta = float(np.linalg.norm(following))
+        self._state = current, following / (beta or 1.0), [*alphas, alpha], [*betas, beta]
+        return alpha, beta
 
     def gauss_rule(self, steps: int) -> GaussRule:
         """The rule has fewer than `steps` values if it became exact earlier."""
@@ -71,15 +97,10 @@ class LanczosQuadrature:
         return float(energies[1:].sum()), float(energies.sum())
 
     def _coefficients(self, steps: int) -> tuple[Floats, Floats]:
-        previous, current, alphas, betas = self._state
+        *_, alphas, betas = self._state
         while len(alphas) < steps and (not betas or betas[-1] > CONVERGED):
-            following = self._times(current)
-            following -= (betas[-1] if betas else 0.0) * previous
-            alpha = float(following @ current)
-            following -= alpha * current
-            beta = float(np.linalg.norm(following))
-            self._state = current, following / (beta or 1.0), [*alphas, alpha], [*betas, beta]
-            previous, current, alphas, betas = self._state
+            self.step()
+            *_, alphas, betas = self._state
         return np.array(alphas[:steps]), np.array(betas[:steps])
 
 
@@ -87,9 +108,3 @@ def random_quadrature(matrix: SymmetricMatrix, seed: int) -> LanczosQuadrature:
     """From random signs. Its weights times the matrix's order estimate numbers of eigenvalues."""
     signs = np.random.default_rng(seed).choice([-1.0, 1.0], len(matrix))
     return LanczosQuadrature(matrix.__matmul__, signs / np.sqrt(len(matrix)))
-
-
-def upper_bound(rule: GaussRule) -> float:
-    """A level a little above the largest eigenvalue, if the rule came from a random vector."""
-    values = rule.values
-    return float(values[-1] + rule.residuals[-1] + 0.005 * (values[-1] - values[0]))

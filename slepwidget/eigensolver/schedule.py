@@ -1,101 +1,91 @@
-"""Spectrum slicing: which filter to use for each slice, from the smallest eigenvalues upwards."""
+"""Spectrum slicing: which filter to use for each slice, from the smallest eigenvalues upwards.
+
+In either schedule, the current slice ends at `slice_end`, and `filter` gives its filter, given the
+eigenpairs that are locked. `next_slice` moves on, once every eigenvalue in the slice is locked.
+"""
 
 import math
-from typing import Protocol
 
 import numpy as np
 
 from slepwidget.arrays import Floats
 from slepwidget.eigensolver.density import SpectralDensity
 from slepwidget.eigensolver.filters import ChebyshevFilter, Filter, ShiftInvert, growth_rate
-from slepwidget.eigensolver.matrix import SymmetricMatrix
+from slepwidget.eigensolver.matrix import SymmetricMatrix, deflated
 from slepwidget.eigensolver.quadrature import LanczosQuadrature
 from slepwidget.eigensolver.workers import Workers
 from slepwidget.errors import ConvergenceError
 
-# For each eigenvalue that is wanted, this many lie in the slice, and this many below the cutoff.
-_IN_SLICE = 1.3
-_BELOW_CUTOFF = 1.7
+# A schedule aims this many eigenvalues past the last that is wanted.
+_SPARE = 4
+
+# For n wanted eigenvalues, a Chebyshev slice holds 1.3 n + 12, and 1.7 n + 30 are below its cutoff.
+_IN_SLICE, _EXTRA_IN_SLICE = 1.3, 12
+_BELOW_CUTOFF, _EXTRA_BELOW_CUTOFF = 1.7, 30
+# If a slice falls short, the next aims at this many times as many eigenvalues.
+_GROWTH = 1.5
 # The gain that the last wanted eigenvalue should get, and the most that an unlocked one may get.
 _LAST_LOG_GAIN = 3.0
 _MAX_LOG_GAIN = math.log(5e5)
 # Outliers get a slice of their own if they would lower the degree by more than this factor.
 _MAX_DEGREE_LOSS = 1.5
+
+# The least distance between a shift and an eigenvalue.
+_CLOSEST_SHIFT = 1e-12
 # A moving shift takes this many Lanczos steps to see what lies ahead, and then goes this share of
 # the way to a cluster of eigenvalues.
 _PROBE_STEPS = 30
 _SHIFT_ADVANCE = 0.97
-_CLOSEST_SHIFT = 1e-12
-# Lanczos is slow if many eigenvalues have gains that differ by less than this share.
+# A cluster is Ritz values whose gains differ by less than the first share, and whose residuals
+# are still above the second.
 _ALIKE = 0.3
-
-
-class FilterSchedule(Protocol):
-    """A filter for each slice of the spectrum. The current slice ends at `slice_end`."""
-
-    slice_end: float
-
-    def filter(self, values: Floats, rows: Floats) -> Filter:
-        """The filter for the current slice, given the eigenpairs that are locked."""
-
-    def next_slice(self) -> None:
-        """Move on, once every eigenvalue below `slice_end` is locked."""
+_UNCONVERGED = 1e-8
 
 
 class ShiftInvertSchedule:
-    """For a matrix whose lowest eigenvalue is 0: one factorisation, and so a single slice."""
+    """Shift-invert for `count` eigenvalues. An inverse spreads only those near its shift.
 
-    slice_end = math.inf
-
-    def __init__(self, inverse: ShiftInvert) -> None:
-        self.inverse = inverse
-
-    def filter(self, values: Floats, rows: Floats) -> Filter:
-        return self.inverse
-
-    def next_slice(self) -> None:
-        """There is none."""
-
-
-class MovingShiftSchedule:
-    """Shift-invert for `count` eigenvalues of a matrix whose lowest eigenvalue is unknown.
-
-    An inverse spreads only the eigenvalues near its shift. The first shift is below the spectrum,
-    and each slice ends at the next shift, nearer to the last wanted eigenvalue.
+    Where the lowest eigenvalue is known to be 0, one shift just below it serves for all. Otherwise
+    the shift starts below the spectrum and moves: each slice ends at the next shift.
     """
 
     def __init__(self, matrix: SymmetricMatrix, count: int) -> None:
         self._matrix, self._count = matrix, count
         self._locked = np.empty((0, len(matrix)))
-        # By Gershgorin's theorem no eigenvalue is below this. The rank-one term lowers none.
-        self.slice_end = -1.001 * float(abs(matrix.entries).sum(axis=1).max())
-        self.next_slice()
+        if matrix.null_vector is not None:
+            self.inverse, self.slice_end = ShiftInvert(matrix, _CLOSEST_SHIFT), math.inf
+        else:
+            # By Gershgorin's theorem no eigenvalue is below this. The rank-one term lowers none.
+            self.slice_end = -1.001 * float(abs(matrix.entries).sum(axis=1).max())
+            self.next_slice()
 
     def filter(self, values: Floats, rows: Floats) -> Filter:
         self._locked = rows
         return self.inverse
 
     def next_slice(self) -> None:
-        shift, locked, order = self.slice_end, self._locked, len(self._matrix)
+        shift = self.slice_end
         self.inverse = ShiftInvert(self._matrix, -shift)
+        gain = self._gain_at_cluster()
+        distance = math.inf if gain is None else _SHIFT_ADVANCE / gain
+        self.slice_end = shift + distance if distance > _CLOSEST_SHIFT else math.inf
 
-        def deflated(vector: Floats) -> Floats:
-            return vector - (locked @ vector) @ locked
+    def _gain_at_cluster(self) -> float | None:
+        """The largest gain in a large cluster around the last wanted eigenvalue, if there is one.
 
-        start = deflated(np.random.default_rng(1).standard_normal(order))
+        Lanczos would be slow on such a cluster, until the shift is near enough to spread it.
+        """
+        order, locked = len(self._matrix), self._locked
+        start = deflated(np.random.default_rng(1).standard_normal(order), locked)
         start /= np.linalg.norm(start)
-        probe = LanczosQuadrature(lambda vector: deflated(self.inverse(vector)), start)
+        probe = LanczosQuadrature(lambda vector: deflated(self.inverse(vector), locked), start)
         gains, weights, residuals = (array[::-1] for array in probe.gauss_rule(_PROBE_STEPS))
         counts = len(locked) + order * np.cumsum(weights)
-        last = min(int(np.searchsorted(counts, self._count + 4)), len(gains) - 1)
-        # The cluster is the unconverged values whose gains are like that of the last wanted one.
+        last = min(int(np.searchsorted(counts, self._count + _SPARE)), len(gains) - 1)
         is_alike = np.abs(gains - gains[last]) < _ALIKE * gains[last]
-        cluster = np.flatnonzero(is_alike & (residuals > 1e-8 * gains))
-        self.slice_end = math.inf
-        if last in cluster and order * weights[cluster].sum() > 2 * self._count + 20:
-            first = cluster[0]
-            distance = _SHIFT_ADVANCE / (gains[first] + residuals[first])
-            self.slice_end = shift + distance if distance > _CLOSEST_SHIFT else math.inf
+        cluster = np.flatnonzero(is_alike & (residuals > _UNCONVERGED * gains))
+        is_large = order * weights[cluster].sum() > 2 * self._count + 20
+        return float((gains + residuals)[cluster[0]]) if last in cluster and is_large else None
 
 
 class ChebyshevSchedule:
@@ -103,6 +93,7 @@ class ChebyshevSchedule:
 
     A high degree needs fewer Lanczos vectors. But it amplifies eigenvalues far below the rest so
     much that their rounding errors hide the others. Such outliers are found first, at a low degree.
+    `full_degree` is the degree without outliers, which tells what a Lanczos step will cost.
     It raises `ConvergenceError` if the density needs more than `most_steps` Lanczos steps.
     """
 
@@ -121,29 +112,31 @@ class ChebyshevSchedule:
     def next_slice(self) -> None:
         self._slice_start = self.slice_end
         if not self._is_for_outliers:
-            self._wanted *= 1.5
+            self._wanted *= _GROWTH
         self._plan_slice()
 
     def _plan_slice(self, most_steps: float = math.inf) -> None:
         matrix, density, start = self._matrix, self._density, self._slice_start
         while True:
-            in_slice = _IN_SLICE * self._wanted + 12
+            in_slice = _IN_SLICE * self._wanted + _EXTRA_IN_SLICE
             if not density.refine(in_slice, most_steps):
                 raise ConvergenceError("The leading eigenvalues lie too close together.")
-            end = density.quantile(in_slice, 0.25)
-            cutoff = density.quantile(_BELOW_CUTOFF * self._wanted + 30, 1.0)
+            end = density.quantile(in_slice, into_gap=0.25)
+            cutoff = density.quantile(
+                _BELOW_CUTOFF * self._wanted + _EXTRA_BELOW_CUTOFF, into_gap=1
+            )
             if end > start or in_slice > len(matrix):
                 break
-            self._wanted *= 1.5
+            self._wanted *= _GROWTH
         lowest, top = density.lowest, density.highest
         self._is_for_outliers = False
         if not start < end < cutoff < (lowest + 3 * top) / 4:
-            # Most of the spectrum is wanted, so this is plain Lanczos: a filter of degree 1.
+            # Most of the spectrum is wanted, so a polynomial would not help.
             self.slice_end, self.full_degree = math.inf, 1.0
-            self._filter = ChebyshevFilter(matrix, lowest, lowest + 1, 1, self._workers)
+            self._filter = ChebyshevFilter.linear(matrix, lowest, self._workers)
             return
 
-        last_wanted = min(density.quantile(self._wanted + 4, 0.0), end)
+        last_wanted = min(density.quantile(self._wanted + _SPARE, into_gap=0), end)
         degree = _LAST_LOG_GAIN / growth_rate(last_wanted, cutoff, top)
         safe_degree = _MAX_LOG_GAIN / growth_rate(start, cutoff, top)
         if degree > _MAX_DEGREE_LOSS * safe_degree:
@@ -153,3 +146,6 @@ class ChebyshevSchedule:
         self.slice_end, self.full_degree = end, degree
         degree = min(degree, safe_degree)
         self._filter = ChebyshevFilter(matrix, cutoff, top, int(degree), self._workers)
+
+
+FilterSchedule = ChebyshevSchedule | ShiftInvertSchedule

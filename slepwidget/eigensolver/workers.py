@@ -22,7 +22,7 @@ _one_solve_at_a_time = RLock()
 class Workers:
     """Runs independent jobs in parallel. The results do not depend on the number of threads."""
 
-    def __init__(self, pool: ThreadPoolExecutor | None = None) -> None:
+    def __init__(self, pool: ThreadPoolExecutor | None) -> None:
         self._pool = pool
         self.cancelled = False
 

@@ -16,7 +16,7 @@ from slepwidget.scene.lens import UNPICKED, Lens
 from slepwidget.scene.shared import LIMITS
 from slepwidget.spectral import Eigenbasis, eigenbasis
 from slepwidget.spectral.any_depth import choose_basis
-from slepwidget.spectral.bandwidth import pick_bandwidth, target_trace
+from slepwidget.spectral.bandwidth import target_trace
 from slepwidget.spectral.focused import FocusedBasis
 from slepwidget.spectral.sizes import default_size
 
@@ -73,7 +73,7 @@ def basis_for(
     if isinstance(basis, FocusedBasis):
         return basis, bandwidth
     basis = global_basis or basis or eigenbasis(graph, lens.operator)
-    bandwidth = bandwidth or pick_bandwidth(basis, lens.weights)
+    bandwidth = bandwidth or basis.automatic_bandwidth(lens.weights)
     return basis.covering(bandwidth), bandwidth
 
 

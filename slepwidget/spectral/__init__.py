@@ -1,4 +1,9 @@
-"""The mathematics: a graph's eigenbasis, and the Slepian vectors of a selection within it."""
+"""The mathematics: a graph's eigenbasis, and the Slepian vectors of a selection within it.
+
+docs/mathematics.md has the formulas. U is a basis's vectors, and a "band" is its first W columns.
+S holds a selection's weights on its diagonal, C = UᵀSU, and the concentrations μ are the
+eigenvalues of C. Equal eigenvalues are a "tie", and a band never ends inside one.
+"""
 
 from slepwidget.spectral.criteria import Criterion
 from slepwidget.spectral.exact import Eigenbasis, eigenbasis

@@ -13,14 +13,15 @@ from slepwidget.graph import Graph, GraphLike, Selection, as_graph
 from slepwidget.graph.selection import selection_weights
 from slepwidget.spectral.bandwidth import (
     checked_bandwidth,
-    pick_bandwidth_past_default,
+    pick_bandwidth,
     target_trace,
+    useful_size,
 )
-from slepwidget.spectral.concentration import concentrations
+from slepwidget.spectral.concentration import concentration_matrix, concentrations
 from slepwidget.spectral.criteria import DEFAULT_CRITERION, Criterion, check_criterion
 from slepwidget.spectral.exact import Eigenbasis, eigenbasis
 from slepwidget.spectral.focus.solver import TooManyEntries
-from slepwidget.spectral.focused import FocusedBasis, focus_solver
+from slepwidget.spectral.focused import FocusedBasis, focus_solver, solve_focused
 from slepwidget.spectral.operators import Operator, check_operator
 from slepwidget.spectral.sizes import default_size
 from slepwidget.spectral.slepians import Slepians, solve_weighted
@@ -31,6 +32,8 @@ _ALWAYS_EXACT = 1500
 _EXACT_VECTORS_HELD = 3
 # An exact basis with up to this many entries takes seconds, and a few minutes at the most.
 _AFFORDABLE_ENTRIES = 50_000_000
+# A bandwidth lies deep in a tie if the tie's end is more than this many times as large.
+_DEEP_IN_TIE = 1.25
 
 
 def slepians(
@@ -67,27 +70,29 @@ def choose_basis(
 ) -> tuple[Eigenbasis | FocusedBasis, int]:
     """The cheapest basis for checked weights, and the bandwidth, which is picked if it is None."""
     nodes, default = len(graph), default_size(len(graph))
-    can_focus = nodes > _ALWAYS_EXACT and weights.min() < weights.max()
+    is_uniform = weights.min() == weights.max()
+    can_focus = nodes > _ALWAYS_EXACT and not is_uniform
+    # On average, trace C grows by the mean weight with each eigenvector.
+    default_may_do = target_trace(weights) <= default * weights.mean()
     if bandwidth is not None:
         bandwidth = checked_bandwidth(bandwidth, nodes)
         if bandwidth <= default or not can_focus:
             return eigenbasis(graph, operator, bandwidth), bandwidth
-    elif not can_focus or target_trace(weights) <= default * weights.mean():
-        # On average, trace C grows by the mean weight with each eigenvector.
+    elif default_may_do or not can_focus:
         basis = eigenbasis(graph, operator)
-        if basis.resolves(weights) or weights.min() == weights.max():
+        if is_uniform or basis.resolves_weights(weights):
             return basis, basis.automatic_bandwidth(weights)
         if not can_focus:
             basis = eigenbasis(graph, operator, nodes)
-            return basis, pick_bandwidth_past_default(basis, weights)
+            return basis, basis.round_up(pick_bandwidth(basis, weights, useful_size(basis)))
 
     with focus_solver(graph, operator, weights) as solver:
         wanted = bandwidth or solver.automatic_bandwidth()
-        if wanted > default and not _needs_exact_tie(wanted, solver.rounded_up(wanted), nodes):
-            most_entries = nodes * min(_EXACT_VECTORS_HELD * wanted, nodes // 2)
+        if wanted > default and not _needs_exact_tie(wanted, solver.band(wanted).bandwidth, nodes):
+            exact_entries = nodes * min(_EXACT_VECTORS_HELD * wanted, nodes // 2)
             with suppress(TooManyEntries):
-                focus = solver.solve(wanted, bandwidth is None, most_entries)
-                return FocusedBasis(graph, operator, weights, *focus), focus.checked_bandwidth
+                focused = solve_focused(solver, wanted, bandwidth is None, exact_entries)
+                return focused, focused.checked_bandwidth
     if wanted > default:
         return eigenbasis(graph, operator, wanted), wanted
     basis = eigenbasis(graph, operator)
@@ -106,7 +111,8 @@ def concentrations_like(result: Slepians) -> Callable[[Floats], Floats]:
 
     def leading(weights: Floats) -> Floats:
         if basis.exact:
-            return concentrations(basis.vectors[:, : basis.round_up(bandwidth)], weights)[:size]
+            matrix = concentration_matrix(basis, weights, basis.round_up(bandwidth), slot=None)
+            return concentrations(matrix)[:size]
         own, rounded = choose_basis(graph, operator, weights, bandwidth)
         found = solve_weighted(own, weights, rounded).concentrations[:size]
         return np.pad(found, (0, size - len(found)))
@@ -119,4 +125,4 @@ def _needs_exact_tie(bandwidth: int, rounded_up: int, nodes: int) -> bool:
 
     The estimate of W cannot tell a tie from many eigenvalues that are nearly equal.
     """
-    return rounded_up > 1.25 * bandwidth and nodes * rounded_up <= _AFFORDABLE_ENTRIES
+    return rounded_up > _DEEP_IN_TIE * bandwidth and nodes * rounded_up <= _AFFORDABLE_ENTRIES

@@ -5,11 +5,12 @@ import numpy as np
 from slepwidget.arrays import Floats, batches
 from slepwidget.checks import whole_number
 from slepwidget.errors import InputError
-from slepwidget.spectral.basis import Basis, GrowingBasis, entries_at
-from slepwidget.spectral.sizes import default_size
+from slepwidget.spectral.basis import Basis, entries_at
 
-_SMALLEST_AUTOMATIC = 3
+SMALLEST_AUTOMATIC = 3
+# The automatic bandwidth of the global view.
 WITHOUT_SELECTION = 50
+# Trace C is the sum of the μ, so about this many vectors can then be concentrated.
 _TARGET_TRACE = 5.0
 # A symmetric graph meets the target exactly, and rounding must not decide the matter.
 _TRACE_SLACK = 1e-6
@@ -38,44 +39,22 @@ def last_positive(basis: Basis) -> int:
     return int(basis.bandwidths[basis.tie_ends <= positive_count(basis)].max(initial=0))
 
 
-def auto_limit(basis: GrowingBasis) -> int:
-    """The largest bandwidth that the automatic choice may pick, before ties round it up.
+def pick_bandwidth(basis: Basis, weights: Floats, limit: int) -> int:
+    """The smallest W ≥ 3 at which trace C reaches min(5, ΣS/4), or with no selection min(50, N/4).
 
-    It is the default size of a basis or, for modularity, the last positive eigenvalue. This does
-    not grow the basis, so a limit beyond `basis.size` only means "not within this basis".
+    It is at most `limit`, and may lie inside a tie.
     """
-    limit = most = default_size(len(basis.graph))
-    if basis.operator == "modularity" and (positive := positive_count(basis)) < basis.size:
-        limit = min(limit, positive)
-    limit = min(max(limit, _SMALLEST_AUTOMATIC), len(basis.graph))
-    if limit <= basis.size and basis.round_up(limit) > most:
-        # This basis was grown through a very large tie, and the default one stops before it.
-        limit = min(limit, basis.at_default_size().size)
-    return limit
-
-
-def pick_bandwidth(basis: GrowingBasis, weights: Floats) -> int:
-    """The smallest W ≥ 3 at which trace C reaches min(5, ΣS/4), rounded up to the end of its tie.
-
-    With nothing selected it is min(50, N/4). Neither passes `auto_limit`. A basis too small to
-    tell is grown, so the answer is the same for every size; one from arrays stops at its end.
-    """
-    wanted = _within(basis, weights, auto_limit(basis))
-    if wanted > basis.size:
-        basis = basis.at_default_size()
-        wanted = _within(basis, weights, auto_limit(basis))
-    return basis.round_up(min(wanted, basis.size))
-
-
-def pick_bandwidth_past_default(basis: Basis, weights: Floats) -> int:
-    """The same choice within all of an exact basis, which may be larger than the default size."""
-    return basis.round_up(_within(basis, weights, useful_size(basis)))
+    if weights.any():
+        wanted = columns_reaching_target(basis, weights, limit) or limit
+    else:
+        wanted = min(WITHOUT_SELECTION, len(weights) // 4)
+    return min(max(wanted, SMALLEST_AUTOMATIC), limit)
 
 
 def useful_size(basis: Basis) -> int:
     """The vectors that an automatic bandwidth may use: for modularity, the positive ones."""
     size = positive_count(basis) if basis.operator == "modularity" else basis.size
-    return min(max(size, _SMALLEST_AUTOMATIC), basis.size)
+    return min(max(size, SMALLEST_AUTOMATIC), basis.size)
 
 
 def target_trace(weights: Floats) -> float:
@@ -92,11 +71,3 @@ def columns_reaching_target(basis: Basis, weights: Floats, limit: int) -> int | 
         diagonal += weights[nodes[some]] @ np.square(entries, dtype=np.float64)
     reached = np.flatnonzero(np.cumsum(diagonal) >= target_trace(weights))
     return int(reached[0]) + 1 if len(reached) else None
-
-
-def _within(basis: Basis, weights: Floats, limit: int) -> int:
-    if weights.any():
-        wanted = columns_reaching_target(basis, weights, limit) or limit
-    else:
-        wanted = min(WITHOUT_SELECTION, len(weights) // 4)
-    return min(max(wanted, _SMALLEST_AUTOMATIC), limit)

@@ -1,60 +1,76 @@
 """What an exact and a focused basis have in common."""
 
-from typing import Protocol, Self
+from abc import ABC, abstractmethod
+from functools import cached_property
+from typing import ClassVar
 
 import numpy as np
 
 from slepwidget.arrays import Floats, Ints
 from slepwidget.errors import InputError
 from slepwidget.graph import Graph
+from slepwidget.graph.frozen import frozen_array
+from slepwidget.memory import require_memory
 from slepwidget.spectral.operators import Operator
+from slepwidget.spectral.read_only import ReadOnly
 
 
-class Basis(Protocol):
+class Basis(ReadOnly, ABC):
     """Orthonormal vectors on a graph, in the order of an operator.
 
-    A band is the first columns, up to one of the `tie_ends`. Each of those cuts stands for the
-    bandwidth at the same place in `bandwidths`. In an exact basis the two are equal.
+    A band is the first columns, up to a cut. Each cut stands for a bandwidth W, which in an exact
+    basis is its number of columns.
+
+    Attributes:
+        values: Each column's eigenvalue: falling for modularity, rising for a Laplacian.
+        rows: The nodes outside which every vector is zero, as a rising index into the node order.
+        row_vectors: `vectors[rows]`.
+        tie_ends: The number of columns at each cut, rising. The last is `size`.
+        bandwidths: The W of each cut.
     """
 
-    @property
-    def graph(self) -> Graph: ...
-    @property
-    def operator(self) -> Operator: ...
-    @property
-    def exact(self) -> bool: ...
-    @property
-    def size(self) -> int: ...
-    @property
-    def values(self) -> Floats: ...
-    @property
-    def vectors(self) -> Floats: ...
-    @property
-    def tie_ends(self) -> Ints: ...
-    @property
-    def bandwidths(self) -> Ints: ...
+    exact: ClassVar[bool]
+    graph: Graph
+    operator: Operator
+    values: Floats
+    rows: Ints | slice
+    row_vectors: Floats
+    tie_ends: Ints
+    bandwidths: Ints
 
     @property
-    def rows(self) -> Ints | slice:
-        """The nodes outside which every vector is zero, as an index into the node order."""
+    def size(self) -> int:
+        """The number of vectors."""
+        return len(self.values)
 
-    @property
-    def row_vectors(self) -> Floats:
-        """`vectors[rows]`."""
+    @cached_property
+    def vectors(self) -> Floats:
+        """N × size and row-major, with orthonormal columns. The rows follow `graph.nodes`."""
+        if len(self.row_vectors) == len(self.graph):
+            return self.row_vectors
+        needed = 8 * len(self.graph) * self.size
+        require_memory(needed, "The focused basis on every node", "Use its rows and row_vectors.")
+        return frozen_array(on_all_nodes(self, self.row_vectors))
 
+    def round_up(self, bandwidth: int) -> int:
+        """The W of the first cut at or above `bandwidth`: the end of the tie that it falls in."""
+        return cut_for(self, bandwidth)[1]
+
+    @abstractmethod
+    def covering(self, bandwidth: int) -> "Basis":
+        """This basis if it reaches `bandwidth`, or else a larger one."""
+
+    @abstractmethod
+    def automatic_bandwidth(self, weights: Floats) -> int:
+        """The W to use for a selection's weights when none is given."""
+
+    @abstractmethod
     def left_out(self, bandwidth: int) -> Floats:
         """Each node's energy in the band that its row of the first columns does not hold."""
 
-    def round_up(self, bandwidth: int) -> int: ...
-    def covering(self, bandwidth: int) -> Self: ...
-    def automatic_bandwidth(self, weights: Floats) -> int: ...
-    def describe(self, weights: Floats, bandwidth: int) -> str: ...
-
-
-class GrowingBasis(Basis, Protocol):
-    """An exact basis, which has a default size that it can grow or shrink to."""
-
-    def at_default_size(self) -> Self: ...
+    @abstractmethod
+    def describe(self, weights: Floats, bandwidth: int) -> str:
+        """The line of a summary that says what kind of basis this is."""
 
 
 def cut_for(basis: Basis, bandwidth: int) -> tuple[int, int]:
@@ -83,3 +99,10 @@ def on_all_nodes(basis: Basis, row_vectors: Floats) -> Floats:
     vectors = np.zeros((len(basis.graph), row_vectors.shape[1]))
     vectors[basis.rows] = row_vectors
     return vectors
+
+
+def rises_within(array: np.ndarray, least: int, most: int) -> bool:
+    """Whether a saved `array` lists one or more strictly rising integers from `least` to `most`."""
+    if array.ndim != 1 or not len(array) or array.dtype.kind not in "iu":
+        return False
+    return bool(least <= array[0] and array[-1] <= most and (array[:-1] < array[1:]).all())

@@ -19,6 +19,8 @@ _UPDATES_BEFORE_REBUILD = 64
 
 
 class _CachedGram(NamedTuple):
+    """The `_gram` of `weights`, which may be a selection's complement, after some `updates`."""
+
     weights: Floats
     is_complement: bool
     gram: Floats
@@ -29,27 +31,25 @@ _latest: WeakKeyDictionary[Basis, dict[str, _CachedGram]] = WeakKeyDictionary()
 
 
 def concentration_matrix(
-    basis: Basis, weights: Floats, size: int, slot: str = "selection"
+    basis: Basis, weights: Floats, size: int, slot: str | None = "selection"
 ) -> Floats:
     """C for the first `size` vectors of a basis that holds that many.
 
     On a large graph, C for the whole basis is cached for the latest selection. Another bandwidth
     takes its leading block, and another selection updates it by the rows that changed. Each
-    `slot` has its own latest selection.
+    `slot` has its own latest selection, and None uses no cache.
     """
     side, is_complement = _smaller_side(weights[basis.rows])
-    if np.count_nonzero(side) * size < _FEWEST_ENTRIES_TO_CACHE:
+    if slot is None or np.count_nonzero(side) * size < _FEWEST_ENTRIES_TO_CACHE:
         gram = _gram(basis.row_vectors[:, :size], side)
     else:
         gram = _cached_gram(basis, side, is_complement, slot)[:size, :size]
     return np.eye(size) - gram if is_complement else gram.copy()
 
 
-def concentrations(vectors: Floats, weights: Floats) -> Floats:
-    """The eigenvalues of UᵀSU, largest first, for orthonormal columns U."""
-    side, is_complement = _smaller_side(weights)
-    gram = _gram(vectors, side)
-    return _eigenvalues(np.eye(len(gram)) - gram if is_complement else gram)
+def concentrations(matrix: Floats) -> Floats:
+    """The eigenvalues of a concentration matrix, largest first."""
+    return np.clip(np.linalg.eigvalsh(matrix)[::-1], 0.0, 1.0)
 
 
 def concentration_map(basis: Basis, weights: Floats, up_to: int | None = None) -> pd.DataFrame:
@@ -73,17 +73,13 @@ def concentration_map(basis: Basis, weights: Floats, up_to: int | None = None) -
     table = np.full((size, len(ends)), np.nan)
     with progress("Concentration map") as report:
         for column, end in enumerate(ends):
-            table[:end, column] = _eigenvalues(matrix[:end, :end])
-            report((end / size) ** 4)
+            table[:end, column] = concentrations(matrix[:end, :end])
+            report((end / size) ** 4)  # The sum of the cubic costs so far.
     columns = pd.Index(basis.bandwidths[: len(ends)], name="bandwidth")
     frame = pd.DataFrame(table, index=pd.RangeIndex(1, size + 1, name="k"), columns=columns)
     if basis.exact:
         return frame.reindex(columns=pd.RangeIndex(1, last + 1, name="bandwidth"), method="bfill")
     return frame
-
-
-def _eigenvalues(matrix: Floats) -> Floats:
-    return np.clip(np.linalg.eigvalsh(matrix)[::-1], 0.0, 1.0)
 
 
 def _smaller_side(weights: Floats) -> tuple[Floats, bool]:
@@ -109,14 +105,13 @@ def _cached_gram(basis: Basis, weights: Floats, is_complement: bool, slot: str) 
     slots = _latest.setdefault(basis, {})
     cached = slots.get(slot)
     if cached is not None and cached.is_complement == is_complement:
-        changed = np.count_nonzero(weights != cached.weights)
-        if not changed:
+        change = weights - cached.weights
+        if not change.any():
             return cached.gram
-        if changed < np.count_nonzero(weights) and cached.updates < _UPDATES_BEFORE_REBUILD:
-            change = weights - cached.weights
-            gram = cached.gram + (
-                _gram(basis.row_vectors, change) - _gram(basis.row_vectors, -change)
-            )
+        is_quicker = np.count_nonzero(change) < np.count_nonzero(weights)
+        if is_quicker and cached.updates < _UPDATES_BEFORE_REBUILD:
+            gained, lost = _gram(basis.row_vectors, change), _gram(basis.row_vectors, -change)
+            gram = cached.gram + (gained - lost)
             slots[slot] = _CachedGram(weights.copy(), is_complement, gram, cached.updates + 1)
             return gram
     gram = _gram(basis.row_vectors, weights)

@@ -6,12 +6,15 @@ The browser's solver follows the same two rules, with the same thresholds.
 import numpy as np
 
 from slepwidget.arrays import Floats, batches
+from slepwidget.eigensolver.matrix import deflated
 
 _NEGLIGIBLE_RESIDUAL = 1e-6
+# A row is orthogonalised again if its cosine with earlier rows is above this.
 _LOST_ORTHOGONALITY = 2e-15
 _BALANCED_CUBES = 1e-5
 _LARGE_ENTRY = 0.3
 _ROWS_AT_ONCE = 128
+_ENTRIES_AT_ONCE = 2**20
 
 
 def settle_by_node_order(rows: Floats, mixing: Floats | None = None) -> Floats:
@@ -52,7 +55,7 @@ def signs(vectors: Floats) -> Floats:
     """
     cubes = np.einsum("ij,ij,ij->j", vectors, vectors, vectors)
     balanced = np.flatnonzero(np.abs(cubes) <= _BALANCED_CUBES)
-    for some in batches(len(balanced), 2**20 // max(1, len(vectors))):
+    for some in batches(len(balanced), _ENTRIES_AT_ONCE // max(1, len(vectors))):
         columns = balanced[some]
         sizes = np.abs(vectors[:, columns])
         first = np.argmax(sizes > _LARGE_ENTRY * sizes.max(axis=0), axis=0)
@@ -70,6 +73,7 @@ def _gram_schmidt(block: Floats, found: Floats, first: int) -> int:
     It returns how many rows are filled.
     """
     earlier, count = found[:first], first
+    # The sines stand in for random coefficients.
     earlier_mix = np.sin(np.arange(1, first + 1)) @ earlier
     while count < len(found):
         usable = np.flatnonzero(_squared_norms(block) >= _NEGLIGIBLE_RESIDUAL**2)
@@ -79,8 +83,7 @@ def _gram_schmidt(block: Floats, found: Floats, first: int) -> int:
         # Dividing by a small residual magnifies rounding errors. One product with a mix of the
         # earlier rows tells whether this row must be orthogonalised against them again.
         is_orthogonal = abs(row @ earlier_mix) <= _LOST_ORTHOGONALITY * np.linalg.norm(row)
-        against = found[first if is_orthogonal else 0 : count]
-        row = row - (against @ row) @ against
+        row = deflated(row, found[first if is_orthogonal else 0 : count])
         found[count] = row / np.linalg.norm(row)
         block -= np.outer(block @ found[count], found[count])
         count += 1

@@ -22,8 +22,10 @@ DEFAULT_CRITERION: Criterion = "concentration"
 #: A vector is concentrated above this. The margin keeps an exact ½ out, however it was rounded.
 CONCENTRATED = 0.5 + 1e-6
 
+# Values within these of each other are tied. The second is a share of the largest eigenvalue.
 EQUAL_CONCENTRATION = 1e-10
 _EQUAL_EIGENVALUE = 1e-9
+# A picture needs two axes.
 _FEWEST_MODES = 2
 
 
@@ -122,4 +124,5 @@ def _ties(values: Floats, tolerance: float) -> list[slice]:
 
 
 def _energies(matrix: Floats, mixing: Floats) -> Floats:
+    """vᵀCv for each column v: its vector's energy in the selection."""
     return np.clip(np.einsum("ij,ij->j", mixing, matrix @ mixing), 0.0, 1.0)

@@ -14,16 +14,18 @@ from pathlib import Path
 import numpy as np
 import platformdirs
 
-from slepwidget.eigensolver.eigenpairs import LargeTie
+from slepwidget.eigensolver.eigenpairs import LargeTie, Request
 from slepwidget.spectral.memory_cache import Key
-from slepwidget.spectral.spectrum import Request, Spectrum
+from slepwidget.spectral.spectrum import Spectrum
 
 MOST_BYTES = 4_000_000_000
+# A basis is stored if it took this long to solve.
 SLOW_SECONDS = 2.0
 
 # Raise it when the solver's results or the entry's layout change.
 _FORMAT = 2
 _ABANDONED_SECONDS = 3600
+_NPY_HEADER_BYTES = 128
 
 
 def folder() -> Path:
@@ -33,7 +35,7 @@ def folder() -> Path:
 
 def load(key: Key, request: Request) -> Spectrum | None:
     """The answer to `request`, if an intact entry holds it."""
-    for path in _by_age(f"{_stem(key)}-*.npz")[::-1]:
+    for path in _latest_first(f"{_stem(key)}-*.npz"):
         # A damaged archive fails in many ways. Its checksums catch damage that still parses.
         with suppress(Exception):
             if (answer := _read(path, key, request)) is not None:
@@ -68,7 +70,8 @@ def store(key: Key, spectrum: Spectrum) -> None:
 
 
 def _stem(key: Key) -> str:
-    return f"basis-{_FORMAT}-{key[0]}-{key[1]}"
+    fingerprint, operator = key
+    return f"basis-{_FORMAT}-{fingerprint}-{operator}"
 
 
 def _read(path: Path, key: Key, request: Request) -> Spectrum | None:
@@ -79,36 +82,35 @@ def _read(path: Path, key: Key, request: Request) -> Spectrum | None:
         without_vectors = Spectrum(
             entry["values"], np.empty(0), entry["tie_ends"], count, repeatable, blocked_by
         )
-        if entry["name"] != _stem(key) or without_vectors.size_for(request) is None:
+        if entry["name"] != _stem(key) or not without_vectors.answers(request):
             return None
         spectrum = replace(without_vectors, vectors=entry["vectors"])
         # A damaged header could end the reading early, before the checksum is compared.
-        # An intact array file is its data and a header of 128 bytes.
-        written = entry.zip.getinfo("vectors.npy").file_size
-        if spectrum.vectors.shape[1] != spectrum.size or written - spectrum.vectors.nbytes != 128:
+        written = entry.zip.getinfo("vectors.npy").file_size - _NPY_HEADER_BYTES
+        if spectrum.vectors.shape[1] != spectrum.size or spectrum.vectors.nbytes != written:
             return None
     return spectrum.cut(request)
 
 
-def _by_age(pattern: str) -> list[Path]:
-    """The matching files, least recently used first. Another process may delete any meanwhile."""
+def _latest_first(pattern: str) -> list[Path]:
+    """The matching files, most recently used first. Another process may delete any meanwhile."""
     dated = []
     with suppress(OSError):
         for path in folder().glob(pattern):
             with suppress(OSError):
                 dated.append((path.stat().st_mtime_ns, path))
-    return [path for _, path in sorted(dated)]
+    return [path for _, path in sorted(dated, reverse=True)]
 
 
 def _trim() -> None:
     """Delete the entries that exceed the size limit, and files left by an interrupted write."""
     total = 0
-    for path in _by_age("basis-*.npz")[::-1]:
+    for path in _latest_first("basis-*.npz"):
         with suppress(OSError):
             total += path.stat().st_size
             if total > MOST_BYTES:
                 path.unlink()
-    for path in _by_age("basis-*.part"):
+    for path in _latest_first("basis-*.part"):
         with suppress(OSError):
             if time.time() - path.stat().st_mtime > _ABANDONED_SECONDS:
                 path.unlink()

@@ -8,33 +8,36 @@ from typing import ClassVar
 import numpy as np
 from numpy.typing import ArrayLike
 
-from slepwidget.arrays import Floats, Ints
+from slepwidget.arrays import Floats
 from slepwidget.checks import whole_number
 from slepwidget.errors import InputError
 from slepwidget.graph import Graph, GraphLike, Selection, as_graph
 from slepwidget.graph.selection import selection_weights
+from slepwidget.spectral import sizes
 from slepwidget.spectral.bandwidth import (
+    SMALLEST_AUTOMATIC,
     checked_bandwidth,
     columns_reaching_target,
     pick_bandwidth,
+    positive_count,
     useful_size,
 )
-from slepwidget.spectral.basis import cut_for
+from slepwidget.spectral.basis import Basis
 from slepwidget.spectral.criteria import DEFAULT_CRITERION, Criterion
 from slepwidget.spectral.from_arrays import checked_spectrum, restored_spectrum
 from slepwidget.spectral.operators import Operator, check_operator
-from slepwidget.spectral.sizes import default_request, of_default_size, of_size, with_headroom
 from slepwidget.spectral.slepians import Slepians, solve_weighted
 from slepwidget.spectral.spectrum import Spectrum
 from slepwidget.wording import count
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Eigenbasis:
+class Eigenbasis(Basis):
     """The leading eigenpairs of a graph's operator. `eigenbasis` and `from_arrays` make one.
 
     Equal eigenvalues are called a tie, and a basis never ends inside one. Node order fixes the
     vectors within a tie, and the sum of cubes fixes each sign, so every run gives the same basis.
+    `values` fall for modularity and rise for a Laplacian, and `vectors` has a column for each.
 
     >>> import slepwidget as sw
     >>> basis = sw.eigenbasis(sw.datasets.depression(), "laplacian", size=4)
@@ -50,6 +53,17 @@ class Eigenbasis:
     operator: Operator
     _spectrum: Spectrum
     can_grow: bool = True
+
+    def __post_init__(self) -> None:
+        # The spectrum is kept whole, because the memory cache finds it for as long as it is in use.
+        spectrum = self._spectrum
+        vars(self).update(
+            values=spectrum.values,
+            rows=slice(None),
+            row_vectors=spectrum.vectors,
+            tie_ends=spectrum.tie_ends,
+            bandwidths=spectrum.tie_ends,
+        )
 
     @classmethod
     def from_arrays(
@@ -84,49 +98,34 @@ class Eigenbasis:
         spectrum = restored_spectrum(graph, check_operator(operator), values, vectors, tie_ends)
         return cls(graph, operator, spectrum)
 
-    @property
-    def values(self) -> Floats:
-        """The eigenvalues: falling for modularity, rising for a Laplacian."""
-        return self._spectrum.values
-
-    @property
-    def vectors(self) -> Floats:
-        """N × size and row-major, with orthonormal columns. The rows follow `graph.nodes`."""
-        return self._spectrum.vectors
-
-    @property
-    def tie_ends(self) -> Ints:
-        """The bandwidths that cut no tie, rising. The last is `size`."""
-        return self._spectrum.tie_ends
-
-    @property
-    def bandwidths(self) -> Ints:
-        """The W of each cut, which here is its number of columns."""
-        return self.tie_ends
-
-    @property
-    def rows(self) -> slice:
-        """Every node. A focused basis keeps only some."""
-        return slice(None)
-
-    @property
-    def row_vectors(self) -> Floats:
-        return self.vectors
-
-    @property
-    def size(self) -> int:
-        return self._spectrum.size
-
-    def round_up(self, bandwidth: int) -> int:
-        """The end of the tie that `bandwidth` falls in."""
-        return cut_for(self, bandwidth)[1]
-
     def left_out(self, bandwidth: int) -> Floats:
         """Zeros, since eigenvectors hold all of each node's energy in their band."""
         return np.zeros(len(self.graph))
 
     def automatic_bandwidth(self, weights: Floats) -> int:
-        return pick_bandwidth(self, weights)
+        """The W that `pick_bandwidth` gives, rounded up to the end of its tie.
+
+        A basis too small to tell is grown, so the answer is the same for every size.
+        """
+        basis, wanted = self, pick_bandwidth(self, weights, self.automatic_limit())
+        if wanted > self.size:
+            basis = self.at_default_size()
+            wanted = pick_bandwidth(basis, weights, basis.automatic_limit())
+        return basis.round_up(min(wanted, basis.size))
+
+    def automatic_limit(self) -> int:
+        """The largest bandwidth that the automatic choice may pick, before ties round it up.
+
+        It is the default size or, for modularity, the last positive eigenvalue. This does not grow
+        the basis, so a limit beyond `size` only means "not within this basis".
+        """
+        limit = default = sizes.default_size(len(self.graph))
+        if self.operator == "modularity" and (positive := positive_count(self)) < self.size:
+            limit = min(limit, max(positive, SMALLEST_AUTOMATIC))
+        if limit <= self.size and self.round_up(limit) > default:
+            # This basis was grown through a very large tie, and the default one stops before it.
+            limit = min(limit, self.at_default_size().size)
+        return limit
 
     def resolves(self, selection: Selection) -> bool:
         """Whether this basis holds the bandwidth that `selection` needs, so none need be focused.
@@ -139,8 +138,8 @@ class Eigenbasis:
     def resolves_weights(self, weights: Floats) -> bool:
         """`resolves`, for weights that are already checked."""
         size = useful_size(self)
-        is_all = size < self.size or size == len(self.graph)
-        return is_all or columns_reaching_target(self, weights, size) is not None
+        no_more_would_help = size < self.size or size == len(self.graph)
+        return no_more_would_help or columns_reaching_target(self, weights, size) is not None
 
     def covering(self, bandwidth: int) -> Eigenbasis:
         """This basis if it holds `bandwidth` vectors, or else a larger one."""
@@ -152,7 +151,7 @@ class Eigenbasis:
                 f"This basis came from arrays and holds {self.size:,} vectors, so the bandwidth "
                 f"is at most {self.size:,}, not {bandwidth:,}. Give from_arrays more vectors."
             )
-        spectrum = with_headroom(self.graph, self.operator, bandwidth)
+        spectrum = sizes.with_headroom(self.graph, self.operator, bandwidth)
         return Eigenbasis(self.graph, self.operator, spectrum)
 
     def at_default_size(self) -> Eigenbasis:
@@ -161,11 +160,11 @@ class Eigenbasis:
         It is smaller if that size falls inside a tie too large to hold. A basis from
         arrays cannot grow, so it may give less.
         """
-        spectrum = self._spectrum.cut(default_request(len(self.graph)))
+        spectrum = self._spectrum.cut(sizes.default_request(len(self.graph)))
         if spectrum is None or not spectrum.size:
             if not self.can_grow:
                 return self
-            spectrum = of_default_size(self.graph, self.operator)
+            spectrum = sizes.of_default_size(self.graph, self.operator)
         if spectrum is self._spectrum:
             return self
         return Eigenbasis(self.graph, self.operator, spectrum, self.can_grow)
@@ -184,7 +183,6 @@ class Eigenbasis:
         return solve_weighted(self, selection_weights(self.graph, selection), bandwidth, criterion)
 
     def describe(self, weights: Floats, bandwidth: int) -> str:
-        """The line of a summary that says what kind of basis this is."""
         return "exact eigenvectors"
 
     def __repr__(self) -> str:
@@ -214,6 +212,6 @@ def eigenbasis(
     """
     graph, operator = as_graph(graph), check_operator(operator)
     if size is None:
-        return Eigenbasis(graph, operator, of_default_size(graph, operator))
+        return Eigenbasis(graph, operator, sizes.of_default_size(graph, operator))
     size = min(whole_number(size, "size"), len(graph))
-    return Eigenbasis(graph, operator, of_size(graph, operator, size))
+    return Eigenbasis(graph, operator, sizes.of_size(graph, operator, size))

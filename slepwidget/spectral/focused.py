@@ -1,8 +1,9 @@
 """The focused basis: a few vectors that stand for a wide band, near one selection."""
 
+import math
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from functools import cached_property
 from typing import ClassVar
 
@@ -15,36 +16,31 @@ from slepwidget.errors import InputError
 from slepwidget.graph import Graph, Selection
 from slepwidget.graph.frozen import frozen_array
 from slepwidget.graph.selection import selection_weights
-from slepwidget.memory import require_memory
 from slepwidget.progress import progress
 from slepwidget.spectral.bandwidth import checked_bandwidth, columns_reaching_target
-from slepwidget.spectral.basis import cut_for, on_all_nodes
+from slepwidget.spectral.basis import Basis, cut_for, rises_within
 from slepwidget.spectral.criteria import DEFAULT_CRITERION, Criterion
-from slepwidget.spectral.focus.cuts import BandEnd, counted_operator
 from slepwidget.spectral.focus.remainder import remaining_energies
 from slepwidget.spectral.focus.solver import FocusSolver
 from slepwidget.spectral.operators import Operator, check_operator
 from slepwidget.spectral.slepians import Slepians, solve_weighted
 from slepwidget.wording import count
 
-_ARRAYS = ("weights", "rows", "values", "row_vectors", "tie_ends", "bandwidths")
+_SAVED = ("weights", "rows", "values", "row_vectors", "tie_ends", "bandwidths", "checked_bandwidth")
+# Saved vectors are damaged if UᵀU is further than this from the identity.
 _ORTHONORMAL = 1e-5
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class FocusedBasis:
+class FocusedBasis(Basis):
     """Ritz vectors that stand for the part of an operator's band that touches one selection.
 
     The vectors are orthonormal, so each μ of their Slepians is a true energy, for any selection.
-    Only the band limit is approximate, and each bandwidth is an estimate.
+    Only the band limit is approximate. The `values` are Ritz values, and the `bandwidths` are
+    estimates, far above the number of vectors that stand for them. `Basis` has the other fields.
 
     Attributes:
         weights: The selection that it is focused on.
-        rows: The ascending positions of the nodes outside which every vector is zero.
-        values: The Ritz values, in the operator's order.
-        row_vectors: The Ritz vectors on `rows`, as columns.
-        tie_ends: The numbers of columns at which a band may end.
-        bandwidths: The estimated W of each of those cuts.
         checked_bandwidth: The W that it was solved for, at which the band limit was checked.
     """
 
@@ -60,18 +56,9 @@ class FocusedBasis:
     bandwidths: Ints
     checked_bandwidth: int
 
-    def __post_init__(self) -> None:
-        for name in _ARRAYS:
-            object.__setattr__(self, name, frozen_array(getattr(self, name)))
-
-    def __reduce__(self) -> tuple[object, ...]:
-        # A copied array is writeable, so a copy is made by the constructor, which locks it.
-        return FocusedBasis, tuple(getattr(self, field.name) for field in fields(self))
-
     def to_arrays(self) -> dict[str, Floats | Ints]:
         """All that `restore` needs beside the graph and the operator."""
-        arrays = {name: getattr(self, name) for name in _ARRAYS}
-        return arrays | {"checked_bandwidth": np.array([self.checked_bandwidth])}
+        return {name: np.atleast_1d(getattr(self, name)) for name in _SAVED}
 
     @classmethod
     def restore(
@@ -79,13 +66,13 @@ class FocusedBasis:
     ) -> "FocusedBasis":
         """A basis from its own saved arrays: the same numbers, checked cheaply, with no solve."""
         weights, rows, values, vectors, ends, bandwidths, checked = (
-            np.array(arrays.get(name, ())) for name in (*_ARRAYS, "checked_bandwidth")
+            np.array(arrays.get(name, ())) for name in _SAVED
         )
         is_intact = (
             all(array.dtype.kind == "f" for array in (weights, values, vectors))
-            and _ascends(rows, 0, len(graph) - 1)
-            and _ascends(ends, 1, values.size)
-            and _ascends(bandwidths, 1, len(graph))
+            and rises_within(rows, 0, len(graph) - 1)
+            and rises_within(ends, 1, values.size)
+            and rises_within(bandwidths, 1, len(graph))
             and (weights.shape, values.shape) == ((len(graph),), (ends[-1],))
             and (vectors.shape, bandwidths.shape) == ((len(rows), len(values)), ends.shape)
             and checked.size == 1
@@ -98,22 +85,6 @@ class FocusedBasis:
             raise InputError("The saved focused basis is damaged, or is not this graph's.")
         parts = weights, rows, values, vectors, ends, bandwidths, int(checked.item())
         return cls(graph, check_operator(operator), *parts)
-
-    @property
-    def size(self) -> int:
-        """The number of vectors, which is far below the bandwidth that they stand for."""
-        return len(self.values)
-
-    @cached_property
-    def vectors(self) -> Floats:
-        """N × size, built on first use. `row_vectors` holds the same without the zeros."""
-        needed = 8 * len(self.graph) * self.size
-        require_memory(needed, "The focused basis on every node", "Use its rows and row_vectors.")
-        return frozen_array(on_all_nodes(self, self.row_vectors))
-
-    def round_up(self, bandwidth: int) -> int:
-        """The estimated W of the first cut at or above `bandwidth`."""
-        return cut_for(self, bandwidth)[1]
 
     def covering(self, bandwidth: int) -> "FocusedBasis":
         """This basis if it reaches `bandwidth`, or else a new one for the same selection."""
@@ -128,11 +99,8 @@ class FocusedBasis:
         """
         size, bandwidth = cut_for(self, bandwidth)
         if bandwidth not in self._left_out:
-            matrix, _, counter = counted_operator(self.graph, self.operator)
-            with worker_pool(matrix.entries.nnz) as workers:
-                band = BandEnd.at(bandwidth, counter.near(bandwidth, workers))
-                vectors = self.row_vectors[:, :size]
-                energies = remaining_energies(matrix, band, self.rows, vectors, workers)
+            vectors = self.row_vectors[:, :size]
+            energies = remaining_energies(self.graph, self.operator, bandwidth, self.rows, vectors)
             self._left_out.clear()
             self._left_out[bandwidth] = frozen_array(energies)
         return self._left_out[bandwidth]
@@ -183,12 +151,30 @@ def focused_basis(
     """The focused basis of checked weights, even where an exact basis would be as cheap."""
     if not weights.any():
         raise InputError("Nothing is selected, so there is nothing to focus on.")
-    with focus_solver(graph, operator, weights) as solver:
+    with focus_solver(graph, operator, weights.copy()) as solver:
         if bandwidth is None:
-            focus = solver.solve(solver.automatic_bandwidth(), is_automatic=True)
-        else:
-            focus = solver.solve(checked_bandwidth(bandwidth, len(graph)))
-    return FocusedBasis(graph, operator, weights.copy(), *focus)
+            return solve_focused(solver, solver.automatic_bandwidth(), may_narrow=True)
+        return solve_focused(solver, checked_bandwidth(bandwidth, len(graph)))
+
+
+def solve_focused(
+    solver: FocusSolver, bandwidth: int, may_narrow: bool = False, most_entries: float = math.inf
+) -> FocusedBasis:
+    """The basis of the space that `solver.solve` finds for these arguments."""
+    space, band = solver.solve(bandwidth, may_narrow, most_entries)
+    cuts = solver.usable_cuts(space, band)
+    size = cuts.ends[-1]
+    return FocusedBasis(
+        solver.graph,
+        solver.operator,
+        solver.weights,
+        rows=space.region.rows,
+        values=space.values[:size] * solver.scale + 0.0,  # Adding zero turns −0.0 into 0.0.
+        row_vectors=np.ascontiguousarray(space.vectors(np.eye(size)).T),
+        tie_ends=cuts.ends,
+        bandwidths=cuts.bandwidths,
+        checked_bandwidth=band.bandwidth,
+    )
 
 
 @contextmanager
@@ -196,10 +182,3 @@ def focus_solver(graph: Graph, operator: Operator, weights: Floats) -> Iterator[
     """A solver with its threads and its progress bar."""
     with progress("Focusing on the selection") as report, worker_pool(graph.adjacency.nnz) as pool:
         yield FocusSolver(graph, operator, weights, pool, report)
-
-
-def _ascends(array: np.ndarray, least: int, most: int) -> bool:
-    """Whether `array` lists one or more strictly ascending integers from `least` to `most`."""
-    if array.ndim != 1 or not len(array) or array.dtype.kind not in "iu":
-        return False
-    return bool(least <= array[0] and array[-1] <= most and (array[:-1] < array[1:]).all())

@@ -12,10 +12,12 @@ from slepwidget.eigensolver.matrix import SymmetricMatrix
 from slepwidget.errors import InputError
 from slepwidget.graph import Graph
 from slepwidget.progress import progress
+from slepwidget.spectral.basis import rises_within
 from slepwidget.spectral.conventions import settle_by_node_order, signs
 from slepwidget.spectral.operators import Operator, operator_matrix
 from slepwidget.spectral.spectrum import Spectrum, apply_conventions, operator_eigenvalues
 
+# The errors allowed in residuals and orthonormality. A saved basis is only checked for damage.
 _TOLERANCE = 1e-8
 _RESTORE_TOLERANCE = 1e-5
 _ENTRIES_AT_ONCE = 2**23
@@ -33,8 +35,7 @@ def checked_spectrum(
     with progress("Checking the basis") as report:
         _require_orthonormal(own)
         report(0.1)
-        residuals = _residuals(matrix, scaled, own)
-        _require_accurate(residuals, operator)
+        residuals = _checked_residuals(matrix, scaled, own, operator)
         _require_order(scaled, residuals, operator)
         report(0.3)
         own_values, ends = operator_eigenvalues(scaled, residuals, scale)
@@ -53,23 +54,19 @@ def restored_spectrum(
     own_values, given = _checked_shapes(graph, values, vectors)
     own = np.array(given, np.float64, order="C", copy=True if given.flags.writeable else None)
     ends, size = np.array(tie_ends), len(own_values)
-    is_list = ends.ndim == 1 and ends.dtype.kind in "iu" and len(ends) > 0
-    ends = ends.astype(np.int64) if is_list else ends
-    if not is_list or ends[-1] != size or (np.diff(ends, prepend=0) <= 0).any():
+    if not rises_within(ends, 1, size) or ends[-1] != size:
         raise InputError(f"The saved basis is damaged: its tie ends must rise to its size, {size}.")
 
     matrix, scale = operator_matrix(graph, operator)
     scaled = own_values / scale
     mix = np.random.default_rng(0).choice([-1.0, 1.0], size) / np.sqrt(size)
     mixed = own @ mix
-    errors = (
-        np.linalg.norm(matrix @ mixed - own @ (mix * scaled)),
-        np.linalg.norm(mixed @ own - mix),
-        -np.diff(scaled).min(initial=0),
-    )
-    if not all(error <= _RESTORE_TOLERANCE for error in errors):
+    residual = np.linalg.norm(matrix @ mixed - own @ (mix * scaled))
+    lost_orthogonality = np.linalg.norm(mixed @ own - mix)
+    disorder = -np.diff(scaled).min(initial=0)
+    if not all(error <= _RESTORE_TOLERANCE for error in (residual, lost_orthogonality, disorder)):
         raise InputError(f"The saved basis is damaged, or is not this graph's {operator} basis.")
-    return Spectrum(own_values, own, ends, size, size)
+    return Spectrum(own_values, own, ends.astype(np.int64), size, size)
 
 
 def _checked_shapes(
@@ -118,21 +115,20 @@ def _require_orthonormal(vectors: Floats) -> None:
         )
 
 
-def _residuals(matrix: SymmetricMatrix, values: Floats, vectors: Floats) -> Floats:
+def _checked_residuals(
+    matrix: SymmetricMatrix, values: Floats, vectors: Floats, operator: Operator
+) -> Floats:
     residuals = np.empty(len(values))
     for some in batches(len(values), _ENTRIES_AT_ONCE // len(vectors)):
         block = np.ascontiguousarray(vectors[:, some])
         residuals[some] = np.linalg.norm(matrix @ block - block * values[some], axis=0)
-    return residuals
-
-
-def _require_accurate(residuals: Floats, operator: Operator) -> None:
     if residuals[worst := int(np.argmax(residuals))] > _TOLERANCE:
         raise InputError(
             f"Column {worst} is not an eigenvector of this graph's {operator} operator with the "
             f"value given: its residual is {residuals[worst]:.1g} of the norm, and {_TOLERANCE:g} "
             "is allowed. Check the operator, that the rows follow graph.nodes, and the tolerance."
         )
+    return residuals
 
 
 def _require_order(values: Floats, residuals: Floats, operator: Operator) -> None:
@@ -147,6 +143,7 @@ def _require_order(values: Floats, residuals: Floats, operator: Operator) -> Non
 def _require_complete(
     matrix: SymmetricMatrix, values: Floats, residuals: Floats, rows: Floats, ends: Ints
 ) -> None:
+    """Refuse vectors that miss an eigenvalue, either before their last tie or within it."""
     last = tie_spans(ends)[-1]
     is_dense = len(matrix) <= completeness.LARGEST_DENSE_CHECK
     margin = 2 * residuals[last].max() + (ROUNDING if is_dense else MAX_TIE_GAP)
@@ -165,6 +162,7 @@ def _require_complete(
 
 
 def _follows_conventions(vectors: Floats, ends: Ints) -> bool:
+    """Whether `apply_conventions` would change nothing, so that a memory map needs no copy."""
     ties = (vectors[:, span] for span in tie_spans(ends) if span.stop - span.start > 1)
     rotations = (settle_by_node_order(tie) for tie in ties)
     return bool((signs(vectors) > 0).all()) and all(

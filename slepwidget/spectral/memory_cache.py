@@ -3,7 +3,8 @@
 from threading import Lock
 from weakref import WeakKeyDictionary
 
-from slepwidget.spectral.spectrum import Request, Spectrum
+from slepwidget.eigensolver.eigenpairs import Request
+from slepwidget.spectral.spectrum import Spectrum
 
 # A graph's fingerprint, and an operator.
 Key = tuple[str, str]

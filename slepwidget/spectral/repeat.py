@@ -4,6 +4,7 @@ from typing import NamedTuple, Self
 
 import pandas as pd
 
+from slepwidget.eigensolver.eigenpairs import Request
 from slepwidget.errors import InputError
 from slepwidget.graph import Graph
 from slepwidget.graph.selection import selection_weights
@@ -13,8 +14,8 @@ from slepwidget.spectral.focused import focused_basis
 from slepwidget.spectral.operators import Operator, require_edges
 from slepwidget.spectral.slepians import Slepians
 from slepwidget.spectral.solve import solve
-from slepwidget.spectral.spectrum import Request
 
+# A repeat gives up if its bandwidth falls in a tie that goes on for more vectors than this.
 _LONGEST_TIE = 100
 
 

@@ -1,16 +1,17 @@
 """How many vectors a basis gets, and fetching them from a cache or from the solver."""
 
+import math
 import time
 
 import numpy as np
 
-from slepwidget.eigensolver.eigenpairs import LargeTie
+from slepwidget.eigensolver.eigenpairs import LargeTie, Request
 from slepwidget.errors import InputError, TooLargeError
 from slepwidget.graph import Graph
 from slepwidget.spectral import disk_cache, memory_cache
 from slepwidget.spectral.operators import Operator, require_edges
 from slepwidget.spectral.solve import solve
-from slepwidget.spectral.spectrum import Request, Spectrum
+from slepwidget.spectral.spectrum import Spectrum
 
 _DEFAULT_SIZE = 200
 # Past this many nodes the default is halved, so that a million nodes open on an ordinary laptop.
@@ -22,6 +23,7 @@ _MOST_EXTRA_ENTRIES = 50_000_000
 _EXTRA_VECTORS_ALWAYS_ALLOWED = 100
 # A size that the user did not choose takes fewer, so that the view stays quick.
 _MOST_EXTRA_BY_DEFAULT = 800
+# A basis grows to a multiple of this.
 _GROWTH_STEP = 50
 
 
@@ -45,7 +47,7 @@ def of_default_size(graph: Graph, operator: Operator) -> Spectrum:
 
 def with_headroom(graph: Graph, operator: Operator, size: int) -> Spectrum:
     """At least `size` vectors, and some more, so that the next step of a knob needs no solve."""
-    roomy = size + -size % _GROWTH_STEP
+    roomy = math.ceil(size / _GROWTH_STEP) * _GROWTH_STEP
     spectrum = _cached(graph, operator, _automatic_request(len(graph), roomy))
     return spectrum if spectrum.size >= size else of_size(graph, operator, size)
 
@@ -74,8 +76,7 @@ def _cached(graph: Graph, operator: Operator, request: Request) -> Spectrum:
     require_edges(graph)
     key = graph.fingerprint, operator
     spectrum = memory_cache.recall(key, request) or disk_cache.load(key, request)
-    started = time.perf_counter()
-    is_new = spectrum is None
+    is_new, started = spectrum is None, time.perf_counter()
     spectrum = spectrum or solve(graph, operator, request)
     memory_cache.remember(key, spectrum)
     if is_new and time.perf_counter() - started >= disk_cache.SLOW_SECONDS:
@@ -84,20 +85,20 @@ def _cached(graph: Graph, operator: Operator, request: Request) -> Spectrum:
 
 
 def _tie_error(graph: Graph, operator: Operator, usable: int, tie: LargeTie) -> TieTooLargeError:
-    members = f"{tie.about:,}" if tie.at_least == tie.about else f"about {_two_digits(tie.about):,}"
+    members = f"{tie.about:,}"
+    if tie.at_least != tie.about:
+        two_digits = round(tie.about, 2 - len(str(tie.about)))
+        members = f"about {two_digits:,}"
     message = (
         f"The {operator} operator has a tie of {members} eigenvalues equal to {tie.value:.6g}. "
         "A bandwidth cannot cut through a tie, and this one is too large to hold. "
         + (f"The last usable bandwidth is W = {usable:,}." if usable else "No bandwidth is usable.")
     )
     outside = len(graph) - int(np.bincount(graph.components).max())
+    # Without the nodes outside the largest component, the tie may be small enough to hold.
     if outside and outside + _most_extra_vectors(len(graph)) >= tie.at_least:
         message += (
             f" The tie comes from the graph's {graph.n_components:,} components: "
             "try graph.largest_component()."
         )
     return TieTooLargeError(message)
-
-
-def _two_digits(estimate: int) -> int:
-    return round(estimate, 2 - len(str(estimate)))

@@ -2,7 +2,7 @@
 
 import textwrap
 from collections.abc import Hashable, Iterable, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -27,12 +27,14 @@ from slepwidget.spectral.criteria import (
     check_criterion,
 )
 from slepwidget.spectral.operators import OPERATOR_TITLES
+from slepwidget.spectral.read_only import ReadOnly
 
+# Asking for the free memory takes longer than computing a few small vectors.
 _BYTES_WORTH_CHECKING = 1e8
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Slepians:
+class Slepians(ReadOnly):
     """The Slepian vectors of one selection at one bandwidth. `sw.slepians` makes them.
 
     With the first W eigenvectors U and the selection's weights S, they are s = U v for
@@ -59,14 +61,6 @@ class Slepians:
     values: Floats
     concentrations: Floats
     mixing: Floats
-
-    def __post_init__(self) -> None:
-        for array in (self.weights, self.values, self.concentrations, self.mixing):
-            array.flags.writeable = False
-
-    def __reduce__(self) -> tuple[object, ...]:
-        # A copied array is writeable, so a copy is made by the constructor, which locks it.
-        return Slepians, tuple(getattr(self, field.name) for field in fields(self))
 
     @property
     def bandwidth(self) -> int:

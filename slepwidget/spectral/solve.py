@@ -8,7 +8,7 @@ from scipy.sparse.csgraph import breadth_first_order
 
 from slepwidget.arrays import Ints
 from slepwidget.eigensolver.blocks import Block, solve_blocks
-from slepwidget.eigensolver.eigenpairs import MAX_TIE_GAP, LargeTie
+from slepwidget.eigensolver.eigenpairs import MAX_TIE_GAP, LargeTie, Request
 from slepwidget.eigensolver.matrix import SymmetricMatrix
 from slepwidget.eigensolver.routes import Route, working_bytes
 from slepwidget.errors import Advice, ConvergenceError
@@ -17,14 +17,16 @@ from slepwidget.memory import available_memory, require_memory
 from slepwidget.progress import progress
 from slepwidget.spectral.operators import Operator, operator_matrix
 from slepwidget.spectral.spectrum import (
-    Request,
     Spectrum,
     apply_conventions,
     operator_eigenvalues,
     repeatable_columns,
 )
 
+# Of all the copies of the matrix that a solve holds, for each non-zero.
 _MATRIX_BYTES_PER_ENTRY = 80
+# A suggested size leaves the rest of the memory for whatever will use the basis.
+_SHARE_OF_MEMORY = 0.8
 _NODES_SORTED_TOGETHER = 4096
 
 
@@ -35,6 +37,7 @@ def solve(
     block_of = np.zeros(len(graph), np.int64) if operator == "modularity" else graph.components
     sizes = np.bincount(block_of)
     if len(sizes) > request.most:
+        # Each component has the eigenvalue 0, so the very first tie is too large.
         zeros = LargeTie(0.0, len(sizes), len(sizes))
         nothing = np.empty(0), np.empty((len(graph), 0)), np.empty(0, np.int64)
         return Spectrum(*nothing, request.count, 0, zeros)
@@ -43,7 +46,7 @@ def solve(
     blocks, scale = _diagonal_blocks(graph, operator, block_of)
     with progress(f"Solving for {request.count:,} eigenvectors") as report:
         try:
-            pairs = solve_blocks(blocks, request.count, request.most, report, route)
+            pairs = solve_blocks(blocks, request, report, route)
         except ConvergenceError as error:
             raise ConvergenceError(
                 f"The {operator} basis of {request.count:,} vectors did not converge. {error} "
@@ -60,14 +63,15 @@ def solve(
 
 
 def _require_memory(graph: Graph, operator: Operator, sizes: Ints, count: int) -> None:
+    """Refuse a solve that cannot fit, and suggest a size that can. `sizes` are the blocks'."""
+
     def needed(vectors: int) -> int:
         largest = int(sizes.max())
         result = 8 * len(graph) * max(vectors, len(sizes))
         solving = working_bytes(largest, vectors) + result * (len(graph) - largest) // len(graph)
         return max(solving, 2 * result) + _MATRIX_BYTES_PER_ENTRY * graph.adjacency.nnz
 
-    # Leave some of the memory for whatever will use the basis.
-    fits = bisect_right(range(1, count), 0.8 * available_memory(), key=needed)
+    fits = bisect_right(range(1, count), _SHARE_OF_MEMORY * available_memory(), key=needed)
     fits -= fits % 10 if fits > 10 else 0
     example = f'sw.explore(sw.eigenbasis(graph, "{operator}", size={fits}), bandwidth={fits})'
     way_out = (
@@ -91,6 +95,7 @@ def _diagonal_blocks(graph: Graph, operator: Operator, block_of: Ints) -> tuple[
     sizes = np.bincount(block_of)
     for end, size in zip(np.cumsum(sizes), sizes, strict=True):
         span = slice(end - size, end)
+        # The eigenvector of 0 is constant on a component, or D^½ times that if normalized.
         null = roots[span] if operator == "normalized" and size > 1 else np.ones(size)
         block = SymmetricMatrix(matrix.entries[span, span], None, null / np.linalg.norm(null))
         blocks.append(Block(order[span], block))

@@ -2,30 +2,22 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 
 import numpy as np
 
 from slepwidget.arrays import Floats, Ints, batches
-from slepwidget.eigensolver.eigenpairs import ROUNDING, LargeTie, tie_ends, tie_spans
-from slepwidget.graph.frozen import frozen_array
+from slepwidget.eigensolver.eigenpairs import ROUNDING, LargeTie, Request, tie_ends, tie_spans
 from slepwidget.spectral.conventions import settle_by_node_order, signs
+from slepwidget.spectral.read_only import ReadOnly
 
 # If eigenvalues differ by this share of the norm, every solve gives the same eigenvectors.
 _CLEAR_GAP = 1e-7
 _ENTRIES_AT_ONCE = 2**20
 
 
-@dataclass(frozen=True)
-class Request:
-    """`count` vectors and the rest of their last tie. Past `most` vectors, the tie is dropped."""
-
-    count: int
-    most: int
-
-
 @dataclass(frozen=True, eq=False)
-class Spectrum:
+class Spectrum(ReadOnly):
     """Leading eigenpairs that end with a whole tie, solved for a request of `count` vectors.
 
     The first `repeatable` columns are the same whichever size is solved for. If the request met
@@ -39,39 +31,30 @@ class Spectrum:
     repeatable: int
     blocked_by: LargeTie | None = None
 
-    def __post_init__(self) -> None:
-        for name in ("values", "vectors", "tie_ends"):
-            object.__setattr__(self, name, _frozen(getattr(self, name)))
-
-    def __reduce__(self) -> tuple[object, ...]:
-        # A copied array is writeable, so a copy is made by the constructor, which locks it.
-        return Spectrum, tuple(getattr(self, field.name) for field in fields(self))
-
     @property
     def size(self) -> int:
         return len(self.values)
 
-    def size_for(self, request: Request) -> int | None:
-        """How many of these columns a fresh solve of `request` would give, if it would."""
-        if request.count > self.size:
-            if self.blocked_by is None or self.size + self.blocked_by.at_least <= request.most:
-                return None
+    def answers(self, request: Request) -> bool:
+        """Whether this holds all that a fresh solve of `request` would give, and the same."""
+        if request.count <= self.size:
+            size, _ = request.cut(self.values, self.tie_ends)
+        elif self.blocked_by and self.size + self.blocked_by.at_least > request.most:
             size = self.size
         else:
-            ends = np.append(0, self.tie_ends)
-            last = int(np.searchsorted(ends, request.count))
-            size = int(ends[last] if ends[last] <= request.most else ends[last - 1])
-        return size if size <= self.repeatable or request.count == self.count else None
+            return False
+        return size <= self.repeatable or request.count == self.count
 
     def cut(self, request: Request) -> Spectrum | None:
         """What a fresh solve of `request` would give, if this holds it."""
-        size = self.size_for(request)
-        if size is None or size == self.size:
-            return None if size is None else self
-        ends, blocked_by = self.tie_ends[self.tie_ends <= size], None
-        if size < request.count:
-            members = int(self.tie_ends[len(ends)]) - size
-            blocked_by = LargeTie(float(self.values[size]), members, members)
+        if not self.answers(request):
+            return None
+        if request.count > self.size:
+            return self
+        size, blocked_by = request.cut(self.values, self.tie_ends)
+        if size == self.size:
+            return self
+        ends = self.tie_ends[self.tie_ends <= size]
         vectors = self.vectors[:, :size]
         if not isinstance(vectors, np.memmap):
             vectors = vectors.copy()
@@ -86,7 +69,7 @@ def operator_eigenvalues(values: Floats, residuals: Floats, scale: float) -> tup
     for span in tie_spans(ends):
         is_zero = (np.abs(values[span]) <= residuals[span] + ROUNDING).any()
         values[span] = 0.0 if is_zero else values[span].mean()
-    return values * scale + 0.0, ends
+    return values * scale + 0.0, ends  # Adding zero turns −0.0 into 0.0.
 
 
 def repeatable_columns(values: Floats, ends: Ints) -> int:
@@ -104,12 +87,3 @@ def apply_conventions(vectors: Floats, ends: Ints) -> None:
             for some in batches(len(vectors), _ENTRIES_AT_ONCE // members):
                 vectors[some, span] = vectors[some, span] @ rotation
     vectors *= signs(vectors)
-
-
-def _frozen(array: np.ndarray) -> np.ndarray:
-    """A read-only view. The caller's own memory map stays writeable."""
-    if isinstance(array, np.memmap):
-        array = array.view()
-        array.flags.writeable = False
-        return array
-    return frozen_array(array)

@@ -7,8 +7,6 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from slepwidget.spectral.bandwidth import auto_limit
-
 JS = Path(__file__).parents[2] / "js"
 DEFAULTS = {
     "kind": "frame",
@@ -67,7 +65,7 @@ def browser_solver(node_command):
                 "values": basis.values,
                 "vectors": basis.row_vectors.astype(dtype),
                 "tieEnds": basis.tie_ends.tolist(),
-                "autoLimit": auto_limit(basis) if basis.exact else basis.size,
+                "autoLimit": basis.automatic_limit() if basis.exact else basis.size,
                 "focus": None if basis.exact else focus_of(basis),
                 "degrees": basis.graph.degrees,
                 "components": basis.graph.components,

@@ -9,7 +9,6 @@ from numpy.testing import assert_allclose, assert_array_equal
 import slepwidget as sw
 from slepwidget.errors import InputError
 from slepwidget.spectral import OPERATORS, concentration
-from slepwidget.spectral.bandwidth import auto_limit
 from slepwidget.spectral.concentration import concentration_map
 
 KARATE = sw.Graph(nx.karate_club_graph())
@@ -113,7 +112,7 @@ def test_the_automatic_bandwidth_stops_at_the_last_positive_eigenvalue():
     positive = np.count_nonzero(np.linalg.eigvalsh(matrix) > 1e-9)
     basis = sw.eigenbasis(KARATE)
     faint = (basis.vectors[:, :positive] ** 2).sum(axis=1).argmin()
-    assert basis.slepians([faint]).bandwidth == auto_limit(basis) == positive
+    assert basis.slepians([faint]).bandwidth == basis.automatic_limit() == positive
     assert "Past" not in basis.slepians([faint]).advice
     assert f"Past W = {positive} " in basis.slepians(CLIQUE, positive + 1).advice
 

@@ -2,14 +2,14 @@
 
 docs/mathematics.md describes the method. From the top down:
 
-    solver.py         Block Lanczos from the selection, with more steps or nodes until it passes.
+    solver.py         Block Lanczos from the selection, with more steps or nodes while it leaks.
     remainder.py      Each node's energy in the rest of the band, for rankings of the nodes.
     leakage.py        The check: how much of a vector's energy lies beyond the band.
     trace.py          The automatic bandwidth, from an estimate of trace C at each level.
-    space.py          One Krylov space on a set of nodes, and the Slepian vectors in it.
+    space.py          One Krylov space on a region of the graph, and the Slepian vectors in it.
     cuts.py           The level where a band ends, and the bandwidth of each cut of the Ritz values.
     neighbourhood.py  The sets of nodes that the solver works on, in a large graph.
 
 A "level" is a value on the eigenvalue axis of the scaled matrix from `operator_matrix`, on which
-the band is always at the low end.
+the band is always at the low end. A vector "leaks" the energy that it has past the band.
 """

@@ -1,4 +1,7 @@
-"""Converting between bandwidths and cuts of the Ritz values, by counting eigenvalues."""
+"""Converting between bandwidths and cuts of the Ritz values, by counting eigenvalues.
+
+A cut keeps the Ritz values below a level. Its W is the estimated number of eigenvalues there.
+"""
 
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
@@ -72,8 +75,8 @@ def size_at(values: Floats, level: float) -> int:
     return size
 
 
-def cuts_around(band: BandEnd, values: Floats, last: float) -> Cuts:
-    """The cut at the band's end, and the others with a W up to `last`.
+def cuts_around(band: BandEnd, values: Floats, widest: float) -> Cuts:
+    """The cut at the band's end, and the others with a W up to `widest`.
 
     Each of the others gets the W at the level halfway between its last Ritz value and the next.
     """
@@ -83,8 +86,9 @@ def cuts_around(band: BandEnd, values: Floats, last: float) -> Cuts:
         level = (values[end - 1] + values[end]) / 2
         # There are at least as many eigenvalues below a level as Ritz values.
         count = max(round(counting.count_below(level)), end)
-        if count > last:
+        if count > widest:
             break
+        # It must be on the same side of the band's own cut, both in W and in columns.
         is_in_order = (count - bandwidth) * (end - size) > 0
         if is_in_order and counting.outside_ties(level) == level:
             found[count] = end

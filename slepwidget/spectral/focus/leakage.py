@@ -5,8 +5,9 @@ from slepwidget.eigensolver.matrix import SymmetricMatrix
 from slepwidget.eigensolver.quadrature import LanczosQuadrature
 from slepwidget.eigensolver.workers import Workers
 
-# If the bounds stay apart, their middle must be within this share of what is allowed.
+# Unless the upper bound on a leak is allowed, its estimate must be within this share of that.
 _MARGIN = 0.75
+_FIRST_STEPS = 4
 
 
 def any_leaks(
@@ -18,11 +19,12 @@ def any_leaks(
     workers: Workers,
 ) -> bool:
     """Whether any of the unit `rows` has more than `allowed` of its energy above `level`."""
+    # The checks run in parallel, and the first leak that is found ends them all.
     found = False
 
     def check(vector: Floats) -> None:
         nonlocal found
-        quadrature, steps = LanczosQuadrature(matrix.__matmul__, vector), 4
+        quadrature, steps = LanczosQuadrature(matrix.__matmul__, vector), _FIRST_STEPS
         while not found:
             workers.raise_if_cancelled()
             least, most = quadrature.energy_above(level, steps)

@@ -7,6 +7,7 @@ import numpy as np
 from slepwidget.arrays import Floats, Ints
 from slepwidget.graph import Graph
 
+# The size of the first neighbourhood is the larger of what these two give.
 _SMALLEST = 4096
 _NODES_PER_SELECTED = 8
 _GROWTH = 4
@@ -28,15 +29,15 @@ def neighbourhoods(graph: Graph, weights: Floats) -> Iterator[Ints]:
     size = max(_SMALLEST, _NODES_PER_SELECTED * count)
     probability = weights.copy()
     for _ in range(_MOST_ROUNDS):
-        if 2 * size > len(graph):
+        if 2 * size > len(graph):  # So large a part would save little.
             break
         edges = graph.adjacency[added].tocoo()
         leaving = ~inside[edges.col]
         sources, targets = added[edges.row[leaving]], edges.col[leaving]
-        steps = edges.data[leaving] / graph.degrees[sources]
-        np.add.at(probability, targets, probability[sources] * steps)
+        transitions = edges.data[leaving] / graph.degrees[sources]
+        np.add.at(probability, targets, probability[sources] * transitions)
         frontier = np.union1d(frontier, targets)
-        if not len(frontier):
+        if not len(frontier):  # The selection's components are used up.
             yield np.flatnonzero(inside)
             break
         ranked = frontier[np.argsort(-probability[frontier], kind="stable")]

@@ -5,30 +5,37 @@ import math
 import numpy as np
 
 from slepwidget.arrays import Floats, Ints
-from slepwidget.eigensolver.matrix import SymmetricMatrix
-from slepwidget.eigensolver.workers import Workers
-from slepwidget.spectral.focus.cuts import BandEnd
+from slepwidget.eigensolver.workers import worker_pool
+from slepwidget.graph import Graph
+from slepwidget.spectral.focus.cuts import BandEnd, counted_operator
+from slepwidget.spectral.operators import Operator
 
 # With 32 random vectors, a node's estimate has a relative error of a quarter.
 _PROBE_BLOCKS = 4
 _PROBES_PER_BLOCK = 8
+# The series falls from 1 to 0 between these multiples of W, if its degree allows.
+_TRANSITION = 0.8, 1.25
 _LEAST_DEGREE = 20
 _MOST_DEGREE = 2000
 
 
 def remaining_energies(
-    matrix: SymmetricMatrix, band: BandEnd, rows: Ints, vectors: Floats, workers: Workers
+    graph: Graph, operator: Operator, bandwidth: int, rows: Ints, vectors: Floats
 ) -> Floats:
     """An estimate of the diagonal of P − UUᵀ, where P projects on the band.
 
     U holds `vectors` at `rows`. P is approximated by a Chebyshev series with Jackson damping.
     """
+    matrix, _, counter = counted_operator(graph, operator)
+    with worker_pool(matrix.entries.nnz) as workers:
+        band = BandEnd.at(bandwidth, counter.near(bandwidth, workers))
     lowest, highest = band.counting.lowest, band.counting.highest
     # The lowest Ritz value can be a little above the lowest eigenvalue.
     lowest -= 0.001 * (highest - lowest)
     middle, radius = (highest + lowest) / 2, (highest - lowest) / 2
-    levels = np.array([band.level_at(0.8), band.level, band.level_at(1.25)])
-    before, end, after = np.arccos(np.clip((middle - levels) / radius, -1, 1))
+    levels = np.array([band.level, *map(band.level_at, _TRANSITION)])
+    # Chebyshev polynomials are cosines of these angles.
+    end, before, after = np.arccos(np.clip((middle - levels) / radius, -1, 1))
     degree = int(np.clip(2 * math.pi / max(after - before, 1e-9), _LEAST_DEGREE, _MOST_DEGREE))
     coefficients = _step_coefficients(end, degree)
 
@@ -45,11 +52,12 @@ def remaining_energies(
         filtered[rows] -= vectors @ (vectors.T @ filtered[rows])
         return np.square(filtered).mean(axis=1)
 
-    return np.mean(workers.map(squares, range(_PROBE_BLOCKS)), axis=0)
+    with worker_pool(matrix.entries.nnz) as workers:
+        return np.mean(workers.map(squares, range(_PROBE_BLOCKS)), axis=0)
 
 
 def _step_coefficients(end: float, degree: int) -> Floats:
-    """Of the function of x = cos θ that is 1 for θ below `end`, and 0 above it."""
+    """The damped Chebyshev series of the function of cos θ that steps from 1 to 0 at θ = `end`."""
     orders, angle = np.arange(degree + 1), math.pi / (degree + 2)
     damping = (degree + 2 - orders) * np.cos(orders * angle)
     damping += np.sin(orders * angle) / math.tan(angle)

@@ -2,16 +2,16 @@
 
 import math
 from collections.abc import Callable
-from typing import Literal, NamedTuple
+from typing import Literal
 
 import numpy as np
 
-from slepwidget.arrays import Floats, Ints
+from slepwidget.arrays import Floats
 from slepwidget.eigensolver.workers import Workers
 from slepwidget.errors import ConvergenceError
 from slepwidget.graph import Graph
 from slepwidget.spectral.bandwidth import target_trace
-from slepwidget.spectral.focus.cuts import BandEnd, counted_operator, cuts_around
+from slepwidget.spectral.focus.cuts import BandEnd, Cuts, counted_operator, cuts_around
 from slepwidget.spectral.focus.leakage import any_leaks
 from slepwidget.spectral.focus.neighbourhood import neighbourhoods
 from slepwidget.spectral.focus.space import Region, Space
@@ -28,6 +28,8 @@ _MOST_LEAKAGE_IN_HEADROOM = 0.1
 # The starting block must hold this share of each concentrated vector's part in the selection.
 _LEAST_OVERLAP = 0.85
 _FIRST_STEPS = 10
+# A band with no Ritz value after this many steps holds nothing of the selection.
+_STEPS_TO_BE_SURE = 40
 _MOST_ROUNDS = 40
 _MOST_RESTARTS = 3
 # An automatic bandwidth is lowered to this share, if that passes with the nodes in hand.
@@ -36,21 +38,12 @@ _NARROWER = 0.85
 _WIDER = 1.05
 # This margin on an estimated W includes the eigenvector that takes trace C past its target.
 _BANDWIDTH_MARGIN = 1.03
+# A modularity eigenvalue is positive if its level is below this.
+_POSITIVE_LEVEL = -1e-10
 # Block sizes within this factor of each other count as about the same.
 _BLOCK_TOLERANCE = 1.25
 
 _Remedy = Literal["more steps", "more nodes", "wider band"]
-
-
-class Focus(NamedTuple):
-    """The arrays of a `FocusedBasis`."""
-
-    rows: Ints
-    values: Floats
-    row_vectors: Floats
-    tie_ends: Ints
-    bandwidths: Ints
-    checked_bandwidth: int
 
 
 class TooManyEntries(Exception):
@@ -72,38 +65,42 @@ class FocusSolver:
         workers: Workers,
         report: Callable[[float], None],
     ) -> None:
-        self._matrix, self._scale, self._counter = counted_operator(graph, operator)
-        self._weights, self._workers, self._report = weights, workers, report
-        self._is_modularity = operator == "modularity"
-        # Each component gives a Laplacian the eigenvalue 0, and a band holds all of those.
-        self._least_bandwidth = 1 if self._is_modularity else graph.n_components
+        self.graph, self.operator, self.weights = graph, operator, weights
+        self._matrix, self.scale, self._counter = counted_operator(graph, operator)
+        self._workers, self._report = workers, report
         self._random, self._done = np.random.default_rng(0), 0.0
         self._neighbourhoods = neighbourhoods(graph, weights)
+        # The latest Slepian vectors' parts in the selection, as columns.
         self._leading = np.empty((0, 0))
-        self._widen()
+        self._take_more_nodes()
 
     def automatic_bandwidth(self) -> int:
         """The estimated W at which trace C reaches its target."""
-        target = target_trace(self._weights)
-        band = self._band(math.ceil(target / self._weights.mean()))
-        band = self._band(self._bandwidth_at_trace(target, self._region, band))
+        target = target_trace(self.weights)
+        band = self.band(math.ceil(target / self.weights.mean()))
+        band = self.band(self._bandwidth_at_trace(target, self._region, band))
+        # Two rough solves give leading vectors, with which the second estimate is far better.
         for _ in range(2):
             space = self._new_space(band, self._block_size(target))
             self._grow(space, band, _FIRST_STEPS)
         rows = self._region.rows[self._region.selected]
         whole = Region(np.arange(len(self._matrix)), self._matrix, rows, self._region.sqrt_weights)
-        return self._band(self._bandwidth_at_trace(target, whole, band)).bandwidth
+        return self.band(self._bandwidth_at_trace(target, whole, band)).bandwidth
 
-    def rounded_up(self, bandwidth: int) -> int:
-        """`bandwidth`, or the estimated end of the large tie that it lies in."""
-        return self._band(bandwidth).bandwidth
+    def band(self, bandwidth: int) -> BandEnd:
+        """Where the band ends: at `bandwidth`, or at the end of the large tie that it lies in."""
+        # Each component gives a Laplacian the eigenvalue 0, and a band holds all of those.
+        least = 1 if self.operator == "modularity" else self.graph.n_components
+        bandwidth = min(max(bandwidth, least), len(self._matrix))
+        return BandEnd.at(bandwidth, self._counter.near(bandwidth, self._workers))
 
-    def solve(
-        self, bandwidth: int, is_automatic: bool = False, most_entries: float = math.inf
-    ) -> Focus:
-        """The basis for `bandwidth`, from a Krylov space of at most `most_entries` entries."""
-        band = self._band(bandwidth)
-        block = self._block_size(band.bandwidth * float(self._weights.mean()))
+    def solve(self, bandwidth: int, may_narrow: bool, most_entries: float) -> tuple[Space, BandEnd]:
+        """A Krylov space of at most `most_entries` entries, and the band at which it does not leak.
+
+        With `may_narrow`, that band can be a little narrower than `bandwidth`.
+        """
+        band = self.band(bandwidth)
+        block = self._block_size(band.bandwidth * float(self.weights.mean()))
         space, steps, restarts = None, _FIRST_STEPS, 0
         for _ in range(_MOST_ROUNDS):
             if len(self._region.rows) * block * steps > most_entries:
@@ -118,36 +115,50 @@ class FocusSolver:
 
             remedy = self._remedy(space, band)
             if remedy is None:
-                return self._result(space, band)
-            if is_automatic and not self._is_whole:
+                return space, band
+            if may_narrow and not self._is_whole:
                 narrower = BandEnd.at(round(_NARROWER * band.bandwidth), band.counting)
                 if self._remedy(space, narrower) is None:
-                    return self._result(space, narrower)
+                    return space, narrower
             if remedy == "more steps":
                 steps += steps // 2
             elif remedy == "more nodes":
-                self._widen()
+                self._take_more_nodes()
                 space, restarts = None, 0
             else:
-                band, space = self._wider(space, band), None
+                band, space = self._wider_band(space, band), None
         raise ConvergenceError(
             "The focused basis did not converge. Very uneven weights can cause this: "
             "try graph.binary(), or another operator."
         )
 
+    def usable_cuts(self, space: Space, band: BandEnd) -> Cuts:
+        """The cuts up to `band`, and those past it that leak little, for the knob to go on to."""
+        cuts = cuts_around(band, space.values, _HEADROOMS[0] * band.bandwidth)
+        for headroom in (*_HEADROOMS, 1):
+            cuts = cuts.up_to(headroom * band.bandwidth)
+            last = BandEnd(int(cuts.bandwidths[-1]), space.values[cuts.ends[-1] - 1], band.counting)
+            if last.bandwidth == band.bandwidth:
+                break
+            slepians = space.slepians(last.level)
+            weakest = space.vectors(slepians.mixing[:, [slepians.n_checked - 1]])
+            if not self._leaks(space, weakest, last, _MOST_LEAKAGE_IN_HEADROOM):
+                break
+        return cuts
+
     def _remedy(self, space: Space, band: BandEnd) -> _Remedy | None:
         """What the space needs before its Slepian vectors are band-limited, if anything."""
-        krylov, slepians = space.krylov, space.slepians(band.level)
+        slepians = space.slepians(band.level)
         if not len(slepians.concentrations):
             # The selection has next to no energy in the band.
             if not self._is_whole:
                 return "more nodes"
-            is_certain = krylov.is_invariant or krylov.steps > 4 * _FIRST_STEPS
+            is_certain = space.is_invariant or space.steps > _STEPS_TO_BE_SURE
             return "wider band" if is_certain else "more steps"
         # The least concentrated vectors usually leak most, so they are checked first.
-        vectors = krylov.vectors(slepians.mixing[:, : slepians.n_checked])[::-1]
+        vectors = space.vectors(slepians.mixing[:, : slepians.n_checked])[::-1]
         if self._leaks(space, vectors, band, _MOST_LEAKAGE, locally=True):
-            return "wider band" if krylov.is_invariant else "more steps"
+            return "wider band" if space.is_invariant else "more steps"
         if not self._is_whole and self._leaks(space, vectors, band, _MOST_LEAKAGE):
             return "more nodes"
         return None
@@ -155,60 +166,41 @@ class FocusSolver:
     def _leaks(
         self, space: Space, vectors: Floats, band: BandEnd, allowed: float, locally: bool = False
     ) -> bool:
-        """The check, on the whole graph or `locally` on the region alone, which is quicker."""
+        """Whether any vector leaks more than `allowed` in the graph, or `locally` in the region."""
         if _LEAKAGE_PAST * band.bandwidth >= len(self._matrix):
             return False
         matrix, rows = space.region.matrix, vectors
         if not locally:
             matrix, rows = self._matrix, np.zeros((len(vectors), len(self._matrix)))
             rows[:, space.region.rows] = vectors
-        steps = 2 * space.krylov.steps * space.krylov.degree + 20
+        # Quadrature must resolve finer detail than the polynomial that made the vectors.
+        steps = 2 * space.steps * space.degree + 20
         return any_leaks(matrix, rows, band.level_at(_LEAKAGE_PAST), allowed, steps, self._workers)
-
-    def _result(self, space: Space, band: BandEnd) -> Focus:
-        krylov = space.krylov
-        cuts = cuts_around(band, krylov.values, _HEADROOMS[0] * band.bandwidth)
-        for headroom in (*_HEADROOMS, 1):
-            cuts = cuts.up_to(headroom * band.bandwidth)
-            last = BandEnd(
-                int(cuts.bandwidths[-1]), krylov.values[cuts.ends[-1] - 1], band.counting
-            )
-            if last.bandwidth == band.bandwidth:
-                break
-            slepians = space.slepians(last.level)
-            weakest = krylov.vectors(slepians.mixing[:, [slepians.n_checked - 1]])
-            if not self._leaks(space, weakest, last, _MOST_LEAKAGE_IN_HEADROOM):
-                break
-        values = krylov.values[: cuts.ends[-1]] * self._scale + 0.0
-        vectors = np.ascontiguousarray(krylov.vectors(np.eye(len(values))).T)
-        return Focus(space.region.rows, values, vectors, *cuts, band.bandwidth)
 
     @property
     def _is_whole(self) -> bool:
         return len(self._region.rows) == len(self._matrix)
 
-    def _widen(self) -> None:
-        self._region = Region.of(self._matrix, next(self._neighbourhoods), self._weights)
+    def _take_more_nodes(self) -> None:
+        """Move on to the next, larger neighbourhood of the selection."""
+        self._region = Region.of(self._matrix, next(self._neighbourhoods), self.weights)
         if len(self._leading) != len(self._region.selected):
             self._leading = np.empty((len(self._region.selected), 0))
 
-    def _band(self, bandwidth: int) -> BandEnd:
-        bandwidth = min(max(bandwidth, self._least_bandwidth), len(self._matrix))
-        return BandEnd.at(bandwidth, self._counter.near(bandwidth, self._workers))
-
-    def _wider(self, space: Space, band: BandEnd) -> BandEnd:
+    def _wider_band(self, space: Space, band: BandEnd) -> BandEnd:
         """A band a little wider than this one, and wide enough for the first Ritz value."""
-        first = space.krylov.values.min(initial=space.krylov.end)
+        first = space.values.min(initial=space.cutoff)
         least = max(band.counting.count_below(first), band.bandwidth)
-        return self._band(math.ceil(_WIDER * least))
+        return self.band(math.ceil(_WIDER * least))
 
     def _bandwidth_at_trace(self, trace: float, region: Region, near: BandEnd) -> int:
         """The W at which trace C reaches `trace`, or the last positive modularity eigenvalue."""
         counting, leading = near.counting, self._leading[:, : self._block_size(trace)]
         traces = trace_function(region, leading, counting.steps, self._workers)
         count = _BANDWIDTH_MARGIN * counting.count_below(traces.level_of(trace))
-        if self._is_modularity:
-            count = min(count, counting.count_below(counting.outside_ties(-1e-10, direction=-1)))
+        if self.operator == "modularity":
+            last_positive = counting.outside_ties(_POSITIVE_LEVEL, direction=-1)
+            count = min(count, counting.count_below(last_positive))
         return int(count)
 
     def _block_size(self, trace: float) -> int:
@@ -217,6 +209,7 @@ class FocusSolver:
         return selected if selected <= _BLOCK_TOLERANCE * wanted else wanted
 
     def _needed_block(self, space: Space, band: BandEnd) -> int:
+        """The block size that the Slepian vectors found so far call for."""
         slepians, (selected, block) = space.slepians(band.level), space.start.shape
         mu = np.append(slepians.concentrations, np.zeros(block))
         # Subspace iteration is slow if the block's last μ are near those that are wanted. That

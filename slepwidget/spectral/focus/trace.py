@@ -8,32 +8,29 @@ from slepwidget.eigensolver.quadrature import GaussRule, LanczosQuadrature
 from slepwidget.eigensolver.workers import Workers
 from slepwidget.spectral.focus.space import Region
 
-# A matrix gets as many probes of each kind as multiply this number of non-zeros in all.
-_CHEAP_NONZEROS = 50_000_000
+# A probe is a vector that quadrature starts from. Each kind gets this many multiplications in all.
+_AFFORDABLE_WORK = 50_000_000
 _MOST_RANDOM_PROBES = 4
 
 
 def trace_function(
-    region: Region,
-    leading: Floats,
-    steps: int,
-    workers: Workers,
+    region: Region, leading: Floats, steps: int, workers: Workers
 ) -> CountingFunction:
-    """The trace of S^½ P S^½, which is trace C, as a function of the level where P ends.
+    """The trace of S^½ P S^½, which is trace C, where P projects on the band up to a level.
 
     This is Hutchinson's estimator with deflation. The orthonormal columns of `leading` are near the
     leading eigenvectors of S^½ P S^½. Probing them separately removes most of the variance.
     """
     _, matrix, selected, sqrt_weights = region
-    count, known = leading.shape
-    affordable = max(_CHEAP_NONZEROS // (steps * max(matrix.entries.nnz, 1)), 1)
+    n_selected, known = leading.shape
+    affordable = max(_AFFORDABLE_WORK // (steps * max(matrix.entries.nnz, 1)), 1)
     # Eigenvectors have no cross terms, so one probe can be the sum of several.
     groups = min(known, affordable)
     probes = [leading[:, first::groups].sum(axis=1) for first in range(groups)]
-    if randoms := min(count - known, affordable, _MOST_RANDOM_PROBES):
-        random = np.random.default_rng(0).standard_normal((count, randoms))
+    if randoms := min(n_selected - known, affordable, _MOST_RANDOM_PROBES):
+        random = np.random.default_rng(0).standard_normal((n_selected, randoms))
         rest = np.linalg.qr(np.hstack([leading, random]))[0][:, known:]
-        probes.extend(rest.T * np.sqrt((count - known) / randoms))
+        probes.extend(rest.T * np.sqrt((n_selected - known) / randoms))
     probes = [sqrt_weights * probe for probe in probes]
 
     def gauss_rule(probe: Floats) -> GaussRule:
