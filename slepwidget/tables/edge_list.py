@@ -11,7 +11,7 @@ from slepwidget.tables.cells import parse_integer
 from slepwidget.tables.edges import Edges, with_two_modes
 from slepwidget.tables.ends import find_ends
 from slepwidget.tables.integers import factorize_integers
-from slepwidget.tables.labels import label_index, locate
+from slepwidget.tables.labels import label_index, texts_among
 from slepwidget.tables.names import Pair, names_a_weight, usual_ends
 from slepwidget.tables.neighbors import owner_column, pick_columns
 from slepwidget.tables.options import Options
@@ -92,12 +92,15 @@ def _number_nodes(table: Table, names: Sequence[Hashable]) -> tuple[np.ndarray, 
         raise InputError(f"Node labels are single values such as text ({error}).") from None
     if not len(cells):
         raise table.error("it has no edges.")
+    # Number them again row by row. Adding 1 makes 0 the code of an empty cell.
     codes, order = factorize_integers(by_column.reshape(len(names), -1).T.ravel() + 1)
-    # Padded spellings of one name become one node, and an empty cell gets −1.
-    merged, labels = table.labels(cells[order[order > 0] - 1]).factorize()
-    positions = np.full(len(order), -1)
-    positions[order > 0] = merged
-    return positions[codes].reshape(-1, len(names)), label_index(labels)
+    labels = table.labels(cells[order[order > 0] - 1])
+    if len(labels) < len(order) or labels.hasnans or not labels.is_unique:
+        # Padded spellings of one name become one node, and an empty cell gets −1.
+        positions = np.full(len(order), -1)
+        positions[order > 0], labels = labels.factorize()
+        codes, labels = positions[codes], label_index(labels)
+    return codes.reshape(-1, len(names)), labels
 
 
 def _of_one_type(columns: list[pd.Series]) -> list[pd.Series]:
@@ -113,26 +116,22 @@ def _of_one_type(columns: list[pd.Series]) -> list[pd.Series]:
 
 def _refuse_headings(table: Table, edges: Edges) -> None:
     """Refuse a header among the edges, and an edge that was taken for the header."""
-    names = [
-        parse_integer(str(n)) if edges.labels.dtype.kind == "i" else n for n in edges.end_names
-    ]
-    known = locate(edges.labels, label_index(names))
-    if usual_ends(edges.end_names):
-        repeats = (edges.rows == known[0]) & (edges.columns == known[1])
-        if usual_ends(edges.end_names, sure=True) and repeats.any():
+    ends, labels = edges.end_names, edges.labels
+    if usual_ends(ends, sure=True):
+        source, target = (labels.isin([name]) for name in ends)
+        if source.any() and (repeats := source[edges.rows] & target[edges.columns]).any():
             row = table.frame.index[repeats.argmax()]
             raise table.error("it repeats the header. Remove it.", row=row)
-    elif not table.from_text and max(known) >= 0 and isinstance(edges.end_names[0], str):
-        raise table.error(
-            f"its columns' names, {quote_some(edges.end_names)}, are nodes, so its first edge "
-            + LOST_ROW
-        )
+    elif not table.from_text and isinstance(ends[0], str) and not usual_ends(ends):
+        names = [parse_integer(str(name)) for name in ends] if labels.dtype.kind == "i" else ends
+        if labels.isin([name for name in names if name is not None]).any():
+            cause = f"its columns' names, {quote_some(ends)}, are nodes, so its first edge"
+            raise table.error(f"{cause} {LOST_ROW}")
 
 
 def _refuse_joined_names(table: Table, labels: pd.Index, advice: Advice) -> None:
     """Refuse a cell such as "Bob; Cy" whose parts are nodes too."""
-    texts = labels.tolist() if labels.dtype.kind == "O" else []
-    for text in (t for t in texts if isinstance(t, str) and (";" in t or "," in t)):
+    for text in [text for text in texts_among(labels) if ";" in text or "," in text]:
         parts = [part.strip() for part in re.split("[;,]", text)]
         if 2 * sum(part in labels for part in parts) >= len(parts) + ("," in text):
             cause = f"{quote(text)} seems to name several nodes. Give each its own row or cell."

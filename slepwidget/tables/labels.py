@@ -65,11 +65,16 @@ def take(column: pd.Series, positions: np.ndarray) -> pd.Series:
     return pd.Series(taken, name=column.name, dtype=column.dtype)
 
 
-def near_duplicates(labels: pd.Index) -> list[list[str]]:
-    """Groups of labels that differ only in case, spaces or a final full stop."""
+def texts_among(labels: pd.Index) -> list[str]:
+    """The labels that are strings."""
     if labels.dtype.kind != "O":
         return []
-    texts = [label for label in labels.tolist() if isinstance(label, str)]
+    return [label for label in labels.to_numpy(object).tolist() if isinstance(label, str)]
+
+
+def near_duplicates(labels: pd.Index) -> list[list[str]]:
+    """Groups of labels that differ only in case, spaces or a final full stop."""
+    texts = texts_among(labels)
     # As one long text, all the labels are converted in a few calls.
     joined = normalize("NFKC", "\0".join(texts)).casefold().replace(" ", "")
     loose = [text.rstrip(".,;") for text in joined.split("\0")]

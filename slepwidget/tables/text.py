@@ -92,11 +92,10 @@ class TextTable(Table):
     def labels(self, cells: pd.Series | pd.Index) -> pd.Index:
         if cells.dtype.kind != "O":
             return super().labels(cells)
-        texts = list(map(str, cells.to_numpy(dtype=object, na_value="")))
-        for text in texts:
-            if "\n" in text and self._rows.sep in text:
-                before = self._rows.text[: self._rows.text.index(text[: text.index("\n") + 1])]
-                raise self._rows.open_quote(before.count("\n") + 1)
+        texts = list(map(str, cells.to_numpy(dtype=object, na_value="").tolist()))
+        for text in [text for text in texts if "\n" in text and self._rows.sep in text][:1]:
+            before = self._rows.text[: self._rows.text.index(text[: text.index("\n") + 1])]
+            raise self._rows.open_quote(before.count("\n") + 1)
         labels = identifiers(texts)
         return labels if labels.dtype.kind == "i" else labels.where(labels != "")
 
@@ -170,7 +169,7 @@ class TextTable(Table):
                     dtype=str if as_text else None,
                     keep_default_na=False,
                     na_values=gaps,
-                    skipinitialspace=True,
+                    skipinitialspace=" " in rows.text,  # it slows the parser by a third
                     decimal="," if self.decimal == "," != rows.sep else ".",
                     low_memory=in_chunks and width <= _WIDE,
                 )
