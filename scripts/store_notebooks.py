@@ -10,7 +10,7 @@ from pathlib import Path
 import nbformat
 import tutorials
 
-from slepwidget.plot.png import with_palette
+from slepwidget.plot.page_figure import with_palette
 
 _METADATA = {
     "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},

@@ -1,29 +1,26 @@
 """What the colours and sizes mean, as lines of text and swatches beneath a view."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import numpy as np
-from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.offsetbox import AnchoredOffsetbox, DrawingArea, HPacker, TextArea, VPacker
 from matplotlib.patches import Circle, Patch, Rectangle, Wedge
 from matplotlib.transforms import Affine2D
 
-from slepwidget.plot.typography import POINTS_PER_PIXEL, text_style, text_width
+from slepwidget.plot.styling import FONT_POINTS, PIXEL, printed_width, text_style
 from slepwidget.render.coloring import wheel_colors
 from slepwidget.render.node_style import NodeStyle
 from slepwidget.scene.shared import LIGHT
 
-LINE_HEIGHT = 16 * POINTS_PER_PIXEL
-_INNER_GAP, _GAP, _GRADIENT_WIDTH, _GRADIENT_STEPS = (
-    4 * POINTS_PER_PIXEL,
-    13 * POINTS_PER_PIXEL,
-    110 * POINTS_PER_PIXEL,
-    64,
-)
+# In points.
+LINE_HEIGHT = 16 * PIXEL
+_PIECE_GAP, _ENTRY_GAP = 4 * PIXEL, 13 * PIXEL
+_BAR_WIDTH, _BAR_HEIGHT = 110 * PIXEL, 8 * PIXEL
+_BAR_STEPS = 64
 
-# A piece of the legend, with its width in points.
-Piece = tuple[TextArea | DrawingArea, float]
+# An entry of the legend is a few pieces that stay on one line.
+Piece = TextArea | DrawingArea
 
 
 def legend_lines(style: NodeStyle, width: float) -> list[HPacker]:
@@ -31,84 +28,74 @@ def legend_lines(style: NodeStyle, width: float) -> list[HPacker]:
     lines: list[list[HPacker]] = []
     used = np.inf
     for pieces in _entries(style):
-        needed = sum(room for _, room in pieces) + _INNER_GAP * (len(pieces) - 1)
+        needed = sum(map(_width, pieces)) + _PIECE_GAP * (len(pieces) - 1)
         if used + needed > width:
             lines.append([])
             used = 0
-        lines[-1].append(_row([box for box, _ in pieces], _INNER_GAP))
-        used += needed + _GAP
-    return [_row([*line], _GAP) for line in lines]
+        lines[-1].append(HPacker(pad=0, sep=_PIECE_GAP, children=[*pieces]))
+        used += needed + _ENTRY_GAP
+    return [HPacker(pad=0, sep=_ENTRY_GAP, children=[*line]) for line in lines]
 
 
 def add_legend(ax: Axes, lines: list[HPacker]) -> None:
     """Put the lines beneath the axes, aligned to their left."""
     if not lines:
         return
-    column = VPacker(
-        pad=0, sep=LINE_HEIGHT - 11 * POINTS_PER_PIXEL, align="left", children=[*lines]
-    )
-    box = AnchoredOffsetbox(
-        "upper left",
-        child=column,
-        pad=0,
-        borderpad=0.5,
-        frameon=False,
-        bbox_to_anchor=(0, 0),
-        bbox_transform=ax.transAxes,
-    )
+    column = VPacker(pad=0, sep=LINE_HEIGHT - FONT_POINTS, align="left", children=[*lines])
+    box = AnchoredOffsetbox("upper left", child=column, pad=0, borderpad=0.5, frameon=False)
+    box.set_bbox_to_anchor((0, 0), ax.transAxes)
     box.set_clip_on(False)
     ax.add_artist(box)
 
 
 def _entries(style: NodeStyle) -> Iterator[list[Piece]]:
     coloring = style.coloring
-    if coloring.title:
-        yield [*([_wheel()] if coloring.wheel else []), _text(coloring.title, LIGHT.muted)]
+    if coloring.wheel:
+        yield [_wheel(), _text(coloring.title, LIGHT.muted)]
+    elif coloring.title:
+        yield [_text(coloring.title, LIGHT.muted)]
     if coloring.gradient is not None:
-        low, high = map(_text, coloring.ends)
-        yield [low, _gradient_bar(coloring.gradient), high]
+        low, high = coloring.ends
+        yield [_text(low), _gradient_bar(coloring.gradient), _text(high)]
     for text, color in coloring.swatches:
-        radius = 4.5 * POINTS_PER_PIXEL
+        radius = 4.5 * PIXEL
         yield [_drawing(2 * radius, [Circle((radius, 0), radius, fc=color)]), _text(text)]
     if style.sizing.title:
         yield [_text(style.sizing.title, LIGHT.muted)]
 
 
-def _row(children: list[Artist], gap: float) -> HPacker:
-    return HPacker(pad=0, sep=gap, align="baseline", children=children)
+def _width(piece: Piece) -> float:
+    return printed_width(piece.get_text()) * PIXEL if isinstance(piece, TextArea) else piece.width
 
 
-def _text(text: str, color: str = LIGHT.ink) -> Piece:
-    return TextArea(text, textprops=text_style(text, color)), text_width(text) * POINTS_PER_PIXEL
+def _text(text: str, color: str = LIGHT.ink) -> TextArea:
+    return TextArea(text, textprops=text_style(text, color))
 
 
-def _drawing(width: float, patches: list[Patch]) -> Piece:
+def _drawing(width: float, patches: Iterable[Patch]) -> DrawingArea:
     """Shapes around y = 0, which is level with the middle of the text."""
-    area = DrawingArea(width, 8 * POINTS_PER_PIXEL)
+    area = DrawingArea(width, _BAR_HEIGHT)
+    lifted = Affine2D().translate(0, _BAR_HEIGHT / 2) + area.get_transform()
     for patch in patches:
-        patch.set(linewidth=0, snap=False)
+        patch.set(linewidth=0, snap=False, transform=lifted)
         area.add_artist(patch)
-        patch.set_transform(Affine2D().translate(0, 4 * POINTS_PER_PIXEL) + area.get_transform())
-    return area, width
+    return area
 
 
-def _gradient_bar(colors: np.ndarray) -> Piece:
+def _gradient_bar(colors: np.ndarray) -> DrawingArea:
     # The rectangles overlap, so that no gaps show between them.
-    starts = np.arange(_GRADIENT_STEPS) / _GRADIENT_STEPS * _GRADIENT_WIDTH
-    steps: list[Patch] = [
-        Rectangle(
-            (x, -4 * POINTS_PER_PIXEL), min(_GRADIENT_WIDTH - x, 3), 8 * POINTS_PER_PIXEL, fc=color
-        )
-        for x, color in zip(starts, colors[2 :: 256 // _GRADIENT_STEPS], strict=True)
+    starts = np.linspace(0, _BAR_WIDTH, _BAR_STEPS, endpoint=False)
+    steps = [
+        Rectangle((x, -_BAR_HEIGHT / 2), min(_BAR_WIDTH - x, 3), _BAR_HEIGHT, fc=color)
+        for x, color in zip(starts, colors[2 :: 256 // _BAR_STEPS], strict=True)
     ]
-    return _drawing(_GRADIENT_WIDTH, steps)
+    return _drawing(_BAR_WIDTH, steps)
 
 
-def _wheel() -> Piece:
-    radius, degrees = 7 * POINTS_PER_PIXEL, np.arange(0, 360, 10)
-    colors = wheel_colors(np.radians(degrees), LIGHT)
-    wedges: list[Patch] = [
+def _wheel() -> DrawingArea:
+    radius, degrees = 7 * PIXEL, range(0, 360, 10)
+    wedges = [
         Wedge((radius, 0), radius, angle - 5, angle + 12, fc=color)
-        for angle, color in zip(degrees.tolist(), colors, strict=True)
+        for angle, color in zip(degrees, wheel_colors(np.radians(degrees), LIGHT), strict=True)
     ]
     return _drawing(2 * radius, [*wedges, Circle((radius, 0), radius / 3, fc=LIGHT.neutral)])

@@ -8,7 +8,7 @@ import numpy as np
 from slepwidget.render.colors import gradient, mix, rgb
 from slepwidget.render.picture_text import format_number, shortened
 from slepwidget.scene.columns import Column, colored_categories
-from slepwidget.scene.shared import COLORING, TEXT_LENGTHS, Theme
+from slepwidget.scene.shared import COLORING, LIGHT, TEXT_LENGTHS, Theme
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,7 +29,9 @@ class Coloring:
     wheel: bool = False
 
 
-def category_colors(counts: np.ndarray, palette: Sequence[str], other: str) -> list[str]:
+def category_colors(
+    counts: np.ndarray, palette: Sequence[str] = LIGHT.categories, other: str = LIGHT.neutral
+) -> list[str]:
     """A colour for each category of these sizes. Those beyond the palette get `other`."""
     colors = dict(zip(colored_categories(counts), palette, strict=False))
     return [colors.get(code, other) for code in range(len(counts))]

@@ -14,7 +14,7 @@ from slepwidget.scene.columns import read_column
 from slepwidget.scene.shared import LIGHT, Theme
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class NodeStyle:
     """A scene's colours and sizes. Nothing is solved unless they depend on a vector."""
 

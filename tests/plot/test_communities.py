@@ -6,7 +6,7 @@ from matplotlib.figure import Figure
 import slepwidget as sw
 from slepwidget import community
 from slepwidget.errors import InputError
-from slepwidget.plot.communities import dendrogram, matrix, memberships, scree
+from slepwidget.plot import dendrogram, matrix, memberships, scree
 
 
 @pytest.fixture

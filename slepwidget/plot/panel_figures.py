@@ -1,19 +1,20 @@
 """Figures of several panels: three sides of 3-D positions, and a gallery of the vectors."""
 
-from __future__ import annotations
-
+import math
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property
-from typing import TYPE_CHECKING
+from dataclasses import replace
 
 import numpy as np
+from matplotlib.figure import Figure
 
 from slepwidget.checks import one_of, whole_number
 from slepwidget.errors import Advice, InputError
 from slepwidget.graph.selection import Selection
-from slepwidget.plot.figures import named_nodes
-from slepwidget.render.coloring import Coloring, by_number
+from slepwidget.plot.legend import LINE_HEIGHT, add_legend, legend_lines
+from slepwidget.plot.page_figure import MARGIN, PAGE_WIDTH, PageFigure
+from slepwidget.plot.styling import text_style
+from slepwidget.plot.view_painter import named_nodes
+from slepwidget.render.coloring import by_number
 from slepwidget.render.node_style import NodeStyle
 from slepwidget.render.picture import Picture
 from slepwidget.render.picture_text import subscripted
@@ -21,10 +22,11 @@ from slepwidget.render.projection import project
 from slepwidget.scene import SceneSource, open_scene
 from slepwidget.scene.shared import VIEWPOINTS
 
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
-
 _GALLERY_SIZE = 6
+# In points.
+_TITLE_HEIGHT, _GAP, _MAX_PANEL_HEIGHT = 17, 6, 280
+# The least span of a panel, as a share of the largest. A flat layout needs room for its nodes.
+_MIN_SPAN = 0.35
 
 
 def anatomy(
@@ -45,15 +47,13 @@ def anatomy(
     >>> [ax.get_title("left") for ax in figure.axes]
     ['Top', 'Side', 'Front']
     """
-    from slepwidget.plot.panel_grid import draw_panels
-
     style = NodeStyle(open_scene(source, {"edges": False, **settings}, solve=False))
     viewpoints = [viewpoints] if isinstance(viewpoints, str) else list(viewpoints)
     if not viewpoints:
         raise InputError("There is no viewpoint to draw.", Advice(viewpoints=list(VIEWPOINTS)))
     pictures = [_seen_from(style, viewpoint) for viewpoint in viewpoints]
     titles = [viewpoint.capitalize() for viewpoint in viewpoints]
-    return draw_panels(pictures, titles, len(pictures), named_nodes(style.scene, names))
+    return _grid(pictures, titles, len(pictures), names)
 
 
 def gallery(
@@ -74,8 +74,6 @@ def gallery(
     >>> [ax.get_title("left")[:2] for ax in figure.axes]
     ['s₁', 's₂']
     """
-    from slepwidget.plot.panel_grid import draw_panels
-
     if "color" in settings:
         raise InputError("A gallery is coloured by its vectors. Leave out color=.")
     scene = open_scene(source, {"edges": False, "size": "equal", **settings, "color": None})
@@ -88,11 +86,15 @@ def gallery(
             if slepians.exact
             else Advice("or fewer", first=slepians.size),
         )
-    values = slepians.take(range(count)).T.ravel()
-    scale = by_number(np.append(values, -values), "Value of the vector", NodeStyle(scene).theme)
+    vectors = slepians.take(range(count)).T
+    reach = np.abs(vectors).max()
     # Unselected nodes are drawn faint, which would put their values on another scale.
     unfaded = scene.checked({"selection": None, "bandwidth": slepians.size})
-    styles = [_VectorStyle(unfaded, scale=scale, column=column) for column in range(count)]
+    styles = [NodeStyle(unfaded) for _ in vectors]
+    for style, values in zip(styles, vectors, strict=True):
+        # Two more values, which belong to no node, give every panel the same range.
+        padded = np.append(values, [-reach, reach])
+        style.coloring = by_number(padded, "Value of the vector", style.theme)
     pictures = [
         Picture.of_network(style) if viewpoint is None else _seen_from(style, viewpoint)
         for style in styles
@@ -101,21 +103,9 @@ def gallery(
         subscripted(f"s{k + 1}") + (f"   μ = {mu:.2f}" if slepians.weights.any() else "")
         for k, mu in enumerate(slepians.concentrations[:count])
     ]
-    per_row = 2 if pictures[0].is_map else 4 if count in (4, 7, 8) or count > 9 else 3
-    return draw_panels(pictures, titles, min(per_row, count), named_nodes(scene, names))
-
-
-@dataclass(frozen=True, eq=False, kw_only=True)
-class _VectorStyle(NodeStyle):
-    """One vector's part of a scale that colours all the vectors, laid end to end."""
-
-    scale: Coloring
-    column: int
-
-    @cached_property
-    def coloring(self) -> Coloring:
-        start = self.column * len(self.scene.graph)
-        return replace(self.scale, colors=lambda nodes: self.scale.colors(start + nodes))
+    fills_rows_of_four = count in (4, 7, 8) or count > 9
+    per_row = 2 if pictures[0].is_map else 4 if fills_rows_of_four else 3
+    return _grid(pictures, titles, min(per_row, count), names)
 
 
 def _seen_from(style: NodeStyle, viewpoint: str) -> Picture:
@@ -130,3 +120,36 @@ def _seen_from(style: NodeStyle, viewpoint: str) -> Picture:
         points = projection.points
         projection = replace(projection, low=points.min(axis=0), high=points.max(axis=0))
     return Picture(style, projection, (1.0, 0.0, 0.0), is_slepian=False)
+
+
+def _grid(
+    pictures: list[Picture], titles: list[str], per_row: int, names: bool | Selection
+) -> PageFigure:
+    """The views in rows over one legend. All have the same height and the same scale."""
+    named = named_nodes(pictures[0].scene, names)
+    spans = np.array([picture.projection.high - picture.projection.low for picture in pictures])
+    spans = np.maximum(spans, _MIN_SPAN * (spans.max() or 1))
+    spans[:, 1] = spans[:, 1].max()
+    aspects = spans[:, 0] / spans[:, 1]
+    gaps = 2 * MARGIN + _GAP * (per_row - 1)
+    height = min((PAGE_WIDTH - gaps) / aspects[:per_row].sum(), _MAX_PANEL_HEIGHT)
+    widths, row_height = height * aspects, _TITLE_HEIGHT + height
+    figure_width, n_rows = gaps + widths[:per_row].sum(), math.ceil(len(pictures) / per_row)
+    legend = legend_lines(pictures[0].style, figure_width - 2 * MARGIN - 10)
+    figure = PageFigure(figure_width, n_rows * row_height + LINE_HEIGHT * len(legend) + 2 * MARGIN)
+    for k, (picture, title) in enumerate(zip(pictures, titles, strict=True)):
+        row, column = divmod(k, per_row)
+        left, top = MARGIN + (widths[:column] + _GAP).sum(), row * row_height + _TITLE_HEIGHT
+        low = (picture.projection.low + picture.projection.high - spans[k]) / 2
+        widened = replace(
+            picture, projection=replace(picture.projection, low=low, high=low + spans[k])
+        )
+        ax = figure.add_view((left, top, widths[k], height), widened, named)
+        ax.set_title(title, loc="left", pad=4, **text_style(title), size=8.5)
+    # The camera's margins differ with a panel's width, so all take the smallest scale.
+    reach = max(ax.viewLim.height for ax in figure.axes) / 2
+    for ax, aspect in zip(figure.axes, aspects, strict=True):
+        x, y = ax.viewLim.get_points().mean(axis=0)
+        ax.set(xlim=(x - reach * aspect, x + reach * aspect), ylim=(y - reach, y + reach))
+    add_legend(figure.axes[(n_rows - 1) * per_row], legend)
+    return figure

@@ -1,24 +1,35 @@
-"""The network view or the Slepian view on matplotlib axes, in data coordinates."""
+"""Draws the network view or the Slepian view on matplotlib axes, in data coordinates."""
 
 import numpy as np
+from matplotlib.artist import Artist, allow_rasterization
 from matplotlib.axes import Axes
+from matplotlib.backend_bases import RendererBase
 from matplotlib.collections import LineCollection
 from matplotlib.patches import PathPatch
 from matplotlib.path import Path
+from matplotlib.text import Text
 
-from slepwidget.plot.typography import POINTS_PER_PIXEL, LabelsArtist, size_in_pixels
+from slepwidget.graph.selection import Selection, selection_weights
+from slepwidget.plot.styling import PIXEL, printed_width, size_in_pixels, text_style
 from slepwidget.render.camera import Camera
 from slepwidget.render.edge_lines import edge_lines, with_close_up
 from slepwidget.render.guides import guide_lines
-from slepwidget.render.label_placement import Named
+from slepwidget.render.label_placement import Named, place_labels
 from slepwidget.render.node_discs import node_discs
 from slepwidget.render.picture import Picture
+from slepwidget.scene import Scene
 from slepwidget.scene.positions import coastlines
-from slepwidget.scene.shared import EDGES, GUIDES, LIGHT, LIMITS, NODES
+from slepwidget.scene.shared import EDGES, GUIDES, LABELS, LIGHT, LIMITS, NODES
 
 # Editors and printers are too slow with more shapes, so these become pixels in an SVG or a PDF.
 _MOST_SHAPES = LIMITS["vector_shapes"]
 _MOST_EDGES = 100_000
+
+
+def named_nodes(scene: Scene, names: bool | Selection) -> Named:
+    if names is None or isinstance(names, bool | np.bool_):
+        return bool(names)
+    return selection_weights(scene.graph, names) > 0
 
 
 def require_vectors(picture: Picture) -> None:
@@ -32,7 +43,7 @@ def draw_border(ax: Axes) -> None:
     ax.spines[:].set(visible=True, color=LIGHT.guide, linewidth=0.6)
 
 
-def draw_view(ax: Axes, picture: Picture, names: Named) -> None:
+def draw_view(ax: Axes, picture: Picture, named: Named) -> None:
     """Fill the axes as the explorer would fill a view of their shape."""
     camera = picture.camera(*size_in_pixels(ax))
     (left, bottom), (right, top) = camera.centre + np.outer([-1, 1], camera.size / 2 / camera.scale)
@@ -43,11 +54,11 @@ def draw_view(ax: Axes, picture: Picture, names: Named) -> None:
         ax.add_artist(PathPatch(land, fc=LIGHT.land, ec=LIGHT.coast, lw=0.3, zorder=0.5))
     if picture.has_edges:
         _draw_edges(ax, picture, camera)
-    guides = LineCollection([*guide_lines(picture, camera)], lw=POINTS_PER_PIXEL, zorder=2)
+    guides = LineCollection([*guide_lines(picture, camera)], lw=PIXEL, zorder=2)
     guides.set(color=LIGHT.muted, alpha=GUIDES["opacity"])
     ax.add_collection(guides, autolim=False)
     _draw_nodes(ax, picture, camera)
-    ax.add_artist(LabelsArtist(picture, names))
+    ax.add_artist(_Labels(ax, picture, named))
 
 
 def _draw_edges(ax: Axes, picture: Picture, camera: Camera) -> None:
@@ -59,7 +70,7 @@ def _draw_edges(ax: Axes, picture: Picture, camera: Camera) -> None:
             collection = LineCollection(
                 list(lines.ends[wanted]),
                 colors=lines.colors[wanted],
-                linewidths=POINTS_PER_PIXEL * lines.widths[wanted],
+                linewidths=PIXEL * lines.widths[wanted],
                 linestyles=styles,
                 rasterized=len(wanted) > _MOST_SHAPES,
                 snap=False,
@@ -76,12 +87,50 @@ def _draw_nodes(ax: Axes, picture: Picture, camera: Camera) -> None:
         x,
         y,
         # matplotlib centres an outline on the disc's edge, and the explorer draws it outside.
-        s=np.square(POINTS_PER_PIXEL * (2 * discs.radii + outline_widths)),
+        s=np.square(PIXEL * (2 * discs.radii + outline_widths)),
         facecolors=discs.colors,
         edgecolors=discs.outlines,  # type: ignore[arg-type]
-        linewidths=(POINTS_PER_PIXEL * outline_widths).tolist(),
+        linewidths=(PIXEL * outline_widths).tolist(),
         marker="o",
         rasterized=len(x) > _MOST_SHAPES,
         snap=False,
         zorder=3,
     )
+
+
+class _Labels(Artist):
+    """A view's labels. They are placed as it is drawn, so they stay apart at any size or zoom."""
+
+    zorder = 4
+
+    def __init__(self, ax: Axes, picture: Picture, named: Named) -> None:
+        super().__init__()
+        self._ax, self._picture, self._named = ax, picture, named
+        self._texts: list[Artist] = []
+        self.set_in_layout(False)
+
+    def get_children(self) -> list[Artist]:
+        return list(self._texts)
+
+    @allow_rasterization
+    def draw(self, renderer: RendererBase) -> None:
+        if not self.get_visible():
+            return
+        size, limits = size_in_pixels(self._ax), self._ax.viewLim
+        camera = Camera(limits.get_points().mean(axis=0), size[0] / abs(limits.width), size)
+        background = {"fc": LIGHT.paper, "lw": 0, "alpha": LABELS["background_opacity"]}
+        self._texts = [
+            Text(
+                label.x / size[0],
+                1 - (label.y + 4) / size[1],
+                label.text,
+                figure=self.figure,
+                transform=self._ax.transAxes,
+                bbox={"boxstyle": "round,pad=0.06", **background},
+                **text_style(label.text, LIGHT.ink if label.strong else LIGHT.muted),
+            )
+            for label in place_labels(self._picture, camera, printed_width, self._named)
+        ]
+        for text in self._texts:
+            text.draw(renderer)
+        self.stale = False

@@ -1,22 +1,21 @@
 """Figures of a partition: its matrix, scree, memberships and merge tree."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 import numpy as np
 import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.axis import Axis
+from matplotlib.collections import LineCollection
+from matplotlib.patches import Rectangle
+from matplotlib.ticker import MaxNLocator
 
 from slepwidget.community import MergeTree, Partition, Scree
 from slepwidget.errors import InputError
 from slepwidget.graph import Graph
+from slepwidget.plot.styling import new_axes
+from slepwidget.raster.fonts import families_for
 from slepwidget.render.coloring import category_colors
 from slepwidget.render.groups import level_ticks, matrix_image
 from slepwidget.scene.shared import LIGHT
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
-    from matplotlib.axis import Axis
 
 _NAMED_NODES = 40
 _LEGEND_ROWS = 12
@@ -30,8 +29,6 @@ def matrix(result: Partition | Graph, ax: Axes | None = None) -> Axes:
     >>> import slepwidget as sw
     >>> ax = sw.plot.matrix(sw.community.walktrap(sw.datasets.depression()))
     """
-    from matplotlib.patches import Rectangle
-
     graph = result.graph if isinstance(result, Partition) else result
     if not isinstance(graph, Graph):
         raise InputError("matrix draws a Graph, or a Partition of one.")
@@ -49,7 +46,7 @@ def matrix(result: Partition | Graph, ax: Axes | None = None) -> Axes:
     ax.spines[:].set(visible=True, color=LIGHT.muted)
     if isinstance(result, Partition):
         sizes = result.sizes.to_numpy()
-        for color, size, end in zip(_palette(sizes), sizes, sizes.cumsum(), strict=True):
+        for color, size, end in zip(category_colors(sizes), sizes, sizes.cumsum(), strict=True):
             corner = (end - size - 0.5,) * 2
             ax.add_patch(Rectangle(corner, size, size, fill=False, ec=color, lw=1.2))
         _name_groups(ax, result)
@@ -62,14 +59,12 @@ def scree(result: Scree, ax: Axes | None = None) -> Axes:
     >>> import slepwidget as sw
     >>> ax = sw.plot.scree(sw.community.scree(sw.datasets.depression(), 6))
     """
-    from matplotlib.ticker import MaxNLocator
-
     if not isinstance(result, Scree):
         raise InputError("scree draws the result of sw.community.scree(graph).")
     ax, sums = _axes(ax, (5.2, 3.4)), result.wss
     ax.plot(sums.index, sums.to_numpy(), "o-", color=LIGHT.ink, ms=4, lw=1.4)
     if result.elbow is not None:
-        _mark(ax, result.elbow, sums[result.elbow], f"elbow: k = {result.elbow}", (9, 9))
+        _ring(ax, result.elbow, sums[result.elbow], f"elbow: k = {result.elbow}", (9, 9))
     ax.xaxis.set_major_locator(MaxNLocator(12, integer=True))
     ax.set(xlabel="Number of groups k", ylabel="WSS", ylim=(0, None))
     return ax
@@ -88,7 +83,7 @@ def memberships(result: Partition, ax: Axes | None = None) -> Axes:
     borders, below = np.arange(n + 1) - 0.5, np.zeros(n)
     # A cluster that is no node's first choice has no group, and its column comes last.
     sizes = np.bincount(result.labels, minlength=degrees.shape[1] + 1)[1:]
-    for color, (group, column) in zip(_palette(sizes), degrees.items(), strict=True):
+    for color, (group, column) in zip(category_colors(sizes), degrees.items(), strict=True):
         above = below + column.to_numpy()
         ax.stairs(above, borders, baseline=below, fill=True, fc=color, label=str(group))
         below = above
@@ -114,15 +109,13 @@ def dendrogram(result: Partition | MergeTree, ax: Axes | None = None) -> Axes:
     >>> import slepwidget as sw
     >>> ax = sw.plot.dendrogram(sw.community.walktrap(sw.datasets.depression()))
     """
-    from matplotlib.collections import LineCollection
-
     if isinstance(result, MergeTree):
         result = result.cut(result.best)
     if not isinstance(result, Partition) or result.tree is None:
         raise InputError("dendrogram draws the result of sw.community.walktrap(graph).")
     ax, tree, n = _axes(ax, (6.0, 6.0)), result.tree, len(result)
     levels, places, shared = tree.branches(result.labels.to_numpy())
-    palette = [LIGHT.muted, *_palette(result.sizes.to_numpy())]
+    palette = [LIGHT.muted, *category_colors(result.sizes.to_numpy())]
     colors = [palette[group] for group in shared]
     lines = list(np.stack([levels, places], axis=2))
     ax.add_collection(LineCollection(lines, colors=colors, lw=1.4 if n <= 150 else 0.6))
@@ -134,10 +127,11 @@ def dendrogram(result: Partition | MergeTree, ax: Axes | None = None) -> Axes:
     ax.xaxis.set_visible(False)
     ax.spines[:].set_visible(False)
 
-    curve, scores = _axes(ax.inset_axes((0, 0, 1, 0.25), sharex=ax), None), tree.modularity
+    curve, scores = ax.inset_axes((0, 0, 1, 0.25), sharex=ax), tree.modularity
+    curve.spines[["top", "right"]].set_visible(False)
     curve.plot(scores.index, scores.to_numpy(), color=LIGHT.ink, lw=1.4)
     label = f"k = {result.k:,}, Q = {scores[result.k]:.3f}"
-    _mark(curve, result.k, scores[result.k], label, (9, 6))
+    _ring(curve, result.k, scores[result.k], label, (9, 6))
     ticks = level_ticks(tree.fewest, n)
     curve.set_xticks(ticks, [f"{tick:,}" for tick in ticks])
     curve.minorticks_off()
@@ -148,20 +142,14 @@ def dendrogram(result: Partition | MergeTree, ax: Axes | None = None) -> Axes:
     return ax
 
 
-def _palette(sizes: np.ndarray) -> list[str]:
-    return category_colors(sizes, LIGHT.categories, LIGHT.neutral)
-
-
-def _axes(ax: Axes | None, size: tuple[float, float] | None) -> Axes:
-    if ax is None:
-        from matplotlib import pyplot
-
-        ax = pyplot.subplots(figsize=size, layout="constrained")[1]
+def _axes(ax: Axes | None, inches: tuple[float, float]) -> Axes:
+    ax = ax or new_axes(inches, least_dpi=0)
     ax.spines[["top", "right"]].set_visible(False)
     return ax
 
 
-def _mark(ax: Axes, x: float, y: float, text: str, offset: tuple[int, int]) -> None:
+def _ring(ax: Axes, x: float, y: float, text: str, offset: tuple[int, int]) -> None:
+    """Ring a point of a curve, and write the text `offset` points from it."""
     ax.plot(x, y, "o", ms=10, mfc="none", mec=LIGHT.ink, mew=1.3)
     ax.annotate(text, (x, y), offset, textcoords="offset points", color=LIGHT.ink)
 
@@ -171,8 +159,6 @@ def _name_nodes(axis: Axis, labels: pd.Index) -> None:
         axis.set_ticks([])
         axis.set_label_text(f"{len(labels):,} nodes")
         return
-    from slepwidget.raster.fonts import families_for
-
     names = [str(label) for label in labels]
     upright = axis is axis.axes.xaxis and max(map(len, names)) > 2
     font = {"size": 7, "family": families_for("".join(names)), "parse_math": False}

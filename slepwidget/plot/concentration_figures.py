@@ -8,19 +8,22 @@ from matplotlib.colors import ListedColormap
 from matplotlib.ticker import MaxNLocator
 from matplotlib.transforms import ScaledTranslation
 
-from slepwidget.plot.typography import (
+from slepwidget.errors import Advice, InputError
+from slepwidget.plot.styling import (
     FONT_POINTS,
+    new_axes,
+    printed_width,
     size_in_pixels,
+    style_axes,
     text_style,
-    text_width,
 )
 from slepwidget.render.bars import leading_count, slot_count
 from slepwidget.render.colors import gradient
 from slepwidget.render.picture_text import shannon_text
-from slepwidget.scene import Scene
+from slepwidget.scene import Scene, SceneSource, open_scene
 from slepwidget.scene.shared import BARS, EDGES, LABELS, LIGHT
+from slepwidget.spectral import concentration
 from slepwidget.spectral.bandwidth import last_positive
-from slepwidget.spectral.concentration import concentration_map
 from slepwidget.spectral.criteria import CONCENTRATED
 
 _CHANCE = "95% of random selections"
@@ -28,38 +31,72 @@ _MOST_COLUMNS = 2000
 _DASHED = {"color": LIGHT.ink, "lw": 0.8, "dashes": (EDGES["dash"], EDGES["gap"])}
 
 
-def draw_bars(ax: Axes, scene: Scene) -> None:
+def concentrations(source: SceneSource, ax: Axes | None = None, **settings: object) -> Axes:
+    """The leading μ as bars, with the Shannon number. `chance=` forces its band on or off.
+
+    >>> import slepwidget as sw
+    >>> slepians = sw.eigenbasis(sw.datasets.depression()).slepians(range(1, 9))
+    >>> ax = sw.plot.concentrations(slepians, chance=True)
+    """
+    scene = _scene_with_selection(source, settings)
+    return draw_bars(ax or new_axes((4.4, 2.7)), scene)
+
+
+def concentration_map(
+    source: SceneSource, ax: Axes | None = None, *, up_to: int | None = None, **settings: object
+) -> Axes:
+    """μ by rank k and bandwidth W, with the Shannon line (Figs. 4 A and 6 of the paper).
+
+    It reaches the bandwidth `up_to`, or else the end of the basis.
+
+    >>> import slepwidget as sw
+    >>> slepians = sw.eigenbasis(sw.datasets.depression()).slepians(range(1, 9))
+    >>> ax = sw.plot.concentration_map(slepians, up_to=20)
+    """
+    scene = _scene_with_selection(source, settings)
+    return draw_map(ax or new_axes((4.6, 3.1)), scene, up_to)
+
+
+def _scene_with_selection(source: SceneSource, settings: dict[str, object]) -> Scene:
+    scene = open_scene(source, settings, place=False)
+    if not scene.lens.weights.any():
+        raise InputError(
+            "Nothing is selected, so every concentration is 0.",
+            Advice("or another selection", selection=scene.graph.labels[:2].tolist()),
+        )
+    return scene
+
+
+def draw_bars(ax: Axes, scene: Scene) -> Axes:
     mu, shannon = scene.slepians.concentrations, scene.slepians.shannon_number
     slots = slot_count(leading_count(mu, shannon))
     shown = mu[:slots]
     colors = np.where(shown > CONCENTRATED, LIGHT.concentration[-1], LIGHT.neutral)
-    if (
-        scene.color_vector
-        and scene.color_vector[0] == "s"
-        and int(scene.color_vector[1:]) <= len(shown)
-    ):
-        colors[int(scene.color_vector[1:]) - 1] = LIGHT.ink
     ranks, band = np.arange(1, len(shown) + 1), scene.chance
+    # The bar of the vector that colours the nodes is black.
+    colors[[f"s{rank}" == scene.color_vector for rank in ranks]] = LIGHT.ink
     ax.axhline(0.5, color=LIGHT.guide, lw=0.6, zorder=0)
     ax.bar(ranks, shown, 0.5 if band else 0.78, color=colors.tolist(), lw=0, zorder=2)
     # Bar k is centred on k, so the first K bars end at K + ½.
     handles: list[Artist] = [ax.axvline(shannon + 0.5, label=shannon_text(shannon))]
     handles[0].set(**_DASHED)
     if band:
-        low, high, borders = band.low[:slots], band.high[:slots], np.append(0, ranks) + 0.5
-        handles.append(ax.stairs(high, borders, baseline=low, label=_CHANCE, fill=True))
-        handles[-1].set(fc=LIGHT.chance, alpha=BARS["chance_opacity"], lw=0)
+        borders = np.append(0, ranks) + 0.5
+        area = ax.stairs(band.high[:slots], borders, baseline=band.low[:slots], fill=True)
+        area.set(fc=LIGHT.chance, alpha=BARS["chance_opacity"], lw=0, label=_CHANCE)
+        handles.append(area)
     ax.set(xlim=(0.3, slots + 0.7), ylim=(0, 1))
     ax.set_yticks([0, 0.5, 1], ["0", "½", "1"])
     style_axes(ax, "Slepian vector k", "Concentration μ")
     _ticks_from_one(ax.xaxis, len(shown), size_in_pixels(ax)[0] / 40)
     _legend_beneath(ax, handles)
+    return ax
 
 
-def draw_map(ax: Axes, scene: Scene, up_to: int | None) -> None:
-    weights = scene.lens.weights
-    cuts = concentration_map(scene.basis, weights, up_to)
-    widest, share = int(cuts.columns[-1]), weights.mean()
+def draw_map(ax: Axes, scene: Scene, up_to: int | None = None) -> Axes:
+    lens = scene.lens
+    cuts = concentration.concentration_map(scene.basis, lens.weights, up_to)
+    widest, share = int(cuts.columns[-1]), lens.weights.mean()
     # A focused basis has a column for each of its cuts, which serves the bandwidths below it.
     drawn = np.linspace(1, widest, widest if scene.basis.exact else min(widest, _MOST_COLUMNS))
     table = cuts.to_numpy()[:, cuts.columns.searchsorted(drawn.round())]
@@ -77,14 +114,13 @@ def draw_map(ax: Axes, scene: Scene, up_to: int | None) -> None:
     ends = np.array([0, widest + 0.5])
     handles: list[Artist] = [*ax.plot(ends, ends * share + 0.5, label="Shannon number")]
     handles[0].set(**_DASHED)
-    if (bandwidth := scene.lens.bandwidth) <= widest:
-        handles.append(
-            ax.axvline(bandwidth, color=LIGHT.ink, lw=1, label=scene.lens.bandwidth_text)
-        )
+    if lens.bandwidth <= widest:
+        handles.append(ax.axvline(lens.bandwidth, color=LIGHT.ink, lw=1, label=lens.bandwidth_text))
     basis = scene.basis.covering(widest)
     if basis.operator == "modularity" and (positive := last_positive(basis)) < widest:
-        handles.append(ax.axvspan(positive + 0.5, widest + 0.5, label="eigenvalues ≤ 0"))
-        handles[-1].set(fill=False, ec=LIGHT.guide, lw=0, hatch="///")
+        area = ax.axvspan(positive + 0.5, widest + 0.5, label="eigenvalues ≤ 0")
+        area.set(fill=False, ec=LIGHT.guide, lw=0, hatch="///")
+        handles.append(area)
     ax.set(xlim=(0.5, widest + 0.5), ylim=(0.5, rows + 0.5))
     style_axes(ax, "Bandwidth W", "Slepian vector k")
     _ticks_from_one(ax.xaxis, widest, size_in_pixels(ax)[0] / 50)
@@ -96,18 +132,11 @@ def draw_map(ax: Axes, scene: Scene, up_to: int | None) -> None:
     bar.ax.spines[:].set_visible(False)
     bar.ax.tick_params(length=0, pad=2, labelsize=FONT_POINTS, colors=LIGHT.muted)
     bar.ax.set_title("μ", pad=4, **text_style("μ"))
-
-
-def style_axes(ax: Axes, x_label: str, y_label: str) -> None:
-    ax.spines[["top", "right"]].set_visible(False)
-    ax.spines[["left", "bottom"]].set(color=LIGHT.muted, linewidth=0.6)
-    ax.tick_params(length=2.5, width=0.6, pad=2, labelsize=FONT_POINTS, colors=LIGHT.muted)
-    ax.grid(False)
-    ax.set_xlabel(x_label, labelpad=3, **text_style(x_label))
-    ax.set_ylabel(y_label, labelpad=3, **text_style(y_label))
+    return ax
 
 
 def _ticks_from_one(axis: Axis, last: int, most: float) -> None:
+    """A tick at 1, and up to `most` at round numbers that are not too close to it."""
     locator = MaxNLocator(max(2, int(most)), steps=[1, 2, 5, 10], integer=True)
     ticks = locator.tick_values(0, last)
     axis.set_ticks([1, *(tick for tick in ticks if max(1, 0.06 * last) < tick <= last)])
@@ -116,7 +145,7 @@ def _ticks_from_one(axis: Axis, last: int, most: float) -> None:
 def _legend_beneath(ax: Axes, handles: list[Artist]) -> None:
     """The legend goes beneath the chart, where it covers neither the data nor a title."""
     handle_width = 3 * LABELS["font_size"]
-    needed = sum(text_width(str(handle.get_label())) + handle_width for handle in handles)
+    needed = sum(printed_width(str(handle.get_label())) + handle_width for handle in handles)
     beneath = ScaledTranslation(0, -25 / 72, ax.figure.dpi_scale_trans)
     ax.legend(
         handles=handles,

@@ -1,0 +1,147 @@
+"""The figure of each kind of stability."""
+
+from dataclasses import replace
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.collections import PolyCollection
+
+from slepwidget.analysis import EdgeStability, GroupStability, Stability, ViewStability
+from slepwidget.checks import whole_number
+from slepwidget.errors import InputError
+from slepwidget.graph.selection import Selection
+from slepwidget.plot.styling import new_axes, style_axes, text_style
+from slepwidget.plot.view_figures import SLEPIAN_VIEW_INCHES, view_figure
+from slepwidget.render.coloring import category_colors
+from slepwidget.render.node_style import NodeStyle
+from slepwidget.render.picture import Picture
+from slepwidget.render.picture_text import shortened
+from slepwidget.render.projection import around_origin
+from slepwidget.scene import open_scene
+from slepwidget.scene.shared import LIGHT, LIMITS
+
+# Beyond this many nodes the ellipses hide each other, so only a few are drawn.
+_MOST_ELLIPSES, _FEW_ELLIPSES = 100, 15
+_MOST_NAMED_ROWS, _LONGEST_NAME, _ROW_INCHES = 60, 24, 0.135
+_FIXED_BY_RESULT = {"selection", "weights", "bandwidth", "operator", "criterion", "axes"}
+
+
+def stability(
+    result: Stability,
+    ax: Axes | None = None,
+    *,
+    top: int | None = None,
+    names: bool | Selection = True,
+    **settings: object,
+) -> Axes:
+    """A result of `sw.analysis.stability`.
+
+    - Edges: the intervals of the `top` strongest, 30 by default.
+    - Groups: how often each node stays. `top` keeps the least stable.
+    - A view: an ellipse that holds 95% of each node's places, for the `top` nodes farthest from
+      the centre: by default all, or 15 of more than 100. It takes `names` and the settings of
+      `slepian_view`.
+
+    >>> import slepwidget as sw
+    >>> slepians = sw.eigenbasis(sw.datasets.depression()).slepians(range(1, 17), 4)
+    >>> ax = sw.plot.stability(sw.analysis.stability(slepians, draws=40), color="group")
+    """
+    top = None if top is None else whole_number(top, "top")
+    if isinstance(result, ViewStability):
+        return _ellipses(result, ax, top, names, settings)
+    if not isinstance(result, EdgeStability | GroupStability):
+        raise InputError(
+            f"This draws a result of sw.analysis.stability, not {type(result).__name__}."
+        )
+    if settings:
+        raise InputError(f"{next(iter(settings))}= is only for the stability of a Slepian view.")
+    if isinstance(result, EdgeStability):
+        return _edge_intervals(result, ax, top or 30)
+    return _staying_shares(result, ax, top)
+
+
+def _edge_intervals(result: EdgeStability, ax: Axes | None, top: int) -> Axes:
+    edges = result.to_frame().iloc[:top].sort_values("weight", ascending=False, kind="stable")
+    count, total = len(edges), result.graph.n_edges
+    pairs = zip(edges["source"], edges["target"], strict=True)
+    names = [" – ".join(shortened(str(end), _LONGEST_NAME) for end in pair) for pair in pairs]
+    shown = "Edges" if count == total else f"The {count:,} strongest of {total:,} edges"
+    ax = _axes_with_rows(ax, names, "Weight, and the middle 95% of the resamples", shown)
+    colors = np.where(edges["weight"] < 0, LIGHT.negative, LIGHT.accent).tolist()
+    line_width, dot_area = (3.5, 12) if count <= _MOST_NAMED_ROWS else (250 / count, 2)
+    ax.axvline(0, color=LIGHT.muted, lw=0.6, zorder=1)
+    ax.hlines(range(count), edges["low"], edges["high"], colors, lw=line_width, alpha=0.35)
+    ax.scatter(edges["weight"], range(count), dot_area, colors, linewidths=0, zorder=3)
+    return ax
+
+
+def _staying_shares(result: GroupStability, ax: Axes | None, top: int | None) -> Axes:
+    nodes = result.to_frame().sort_values("stability", kind="stable").iloc[:top]
+    nodes = nodes.sort_values(["community", "stability"], ascending=[True, False])
+    names = [shortened(str(label), _LONGEST_NAME) for label in nodes.index]
+    x_label = "Resamples in which the node stays with its community"
+    ax = _axes_with_rows(ax, names, x_label, "Nodes, by community")
+    palette = category_colors(result.partition.sizes.to_numpy())
+    colors = [palette[group - 1] for group in nodes["community"]]
+    rows, is_named = range(len(nodes)), len(nodes) <= _MOST_NAMED_ROWS
+    if is_named:
+        ax.hlines(rows, 0, nodes["stability"], colors, lw=1, alpha=0.45)
+    ax.scatter(nodes["stability"], rows, 18 if is_named else 5, colors, linewidths=0, zorder=3)
+    ax.set_xlim(0, 1.03)
+    ax.set_xticks(np.linspace(0, 1, 5), ["0", "25%", "50%", "75%", "100%"])
+    return ax
+
+
+def _axes_with_rows(ax: Axes | None, names: list[str], x_label: str, y_label: str) -> Axes:
+    """Axes with a row for each name, from the top down."""
+    is_named = len(names) <= _MOST_NAMED_ROWS
+    ax = ax or new_axes((4.4, 0.6 + _ROW_INCHES * len(names) if is_named else 4.0))
+    style_axes(ax, x_label, y_label)
+    margin = max(0.7, 0.015 * len(names))
+    ax.set(ylim=(len(names) - 1 + margin, -margin), yticks=[], axisbelow=True)
+    if is_named:
+        ax.set_yticks(range(len(names)), names, **text_style("".join(names)))
+    ax.tick_params(axis="y", length=0)
+    ax.spines["left"].set_visible(False)
+    ax.grid(axis="x", color=LIGHT.guide, lw=0.4)
+    return ax
+
+
+def _ellipses(
+    result: ViewStability,
+    ax: Axes | None,
+    top: int | None,
+    names: bool | Selection,
+    settings: dict[str, object],
+) -> Axes:
+    if fixed := _FIXED_BY_RESULT.intersection(settings):
+        raise InputError(f"The ellipses belong to one view, so {min(fixed)}= cannot change here.")
+    count = len(result.points)
+    top = top or (count if count <= _MOST_ELLIPSES else _FEW_ELLIPSES)
+    settings = {"edges": False, **settings, "axes": result.axes, "compress": False}
+    style = NodeStyle(open_scene(result.slepians, settings, place=False))
+    nodes = np.argsort(-style.distances, kind="stable")[:top]
+    # An ellipse is the unit circle, stretched along the eigenvectors of its node's matrix.
+    variances, directions = np.linalg.eigh(result.regions[nodes])
+    angles = np.linspace(0, 2 * np.pi, 72, endpoint=False)
+    circle = np.column_stack([np.cos(angles), np.sin(angles)])
+    offsets = circle * np.sqrt(variances.clip(0))[:, None] @ directions.mT
+    outlines = style.points[nodes, None] + offsets @ style.directions
+    # The view holds the ellipses whole.
+    box = around_origin(np.vstack([style.points, *outlines]))
+    picture = replace(Picture.of_slepians(style), projection=replace(box, points=style.points))
+    ax = view_figure(picture, ax, SLEPIAN_VIEW_INCHES, legend=True, names=names)
+    colors = style.coloring.colors(nodes)
+    regions = PolyCollection(
+        list(outlines),
+        facecolors=np.insert(colors, 3, 0.1 if len(nodes) <= 30 else 0.05, axis=1),
+        edgecolors=np.insert(colors, 3, 0.65, axis=1),
+        linewidths=0.6,
+        rasterized=len(nodes) > LIMITS["vector_shapes"],
+        zorder=1.5,
+    )
+    ax.add_collection(regions, autolim=False)
+    whose = "each node's places" if top >= count else f"the places of the {top:,} farthest"
+    caption = f"Ellipses hold 95% of {whose}"
+    ax.set_title(caption, loc="left", pad=4, **text_style(caption, LIGHT.muted))
+    return ax
