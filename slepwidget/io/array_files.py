@@ -5,18 +5,17 @@ import re
 import struct
 import zipfile
 import zlib
-from collections.abc import Iterator
 from dataclasses import replace
-from typing import Any
+from typing import IO, Any
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from slepwidget.errors import Advice, TooLargeError
+from slepwidget.arrays import batches
+from slepwidget.errors import Advice
 from slepwidget.graph.inputs import edges_of_array
-from slepwidget.io import limits
-from slepwidget.io.files import Source
+from slepwidget.io.files import InputFile
 from slepwidget.tables.attributes import standardized
 from slepwidget.tables.cells import identifiers
 from slepwidget.tables.edges import Edges
@@ -25,135 +24,150 @@ from slepwidget.wording import quote, quote_some
 
 _POSITIONS = re.compile(r"coor|xy|pos|loc|centroid|cog|mni", re.IGNORECASE)
 _NAMES = re.compile(r"label|name|node|region|roi", re.IGNORECASE)
+_PICKLED = (
+    "it holds pickled Python objects, which are never loaded. Save an array of numbers, or a "
+    "sparse matrix with scipy.sparse.save_npz."
+)
+_MAT_HEADER_BYTES = 128
+_MAT_COMPRESSED = 15  # the type code of a compressed variable
+_CHUNK = 1 << 14
+
+# A file's dense and sparse arrays, by name.
+Variables = dict[str, Any]
 
 
-def read_npy(source: Source, options: Options) -> Edges:
-    return _network(source, options, {"array": _load_array(source, source.stream())})
+def read_npy(file: InputFile, options: Options) -> Edges:
+    if (array := _load_array(file, file.stream())) is None:
+        raise file.error(_PICKLED)
+    return _network(file, options, {"array": array})
 
 
-def _load_array(source: Source, stream: Any) -> Any:
-    with source.parsing("a numpy array"):
-        major, _ = np.lib.format.read_magic(stream)
-        headers = {1: np.lib.format.read_array_header_1_0}
-        shape, _, dtype = headers.get(major, np.lib.format.read_array_header_2_0)(stream)
+def _load_array(file: InputFile, stream: IO[bytes]) -> np.ndarray | None:
+    """The array in the .npy format, or None if it is pickled."""
+    npy = np.lib.format
+    with file.parsing("a numpy array"):
+        major, _ = npy.read_magic(stream)
+        read_header = npy.read_array_header_1_0 if major == 1 else npy.read_array_header_2_0
+        shape, _, dtype = read_header(stream)
         if dtype.hasobject:
-            raise source.error(
-                "it holds pickled Python objects, which are never loaded. Save an array of "
-                "numbers, or a sparse matrix with scipy.sparse.save_npz."
-            )
-        declared = math.prod(shape) * max(dtype.itemsize, 1)
-        if declared > limits.unpacked_limit(len(source.data)):
-            raise TooLargeError(
-                f"{source.name}: it declares an array of {declared / 1e9:,.1f} GB, far more than "
-                "it holds. Save it again."
+            return None
+        if (size := math.prod(shape) * max(dtype.itemsize, 1)) > file.unpacked_limit:
+            raise file.too_large(
+                f"it declares an array of {size / 1e9:,.1f} GB, far more than it holds. "
+                "Save it again."
             )
         stream.seek(0)
-        return np.lib.format.read_array(stream, allow_pickle=False)
+        return npy.read_array(stream, allow_pickle=False)
 
 
-def read_npz(source: Source, options: Options) -> Edges:
-    variables, pickled = {}, []
-    with source.parsing("a numpy archive"), zipfile.ZipFile(source.stream()) as archive:
-        for member in archive.namelist():
-            with archive.open(member) as stream:
-                if b"'|O'" in stream.read(128) and len(archive.namelist()) > 1:
-                    pickled.append(member.removesuffix(".npy"))
-                    continue
-                stream.seek(0)
-                variables[member.removesuffix(".npy")] = _load_array(source, stream)
-        if {"format", "shape", "data"} <= set(variables):
-            source.check_nodes(int(variables["shape"].max()))
-            variables = {"matrix": sparse.load_npz(source.stream())}
-    network = _network(source, options, variables)
-    if pickled:
+def read_npz(file: InputFile, options: Options) -> Edges:
+    with file.parsing("a numpy archive"), zipfile.ZipFile(file.stream()) as archive:
+        arrays = {
+            member.removesuffix(".npy"): _load_array(file, archive.open(member))
+            for member in archive.namelist()
+        }
+        variables: Variables = {name: a for name, a in arrays.items() if a is not None}
+        if {"format", "shape", "data"} <= set(variables):  # as scipy.sparse.save_npz writes it
+            file.check_nodes(int(variables["shape"].max()))
+            variables = {"matrix": sparse.load_npz(file.stream())}
+    if not variables:
+        raise file.error(_PICKLED)
+    network = _network(file, options, variables)
+    if pickled := [name for name, array in arrays.items() if array is None]:
         network.notes.append(f"Left out the pickled {quote_some(pickled)}.")
     return network
 
 
-def read_mat(source: Source, options: Options) -> Edges:
+def read_mat(file: InputFile, options: Options) -> Edges:
     from scipy.io import loadmat, whosmat
 
-    if source.data.startswith((b"MATLAB 7.3", b"\x89HDF", b"# Created by Octave")):
-        raise source.error(
+    if file.data.startswith((b"MATLAB 7.3", b"\x89HDF", b"# Created by Octave")):
+        raise file.error(
             "this kind of MAT file (version 7.3, or Octave's text) is not read. "
             "Save it again with save(filename, '-v7')."
         )
-    with source.parsing("a MATLAB file"):
-        _check_compressed_variables(source)
-        stream: Any = source.stream()  # SciPy's stubs allow only a path
+    with file.parsing("a MATLAB file"):
+        _check_compressed_variables(file)
+        stream: Any = file.stream()  # SciPy's stubs allow only a path
         for _, shape, kind in whosmat(stream):
-            source.check_nodes(max(shape, default=0))
+            file.check_nodes(max(shape, default=0))
             if kind not in ("sparse", "logical"):
-                source.check_unpacked(math.prod(shape) * (8 if kind in ("cell", "struct") else 1))
-        loaded = loadmat(stream)
-        variables = dict(_fields({k: v for k, v in loaded.items() if not k.startswith("__")}))
-    return _network(source, options, variables)
+                file.check_unpacked(math.prod(shape) * (8 if kind in ("cell", "struct") else 1))
+        loaded = {name: v for name, v in loadmat(stream).items() if not name.startswith("__")}
+        variables = _flattened(loaded)
+    return _network(file, options, variables)
 
 
-def _check_compressed_variables(source: Source) -> None:
+def _check_compressed_variables(file: InputFile) -> None:
     """Measure what the variables unpack to, which a MAT file does not declare."""
-    order = {b"IM": "<", b"MI": ">"}.get(source.data[126:128])
-    start, total = 128, 0
-    while order and start + 8 <= len(source.data):
-        kind, size = struct.unpack_from(order + "II", source.data, start)
-        start += 8
-        if kind == 15:
-            inflater = zlib.decompressobj()
-            for at in range(start, start + size, 1 << 14):
-                total += len(
-                    inflater.decompress(source.data[at : min(at + (1 << 14), start + size)])
-                )
-                source.check_unpacked(total)
-        start += size
+    # The header ends with two letters whose order gives the byte order.
+    order = {b"IM": "<", b"MI": ">"}.get(file.data[_MAT_HEADER_BYTES - 2 : _MAT_HEADER_BYTES])
+    end, total = _MAT_HEADER_BYTES, 0
+    while order and end + 8 <= len(file.data):
+        kind, size = struct.unpack_from(order + "II", file.data, end)
+        start, end = end + 8, end + 8 + size
+        if kind == _MAT_COMPRESSED:
+            packed, inflater = file.data[start:end], zlib.decompressobj()
+            for chunk in batches(len(packed), _CHUNK):
+                total += len(inflater.decompress(packed[chunk]))
+                file.check_unpacked(total)
 
 
-def _fields(variables: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
-    """Variables with structs opened (`Problem.A`), and cell arrays of text as arrays of text."""
+def _flattened(variables: Variables, prefix: str = "") -> Variables:
+    """MATLAB's variables with structs (`Problem.A`) and cell arrays (`C{1}`) opened."""
+    flat: Variables = {}
     for name, value in variables.items():
         if sparse.issparse(value):
-            yield prefix + name, value
+            flat[prefix + name] = value
         elif not isinstance(value, np.ndarray):
             continue
         elif value.dtype.names and value.size == 1:
             fields = {field: value[field].item() for field in value.dtype.names}
-            yield from _fields(fields, f"{prefix}{name}.")
+            flat |= _flattened(fields, f"{prefix}{name}.")
         elif value.dtype != object:
-            yield prefix + name, value
-        elif all(isinstance(c, np.ndarray) and c.dtype.kind == "U" for c in value.flat):
-            yield prefix + name, np.array(["".join(cell.ravel()) for cell in value.flat])
+            flat[prefix + name] = value
+        elif all(isinstance(cell, np.ndarray) and cell.dtype.kind == "U" for cell in value.flat):
+            flat[prefix + name] = np.array(["".join(cell.ravel()) for cell in value.flat])
         elif value.size <= 1000:
             cells = {f"{name}{{{i}}}": cell for i, cell in enumerate(value.ravel(order="F"), 1)}
-            yield from _fields(cells, prefix)
+            flat |= _flattened(cells, prefix)
+    return flat
 
 
-def _network(source: Source, options: Options, variables: dict[str, Any]) -> Edges:
-    """The one square matrix among the variables, with the others that describe its nodes."""
-    numeric = [name for name, value in variables.items() if value.dtype.kind in "biufc"]
-    sizable = [name for name in numeric if math.prod(variables[name].shape) > 1]
+def _matrix_name(file: InputFile, options: Options, variables: Variables) -> str:
+    """The variable that was asked for, or the only one whose shape fits, or else the largest."""
+    shapes = {name: value.shape for name, value in variables.items() if value.dtype.kind in "biufc"}
     if options.layout == "edges":
-        fitting = [name for name in sizable if {2, 3} & set(variables[name].shape)]
+        fitting = [name for name, shape in shapes.items() if {2, 3} & set(shape) and all(shape)]
     else:
-        fitting = [name for name in sizable if _is_square(variables[name])]
-    name = options.variable
-    advice = [Advice(variable=each) for each in (fitting or numeric)[:12]]
-    if name is not None and name not in numeric:
-        raise source.error(f"it has no matrix {quote(name)}.", "", *advice)
-    if name is None and len(fitting) > 1:
-        raise source.error("it holds several matrices.", "", *advice)
-    if name is None and not sizable:
-        raise source.error(
+        fitting = [name for name, shape in shapes.items() if _is_square(shape)]
+    advice = [Advice(variable=name) for name in (fitting or list(shapes))[:12]]
+    if options.variable is not None:
+        if options.variable not in list(shapes):
+            raise file.error(f"it has no matrix {quote(options.variable)}.", *advice)
+        return options.variable
+    if len(fitting) > 1:
+        raise file.error("it holds several matrices.", *advice)
+    sizes = {name: math.prod(shapes[name]) for name in fitting or shapes}
+    if max(sizes.values(), default=0) <= 1:
+        raise file.error(
             "it holds no matrix of numbers (tables and graph objects are not read). "
             "Save the adjacency matrix itself."
         )
-    name = name or (fitting or sorted(sizable, key=lambda n: -math.prod(variables[n].shape)))[0]
+    return max(sizes, key=sizes.__getitem__)
+
+
+def _network(file: InputFile, options: Options, variables: Variables) -> Edges:
+    """The edges in the matrix, with the other variables that describe its nodes."""
+    name = _matrix_name(file, options, variables)
     matrix = variables.pop(name)
     if matrix.dtype.kind == "c":
-        raise source.error("its values are complex. Save their absolute values or real parts.")
+        raise file.error("its values are complex. Save their absolute values or real parts.")
     if matrix.ndim > 2 and matrix.squeeze().ndim > 2:
         shape = " × ".join(f"{length:,}" for length in matrix.shape)
-        raise source.error(f"{quote(name)} is {shape}. Save one matrix, such as the stack's mean.")
-    source.check_nodes(max(matrix.shape))
-    with source.parsing("a matrix"):
+        raise file.error(f"{quote(name)} is {shape}. Save one matrix, such as the stack's mean.")
+    file.check_nodes(max(matrix.shape))
+    with file.parsing("a matrix"):
         if hasattr(matrix, "check_format"):
             matrix.check_format(full_check=True)
         network = edges_of_array(matrix if sparse.issparse(matrix) else matrix.squeeze(), options)
@@ -164,14 +178,15 @@ def _network(source: Source, options: Options, variables: dict[str, Any]) -> Edg
     return _with_node_variables(network, variables)
 
 
-def _is_square(array: Any) -> bool:
-    shape = [length for length in array.shape if length != 1]
-    return len(shape) == 2 and shape[0] == shape[1]
+def _is_square(shape: tuple[int, ...]) -> bool:
+    sides = [length for length in shape if length != 1]
+    return len(sides) == 2 and sides[0] == sides[1] > 0
 
 
-def _with_node_variables(network: Edges, variables: dict[str, Any]) -> Edges:
+def _with_node_variables(network: Edges, variables: Variables) -> Edges:
+    """Take the variables that have an entry for each node as columns, positions and labels."""
     size = len(network.labels)
-    columns, points = {}, {}
+    columns, positions = {}, {}
     for name, value in variables.items():
         if sparse.issparse(value) or value.dtype.kind not in "biufUS":
             continue
@@ -181,16 +196,18 @@ def _with_node_variables(network: Edges, variables: dict[str, Any]) -> Edges:
         elif value.dtype.kind in "iuf" and value.ndim == 2 and size in value.shape:
             value = value if len(value) == size else value.T
             if value.shape[1] in (2, 3) and _POSITIONS.search(name):
-                points[name] = value
+                positions[name] = value
             elif value.shape[1] < min(size, 11):
                 columns |= {f"{name} {i}": column for i, column in enumerate(value.T, 1)}
-    for name, value in list(points.items())[:1]:
-        columns |= dict(zip("xyz", value.T, strict=False))
+    if positions:
+        name = next(iter(positions))
+        columns |= dict(zip("xyz", positions[name].T, strict=False))
         network.notes.append(f"Took the variable {quote(name)} as the nodes' positions.")
-    texts = [name for name, column in columns.items() if column.dtype.kind == "U"]
-    for name in [name for name in texts if _NAMES.search(name)][:1]:
-        columns["label"] = np.char.strip(columns.pop(name))
+    texts = [name for name, c in columns.items() if c.dtype.kind == "U" and _NAMES.search(name)]
+    if texts:
+        columns["label"] = np.char.strip(columns.pop(texts[0]))
         if (names := identifiers(columns["label"].tolist())).is_unique:
             network = replace(network, labels=names, numbered=False)
+    # pandas needs the byte order of this machine.
     native = {name: c.astype(c.dtype.newbyteorder("=")) for name, c in columns.items()}
     return replace(network, attributes=standardized(pd.DataFrame(native, index=range(size))))

@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from slepwidget.io import sheets
-from slepwidget.io.files import Source
+from slepwidget.io.files import InputFile
 from slepwidget.tables.edges import Edges
 from slepwidget.tables.header import network_has_header
 from slepwidget.tables.layouts import edges_of_table
@@ -16,9 +16,10 @@ from slepwidget.tables.text import TextTable
 from slepwidget.wording import quote
 
 
-def read_table(source: Source, text: str, options: Options) -> Edges:
-    with source.parsing("a table"):
-        rows = Rows(text, source.name, options, heads_edges, source.suffix in sheets.SUFFIXES)
+def read_table(file: InputFile, text: str, options: Options) -> Edges:
+    """The edges in `text`, which is that of `file` or of one of its sheets."""
+    with file.parsing("a table"):
+        rows = Rows(text, file.name, options, heads_edges, file.suffix in sheets.SUFFIXES)
         table = TextTable(rows, _is_from_cytoscape(rows.sample[0]) or network_has_header(rows))
     if _is_from_cytoscape(rows.sample[0]) and not options.names_ends:
         _add_cytoscape_ends(table)

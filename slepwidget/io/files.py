@@ -9,61 +9,70 @@ import re
 import zipfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePosixPath
 from typing import IO
 
 from slepwidget.errors import Advice, InputError, ReadError, SlepwidgetError, TooLargeError
-from slepwidget.io import limits
 from slepwidget.memory import require_memory
 from slepwidget.wording import quote, quote_some
 
 FilePath = str | os.PathLike[str]
 
+# These limits stop a small file from asking for a great deal of memory.
+MAX_NODES = 20_000_000
+MAX_BYTES = 8_000_000_000
+# An archive may always unpack to this much, and beyond it to a multiple of its own size.
+UNPACKED_ALLOWANCE = 500_000_000
+UNPACKED_RATIO = 50
+
 _CHUNK = 1 << 22
-_STREAMS: dict[bytes, Callable[[io.BytesIO], io.BufferedIOBase]] = {
+_DECOMPRESSORS: dict[bytes, Callable[[io.BytesIO], io.BufferedIOBase]] = {
     rb"\x1f\x8b\x08": gzip.open,
     rb"BZh\d1AY&SY": bz2.open,
     rb"\xfd7zXZ\x00": lzma.open,
 }
-_ARCHIVE_LITTER = re.compile(r"__MACOSX/|(^|/)(\.|readme|licen[sc]e|thumbs\.db)", re.IGNORECASE)
+# Members of a zip archive that come with the data and are not part of it.
+_EXTRA_FILES = re.compile(r"__MACOSX/|(^|/)(\.|readme|licen[sc]e|thumbs\.db)", re.IGNORECASE)
 
 
-@dataclass(frozen=True, repr=False)
-class Source:
+@dataclass(frozen=True)
+class InputFile:
     """The content of a file. `name` is the file's own; `suffix` is that of what it holds."""
 
     name: str
     suffix: str
-    data: bytes
+    data: bytes = field(repr=False)
+    encoding: str | None
 
-    def __repr__(self) -> str:
-        return f"<Source {self.name}, {len(self.data):,} bytes>"
+    def error(self, cause: str, *advice: Advice, at: int = 0, unit: str = "line") -> ReadError:
+        """An error about this file, or about its line (or other `unit`) with the number `at`."""
+        place = f", {unit} {at:,}" if at else ""
+        return ReadError(f"{self.name}{place}: {cause}", *advice)
 
-    def error(self, cause: str, where: str = "", *advice: Advice) -> ReadError:
-        """An error about this file, at a place such as "line 3"."""
-        return ReadError(f"{self.name}{f', {where}' if where else ''}: {cause}", *advice)
+    def too_large(self, cause: str) -> TooLargeError:
+        return TooLargeError(f"{self.name}: {cause}")
 
     def stream(self) -> io.BytesIO:
         return io.BytesIO(self.data)
 
-    def text(self, encoding: str | None) -> str:
+    def text(self) -> str:
         """The content as text, with every line ending as a line feed."""
         advice = (
             Advice("if Excel on Windows saved it", encoding="cp1252"),
             Advice("if it is Excel's Unicode text", encoding="utf-16"),
         )
-        refusal = f"this is not {encoding or 'UTF-8'} text."
+        refusal = f"this is not {self.encoding or 'UTF-8'} text."
         try:
-            text = io.TextIOWrapper(self.stream(), encoding=encoding or "utf-8-sig").read()
+            text = io.TextIOWrapper(self.stream(), encoding=self.encoding or "utf-8-sig").read()
         except LookupError:
-            raise self.error(f"there is no encoding {quote(encoding)}.", "", *advice) from None
+            raise self.error(f"there is no encoding {quote(self.encoding)}.", *advice) from None
         except UnicodeError as error:
             line = self.data.count(b"\n", 0, getattr(error, "start", 0)) + 1
-            raise self.error(refusal, f"line {line}", *advice) from None
+            raise self.error(refusal, *advice, at=line) from None
         if "\0" in text:
             line = text.count("\n", 0, text.index("\0")) + 1
-            raise self.error(f"it holds a NUL character, so {refusal}", f"line {line}", *advice)
+            raise self.error(f"it holds a NUL character, so {refusal}", *advice, at=line)
         return text.removeprefix("\ufeff")
 
     @contextmanager
@@ -74,7 +83,7 @@ class Source:
         except SlepwidgetError:
             raise
         except MemoryError as error:
-            raise TooLargeError(f"{self.name}: it asks for more memory than is free.") from error
+            raise self.too_large("it asks for more memory than is free.") from error
         except Exception as error:
             detail = " ".join(str(error).split())[:200] or type(error).__name__
             raise self.error(
@@ -84,23 +93,27 @@ class Source:
 
     def check_nodes(self, count: int) -> None:
         """Refuse a declared number of nodes before anything of that size is made."""
-        if count > limits.MAX_NODES:
-            raise TooLargeError(
-                f"{self.name}: it declares {count:,} nodes, and the limit is "
-                f"{limits.MAX_NODES:,}. Check its size line, or save a part of the network."
+        if count > MAX_NODES:
+            raise self.too_large(
+                f"it declares {count:,} nodes, and the limit is {MAX_NODES:,}. "
+                "Check its size line, or save a part of the network."
             )
+
+    @property
+    def unpacked_limit(self) -> int:
+        """The most bytes that the file may unpack to."""
+        return min(MAX_BYTES, max(UNPACKED_ALLOWANCE, UNPACKED_RATIO * len(self.data)))
 
     def check_unpacked(self, size: int) -> None:
         """Refuse content that grows out of proportion to the file."""
-        limit = limits.unpacked_limit(len(self.data))
-        if size > limit:
-            raise TooLargeError(
-                f"{self.name}: it unpacks to more than {limit / 1e6:,.0f} MB, the limit for a "
+        if size > self.unpacked_limit:
+            raise self.too_large(
+                f"it unpacks to more than {self.unpacked_limit / 1e6:,.0f} MB, the limit for a "
                 "file of its size. If you trust it, unpack it or save it without compression."
             )
 
 
-def open_source(path: FilePath) -> Source:
+def open_file(path: FilePath, encoding: str | None) -> InputFile:
     """Load a file, and take what it holds out of gzip, bzip2, xz or a one-file zip."""
     if not isinstance(path, str | os.PathLike):
         raise InputError(
@@ -109,70 +122,66 @@ def open_source(path: FilePath) -> Source:
         )
     if "://" in str(path):
         raise ReadError("Only local files are read. Download the file, and pass its path.")
-    file = Path(path).expanduser()
+    path, way_out = Path(path).expanduser(), "Save a part of the network."
     try:
-        if file.is_dir():
-            raise ReadError(f"{file} is a folder. Pass one of the files in it.")
-        size = file.stat().st_size
-        if size > limits.MAX_BYTES:
+        if path.is_dir():
+            raise ReadError(f"{path} is a folder. Pass one of the files in it.")
+        if (size := path.stat().st_size) > MAX_BYTES:
             raise TooLargeError(
-                f"{file.name}: it is larger than the limit of {limits.MAX_BYTES / 1e9:g} GB. "
-                "Save a part of the network."
+                f"{path.name}: it is larger than the limit of {MAX_BYTES / 1e9:g} GB. {way_out}"
             )
-        require_memory(4 * size, f"Reading {file.name}", "Save a part of the network.")
-        source = Source(file.name, file.suffix.lower(), file.read_bytes())
+        require_memory(4 * size, f"Reading {path.name}", way_out)
+        file = InputFile(path.name, path.suffix.lower(), path.read_bytes(), encoding)
     except OSError as error:
-        raise ReadError(f"Cannot open {file}: {error.strerror}. Check the path.") from error
-    source = _out_of_zip(_out_of_stream(source))
-    if not source.data or source.data.isspace():
-        raise source.error("the file is empty. Save or download it again.")
-    return source
+        raise ReadError(f"Cannot open {path}: {error.strerror}. Check the path.") from error
+    file = _unzipped(_decompressed(file))
+    if not file.data or file.data.isspace():
+        raise file.error("the file is empty. Save or download it again.")
+    return file
 
 
-def _out_of_stream(source: Source) -> Source:
-    for magic, opener in _STREAMS.items():
-        if re.match(magic, source.data):
-            with source.parsing("an archive"), opener(source.stream()) as stream:
-                data = _read_within_limit(source, stream)
-            name = re.sub(r"\.(gz|gzip|bz2|xz)$", "", source.name.lower())
-            return Source(source.name, PurePosixPath(name).suffix, data)
-    return source
+def _decompressed(file: InputFile) -> InputFile:
+    for magic, opener in _DECOMPRESSORS.items():
+        if re.match(magic, file.data):
+            with file.parsing("an archive"), opener(file.stream()) as stream:
+                return _unpacked(file, re.sub(r"(?i)\.(gz|gzip|bz2|xz)$", "", file.name), stream)
+    return file
 
 
-def _out_of_zip(source: Source) -> Source:
-    if not source.data.startswith((b"PK\x03\x04", b"PK\x05\x06")):
-        return source
-    with source.parsing("a zip archive or a workbook"), zipfile.ZipFile(source.stream()) as archive:
+def _unzipped(file: InputFile) -> InputFile:
+    """The one file in a zip archive. Formats that are zip archives themselves stay whole."""
+    if not file.data.startswith((b"PK\x03\x04", b"PK\x05\x06")):
+        return file
+    with file.parsing("a zip archive or a workbook"), zipfile.ZipFile(file.stream()) as archive:
         # zipfile never gives more than a member's declared size.
-        source.check_unpacked(sum(member.file_size for member in archive.infolist()))
+        file.check_unpacked(sum(member.file_size for member in archive.infolist()))
         names = [member.filename for member in archive.infolist() if not member.is_dir()]
         if "xl/workbook.xml" in names:
-            return Source(source.name, ".xlsx", source.data)
+            return replace(file, suffix=".xlsx")
         if names and all(name.endswith(".npy") for name in names):
-            return Source(source.name, ".npz", source.data)
-        if source.suffix in (".ods", ".xlsb", ".numbers", ".gephi", ".cys"):
-            return source
+            return replace(file, suffix=".npz")
+        if file.suffix in (".ods", ".xlsb", ".numbers", ".gephi", ".cys"):
+            return file  # `find_reader` says how to save these
         if "slepwidget.json" in names:
-            raise source.error("this is saved work. Open it with sw.load(path).")
-        names = [name for name in names if not _ARCHIVE_LITTER.search(name)]
+            raise file.error("this is saved work. Open it with sw.load(path).")
+        names = [name for name in names if not _EXTRA_FILES.search(name)]
         if len(names) != 1:
-            listed = quote_some(names, 8) or "none"
-            raise source.error(
-                f"a zip archive must hold one file, and this has {len(names)} ({listed}). "
-                "Unpack it, and read the network's file."
+            raise file.error(
+                f"a zip archive must hold one file, and this has {len(names)} "
+                f"({quote_some(names, 8) or 'none'}). Unpack it, and read the network's file."
             )
         with archive.open(names[0]) as stream:
-            data = _read_within_limit(source, stream)
-    inner = Source(source.name, PurePosixPath(names[0]).suffix.lower(), data)
-    if inner.suffix in (".xlsx", ".xlsm", ".npz"):
-        with source.parsing("a workbook or an array"), zipfile.ZipFile(inner.stream()) as archive:
-            source.check_unpacked(sum(member.file_size for member in archive.infolist()))
+            inner = _unpacked(file, names[0], stream)
+    if inner.suffix in (".xlsx", ".xlsm", ".npz"):  # an archive inside the archive
+        with file.parsing("a workbook or an array"), zipfile.ZipFile(inner.stream()) as archive:
+            file.check_unpacked(sum(member.file_size for member in archive.infolist()))
     return inner
 
 
-def _read_within_limit(source: Source, stream: io.BufferedIOBase | IO[bytes]) -> bytes:
-    unpacked = io.BytesIO()
+def _unpacked(file: InputFile, name: str, stream: io.BufferedIOBase | IO[bytes]) -> InputFile:
+    """The file `name` inside `file`. It is read in chunks, so as to stop at the limit."""
+    content = io.BytesIO()
     while chunk := stream.read(_CHUNK):
-        unpacked.write(chunk)
-        source.check_unpacked(unpacked.tell())
-    return unpacked.getvalue()
+        content.write(chunk)
+        file.check_unpacked(content.tell())
+    return replace(file, suffix=PurePosixPath(name).suffix.lower(), data=content.getvalue())

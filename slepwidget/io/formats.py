@@ -1,10 +1,10 @@
-"""Which reader a file goes to: by its content where that is telling, and else by its name."""
+"""Which reader a file goes to: by its first bytes, by its ending, or by how its text starts."""
 
 import re
 from collections.abc import Callable
 
-from slepwidget.io import array_files, lists
-from slepwidget.io.files import Source
+from slepwidget.io import array_files, lists, sheets
+from slepwidget.io.files import InputFile
 from slepwidget.io.gml import read_gml
 from slepwidget.io.matrix_market import read_matrix_market
 from slepwidget.io.mesh import read_mesh
@@ -14,13 +14,13 @@ from slepwidget.io.xml_formats import read_xml
 from slepwidget.tables.edges import Edges
 from slepwidget.tables.options import Options
 
-Reader = Callable[[Source, Options], Edges]
+Reader = Callable[[InputFile, Options], Edges]
 
 _BY_MAGIC: dict[bytes, Reader] = {
     b"\x93NUMPY": array_files.read_npy,
     b"MATLAB 5.0": array_files.read_mat,
 }
-_COMMENTS = r"(?:\s*+[#%].*+)*+\s*+"
+_COMMENTS = r"(?:\s*+[#%].*+)*+\s*+"  # any number of lines that start with # or %
 _BY_OPENING: dict[str, Reader] = {
     r"\s*(<\?xml|<graphml|<gexf|<!DOCTYPE (graphml|gexf))": read_xml,
     r"\s*%*[ \t]*MatrixMarket": read_matrix_market,
@@ -48,28 +48,29 @@ _NOT_READ = {
     ".parquet .feather .h5 .hdf5 .sav .dta": "Load it with pandas, and pass that to Graph.",
     ".tar .tgz .7z .rar": "Unpack it, and read the network's file.",
 }
+# Lines of "# node", each above lines of a neighbour and perhaps a weight.
 _LGL = re.compile(r"(?:# \S++\s++(?:[^#\s,;]++(?:[ \t]++[-+.\de]++)?[ \t]*+\n++)*+)++")
 _OPENING_BYTES = 20_000
 
 
-def find_reader(source: Source, options: Options) -> Reader | None:
+def find_reader(file: InputFile, options: Options) -> Reader | None:
     """The reader of a format with a structure of its own, or None for a table."""
     for suffixes, advice in _NOT_READ.items():
-        if source.suffix in suffixes.split():
-            raise source.error(f"{source.suffix} files are not read. {advice}")
+        if file.suffix in suffixes.split():
+            raise file.error(f"{file.suffix} files are not read. {advice}")
     for magic, reader in _BY_MAGIC.items():
-        if source.data.startswith(magic):
+        if file.data.startswith(magic):
             return reader
-    if source.suffix in (".xlsx", ".xlsm"):
+    if file.suffix in sheets.SUFFIXES:
         return None
-    start = source.data[:_OPENING_BYTES]
+    start = file.data[:_OPENING_BYTES]
     # Other programs than MATLAB give the name .mat to a matrix in plain text.
-    if source.suffix == ".mat" and (b"\0" in start or start.startswith((b"MATLAB", b"# Created"))):
+    if file.suffix == ".mat" and (b"\0" in start or start.startswith((b"MATLAB", b"# Created"))):
         return array_files.read_mat
-    if source.suffix in _BY_SUFFIX:
-        return _BY_SUFFIX[source.suffix]
+    if file.suffix in _BY_SUFFIX:
+        return _BY_SUFFIX[file.suffix]
     try:
-        opening = start.decode(options.encoding or "utf-8", "ignore")
+        opening = start.decode(file.encoding or "utf-8", "ignore")
     except LookupError:
         return None  # reading the text says what is wrong
     opening = opening.removeprefix("\ufeff").replace("\r", "\n")

@@ -1,10 +1,9 @@
 """GML, read by networkx once the spellings of other programs are made standard."""
 
 import re
-from typing import Any
 
-from slepwidget.io.files import Source
-from slepwidget.io.records import edges_of_records, flipped
+from slepwidget.io.files import InputFile
+from slepwidget.io.records import Record, edges_of_records, flipped
 from slepwidget.tables.edges import Edges
 from slepwidget.tables.options import Options
 
@@ -12,18 +11,18 @@ _TOKEN = re.compile(r'"[^"]*"|#[^\n]*|[\[\]]|[^\s\[\]"]+')
 _EXPONENT_WITHOUT_POINT = re.compile(r"([-+]?\d+)([eE][-+]?\d+)")
 
 
-def read_gml(source: Source, options: Options) -> Edges:
+def read_gml(file: InputFile, options: Options) -> Edges:
     import networkx as nx
 
-    text = _standard(source.text(options.encoding))
-    with source.parsing("GML"):
+    text = _standard(file.text())
+    with file.parsing("GML"):
         graph = nx.parse_gml(text, label=None)
     # yEd and Cytoscape count y downwards, and Gephi counts it upwards.
     is_upwards = "gephi" in text[:200].lower()
     nodes = [(node, _flat(values, is_upwards)) for node, values in graph.nodes(data=True)]
-    return edges_of_records(
-        source, options, nodes, graph.edges(data=True), graph.is_directed(), serial_ids=True
-    )
+    directed = graph.is_directed()
+    edges = [(*edge, directed) for edge in graph.edges(data=True)]
+    return edges_of_records(file, options, nodes, edges, serial_ids=True)
 
 
 def _standard(text: str) -> str:
@@ -43,15 +42,13 @@ def _standard(text: str) -> str:
             return token.encode("ascii", "xmlcharrefreplace").decode().replace("\n", " ")
         if number := _EXPONENT_WITHOUT_POINT.fullmatch(token):
             return f"{number[1]}.{number[2]}"
-        if token in ("NaN", "Inf", "-Inf"):
-            return token.upper()
-        return token
+        return token.upper() if token in ("NaN", "Inf", "-Inf") else token
 
     return _TOKEN.sub(rewrite, text)
 
 
-def _flat(values: dict[str, Any], is_upwards: bool) -> dict[str, Any]:
-    """Lift the position and the name that yEd, Gephi and Cytoscape keep in blocks."""
+def _flat(values: Record, is_upwards: bool) -> Record:
+    """A node with the position and the name that yEd, Gephi and Cytoscape nest in blocks."""
     graphics, caption = values.pop("graphics", None), values.pop("LabelGraphics", None)
     if isinstance(graphics, dict):
         if "y" in graphics and not is_upwards:

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pandas as pd
 
 from slepwidget.io import sheets
-from slepwidget.io.files import FilePath, Source, open_source
+from slepwidget.io.files import FilePath, InputFile, open_file
 from slepwidget.tables.cells import is_number
 from slepwidget.tables.dialect import BLANKS
 from slepwidget.tables.edges import Edges
@@ -18,7 +18,7 @@ from slepwidget.tables.text import TextTable
 
 _NAME_COLUMNS = ("name", "sharedname", "label", "names", "labels", "region", "roi", "key")
 _BRAINNET_COLUMNS = ["x", "y", "z", "color", "size", "label"]
-_NO_SEPARATOR = "\x1f"
+_NO_SEPARATOR = "\x1f"  # a control character that no table holds
 
 
 def read_nodes(
@@ -45,43 +45,43 @@ def read_nodes(
     ...     read_nodes(path)["Age"].to_dict()
     {'007': 31.5, '7': 45.0}
     """
-    dialect = Options(header=header, sep=sep, decimal=decimal, comment=comment)
-    options = replace(dialect, key=key, sheet=sheet, encoding=encoding)
-    return labelled(node_file(open_source(path), options), options)
+    options = Options(
+        key=key, header=header, sep=sep, decimal=decimal, comment=comment, sheet=sheet
+    )
+    return labelled(node_file(open_file(path, encoding), options), options)
 
 
 def node_file(
-    source: Source, options: Options, edges: Edges | None = None, edge_sheet: str | None = None
+    file: InputFile, options: Options, edges: Edges | None = None, edge_sheet: str | None = None
 ) -> TextTable:
     """The table in a file, as text. The labels of `edges` help to find its header."""
-    is_sheet = source.suffix in sheets.SUFFIXES
-    text = (
-        sheets.node_sheet(source, options.sheet, edge_sheet)
-        if is_sheet
-        else source.text(options.encoding)
-    )
+    is_sheet = file.suffix in sheets.SUFFIXES
+    text = sheets.node_sheet(file, options.sheet, edge_sheet) if is_sheet else file.text()
     known = _known_names(edges)
     if options.comment is None and edges is not None and "#" in text:
+        # A line that starts with # is a comment, unless the name of a node does.
         options = replace(options, comment=False if any(n[:1] == "#" for n in known) else "#")
-    with source.parsing("a table"):
-        rows = Rows(text, source.name, options, _is_heading, is_sheet)
-        if rows.sep == BLANKS != options.sep and _is_one_column(rows, source, known):
-            rows = Rows(text, source.name, replace(options, sep=_NO_SEPARATOR), _is_heading)
+    with file.parsing("a table"):
+        rows = Rows(text, file.name, options, _is_heading, is_sheet)
+        if rows.sep == BLANKS != options.sep and _is_one_column(rows, file, known):
+            rows = Rows(text, file.name, replace(options, sep=_NO_SEPARATOR), _is_heading)
         is_node = options.header is None and rows.sample[0][0] in known
         header = _is_heading(rows.sample[0]) if is_node else has_header(rows)
         if header is None and edges is not None and edges.numbered:
+            # Without a header, there is one row for each node.
             header = rows.count(len(edges.labels) + 1) != len(edges.labels)
         elif header is None:
             header = not known.intersection(rows.sample[0])
         table = TextTable(rows, header, as_text=True)
-    if source.suffix == ".node" and not header and table.frame.shape[1] in (5, 6):
+    if file.suffix == ".node" and not header and table.frame.shape[1] in (5, 6):
         table.frame.columns = pd.Index(_BRAINNET_COLUMNS[: table.frame.shape[1]])
         table.frame = table.frame.mask(table.frame == "-")
-        table.index = table.index.rename("row")  # its names are for show, and may repeat
+        table.index = table.index.rename("row")  # its names may repeat, so they are no labels
     return table
 
 
 def _known_names(edges: Edges | None) -> set[str]:
+    """Every label, id and display name by which the table could refer to a node."""
     if edges is None or edges.numbered:
         return set()
     table = pd.DataFrame(edges.attributes).filter(["id", "label"])
@@ -89,12 +89,13 @@ def _known_names(edges: Edges | None) -> set[str]:
 
 
 def _is_heading(cells: list[str]) -> bool:
+    """Whether a row has a usual name for the column of labels, and no number."""
     names = map(plain_name, cells)
     is_usual = any(KEY_NAMES.fullmatch(name) or name in _NAME_COLUMNS for name in names)
     return is_usual and not any(map(is_number, cells))
 
 
-def _is_one_column(rows: Rows, source: Source, known: set[str]) -> bool:
+def _is_one_column(rows: Rows, file: InputFile, known: set[str]) -> bool:
     """Whether the blanks are inside names, such as New York, and not between columns."""
     first, *body = sample = rows.sample
     if any(" ".join(row) in known for row in sample if len(row) > 1):
@@ -105,4 +106,4 @@ def _is_one_column(rows: Rows, source: Source, known: set[str]) -> bool:
     if set(starts) & known or '"' in rows.text[:1000]:
         return False
     repeats = len(set(starts)) < len(starts) and not all(map(is_number, starts))
-    return repeats or source.suffix in (".csv", ".tsv") or not any(map(is_number, sample[-1]))
+    return repeats or file.suffix in (".csv", ".tsv") or not any(map(is_number, sample[-1]))

@@ -11,7 +11,7 @@ from slepwidget.graph import Graph, Origin
 from slepwidget.graph.assembly import assemble
 from slepwidget.io import sheets
 from slepwidget.io.delimited import read_table
-from slepwidget.io.files import FilePath, Source, open_source
+from slepwidget.io.files import FilePath, InputFile, open_file
 from slepwidget.io.formats import find_reader
 from slepwidget.io.node_file import node_file
 from slepwidget.tables.options import Layout, Negative, NodeOrder, Options
@@ -82,47 +82,52 @@ def read(
     """
     options = Options(
         *(weight, source, target, negative, layout, two_mode, key, node_order),
-        *(header, sep, decimal, comment, sheet, variable, encoding),
+        *(header, sep, decimal, comment, sheet, variable),
     )
-    file = open_source(path)
-    has_node_file = isinstance(nodes, str | os.PathLike)
+    file = open_file(path, encoding)
     edge_sheet = node_sheet = None
-    # The node table's encoding is the network's by default, so advice for one must spare the other.
-    with _about(file, {"nodes_encoding": "utf-8"} if has_node_file and not nodes_encoding else {}):
+    shares_encoding = isinstance(nodes, str | os.PathLike) and not nodes_encoding
+    with _errors_about(file, shares_encoding):
         if reader := find_reader(file, options):
             edges = reader(file, options)
         elif file.suffix in sheets.SUFFIXES:
             edge_sheet, text, node_sheet = sheets.network_sheets(file, sheet)
             edges = read_table(file, text, options)
         else:
-            edges = read_table(file, file.text(encoding), options)
+            edges = read_table(file, file.text(), options)
 
-    table: Table | pd.DataFrame | None = None if isinstance(nodes, str | os.PathLike) else nodes
     if nodes is None and (node_sheet or nodes_sheet is not None):
         nodes, nodes_sheet = path, node_sheet if nodes_sheet is None else nodes_sheet
         edges.notes.append("Joined the workbook's sheet of nodes.")
+    table: Table | pd.DataFrame | None
     if isinstance(nodes, str | os.PathLike):
-        other = open_source(nodes)
-        own = Options(key=key, sheet=nodes_sheet, encoding=nodes_encoding or encoding)
+        other = open_file(nodes, nodes_encoding or encoding)
+        besides = edge_sheet if other.data == file.data else None
         try:
-            table = node_file(other, own, edges, edge_sheet if other.data == file.data else None)
+            table = node_file(other, Options(key=key, sheet=nodes_sheet), edges, besides)
         except ReadError as error:
             raise _for_node_file(error) from None
-    with _about(file, {}):
+    else:
+        table = nodes
+    with _errors_about(file):
         return Graph._of(assemble(edges, table, options, Origin(file.name)))
 
 
 @contextmanager
-def _about(file: Source, beside_encoding: dict[str, str]) -> Iterator[None]:
-    """Add the file's name to errors that lack one, and more arguments to advice on encodings."""
+def _errors_about(file: InputFile, shares_encoding: bool = False) -> Iterator[None]:
+    """Add the file's name to errors that lack one.
+
+    If a node file shares its encoding, advice to change that must keep UTF-8 for the node file.
+    """
     try:
         yield
     except ReadError as error:
         for advice in error.advice:
-            advice.arguments |= beside_encoding if "encoding" in advice.arguments else {}
+            if shares_encoding and "encoding" in advice.arguments:
+                advice.arguments["nodes_encoding"] = "utf-8"
         raise
     except InputError as error:
-        raise file.error(error.cause, "", *error.advice) from None
+        raise file.error(error.cause, *error.advice) from None
 
 
 def _for_node_file(error: ReadError) -> ReadError:

@@ -39,7 +39,6 @@ class Options:
     comment: str | bool | None = None
     sheet: str | int | None = None
     variable: str | None = None
-    encoding: str | None = None
 
     def __post_init__(self) -> None:
         for name, choices in _CHOICES.items():

@@ -11,15 +11,15 @@ from scipy.io import savemat
 
 import slepwidget as sw
 from slepwidget.errors import InputError, ReadError, TooLargeError
-from slepwidget.io import limits
+from slepwidget.io import files
 
 EDGES = b"from,to\na,b\nb,c\n"
 
 
-def zipped(files):
+def zipped(members):
     file = io.BytesIO()
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, content in files.items():
+        for name, content in members.items():
             archive.writestr(name, content)
     return file.getvalue()
 
@@ -90,13 +90,13 @@ def test_an_archive_of_several_files_lists_them(read):
     ],
 )
 def test_content_out_of_proportion_to_its_file_is_refused(read, monkeypatch, name, pack):
-    monkeypatch.setattr(limits, "UNPACKED_ALLOWANCE", 1_000_000)
+    monkeypatch.setattr(files, "UNPACKED_ALLOWANCE", 1_000_000)
     with pytest.raises(TooLargeError, match="unpacks to more than 1 MB"):
         read(pack(bytes(2_000_000)), name)
 
 
 def test_a_file_above_the_limit_is_refused(read, monkeypatch):
-    monkeypatch.setattr(limits, "MAX_BYTES", 10)
+    monkeypatch.setattr(files, "MAX_BYTES", 10)
     with pytest.raises(TooLargeError, match="larger than the limit"):
         read(EDGES)
 

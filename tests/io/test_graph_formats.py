@@ -285,6 +285,7 @@ CHANGING = (
         ("g.json", '{"nodes": [], "links": []}', "no edges"),
         ("g.json", "[[0, 1], [1, 0]]", "node-link"),
         ("g.json", '{"links": [{"source": "a"}]}', "link 1: it lacks"),
+        ("g.json", '{"links": [{"source": "a", "": "b"}]}', "link 1: it lacks"),
         ("g.json", '{"links": [{"source": 1, "target": 2, "a": 1, "b": 2}]}', "weight="),
     ],
 )
@@ -387,8 +388,14 @@ SCREEN = {"north": 10, "south": 90}
             "edges": [{"from": "north", "to": "south"}],
         },
         {"nodes": [{"id": n, "x": y, "y": -y} for n, y in SCREEN.items()], "links": [LINK]},
+        {"nodes": {n: {"x": y, "y": y, "vy": 0} for n, y in SCREEN.items()}, "links": [LINK]},
+        [*({"id": n, "x": y, "y": y, "index": 0} for n, y in SCREEN.items()), LINK],
+        {
+            "nodes": [{"id": n, "x": y, "y": -y, "position": "goal"} for n, y in SCREEN.items()],
+            "links": [LINK],
+        },
     ],
-    ids=["cytoscape", "d3", "vis.js", "networkx"],
+    ids=["cytoscape", "d3", "vis.js", "networkx", "d3 by id", "d3 in one list", "other position"],
 )
 def test_north_is_up(read, document):
     assert read(json.dumps(document), "g.json").nodes["y"].to_dict() == {"north": -10, "south": -90}
