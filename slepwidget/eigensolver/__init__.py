@@ -11,23 +11,23 @@ A "level" is a point on the axis of the eigenvalues, and a matrix's "order" is i
 
 From the top down, each file uses only those below it:
 
-    blocks.py        A block-diagonal matrix: solves each block, and merges the results.
-    routes.py        One block: picks dense LAPACK, shift-invert or Chebyshev filtering by cost.
-    deflation.py     The outer loop: run Lanczos, lock what converged, check, repeat.
-    completeness.py  The check that no eigenvalue below a level is missing.
-    lanczos.py       One run of thick-restart block Lanczos.
-    schedule.py      The filter for each slice of the spectrum: its shift, or interval and degree.
-    filters.py       The Chebyshev polynomial, and shift-invert by sparse LU.
-    density.py       The spectral density, from one random vector.
-    quadrature.py    Lanczos from one vector, and the Gauss rule of its spectral measure.
-    eigenpairs.py    The request, the result and its accuracy, and which eigenvalues are tied.
-    matrix.py        The input: a sparse matrix plus a rank-one term.
-    workers.py       The threads that share the sparse products.
+    blocks.py            A block-diagonal matrix: solves each block, and merges the results.
+    routes.py            One block: picks dense LAPACK, shift-invert or Chebyshev filtering by cost.
+    deflation.py         The outer loop: run Lanczos, lock what converged, check, repeat.
+    completeness.py      The check that no eigenvalue below a level is missing.
+    lanczos.py           One run of thick-restart block Lanczos.
+    schedule.py          Each slice of the spectrum's filter: its shift, or interval and degree.
+    filters.py           The Chebyshev polynomial, and shift-invert by sparse LU.
+    density.py           The spectral density, from one random vector.
+    quadrature.py        Lanczos from one vector, and the Gauss rule of its spectral measure.
+    eigenpairs.py        The request, the result and its accuracy, and which eigenvalues are tied.
+    symmetric_matrix.py  The input: a sparse matrix plus a rank-one term.
+    workers.py           The threads that share the sparse products.
 
 Two more files serve the focused basis, and compute no converged eigenpair:
 
-    krylov.py        The Ritz pairs of a block Krylov space that starts from given vectors.
-    counting.py      An estimate of the number of eigenvalues below a level.
+    krylov.py            The Ritz pairs of a block Krylov space that starts from given vectors.
+    counting.py          An estimate of the number of eigenvalues below a level.
 
 Sets of vectors are stored as rows, so that each vector is contiguous in memory. Every random
 number is seeded, and the result does not depend on the number of threads.

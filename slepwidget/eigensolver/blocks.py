@@ -8,8 +8,8 @@ import numpy as np
 
 from slepwidget.arrays import Floats, Ints, batches
 from slepwidget.eigensolver.eigenpairs import MAX_TIE_GAP, Eigenpairs, LargeTie, Request, tie_ends
-from slepwidget.eigensolver.matrix import SymmetricMatrix
 from slepwidget.eigensolver.routes import Route, smallest_eigenpairs
+from slepwidget.eigensolver.symmetric_matrix import SymmetricMatrix
 
 # A block is first solved for this multiple of its share of the eigenpairs, and this many more.
 _SHARE_MARGIN = 1.5

@@ -5,9 +5,9 @@ from scipy import linalg
 
 from slepwidget.arrays import Floats
 from slepwidget.eigensolver.filters import Filter, ShiftInvert
-from slepwidget.eigensolver.matrix import SymmetricMatrix
 from slepwidget.eigensolver.quadrature import LanczosQuadrature
 from slepwidget.eigensolver.schedule import ChebyshevSchedule
+from slepwidget.eigensolver.symmetric_matrix import SymmetricMatrix
 from slepwidget.eigensolver.workers import Workers, worker_pool
 from slepwidget.errors import ConvergenceError
 

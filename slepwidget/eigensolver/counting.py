@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from slepwidget.arrays import Floats
-from slepwidget.eigensolver.matrix import SymmetricMatrix
 from slepwidget.eigensolver.quadrature import GaussRule, LanczosQuadrature, random_quadrature
+from slepwidget.eigensolver.symmetric_matrix import SymmetricMatrix
 from slepwidget.eigensolver.workers import Workers
 
 # A probe is a random vector. A count of k from p probes has a relative error of √(2/kp): here 1.4%.

@@ -25,8 +25,8 @@ from slepwidget.eigensolver.eigenpairs import (
     tie_spans,
 )
 from slepwidget.eigensolver.lanczos import BlockLanczos
-from slepwidget.eigensolver.matrix import SymmetricMatrix
 from slepwidget.eigensolver.schedule import FilterSchedule
+from slepwidget.eigensolver.symmetric_matrix import SymmetricMatrix
 from slepwidget.eigensolver.workers import Workers
 from slepwidget.errors import ConvergenceError
 

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from slepwidget.eigensolver.matrix import SymmetricMatrix
 from slepwidget.eigensolver.quadrature import CONVERGED, random_quadrature
+from slepwidget.eigensolver.symmetric_matrix import SymmetricMatrix
 
 _FIRST_STEPS = 40
 _MOST_STEPS = 3000

@@ -12,7 +12,7 @@ from scipy import sparse
 from scipy.sparse.linalg import splu
 
 from slepwidget.arrays import Floats
-from slepwidget.eigensolver.matrix import SymmetricMatrix, cache_blocked, deflated
+from slepwidget.eigensolver.symmetric_matrix import SymmetricMatrix, cache_blocked, deflated
 from slepwidget.eigensolver.workers import Workers
 
 # Rounding leaves a little of each locked eigenvector in a vector. Amplified by more than this, it

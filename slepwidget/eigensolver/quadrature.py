@@ -7,7 +7,7 @@ import numpy as np
 from scipy.linalg import eigh_tridiagonal
 
 from slepwidget.arrays import Floats
-from slepwidget.eigensolver.matrix import SymmetricMatrix, deflated
+from slepwidget.eigensolver.symmetric_matrix import SymmetricMatrix, deflated
 
 # A Ritz value with a smaller residual is an eigenvalue.
 CONVERGED = 1e-11

@@ -24,8 +24,8 @@ from slepwidget.eigensolver.eigenpairs import (
     tie_ends,
 )
 from slepwidget.eigensolver.lanczos import max_basis_size
-from slepwidget.eigensolver.matrix import SymmetricMatrix, deflated
 from slepwidget.eigensolver.schedule import ChebyshevSchedule, FilterSchedule, ShiftInvertSchedule
+from slepwidget.eigensolver.symmetric_matrix import SymmetricMatrix, deflated
 from slepwidget.eigensolver.workers import Workers, worker_pool
 from slepwidget.errors import ConvergenceError
 from slepwidget.memory import available_memory

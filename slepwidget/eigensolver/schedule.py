@@ -11,8 +11,8 @@ import numpy as np
 from slepwidget.arrays import Floats
 from slepwidget.eigensolver.density import SpectralDensity
 from slepwidget.eigensolver.filters import ChebyshevFilter, Filter, ShiftInvert, growth_rate
-from slepwidget.eigensolver.matrix import SymmetricMatrix, deflated
 from slepwidget.eigensolver.quadrature import LanczosQuadrature
+from slepwidget.eigensolver.symmetric_matrix import SymmetricMatrix, deflated
 from slepwidget.eigensolver.workers import Workers
 from slepwidget.errors import ConvergenceError
 

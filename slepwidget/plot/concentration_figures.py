@@ -22,8 +22,8 @@ from slepwidget.render.colors import gradient
 from slepwidget.render.picture_text import shannon_text
 from slepwidget.scene import Scene, SceneSource, open_scene
 from slepwidget.scene.shared import BARS, EDGES, LABELS, LIGHT
-from slepwidget.spectral import concentration
 from slepwidget.spectral.bandwidth import last_positive
+from slepwidget.spectral.concentration import concentration_table
 from slepwidget.spectral.criteria import CONCENTRATED
 
 _CHANCE = "95% of random selections"
@@ -95,7 +95,7 @@ def draw_bars(ax: Axes, scene: Scene) -> Axes:
 
 def draw_map(ax: Axes, scene: Scene, up_to: int | None = None) -> Axes:
     lens = scene.lens
-    cuts = concentration.concentration_map(scene.basis, lens.weights, up_to)
+    cuts = concentration_table(scene.basis, lens.weights, up_to)
     widest, share = int(cuts.columns[-1]), lens.weights.mean()
     # A focused basis has a column for each of its cuts, which serves the bandwidths below it.
     drawn = np.linspace(1, widest, widest if scene.basis.exact else min(widest, _MOST_COLUMNS))

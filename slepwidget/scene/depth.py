@@ -16,7 +16,7 @@ from slepwidget.scene.lens import UNPICKED, Lens
 from slepwidget.scene.shared import LIMITS
 from slepwidget.spectral import Eigenbasis, eigenbasis
 from slepwidget.spectral.any_depth import choose_basis
-from slepwidget.spectral.bandwidth import target_trace
+from slepwidget.spectral.bandwidth import expected_bandwidth
 from slepwidget.spectral.focused import FocusedBasis
 from slepwidget.spectral.sizes import default_size
 
@@ -50,8 +50,7 @@ def is_too_small(weights: Floats, global_basis: Eigenbasis | None) -> bool:
     default = default_size(len(weights))
     if global_basis and global_basis.size >= default:
         return not global_basis.at_default_size().resolves_weights(weights)
-    # On average, the sum of the concentrations grows by the mean weight with each eigenvector.
-    is_small = target_trace(weights) > default * weights.mean()
+    is_small = expected_bandwidth(weights) > default
     return bool(is_small and not (global_basis and global_basis.resolves_weights(weights)))
 
 

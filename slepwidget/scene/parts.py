@@ -23,7 +23,7 @@ from slepwidget.spectral.advice import (
     only_components,
     past_positive,
 )
-from slepwidget.spectral.bandwidth import last_positive, positive_count, useful_size
+from slepwidget.spectral.bandwidth import last_positive, positive_count
 from slepwidget.spectral.basis import Basis
 
 Part = dict[str, object]
@@ -134,8 +134,7 @@ def bandwidths_part(basis: Eigenbasis) -> Part:
 
 def basis_part(basis: Eigenbasis, size: int) -> Part:
     """The global basis, with the vectors of its first `size` columns, which must end a tie."""
-    has_all_useful = useful_size(basis) < basis.size or basis.size == len(basis.graph)
-    goes_deeper = basis.can_grow and not has_all_useful
+    goes_deeper = basis.can_grow and not basis.has_all_useful
     particular = {"autoLimit": basis.automatic_limit(), "goesDeeper": goes_deeper, "focus": None}
     return {"kind": "basis", "body": _basis_body(basis, size) | particular}
 

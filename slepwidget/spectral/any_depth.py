@@ -13,11 +13,11 @@ from slepwidget.graph import Graph, GraphLike, Selection, as_graph
 from slepwidget.graph.selection import selection_weights
 from slepwidget.spectral.bandwidth import (
     checked_bandwidth,
+    expected_bandwidth,
     pick_bandwidth,
-    target_trace,
     useful_size,
 )
-from slepwidget.spectral.concentration import concentration_matrix, concentrations
+from slepwidget.spectral.concentration import concentration_matrix, concentrations_of
 from slepwidget.spectral.criteria import DEFAULT_CRITERION, Criterion, check_criterion
 from slepwidget.spectral.exact import Eigenbasis, eigenbasis
 from slepwidget.spectral.focus.solver import TooManyEntries
@@ -72,13 +72,11 @@ def choose_basis(
     nodes, default = len(graph), default_size(len(graph))
     is_uniform = weights.min() == weights.max()
     can_focus = nodes > _ALWAYS_EXACT and not is_uniform
-    # On average, trace C grows by the mean weight with each eigenvector.
-    default_may_do = target_trace(weights) <= default * weights.mean()
     if bandwidth is not None:
         bandwidth = checked_bandwidth(bandwidth, nodes)
         if bandwidth <= default or not can_focus:
             return eigenbasis(graph, operator, bandwidth), bandwidth
-    elif default_may_do or not can_focus:
+    elif expected_bandwidth(weights) <= default or not can_focus:
         basis = eigenbasis(graph, operator)
         if is_uniform or basis.resolves_weights(weights):
             return basis, basis.automatic_bandwidth(weights)
@@ -112,7 +110,7 @@ def concentrations_like(result: Slepians) -> Callable[[Floats], Floats]:
     def leading(weights: Floats) -> Floats:
         if basis.exact:
             matrix = concentration_matrix(basis, weights, basis.round_up(bandwidth), slot=None)
-            return concentrations(matrix)[:size]
+            return concentrations_of(matrix)[:size]
         own, rounded = choose_basis(graph, operator, weights, bandwidth)
         found = solve_weighted(own, weights, rounded).concentrations[:size]
         return np.pad(found, (0, size - len(found)))

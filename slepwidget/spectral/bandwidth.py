@@ -62,6 +62,12 @@ def target_trace(weights: Floats) -> float:
     return min(_TARGET_TRACE, float(weights.sum()) / 4) * (1 - _TRACE_SLACK)
 
 
+def expected_bandwidth(weights: Floats) -> float:
+    """A guess at the automatic W: on average, each eigenvector adds the mean weight to trace C."""
+    mean = float(weights.mean())
+    return target_trace(weights) / mean if mean else 0.0
+
+
 def columns_reaching_target(basis: Basis, weights: Floats, limit: int) -> int | None:
     """The fewest columns, if any up to `limit`, at which trace C reaches its target."""
     nodes = np.flatnonzero(weights > 0)

@@ -47,12 +47,12 @@ def concentration_matrix(
     return np.eye(size) - gram if is_complement else gram.copy()
 
 
-def concentrations(matrix: Floats) -> Floats:
+def concentrations_of(matrix: Floats) -> Floats:
     """The eigenvalues of a concentration matrix, largest first."""
     return np.clip(np.linalg.eigvalsh(matrix)[::-1], 0.0, 1.0)
 
 
-def concentration_map(basis: Basis, weights: Floats, up_to: int | None = None) -> pd.DataFrame:
+def concentration_table(basis: Basis, weights: Floats, up_to: int | None = None) -> pd.DataFrame:
     """The concentrations μ by rank k (rows, from 1) and bandwidth W (columns, from 1).
 
     This is Figs. 4 A and 6 of the paper. A cell with k > W is NaN. A bandwidth inside a tie
@@ -62,7 +62,7 @@ def concentration_map(basis: Basis, weights: Floats, up_to: int | None = None) -
     >>> import slepwidget as sw
     >>> basis = sw.eigenbasis(sw.datasets.depression())
     >>> group = basis.slepians(range(1, 9)).weights
-    >>> concentration_map(basis, group, up_to=10).shape
+    >>> concentration_table(basis, group, up_to=10).shape
     (10, 10)
     """
     if up_to is not None:
@@ -73,7 +73,7 @@ def concentration_map(basis: Basis, weights: Floats, up_to: int | None = None) -
     table = np.full((size, len(ends)), np.nan)
     with progress("Concentration map") as report:
         for column, end in enumerate(ends):
-            table[:end, column] = concentrations(matrix[:end, :end])
+            table[:end, column] = concentrations_of(matrix[:end, :end])
             report((end / size) ** 4)  # The sum of the cubic costs so far.
     columns = pd.Index(basis.bandwidths[: len(ends)], name="bandwidth")
     frame = pd.DataFrame(table, index=pd.RangeIndex(1, size + 1, name="k"), columns=columns)

@@ -6,7 +6,7 @@ The browser's solver follows the same two rules, with the same thresholds.
 import numpy as np
 
 from slepwidget.arrays import Floats, batches
-from slepwidget.eigensolver.matrix import deflated
+from slepwidget.eigensolver.symmetric_matrix import deflated
 
 _NEGLIGIBLE_RESIDUAL = 1e-6
 # A row is orthogonalised again if its cosine with earlier rows is above this.

@@ -15,7 +15,7 @@ import numpy as np
 import platformdirs
 
 from slepwidget.eigensolver.eigenpairs import LargeTie, Request
-from slepwidget.spectral.memory_cache import Key
+from slepwidget.spectral.memory_cache import CacheKey
 from slepwidget.spectral.spectrum import Spectrum
 
 MOST_BYTES = 4_000_000_000
@@ -33,7 +33,7 @@ def folder() -> Path:
     return Path(root).expanduser() / "bases"
 
 
-def load(key: Key, request: Request) -> Spectrum | None:
+def recall(key: CacheKey, request: Request) -> Spectrum | None:
     """The answer to `request`, if an intact entry holds it."""
     for path in _latest_first(f"{_stem(key)}-*.npz"):
         # A damaged archive fails in many ways. Its checksums catch damage that still parses.
@@ -45,7 +45,7 @@ def load(key: Key, request: Request) -> Spectrum | None:
     return None
 
 
-def store(key: Key, spectrum: Spectrum) -> None:
+def remember(key: CacheKey, spectrum: Spectrum) -> None:
     """Add an entry in one step, so that another process sees all of it or none."""
     with suppress(OSError):
         folder().mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -69,12 +69,12 @@ def store(key: Key, spectrum: Spectrum) -> None:
         _trim()
 
 
-def _stem(key: Key) -> str:
+def _stem(key: CacheKey) -> str:
     fingerprint, operator = key
     return f"basis-{_FORMAT}-{fingerprint}-{operator}"
 
 
-def _read(path: Path, key: Key, request: Request) -> Spectrum | None:
+def _read(path: Path, key: CacheKey, request: Request) -> Spectrum | None:
     with path.open("rb") as file, np.load(file) as entry:
         count, repeatable = entry["counts"].tolist()
         tie = entry["blocked_by"].tolist()

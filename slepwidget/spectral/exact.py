@@ -138,8 +138,12 @@ class Eigenbasis(Basis):
     def resolves_weights(self, weights: Floats) -> bool:
         """`resolves`, for weights that are already checked."""
         size = useful_size(self)
-        no_more_would_help = size < self.size or size == len(self.graph)
-        return no_more_would_help or columns_reaching_target(self, weights, size) is not None
+        return self.has_all_useful or columns_reaching_target(self, weights, size) is not None
+
+    @property
+    def has_all_useful(self) -> bool:
+        """Whether it holds every eigenvector or, for modularity, every positive one."""
+        return useful_size(self) < self.size or self.size == len(self.graph)
 
     def covering(self, bandwidth: int) -> Eigenbasis:
         """This basis if it holds `bandwidth` vectors, or else a larger one."""

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from slepwidget.arrays import Floats, Ints, batches
 from slepwidget.eigensolver import completeness
 from slepwidget.eigensolver.eigenpairs import MAX_TIE_GAP, ROUNDING, tie_spans
-from slepwidget.eigensolver.matrix import SymmetricMatrix
+from slepwidget.eigensolver.symmetric_matrix import SymmetricMatrix
 from slepwidget.errors import InputError
 from slepwidget.graph import Graph
 from slepwidget.progress import progress

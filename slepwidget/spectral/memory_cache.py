@@ -7,18 +7,18 @@ from slepwidget.eigensolver.eigenpairs import Request
 from slepwidget.spectral.spectrum import Spectrum
 
 # A graph's fingerprint, and an operator.
-Key = tuple[str, str]
+CacheKey = tuple[str, str]
 
 MOST_BYTES = 1_000_000_000
 MOST_ENTRIES = 64
 
 # `_alive` finds every spectrum that is still in use. `_recent` keeps the latest from being freed.
-_alive: WeakKeyDictionary[Spectrum, Key] = WeakKeyDictionary()
+_alive: WeakKeyDictionary[Spectrum, CacheKey] = WeakKeyDictionary()
 _recent: list[Spectrum] = []
 _lock = Lock()
 
 
-def recall(key: Key, request: Request) -> Spectrum | None:
+def recall(key: CacheKey, request: Request) -> Spectrum | None:
     """The answer to `request`, from the smallest spectrum that holds it."""
     with _lock:
         candidates = [spectrum for spectrum, its_key in _alive.items() if its_key == key]
@@ -28,7 +28,7 @@ def recall(key: Key, request: Request) -> Spectrum | None:
     return None
 
 
-def remember(key: Key, spectrum: Spectrum) -> None:
+def remember(key: CacheKey, spectrum: Spectrum) -> None:
     with _lock:
         _alive[spectrum] = key
         if spectrum.vectors.nbytes > MOST_BYTES:

@@ -6,7 +6,7 @@ import numpy as np
 from scipy import sparse
 
 from slepwidget.checks import one_of
-from slepwidget.eigensolver.matrix import SymmetricMatrix
+from slepwidget.eigensolver.symmetric_matrix import SymmetricMatrix
 from slepwidget.errors import InputError
 from slepwidget.graph import Graph
 

@@ -8,12 +8,13 @@ from slepwidget.eigensolver.eigenpairs import Request
 from slepwidget.errors import InputError
 from slepwidget.graph import Graph
 from slepwidget.graph.selection import selection_weights
+from slepwidget.spectral.basis import Basis
 from slepwidget.spectral.criteria import Criterion
 from slepwidget.spectral.exact import Eigenbasis
 from slepwidget.spectral.focused import focused_basis
-from slepwidget.spectral.operators import Operator, require_edges
-from slepwidget.spectral.slepians import Slepians
-from slepwidget.spectral.solve import solve
+from slepwidget.spectral.operators import Operator
+from slepwidget.spectral.slepians import Slepians, solve_weighted
+from slepwidget.spectral.solve import solve_spectrum
 
 # A repeat gives up if its bandwidth falls in a tie that goes on for more vectors than this.
 _LONGEST_TIE = 100
@@ -36,14 +37,13 @@ class Recipe(NamedTuple):
 
     def solve(self, graph: Graph) -> Slepians:
         """Without the caches, where hundreds of resamples would push out the user's own bases."""
-        require_edges(graph)
-        if not self.exact:
-            weights = selection_weights(graph, self.weights)
-            focused = focused_basis(graph, self.operator, weights, self.bandwidth)
-            return focused.slepians(self.weights, self.bandwidth, self.criterion)
-        request = Request(self.bandwidth, self.bandwidth + _LONGEST_TIE)
-        spectrum = solve(graph, self.operator, request)
-        if spectrum.size < self.bandwidth:
-            raise InputError(f"W = {self.bandwidth} falls among very many equal eigenvalues.")
-        basis = Eigenbasis(graph, self.operator, spectrum)
-        return basis.slepians(self.weights, self.bandwidth, self.criterion)
+        weights = selection_weights(graph, self.weights)
+        basis: Basis
+        if self.exact:
+            request = Request(self.bandwidth, self.bandwidth + _LONGEST_TIE)
+            basis = Eigenbasis(graph, self.operator, solve_spectrum(graph, self.operator, request))
+            if basis.size < self.bandwidth:
+                raise InputError(f"W = {self.bandwidth} falls among very many equal eigenvalues.")
+        else:
+            basis = focused_basis(graph, self.operator, weights, self.bandwidth)
+        return solve_weighted(basis, weights, self.bandwidth, self.criterion)

@@ -9,8 +9,8 @@ from slepwidget.eigensolver.eigenpairs import LargeTie, Request
 from slepwidget.errors import InputError, TooLargeError
 from slepwidget.graph import Graph
 from slepwidget.spectral import disk_cache, memory_cache
-from slepwidget.spectral.operators import Operator, require_edges
-from slepwidget.spectral.solve import solve
+from slepwidget.spectral.operators import Operator
+from slepwidget.spectral.solve import solve_spectrum
 from slepwidget.spectral.spectrum import Spectrum
 
 _DEFAULT_SIZE = 200
@@ -73,14 +73,13 @@ def _most_extra_vectors(nodes: int) -> int:
 
 
 def _cached(graph: Graph, operator: Operator, request: Request) -> Spectrum:
-    require_edges(graph)
     key = graph.fingerprint, operator
-    spectrum = memory_cache.recall(key, request) or disk_cache.load(key, request)
+    spectrum = memory_cache.recall(key, request) or disk_cache.recall(key, request)
     is_new, started = spectrum is None, time.perf_counter()
-    spectrum = spectrum or solve(graph, operator, request)
+    spectrum = spectrum or solve_spectrum(graph, operator, request)
     memory_cache.remember(key, spectrum)
     if is_new and time.perf_counter() - started >= disk_cache.SLOW_SECONDS:
-        disk_cache.store(key, spectrum)
+        disk_cache.remember(key, spectrum)
     return spectrum
 
 

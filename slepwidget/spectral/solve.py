@@ -9,13 +9,13 @@ from scipy.sparse.csgraph import breadth_first_order
 from slepwidget.arrays import Ints
 from slepwidget.eigensolver.blocks import Block, solve_blocks
 from slepwidget.eigensolver.eigenpairs import MAX_TIE_GAP, LargeTie, Request
-from slepwidget.eigensolver.matrix import SymmetricMatrix
 from slepwidget.eigensolver.routes import Route, working_bytes
+from slepwidget.eigensolver.symmetric_matrix import SymmetricMatrix
 from slepwidget.errors import Advice, ConvergenceError
 from slepwidget.graph import Graph
 from slepwidget.memory import available_memory, require_memory
 from slepwidget.progress import progress
-from slepwidget.spectral.operators import Operator, operator_matrix
+from slepwidget.spectral.operators import Operator, operator_matrix, require_edges
 from slepwidget.spectral.spectrum import (
     Spectrum,
     apply_conventions,
@@ -30,10 +30,11 @@ _SHARE_OF_MEMORY = 0.8
 _NODES_SORTED_TOGETHER = 4096
 
 
-def solve(
+def solve_spectrum(
     graph: Graph, operator: Operator, request: Request, route: Route = "cheapest"
 ) -> Spectrum:
     """Solve `request` without the caches. The same graph always gives the same numbers."""
+    require_edges(graph)
     block_of = np.zeros(len(graph), np.int64) if operator == "modularity" else graph.components
     sizes = np.bincount(block_of)
     if len(sizes) > request.most:

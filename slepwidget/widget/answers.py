@@ -11,7 +11,7 @@ from slepwidget.scene.chance import is_like_chance
 from slepwidget.scene.frame import compute_frame
 from slepwidget.scene.parts import frame_part
 from slepwidget.scene.wire import Message, decode_settings
-from slepwidget.spectral.concentration import concentration_map
+from slepwidget.spectral.concentration import concentration_table
 
 _WITHOUT_K = ("leiden", "walktrap")
 _WITH_K = ("spectral", "kmeans", "fuzzy_cmeans")
@@ -30,7 +30,7 @@ def solve(scene: Scene, question: str, details: Message) -> object:
             return frame_part(frame)["body"]
         if question == "sweep":
             basis = scene.basis
-            table = concentration_map(basis, weights)
+            table = concentration_table(basis, weights)
             cuts = zip(basis.tie_ends, basis.bandwidths.tolist(), strict=True)
             return [{"bandwidth": at, "mu": table[at].to_numpy()[:end]} for end, at in cuts]
         if question == "similar":

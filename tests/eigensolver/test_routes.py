@@ -10,7 +10,7 @@ from threadpoolctl import threadpool_info, threadpool_limits
 import slepwidget as sw
 from benchmarks.graphs import planted
 from slepwidget import memory, progress
-from slepwidget.eigensolver import deflation, filters, lanczos, matrix, routes, workers
+from slepwidget.eigensolver import deflation, filters, lanczos, routes, symmetric_matrix, workers
 from slepwidget.errors import ConvergenceError, TooLargeError
 from slepwidget.spectral import OPERATORS, solve
 from tests.spectral.hard_graphs import (
@@ -101,9 +101,9 @@ def test_the_deflation_check_finds_what_lanczos_dropped(monkeypatch):
 @pytest.mark.parametrize("operator", OPERATORS)
 def test_cache_blocked_products_agree_with_the_dense_solution(operator, monkeypatch):
     force_route(monkeypatch, "chebyshev")
-    monkeypatch.setattr(matrix, "_CACHED_ENTRIES", 48)
-    assert matrix.cache_blocked(planted(500).adjacency).format == "coo"
-    assert matrix.cache_blocked(hard_graph("path").adjacency).format == "csr"
+    monkeypatch.setattr(symmetric_matrix, "_CACHED_ENTRIES", 48)
+    assert symmetric_matrix.cache_blocked(planted(500).adjacency).format == "coo"
+    assert symmetric_matrix.cache_blocked(hard_graph("path").adjacency).format == "csr"
     assert_matches_dense(sw.eigenbasis(planted(500), operator, 20), 20)
 
 

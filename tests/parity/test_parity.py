@@ -9,7 +9,7 @@ import slepwidget as sw
 from slepwidget.scene.chance import is_like_chance
 from slepwidget.scene.frame import compute_frame
 from slepwidget.spectral import OPERATORS
-from slepwidget.spectral.concentration import concentration_map
+from slepwidget.spectral.concentration import concentration_table
 from slepwidget.spectral.focused import focused_basis
 from slepwidget.spectral.slepians import solve_weighted
 from tests.planted import nested_groups
@@ -182,7 +182,7 @@ def test_the_sweep_is_the_concentration_map(browser_solver):
     selections = selections_of(basis.graph)
     answers = browser_solver(basis, selections, requests_for(selections, [None], kind="sweep"))
     for weights, columns in zip(selections, answers, strict=True):
-        table = concentration_map(basis, weights)
+        table = concentration_table(basis, weights)
         assert sorted(map(int, columns)) == basis.tie_ends.tolist()
         for bandwidth, mu in columns.items():
             assert gap(table[int(bandwidth)].dropna().to_numpy(), mu) < 1e-12

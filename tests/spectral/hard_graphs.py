@@ -11,7 +11,7 @@ from scipy import sparse
 import slepwidget as sw
 from benchmarks.graphs import planted
 from slepwidget.spectral import disk_cache, memory_cache, sizes
-from slepwidget.spectral.solve import solve
+from slepwidget.spectral.solve import solve_spectrum
 
 
 def from_networkx(network):
@@ -113,14 +113,14 @@ def fresh(graph, operator="modularity", size=None):
 
 def force_route(monkeypatch, route):
     """Solve every basis by the named route, even where another is cheaper."""
-    monkeypatch.setattr(sizes, "solve", partial(solve, route=route))
+    monkeypatch.setattr(sizes, "solve_spectrum", partial(solve_spectrum, route=route))
 
 
 def forbid_solving(monkeypatch):
     def refuse(*arguments):
         raise AssertionError("The basis was solved again")
 
-    monkeypatch.setattr(sizes, "solve", refuse)
+    monkeypatch.setattr(sizes, "solve_spectrum", refuse)
 
 
 @pytest.fixture(autouse=True)

@@ -10,7 +10,7 @@ import slepwidget as sw
 from benchmarks.graphs import nested_groups
 from slepwidget.errors import InputError
 from slepwidget.spectral import OPERATORS, FocusedBasis
-from slepwidget.spectral.concentration import concentration_map
+from slepwidget.spectral.concentration import concentration_table
 from tests.spectral.hard_graphs import (
     empty_caches,  # noqa: F401
     forbid_solving,
@@ -124,7 +124,7 @@ def test_any_cut_selection_and_criterion_need_no_solve(criterion, monkeypatch):
         slepians = basis.slepians(PATCH[:12], bandwidth, criterion)
         assert (slepians.size, slepians.bandwidth) == (size, bandwidth)
         assert_allclose(slepians.weights @ slepians.vectors**2, slepians.concentrations, atol=1e-9)
-    table = concentration_map(basis, basis.weights)
+    table = concentration_table(basis, basis.weights)
     checked = basis.slepians(PATCH)
     assert_allclose(table[checked.bandwidth].dropna(), checked.concentrations, atol=1e-12)
 

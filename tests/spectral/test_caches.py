@@ -166,7 +166,7 @@ def test_writers_and_readers_at_once(on_disk):
     key, spectrum = (graph.fingerprint, "modularity"), expected._spectrum
 
     def write_and_read(_):
-        disk_cache.store(key, spectrum)
+        disk_cache.remember(key, spectrum)
         return fresh(graph).vectors
 
     with ThreadPoolExecutor(4) as pool:

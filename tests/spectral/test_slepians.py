@@ -9,7 +9,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 import slepwidget as sw
 from slepwidget.errors import InputError
 from slepwidget.spectral import OPERATORS, concentration
-from slepwidget.spectral.concentration import concentration_map
+from slepwidget.spectral.concentration import concentration_table
 
 KARATE = sw.Graph(nx.karate_club_graph())
 CLIQUE = [4, 5, 6, 10, 16]
@@ -209,7 +209,7 @@ def test_a_kept_matrix_follows_the_selection(monkeypatch):
 def test_concentration_map():
     basis = sw.eigenbasis(sw.Graph(nx.cycle_graph(20)), "laplacian", size=3)
     weights = (np.arange(20) < 5) * 1.0
-    table = concentration_map(basis, weights, up_to=8)
+    table = concentration_table(basis, weights, up_to=8)
     assert table.shape == (9, 9)
     # On a ring the concentrations sum to the Shannon number, at the end of each tie.
     assert_allclose(table.sum(), np.array([1, 3, 3, 5, 5, 7, 7, 9, 9]) / 4)

@@ -10,7 +10,7 @@ import numpy as np
 
 from slepwidget.arrays import Floats, Ints
 from slepwidget.eigensolver.counting import CountingFunction, EigenvalueCounter
-from slepwidget.eigensolver.matrix import SymmetricMatrix
+from slepwidget.eigensolver.symmetric_matrix import SymmetricMatrix
 from slepwidget.graph import Graph
 from slepwidget.spectral.operators import Operator, operator_matrix
 

@@ -1,8 +1,8 @@
 """Checking that vectors are band-limited, by Lanczos quadrature from each of them."""
 
 from slepwidget.arrays import Floats
-from slepwidget.eigensolver.matrix import SymmetricMatrix
 from slepwidget.eigensolver.quadrature import LanczosQuadrature
+from slepwidget.eigensolver.symmetric_matrix import SymmetricMatrix
 from slepwidget.eigensolver.workers import Workers
 
 # Unless the upper bound on a leak is allowed, its estimate must be within this share of that.

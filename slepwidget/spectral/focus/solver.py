@@ -10,7 +10,7 @@ from slepwidget.arrays import Floats
 from slepwidget.eigensolver.workers import Workers
 from slepwidget.errors import ConvergenceError
 from slepwidget.graph import Graph
-from slepwidget.spectral.bandwidth import target_trace
+from slepwidget.spectral.bandwidth import expected_bandwidth, target_trace
 from slepwidget.spectral.focus.cuts import BandEnd, Cuts, counted_operator, cuts_around
 from slepwidget.spectral.focus.leakage import any_leaks
 from slepwidget.spectral.focus.neighbourhood import neighbourhoods
@@ -77,7 +77,7 @@ class FocusSolver:
     def automatic_bandwidth(self) -> int:
         """The estimated W at which trace C reaches its target."""
         target = target_trace(self.weights)
-        band = self.band(math.ceil(target / self.weights.mean()))
+        band = self.band(math.ceil(expected_bandwidth(self.weights)))
         band = self.band(self._bandwidth_at_trace(target, self._region, band))
         # Two rough solves give leading vectors, with which the second estimate is far better.
         for _ in range(2):

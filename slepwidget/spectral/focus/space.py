@@ -9,7 +9,7 @@ import numpy as np
 from slepwidget.arrays import Floats, Ints
 from slepwidget.eigensolver.filters import ChebyshevFilter, growth_rate
 from slepwidget.eigensolver.krylov import BlockKrylov
-from slepwidget.eigensolver.matrix import SymmetricMatrix
+from slepwidget.eigensolver.symmetric_matrix import SymmetricMatrix
 from slepwidget.eigensolver.workers import Workers
 from slepwidget.memory import require_memory
 from slepwidget.spectral.criteria import CONCENTRATED
