@@ -25,7 +25,9 @@ for (const host of document.querySelectorAll<HTMLElement>("[data-slepwidget]")) 
   const session = new Session(null);
   session.follow(decodeSettings(unpack(json(host.firstElementChild))));
   session.receive(keys.split(" ").map(part));
+  // A page's explorer lasts as long as the page, so nothing aborts this signal.
   const { signal } = new AbortController();
+  // Each embedded explorer brings its own copy of this script, which must skip the earlier ones.
   host.removeAttribute("data-slepwidget");
   mount(host, session, new Scheduler(session, signal), signal);
   printAsHandout(host, session);

@@ -4,34 +4,41 @@ import type { NamedSelection } from "../state/lens";
 import type { Session } from "../state/session";
 import { EMPTY_SETTINGS, type Settings } from "../state/settings";
 import { pick } from "../state/store";
-import { pack, unpack } from "../wire/arrays";
+import { fromBase64, pack, unpack } from "../wire/arrays";
 import { decodeSettings, type EncodedSettings, encodeSettings } from "../wire/settings";
 
 const KEYS = Object.keys(EMPTY_SETTINGS) as (keyof Settings)[];
 /** Safari refuses more than about three changes of the address a second. */
-const REST_MS = 350;
-const UNFIT = "The view in this address is cut short, or is of another version of this page.";
+const WRITE_DELAY_MS = 350;
+const UNREADABLE = "The view in this address is cut short, or is of another version of this page.";
 const TOO_LONG = "This view is too large for the address. Copy as Python keeps it.";
 
-/** `order` has a number for each of the author's stops, and null for each one in `tour`. */
+/**
+ * The settings that differ from the page's own. To keep the address short, `tour` holds only the
+ * reader's named selections. `order` lists the whole tour: an index into the page's own tour, or
+ * null for the reader's next one.
+ */
 type Changes = EncodedSettings & { order?: (number | null)[] };
 
-function through(stream: GenericTransformStream, pieces: BlobPart[]): Promise<ArrayBuffer> {
-  return new Response(new Blob(pieces).stream().pipeThrough(stream)).arrayBuffer();
+async function piped(pieces: BlobPart[], stream: GenericTransformStream): Promise<Uint8Array> {
+  const response = new Response(new Blob(pieces).stream().pipeThrough(stream));
+  return new Uint8Array(await response.arrayBuffer());
 }
 
+/** A line of JSON and then its arrays, compressed, in the base64 that is safe in an address. */
 async function toText(changes: Changes): Promise<string> {
   const { json, arrays } = pack(changes);
-  const pieces = [`${json}\n`, ...arrays] as BlobPart[];
-  const bytes = new Uint8Array(await through(new CompressionStream("deflate"), pieces));
+  const bytes = await piped(
+    [`${json}\n`, ...arrays] as BlobPart[],
+    new CompressionStream("deflate"),
+  );
   const base64 = btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
   return base64.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "");
 }
 
 async function fromText(text: string): Promise<Changes> {
-  const binary = atob(text.replaceAll("-", "+").replaceAll("_", "/"));
-  const deflated = Uint8Array.from(binary, (letter) => letter.charCodeAt(0));
-  const bytes = new Uint8Array(await through(new DecompressionStream("deflate"), [deflated]));
+  const deflated = fromBase64(text.replaceAll("-", "+").replaceAll("_", "/"));
+  const bytes = await piped([deflated], new DecompressionStream("deflate"));
   const end = bytes.indexOf("\n".charCodeAt(0));
   const json = new TextDecoder().decode(bytes.subarray(0, end));
   return unpack(JSON.parse(json), bytes.subarray(end + 1));
@@ -52,36 +59,42 @@ function changesSince(opening: Settings, now: Settings): Changes {
 
 function withChanges(opening: Settings, { order, ...changes }: Changes): Settings {
   const changed = decodeSettings(changes);
-  const kept = changed.tour ?? [];
-  const tour = order?.map((at) => (at === null ? kept.shift() : opening.tour[at]));
-  // The turn is a new value even if it is equal, so that it counts as set on purpose.
+  const readersTour = changed.tour ?? [];
+  const tour = order?.map((at) => (at === null ? readersTour.shift() : opening.tour[at]));
+  // The turn is copied, because the scheduler tells a turn that was set by its identity.
   const turn = structuredClone(changed.turn ?? opening.turn);
-  return pick(
-    { ...opening, ...changed, turn, tour: (tour as NamedSelection[]) ?? opening.tour },
-    KEYS,
-  );
+  const settings = {
+    ...opening,
+    ...changed,
+    turn,
+    tour: (tour as NamedSelection[]) ?? opening.tour,
+  };
+  return pick(settings, KEYS);
 }
 
-/** `key` is the explorer's place in the page and, after a hyphen, a hash of what it carries. */
+/**
+ * The address has an entry `key=text` for each explorer that was changed. A key such as
+ * "view2-3fa9c1" is the explorer's number in the page, and a hash of its data.
+ */
 export function keepViewInAddress(session: Session, key: string, signal: AbortSignal): void {
   const opening: Settings = pick(session.state, KEYS);
-  const place = key.slice(0, key.indexOf("-") + 1);
+  const prefix = key.slice(0, key.indexOf("-") + 1);
   const entries = () => location.hash.slice(1).split("&");
   let timer = 0;
 
   async function read(): Promise<void> {
-    const entry = entries().find((each) => each.startsWith(place));
+    const entry = entries().find((each) => each.startsWith(prefix));
     if (!entry) return;
     const [name, text] = entry.split("=");
     const changes = name === key && (await fromText(text).catch(() => null));
     if (changes) session.change(withChanges(opening, changes));
-    else session.fail(UNFIT);
+    else session.fail(UNREADABLE);
   }
 
   async function write(): Promise<void> {
     const changes = changesSince(opening, { ...session.state, ...session.lens });
     const own = Object.keys(changes).length ? [`${key}=${await toText(changes)}`] : [];
-    const others = entries().filter((each) => /^view\d+-/.test(each) && !each.startsWith(place));
+    const others = entries().filter((each) => /^view\d+-/.test(each) && !each.startsWith(prefix));
     const hash = [...others, ...own].sort().join("&");
     try {
       history.replaceState(null, "", location.href.split("#")[0] + (hash && `#${hash}`));
@@ -93,10 +106,11 @@ export function keepViewInAddress(session: Session, key: string, signal: AbortSi
 
   addEventListener("hashchange", read, { signal });
   read().then(() => {
+    // `watch` also runs once at the start, when nothing has changed.
     let watching = false;
     session.watch(KEYS, signal, () => {
       clearTimeout(timer);
-      if (watching) timer = window.setTimeout(write, REST_MS);
+      if (watching) timer = window.setTimeout(write, WRITE_DELAY_MS);
     });
     watching = true;
   });

@@ -1,5 +1,5 @@
-// On paper, an explorer without a kernel becomes figures: its view, and each stop of its tour.
-// A browser waits for nothing before it prints, so they are solved and drawn in one go.
+// On paper, a page's explorer becomes figures: one of its view, and one of each named selection.
+// A browser does not wait for a worker before it prints, so they are solved here and at once.
 import { h } from "../controls/dom";
 import { THEMES } from "../render/colors";
 import { styleRule } from "../render/node-style";
@@ -20,6 +20,7 @@ import { figureElement } from "./figure";
 const WIDTH = 780;
 const HEIGHT = 330;
 
+/** Both views of a solved state as an SVG, in the light theme. */
 function figureOf(state: State): Element {
   const session = new Session(null);
   session.set({ ...state, hover: null, brushing: false });
@@ -34,48 +35,38 @@ function figureOf(state: State): Element {
   return figureElement(context, panels);
 }
 
-function solver(): (state: State) => State {
-  const engines = new Map<BasisPart, AnyEngine>();
-  return (state) => {
-    const { weights, bandwidth, criterion, axes, turn } = state;
-    const basis = basisOf(state) as BasisPart;
-    const engine = engines.get(basis) ?? engineFor(forSolver(basis, state.graph as GraphPart));
-    engines.set(basis, engine);
-    const colorVector = state.color === null ? AUTOMATIC : colorVectorOf(state);
-    const frame = engine.frame({ weights, bandwidth, criterion, axes, colorVector });
-    return { ...state, shown: { ...lensOf(state), frame, turn, points: turned(frame, turn) } };
-  };
+/** The state with its frame. `engines` keeps each basis's engine for the next figure. */
+function solved(state: State, engines: Map<BasisPart, AnyEngine>): State {
+  const { weights, bandwidth, criterion, axes, turn } = state;
+  const basis = basisOf(state) as BasisPart;
+  const engine = engines.get(basis) ?? engineFor(forSolver(basis, state.graph as GraphPart));
+  engines.set(basis, engine);
+  const colorVector = state.color === null ? AUTOMATIC : colorVectorOf(state);
+  const frame = engine.frame({ weights, bandwidth, criterion, axes, colorVector });
+  return { ...state, shown: { ...lensOf(state), frame, turn, points: turned(frame, turn) } };
 }
 
-function isAt(state: State, { lens, view }: NamedSelection): boolean {
+function isShowing(state: State, { lens, view }: NamedSelection): boolean {
   const same = ([key, value]: [string, unknown]) => `${state[key as keyof State]}` === `${value}`;
   return sameLens(lens, state) && Object.entries(view).every(same);
 }
 
 function figures(state: State): HTMLElement[] {
-  const solved = solver();
-  const stops = state.tour.map((named, at) =>
-    h(
-      "figure",
-      {},
-      h("figcaption", {}, h("b", {}, `${at + 1}. ${named.name}`), named.caption),
-      figureOf(solved({ ...state, ...settingsOf(named) })),
-    ),
-  );
-  if (state.tour.some((named) => isAt(state, named))) return stops;
-  return [h("figure", {}, figureOf(state.shown ? state : solved(state))), ...stops];
+  const engines = new Map<BasisPart, AnyEngine>();
+  const tour = state.tour.map((named, at) => {
+    const caption = h("figcaption", {}, h("b", {}, `${at + 1}. ${named.name}`), named.caption);
+    return h("figure", {}, caption, figureOf(solved({ ...state, ...settingsOf(named) }, engines)));
+  });
+  if (state.tour.some((named) => isShowing(state, named))) return tour;
+  return [h("figure", {}, figureOf(state.shown ? state : solved(state, engines))), ...tour];
 }
 
 /** style/print.css shows the handout in place of the explorer in `host`. */
 export function printAsHandout(host: HTMLElement, session: Session): void {
-  const handout = h("div", "sw-handout");
+  const removeHandout = () => host.querySelector(".sw-handout")?.remove();
+  addEventListener("afterprint", removeHandout);
   addEventListener("beforeprint", () => {
-    if (!host.isConnected) return;
-    handout.replaceChildren(...figures(session.state));
-    host.append(handout);
-  });
-  addEventListener("afterprint", () => {
-    handout.replaceChildren();
-    handout.remove();
+    removeHandout();
+    if (host.isConnected) host.append(h("div", "sw-handout", ...figures(session.state)));
   });
 }

@@ -1,12 +1,16 @@
+// "Copy as Python": the code that brings back the explorer as it stands.
 import { DEFAULTS, KEPT_SETTINGS } from "../shared";
 import { awaitsSelection } from "../state/bases";
-import { tally } from "../state/selection";
+import type { NamedSelection } from "../state/lens";
 import type { State } from "../state/session";
 import type { Settings } from "../state/settings";
 import type { Column } from "../wire/parts";
 
-const LINE = 96;
-const UNKNOWN_GRAPH = "# Put your graph in place of `graph`.\n";
+/** The room for a list's items on one line, in characters. */
+const LIST_WIDTH = 86;
+/** A selection of up to this many nodes is clearer as their labels than as a comparison. */
+const FEW_NODES = 3;
+const COLUMN_SETTINGS = ["color", "size", "label", "position"];
 /** A text in quotes, or the variable `graph`. */
 const TEXT_OR_GRAPH = /"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|(?<![.\w])graph\b/g;
 
@@ -16,109 +20,96 @@ function literal(value: unknown): string {
   return Array.isArray(value) ? `(${value.map(literal).join(", ")})` : JSON.stringify(value);
 }
 
-function wrapped(open: string, items: string[], close: string): string {
+/** The items between two brackets, on several lines if they need them. */
+function bracketed(items: string[], [open, close] = "[]"): string {
   const lines = [""];
   for (const item of items) {
-    if (lines[lines.length - 1].length + item.length > LINE - 10) lines.push("");
+    if (lines[lines.length - 1].length + item.length > LIST_WIDTH) lines.push("");
     lines[lines.length - 1] += `${item}, `;
   }
   if (lines.length === 1) return open + items.join(", ") + close;
   return `${open}\n${lines.map((line) => `        ${line.trimEnd()}\n`).join("")}    ${close}`;
 }
 
-/** Code for a selection: a comparison if it is one category of a column, else its labels. */
+/** A comparison if the selection is one category of a column of `table`, and else its labels. */
 function selectionCode({ graph, columns }: State, weights: Float64Array, table: string): string {
   const nodes = [...weights.keys()].filter((node) => weights[node] > 0);
-  const unweighted = tally(weights).total === nodes.length;
-  for (const { codes, categories, comparable, name } of unweighted && nodes.length > 3
-    ? columns.values()
-    : []) {
-    const code = codes?.[nodes[0]] ?? -1;
-    if (
-      !comparable ||
-      code < 0 ||
-      !codes?.every((other, node) => (other === code) === weights[node] > 0)
-    )
-      continue;
-    return `${table}[${literal(name)}] == ${literal(categories?.[code])}`;
-  }
   const label = (node: number) =>
     graph?.literal ? literal(graph.labels[node]) : `${table}.index[${node}]`;
-  if (unweighted) return wrapped("[", nodes.map(label), "]");
-  return wrapped(
-    "{",
-    nodes.map((node) => `${label(node)}: ${weights[node]}`),
-    "}",
-  );
+  if (nodes.some((node) => weights[node] !== 1)) {
+    const entries = nodes.map((node) => `${label(node)}: ${weights[node]}`);
+    return bracketed(entries, "{}");
+  }
+  for (const { name, codes, categories, comparable } of columns.values()) {
+    if (nodes.length <= FEW_NODES || !comparable || !codes) continue;
+    const code = codes[nodes[0]];
+    if (code >= 0 && codes.every((each, node) => weights[node] === Number(each === code))) {
+      return `${table}[${literal(name)}] == ${literal(categories?.[code])}`;
+    }
+  }
+  return bracketed(nodes.map(label));
 }
 
-/** Code for a column that was added to the explorer: its recipe, or else its values. */
+/** A column that was added to the explorer: the code that made it, or else its values. */
 function columnCode({ recipe, numbers, codes, categories }: Column): string {
   if (recipe) {
     return recipe.replace(TEXT_OR_GRAPH, (text) => (text === "graph" ? "explorer.graph" : text));
   }
-  if (numbers) {
-    const values = Array.from(numbers, (value) => (Number.isNaN(value) ? "None" : `${value}`));
-    return wrapped("[", values, "]");
-  }
-  const lists = [Array.from(codes ?? [], String), (categories ?? []).map(literal)];
-  const [first, second] = lists.map((items) => wrapped("[", items, "]"));
-  return `pd.Categorical.from_codes(\n    ${first},\n    ${second},\n)`;
+  if (numbers) return bracketed(Array.from(numbers, (x) => (Number.isNaN(x) ? "None" : `${x}`)));
+  const codeList = bracketed(Array.from(codes ?? [], String));
+  const categoryList = bracketed((categories ?? []).map(literal));
+  return `pd.Categorical.from_codes(\n    ${codeList},\n    ${categoryList},\n)`;
 }
 
-/**
- * The lines that bring back the current selection and view. `graph` is the Python that gives the
- * graph, if that is known. It may be networkx's or a matrix, which have no table of nodes.
- */
+/** One entry of `explorer.tour`. */
+function namedSelectionCode(state: State, { name, caption, lens, view }: NamedSelection): string {
+  const { weights, bandwidth, operator, criterion, exact } = lens;
+  const entries = [
+    ...Object.entries({ name, caption, bandwidth, operator, criterion, ...(!exact && { exact }) }),
+    ...KEPT_SETTINGS.filter((key) => key in view).map((key) => [key, view[key]]),
+  ].map(([key, value]) => `${key}=${literal(value)}`);
+  const selection = selectionCode(state, weights, "explorer.graph.nodes");
+  return `    dict(${entries.join(", ")},\n         selection=${selection}),\n`;
+}
+
+/** The added columns among those that a setting's value names. */
+function addedColumns(state: State, value: unknown): Column[] {
+  const columns = [value].flat().map((name) => state.columns.get(name as string));
+  return columns.filter((column): column is Column => Boolean(column?.added));
+}
+
+/** `graph` is the Python that gives the graph, if that is known. */
 export function pythonCode(state: State, graph: string | null): string {
   const source = graph ?? "graph";
-  const addedIn = (value: unknown) =>
-    [value].flat().flatMap((name) => {
-      const column = state.columns.get(name as string);
-      return column?.added ? column : [];
-    });
-  const first = [
+  const opening = [
     source,
+    // The source may be networkx's graph or a matrix, which have no table of nodes.
     `selection=${selectionCode(state, state.weights, `sw.Graph(${source}).nodes`)}`,
-    ...(awaitsSelection(state) ? [] : [`bandwidth=${literal(state.bandwidth)}`]),
+    ...(awaitsSelection(state) ? [] : [`bandwidth=${state.bandwidth}`]),
     ...(state.exact ? [] : ["exact=False"]),
   ];
+  // A setting that names an added column has to wait until that column is there.
   const afterColumns: string[] = [];
-  const added = new Set(state.tour.flatMap(({ view }) => addedIn(view.color)));
-  const label = state.graph?.named ? "label" : null;
+  const added = new Set(state.tour.flatMap(({ view }) => addedColumns(state, view.color)));
   // A setting at its default is left out, and so is the tool, which does not change the picture.
-  for (const [name, byDefault] of Object.entries({ ...DEFAULTS, label, tool: state.tool })) {
+  const defaults = { ...DEFAULTS, label: state.graph?.named ? "label" : null, tool: state.tool };
+  for (const [name, byDefault] of Object.entries(defaults)) {
     const value = state[name as keyof Settings];
-    const columns = ["color", "size", "label", "position"].includes(name) ? addedIn(value) : [];
+    const columns = COLUMN_SETTINGS.includes(name) ? addedColumns(state, value) : [];
     for (const column of columns) added.add(column);
     if (columns.length) afterColumns.push(`${name}=${literal(value)}`);
-    else if (literal(value) !== literal(byDefault)) first.push(`${name}=${literal(value)}`);
+    else if (literal(value) !== literal(byDefault)) opening.push(`${name}=${literal(value)}`);
   }
-  const tour = state.tour.map(({ name, caption, lens, view }) => {
-    const { weights, bandwidth, operator, criterion, exact } = lens;
-    const entries = [
-      ...Object.entries({
-        name,
-        caption,
-        bandwidth,
-        operator,
-        criterion,
-        ...(!exact && { exact }),
-      }),
-      ...KEPT_SETTINGS.filter((key) => key in view).map((key) => [key, view[key]]),
-    ].map(([key, value]) => `${key}=${literal(value)}`);
-    const selection = selectionCode(state, weights, "explorer.graph.nodes");
-    return `    dict(${entries.join(", ")},\n         selection=${selection}),\n`;
-  });
-  const columns = [...added].map(
-    (column) => `explorer.add_column(${literal(column.name)}, ${columnCode(column)})\n`,
-  );
+  const hasCategorical = [...added].some(({ recipe, numbers }) => !recipe && !numbers);
+  const tour = state.tour.map((named) => namedSelectionCode(state, named));
   return [
-    [...added].some(({ recipe, numbers }) => !recipe && !numbers) ? "import pandas as pd\n" : "",
+    hasCategorical ? "import pandas as pd\n" : "",
     "import slepwidget as sw\n\n",
-    graph === null ? UNKNOWN_GRAPH : "",
-    `explorer = sw.explore(\n${first.map((line) => `    ${line},\n`).join("")})\n`,
-    ...columns,
+    graph === null ? "# Put your graph in place of `graph`.\n" : "",
+    `explorer = sw.explore(\n${opening.map((line) => `    ${line},\n`).join("")})\n`,
+    ...[...added].map(
+      (each) => `explorer.add_column(${literal(each.name)}, ${columnCode(each)})\n`,
+    ),
     afterColumns.length ? `explorer.update(${afterColumns.join(", ")})\n` : "",
     tour.length ? `explorer.tour = [\n${tour.join("")}]\n` : "",
     "explorer\n",

@@ -1,7 +1,9 @@
+// "Download table": the same CSV as slepwidget/report/csv_export.py writes.
 import { csvFormatRow } from "d3-dsv";
 import type { Shown, State } from "../state/session";
 import type { Column } from "../wire/parts";
 
+/** It tells Excel that the file is UTF-8. */
 const BYTE_ORDER_MARK = "\ufeff";
 
 /** A leading apostrophe keeps a spreadsheet from running a label as a formula. */
@@ -12,26 +14,25 @@ export function escapeFormula(label: string | number): string {
 }
 
 function valueIn({ categories, codes, numbers, ends }: Column, node: number): string | number {
+  // A column of dates has `ends`. Its numbers serve only to colour it.
   if (numbers && !ends) return Number.isNaN(numbers[node]) ? "" : numbers[node];
   return (codes && categories?.[codes[node]]) ?? "";
 }
 
-/**
- * The label, the columns that give the names and the colours, each Slepian vector and the
- * selection weight, as in slepwidget/report/csv_export.py. The mark tells Excel that it is UTF-8.
- */
+/** The label, the columns of names and colours, each Slepian vector and the selection weight. */
 export function tableCsv(state: State, table: { shown: Shown; vectors: Float64Array[] }): Blob {
   const { shown, vectors } = table;
   const inView = [...new Set([state.label, state.color])];
   const columns = inView.flatMap((name) => (name !== null && state.columns.get(name)) || []);
-  const own = ["label", ...vectors.map((_, k) => `s${k + 1}`), "weight"];
-  const names = columns.map(({ name }) => (own.includes(name) ? `${name}_node` : name));
+  const results = [...vectors.map((_, k) => `s${k + 1}`), "weight"];
+  const reserved = ["label", ...results];
+  const names = columns.map(({ name }) => (reserved.includes(name) ? `${name}_node` : name));
   const row = (cells: (string | number)[]) => csvFormatRow(cells.map(escapeFormula));
   const lines = Array.from(shown.weights, (weight, node) => {
     const values = columns.map((column) => valueIn(column, node));
     const start = row([state.graph?.labels[node] ?? node, ...values]);
     return `${start},${vectors.map((vector) => Number(vector[node].toPrecision(9)))},${weight}\n`;
   });
-  const header = `${row([own[0], ...names, ...own.slice(1)])}\n`;
+  const header = `${row(["label", ...names, ...results])}\n`;
   return new Blob([BYTE_ORDER_MARK, header, ...lines], { type: "text/csv;charset=utf-8" });
 }

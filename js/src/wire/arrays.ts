@@ -17,7 +17,7 @@ export function bytesOf(view: ArrayBufferView): Uint8Array {
   return new Uint8Array(view.buffer, view.byteOffset, view.byteLength);
 }
 
-function fromBase64(encoded: string): Uint8Array<ArrayBuffer> {
+export function fromBase64(encoded: string): Uint8Array<ArrayBuffer> {
   const text = atob(encoded);
   const bytes = new Uint8Array(text.length);
   for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
