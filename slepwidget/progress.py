@@ -22,7 +22,6 @@ def progress(task: str) -> Iterator[Callable[[float], None]]:
         listener(task, 0.0)
         yield _rising(partial(listener, task))
         return
-    layout = "{desc} {percentage:3.0f}% {bar:24} {elapsed}"
     # A notebook shows the error stream in red, and keeps an empty red box once the bar has gone.
     stream = sys.stdout if type(sys.stdout).__module__.startswith("ipykernel") else sys.stderr
     # With miniters=0 the clock runs on while the fraction stands still.
@@ -33,13 +32,13 @@ def progress(task: str) -> Iterator[Callable[[float], None]]:
         delay=_QUIET_SECONDS,
         miniters=0,
         leave=False,
-        bar_format=layout,
+        bar_format="{desc} {percentage:3.0f}% {bar:24} {elapsed}",
     ) as bar:
         yield _rising(lambda fraction: bar.update(fraction - bar.n))
 
 
 def _rising(show: Callable[[float], object]) -> Callable[[float], None]:
-    """Work may find that it has further to go than it thought. What is shown never steps back."""
+    """`show`, kept from stepping back when an estimate of the work grows."""
     highest = 0.0
 
     def report(fraction: float) -> None:

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from itertools import islice
-from typing import Any
 
 import numpy as np
 
@@ -14,13 +13,13 @@ def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
-def quote(value: Any) -> str:
+def quote(value: object) -> str:
     """A value as a user would type it, cut short if it is long."""
     text = repr(value.item() if isinstance(value, np.generic) else value)
     return text if len(text) <= _LONGEST_QUOTE else text[: _LONGEST_QUOTE - 1] + "…"
 
 
-def quote_some(values: Iterable[Any], most: int = 5) -> str:
+def quote_some(values: Iterable[object], most: int = 5) -> str:
     """The first few values, quoted."""
     first = [quote(value) for value in islice(values, most + 1)]
     return ", ".join(first[:most]) + (", …" if len(first) > most else "")

@@ -21,7 +21,6 @@ from slepwidget.wording import quote, quote_some
 # A table, one column, a dict of columns, or only the labels.
 NodeData: TypeAlias = pd.DataFrame | pd.Series | Mapping[Any, object] | Iterable[Hashable]
 
-
 _MOST_LOOK_ALIKES = 5
 
 
@@ -60,6 +59,7 @@ def assemble(
             f"These edges have no column {quote(options.weight)}. Leave weight out.", UNWEIGHTED
         )
     if options.weight is False and edges.weights is not None and not edges.signed:
+        # Each edge counts as 1, and a missing weight is still no edge.
         edges = replace(edges, weights=np.where(np.isnan(edges.weights), np.nan, 1.0))
     require_distinct(edges.labels, "The graph")
     nodes = pd.DataFrame(index=edges.labels) if edges.attributes is None else edges.attributes

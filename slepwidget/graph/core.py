@@ -109,7 +109,7 @@ class Graph:
         freeze_index(parts.nodes.columns)
         if parts.signs is not None:
             freeze_matrix(parts.signs)
-        vars(self)["_parts"] = parts  # past `__setattr__`, which refuses
+        vars(self)["_parts"] = parts  # `__setattr__` would refuse
 
     def __setattr__(self, name: str, value: object) -> NoReturn:
         raise AttributeError(

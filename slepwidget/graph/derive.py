@@ -1,4 +1,4 @@
-"""The parts of one graph made from those of another: a checked copy, or a part of it."""
+"""The parts of one graph made from those of another, such as a subgraph or a checked copy."""
 
 from dataclasses import replace
 
@@ -40,9 +40,7 @@ def checked(parts: GraphParts) -> GraphParts:
     return parts._replace(adjacency=adjacency, nodes=nodes, signs=signs)
 
 
-def _canonical_copy(
-    matrix: sparse.csr_array, dtype: type[np.float64] | type[np.int8]
-) -> sparse.csr_array:
+def _canonical_copy(matrix: sparse.csr_array, dtype: type[np.number]) -> sparse.csr_array:
     """A copy with sorted entries, none of them repeated or zero."""
     own = sparse.csr_array(matrix).astype(dtype, copy=True)
     try:
@@ -113,7 +111,8 @@ def thresholded(parts: GraphParts, weight: float | None, density: float | None) 
         wanted = max(round(share * pairs), 1)
         entries = min(2 * wanted, len(weights))
         weight = np.partition(weights, -entries)[-entries] if entries else 0.0
-    weight = real_number(weight, "weight, the least to keep,")
+    if not (isinstance(weight, float) and weight == -np.inf):  # which keeps every edge
+        weight = real_number(weight, "weight, the least to keep,")
     kept = weights >= weight
     if not kept.any():
         raise InputError(

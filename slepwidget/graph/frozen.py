@@ -16,7 +16,7 @@ def frozen_array(array: np.ndarray) -> np.ndarray:
 def freeze_matrix(matrix: sparse.csr_array) -> None:
     """Make a matrix read-only, with 32-bit indices where they fit.
 
-    It must be in SciPy's canonical format (sorted, with no repeated entry), and nobody else's.
+    It must be in SciPy's canonical format (sorted, with no repeated entry), and not shared.
     """
     index_type = np.int32 if max(matrix.nnz, *matrix.shape) < 2**31 else np.int64
     matrix.data = frozen_array(matrix.data)

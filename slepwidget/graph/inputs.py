@@ -79,8 +79,8 @@ def edges_of_array(data: Any, options: Options) -> Edges:
     except ValueError:
         raise InputError("A matrix must be square, and these rows differ in length.") from None
     if array.ndim == 2 and options.layout in ("edges", "neighbors"):
-        has_edges_as_columns = options.layout == "edges" and len(array) in (2, 3)
-        frame = pd.DataFrame(array.T if has_edges_as_columns and array.shape[1] > 3 else array)
+        is_wide = len(array) in (2, 3) and array.shape[1] > 3  # an edge in each column
+        frame = pd.DataFrame(array.T if is_wide and options.layout == "edges" else array)
         return edges_of_table(Table(frame, "The array", header=False), options)
     if array.ndim == 2 and array.dtype.kind in "OUS":  # objects or text
         table = Table(pd.DataFrame(array), "The matrix")
@@ -98,5 +98,5 @@ def is_library_graph(data: object) -> bool:
 
 
 def _is_graph_of(library: str, data: object) -> bool:
-    # Whoever holds such a graph has imported its library; nobody else should wait for it.
+    # If the library is not loaded, `data` cannot be its graph, and the slow import is spared.
     return library in sys.modules and isinstance(data, sys.modules[library].Graph)

@@ -1,29 +1,23 @@
 """Edges from networkx, igraph and AnnData, and the way back to networkx."""
 
-from collections.abc import Collection, Hashable, Mapping
-from contextlib import suppress
+from collections.abc import Mapping
 from dataclasses import replace
-from numbers import Real
-from typing import TYPE_CHECKING, Any, Protocol, runtime_checkable
+from typing import TYPE_CHECKING, Protocol, runtime_checkable
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
 from slepwidget.errors import Advice, InputError
+from slepwidget.graph.attribute_lists import Attributes, attribute_table, by_attribute, with_weights
 from slepwidget.tables.edges import Edges, matrix_edges
 from slepwidget.tables.labels import label_index
 from slepwidget.tables.options import Options
-from slepwidget.tables.table import Table
-from slepwidget.tables.weights import add_weights
-from slepwidget.wording import count, quote
+from slepwidget.wording import quote
 
 if TYPE_CHECKING:
     import igraph
     import networkx
-
-# For each attribute, one value a node or an edge, with None where it is absent.
-Attributes = dict[Hashable, list[Any]]
 
 
 @runtime_checkable
@@ -50,8 +44,8 @@ def edges_of_igraph(graph: "igraph.Graph", options: Options) -> Edges:
     """The edges and vertex attributes of an igraph graph. Distinct names become the labels."""
     attributes: Attributes = {name: graph.vs[name] for name in graph.vs.attributes()}
     rows, columns = np.array(graph.get_edgelist(), np.int64).reshape(-1, 2).T
-    edges = Edges(pd.RangeIndex(graph.vcount()), rows, columns, None, graph.is_directed())
-    edges.numbered = True
+    numbers = pd.RangeIndex(graph.vcount())
+    edges = Edges(numbers, rows, columns, None, graph.is_directed(), numbered=True)
     # igraph keeps the nodes of a graph that it converted from networkx in `_nx_name`.
     key = "_nx_name" if "_nx_name" in attributes else "name"
     if key in attributes:
@@ -61,7 +55,7 @@ def edges_of_igraph(graph: "igraph.Graph", options: Options) -> Edges:
             del attributes[key]
         else:
             edges.notes.append("The vertex names are not all distinct, so they are not the labels.")
-    edges.attributes = attribute_table(attributes, graph.vcount())
+    edges.attributes = attribute_table(attributes, len(numbers))
     return with_weights(edges, {name: graph.es[name] for name in graph.es.attributes()}, options)
 
 
@@ -86,75 +80,6 @@ def edges_of_anndata(data: AnnData, options: Options) -> Edges:
         notes=notes,
         weight_name=name,
     )
-
-
-def by_attribute(records: Collection[Mapping[Any, object]]) -> Attributes:
-    """Records as columns: `[{"a": 1}, {"b": 2}]` gives `{"a": [1, None], "b": [None, 2]}`."""
-    names = dict.fromkeys(name for record in records for name in record)
-    return {name: [record.get(name) for record in records] for name in names}
-
-
-class _EdgeAttributes(Table):
-    """The edges' attributes as a table, whose errors name an edge by its ends."""
-
-    def __init__(self, edges: Edges, attributes: Attributes) -> None:
-        columns = {name: pd.Series(values) for name, values in attributes.items()}
-        super().__init__(pd.DataFrame(columns), "The graph")
-        self._edges = edges
-
-    def place(self, row: int, column: Hashable = None) -> str:
-        ends = self._edges.labels[[self._edges.rows[row], self._edges.columns[row]]]
-        return f"edge {'–'.join(map(quote, ends))}"
-
-
-def with_weights(edges: Edges, attributes: Attributes, options: Options) -> Edges:
-    """`edges` with the weights among their attributes."""
-    table = _EdgeAttributes(edges, attributes)
-    table.decimal = options.decimal
-    add_weights(edges, table, options, ())
-    name = next((name for name in attributes if str(name) == edges.weight_name), None)
-    if name is not None and edges.weights is not None:
-        # Graph libraries and graph formats all count an edge without the attribute as 1.
-        absent = np.array([value is None for value in attributes[name]])
-        edges.weights = np.where(absent, 1.0, edges.weights)
-        if absent.any():
-            edges.notes.append(f"Counted {count(absent.sum(), 'edge')} without {quote(name)} as 1.")
-    return edges
-
-
-def attribute_table(attributes: Attributes, size: int) -> pd.DataFrame:
-    """The attributes of `size` nodes as a table. networkx's `pos` becomes x, y and z."""
-    columns = dict(attributes)
-    points = columns.get("pos", [])
-    given = [point for point in points if point is not None]
-    if given and all(map(_is_point, given)) and not {"x", "y", "z"} & columns.keys():
-        del columns["pos"]
-        for axis, name in enumerate("xyz"[: max(map(len, given))]):
-            columns[name] = [
-                float(point[axis]) if point is not None and axis < len(point) else np.nan
-                for point in points
-            ]
-    table = {name: _column(values) for name, values in columns.items()}
-    return pd.DataFrame(table, index=pd.RangeIndex(size), columns=label_index(table))
-
-
-def _is_point(value: object) -> bool:
-    return (
-        isinstance(value, tuple | list | np.ndarray)
-        and len(value) in (2, 3)
-        and all(isinstance(coordinate, Real) for coordinate in value)
-    )
-
-
-def _column(values: list[Any]) -> pd.Series:
-    """Values as a column, in which a gap does not turn integers or booleans into floats."""
-    column = pd.Series(np.fromiter(values, dtype=object), dtype=object)
-    kind = pd.api.types.infer_dtype(column)
-    if column.hasnans and kind in ("integer", "boolean"):
-        with suppress(OverflowError, TypeError):
-            return pd.Series(pd.array(values, dtype="Int64" if kind == "integer" else "boolean"))
-        return column
-    return column.infer_objects()
 
 
 def as_networkx(

@@ -14,7 +14,7 @@ from slepwidget.wording import count, quote
 
 # Mirrored entries this close, relative to their size, differ only by single-precision rounding.
 _ROUNDING = 1e-6
-# Rounding never makes a row's sum and its column's differ by this share of the largest sum.
+# If a node's row sum and column sum differ by this share of the largest sum, that is no rounding.
 _CLEARLY_UNEQUAL = 0.01
 
 
@@ -91,7 +91,7 @@ def _with_gaps_filled(
     gaps_both_ways = gaps.multiply(gaps.T)
     # A matrix with no zeros, and with pairs that are empty both ways, writes its zeros as gaps.
     gaps_are_zeros = lists_every_pair and gaps_both_ways.nnz
-    filling = matrix.T.multiply(gaps > (matrix != 0))
+    filling = matrix.T.multiply(gaps > (matrix != 0))  # Mᵀ where M has a gap and no other weight
     if filling.nnz and not gaps_are_zeros and _is_symmetric(matrix + filling):
         notes.append(f"Filled {count(filling.nnz, 'missing weight')} from the other direction.")
         matrix, gaps = matrix + filling, gaps_both_ways
@@ -127,7 +127,7 @@ def _is_symmetric(matrix: sparse.csr_array) -> bool:
     if not differences.nnz:
         return True
     if (matrix.data == np.rint(matrix.data)).all():
-        return False  # counts are not rounded
+        return False  # whole numbers have no rounding error
     # An entry near zero may carry the rounding error of a typical one.
     excess = differences - _ROUNDING * sizes.maximum(sizes.T)
     return bool(excess.data.max(initial=0) <= _ROUNDING * np.median(sizes.data))

@@ -1,4 +1,4 @@
-"""Selections: from whatever a user passes to one weight for each node."""
+"""Turning a selection, in any form that a user may pass, into one weight for each node."""
 
 from collections.abc import Hashable, Iterable, Mapping, Set
 from typing import Any, Protocol, TypeAlias
@@ -40,32 +40,33 @@ def selection_weights(graph: Labelled, selection: Any) -> np.ndarray:
     [0.0, 0.0, 0.5]
     """
     index = graph.labels
-    if _is_mask_in_node_order(selection, index):
-        # Matching labels would take longer than the eigenproblem that follows.
-        return frozen_array(np.array(selection, dtype=np.float64))
+    is_mask_array = type(selection) is np.ndarray and selection.dtype == bool
+    if is_mask_array and selection.shape == index.shape:
+        # The general way would take longer than the eigenproblem that follows.
+        return frozen_array(selection.astype(float))
     weights = np.zeros(len(index))
-    is_by_label = _maps_labels_to_weights(selection)
-    if is_by_label and isinstance(selection, pd.Series) and selection.index.is_(index):
-        weights[:] = _checked_weights(selection)
-    elif is_by_label:
-        series = by_label(index, selection, "The selection")
-        numbered = isinstance(selection, pd.Series) and has_row_numbers(selection.index)
-        hint = " A Series is matched by label: for a mask in node order, pass .to_numpy()."
-        values = _checked_weights(series)
-        weights[_positions(index, series.index, hint if numbered else "")] = values
-    elif selection is not None:
+    if selection is None:
+        return frozen_array(weights)
+    if not _maps_labels_to_weights(selection):
         items = _as_index(index, selection)
         if _is_per_node(index, items):
             weights[:] = _checked_weights(pd.Series(items.array, index=index))
         else:
             weights[_positions(index, items)] = 1
+    elif isinstance(selection, pd.Series) and selection.index.is_(index):
+        weights[:] = _checked_weights(selection)
+    else:
+        series = by_label(index, selection, "The selection")
+        numbered = isinstance(selection, pd.Series) and has_row_numbers(selection.index)
+        hint = " A Series is matched by label: for a mask in node order, pass .to_numpy()."
+        values = _checked_weights(series)
+        weights[_positions(index, series.index, hint if numbered else "")] = values
     return frozen_array(weights)
 
 
 def label_positions(graph: Labelled, labels: Any) -> np.ndarray:
     """The rows of one label or of several, in the order given. An unknown label is an error."""
-    index = graph.labels
-    return _positions(index, _as_index(index, labels))
+    return _positions(graph.labels, _as_index(graph.labels, labels))
 
 
 def _positions(index: pd.Index, wanted: pd.Index, hint: str = "") -> np.ndarray:
@@ -86,8 +87,8 @@ def _maps_labels_to_weights(selection: object) -> bool:
 
 def _as_index(index: pd.Index, labels: Any) -> pd.Index:
     """One label or many as an Index. `index` holds the graph's labels."""
-    if getattr(labels, "ndim", 1) == 0:
-        labels = labels[()] if isinstance(labels, np.ndarray) else labels
+    if isinstance(labels, np.ndarray) and labels.ndim == 0:
+        labels = labels[()]
     elif getattr(labels, "ndim", 1) > 1:
         hint = " For a table's rows, pass table.index." if isinstance(labels, pd.DataFrame) else ""
         raise InputError(
@@ -101,14 +102,13 @@ def _is_one_label(index: pd.Index, value: object) -> bool:
     """Whether `value` is one label and not several. A tuple is one wherever it can be."""
     if isinstance(value, str | bytes) or not isinstance(value, Iterable):
         return True
-    is_tuple = isinstance(value, tuple | frozenset) and len(value) > 0
-    if not (is_tuple and index.dtype == "object" and pd.api.types.is_hashable(value)):
+    if not isinstance(value, tuple | frozenset) or index.dtype != "object":
         return False
-    if value in index:
-        return True
-    # On a grid, (0, 99) is meant as one label even if there is no such node.
     items = label_index(value)
-    return (
+    if items.empty or not pd.api.types.is_hashable(value):
+        return False
+    # Among labels that are tuples, (0, 99) is meant as one even if there is no such node.
+    return value in index or (
         isinstance(index[0], tuple)
         and not _is_mask(items)
         and not any(isinstance(item, tuple) for item in items)
@@ -133,7 +133,7 @@ def _is_per_node(index: pd.Index, items: pd.Index) -> bool:
     if len(items) != len(index) or kind not in _NUMBERS:
         return False
     if kind != "integer":
-        # Floats are labels only if each names another node.
+        # Floats are labels only if they are distinct, and each is the label of a node.
         return not items.is_unique or bool((locate(index, items) < 0).any())
     if len(items) > 2 and items.isin([0, 1]).all():
         raise InputError(
@@ -143,21 +143,13 @@ def _is_per_node(index: pd.Index, items: pd.Index) -> bool:
     return False
 
 
-def _is_mask_in_node_order(selection: Any, index: pd.Index) -> bool:
-    if isinstance(selection, pd.Series):
-        return selection.dtype == bool and selection.index.is_(index)
-    return (
-        type(selection) is np.ndarray and selection.dtype == bool and selection.shape == index.shape
-    )
-
-
 def _checked_weights(values: pd.Series) -> np.ndarray:
     """Booleans or numbers as floats, which must lie in [0, 1]."""
     if isinstance(values.dtype, pd.CategoricalDtype):
         values = values.astype(object)
     if _is_mask(values):
         # As in pandas, a comparison with a missing value selects nothing.
-        return values.astype("boolean").to_numpy(dtype=float, na_value=0.0)
+        return values.to_numpy(dtype=float, na_value=0.0)
     numbers = values if values.dtype.kind in "iuf" else values.astype(object).map(_number_or_nan)
     weights = numbers.to_numpy(dtype=float, na_value=np.nan)
     wrong = ~((weights >= 0) & (weights <= 1))

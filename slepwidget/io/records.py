@@ -5,7 +5,7 @@ from collections.abc import Collection, Hashable, Iterable
 import numpy as np
 import pandas as pd
 
-from slepwidget.graph.libraries import Attributes, attribute_table, by_attribute, with_weights
+from slepwidget.graph.attribute_lists import Attributes, attribute_table, by_attribute, with_weights
 from slepwidget.io.files import InputFile
 from slepwidget.tables import cells
 from slepwidget.tables.attributes import standardized, with_display_names

@@ -13,6 +13,7 @@ from slepwidget.layout.packing import pack
 from slepwidget.progress import progress
 
 _CACHED_LAYOUTS = 8
+# Up to this many nodes, a component is laid out by the forces only if it stands out in the picture.
 _SMALL_COMPONENT = 60
 # The unit of length is the side of the square that one isolated node takes. A component of n nodes
 # gets this radius (root mean square) times √n, and up to twice that if it is large.
@@ -36,6 +37,7 @@ def force_layout(graph: Graph, *, seed: int = 0) -> np.ndarray:
     (4, 2)
     """
     key = (graph.fingerprint, seed)
+    # Taking a layout out and putting it back keeps the cache in order of use.
     layout = _cache.pop(key, None)
     if layout is None:
         with progress("Laying out the graph") as report:
@@ -51,41 +53,39 @@ def _arrange(
 ) -> np.ndarray:
     """Each node's position, as the complex number x + iy."""
     sizes = np.bincount(graph.components)
-    order = np.argsort(graph.components, kind="stable")
     starts = np.cumsum(sizes) - sizes
-    blocks = sparse.csr_array(graph.adjacency)
-    if graph.n_components > 1:
-        blocks = blocks[order][:, order]
-
-    points = np.zeros(len(graph), dtype=complex)
-    points[starts[sizes == 2] + 1] = _EDGE_LENGTH
-    start = size = 0
+    # In this order of the nodes, each component is one block on the matrix's diagonal.
+    order = np.argsort(graph.components, kind="stable")
+    blocks = graph.adjacency[order][:, order] if len(sizes) > 1 else graph.adjacency
+    is_main = sizes > _SMALL_COMPONENT
+    largest = np.argsort(-sizes, kind="stable")[:4]
+    is_main[largest] |= sizes[largest] > len(graph) / 10
 
     def report_part(fraction: float) -> None:
         report(float(start + fraction * size) / len(graph))
 
-    shapes: dict[bytes, np.ndarray] = {}
-    largest = set(np.argsort(-sizes, kind="stable")[:4].tolist())
+    points = np.zeros(len(graph), dtype=complex)
+    points[starts[sizes == 2] + 1] = _EDGE_LENGTH
+    shapes: dict[bytes, np.ndarray] = {}  # by their edges, because many small ones are the same
     for component in np.flatnonzero(sizes > 2):
         start, size = starts[component], sizes[component]
-        stop = start + size
-        if size > _SMALL_COMPONENT or (component in largest and size > len(graph) / 10):
-            block = blocks if size == len(graph) else blocks[start:stop, start:stop]
-            if np.diff(block.indptr).max() == 2:
-                points[start:stop] = _on_a_circle(block)
+        members = slice(start, start + size)
+        if is_main[component]:
+            block = blocks[members, members] if len(sizes) > 1 else blocks
+            if np.diff(block.indptr).max() == 2:  # no node has more than two neighbours
+                points[members] = _on_a_circle(block)
             else:
-                shape = multilevel_layout(
-                    _spring_strengths(block), size / len(graph), random, report_part
-                )
-                points[start:stop] = _orient_and_scale(shape)
+                springs, share = _spring_strengths(block), size / len(graph)
+                shape = multilevel_layout(springs, share, random, report_part)
+                points[members] = _orient_and_scale(shape)
             continue
-        rows = blocks.indptr[start : stop + 1]
-        sources = np.repeat(np.arange(size), np.diff(rows))
-        edges = np.column_stack([sources, blocks.indices[rows[0] : rows[-1]] - start])
-        key = edges.tobytes()
-        if key not in shapes:
+        # Slicing a sparse matrix would be too slow for thousands of components.
+        offsets = blocks.indptr[start : start + size + 1]
+        sources = np.repeat(np.arange(size), np.diff(offsets))
+        edges = np.column_stack([sources, blocks.indices[offsets[0] : offsets[-1]] - start])
+        if (key := edges.tobytes()) not in shapes:
             shapes[key] = _orient_and_scale(_kamada_kawai(size, edges))
-        points[start:stop] = shapes[key]
+        points[members] = shapes[key]
 
     placed = np.empty_like(points)
     placed[order] = pack(points, sizes)
@@ -94,7 +94,7 @@ def _arrange(
 
 def _spring_strengths(block: sparse.csr_array) -> sparse.csr_array:
     """The weights over their median, clipped and made logarithmic so that none dominates."""
-    typical = np.median(block.data[:: block.nnz // 100_000 + 1])
+    typical = np.median(block.data[:: block.nnz // 100_000 + 1])  # of a sample, if there are many
     relative = np.clip(block.data, typical / 20, typical * 1000) / typical
     strengths = np.where(relative > 2, 2 + 2 * np.log(relative / 2), relative)
     return sparse.csr_array(
@@ -122,6 +122,7 @@ def _kamada_kawai(size: int, edges: np.ndarray) -> np.ndarray:
 def _orient_and_scale(points: np.ndarray) -> np.ndarray:
     """Rotate a component so that it is wide, scale it by its size, and separate close nodes."""
     points = points.astype(complex) - points.mean()
+    # Try steps of 5° from the principal axis, on a sample of the nodes.
     rotations = np.exp(1j * (np.arange(36) * np.pi / 36 - np.angle((points**2).sum()) / 2))
     rotated = rotations[:, None] * points[:: len(points) // 5000 + 1]
     extents = np.ptp(rotated.imag, axis=1) + 0.5 * np.ptp(rotated.real, axis=1)

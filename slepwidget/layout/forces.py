@@ -6,10 +6,13 @@ import numpy as np
 from scipy import fft, sparse
 from scipy.spatial import KDTree
 
+# Up to this many nodes, the repulsion is summed pair by pair.
 _EXACT_NODES = 350
+# Up to this many nodes, they can be seen one by one.
 _SEPARATED_NODES = 5000
-_GRAVITY = 0.7
+# A region is crowded if at its density all nodes would fit in this share of the picture.
 _MIN_AREA_SHARE = 0.3
+_GRAVITY = 0.7
 _MOMENTUM = 0.6
 
 
@@ -33,8 +36,8 @@ def relax(
     counts = np.diff(weights.indptr)
     masses = (masses / masses.sum()).astype(np.float32)
     points = points.astype(np.complex64)
-    spacing = 2.5 / len(points) ** 0.5
-    pressure = evenness * weights.data.sum() * spacing**2 / np.hypot(spacing, reach)
+    spacing = 2.5 / len(points) ** 0.5  # between nodes that fill the picture evenly
+    even_gravity = evenness * weights.data.sum() * spacing**2 / np.hypot(spacing, reach)
     velocity = np.zeros_like(points)
     for step in range(steps):
         points -= (masses * points).sum()
@@ -46,13 +49,15 @@ def relax(
             stiffness = np.add.reduceat(springs.data, weights.indptr[:-1])
             tension = (springs.data * lengths).sum()
         pull = springs @ points.real + 1j * (springs @ points.imag) - stiffness * points
-        gravity = np.float32(_GRAVITY * tension + pressure) * masses
+        gravity = np.float32(_GRAVITY * tension + even_gravity) * masses
+        # Gravity is weaker along x, so that the picture comes out wide.
         pull -= gravity * (0.45 * points.real + 0.55j * points.imag)
         push = masses * _repulsion(points, masses, spacing / 4)
         push *= -np.vdot(points, pull).real / np.vdot(points, push).real
-        charge = gravity + tension * masses
-        velocity = _MOMENTUM * velocity + 0.7 * (pull + push) / (stiffness + charge)
-        limit = np.float32(0.3 * (1 - step / steps) ** 2 + 0.002)
+        # As in Newton's method, a node moves by its force over an estimate of the slope.
+        slope = stiffness + (gravity + tension * masses)
+        velocity = _MOMENTUM * velocity + 0.7 * (pull + push) / slope
+        limit = np.float32(0.3 * (1 - step / steps) ** 2 + 0.002)  # the longest move, which shrinks
         velocity *= limit / np.maximum(np.abs(velocity), limit)
         points += velocity
     return points
@@ -73,7 +78,7 @@ def spread_crowds(points: np.ndarray) -> np.ndarray:
 
 
 def separate(points: np.ndarray, closest: float) -> np.ndarray:
-    """Push apart points nearer than `closest`, if they are few enough to be seen one by one."""
+    """Push apart points nearer than `closest`, unless there are too many to tell apart."""
     if len(points) > _SEPARATED_NODES:
         return points
     # Points at the same place have no direction to move apart in, so offset each slightly.

@@ -12,7 +12,7 @@ from slepwidget.layout.forces import relax, spread_crowds
 
 _COARSEST_SIZE = 80
 _BUDGET = 4e6  # edges visited, over the steps of one level
-_CHUNK = 50_000
+_EDGES_AT_ONCE = 50_000
 
 
 def multilevel_layout(
@@ -27,7 +27,7 @@ def multilevel_layout(
     """
     size = weights.shape[0]
     degrees = weights.sum(axis=1)
-    masses = degrees + 0.15 * degrees.mean()
+    masses = degrees + 0.15 * degrees.mean()  # a node pushes in proportion to its mass
     # Branches around hubs bunch up unless they are spread evenly. That would distort a ring or a
     # mesh, so the spreading grows with the variation of the degrees.
     counts = np.diff(weights.indptr)
@@ -36,11 +36,12 @@ def multilevel_layout(
     # On millions of edges, smoothing is most of the cost.
     n_vectors, smoothing = (12, 12) if weights.nnz < budget else (8, 7)
     test_vectors = random.standard_normal((size, n_vectors), dtype=np.float32)
+    # For each level: its graph, its masses, and the node of the next level that each node joins.
     finer: list[tuple[sparse.csr_array, np.ndarray, np.ndarray]] = []
     while weights.shape[0] > _COARSEST_SIZE:
         test_vectors = _smooth(weights, masses, test_vectors, steps=2 if finer else smoothing)
         groups = _aggregate(weights, test_vectors)
-        if groups.max() < 3:
+        if groups.max() < 3:  # too few nodes would be left to show a shape
             break
         finer.append((weights, masses, groups))
         members = sparse.csr_array((masses, (groups, np.arange(len(groups)))))
@@ -92,6 +93,7 @@ def _smooth(
     A Chebyshev polynomial of the lazy random walk damps the eigenvalues from −1 to 0.6, which
     carry no community structure, in half the steps that the walk itself would take.
     """
+    # For the lazy walk P, this is 2(P + 0.2) / 0.8, which maps those eigenvalues to ±2.
     moving = (1 / masses / 0.4)[:, None]
     staying = 1.2 / 0.4 - weights.sum(axis=1)[:, None] * moving
 
@@ -112,13 +114,12 @@ def _aggregate(weights: sparse.csr_array, test_vectors: np.ndarray) -> np.ndarra
     size = weights.shape[0]
     sources = np.repeat(np.arange(size, dtype=np.int32), np.diff(weights.indptr))
     costs = np.empty(weights.nnz, dtype=np.float32)
-    for chunk in batches(weights.nnz, _CHUNK):
-        gaps = test_vectors.take(sources[chunk], axis=0) - test_vectors.take(
-            weights.indices[chunk], axis=0
-        )
+    for chunk in batches(weights.nnz, _EDGES_AT_ONCE):
+        gaps = test_vectors.take(sources[chunk], axis=0)
+        gaps -= test_vectors.take(weights.indices[chunk], axis=0)
         costs[chunk] = np.einsum("ij,ij->i", gaps, gaps) / np.sqrt(weights.data[chunk])
     best = np.flatnonzero(costs == np.minimum.reduceat(costs, weights.indptr[:-1])[sources])
-    best = best[np.diff(sources[best], prepend=-1) > 0]
+    best = best[np.diff(sources[best], prepend=-1) > 0]  # the first of equals
     links = sparse.csr_array((np.ones(size), (sources[best], weights.indices[best])), (size, size))
     return csgraph.connected_components(links, directed=False)[1]
 
@@ -132,6 +133,7 @@ def _coarse_graph(weights: sparse.csr_array, groups: np.ndarray) -> sparse.csr_a
         (weights.data, groups.take(weights.indices), weights.indptr), membership.shape
     )
     merged = membership.T.tocsr() @ renamed
-    merged.data[merged.indices == np.repeat(rows[: merged.shape[0]], np.diff(merged.indptr))] = 0
+    entry_rows = np.repeat(rows[: merged.shape[0]], np.diff(merged.indptr))
+    merged.data[merged.indices == entry_rows] = 0
     merged.eliminate_zeros()
     return merged

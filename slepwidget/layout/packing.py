@@ -17,6 +17,7 @@ def pack(points: np.ndarray, sizes: np.ndarray) -> np.ndarray:
     boxes[minor] = boxes[minor].max(axis=1, keepdims=True)
     order = np.lexsort((-sizes, -boxes[:, 1], -boxes[:, 0]))
     boxes = boxes[order]
+    # Each run of equal boxes is one kind: a width, a height and a count.
     firsts = np.flatnonzero(np.diff(boxes, axis=0, prepend=0).any(axis=1))
     kinds = list(zip(*boxes[firsts].T, np.diff(firsts, append=len(boxes)), strict=True))
 
@@ -24,6 +25,7 @@ def pack(points: np.ndarray, sizes: np.ndarray) -> np.ndarray:
         right, bottom = (_fill(kinds, height) + boxes).max(axis=0)
         return max(right / _ASPECT, bottom)
 
+    # Try heights from the least that could hold the boxes, and keep that of the smallest frame.
     least = max(boxes[:, 1].max(), np.sqrt(boxes.prod(axis=1).sum() / _ASPECT))
     height = min(np.unique(np.ceil(least * np.linspace(1, 1.6, 13))), key=frame_size)
     centres = np.empty(len(sizes), dtype=complex)
@@ -33,13 +35,13 @@ def pack(points: np.ndarray, sizes: np.ndarray) -> np.ndarray:
 
 def _fill(kinds: list[tuple[float, float, int]], frame_height: float) -> np.ndarray:
     """Top left corners for `count` boxes of each (width, height, count), in columns."""
-    spaces = [(0.0, 0.0, np.inf, frame_height)]
+    spaces = [(0.0, 0.0, np.inf, frame_height)]  # free rectangles: left, top, width and height
     corners = []
     for width, height, count in kinds:
         while count:
-            space = min(s for s in spaces if s[2] >= width and s[3] >= height)
-            spaces.remove(space)
-            left, top, room_across, room_down = space
+            leftmost = min(s for s in spaces if s[2] >= width and s[3] >= height)
+            spaces.remove(leftmost)
+            left, top, room_across, room_down = leftmost
             rows = int(min(room_down // height, count))
             columns = int(min(room_across / width, count // rows))
             column, row = np.divmod(np.arange(rows * columns), rows)

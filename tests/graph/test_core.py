@@ -191,6 +191,7 @@ def test_subgraphs_keep_order_signs_and_columns(graph):
         ({"density": 1 / 15}, [-3]),
         ({"density": 2 / 15}, [-3, 2, 2]),
         ({"density": 1}, [-3, 1, 2, 2]),
+        ({"weight": -np.inf}, [-3, 1, 2, 2]),
     ],
 )
 def test_thresholds_keep_ties_whole(graph, options, kept):
