@@ -1,6 +1,9 @@
 """The lab's panels, and what each activity draws on them."""
 
+import asyncio
 from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
 
 import ipywidgets as widgets
 import numpy as np
@@ -32,6 +35,8 @@ class Board(widgets.Box):
         upper = [self.network, self.matrix, self.tree]
         super().__init__([*upper, self.scree, self.home_group, self.bars, self.modularity])
         self.add_class("lab-board")
+        # The fuzzifier of the curve on screen, if it is that of fuzzy c-means.
+        self._curve_m: float | None = None
 
     def show_method(self, partition: Partition) -> None:
         pies = ", as pies" if partition.memberships is not None else ""
@@ -71,7 +76,7 @@ class Board(widgets.Box):
         chances: np.ndarray | None = None,
     ) -> None:
         lab, results, walking = self._lab, self._results, chances is not None
-        tree, k = results.tree(lab.steps), membership_matrix(partition).shape[1]
+        self._partition, tree = partition, results.tree(lab.steps)
         self.network.show(partition, tree, detail, ringed, chances)
         # These two share a place. The hidden one keeps its size, as bqplot needs one.
         self.scree.layout.visibility = "hidden" if walking else None
@@ -79,8 +84,27 @@ class Board(widgets.Box):
         self.matrix.show(partition)
         if not walking:
             self.bars.show_memberships(partition)
-            self.scree.show(k, results.wss(partition))
+            self.scree.show(membership_matrix(partition).shape[1], results.wss(partition))
         self.tree.show(tree, partition, lab.steps)
-        # The curve comes last, because a new one takes a run of the method at every k.
-        curve = results.modularity_curve(partition.method, lab.m, lab.steps)
-        self.modularity.show(curve, results.peak(curve), k, partition)
+        self._curve = partial(results.modularity_curve, partition.method, lab.m, lab.steps)
+        if partition.m not in (None, self._curve_m):
+            with suppress(RuntimeError):  # Outside a kernel no event loop is running.
+                loop = asyncio.get_running_loop()
+                self._task = loop.create_task(self._show_fuzzy_curve(partition))
+                return
+        self.show_curve()
+
+    def show_curve(self) -> None:
+        """Draw the method's Q at each k. A new curve takes a run of the method at every k."""
+        curve = self._curve()
+        self.modularity.show(curve, self._results.peak(curve), self._partition)
+        self._curve_m = self._partition.m
+
+    async def _show_fuzzy_curve(self, partition: Partition) -> None:
+        """Let the kernel take messages between the runs, so that a drag of m stays smooth."""
+        for k in range(1, self._results.last_k + 1):
+            await asyncio.sleep(0.001)
+            if partition is not self._partition:
+                return
+            self._results.fuzzy(k, partition.m)
+        self.show_curve()

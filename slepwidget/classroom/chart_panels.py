@@ -116,7 +116,7 @@ class ModularityPanel(Chart):
         self._peak = self.add_ring()
         self._current = self.add_dots()
 
-    def show(self, curve: pd.Series, peak: int, k: int, partition: Partition) -> None:
+    def show(self, curve: pd.Series, peak: int, partition: Partition) -> None:
         found = "Leiden chose" if partition.method == "leiden" else "peak at"
         self.set_title("Modularity", f"{found} k = {peak}")
         now = partition.modularity or 0.0
@@ -128,7 +128,7 @@ class ModularityPanel(Chart):
             update(self._curve, x=curve.index.to_numpy(float), y=curve.to_numpy())
         self._curve.visible = len(curve) > 1
         update(self._peak, x=[peak], y=[curve[peak]])
-        update(self._current, x=[k], y=[now])
+        update(self._current, x=[membership_matrix(partition).shape[1]], y=[now])
 
 
 class HomeGroupPanel(Chart):

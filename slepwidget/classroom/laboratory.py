@@ -95,6 +95,7 @@ class Lab(widgets.VBox, LabSettings):
 
     def _repr_mimebundle_(self, **kwargs: object) -> dict[str, object]:
         """The widget, and a still picture for wherever there is no kernel."""
+        self._board.show_curve()  # It may still be on its way.
         lens = still_png(self.explorer.scene) if self.activity == "lens" else None
         png = lab_png(self._board, lens)
         picture = base64.b64encode(png).decode("ascii")

@@ -62,14 +62,14 @@ class Results:
 
         # An elbow shows only if the scree goes well past the likely number of groups.
         likely_k = self.tree(4).best
-        self._last_k = min(int(np.clip(2 * likely_k, *_LAST_K_RANGE)), self._points.n_distinct)
-        self.k_max = max(self._last_k, likely_k)
+        self.last_k = min(int(np.clip(2 * likely_k, *_LAST_K_RANGE)), self._points.n_distinct)
+        self.k_max = max(self.last_k, likely_k)
         sums: list[float] = []
         with (
             progress("Scree") as report,
-            report_progress_to(lambda _, fraction: report((len(sums) + fraction) / self._last_k)),
+            report_progress_to(lambda _, fraction: report((len(sums) + fraction) / self.last_k)),
         ):
-            for k in range(1, self._last_k + 1):
+            for k in range(1, self.last_k + 1):
                 sums.append(self.wss(self.kmeans(k)))
         self.scree = community.Scree(tuple(sums))
 
@@ -94,7 +94,7 @@ class Results:
         if method == "leiden":
             return pd.Series({self._leiden().k: self._leiden().modularity})
         scores = {}
-        for k in range(1, self._last_k + 1):
+        for k in range(1, self.last_k + 1):
             # Spectral clustering cannot reach a k above its number of distinct rows.
             with suppress(InputError):
                 scores[k] = self.partition(method, k, m, steps).modularity

@@ -1,3 +1,4 @@
+import asyncio
 import base64
 import re
 from io import BytesIO
@@ -268,6 +269,21 @@ def test_each_method_has_its_own_curve_and_best_k():
         lab.k = 3
         assert curve.y[2] == pytest.approx(lab.partition.modularity)
     lab.close()
+
+
+def test_in_a_kernel_the_curve_follows_a_drag_of_the_fuzzifier(lab):
+    async def drag():
+        for lab.m in (1.3, 1.4, 1.6):
+            assert lab.partition.m == lab.m
+        assert curve.y.tolist() == before
+        await asyncio.gather(*asyncio.all_tasks() - {asyncio.current_task()})
+
+    lab.method = "fuzzy_cmeans"
+    curve = lab._board.modularity._curve
+    before = curve.y.tolist()
+    asyncio.run(drag())
+    expected = [community.fuzzy_cmeans(lab.graph, k, 1.6).modularity for k in range(1, 12)]
+    assert curve.y.tolist() == expected != before
 
 
 def test_the_truth_changes_nothing_but_the_ari():
