@@ -23,6 +23,13 @@ def lab(browser):
         yield server
 
 
+@pytest.fixture(scope="session")
+def lab_page(browser, lab):
+    """The page of every `notebook`. Loading JupyterLab costs more than most tests do."""
+    with harness.open_page(browser) as page:
+        yield page
+
+
 @pytest.fixture
 def new_page(browser):
     """Open pages with `open_page`'s options. An error in any of them fails the test."""
@@ -44,7 +51,18 @@ def show(page, tmp_path):
 
 
 @pytest.fixture
-def notebook(lab, page):
-    """A notebook in JupyterLab in `page`. Begin with `notebook.open([source, ...])`."""
-    with lab.notebook(page) as opened:
+def notebook(request, lab, lab_page):
+    """A notebook with a new kernel, in `notebook.page`. Begin with `notebook.open([source])`.
+
+    An error in the page fails the test.
+    """
+    size, failures = lab_page.viewport_size, request.session.testsfailed
+    with lab.notebook(lab_page, stay_loaded=True) as opened:
         yield opened
+        if request.session.testsfailed > failures:
+            # A test that stopped halfway may have left anything in the page.
+            lab_page.goto("about:blank")
+    lab_page.set_viewport_size(size)
+    lab_page.emulate_media(color_scheme="light")
+    lab_page.mouse.move(0, 0)
+    harness.raise_page_errors(lab_page)

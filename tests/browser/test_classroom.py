@@ -23,7 +23,7 @@ def first_concentration(view):
     return float(re.search(r"μ₁ = ([\d.]+)", view.status.inner_text())[1])
 
 
-def test_the_depression_lesson(notebook, page):
+def test_the_depression_lesson(notebook):
     setup = """import slepwidget as sw
 graph = sw.datasets.depression()
 walktrap = sw.community.walktrap(graph)"""
@@ -41,7 +41,7 @@ walktrap = sw.community.walktrap(graph)"""
     notebook.theme("dark")
     expect(lab.panel("bars").locator(".curve path").first).to_have_css("fill", BLUE_ON_DARK)
     expect(lab.panel("matrix").locator("image:visible")).to_have_count(1)
-    page.set_viewport_size({"width": 1400, "height": 2400})
+    notebook.page.set_viewport_size({"width": 1400, "height": 2400})
     for width in (820, 580, 320):
         assert lab.layout_faults(width) == []
 

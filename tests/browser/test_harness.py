@@ -6,8 +6,9 @@ from playwright.sync_api import expect
 from tests.browser.harness import CellError, open_page
 
 
-@pytest.mark.screen(dark=True)
-def test_a_slider_and_its_kernel_follow_each_other(notebook, page):
+def test_a_slider_and_its_kernel_follow_each_other(notebook):
+    page = notebook.page
+    page.emulate_media(color_scheme="dark")
     notebook.open(
         [
             "import ipywidgets; slider = ipywidgets.IntSlider(7); slider",
@@ -42,10 +43,11 @@ def test_an_error_in_the_page_fails(browser, script):
         page.set_content(f"<script>{script}</script>")
 
 
-@pytest.mark.screen(narrow=True, touch=True, reduced_motion=True, scale=2)
+@pytest.mark.screen(dark=True, narrow=True, touch=True, reduced_motion=True, scale=2)
 def test_the_screen_mark_reaches_the_page(page):
     seen = page.evaluate(
         """[innerWidth, devicePixelRatio, navigator.maxTouchPoints > 0,
-            matchMedia("(prefers-reduced-motion: reduce)").matches]"""
+            matchMedia("(prefers-reduced-motion: reduce)").matches,
+            matchMedia("(prefers-color-scheme: dark)").matches]"""
     )
-    assert seen == [716, 2, True, True]
+    assert seen == [716, 2, True, True, True]

@@ -110,8 +110,9 @@ def wait_for_picture(notebook, description):
 
 @pytest.mark.parametrize("with_state", [False, True])
 def test_a_restart_is_announced_and_a_reopened_notebook_shows_the_last_pictures(
-    notebook, page, with_state
+    notebook, with_state
 ):
+    page = notebook.page
     view = ExplorerView(notebook.open([EXPLORER + "explorer", LAB]).run(0)).ready()
     lab = notebook.run(1).locator(".sw-lab")
     expect(lab.get_by_role("status")).to_contain_text("Groups 4")

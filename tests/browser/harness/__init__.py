@@ -12,7 +12,13 @@ From the project's root folder:
             print(notebook.evaluate("print(slider.value)"))
 """
 
-from tests.browser.harness.browser import BrowserUnavailableError, chromium, open_page, page_errors
+from tests.browser.harness.browser import (
+    BrowserUnavailableError,
+    chromium,
+    open_page,
+    page_errors,
+    raise_page_errors,
+)
 from tests.browser.harness.notebook import CellError, Notebook
 from tests.browser.harness.server import JupyterLab, free_port, jupyterlab, serving
 
@@ -26,5 +32,6 @@ __all__ = [
     "jupyterlab",
     "open_page",
     "page_errors",
+    "raise_page_errors",
     "serving",
 ]

@@ -88,17 +88,24 @@ def open_page(
         page.on("pageerror", lambda error: errors.append(error.stack or error.message))
         page.on("crash", lambda _: errors.append("The page crashed"))
         yield page
-        if not page.is_closed():
-            # A round trip delivers the events that are still on their way.
-            page.evaluate("0")
-        if errors:
-            raise AssertionError("The browser reported errors:\n" + "\n".join(errors))
+        raise_page_errors(page)
 
 
 def page_errors(page: Page) -> list[str]:
     """The errors so far. A test that provokes one on purpose checks this list and clears it."""
-    page.evaluate("0")
+    if not page.is_closed():
+        # A round trip delivers the events that are still on their way.
+        page.evaluate("0")
     return _errors[page]
+
+
+def raise_page_errors(page: Page) -> None:
+    """Fail with the errors so far, and forget them."""
+    errors = page_errors(page)
+    if errors:
+        text = "\n".join(errors)
+        errors.clear()
+        raise AssertionError(f"The browser reported errors:\n{text}")
 
 
 def _is_hosts_own(message: ConsoleMessage) -> bool:

@@ -3,17 +3,35 @@
 import re
 import time
 from collections.abc import Sequence
+from copy import deepcopy
 from pathlib import Path
 from typing import Any, Literal, Self
 from urllib.parse import urlencode
 
 import nbformat
+from nbformat import NotebookNode
 from playwright.sync_api import Locator, Page
 
-from tests.browser.harness.browser import PATIENCE_MS
+from tests.browser.harness.browser import PATIENCE_MS, page_errors
+
+Cells = Sequence[str] | NotebookNode | Path
 
 _KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
 _COLOUR_CODES = re.compile(r"\x1b\[[0-9;]*m")
+# By default Playwright polls at every frame, which keeps the browser drawing.
+_POLLING_MS = 50
+_OPEN_IN_LOADED_LAB = """async (path) => {
+    const opened = await jupyterapp.commands.execute("docmanager:open", { path });
+    await opened.revealed;
+    while (jupyterapp.shell.currentWidget !== opened) await new Promise(requestAnimationFrame);
+}"""
+_ALL_HAVE_RUN = 'panel.content.widgets.every(({ model }) => model.executionState !== "running")'
+_CLOSE = """async () => {
+    for (const widget of [...jupyterapp.shell.widgets("main")]) {
+        await widget.sessionContext?.shutdown();
+        widget.dispose();
+    }
+}"""
 
 
 class CellError(AssertionError):
@@ -30,32 +48,30 @@ class Notebook:
         self._token = token
         self._count_at_start: dict[int, int | None] = {}
 
-    def open(self, cells: Sequence[str] | Path) -> Self:
-        """Open code cells with these sources, or a copy of an .ipynb file without its outputs."""
-        workspace = f"{self.folder.name}-{len(list(self.folder.glob('*.ipynb')))}"
-        self.visit(f"lab/workspaces/{workspace}/tree", cells)
+    def open(self, cells: Cells) -> Self:
+        """Open code cells with these sources, or a copy of a notebook without its outputs."""
+        if self._is_in_lab():
+            self.page.evaluate(_OPEN_IN_LOADED_LAB, self._write(cells))
+        else:
+            self.visit(f"lab/workspaces/{self.folder.name}/tree", cells)
         self.wait_for_kernel()
         self.page.evaluate("jupyterapp.restored.then(() => jupyterapp.shell.collapseLeft())")
         dark = self.page.evaluate("matchMedia('(prefers-color-scheme: dark)').matches")
         self.theme("dark" if dark else "light")
         return self
 
-    def visit(self, route: str, cells: Sequence[str] | Path, **query: str) -> None:
+    def visit(self, route: str, cells: Cells, **query: str) -> None:
         """Write the notebook, and go to it under one of the server's routes."""
-        if isinstance(cells, str):
-            raise TypeError("Pass a list of cell sources, or the Path of a notebook.")
-        if isinstance(cells, Path):
-            content = nbformat.reads(cells.read_text(encoding="utf-8"), as_version=4)
-        else:
-            content = nbformat.v4.new_notebook(cells=list(map(nbformat.v4.new_code_cell, cells)))
-        content.metadata.kernelspec = _KERNEL
-        for cell in content.cells:
-            if cell.cell_type == "code":
-                cell.update(outputs=[], execution_count=None)
-        name = f"notebook-{len(list(self.folder.glob('*.ipynb'))) + 1}"
-        (self.folder / f"{name}.ipynb").write_text(nbformat.writes(content), encoding="utf-8")
         arguments = urlencode({"token": self._token, **query})
-        self.page.goto(f"{self._url}/{route}/{self.folder.name}/{name}.ipynb?{arguments}")
+        self.page.goto(f"{self._url}/{route}/{self._write(cells)}?{arguments}")
+
+    def close(self) -> bool:
+        """End the kernel and close the notebook unsaved. Return whether JupyterLab is as new."""
+        if not self._is_in_lab():
+            return False
+        self.page.evaluate(_CLOSE)
+        leftovers = self.page.locator(".slepwidget, .sw-lab, .jp-Dialog").count()
+        return not (leftovers or self.page.workers or page_errors(self.page))
 
     def wait_for_kernel(self) -> None:
         self.page.wait_for_function(
@@ -65,7 +81,7 @@ class Notebook:
                 window.panel = panel;
                 return kernel?.connectionStatus === "connected" && kernel.status === "idle";
             }""",
-            polling=50,
+            polling=_POLLING_MS,
         )
 
     def start(self, index: int) -> None:
@@ -105,6 +121,14 @@ class Notebook:
         self.start(index)
         self.wait(index, check=check)
         return self.output(index)
+
+    def run_all(self) -> NotebookNode:
+        """Run every cell, and return the notebook with its outputs. An exception fails the test."""
+        self.page.evaluate("jupyterapp.commands.execute('notebook:run-all-cells').then(() => {})")
+        self.page.wait_for_function(_ALL_HAVE_RUN, polling=_POLLING_MS)
+        content = nbformat.reads(self.page.evaluate("panel.model.toString()"), as_version=4)
+        _raise_errors([output for cell in content.cells for output in cell.get("outputs", ())])
+        return content
 
     def output(self, index: int) -> Locator:
         return (
@@ -159,7 +183,29 @@ class Notebook:
             """(theme) => document.body.dataset.jpThemeName === theme
                 && !document.getElementById("jupyterlab-splash")""",
             arg=theme,
+            polling=_POLLING_MS,
         )
+
+    def _is_in_lab(self) -> bool:
+        return self.page.url.startswith(f"{self._url}/lab")
+
+    def _write(self, cells: Cells) -> str:
+        """Return the new file's path on the server."""
+        if isinstance(cells, str):
+            raise TypeError("Pass a list of cell sources, a notebook, or the Path of one.")
+        if isinstance(cells, Path):
+            content = nbformat.read(cells, as_version=4)
+        elif isinstance(cells, NotebookNode):
+            content = deepcopy(cells)
+        else:
+            content = nbformat.v4.new_notebook(cells=list(map(nbformat.v4.new_code_cell, cells)))
+        content.metadata.kernelspec = _KERNEL
+        for cell in content.cells:
+            if cell.cell_type == "code":
+                cell.update(outputs=[], execution_count=None)
+        name = f"notebook-{len(list(self.folder.glob('*.ipynb'))) + 1}.ipynb"
+        nbformat.write(content, self.folder / name)
+        return f"{self.folder.name}/{name}"
 
     def _wait_for_cell(self, index: int, condition: str) -> None:
         self.page.wait_for_function(
@@ -169,6 +215,7 @@ class Notebook:
                 return {condition};
             }}""",
             arg=[index, self._count_at_start[index]],
+            polling=_POLLING_MS,
         )
 
 

@@ -64,14 +64,20 @@ class JupyterLab:
     root: Path
 
     @contextmanager
-    def notebook(self, page: Page) -> Iterator[Notebook]:
-        """A notebook to `open` in `page`, in an empty folder. Its kernel ends with the block."""
+    def notebook(self, page: Page, *, stay_loaded: bool = False) -> Iterator[Notebook]:
+        """A notebook to `open` in `page`, in an empty folder. Its kernel ends with the block.
+
+        With `stay_loaded`, the page's next notebook opens without loading JupyterLab again,
+        unless this one leaves something behind.
+        """
         folder = Path(mkdtemp(prefix="n", dir=self.root))
+        notebook, stays = Notebook(page, self.url, self.token, folder), False
         try:
-            yield Notebook(page, self.url, self.token, folder)
+            yield notebook
+            stays = stay_loaded and notebook.close()
         finally:
             # Leave first, or JupyterLab would complain of losing its kernel.
-            if not page.is_closed():
+            if not stays and not page.is_closed():
                 page.goto("about:blank")
             self._end_sessions(page, folder)
 
