@@ -1,6 +1,7 @@
 """Finding and running the tutorials, for the scripts beside this one and for the tests."""
 
 import os
+import re
 from copy import deepcopy
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -39,6 +40,16 @@ def run(notebook: NotebookNode) -> NotebookNode:
 def code_cells(notebook: NotebookNode) -> list[NotebookNode]:
     """Those that run, without the empty ones that are left for the exercises."""
     return [cell for cell in notebook.cells if cell.cell_type == "code" and cell.source]
+
+
+def markdown(notebook: NotebookNode) -> str:
+    return "\n".join(cell.source for cell in notebook.cells if cell.cell_type == "markdown")
+
+
+def answers(notebook: NotebookNode) -> list[str]:
+    """The Python blocks in the folded answers to the exercises."""
+    folded = re.findall(r"<details>.*?</details>", markdown(notebook), re.DOTALL)
+    return re.findall(r"```python\n(.*?)```", "".join(folded), re.DOTALL)
 
 
 def keep_stills(notebook: NotebookNode) -> None:

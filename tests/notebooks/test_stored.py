@@ -46,8 +46,7 @@ def test_a_stored_tutorial_reads_without_a_kernel(name):
 
 @pytest.mark.parametrize("name", TUTORIALS)
 def test_a_tutorial_has_exercises_and_its_links_lead_somewhere(name):
-    cells = tutorials.read(tutorials.FOLDER / f"{name}.ipynb").cells
-    prose = "\n".join(cell.source for cell in cells if cell.cell_type == "markdown")
+    prose = tutorials.markdown(tutorials.read(tutorials.FOLDER / f"{name}.ipynb"))
     linked = set(re.findall(r"\]\(([\w-]+)\.ipynb\)", prose))
     if name == "00-start":
         assert linked == set(TUTORIALS[1:])

@@ -1,46 +1,55 @@
-"""The tutorials run, give the published numbers, and say what they give, answers included."""
+"""The tutorials run in JupyterLab, draw, give the published numbers, and say what they give."""
 
 import re
+from itertools import pairwise
 
 import networkx as nx
-import numpy as np
+import pandas as pd
 import pytest
+from numpy.testing import assert_allclose
+from playwright.sync_api import expect
 
 import slepwidget as sw
-from scripts import tutorials
+from scripts.tutorials import WIDGET_VIEW
+from slepwidget.cli import TUTORIALS
+from tests.browser.explorer_view import ExplorerView
+from tests.browser.tutorial_run import TutorialRun
+
+# The cell, what it shows, and what the prose makes of that.
+DEPRESSION_CLAIMS = [
+    ("def wss", r"1090\.625.*1058\.25.*364\.75", "cut the WSS to a third"),
+    ("print(kmeans)", r"8, 8, 16.*582\.0625.*8, 8, 8, 8.*364\.75", "also gets 582.0625"),
+    ("[[1, 16, 29]]", r"1 +0\.74.*29 +0\.16 +0\.15 +0\.16 +0\.54", "least clear, at 0.54"),
+    ("five = ", r"fuzzy WSS = 195\.8912.*Groups 3 and 4 coincide", "better one, with 195.8912"),
+    ("walk_distances", r"1 +0\.00 +0\.64 +25\.52.*2 +0\.64 +0\.00 +18\.46", "twenty times"),
+    ("dendrogram", r"4 groups of 8, 8, 8, 8; Q = 0\.594", "$Q = 0.594$"),
+    ("compare(", r"(4 +0\.59 +1\.00.*){3}3 +0\.50 +0\.69", "exactly right"),
+    ("karate", r"0\.335.*0\.360", "moving them there raises"),
+    ("ring_of_cliques", r"0\.876.*0\.888.*0\.59", "prefers the wrong answer"),
+    ("Two from each", r"\[0\.99 0\.01.*\[0\.27 ", "lies 99% on group 4"),
+    ("In focus", r"29, 27, 30, 28, 32, 25, 31, 26.*17, 1, 25, 32, 3", "persons 17, 1 and 3"),
+]
 
 
 def numbers(text):
     return [float(number) for number in re.findall(r"\d+\.\d*", text)]
 
 
-def check_prose(run, name):
-    """Each decimal in the prose is one that the code printed, as is all in the stored copy."""
-    words = re.sub(r"```.*?```|\]\(.*?\)", "", run.prose)
-    assert set(re.findall(r"\d+\.\d+", words)) <= set(re.findall(r"\d+\.\d+", run.text))
-    stored = tutorials.code_cells(tutorials.read(tutorials.FOLDER / f"{name}.ipynb"))
-    for old, new in zip(stored, tutorials.code_cells(run.notebook), strict=False):
-        assert printed(old) == printed(new), "Run `make notebooks`"
-    assert not [
-        output.text
-        for output in run.outputs
-        if output.get("name") == "stderr" and "Warning" in output.text
-    ]
+def test_every_tutorial_has_a_test_here():
+    for name in TUTORIALS:
+        assert f"test_{name[3:].replace('-', '_')}" in globals()
 
 
-def printed(cell):
-    return [output.text for output in cell.outputs if output.get("name") == "stdout"]
-
-
-def test_start(executed):
-    run = executed("00-start")
+def test_start(notebook):
+    run = TutorialRun(notebook, "00-start")
     assert "<Explorer: 182 of 1,797 nodes, modularity, W = 20>" in run.text
     assert sum("image/png" in output.get("data", ()) for output in run.outputs) == 2
-    check_prose(run, "00-start")
+    run.check_prose()
+    run.check_widgets()
 
 
-def test_swiss_roll(executed):
-    run = executed("01-swiss-roll", answers=True)
+def test_swiss_roll(notebook):
+    run = TutorialRun(notebook, "01-swiss-roll", answers=True)
     ring = numbers(run.text_of("cycle_graph"))[:4]
     assert ring == pytest.approx([0.99995413, 0.99798016, 0.96496833, 0.74603059], abs=5e-6)
     assert numbers(run.text_of("dpss(64")) == [1, 1, 1, 1]
@@ -57,11 +66,24 @@ def test_swiss_roll(executed):
     assert (count, total) == (0, pytest.approx(7.65, abs=0.2))
     assert f"μ₁ is only {best}" in run.prose
     assert run.text_of("denoise(plain, 44)") == "True\n"
-    check_prose(run, "01-swiss-roll")
+    run.check_prose()
+    run.check_widgets()
 
 
-def test_airports(executed, data_dir):
-    run = executed("02-airports", answers=True)
+def test_the_swiss_roll_offers_local_modes(page, tmp_path):
+    roll = sw.datasets.swiss_roll()
+    basis, patch = sw.eigenbasis(roll, "normalized", size=44), roll.nodes["patch"]
+    view = ExplorerView.exported(page, sw.explore(basis, patch, 44), tmp_path)
+    view.press("Use local modes")
+    expect(view.button("Use local modes")).to_be_hidden()
+
+    table = pd.read_csv(view.downloaded("Download table"))
+    modes = basis.slepians(patch, 44, "local").to_frame(first=3)
+    assert_allclose(table[modes.columns], modes, atol=1e-4)
+
+
+def test_airports(notebook, data_dir):
+    run = TutorialRun(notebook, "02-airports", answers=True)
     assert "3,281 nodes · 19,023 edges · 8 components" in run.text
     values = [290.897057, 244.621433, 176.043705, 124.902385, 113.130828, 100.969095]
     assert numbers(run.text_of("Eigenvalues:"))[:6] == pytest.approx(values, abs=0.05)
@@ -82,18 +104,22 @@ def test_airports(executed, data_dir):
     assert run.text_of('["HNL"], bandwidth') == "['LAX', 'NRT', 'HND', 'SEA']\n"
     assert run.text_of("roles = ") == "['CAI', 'ALG']\n"
     assert run.text_of("oceania = ") == f"3 2.6 {80 * 284 / 3281:.1f}\n"
-    check_prose(run, "02-airports")
+    run.check_prose()
+    run.check_widgets()
 
 
-def test_europe_is_the_global_view_only_at_a_bandwidth_of_two(airports):
-    basis, europe = sw.eigenbasis(airports, size=3), airports.nodes["continent"] == "Europe"
-    planes = [basis.slepians(europe, bandwidth).vectors[:, :2] for bandwidth in (2, 3)]
-    same, changed = (np.linalg.svd(plane.T @ basis.vectors[:, :2])[1].min() for plane in planes)
-    assert (same, changed < 0.5) == (pytest.approx(1), True)
+def test_depression(notebook):
+    run = TutorialRun(notebook, "03-depression")
+    for code, shown, said in DEPRESSION_CLAIMS:
+        assert re.search(shown, run.text_of(code), re.DOTALL), code
+        assert said in run.prose
+    bundles = pairwise(output.get("data", {}) for output in run.outputs)
+    assert ["image/png" in after for data, after in bundles if WIDGET_VIEW in data] == [True] * 4
+    run.check_widgets()
 
 
-def test_your_own_data(executed):
-    run = executed("04-your-own-data", answers=True)
+def test_your_own_data(notebook):
+    run = TutorialRun(notebook, "04-your-own-data", answers=True)
     assert "5 nodes · 5 edges · 1 component\nWeight: weight, 2 to 7, total 27" in run.text
     clubs = [club for _, club in nx.karate_club_graph().nodes(data="club")]
     assert f"<Explorer: {clubs.count('Mr. Hi')} of {len(clubs)} nodes" in run.text
@@ -114,4 +140,5 @@ def test_your_own_data(executed):
     assert every == 11 * 10 / 2
     assert f"All {every} pairs are joined, against {kept} " in run.prose
     assert run.text_of('negative="drop"') == "False\n"
-    check_prose(run, "04-your-own-data")
+    run.check_prose()
+    run.check_widgets()
