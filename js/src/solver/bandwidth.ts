@@ -1,10 +1,12 @@
+/** The bandwidth to use when none is given, as in slepwidget/spectral/bandwidth.py. */
 import type { Basis } from "./types";
 
-const FEWEST = 3;
+const SMALLEST_AUTOMATIC = 3;
 const WITHOUT_SELECTION = 50;
-const ENOUGH_TRACE = 5;
+const TARGET_TRACE = 5;
 // A symmetric graph meets the target exactly, so rounding errors must not change the result.
 const TRACE_SLACK = 1e-6;
+// The target is usually reached early, so the later columns are read only if they are needed.
 const COLUMNS_AT_ONCE = 32;
 
 /** The end of the tie that `bandwidth` falls in, or the last end if it is past them all. */
@@ -14,7 +16,7 @@ export function roundUp(tieEnds: readonly number[], bandwidth: number): number {
 
 /** The trace of C at which the automatic bandwidth stops, for weights with this sum. */
 export function targetTrace(total: number): number {
-  return Math.min(ENOUGH_TRACE, total / 4) * (1 - TRACE_SLACK);
+  return Math.min(TARGET_TRACE, total / 4) * (1 - TRACE_SLACK);
 }
 
 /** The smallest W ≥ 3 at which trace C reaches min(5, ΣS/4). With no selection, min(50, N/4). */
@@ -24,12 +26,17 @@ export function pickBandwidth(basis: Basis, weights: Float64Array): number {
   for (let node = 0; node < weights.length; node++) total += weights[node];
   const wanted =
     total > 0
-      ? firstReaching(basis, weights, targetTrace(total), limit)
+      ? columnsReaching(basis, weights, targetTrace(total), limit)
       : Math.min(WITHOUT_SELECTION, Math.floor(basis.nodes / 4));
-  return roundUp(basis.tieEnds, Math.min(Math.max(wanted, FEWEST), limit));
+  return roundUp(basis.tieEnds, Math.min(Math.max(wanted, SMALLEST_AUTOMATIC), limit));
 }
 
-function firstReaching(basis: Basis, weights: Float64Array, target: number, limit: number): number {
+function columnsReaching(
+  basis: Basis,
+  weights: Float64Array,
+  target: number,
+  limit: number,
+): number {
   const { vectors, nodes } = basis;
   const stride = basis.values.length;
   let trace = 0;

@@ -1,3 +1,4 @@
+/** The page's side of the messages in protocol.ts. */
 import type { Result, SweepColumn, Task, WorkerReply, WorkerRequest } from "./protocol";
 import type { Basis, ChanceBand, Frame, FrameRequest, Solver } from "./types";
 
@@ -15,6 +16,7 @@ export class WorkerSolver implements Solver {
   private readonly url: string;
   private readonly worker: Worker;
   private readonly pending = new Map<number, Pending>();
+  /** The latest frame that was asked for while another was being solved. */
   private queued: (Waiting<Frame | null> & { request: FrameRequest }) | null = null;
   private sentWeights: Float64Array | null = null;
   private lastId = 0;
@@ -50,45 +52,32 @@ export class WorkerSolver implements Solver {
     });
   }
 
-  table({ weights, ...request }: FrameRequest): Promise<Float64Array[]> {
-    return new Promise((resolve, reject) => {
-      this.send<Float64Array[]>({ kind: "table", request }, weights, {
-        resolve: (table) => (table ? resolve(table) : reject(new Error("The view was closed."))),
-        reject,
-      });
-    });
+  async table({ weights, ...request }: FrameRequest): Promise<Float64Array[]> {
+    const table = await this.ask<Float64Array[]>({ kind: "table", request }, weights);
+    if (!table) throw new Error("The view was closed.");
+    return table;
   }
 
   sweep(weights: Float64Array, take: (bandwidth: number, mu: Float64Array) => void): () => void {
-    this.cancel("sweep");
+    this.cancel(this.idOf("sweep"));
     const id = this.send<SweepColumn>({ kind: "sweep" }, weights, {
       resolve: (column) => column && take(column.bandwidth, column.mu),
       // A frame for this selection fails in the same way, and reports the cause.
       reject: () => {},
     });
-    return () => {
-      if (this.pending.delete(id)) this.post({ kind: "stop", job: "sweep" });
-    };
+    return () => this.cancel(id);
   }
 
   chance(weights: Float64Array, bandwidth: number, stop?: AbortSignal): Promise<ChanceBand | null> {
-    this.cancel("chance");
-    return new Promise((resolve, reject) => {
-      const id = this.send<ChanceBand>({ kind: "chance", bandwidth }, weights, { resolve, reject });
-      stop?.addEventListener("abort", () => {
-        if (this.pending.delete(id)) this.post({ kind: "stop", job: "chance" });
-        resolve(null);
-      });
-    });
+    this.cancel(this.idOf("chance"));
+    return this.ask({ kind: "chance", bandwidth }, weights, stop);
   }
 
   similar(weights: Float64Array, bandwidth: number): Promise<Float64Array | null> {
-    return new Promise((resolve, reject) => {
-      this.send<Float64Array>({ kind: "similar", bandwidth }, weights, { resolve, reject });
-    });
+    return this.ask({ kind: "similar", bandwidth }, weights);
   }
 
-  /** Frames and bands that are still awaited give null. */
+  /** Requests that are still awaited give null. */
   close(): void {
     this.closed = true;
     this.release((pending) => pending.resolve(null));
@@ -108,17 +97,29 @@ export class WorkerSolver implements Solver {
     this.sendQueued();
   }
 
-  private cancel(kind: Task["kind"]): void {
-    for (const [id, pending] of this.pending) {
-      if (pending.kind !== kind) continue;
-      this.pending.delete(id);
-      pending.resolve(null);
-    }
+  /** The pending task of this kind, or 0 if there is none. */
+  private idOf(kind: Task["kind"]): number {
+    return [...this.pending].find(([, pending]) => pending.kind === kind)?.[0] ?? 0;
+  }
+
+  private cancel(id: number): void {
+    const pending = this.pending.get(id);
+    if (!pending) return;
+    this.pending.delete(id);
+    this.post({ kind: "stop", job: pending.kind });
+    pending.resolve(null);
+  }
+
+  private ask<Value extends Result>(task: Task, weights: Float64Array, stop?: AbortSignal) {
+    return new Promise<Value | null>((resolve, reject) => {
+      const id = this.send<Value>(task, weights, { resolve, reject });
+      stop?.addEventListener("abort", () => this.cancel(id));
+    });
   }
 
   private sendQueued(): void {
     const { queued } = this;
-    if (!queued || [...this.pending.values()].some(({ kind }) => kind === "frame")) return;
+    if (!queued || this.idOf("frame")) return;
     this.queued = null;
     const { weights, ...request } = queued.request;
     this.send<Frame>({ kind: "frame", request }, weights, queued);

@@ -1,3 +1,4 @@
+/** The concentration matrix, as in slepwidget/spectral/concentration.py. */
 import { Gram } from "./gram";
 import type { Orthonormaliser } from "./orthonormal";
 import { finish, type Steps } from "./steps";
@@ -7,7 +8,7 @@ import type { Basis } from "./types";
 export class Concentration {
   private weights: Float64Array | null = null;
   private gram: Gram | null = null;
-  private inverted = false;
+  private isComplement = false;
 
   constructor(
     private readonly basis: Basis,
@@ -16,9 +17,9 @@ export class Concentration {
 
   /** A copy for a job that pauses, during which this one may be given another selection. */
   copy(): Concentration {
-    const { weights, gram, inverted } = this;
+    const { weights, gram, isComplement } = this;
     const copy = new Concentration(this.basis, this.orthonormaliser);
-    return Object.assign(copy, { weights, inverted, gram: gram?.copy() ?? null });
+    return Object.assign(copy, { weights, isComplement, gram: gram?.copy() ?? null });
   }
 
   /** The lower triangle of C at this bandwidth, row-major. The caller may overwrite it. */
@@ -28,31 +29,33 @@ export class Concentration {
 
   *steps(weights: Float64Array, bandwidth: number): Steps<Float64Array> {
     if (weights !== this.weights || !this.gram) {
-      const { side, inverted } = smallerSide(weights);
+      const { side, isComplement } = smallerSide(weights);
       // Python picks the same side, so a basis that is not quite orthonormal still agrees.
-      if (this.gram && inverted === this.inverted) yield* this.gram.reweigh(side, bandwidth);
+      if (this.gram && isComplement === this.isComplement)
+        yield* this.gram.reweigh(side, bandwidth);
       else this.gram = new Gram(this.basis, side);
       this.weights = weights;
-      this.inverted = inverted;
+      this.isComplement = isComplement;
     }
     const matrix = yield* this.gram.block(bandwidth);
-    // The global view is a zero matrix, and must not wait for the orthonormaliser.
+    // With nothing selected the matrix is zero, which needs no correction.
     if (this.orthonormaliser && matrix.some((entry) => entry !== 0)) {
       yield* this.orthonormaliser.correct(matrix, bandwidth);
     }
-    if (this.inverted) subtractFromIdentity(matrix, bandwidth);
+    if (this.isComplement) subtractFromIdentity(matrix, bandwidth);
     return matrix;
   }
 }
 
-function smallerSide(weights: Float64Array): { side: Float64Array; inverted: boolean } {
-  let balance = 0;
+/** The weights, or their complement if that has fewer rows that are not zero. */
+function smallerSide(weights: Float64Array): { side: Float64Array; isComplement: boolean } {
+  let onesOverZeros = 0;
   for (let node = 0; node < weights.length; node++) {
-    if (weights[node] === 1) balance++;
-    else if (weights[node] === 0) balance--;
+    if (weights[node] === 1) onesOverZeros++;
+    else if (weights[node] === 0) onesOverZeros--;
   }
-  const inverted = balance > 0;
-  return { side: inverted ? weights.map((weight) => 1 - weight) : weights, inverted };
+  const isComplement = onesOverZeros > 0;
+  return { side: isComplement ? weights.map((weight) => 1 - weight) : weights, isComplement };
 }
 
 function subtractFromIdentity(matrix: Float64Array, n: number): void {

@@ -4,18 +4,18 @@ import type { Basis } from "./types";
 
 const NEGLIGIBLE_RESIDUAL = 1e-6;
 const BALANCED_CUBES = 1e-5;
-const PROMINENT = 0.3;
+const LARGE_ENTRY = 0.3;
 const ROUNDING = 1e-14;
 
 /**
  * The canonical basis of a tied subspace: Gram–Schmidt on the projections of e₁, e₂, …, skipping
  * residuals below 1e-6. `span` and the result hold mixtures of the basis's columns.
  */
-export function basisByNodeOrder(basis: Basis, span: Float64Array[]): Float64Array[] {
+export function settleByNodeOrder(basis: Basis, span: Float64Array[]): Float64Array[] {
   const { vectors } = basis;
   const stride = basis.values.length;
   const size = span.length;
-  // Such a tie lies within a few columns, and the scan may have to run to the last node.
+  // The loop may have to visit every node, so it reads only the few columns that the tie uses.
   const columns = Array.from(span[0].keys()).filter((j) =>
     span.some((mixture) => Math.abs(mixture[j]) > ROUNDING),
   );
@@ -39,14 +39,14 @@ export function basisByNodeOrder(basis: Basis, span: Float64Array[]): Float64Arr
   return found.map((amounts) => combine(span, amounts));
 }
 
-/** +1 or −1: the sum of cubes is positive or, where it is nearly 0, the first prominent entry. */
+/** +1 or −1: the sum of cubes is positive or, where it is nearly 0, the first large entry. */
 export function sign(vector: Float64Array): number {
   let cubes = 0;
   for (let i = 0; i < vector.length; i++) cubes += vector[i] * vector[i] * vector[i];
   if (Math.abs(cubes) > BALANCED_CUBES) return Math.sign(cubes);
   let largest = 0;
   for (let i = 0; i < vector.length; i++) largest = Math.max(largest, Math.abs(vector[i]));
-  return (vector.find((entry) => Math.abs(entry) > PROMINENT * largest) ?? 0) < 0 ? -1 : 1;
+  return (vector.find((entry) => Math.abs(entry) > LARGE_ENTRY * largest) ?? 0) < 0 ? -1 : 1;
 }
 
 function norm(vector: Float64Array): number {

@@ -1,5 +1,5 @@
 /** The criteria and their ties, as in slepwidget/spectral/criteria.py. */
-import { basisByNodeOrder } from "./conventions";
+import { settleByNodeOrder } from "./conventions";
 import { clampToUnit, combine, dot, quadratic, unitVector } from "./dense";
 import { decompose, type Eigen } from "./eigen";
 import type { Basis, Criterion, Operator } from "./types";
@@ -7,6 +7,7 @@ import type { Basis, Criterion, Operator } from "./types";
 /** A vector is concentrated above this. The margin keeps an exact ½ out. */
 export const CONCENTRATED = 0.5 + 1e-6;
 
+// Values within these of each other are tied. The second is a share of the largest eigenvalue.
 export const EQUAL_CONCENTRATION = 1e-10;
 const EQUAL_EIGENVALUE = 1e-9;
 const FEWEST_MODES = 2;
@@ -19,15 +20,19 @@ export interface Solution {
   mixing: Mixing;
 }
 
-const SOLVERS: Record<Criterion, (band: Band, matrix: Float64Array) => Solution> = {
-  concentration: byConcentration,
-  local: byLocalModes,
-  distance: byDistance,
+interface Definition {
+  solve(band: Band, matrix: Float64Array): Solution;
+  needsLaplacian?: boolean;
+}
+
+const DEFINITIONS: Record<Criterion, Definition> = {
+  concentration: { solve: byConcentration },
+  local: { solve: byLocalModes },
+  distance: { solve: byDistance, needsLaplacian: true },
 };
 
-/** The embedded distance needs a Laplacian, whose eigenvalues are squared distances. */
 export function isDefinedFor(criterion: Criterion, operator: Operator): boolean {
-  return criterion !== "distance" || operator !== "modularity";
+  return operator !== "modularity" || !DEFINITIONS[criterion].needsLaplacian;
 }
 
 /** `matrix` is the lower triangle of C at this bandwidth, and is overwritten. */
@@ -37,14 +42,19 @@ export function solve(
   criterion: Criterion,
   matrix: Float64Array,
 ): Solution {
-  return SOLVERS[criterion](new Band(basis, bandwidth), matrix);
+  if (!isDefinedFor(criterion, basis.operator)) {
+    throw new Error(`The criterion '${criterion}' needs a Laplacian.`);
+  }
+  return DEFINITIONS[criterion].solve(new Band(basis, bandwidth), matrix);
 }
 
+/** The paper's criterion: C v = μ v. */
 function byConcentration(band: Band, matrix: Float64Array): Solution {
   const eigen = decompose(matrix, band.size);
   return { concentrations: eigen.values.map(clampToUnit), mixing: band.ranked(eigen) };
 }
 
+/** The operator's own modes in the span of the concentrated vectors. The others follow. */
 function byLocalModes(band: Band, matrix: Float64Array): Solution {
   const eigen = decompose(matrix.slice(), band.size);
   const mu = eigen.values.map(clampToUnit);
@@ -59,10 +69,8 @@ function byLocalModes(band: Band, matrix: Float64Array): Solution {
   };
 }
 
+/** Embedded distance: Λ^½ C Λ^½ v = ξ v. */
 function byDistance(band: Band, matrix: Float64Array): Solution {
-  if (band.basis.operator === "modularity") {
-    throw new Error("The criterion 'distance' needs a Laplacian.");
-  }
   const { size } = band;
   const largest = Math.max(0, ...band.values) || 1;
   const roots = band.values.map((value) => Math.sqrt(Math.max(value, 0) / largest));
@@ -117,7 +125,7 @@ class Band {
     const tolerance = EQUAL_EIGENVALUE * Math.max(...values.map(Math.abs));
     return tieByTie(eigen.values, tolerance, (from, to) => {
       const tied = eigen.vectors(from, to).map((amounts) => combine(span, amounts));
-      const settled = tied.length > 1 ? basisByNodeOrder(basis, tied) : tied;
+      const settled = tied.length > 1 ? settleByNodeOrder(basis, tied) : tied;
       return (k) => settled[k];
     });
   }
@@ -138,6 +146,7 @@ function tieByTie(
   };
 }
 
+/** The start and the end of the tie that holds value k. */
 function tieAround(falling: Float64Array, k: number, tolerance: number): [number, number] {
   let from = k;
   let to = k + 1;

@@ -7,7 +7,7 @@
 import { axpy, dot } from "./dense";
 import { finish, type Steps } from "./steps";
 
-const MOST_SWEEPS = 60;
+const MOST_QL_STEPS = 60;
 
 export interface Eigen {
   /** Largest first. */
@@ -18,9 +18,9 @@ export interface Eigen {
 
 /** `matrix` is row-major, n × n. Only its lower triangle is read, and it is overwritten. */
 export function decompose(matrix: Float64Array, n: number): Eigen {
-  const { diagonal, beside, scales, unit } = finish(tridiagonalise(matrix, n));
+  const { diagonal, offDiagonal, scales, unit } = finish(tridiagonalise(matrix, n));
   const rotations = new Rotations(n);
-  diagonalise(diagonal, beside, rotations);
+  diagonalise(diagonal, offDiagonal, rotations);
   const order = Array.from(diagonal.keys()).sort((a, b) => diagonal[b] - diagonal[a]);
   return {
     values: Float64Array.from(order, (index) => diagonal[index] * unit),
@@ -38,8 +38,8 @@ export function decompose(matrix: Float64Array, n: number): Eigen {
 
 /** The eigenvalues alone, largest first. `matrix` is treated as by `decompose`. */
 export function* eigenvalues(matrix: Float64Array, n: number): Steps<Float64Array> {
-  const { diagonal, beside, unit } = yield* tridiagonalise(matrix, n);
-  diagonalise(diagonal, beside, null);
+  const { diagonal, offDiagonal, unit } = yield* tridiagonalise(matrix, n);
+  diagonalise(diagonal, offDiagonal, null);
   return diagonal
     .map((value) => value * unit)
     .sort()
@@ -49,7 +49,7 @@ export function* eigenvalues(matrix: Float64Array, n: number): Steps<Float64Arra
 interface Tridiagonal {
   diagonal: Float64Array;
   /** Entry i joins rows i and i + 1. */
-  beside: Float64Array;
+  offDiagonal: Float64Array;
   /** Row i's reflection is I − scale·vvᵀ, with v left in that row of the matrix. */
   scales: Float64Array;
   /** What the matrix was divided by. */
@@ -57,18 +57,21 @@ interface Tridiagonal {
 }
 
 function* tridiagonalise(matrix: Float64Array, n: number): Steps<Tridiagonal> {
-  const [diagonal, beside, scales, v, p] = Array.from({ length: 5 }, () => new Float64Array(n));
+  const [diagonal, offDiagonal, scales, v, p] = Array.from(
+    { length: 5 },
+    () => new Float64Array(n),
+  );
   const unit = normalise(matrix, n);
   for (let row = n - 1; row > 0; row--) {
     const start = row * n;
     const last = matrix[start + row - 1];
     const rest = dot(matrix, start, matrix, start, row - 1);
     diagonal[row] = matrix[start + row];
-    beside[row - 1] = last;
+    offDiagonal[row - 1] = last;
     // A small selection gives a matrix of low rank, whose remaining rows are only rounding.
     if (Math.sqrt(rest) <= Number.EPSILON) continue;
     const image = (last > 0 ? -1 : 1) * Math.sqrt(rest + last * last);
-    beside[row - 1] = image;
+    offDiagonal[row - 1] = image;
     matrix[start + row - 1] = last - image;
     scales[row] = 1 / (image * (image - last));
     v.set(matrix.subarray(start, start + row));
@@ -76,7 +79,7 @@ function* tridiagonalise(matrix: Float64Array, n: number): Steps<Tridiagonal> {
     if (row % 8 === 0) yield;
   }
   diagonal[0] = matrix[0];
-  return { diagonal, beside, scales, unit };
+  return { diagonal, offDiagonal, scales, unit };
 }
 
 /** Divides by a power of two, which is exact, so that no square overflows or underflows. */
@@ -90,7 +93,7 @@ function normalise(matrix: Float64Array, n: number): number {
   return unit;
 }
 
-/** A ← HAH on the leading block, for H = I − scale·vvᵀ. Two rows a pass halve the loads. */
+/** A ← HAH on the leading block, for H = I − scale·vvᵀ. Two rows at a time read less memory. */
 function reflect(
   a: Float64Array,
   n: number,
@@ -139,23 +142,24 @@ function reflect(
   }
 }
 
-/** Implicit QL with Wilkinson's shift. The eigenvalues are left in `d`, unsorted. */
+/** Implicit QL on the diagonal `d` and off-diagonal `e`. It leaves the eigenvalues in `d`. */
 function diagonalise(d: Float64Array, e: Float64Array, rotations: Rotations | null): void {
   const n = d.length;
   let norm = 0;
   for (let i = 0; i < n; i++) norm = Math.max(norm, Math.abs(d[i]) + Math.abs(e[i]));
   for (let first = 0; first < n; first++) {
-    for (let sweeps = 0; ; sweeps++) {
+    for (let steps = 0; ; steps++) {
       let last = first;
       while (last < n - 1 && !(Math.abs(e[last]) <= Number.EPSILON * norm)) last++;
       if (last === first) break;
-      if (sweeps === MOST_SWEEPS) throw new Error("The Slepian eigenproblem did not converge.");
-      sweep(d, e, first, last, rotations);
+      if (steps === MOST_QL_STEPS) throw new Error("The Slepian eigenproblem did not converge.");
+      qlStep(d, e, first, last, rotations);
     }
   }
 }
 
-function sweep(
+/** One step with Wilkinson's shift on rows `first` to `last`: Givens rotations from the bottom up. */
+function qlStep(
   d: Float64Array,
   e: Float64Array,
   first: number,

@@ -1,23 +1,19 @@
-import { chance as CHANCE } from "../../../slepwidget/scene/shared.json";
+/** Every task of the solver on one exact basis, with no worker and no timers. */
 import { pickBandwidth, roundUp } from "./bandwidth";
+import { chanceBand } from "./chance";
 import { Concentration } from "./concentration";
-import { EQUAL_CONCENTRATION, type Solution, solve } from "./criteria";
-import { clampToUnit, dot, leadingBlock } from "./dense";
+import { type Solution, solve } from "./criteria";
+import { clampToUnit, leadingBlock } from "./dense";
 import { eigenvalues } from "./eigen";
 import { FrameBuilder } from "./frame";
 import { Orthonormaliser } from "./orthonormal";
-import { shuffle, stratify } from "./shuffle";
 import { selectSimilar } from "./similar";
 import type { Steps } from "./steps";
 import type { Basis, ChanceBand, Frame, FrameRequest } from "./types";
 import { mixVectors } from "./vectors";
 
-// Of 199 draws, the 5th from either end bound the middle 95%.
-const DRAWS = 199;
-const TAIL = 5;
 const COARSEST_STEP = 16;
 
-/** The solver's work for one basis, with no worker and no timers. */
 export class Engine {
   private readonly orthonormaliser: Orthonormaliser | null;
   private readonly concentration: Concentration;
@@ -67,35 +63,8 @@ export class Engine {
     }
   }
 
-  *chance(weights: Float64Array, bandwidth: number): Steps<ChanceBand> {
-    const size = roundUp(this.basis.tieEnds, bandwidth);
-    const strata = yield* stratify(this.basis.degrees, weights);
-    const byRank = Array.from({ length: size }, () => new Float64Array(DRAWS));
-    // The band is only drawn, so float32's error of 1e-8 needs no correction.
-    const concentration = new Concentration(this.basis, null);
-    function* concentrationsOf(selection: Float64Array): Steps<Float64Array> {
-      const matrix = yield* concentration.steps(selection, size);
-      return (yield* eigenvalues(matrix, size)).map(clampToUnit);
-    }
-    const squared = (mu: Float64Array) => dot(mu, 0, mu, 0, size);
-    let mostSquared = 0;
-    for (let draw = 0; draw < DRAWS; draw++) {
-      const drawn = yield* shuffle(strata, weights, draw);
-      yield;
-      const mu = yield* concentrationsOf(drawn);
-      for (let k = 0; k < size; k++) byRank[k][draw] = mu[k];
-      mostSquared = Math.max(mostSquared, squared(mu));
-    }
-    const own = yield* concentrationsOf(weights);
-    const asLarge = byRank[0].filter((mu) => mu >= own[0] - EQUAL_CONCENTRATION).length;
-    const p = (1 + asLarge) / (1 + DRAWS);
-    for (const draws of byRank) draws.sort();
-    return {
-      low: Float64Array.from(byRank, (draws) => draws[TAIL - 1]),
-      high: Float64Array.from(byRank, (draws) => draws[DRAWS - TAIL]),
-      p,
-      likeChance: p > CHANCE.level && squared(own) <= mostSquared + CHANCE.equal,
-    };
+  chance(weights: Float64Array, bandwidth: number): Steps<ChanceBand> {
+    return chanceBand(this.basis, roundUp(this.basis.tieEnds, bandwidth), weights);
   }
 
   similar(weights: Float64Array, bandwidth: number): Float64Array {

@@ -1,11 +1,11 @@
 /** The solver on a focused basis, which has a few of the nodes and a few of the bandwidths. */
 import { Engine } from "./engine";
 import type { Steps } from "./steps";
-import type { Basis, ChanceBand, Focus, Frame, FrameRequest, NamedVector } from "./types";
+import type { Basis, ChanceBand, FocusedFields, Frame, FrameRequest, NamedVector } from "./types";
 
 /** A second μ above this may be in a tie at 1, which only corrected vectors keep. */
 const NEARLY_ONE = 1 - 1e-6;
-/** The map gets about this many of the cuts, which can be hundreds. */
+/** The concentration map shows about this many of the cuts, of which there can be hundreds. */
 const SWEPT_CUTS = 48;
 
 export type AnyEngine = Engine | FocusedEngine;
@@ -14,7 +14,7 @@ export function engineFor(basis: Basis): AnyEngine {
   return basis.focus ? new FocusedEngine(basis, basis.focus) : new Engine(basis);
 }
 
-/** It takes and gives values for every node, and bandwidths where `Engine` counts columns. */
+/** Wraps an `Engine` on the basis's rows. It maps nodes to rows, and bandwidths to columns. */
 class FocusedEngine {
   private engine: Engine;
   /** Correcting hundreds of columns takes seconds, so it waits until a frame needs it. */
@@ -23,7 +23,7 @@ class FocusedEngine {
 
   constructor(
     private readonly basis: Basis,
-    private readonly focus: Focus,
+    private readonly focus: FocusedFields,
   ) {
     const { rows } = focus;
     const onRows = {
@@ -48,25 +48,25 @@ class FocusedEngine {
       return this.frame(request);
     }
     const bandwidth = this.bandwidthOf(frame.bandwidth);
-    // Its own columns are no eigenvectors, so an eigenvector is absent.
-    const whole = ({ name, values, concentration }: NamedVector): NamedVector => {
+    // A focused basis holds no eigenvectors, so u₁, u₂, … are given as zeros.
+    const onAllNodes = ({ name, values, concentration }: NamedVector): NamedVector => {
       const zeros = new Float32Array(this.basis.nodes);
       if (name[0] === "u") return { name, values: zeros, concentration: 0 };
-      return { name, values: this.spread(values, zeros), concentration };
+      return { name, values: this.scatter(values, zeros), concentration };
     };
     return {
       ...frame,
       bandwidth,
       shannonNumber: (bandwidth * this.selected(request.weights).total) / this.basis.nodes,
-      x: whole(frame.x),
-      y: whole(frame.y),
-      colorVector: frame.colorVector && whole(frame.colorVector),
+      x: onAllNodes(frame.x),
+      y: onAllNodes(frame.y),
+      colorVector: frame.colorVector && onAllNodes(frame.colorVector),
     };
   }
 
   table(request: FrameRequest): Float64Array[] {
     const vectors = this.engine.table(this.onRows(request));
-    return vectors.map((values) => this.spread(values, new Float64Array(this.basis.nodes)));
+    return vectors.map((values) => this.scatter(values, new Float64Array(this.basis.nodes)));
   }
 
   sweep(weights: Float64Array, take: (bandwidth: number, mu: Float64Array) => void): Steps<void> {
@@ -106,7 +106,7 @@ class FocusedEngine {
     return this.focus.bandwidths[this.basis.tieEnds.indexOf(columns)];
   }
 
-  private spread<T extends Float32Array | Float64Array>(values: T, zeros: T): T {
+  private scatter<T extends Float32Array | Float64Array>(values: T, zeros: T): T {
     const { rows } = this.focus;
     for (let k = 0; k < rows.length; k++) zeros[rows[k]] = values[k];
     return zeros;

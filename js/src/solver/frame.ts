@@ -14,6 +14,7 @@ import { basisColumn, mixVectors } from "./vectors";
 
 // With less of its energy on the main component, a vector would draw that component as a dot.
 const VANISHING = 0.01;
+// Two concentrations that differ by less than this can change places at a small change.
 const NEARLY_EQUAL = 0.02;
 // A selection this large has about three concentrated vectors at the automatic bandwidth.
 const LARGE_TOTAL = 12;
@@ -29,15 +30,15 @@ interface Selection {
 }
 
 export class FrameBuilder {
-  private readonly sizes: Float64Array;
+  private readonly componentSizes: Float64Array;
   private readonly onComponent: Concentration;
   private selection: Selection | null = null;
   private indicator: { component: number; weights: Float64Array } | null = null;
 
   constructor(private readonly basis: Basis) {
     const { components } = basis;
-    this.sizes = new Float64Array(components.reduce((a, b) => Math.max(a, b), 0) + 1);
-    for (let node = 0; node < basis.nodes; node++) this.sizes[components[node]]++;
+    this.componentSizes = new Float64Array(components.reduce((a, b) => Math.max(a, b), 0) + 1);
+    for (let node = 0; node < basis.nodes; node++) this.componentSizes[components[node]]++;
     this.onComponent = new Concentration(basis, null);
   }
 
@@ -72,7 +73,7 @@ export class FrameBuilder {
 
   private describe(weights: Float64Array): Selection {
     const { components } = this.basis;
-    const shares = new Float64Array(this.sizes.length);
+    const shares = new Float64Array(this.componentSizes.length);
     const { nodes, graphNodes = nodes } = this.basis;
     let isGlobal = nodes === graphNodes;
     for (let node = 0; node < weights.length; node++) {
@@ -80,12 +81,12 @@ export class FrameBuilder {
       if (weights[node] !== weights[0]) isGlobal = false;
     }
     const total = shares.reduce((a, b) => a + b);
-    const amounts = total > 0 ? shares : this.sizes;
+    const amounts = total > 0 ? shares : this.componentSizes;
     const main = amounts.indexOf(amounts.reduce((a, b) => Math.max(a, b)));
     return { weights, total, isGlobal, main };
   }
 
-  /** The columns for x, y and the colour. One past the bandwidth is an axis of zeros. */
+  /** The columns for x, y and the colour. A column past the bandwidth is drawn as zeros. */
   private defaultView(
     selection: Selection,
     solution: Solution,
@@ -108,8 +109,9 @@ export class FrameBuilder {
     return large && firstIsColour ? [second, third, first] : [first, second, null];
   }
 
+  /** A test of whether vector k has enough of its energy on the component to be drawn. */
   private visibility(component: number, solution: Solution): (k: number) => boolean {
-    if (this.sizes.length === 1) return () => true;
+    if (this.componentSizes.length === 1) return () => true;
     if (this.indicator?.component !== component) {
       const weights = Float64Array.from(this.basis.components, (c) => (c === component ? 1 : 0));
       this.indicator = { component, weights };

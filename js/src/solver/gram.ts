@@ -1,3 +1,4 @@
+/** The weighted Gram matrix of a basis's columns, updated as the weights change. */
 import { addProducts, axpy, leadingBlock, tiled } from "./dense";
 import type { Steps } from "./steps";
 import type { Basis } from "./types";
@@ -6,7 +7,7 @@ import type { Basis } from "./types";
 const PANEL = 64;
 // Each update adds about one rounding error; this many stay far below the 1e-10 of a tie.
 const UPDATES_BEFORE_REBUILD = 256;
-// Multiply-adds. An update that costs more drops the columns beyond the bandwidth in use.
+// An update with more multiplications than this drops the columns beyond the bandwidth in use.
 const CHEAP_UPDATE = 2e6;
 
 /**
@@ -61,7 +62,7 @@ export class Gram {
     axpy(1, update, 0, this.sum, 0, update.length);
   }
 
-  /** Rows `from` to `to` of the sum for these weights, in place in an array of `to` rows. */
+  /** The first `to` rows of the sum for these weights. Those before `from` are left as zeros. */
   private *products(weights: Float64Array, from: number, to: number): Steps<Float64Array> {
     const out = new Float64Array(to * this.stride);
     const plain = new Float64Array(to * PANEL);
@@ -111,6 +112,7 @@ function gather(
   panel.fill(0, held * count, columns * count);
 }
 
+/** The panel's columns `from` to `to`, with each node's entry multiplied by its weight. */
 function weigh(
   panel: Float64Array,
   weights: Float64Array,

@@ -1,3 +1,4 @@
+/** Correcting for the rounding of a basis that was sent as float32. */
 import { axpy, dot } from "./dense";
 import { Gram } from "./gram";
 import type { Steps } from "./steps";
@@ -35,7 +36,7 @@ export class Orthonormaliser {
     yield* this.extend(n);
     for (let i = 0; i < n; i++) for (let j = 0; j < i; j++) matrix[j * n + i] = matrix[i * n + j];
     for (let i = 0; i < n; i++) {
-      this.solve(matrix, i * n, n);
+      this.forwardSubstitute(matrix, i * n, n);
       if (i % 16 === 0) yield;
     }
     for (let i = 0; i < n; i++) {
@@ -51,6 +52,7 @@ export class Orthonormaliser {
     }
   }
 
+  /** Go on with the Cholesky factorisation until L has `size` rows. */
   private *extend(size: number): Steps<void> {
     if (size <= this.factored) return;
     const gram = yield* this.gram.block(size);
@@ -59,13 +61,13 @@ export class Orthonormaliser {
       const i = this.factored;
       const start = i * stride;
       factor.set(gram.subarray(i * size, i * size + i), start);
-      this.solve(factor, start, i);
+      this.forwardSubstitute(factor, start, i);
       factor[start + i] = Math.sqrt(gram[i * size + i] - dot(factor, start, factor, start, i));
     }
   }
 
   /** x ← L⁻¹x, for the `length` entries of `x` from `start`. */
-  private solve(x: Float64Array, start: number, length: number): void {
+  private forwardSubstitute(x: Float64Array, start: number, length: number): void {
     const { factor, stride } = this;
     for (let i = 0; i < length; i++) {
       x[start + i] = (x[start + i] - dot(factor, i * stride, x, start, i)) / factor[i * stride + i];

@@ -1,14 +1,17 @@
+/** The messages between the page (client.ts) and the worker (service.ts). */
 import type { Basis, ChanceBand, Frame, FrameRequest } from "./types";
 
 export type Task =
-  | { kind: "frame" | "table"; request: Omit<FrameRequest, "weights"> }
-  | { kind: "sweep" }
-  | { kind: "chance" | "similar"; bandwidth: number };
+  | { kind: "frame"; request: Omit<FrameRequest, "weights"> }
+  | { kind: "table"; request: Omit<FrameRequest, "weights"> }
+  | { kind: "similar"; bandwidth: number }
+  | { kind: "chance"; bandwidth: number }
+  | { kind: "sweep" };
 
 /** To the worker. A task with null weights uses the last that were sent. */
 export type WorkerRequest =
   | { kind: "start"; basis: Basis }
-  | { kind: "stop"; job: "sweep" | "chance" }
+  | { kind: "stop"; job: Task["kind"] }
   | (Task & { id: number; weights: Float64Array | null });
 
 export interface SweepColumn {

@@ -1,34 +1,26 @@
+/** The worker's side of the messages in protocol.ts. */
 import { type AnyEngine, engineFor } from "./focused";
-import type { WorkerReply, WorkerRequest } from "./protocol";
-import { Background, type Steps } from "./steps";
+import type { Result, Task, WorkerReply, WorkerRequest } from "./protocol";
+import { Background, finish, type Steps } from "./steps";
 
 type Post = (answer: WorkerReply, transfer: ArrayBufferLike[]) => void;
 
-/** The worker's side of the protocol: returns the function that takes each request. */
+/** Returns the function that takes each request. */
 export function serve(post: Post): (message: WorkerRequest) => void {
   const background = new Background();
   let engine: AnyEngine;
-  let weights: Float64Array;
+  let latestWeights: Float64Array;
 
-  function fail(id: number, error: unknown): void {
-    post({ id, error: error instanceof Error ? error.message : String(error) }, []);
-  }
-
-  function* sweep(id: number, selection: Float64Array): Steps<void> {
+  function* answer(id: number, task: Task, weights: Float64Array): Steps<void> {
+    const reply = (result: Result) => post({ id, result }, largeBuffers(result));
     try {
-      yield* engine.sweep(selection, (bandwidth, mu) =>
-        post({ id, result: { bandwidth, mu } }, []),
-      );
+      if (task.kind === "frame") reply(engine.frame({ ...task.request, weights }));
+      else if (task.kind === "table") reply(engine.table({ ...task.request, weights }));
+      else if (task.kind === "similar") reply(engine.similar(weights, task.bandwidth));
+      else if (task.kind === "chance") reply(yield* engine.chance(weights, task.bandwidth));
+      else yield* engine.sweep(weights, (bandwidth, mu) => reply({ bandwidth, mu }));
     } catch (error) {
-      fail(id, error);
-    }
-  }
-
-  function* chance(id: number, selection: Float64Array, bandwidth: number): Steps<void> {
-    try {
-      post({ id, result: yield* engine.chance(selection, bandwidth) }, []);
-    } catch (error) {
-      fail(id, error);
+      post({ id, error: error instanceof Error ? error.message : String(error) }, []);
     }
   }
 
@@ -38,32 +30,17 @@ export function serve(post: Post): (message: WorkerRequest) => void {
       return background.start("prepare", engine.prepare());
     }
     if (message.kind === "stop") return background.stop(message.job);
-    const { id } = message;
-    weights = message.weights ?? weights;
-    if (message.kind === "sweep") return background.start("sweep", sweep(id, weights));
-    if (message.kind === "chance") {
-      return background.start("chance", chance(id, weights, message.bandwidth));
-    }
-    try {
-      if (!("request" in message)) {
-        const grown = engine.similar(weights, message.bandwidth);
-        post({ id, result: grown }, [grown.buffer]);
-      } else if (message.kind === "frame") {
-        const frame = engine.frame({ ...message.request, weights });
-        const shown = [frame.x, frame.y, frame.colorVector];
-        post(
-          { id, result: frame },
-          shown.flatMap((vector) => vector?.values.buffer ?? []),
-        );
-      } else {
-        const table = engine.table({ ...message.request, weights });
-        post(
-          { id, result: table },
-          table.map((vector) => vector.buffer),
-        );
-      }
-    } catch (error) {
-      fail(id, error);
-    }
+    latestWeights = message.weights ?? latestWeights;
+    const steps = answer(message.id, message, latestWeights);
+    const isSlow = message.kind === "sweep" || message.kind === "chance";
+    return isSlow ? background.start(message.kind, steps) : finish(steps);
   };
+}
+
+/** Arrays with a value for each node are transferred, which saves copying them. */
+function largeBuffers(result: Result): ArrayBufferLike[] {
+  if (result instanceof Float64Array) return [result.buffer];
+  if (Array.isArray(result)) return result.map((vector) => vector.buffer);
+  if (!("x" in result)) return [];
+  return [result.x, result.y, result.colorVector].flatMap((vector) => vector?.values.buffer ?? []);
 }

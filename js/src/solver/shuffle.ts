@@ -1,11 +1,11 @@
-/** Random selections of the same size and similar degrees, as Python's `analysis.chance` draws. */
+/** Random selections of the same size and similar degrees, as in slepwidget/analysis/shuffle.py. */
 import type { Steps } from "./steps";
 
-const FEWEST = 8;
+const SMALLEST_STRATUM = 8;
 const EQUAL_DEGREE = 1e-9;
 // A 28-bit key and a 25-bit position fill the 53 bits that a float holds exactly.
 const POSITIONS = 2 ** 25;
-const NODES_A_STEP = 4096;
+const NODES_BETWEEN_PAUSES = 4096;
 
 /** The groups of similar degree that hold part of the selection, each in node order. */
 export function* stratify(degrees: Float64Array, weights: Float64Array): Steps<number[][]> {
@@ -16,21 +16,24 @@ export function* stratify(degrees: Float64Array, weights: Float64Array): Steps<n
   const selected = degrees.filter((_, node) => 2 * weights[node] > heaviest);
   yield;
   selected.sort().reverse();
-  const taken = (end: number) => (end === n ? selected.length : countAbove(selected, falling[end]));
-  const hasRoom = (from: number, to: number) =>
-    to - from >= FEWEST && 2 * n * (taken(to) - taken(from)) <= (n + selected.length) * (to - from);
+  const nSelected = (end: number) =>
+    end === n ? selected.length : countAbove(selected, falling[end]);
+  // Its selected share is at most halfway between the graph's and 1, so that a shuffle changes it.
+  const isWideEnough = (from: number, to: number) =>
+    to - from >= SMALLEST_STRATUM &&
+    2 * n * (nSelected(to) - nSelected(from)) <= (n + selected.length) * (to - from);
   const starts = [0];
   for (let end = 1; end < n; end++) {
     const differs = falling[end] < falling[end - 1] * (1 - EQUAL_DEGREE);
-    if (differs && hasRoom(starts[starts.length - 1], end)) starts.push(end);
-    if (end % NODES_A_STEP === 0) yield;
+    if (differs && isWideEnough(starts[starts.length - 1], end)) starts.push(end);
+    if (end % NODES_BETWEEN_PAUSES === 0) yield;
   }
-  while (starts.length > 1 && !hasRoom(starts[starts.length - 1], n)) starts.pop();
-  const floors = Float64Array.from(starts.slice(1), (start) => falling[start - 1]);
+  while (starts.length > 1 && !isWideEnough(starts[starts.length - 1], n)) starts.pop();
+  const lowestDegrees = Float64Array.from(starts.slice(1), (start) => falling[start - 1]);
   const strata = starts.map((): number[] => []);
   for (let node = 0; node < n; node++) {
-    strata[countAbove(floors, degrees[node])].push(node);
-    if (node % NODES_A_STEP === 0) yield;
+    strata[countAbove(lowestDegrees, degrees[node])].push(node);
+    if (node % NODES_BETWEEN_PAUSES === 0) yield;
   }
   return strata.filter((nodes) => nodes.some((node) => weights[node] > 0));
 }
@@ -42,25 +45,26 @@ export function* shuffle(
   draw: number,
 ): Steps<Float64Array> {
   const drawn = new Float64Array(weights.length);
-  const room = new Float64Array(weights.length);
-  const stream = scramble(draw + 1);
-  let dealt = 0;
+  const buffer = new Float64Array(weights.length);
+  const stream = hash32(draw + 1);
+  let sincePause = 0;
   for (const nodes of strata) {
-    const keys = room.subarray(0, nodes.length);
+    const keys = buffer.subarray(0, nodes.length);
     for (let k = 0; k < nodes.length; k++) {
-      keys[k] = (scramble(scramble(nodes[k]) ^ stream) >>> 4) * POSITIONS + k;
+      keys[k] = (hash32(hash32(nodes[k]) ^ stream) >>> 4) * POSITIONS + k;
     }
     keys.sort();
     for (let k = 0; k < nodes.length; k++)
       drawn[nodes[k]] = weights[nodes[keys[k] & (POSITIONS - 1)]];
-    dealt += nodes.length;
-    if (dealt < NODES_A_STEP) continue;
-    dealt = 0;
+    sincePause += nodes.length;
+    if (sincePause < NODES_BETWEEN_PAUSES) continue;
+    sincePause = 0;
     yield;
   }
   return drawn;
 }
 
+/** How many of the sorted numbers exceed `value`, by bisection. */
 function countAbove(falling: Float64Array, value: number): number {
   let low = 0;
   let high = falling.length;
@@ -73,7 +77,7 @@ function countAbove(falling: Float64Array, value: number): number {
 }
 
 /** MurmurHash3's finaliser: a 32-bit number to an unrelated one. */
-function scramble(value: number): number {
+function hash32(value: number): number {
   let bits = Math.imul(value ^ (value >>> 16), 0x85ebca6b);
   bits = Math.imul(bits ^ (bits >>> 13), 0xc2b2ae35);
   return (bits ^ (bits >>> 16)) >>> 0;

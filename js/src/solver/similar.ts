@@ -1,14 +1,15 @@
 /** Growing a selection by similarity in the band, as Python's `analysis.select_similar` does. */
 import type { Basis } from "./types";
 
-const TO_ONE_NODE = 0.5;
-const LEAST = 0.1;
+const SIMILARITY_TO_ONE_NODE = 0.5;
+const LEAST_SIMILARITY = 0.1;
+// A row with less energy in the band has only rounding errors there.
 const OUT_OF_BAND = 1e-16;
 const ROUNDING = 1e-9;
 
 /**
- * The weights, with 1 for each other node whose row of the band has a cosine with the selection's
- * sum of rows as large as the lower quartile of the selected nodes have with the rest of them.
+ * The weights, with 1 for each other node that is as similar as the lower quartile of the selected
+ * nodes. A node's similarity is the cosine of its row with the sum of the other selected rows.
  */
 export function selectSimilar(basis: Basis, size: number, weights: Float64Array): Float64Array {
   const { vectors } = basis;
@@ -33,7 +34,8 @@ export function selectSimilar(basis: Basis, size: number, weights: Float64Array)
     return Math.min(own, others) > OUT_OF_BAND ? product / Math.sqrt(own * others) : 0;
   };
   const quartile = Float64Array.from(selected, cosineWithOthers).sort()[(selected.length - 1) >> 2];
-  const least = selected.length === 1 ? TO_ONE_NODE : Math.max(quartile, LEAST);
+  const least =
+    selected.length === 1 ? SIMILARITY_TO_ONE_NODE : Math.max(quartile, LEAST_SIMILARITY);
   return weights.map(
     (weight, node) => weight || Number(cosineWithOthers(node) >= least - ROUNDING),
   );

@@ -1,3 +1,4 @@
+/** What the solver takes and gives. */
 import type shared from "../../../slepwidget/scene/shared.json";
 
 export type Operator = keyof typeof shared.operators;
@@ -7,7 +8,7 @@ export type Criterion = keyof typeof shared.criteria;
 export type VectorName = string;
 
 /** What a focused basis has beside its columns, as in slepwidget/spectral/focused.py. */
-export interface Focus {
+export interface FocusedFields {
   /** The nodes outside which every vector is zero, rising. `vectors` has only these rows. */
   rows: Int32Array;
   /** The estimated bandwidth that each of the `tieEnds` stands for. */
@@ -22,7 +23,7 @@ export interface Basis {
   nodes: number;
   /** The graph's number of nodes, where `nodes` counts only the rows of a focused basis. */
   graphNodes?: number;
-  focus?: Focus | null;
+  focus?: FocusedFields | null;
   /** The eigenvalue of each column. */
   values: Float64Array;
   /** Row-major, nodes × values.length. */

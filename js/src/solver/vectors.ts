@@ -1,3 +1,4 @@
+/** Vectors with a value for each node, from the columns of a basis. */
 import { sign } from "./conventions";
 import type { Basis } from "./types";
 
@@ -27,6 +28,7 @@ export function basisColumn(basis: Basis, column: number): Float64Array {
   return values;
 }
 
+// These two keep their sums in registers. Separate ones are quicker than one for both cases.
 // biome-ignore format: the sums read best as a table, with a line for each node.
 function mixTwo(basis: Basis, end: number, [a, b]: Float64Array[], [x, y]: Float64Array[]): void {
   const { vectors } = basis;

@@ -1,5 +1,5 @@
 // What Python's `scene.parts` sends. Each part is sent once, and again only when it changes.
-import type { Basis, Focus, Frame, Operator } from "../solver/types";
+import type { Basis, FocusedFields, Frame, Operator } from "../solver/types";
 import { unpack } from "./arrays";
 import { type Bitmap, fromBitmap } from "./weights";
 
@@ -63,7 +63,7 @@ export interface BasisPart extends Omit<Basis, "degrees" | "components" | "nodes
   /** Unpacks a new copy at each call, because a worker takes over the one that it is given. */
   vectors: () => Basis["vectors"];
   /** Null in a global basis. `weights` is the selection that a focused one serves. */
-  focus: (Focus & { weights: Float64Array }) | null;
+  focus: (FocusedFields & { weights: Float64Array }) | null;
   /** Python can make a focused basis for a selection that this one cannot resolve. */
   goesDeeper: boolean;
   /** The usable bandwidths of the kernel's basis, which may hold more columns than were sent. */
