@@ -40,19 +40,31 @@ def ball(graph, centre, size):
 
 
 class Dense:
-    """Every eigenpair of an operator, from LAPACK."""
+    """Every eigenpair of an operator, from LAPACK.
+
+    The eigenvectors are kept as QZ, with Q in Householder form and Z those of the tridiagonal
+    matrix. Multiplying them out would take most of the time.
+    """
 
     def __init__(self, graph, operator, precision=np.float64):
         sign = -1 if operator == "modularity" else 1
         matrix = (sign * dense_operator(graph, operator)).astype(precision)
-        values, self.vectors = linalg.eigh(matrix, driver="evd")
+        sytrd, self.ormqr = linalg.get_lapack_funcs(("sytrd", "ormqr"), (matrix,))
+        packed, diagonal, beside, self.tau, _ = sytrd(matrix.T, lower=1, lwork=64 * len(matrix))
+        self.reflectors = np.asfortranarray(packed[1:, :-1])
+        values, self.z = linalg.eigh_tridiagonal(np.float64(diagonal), np.float64(beside))
         self.ends = np.flatnonzero(np.diff(values, append=np.inf) > 1e-9) + 1
+
+    def transform(self, signals):
+        """The graph Fourier transform of each column: its product with each eigenvector."""
+        rotated = self.ormqr("L", "T", self.reflectors, self.tau, signals[1:], lwork=10_000)[0]
+        return self.z.T @ np.vstack([signals[:1], rotated])
 
     def least_energy(self, slepians, bandwidth):
         """Of the concentrated vectors, within the first 1.25 times `bandwidth` eigenvectors."""
         wide = self.ends[np.searchsorted(self.ends, min(int(1.25 * bandwidth), self.ends[-1]))]
         concentrated = slepians.vectors[:, : slepians.n_concentrated]
-        return np.square(self.vectors[:, :wide].T @ concentrated).sum(axis=0).min()
+        return np.square(self.transform(concentrated)[:wide]).sum(axis=0).min()
 
     def assert_agrees(self, slepians):
         """Returns whether the concentrations had a gap, so that the subspaces were compared."""
@@ -62,21 +74,21 @@ class Dense:
         assert_allclose(vectors.T @ (weights[:, None] * vectors), np.diag(mu), atol=1e-9)
 
         # A cut stands for the exact one with the same trace C, whose W it estimates.
-        traces = np.cumsum(weights @ self.vectors**2)[self.ends - 1]
+        impulses = np.arange(len(weights))[:, None] == np.flatnonzero(weights)
+        inside = self.transform(np.sqrt(weights)[:, None] * impulses).T
+        traces = np.cumsum(np.square(inside).sum(axis=0))[self.ends - 1]
         matched = self.ends[np.argmin(np.abs(traces - mu.sum()))]
         assert self.least_energy(slepians, matched) >= 0.97
         assert self.least_energy(slepians, slepians.bandwidth) >= 0.97
         at_estimate = traces[np.argmin(np.abs(self.ends - slepians.bandwidth))]
         assert at_estimate == pytest.approx(mu.sum(), rel=0.25)
 
-        band, inside = self.vectors[:, :matched], weights > 0
-        roots = np.sqrt(weights[inside, None])
-        _, singular, mixing = np.linalg.svd(roots * band[inside], full_matrices=False)
+        _, singular, mixing = np.linalg.svd(inside[:, :matched], full_matrices=False)
         exact_mu = singular**2
         gaps = -np.diff(exact_mu, append=0)[exact_mu > 0.5]
         count, has_gap = int(gaps.argmax()) + 1, gaps.max() > 0.15
         if has_gap:
-            cosines = mixing[:count] @ (band.T @ vectors[:, :count])
+            cosines = mixing[:count] @ self.transform(vectors[:, :count])[:matched]
             assert np.square(cosines).sum() / count >= 0.9
         return has_gap
 
