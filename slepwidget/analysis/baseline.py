@@ -7,7 +7,6 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from slepwidget.analysis.arguments import check_slepians
 from slepwidget.analysis.shuffle import Shuffler
 from slepwidget.arrays import Floats, Ints
 from slepwidget.checks import whole_number
@@ -16,6 +15,7 @@ from slepwidget.progress import progress
 from slepwidget.spectral import Slepians
 from slepwidget.spectral.any_depth import concentrations_like
 from slepwidget.spectral.criteria import EQUAL_CONCENTRATION
+from slepwidget.spectral.slepians import check_slepians
 
 # With fewer draws there is no 95% band.
 _FEWEST_DRAWS = 39

@@ -5,13 +5,12 @@ from collections.abc import Hashable, Iterable
 import numpy as np
 import pandas as pd
 
-from slepwidget.analysis.arguments import check_slepians
 from slepwidget.arrays import Floats, batches
 from slepwidget.checks import real_number, whole_number
 from slepwidget.spectral import Slepians
 from slepwidget.spectral.basis import entries_at
 from slepwidget.spectral.concentration import concentration_matrix
-from slepwidget.spectral.slepians import beside_node_columns
+from slepwidget.spectral.slepians import beside_node_columns, check_slepians
 
 _ROWS_AT_ONCE = 4096
 # A row with less energy in the band has only rounding errors there.

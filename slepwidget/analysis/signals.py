@@ -7,7 +7,6 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from slepwidget.analysis.arguments import check_slepians
 from slepwidget.arrays import Floats
 from slepwidget.build.measurements import index_by_identifier
 from slepwidget.checks import column_named, whole_number
@@ -16,6 +15,7 @@ from slepwidget.graph.alignment import align
 from slepwidget.spectral import Slepians
 from slepwidget.spectral.basis import entries_at
 from slepwidget.spectral.criteria import CONCENTRATED
+from slepwidget.spectral.slepians import check_slepians
 from slepwidget.tables.labels import label_index
 
 Signals: TypeAlias = pd.Series | pd.DataFrame

@@ -70,7 +70,7 @@ def correlate(answers: Answers, method: Method) -> Correlations:
             matrix, n_people = _pairwise_pearson(values, items)
             note += f", pair by pair because of {count(n_missing, 'missing answer')}"
         else:
-            matrix, n_people = np.corrcoef(values.T), len(values)
+            matrix, n_people = np.asarray(np.corrcoef(values.T)), len(values)
         if method == "spearman":
             frame = pd.DataFrame(values)
             # With missing answers, each pair has its own ranks.

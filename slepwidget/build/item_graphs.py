@@ -26,13 +26,13 @@ from slepwidget.build.measurements import (
 from slepwidget.build.missing_codes import Missing
 from slepwidget.build.repeatable import one_thread, order_by_name
 from slepwidget.build.square_tables import AS_WEIGHTS, SquareLayout, given_correlations
-from slepwidget.checks import one_of, whole_number
+from slepwidget.checks import one_of, real_number, whole_number
 from slepwidget.errors import Advice, InputError
 from slepwidget.graph import Graph, NodeData, Origin, graph_from_edges
 from slepwidget.memory import require_memory
 from slepwidget.tables.labels import label_index
 from slepwidget.tables.options import Negative
-from slepwidget.wording import quote, quote_some
+from slepwidget.wording import quote_some
 
 # Below these sizes, an eigenvalue and an entry of its vector are only rounding.
 _ZERO_EIGENVALUE = 1e-8
@@ -100,8 +100,7 @@ def glasso(
     >>> sorted(glasso(chain).threshold(weight=0.1).to_networkx().edges)
     [(0, 1), (1, 2), (2, 3)]
     """
-    if not isinstance(gamma, int | float | np.number) or not 0 <= gamma < np.inf:
-        raise InputError(f"gamma= takes a number from 0 up, usually to 0.5, not {quote(gamma)}.")
+    gamma = real_number(gamma, "gamma=", least=0)
     found = _correlations(responses, method, missing, measurements, layout)
     people = found.n_people if n is None else whole_number(n, "n", least=FEWEST_ROWS)
     if people is not None and people <= len(found.items):

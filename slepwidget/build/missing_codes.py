@@ -48,7 +48,7 @@ def blank_codes(values: np.ndarray, columns: pd.Index, missing: Missing) -> np.n
     elif missing is not None:
         if not (codes := _as_list(missing)):
             return values
-        named = dict.fromkeys(columns[np.isin(values, codes).any(axis=0)], codes)
+        named = dict.fromkeys(columns[np.any(np.isin(values, codes), axis=0)], codes)
     blanked = values.copy() if named else values
     for name, column in zip(columns, blanked.T, strict=True):
         if name in named:
@@ -88,7 +88,7 @@ def _question(
     only_named = {name: named.get(name, []) for name in by_column} if named else []
     return InputError(
         f"The table has {quote_some(map(int, np.unique(values[is_code])), 10)} far outside the "
-        f"other values of {quote_some(columns[is_code.any(axis=0)])}. Such a number often stands "
+        f"other values of {quote_some(columns[np.any(is_code, axis=0)])}. Such a number often stands "
         "for a missing answer.",
         *advice,
         Advice("if they are real values", missing=only_named),

@@ -11,13 +11,13 @@ import pandas as pd
 
 from slepwidget import community
 from slepwidget.community import Partition
-from slepwidget.community.arguments import require_edges
 from slepwidget.community.fuzzy_c_means import soften
 from slepwidget.community.points import Points
 from slepwidget.community.scores import node_groups
 from slepwidget.errors import InputError
 from slepwidget.graph import Graph
 from slepwidget.progress import progress, report_progress_to
+from slepwidget.spectral.operators import require_edges
 
 METHODS = {
     "kmeans": "k-means",
@@ -39,7 +39,7 @@ class Results:
     """Everything that the lab can show about one graph. `names` are the nodes' names on screen."""
 
     def __init__(self, graph: Graph, truth: Truth) -> None:
-        require_edges(graph, "The lab")
+        require_edges(graph)
         if len(graph) > MAX_NODES:
             raise InputError(
                 f"The lab draws every node and matrix cell, so it takes up to {MAX_NODES} nodes, "

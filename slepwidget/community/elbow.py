@@ -58,11 +58,11 @@ def scree(
     if k_max is None:
         k_max = min(int(np.clip(round(len(points) / 3), *_DEFAULT_K_RANGE)), points.n_distinct)
     k_max = points.check_k(k_max)
-    sums = [points.wss(best_assignment(points, 1, starts, seed))]
+    sums: list[float] = []
     with (
         progress("Scree") as report,
         report_progress_to(lambda _, fraction: report((len(sums) + fraction) / k_max)),
     ):
-        for k in range(2, k_max + 1):
+        for k in range(1, k_max + 1):
             sums.append(points.wss(best_assignment(points, k, starts, seed)))
     return Scree(tuple(sums))

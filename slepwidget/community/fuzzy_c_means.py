@@ -1,5 +1,6 @@
 """Fuzzy c-means, with notes for when its clusters coincide or its memberships are all equal."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
@@ -23,7 +24,7 @@ _COINCIDENT = 0.02
 # The fuzzifiers to try, in turn. The longer and sparser the rows, the nearer to 1 it has to be.
 _FUZZIFIERS = (2.0, 1.5, 1.25, 1.15, 1.1, 1.05, 1.02, 1.01, 1.005, 1.002, 1.001)
 # On average the largest membership must be this share of the way from 1/k to 1.
-_CLEAR = 1 / 3
+_SHARPNESS = 1 / 3
 
 
 def fuzzy_cmeans(
@@ -59,46 +60,45 @@ def fuzzy_cmeans(
 
 def soften(points: Points, codes: np.ndarray, m: float | None) -> Partition:
     """Fuzzy c-means from the centres of hard groups, at `m` or else at the first that is clear."""
-    if m is not None:
-        return _at_fuzzifier(points, codes, m)
-    for m in _FUZZIFIERS:
-        if _is_clear(found := _at_fuzzifier(points, codes, m)):
+    k = int(codes.max()) + 1
+    start = points.squared_distances(points.centres(codes))
+    for fuzzifier in _FUZZIFIERS if m is None else [m]:
+        memberships, objective, converged = _iterate(points, points.centres(codes), fuzzifier)
+        coincident = _coincident_clusters(memberships)
+        is_candidate = coincident == coincident[memberships.argmax(axis=1)][:, None]
+        chosen = np.where(is_candidate, start, np.inf).argmin(axis=1)
+        n_groups = len(np.unique(chosen))
+        is_sharp = memberships.max(axis=1).mean() - 1 / k >= _SHARPNESS * (1 - 1 / k)
+        # One pair of clusters may coincide: that is a finding about k, and is noted as one.
+        if is_sharp and n_groups == k and len(np.unique(coincident)) >= k - 1:
             break
-    if m == _FUZZIFIERS[0]:
-        return found
-    note = f"The fuzzifier is m = {m:g}, because the usual 2 blurs these groups together."
-    return replace(found, notes=(*found.notes, note))
 
-
-def _is_clear(found: Partition) -> bool:
-    """One pair of clusters may coincide: that is a finding about k, and is noted as one."""
-    memberships = np.asarray(found.memberships)
-    k = memberships.shape[1]
-    distinct = _coincident_clusters(memberships).max() + 1
-    excess = memberships.max(axis=1).mean() - 1 / k
-    return bool(found.k == k and distinct >= k - 1 and excess >= _CLEAR * (1 - 1 / k))
-
-
-def _at_fuzzifier(points: Points, codes: np.ndarray, m: float) -> Partition:
-    centres = points.centres(codes)
-    start = points.squared_distances(centres)
-    memberships, objective, converged = _iterate(points, centres, m)
-
-    coincident = _coincident_clusters(memberships)
-    candidates = coincident == coincident[memberships.argmax(axis=1)][:, None]
-    codes = np.where(candidates, start, np.inf).argmin(axis=1)
     # A cluster in which no point has its largest membership comes last.
-    order = pd.unique(np.concatenate([codes, np.arange(len(centres))]))
-    groups = number_by_first_node(codes)
-    notes = _notes(coincident[order], int(groups.max()), m, converged)
-    return points.partition(
-        "fuzzy_cmeans", groups, notes, objective=objective, m=m, _memberships=memberships[:, order]
+    order = pd.unique(np.concatenate([chosen, np.arange(k)]))
+    notes = [*points.notes, *_coincidence_notes(coincident[order], fuzzifier)]
+    if n_groups < k:
+        notes.append(f"Only {n_groups} of the {k} groups are some node's first choice.")
+    if not converged:
+        notes.append(f"The memberships were still moving after {_MAX_ITERATIONS:,} iterations.")
+    if m is None and fuzzifier != _FUZZIFIERS[0]:
+        notes.append(
+            f"The fuzzifier is m = {fuzzifier:g}, because the usual 2 blurs these groups together."
+        )
+    return Partition(
+        "fuzzy_cmeans",
+        points.index,
+        number_by_first_node(chosen),
+        points.graph,
+        objective=objective,
+        notes=tuple(notes),
+        _memberships=memberships[:, order],
+        m=fuzzifier,
     )
 
 
 def _iterate(points: Points, centres: np.ndarray, m: float) -> tuple[np.ndarray, float, bool]:
-    distances = points.squared_distances(centres)
-    memberships = _memberships(distances, m)
+    """The memberships, their fuzzy WSS, and whether they have stopped changing."""
+    memberships = _memberships(points.squared_distances(centres), m)
     with progress("Fuzzy c-means") as report:
         for _ in range(_MAX_ITERATIONS):
             largest = memberships.max(axis=0)
@@ -128,25 +128,17 @@ def _coincident_clusters(memberships: np.ndarray) -> np.ndarray:
     return connected_components(close, directed=False)[1]
 
 
-def _notes(coincident: np.ndarray, n_groups: int, m: float, converged: bool) -> tuple[str, ...]:
+def _coincidence_notes(coincident: np.ndarray, m: float) -> Iterator[str]:
     k = len(coincident)
-    notes = []
-    if k > 1 and coincident.max() == 0:
-        notes.append(
-            f"All memberships collapsed to 1/{k}: m = {m:g} is too fuzzy for these data. "
-            "The groups are those of the k-means start. Choose an m nearer to 1."
-        )
-    else:
-        for code in pd.unique(coincident):
-            numbers = np.flatnonzero(coincident == code) + 1
-            if len(numbers) > 1:
-                notes.append(
-                    f"Groups {', '.join(map(str, numbers[:-1]))} and {numbers[-1]} coincide, "
-                    f"a sign that {k} groups are too many at m = {m:g}. "
-                    "Only the k-means start divides their members."
-                )
-    if n_groups < k:
-        notes.append(f"Only {n_groups} of the {k} groups are some node's first choice.")
-    if not converged:
-        notes.append(f"The memberships were still moving after {_MAX_ITERATIONS:,} iterations.")
-    return tuple(notes)
+    for code in pd.unique(coincident):
+        *others, last = np.flatnonzero(coincident == code) + 1
+        if others and len(others) == k - 1:
+            yield (
+                f"All memberships collapsed to 1/{k}: m = {m:g} is too fuzzy for these data. "
+                "The groups are those of the k-means start. Choose an m nearer to 1."
+            )
+        elif others:
+            yield (
+                f"Groups {', '.join(map(str, others))} and {last} coincide, a sign that {k} groups "
+                f"are too many at m = {m:g}. Only the k-means start divides their members."
+            )

@@ -1,5 +1,6 @@
 """k-means: the best of many starts, or one start an iteration at a time."""
 
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -14,10 +15,12 @@ from slepwidget.community.points import Points, PointsLike
 from slepwidget.progress import progress
 
 STARTS = 30
+# The thorough search holds an N × N matrix, so more points than this go to scikit-learn.
 _THOROUGH_POINTS = 500
 _STARTS_PER_REPORT = 10
 _MAX_ITERATIONS = 1000
 _MAX_SINGLE_MOVES = 50
+# A group with this share of a graph's nodes gets a note.
 _DOMINANT_SHARE = 0.8
 
 
@@ -34,7 +37,7 @@ def kmeans(
 
     `data` is a Graph, whose points are the rows of its adjacency matrix, or a table with a point
     in each row. Up to 500 points, at least `starts` runs move single points, as Hartigan and Wong
-    (1979) and R's `kmeans` do, and the best are shaken and run again. With more
+    (1979) and R's `kmeans` do, and the best are perturbed and run again. With more
     points, Lloyd's iteration (1982) runs from k-means++ starts, and only the best moves points.
     A table is read as by `sw.build.neighbors`, with the same `missing` and `measurements`.
 
@@ -44,13 +47,15 @@ def kmeans(
     """
     points = Points.of(data, missing, measurements)
     codes = best_assignment(points, k, starts, seed)
-    return points.partition(
-        "kmeans",
-        codes + 1,
-        wss=points.wss(codes),
-        notes=_imbalance_note(points, codes),
-        repeat=partial(kmeans, k=k, starts=starts, seed=seed),
-    )
+    found = _partition(points, codes, codes + 1)
+    share = found.sizes.max() / len(found)
+    if points.graph is not None and found.k > 2 and share >= _DOMINANT_SHARE:
+        note = (
+            f"One group holds {share:.0%} of the nodes. On a sparse graph k-means tends to set the "
+            "hubs apart and leave the rest together; Leiden and WalkTrap follow the edges."
+        )
+        found = replace(found, notes=(note,))
+    return replace(found, repeat=partial(kmeans, k=k, starts=starts, seed=seed))
 
 
 def kmeans_steps(
@@ -77,15 +82,18 @@ def kmeans_steps(
     generator = np.random.default_rng(whole_number(seed, "seed", 0))
     history = [generator.permutation(len(points)) % k]
     for _ in range(_MAX_ITERATIONS):
-        codes = _reassign(points, history[-1])
+        codes = _lloyd_step(points, history[-1])
         if np.array_equal(codes, history[-1]):
             break
         history.append(codes)
     numbers = np.empty(k, dtype=np.intp)
     numbers[history[-1]] = number_by_first_node(history[-1])
-    return tuple(
-        points.partition("kmeans", numbers[codes], wss=points.wss(codes)) for codes in history
-    )
+    return tuple(_partition(points, codes, numbers[codes]) for codes in history)
+
+
+def _partition(points: Points, codes: np.ndarray, groups: np.ndarray) -> Partition:
+    wss = points.wss(codes)
+    return Partition("kmeans", points.index, groups, points.graph, wss, notes=points.notes)
 
 
 def best_assignment(
@@ -131,7 +139,7 @@ def _move_single_points(points: Points, codes: np.ndarray) -> np.ndarray:
     for _ in range(_MAX_SINGLE_MOVES):
         sizes = np.bincount(codes)
         distances = points.squared_distances(points.centres(codes))
-        own = sizes[codes]
+        own = sizes[codes]  # the last point of a group stays
         saved = np.where(own > 1, distances[each, codes] * own / np.maximum(own - 1, 1), 0)
         gains = saved[:, None] - distances * sizes / (sizes + 1)
         gains[each, codes] = 0
@@ -142,7 +150,8 @@ def _move_single_points(points: Points, codes: np.ndarray) -> np.ndarray:
     return codes
 
 
-def _reassign(points: Points, codes: np.ndarray) -> np.ndarray:
+def _lloyd_step(points: Points, codes: np.ndarray) -> np.ndarray:
+    """Move every point to its nearest centre, unless its own is as near."""
     each = np.arange(len(points))
     distances = points.squared_distances(points.centres(codes))
     stays = distances[each, codes] <= distances.min(axis=1) * (1 + 1e-12)
@@ -152,13 +161,3 @@ def _reassign(points: Points, codes: np.ndarray) -> np.ndarray:
         spare = np.bincount(moved)[moved] > 1
         moved[np.where(spare, distances[each, moved], -1).argmax()] = group
     return moved
-
-
-def _imbalance_note(points: Points, codes: np.ndarray) -> tuple[str, ...]:
-    share = np.bincount(codes).max() / len(codes)
-    if points.graph is None or codes.max() < 2 or share < _DOMINANT_SHARE:
-        return ()
-    return (
-        f"One group holds {share:.0%} of the nodes. On a sparse graph k-means tends to set the "
-        "hubs apart and leave the rest together; Leiden and WalkTrap follow the edges.",
-    )

@@ -1,7 +1,8 @@
 """A thorough k-means for a few hundred points: many runs side by side, on their inner products.
 
-Lloyd's iteration sticks early when rows are long, because a point is part of its own centre.
-Hartigan's rule allows for that, so every run uses it. The best runs are then shaken and run again.
+Lloyd's iteration stops early when rows are long, because a point is part of its own centre.
+Hartigan's rule allows for that, so every run uses it. The best runs are then perturbed and run
+again, for a few rounds.
 """
 
 from collections.abc import Callable
@@ -10,15 +11,16 @@ import numpy as np
 
 from slepwidget.arrays import Floats, Ints
 
+# A gain below this share of the total sum of squares is only rounding.
 _ROUNDING = 1e-13
 _MAX_SWEEPS = 100
 # A run with few groups is cheap, and there are many ways to bundle the real ones, so more are made.
 _FEW_GROUPS, _MORE_RUNS = 8, 3
-_RUNS_PER_SURVIVOR = 6
-# The search ends when this many shakes in a row have found nothing better.
+_RUNS_PER_PARENT = 6
+# The search ends when this many rounds in a row have found nothing better.
 _PATIENCE = 3
-# Among many points a shake costs more and there is always a little to gain, so fewer are made.
-_MAX_SHAKES, _POINTS_OVER_ALL_SHAKES = 12, 1400
+# Among many points a round costs more and there is always a little to gain, so fewer are made.
+_MAX_ROUNDS, _POINTS_OVER_ALL_ROUNDS = 12, 1400
 
 
 def search(
@@ -32,17 +34,17 @@ def search(
     lengths = products.diagonal()
     distances = np.maximum(lengths[:, None] + lengths - 2 * products, 0)
     starts *= _MORE_RUNS if k <= _FEW_GROUPS else 1
-    survivors = max(starts // _RUNS_PER_SURVIVOR, 1)
+    n_parents = max(starts // _RUNS_PER_PARENT, 1)
     slack = _ROUNDING * lengths.sum()
-    runs = _Runs(products, _first_groups(distances, k, starts, generator), k)
-    codes, sums = runs.settle(slack)
-    failures, shakes = 0, min(_MAX_SHAKES, _POINTS_OVER_ALL_SHAKES // len(products))
-    for shake in range(shakes):
-        report((shake + 1) / (shakes + 1))
-        best = np.unique(np.round(sums / (1000 * slack)), return_index=True)[1][:survivors]
+    codes, sums = _Runs(products, _first_groups(distances, k, starts, generator), k).settle(slack)
+    failures, rounds = 0, min(_MAX_ROUNDS, _POINTS_OVER_ALL_ROUNDS // len(products))
+    for done in range(1, rounds + 1):
+        report(done / (rounds + 1))
+        # Runs with the same sum have the same groups, so only one of them becomes a parent.
+        best = np.unique(np.round(sums / (1000 * slack)), return_index=True)[1][:n_parents]
         codes, sums = codes[best], sums[best]
-        parents = _Runs(products, codes[np.arange(starts) % len(codes)], k)
-        new_codes, new_sums = _Runs(products, parents.shaken(distances, generator), k).settle(slack)
+        perturbed = _Runs(products, codes, k).perturbed(starts, distances, generator)
+        new_codes, new_sums = _Runs(products, perturbed, k).settle(slack)
         failures = 0 if new_sums.min() < sums[0] - slack else failures + 1
         codes, sums = np.vstack([codes, new_codes]), np.concatenate([sums, new_sums])
         if failures == _PATIENCE:
@@ -58,112 +60,128 @@ def _first_groups(distances: Floats, k: int, starts: int, generator: np.random.G
     for group in range(1, k):
         odds = np.where(each[:, None] % 2, nearest > 0, nearest) + np.finfo(float).tiny
         odds[each, np.array(seeds)] = 0
-        seeds.append(_draw(odds, generator))
+        totals = odds.cumsum(axis=1)
+        seeds.append((totals > generator.random((starts, 1)) * totals[:, -1:]).argmax(axis=1))
         codes[distances[seeds[-1]] < nearest] = group
         nearest = np.minimum(nearest, distances[seeds[-1]])
     codes[each, np.array(seeds)] = np.arange(k)[:, None]
     return codes
 
 
-def _draw(odds: Floats, generator: np.random.Generator) -> Ints:
-    """One column for each row, in proportion to the odds."""
-    totals = odds.cumsum(axis=1)
-    return (totals > generator.random((len(odds), 1)) * totals[:, -1:]).argmax(axis=1)
-
-
 class _Runs:
-    """Several groupings of the same points. Arrays are indexed by run, then group, then point."""
+    """Several groupings of the same points.
+
+    Group g of run r is row r × k + g of the arrays, since one index is much quicker than two.
+    """
 
     def __init__(self, products: Floats, codes: Ints, k: int) -> None:
-        self._products, self._lengths, self._codes = products, products.diagonal(), codes
-        members = (codes[:, None] == np.arange(k)[:, None]).astype(float)
-        self._sizes = members.sum(axis=2)
+        self._products, self._lengths, self._codes = products, products.diagonal().copy(), codes
+        self._k, self._rows = k, np.arange(len(codes) * k).reshape(-1, k)
+        members = (codes[:, None] == np.arange(k)[:, None]).reshape(-1, len(products)).astype(float)
+        self._sizes = members.sum(axis=1).astype(np.intp)
         # Each group's sum of points: its product with every point, and with itself.
-        self._dots = (members.reshape(-1, len(products)) @ products).reshape(members.shape)
-        self._squares = np.einsum("rgp,rgp->rg", members, self._dots)
+        self._dots = members @ products
+        self._squares = np.einsum("gp,gp->g", members, self._dots)
+        # By the group's size, the WSS that a point adds or takes away, per squared distance.
+        sizes = np.arange(len(products) + 1)
+        self._joining = sizes / (sizes + 1)
+        self._leaving = np.append([0, 0], sizes[2:] / sizes[1:-1])  # a last point stays
 
     def settle(self, slack: float) -> tuple[Ints, Floats]:
         """Move single points until no move lowers the WSS. Returns each run's codes and WSS."""
         runs = np.arange(len(self._codes))
         for _ in range(_MAX_SWEEPS):
             gains = self._gains(runs)
-            counts = (gains > slack).sum(axis=1)
-            queues = np.argsort(-gains, axis=1, kind="stable")
-            for place in range(counts.max()):
-                waiting = counts > place
-                self._move_if_better(runs[waiting], queues[waiting, place], slack / 2)
-            if not len(runs := runs[counts > 0]):
+            is_gain = gains > slack
+            # Each run tries its points from the largest gain down. Equal keys sort quickly.
+            queues = np.argsort(-gains * is_gain, axis=1, kind="stable").T
+            is_queued = np.arange(len(queues))[:, None] < is_gain.sum(axis=1)
+            for points, waiting in zip(queues, is_queued[is_queued.any(axis=1)], strict=False):
+                self._move_if_better(runs[waiting], points[waiting], slack / 2)
+            if not len(runs := runs[is_queued[0]]):
                 break
-        return self._codes, self._lengths.sum() - (self._squares / self._sizes).sum(axis=1)
+        explained = (self._squares / self._sizes)[self._rows].sum(axis=1)
+        return self._codes, self._lengths.sum() - explained
 
-    def shaken(self, distances: Floats, generator: np.random.Generator) -> Ints:
-        """Each run with many points moved at once, which single moves could not do."""
-        runs, k = np.arange(len(self._codes)), self._sizes.shape[1]
+    def perturbed(self, count: int, distances: Floats, generator: np.random.Generator) -> Ints:
+        """`count` copies of the runs, each with many points moved at once."""
+        runs, k = np.arange(count) % len(self._codes), self._k
         codes = np.where(
-            generator.random((len(runs), 1)) < 0.5,
-            self._with_centre_moved(distances, generator),
-            self._with_patches_moved(distances, generator),
+            generator.random((count, 1)) < 0.5,
+            self._with_centre_moved(runs, distances, generator),
+            self._with_patches_swapped(runs, distances, generator),
         )
-        complete = (codes[:, None] == np.arange(k)[:, None]).any(axis=2).all(axis=1)
-        return np.where(complete[:, None], codes, self._codes)
+        has_every_group = (codes[:, None] == np.arange(k)[:, None]).any(axis=2).all(axis=1)
+        return np.where(has_every_group[:, None], codes, self._codes[runs])
 
-    def _with_centre_moved(self, distances: Floats, generator: np.random.Generator) -> Ints:
+    def _with_centre_moved(
+        self, runs: Ints, distances: Floats, generator: np.random.Generator
+    ) -> Ints:
         """One centre jumps to a point, and every point goes to its nearest centre."""
-        runs = np.arange(len(self._codes))
-        groups = generator.integers(self._sizes.shape[1], size=len(runs))
+        groups = generator.integers(self._k, size=len(runs))
         points = generator.integers(len(distances), size=len(runs))
         to_centres = self._squared_distances(runs)
         # In long rows, two points of a group are twice as far apart as each is from the centre.
-        to_centres[runs, groups] = generator.uniform(0.5, 1, (len(runs), 1)) * distances[points]
+        scales = generator.uniform(0.5, 1, (len(runs), 1))
+        to_centres[np.arange(len(runs)), groups] = scales * distances[points]
         return to_centres.argmin(axis=1)
 
-    def _with_patches_moved(self, distances: Floats, generator: np.random.Generator) -> Ints:
-        """Two points swap groups, and each takes some of its nearest fellow members along."""
-        runs, codes = np.arange(len(self._codes)), self._codes.copy()
+    def _with_patches_swapped(
+        self, runs: Ints, distances: Floats, generator: np.random.Generator
+    ) -> Ints:
+        """Two points swap groups, and each takes the nearest of its old group along."""
+        codes = before = self._codes[runs]
         pairs = generator.integers(len(distances), size=(2, len(runs)))
         groups = self._codes[runs, pairs]
         for points, old, new in zip(pairs, groups, groups[::-1], strict=True):
-            fellows = np.where(self._codes == old[:, None], distances[points], np.inf)
-            ranks = fellows.argsort(axis=1, kind="stable").argsort(axis=1)
-            counts = generator.uniform(0, 0.6, len(runs)) * self._sizes[runs, old]
+            to_members = np.where(before == old[:, None], distances[points], np.inf)
+            ranks = to_members.argsort(axis=1, kind="stable").argsort(axis=1)
+            counts = generator.uniform(0, 0.6, len(runs)) * self._sizes[self._rows[runs, old]]
             codes = np.where(ranks < counts[:, None], new[:, None], codes)
         return codes
 
     def _squared_distances(self, runs: Ints) -> Floats:
-        sizes = self._sizes[runs, :, None]
-        distances = self._dots[runs]
+        """By run, then group, then point."""
+        rows = self._rows[runs]
+        sizes, distances = self._sizes[rows, None], self._dots[rows]
         distances *= -2 / sizes
-        distances += self._squares[runs, :, None] / sizes**2
+        distances += self._squares[rows, None] / sizes**2
         distances += self._lengths
         return distances
 
     def _gains(self, runs: Ints) -> Floats:
         """For each run and point, by how much the point's best move would lower the WSS."""
-        costs, sizes, codes = self._squared_distances(runs), self._sizes[runs], self._codes[runs]
-        each = np.arange(len(runs))[:, None]
-        own = (each, codes, np.arange(codes.shape[1]))
-        saved = costs[own] * _leaving(sizes)[each, codes]
-        costs *= (sizes / (sizes + 1))[:, :, None]
-        costs[own] = np.inf
+        costs, sizes = self._squared_distances(runs), self._sizes[self._rows[runs]]
+        n_points = len(self._products)
+        groups = self._rows[: len(runs), :1] + self._codes[runs]
+        own = groups * n_points + np.arange(n_points)  # flat positions in `costs`
+        saved = costs.take(own) * self._leaving[sizes].take(groups)
+        costs *= self._joining[sizes, None]
+        costs.put(own, np.inf)
         return saved - costs.min(axis=1)
 
     def _move_if_better(self, runs: Ints, points: Ints, slack: float) -> None:
-        each, sizes, old = np.arange(len(runs)), self._sizes[runs], self._codes[runs, points]
-        dots, lengths = self._dots[runs, :, points], self._lengths[points]
-        costs = lengths[:, None] + (self._squares[runs] / sizes - 2 * dots) / sizes
-        saved = costs[each, old] * _leaving(sizes[each, old])
-        costs *= sizes / (sizes + 1)
-        costs[each, old] = np.inf
-        new = costs.argmin(axis=1)
-        each = each[saved - costs[each, new] > slack]
-        runs, points, rows = runs[each], points[each], self._products[points[each]]
-        for groups, sign in ((old[each], -1), (new[each], 1)):
-            self._squares[runs, groups] += 2 * sign * dots[each, groups] + lengths[each]
-            self._dots[runs, groups] += sign * rows
-            self._sizes[runs, groups] += sign
-        self._codes[runs, points] = new[each]
-
-
-def _leaving(sizes: Floats) -> Floats:
-    """The WSS that a point takes out of its group, per squared distance. A last point stays."""
-    return (sizes > 1) * sizes / np.maximum(sizes - 1, 1)
+        """Move one point in each run to its best group, if that still lowers the WSS."""
+        rows, lengths = self._rows.take(runs, axis=0), self._lengths[points]
+        sizes, dots = self._sizes[rows], 2 * self._dots[rows, points[:, None]]
+        costs = lengths[:, None] + (self._squares[rows] / sizes - dots) / sizes
+        # `old` and `new` are flat positions in these small arrays.
+        firsts = self._rows[: len(runs), 0]
+        old = firsts + self._codes[runs, points]
+        saved = costs.take(old) * self._leaving[sizes.take(old)]
+        costs *= self._joining[sizes]
+        costs.put(old, np.inf)
+        best = costs.argmin(axis=1)
+        new = firsts + best
+        (moves,) = (saved - costs.take(new) > slack).nonzero()
+        if not len(moves):
+            return
+        old, new, points, lengths = old[moves], new[moves], points[moves], lengths[moves]
+        left, joined, products = rows.take(old), rows.take(new), self._products.take(points, axis=0)
+        self._codes[runs[moves], points] = best[moves]
+        self._sizes[left] -= 1
+        self._sizes[joined] += 1
+        self._squares[left] += lengths - dots.take(old)
+        self._squares[joined] += lengths + dots.take(new)
+        self._dots[left] -= products
+        self._dots[joined] += products

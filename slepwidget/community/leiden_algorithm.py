@@ -1,28 +1,23 @@
 """The Leiden algorithm, which maximises modularity, by igraph."""
 
 import random
-from collections.abc import Iterator
-from contextlib import contextmanager
 from functools import partial
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from slepwidget.checks import real_number, whole_number
-from slepwidget.community.arguments import require_edges
-from slepwidget.community.partition import Partition
+from slepwidget.community.partition import EQUAL_MODULARITY, Partition
 from slepwidget.community.to_igraph import to_igraph
-from slepwidget.graph import GraphLike
+from slepwidget.graph import GraphLike, as_graph
 from slepwidget.memory import require_memory
 from slepwidget.progress import progress
+from slepwidget.spectral.operators import require_edges
 
-if TYPE_CHECKING:
-    import igraph
-
-_MAX_STARTS = 10
-_EDGES_OVER_ALL_STARTS = 100_000
-_MAX_ROUNDS = 10
+# A larger graph gets fewer starts.
+_MAX_STARTS, _EDGES_OVER_ALL_STARTS = 10, 100_000
+# A start ends with the first round that raises its quality by less than this.
 _LEAST_GAIN = 1e-5
+_MAX_ROUNDS = 10
 _BYTES_PER_EDGE = 300
 
 
@@ -36,7 +31,10 @@ def leiden(graph: GraphLike, *, resolution: float = 1.0, seed: int = 0) -> Parti
     >>> sw.community.leiden(sw.datasets.depression())
     <Partition by leiden: 4 groups of 8, 8, 8, 8; Q = 0.594>
     """
-    graph = require_edges(graph, "Leiden")
+    import igraph
+
+    graph = as_graph(graph)
+    require_edges(graph)
     resolution = real_number(resolution, "resolution", above=0)
     require_memory(
         _BYTES_PER_EDGE * graph.n_edges,
@@ -45,39 +43,23 @@ def leiden(graph: GraphLike, *, resolution: float = 1.0, seed: int = 0) -> Parti
     )
     network, weights = to_igraph(graph)
     starts = int(np.clip(_EDGES_OVER_ALL_STARTS // graph.n_edges, 1, _MAX_STARTS))
+    run_round = partial(network.community_leiden, "modularity", weights, resolution, n_iterations=2)
     highest, best = -np.inf, None
-    with _seeded_igraph(whole_number(seed, "seed", 0)), progress("Leiden") as report:
-        for start in range(starts):
-            for done, found in enumerate(_rounds(network, weights, resolution), 1):
-                if found.quality > highest + 1e-12:
-                    highest, best = found.quality, found.membership
-                report((start + done / _MAX_ROUNDS) / starts)
-    repeat = partial(leiden, resolution=resolution, seed=seed)
-    return Partition.of("leiden", graph, np.array(best), repeat=repeat)
-
-
-def _rounds(
-    network: "igraph.Graph", weights: np.ndarray, resolution: float
-) -> Iterator["igraph.VertexClustering"]:
-    """The clustering after each round from one start, until the quality stops rising."""
-    membership, quality = None, -np.inf
-    for _ in range(_MAX_ROUNDS):
-        found = network.community_leiden(
-            "modularity", weights, resolution, initial_membership=membership, n_iterations=2
-        )
-        yield found
-        if found.quality < quality + _LEAST_GAIN:
-            return
-        membership, quality = found.membership, found.quality
-
-
-@contextmanager
-def _seeded_igraph(seed: int) -> Iterator[None]:
-    """Give igraph its own generator, so that the user's `random` state is left alone."""
-    import igraph
-
-    igraph.set_random_number_generator(random.Random(seed))
+    # igraph gets a generator of its own, so that the user's `random` state is left alone.
+    igraph.set_random_number_generator(random.Random(whole_number(seed, "seed", 0)))
     try:
-        yield
+        with progress("Leiden") as report:
+            for start in range(starts):
+                membership, quality = None, -np.inf
+                for done in range(1, _MAX_ROUNDS + 1):
+                    found = run_round(initial_membership=membership)
+                    if found.quality > highest + EQUAL_MODULARITY:
+                        highest, best = found.quality, found.membership
+                    report((start + done / _MAX_ROUNDS) / starts)
+                    if found.quality < quality + _LEAST_GAIN:
+                        break
+                    membership, quality = found.membership, found.quality
     finally:
         igraph.set_random_number_generator(random)
+    repeat = partial(leiden, resolution=resolution, seed=seed)
+    return Partition.of("leiden", graph, np.array(best), repeat=repeat)

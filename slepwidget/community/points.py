@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -13,17 +13,17 @@ from scipy.spatial.distance import cdist
 from slepwidget.build.measurements import ColumnNames, TableLike, as_frame, read_points
 from slepwidget.build.missing_codes import Missing
 from slepwidget.checks import whole_number
-from slepwidget.community.partition import Partition
 from slepwidget.errors import Advice, InputError
 from slepwidget.graph import Graph, GraphLike
 from slepwidget.graph.inputs import is_library_graph
 from slepwidget.memory import require_memory
 
 # A graph's points are the rows of its adjacency matrix. A table is never read as a graph.
-PointsLike: TypeAlias = "GraphLike | TableLike"
+PointsLike: TypeAlias = "GraphLike | TableLike | Points"
 
 # Up to this many cells, a dense copy is quicker than sparse arithmetic.
 _DENSE_CELLS = 20_000
+# k-means holds about this many arrays of the centres, and of the distances to them.
 _WORKING_COPIES = 6
 
 
@@ -40,6 +40,8 @@ class Points:
     def of(
         cls, data: PointsLike, missing: Missing = None, measurements: ColumnNames = ()
     ) -> "Points":
+        if isinstance(data, Points):
+            return data
         if is_library_graph(data):
             data = Graph(data)
         if isinstance(data, Graph):
@@ -50,13 +52,22 @@ class Points:
                 "A dict could hold columns or neighbours. Pass pd.DataFrame(data) for points, or "
                 "sw.Graph(data) for a network."
             )
-        if sparse.issparse(data) and missing is None:
-            rows = _sparse_rows(data)
-            return cls(rows, pd.RangeIndex(rows.shape[0]))
+        if isinstance(data, sparse.sparray | sparse.spmatrix) and missing is None:
+            return cls._of_sparse(sparse.csr_array(data, dtype=np.float64, copy=True))
         frame = as_frame(data, "one row for each point, or a sw.Graph")
         table = read_points(frame, measurements, missing)
         index = table.rows[~table.has_code] if table.has_code.any() else table.rows
         return cls(table.values[~table.has_code], index, notes=tuple(table.notes))
+
+    @classmethod
+    def _of_sparse(cls, rows: sparse.csr_array) -> "Points":
+        rows.sum_duplicates()
+        rows.eliminate_zeros()
+        if rows.ndim != 2 or 0 in rows.shape:
+            raise InputError(f"Points are a table with a row each, not of shape {rows.shape}.")
+        if bad := np.count_nonzero(~np.isfinite(rows.data)):
+            raise InputError(f"The table has {bad:,} missing or infinite values. Fill them in.")
+        return cls(rows, pd.RangeIndex(rows.shape[0]))
 
     def __len__(self) -> int:
         return len(self.index)
@@ -97,7 +108,7 @@ class Points:
 
     def means(self, weights: np.ndarray) -> np.ndarray:
         """One weighted mean of the rows for each column of the N × k `weights`."""
-        return np.asarray(self.rows.T @ (weights / weights.sum(axis=0))).T
+        return np.asarray(self._transposed @ (weights / weights.sum(axis=0))).T
 
     def centres(self, codes: np.ndarray) -> np.ndarray:
         """The mean of each group, for codes 0 to k − 1 that all occur."""
@@ -111,27 +122,14 @@ class Points:
         return np.maximum(squares, 0.0)
 
     def wss(self, codes: np.ndarray) -> float:
+        """The within-cluster sum of squares."""
         distances = self.squared_distances(self.centres(codes))
         return float(distances[np.arange(len(self)), codes].sum())
 
-    def partition(
-        self, method: str, groups: np.ndarray, notes: tuple[str, ...] = (), **details: Any
-    ) -> Partition:
-        return Partition(
-            method, self.index, groups, self.graph, notes=self.notes + notes, **details
-        )
+    @cached_property
+    def _transposed(self) -> np.ndarray | sparse.csc_array:
+        return self.rows.T  # for a small sparse matrix, this costs as much as a product with it
 
     @cached_property
     def _squared_lengths(self) -> np.ndarray:
         return np.asarray((self.rows**2).sum(axis=1)).reshape(-1, 1)
-
-
-def _sparse_rows(data: Any) -> sparse.csr_array:
-    rows = sparse.csr_array(data, dtype=np.float64, copy=True)
-    rows.sum_duplicates()
-    rows.eliminate_zeros()
-    if rows.ndim != 2 or 0 in rows.shape:
-        raise InputError(f"Points are a table with a row each, and this has shape {rows.shape}.")
-    if bad := np.count_nonzero(~np.isfinite(rows.data)):
-        raise InputError(f"The table has {bad:,} missing or infinite values. Fill them in.")
-    return rows

@@ -12,6 +12,9 @@ from slepwidget.graph import Graph, GraphLike, as_graph
 from slepwidget.graph.selection import label_positions
 from slepwidget.memory import require_memory
 
+# Beyond this many nodes, taking the difference of each pair of rows is too slow.
+_MOST_NODES_FOR_DIFFERENCES = 500
+
 
 def transition_matrix(graph: GraphLike, steps: int = 1) -> pd.DataFrame:
     """Pᵗ for P = D⁻¹A: the chance that a walk from the row's node ends at the column's.
@@ -61,7 +64,7 @@ def walk_distances(graph: GraphLike, steps: int = 4) -> pd.DataFrame:
     graph = as_graph(graph)
     profiles = _power(graph, steps, "The table of walk distances")
     profiles /= np.sqrt(np.where(graph.degrees > 0, graph.degrees, 1))
-    if len(graph) <= 500:
+    if len(graph) <= _MOST_NODES_FOR_DIFFERENCES:
         return _table(graph, squareform(pdist(profiles, "sqeuclidean")))
     # One matrix product is far quicker, and loses digits only on nearly equal rows.
     squares = profiles @ profiles.T
@@ -72,6 +75,7 @@ def walk_distances(graph: GraphLike, steps: int = 4) -> pd.DataFrame:
 
 
 def _one_step(graph: Graph) -> sparse.csr_array:
+    """P = D⁻¹A, with a loop at each isolated node."""
     isolated = (graph.degrees == 0).astype(np.float64)
     with_loops = graph.adjacency + sparse.diags_array(isolated)
     return sparse.csr_array(sparse.diags_array(1 / (graph.degrees + isolated)) @ with_loops)

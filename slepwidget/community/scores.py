@@ -7,11 +7,11 @@ import numpy as np
 import pandas as pd
 
 from slepwidget.checks import column_named, real_number
-from slepwidget.community.arguments import require_edges
 from slepwidget.community.partition import Partition, weighted_modularity
 from slepwidget.errors import InputError
 from slepwidget.graph import Graph, GraphLike, as_graph
 from slepwidget.graph.alignment import align
+from slepwidget.spectral.operators import require_edges
 
 # A Partition, a node column's name, a Series or dict by label, or a list in node order.
 Grouping: TypeAlias = Partition | Iterable[Hashable]
@@ -37,8 +37,7 @@ def from_labels(graph: GraphLike, labels: Grouping) -> Partition:
     """
     graph = as_graph(graph)
     groups = node_groups(graph, labels, "labels")
-    missing = groups.index[groups.isna()].tolist()
-    if missing:
+    if missing := groups.index[groups.isna()].tolist():
         raise InputError(
             f"{len(missing):,} of {len(graph):,} nodes have no group, such as {missing[0]!r}. "
             "Give each a group, or keep the others with graph.subgraph()."
@@ -55,7 +54,8 @@ def modularity(graph: GraphLike, labels: Grouping, *, resolution: float = 1.0) -
     >>> round(sw.community.modularity(sw.datasets.depression(), "group"), 3)
     0.594
     """
-    graph = require_edges(graph, "Modularity")
+    graph = as_graph(graph)
+    require_edges(graph)
     resolution = real_number(resolution, "resolution", above=0)
     return weighted_modularity(graph, from_labels(graph, labels).labels.to_numpy(), resolution)
 
@@ -79,10 +79,10 @@ def adjusted_rand_index(a: Grouping, b: Grouping) -> float:
     first, second = first[known], second[known]
     both, in_first, in_second = map(_pairs_together, (first * len(known) + second, first, second))
     pairs = len(first) * (len(first) - 1) // 2
-    # In whole numbers, so that nothing is lost on a large graph.
-    chance = in_first * in_second
-    room = pairs * (in_first + in_second) - 2 * chance
-    return 2 * (pairs * both - chance) / room if room else 1.0
+    # The three terms are multiplied by twice the number of pairs, so that they stay whole numbers.
+    expected = 2 * in_first * in_second
+    index, maximum = 2 * pairs * both, pairs * (in_first + in_second)
+    return (index - expected) / (maximum - expected) if maximum != expected else 1.0
 
 
 def _pairs_together(codes: np.ndarray) -> int:
@@ -122,6 +122,7 @@ def compare(
 
 
 def _named(partitions: Sequence[Partition] | Mapping[str, Partition]) -> dict[str, Partition]:
+    """The partitions by name. In a list that is the method, with a number if it repeats."""
     found = list(partitions.values()) if isinstance(partitions, Mapping) else partitions
     if not isinstance(found, Sequence) or not all(isinstance(each, Partition) for each in found):
         raise InputError(
@@ -130,18 +131,16 @@ def _named(partitions: Sequence[Partition] | Mapping[str, Partition]) -> dict[st
         )
     if isinstance(partitions, Mapping):
         return dict(partitions)
-    methods = [each.method for each in found]
-    return {
-        f"{method} {methods[: row + 1].count(method)}"
-        if methods.count(method) > 1
-        else method: each
-        for row, (method, each) in enumerate(zip(methods, found, strict=True))
-    }
+    methods, named = [each.method for each in found], {}
+    for row, each in enumerate(found):
+        number = f" {methods[: row + 1].count(each.method)}"
+        named[each.method + (number if methods.count(each.method) > 1 else "")] = each
+    return named
 
 
 def _aligned(a: Grouping, b: Grouping) -> tuple[pd.Series, pd.Series]:
-    (first, first_labelled), (second, second_labelled) = _series(a), _series(b)
-    if not (first_labelled and second_labelled):
+    first, second = _series(a), _series(b)
+    if not all(isinstance(groups, Partition | pd.Series | Mapping) for groups in (a, b)):
         if len(first) != len(second):
             raise InputError(
                 f"The groupings have {len(first):,} and {len(second):,} nodes. "
@@ -161,18 +160,17 @@ def _aligned(a: Grouping, b: Grouping) -> tuple[pd.Series, pd.Series]:
     return fewer, more.iloc[positions]
 
 
-def _series(groups: Grouping) -> tuple[pd.Series, bool]:
-    """The grouping, and whether it has node labels of its own."""
+def _series(groups: Grouping) -> pd.Series:
     if isinstance(groups, Partition):
-        return groups.labels, True
+        return groups.labels
     if isinstance(groups, pd.Series):
-        return groups, True
+        return groups
     if isinstance(groups, Mapping):
-        return pd.Series(list(groups.values()), pd.Index(list(groups), tupleize_cols=False)), True
+        return pd.Series(list(groups.values()), pd.Index(list(groups), tupleize_cols=False))
     in_order = pd.api.types.is_list_like(groups, allow_sets=False)
     if not in_order or getattr(groups, "ndim", 1) != 1:
         raise InputError(
             "A grouping is a Partition, a Series, a dict or a list with one group per node, "
             f"not a {type(groups).__name__}."
         )
-    return pd.Series(list(groups)), False
+    return pd.Series(list(groups))

@@ -5,16 +5,17 @@ from functools import partial
 import numpy as np
 
 from slepwidget.checks import whole_number
-from slepwidget.community.arguments import require_edges
 from slepwidget.community.k_means import STARTS, best_assignment
 from slepwidget.community.partition import Partition
 from slepwidget.community.points import Points
 from slepwidget.errors import Advice, InputError
-from slepwidget.graph import GraphLike
+from slepwidget.graph import GraphLike, as_graph
 from slepwidget.spectral import Operator, eigenbasis
+from slepwidget.spectral.operators import require_edges
 
 # A component with less than this share of the largest one's nodes gets no eigenvector.
 _SMALL_COMPONENT_SHARE = 0.02
+# An entry or a row below this share of the largest is zero but for rounding.
 _ROUNDING = 1e-9
 
 
@@ -34,7 +35,8 @@ def spectral(
     >>> sw.community.spectral(sw.datasets.depression(), 4)
     <Partition by spectral: 4 groups of 8, 8, 8, 8; Q = 0.594>
     """
-    graph = require_edges(graph, "Spectral clustering")
+    graph = as_graph(graph)
+    require_edges(graph)
     k = whole_number(k, "k")
     if k > len(graph):
         raise InputError(
@@ -44,10 +46,10 @@ def spectral(
     kept = sizes[graph.components] >= _SMALL_COMPONENT_SHARE * sizes.max()
     if operator == "modularity" or kept.sum() < k:
         kept[:] = True
-    core = graph if kept.all() else graph.subgraph(kept)
-    count = max(k - 1, 1) if operator == "modularity" else k
-    basis = eigenbasis(core, operator, size=count)
-    rows = np.zeros((len(graph), basis.round_up(count)))
+    solved = graph if kept.all() else graph.subgraph(kept)
+    n_vectors = max(k - 1, 1) if operator == "modularity" else k
+    basis = eigenbasis(solved, operator, size=n_vectors)
+    rows = np.zeros((len(graph), basis.round_up(n_vectors)))
     rows[kept] = basis.vectors[:, : rows.shape[1]]
     codes = best_assignment(Points(unit_rows(rows), graph.labels), k, STARTS, seed)
 
@@ -57,13 +59,13 @@ def spectral(
             f"{(~kept).sum():,} of the nodes are in small components with no edge to the rest, "
             "so their group says nothing about them."
         )
-    if operator != "modularity" and core.n_components > k > 1:
+    if operator != "modularity" and solved.n_components > k > 1:
         notes.append(
             f"The graph has more components than k = {k}, so the groups only bundle components. "
             "Use graph.largest_component() to look inside one."
         )
     repeat = partial(spectral, k=k, operator=operator, seed=seed)
-    return Partition.of("spectral", graph, codes, notes=tuple(notes), repeat=repeat)
+    return Partition.of("spectral", graph, codes, notes, repeat)
 
 
 def bisect(graph: GraphLike, operator: Operator = "laplacian") -> Partition:
@@ -78,7 +80,8 @@ def bisect(graph: GraphLike, operator: Operator = "laplacian") -> Partition:
     >>> halves.k, halves.cut_size
     (2, 27.0)
     """
-    graph = require_edges(graph, "A two-way split")
+    graph = as_graph(graph)
+    require_edges(graph)
     split = partial(Partition.of, "bisect", graph, repeat=partial(bisect, operator=operator))
     if operator in ("laplacian", "normalized") and graph.n_components > 1:
         largest = graph.components == np.bincount(graph.components).argmax()
@@ -86,16 +89,16 @@ def bisect(graph: GraphLike, operator: Operator = "laplacian") -> Partition:
             f"The graph has {graph.n_components:,} components, so the smallest cut is 0: the "
             "largest against the rest. Use graph.largest_component() to split that one."
         )
-        return split(largest, notes=(note,))
+        return split(largest, [note])
     column = 0 if operator == "modularity" else 1
     basis = eigenbasis(graph, operator, size=column + 1)
     vector = basis.vectors[:, column]
     tied = basis.round_up(column + 1) > column + 1
-    notes = ("The eigenvalue is repeated, so other splits have an equal claim.",) if tied else ()
-    halves = split(vector < -_ROUNDING * np.abs(vector).max(), notes=notes)
+    notes = ["The eigenvalue is repeated, so other splits have an equal claim."] if tied else []
+    halves = split(vector < -_ROUNDING * np.abs(vector).max(), notes)
     if operator == "modularity" and (halves.modularity or 0) <= 0:
         note = "The leading vector gives no split with a positive modularity."
-        return split(np.zeros(len(graph)), notes=(note,))
+        return split(np.zeros(len(graph)), [note])
     return halves
 
 

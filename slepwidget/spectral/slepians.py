@@ -10,6 +10,7 @@ import pandas as pd
 
 from slepwidget.arrays import Floats
 from slepwidget.checks import column_named, whole_number
+from slepwidget.errors import InputError
 from slepwidget.graph.card import Summary
 from slepwidget.graph.frozen import frozen_array
 from slepwidget.memory import require_memory
@@ -179,6 +180,16 @@ def solve_weighted(
     return Slepians(
         basis, weights, criterion, solution.values, solution.concentrations, solution.mixing
     )
+
+
+def check_slepians(slepians: object, *, needs_selection: bool = False) -> None:
+    if not isinstance(slepians, Slepians):
+        raise InputError(
+            f"This takes Slepians, not {type(slepians).__name__}. "
+            "Pass explorer.slepians, or sw.slepians(graph, selection)."
+        )
+    if needs_selection and not slepians.weights.any():
+        raise InputError("Nothing is selected. Select some nodes first.")
 
 
 def beside_node_columns(

@@ -66,7 +66,7 @@ def test_separate_pieces_are_never_merged():
 def test_one_triangle_is_one_group_and_no_edges_an_error(method):
     found = method(sw.Graph(nx.cycle_graph(3)))
     assert (found.k, found.modularity) == (1, 0)
-    with pytest.raises(InputError, match="has none"):
+    with pytest.raises(InputError, match="has no edges"):
         method(cycle_and_triangle().subgraph([0, 2]))
 
 

@@ -10,9 +10,9 @@ from scipy import sparse
 from slepwidget.analysis.resampled.graphs import OtherGraphs, signed
 from slepwidget.analysis.resampled.result import LEVEL, QUANTILES, Stability
 from slepwidget.arrays import Floats, Ints
-from slepwidget.community.arguments import require_edges
 from slepwidget.graph import Graph
 from slepwidget.memory import require_memory
+from slepwidget.spectral.operators import require_edges
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -65,7 +65,8 @@ class EdgeStability(Stability):
 
 
 def edge_stability(graph: Graph, others: OtherGraphs) -> EdgeStability:
-    edges = sparse.triu(signed(require_edges(graph, "Stability")), format="coo")
+    require_edges(graph)
+    edges = sparse.triu(signed(graph), format="coo")
     task = f"Keeping {len(others.items):,} weights for each of {edges.nnz:,} edges"
     require_memory(24 * edges.nnz * len(others.items), task, "Use fewer resamples.")
     found, trials = others.map(partial(_weights, edges.row, edges.col))
