@@ -111,7 +111,7 @@ def chance(
             report((number + 1) / draws)
     observed = concentrations(weights)
     as_large = np.count_nonzero(samples[:, 0] >= observed[0] - EQUAL_CONCENTRATION)
-    ranked, tail = np.sort(samples, axis=0), (draws + 1) // 40
+    ranked, tail = np.sort(samples, axis=0), (draws + 1) // 40  # 2.5% at each end
     p_value = float((1 + as_large) / (1 + draws))
     return Chance(observed, samples, ranked[tail - 1], ranked[-tail], p_value, null)
 
@@ -131,15 +131,15 @@ def _checked_permutations(permutations: ArrayLike, n_nodes: int) -> Ints:
             f"permutations= holds node positions, which are whole numbers from 0 to "
             f"{n_nodes - 1:,}. If yours count from 1, as in R and MATLAB, subtract 1."
         )
-    readings = [rows for rows in (table, table.T) if rows.shape[1] == n_nodes]
+    orientations = [rows for rows in (table, table.T) if rows.shape[1] == n_nodes]
     # In a square table, the permutations run the way in which fewer positions repeat.
-    distinct = [np.count_nonzero(np.diff(np.sort(rows))) for rows in readings]
-    if len(readings) == 2 and abs(distinct[0] - distinct[1]) < 0.05 * max(distinct):
+    n_distinct = [np.count_nonzero(np.diff(np.sort(rows))) for rows in orientations]
+    if len(orientations) == 2 and min(n_distinct) > 0.95 * max(n_distinct):
         raise InputError(
             "permutations= is square, and either its rows or its columns could be the "
             "permutations. Leave one of them out, so that the shape tells."
         )
-    orders = readings[int(np.argmax(distinct))]
+    orders = orientations[int(np.argmax(n_distinct))]
     if len(orders) < _FEWEST_DRAWS:
         raise InputError(f"A 95% band needs {_FEWEST_DRAWS} permutations, not {len(orders)}.")
     return orders.astype(np.int64)

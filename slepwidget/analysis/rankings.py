@@ -1,4 +1,4 @@
-"""Nodes ranked by how they lie to a selection in the band, outside it and inside it."""
+"""Rankings of the nodes outside and inside a selection, by their rows of the band."""
 
 from collections.abc import Hashable, Iterable
 
@@ -17,7 +17,7 @@ _ROWS_AT_ONCE = 4096
 _OUT_OF_BAND = 1e-16
 # Scores are compared to this many decimals, so that equal ones stay in node order.
 _DECIMALS = 9
-_BORDERLINE = (0.4, 0.6)
+_BORDERLINE_CONCENTRATIONS = (0.4, 0.6)
 _LEAST_SIMILARITY = 0.1
 _SIMILARITY_TO_ONE_NODE = 0.5
 
@@ -43,10 +43,9 @@ def reaching_in(
     [16]
     """
     check_slepians(slepians, needs_selection=True)
-    if top is not None:
-        top = whole_number(top, "top", least=1)
+    top = None if top is None else whole_number(top, "top")
     table = _scores(slepians)[slepians.weights == 0]
-    return _labelled(slepians, _falling(table, "reach").iloc[:top], columns)
+    return _labelled(slepians, _largest_first(table, "reach").iloc[:top], columns)
 
 
 def core_and_fringe(slepians: Slepians, *, columns: str | Iterable[Hashable] = ()) -> pd.DataFrame:
@@ -66,10 +65,10 @@ def core_and_fringe(slepians: Slepians, *, columns: str | Iterable[Hashable] = (
     [32]
     """
     check_slepians(slepians, needs_selection=True)
-    table = _falling(_scores(slepians)[slepians.weights > 0], "concentration")
+    table = _largest_first(_scores(slepians)[slepians.weights > 0], "concentration")
     table.insert(0, "concentration", table.pop("concentration"))
     roles = np.array(["fringe", "borderline", "core"])
-    table["role"] = roles[np.digitize(table["concentration"], _BORDERLINE)]
+    table["role"] = roles[np.digitize(table["concentration"], _BORDERLINE_CONCENTRATIONS)]
     return _labelled(slepians, table, columns)
 
 
@@ -86,17 +85,16 @@ def select_similar(slepians: Slepians, above: float | None = None) -> pd.Series:
     [1, 2, 3, 4, 5, 6, 7, 8]
     """
     check_slepians(slepians, needs_selection=True)
-    least = (
-        _own_similarity(slepians)
-        if above is None
-        else real_number(above, "above", above=-1, below=1)
-    )
+    if above is None:
+        above = _default_similarity(slepians)
+    else:
+        above = real_number(above, "above", above=-1, below=1)
     weights = slepians.weights
-    added = (weights == 0) & (_scores(slepians)["similarity"] >= least - 10.0**-_DECIMALS)
+    added = (weights == 0) & (_scores(slepians)["similarity"] >= above - 10.0**-_DECIMALS)
     return pd.Series(np.where(added, 1.0, weights), slepians.basis.graph.labels, name="selection")
 
 
-def _own_similarity(slepians: Slepians) -> float:
+def _default_similarity(slepians: Slepians) -> float:
     """Each node is compared with the selection without it, as a node outside would be."""
     selected = np.flatnonzero(slepians.weights)
     if len(selected) == 1:
@@ -104,13 +102,14 @@ def _own_similarity(slepians: Slepians) -> float:
     rows = entries_at(slepians.basis, selected, slepians.size)
     weights = slepians.weights[selected] / slepians.weights.max()
     rest = weights @ rows - weights[:, None] * rows
+    # This is the squared length that a focused basis lacks of each node's row.
     extra = slepians.basis.left_out(slepians.bandwidth)[selected]
     cosines = _cosines(
         _row_dots(rows, rest) - weights * extra,
         _row_dots(rows, rows) + extra,
         _row_dots(rest, rest) + weights**2 * extra,
     )
-    return max(float(np.sort(cosines)[(len(selected) - 1) // 4]), _LEAST_SIMILARITY)
+    return max(float(np.quantile(cosines, 0.25, method="lower")), _LEAST_SIMILARITY)
 
 
 def _scores(slepians: Slepians) -> pd.DataFrame:
@@ -118,21 +117,22 @@ def _scores(slepians: Slepians) -> pd.DataFrame:
     basis, weights = slepians.basis, slepians.weights
     matrix = concentration_matrix(basis, weights, slepians.size)
     selected = np.flatnonzero(weights)
-    centre = weights[selected] / weights.max() @ entries_at(basis, selected, slepians.size)
-    reach, whole, inside, scaled = np.zeros((4, len(weights)))
+    row_sum = weights[selected] / weights.max() @ entries_at(basis, selected, slepians.size)
+    # The last three are u Cᵖ uᵀ for p = 0, 1 and 2.
+    reach, energy, inside, scaled = np.zeros((4, len(weights)))
     nodes = np.arange(len(weights))[basis.rows]
     for batch in batches(len(nodes), _ROWS_AT_ONCE):
         some, rows = nodes[batch], np.asarray(basis.row_vectors[batch, : slepians.size])
         products = rows @ matrix
-        reach[some], whole[some] = rows @ centre, _row_dots(rows, rows)
+        reach[some], energy[some] = rows @ row_sum, _row_dots(rows, rows)
         inside[some], scaled[some] = _row_dots(products, rows), _row_dots(products, products)
-    whole += basis.left_out(slepians.bandwidth)
-    ratio = np.divide(inside, whole, out=np.zeros(len(weights)), where=whole > _OUT_OF_BAND)
+    energy += basis.left_out(slepians.bandwidth)
+    ratio = np.divide(inside, energy, out=np.zeros(len(weights)), where=energy > _OUT_OF_BAND)
     is_in_band = np.trace(matrix) > _OUT_OF_BAND
     return pd.DataFrame(
         {
             "reach": reach * weights.max(),
-            "similarity": _cosines(reach, whole, centre @ centre),
+            "similarity": _cosines(reach, energy, row_sum @ row_sum),
             "concentration": ratio.clip(0, 1),
             "share": scaled / np.sum(matrix**2) if is_in_band else 0.0 * scaled,
             "links": basis.graph.adjacency @ weights,
@@ -151,7 +151,7 @@ def _cosines(dots: Floats, first: Floats, second: Floats | float) -> Floats:
     return cosines.clip(-1, 1)
 
 
-def _falling(table: pd.DataFrame, column: str) -> pd.DataFrame:
+def _largest_first(table: pd.DataFrame, column: str) -> pd.DataFrame:
     scores = table[column].to_numpy()
     scores = scores / (np.abs(scores).max(initial=0) or 1)
     return table.iloc[np.argsort(-scores.round(_DECIMALS), kind="stable")].copy()

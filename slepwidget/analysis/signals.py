@@ -7,10 +7,11 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from slepwidget.arrays import Floats
+from slepwidget.arrays import Floats, Ints
 from slepwidget.build.measurements import index_by_identifier
 from slepwidget.checks import column_named, whole_number
 from slepwidget.errors import Advice, InputError
+from slepwidget.graph import Graph
 from slepwidget.graph.alignment import align
 from slepwidget.spectral import Slepians
 from slepwidget.spectral.basis import entries_at
@@ -39,16 +40,15 @@ def project(slepians: Slepians, signals: SignalsLike, first: int | None = None) 
     {'s1': 0.0, 's2': 2.0, 's3': 0.0}
     """
     check_slepians(slepians)
-    given, across = _by_node(slepians, signals)
+    given, transposed = _by_node(slepians.basis.graph, signals)
     values = _numbers(given, "signal")
     _require_finite(
         given.index,
         values,
         "Fill them in, or see filter_inside, which needs a value only in the selection.",
     )
-    count = _n_vectors(slepians, first)
-    names = pd.Index([f"s{k + 1}" for k in range(count)], name="vector")
-    return _same_type_as(given, slepians.take(range(count)).T @ values, names, across)
+    names = _vector_names(slepians, first)
+    return _same_type_as(given, slepians.take(range(len(names))).T @ values, names, transposed)
 
 
 def reconstruct(slepians: Slepians, coefficients: SignalsLike) -> Signals:
@@ -68,20 +68,18 @@ def reconstruct(slepians: Slepians, coefficients: SignalsLike) -> Signals:
         coefficients = pd.Series(coefficients)
     elif not isinstance(coefficients, Signals):
         coefficients = _as_pandas(coefficients, "coefficients").rename(index=lambda k: f"s{k + 1}")
-    columns = {f"s{k + 1}": k for k in range(slepians.size)}
-    across = isinstance(coefficients, pd.DataFrame) and _runs_across(
-        coefficients, pd.Index(columns)
-    )
-    coefficients = coefficients.T if across else coefficients
-    if unknown := [name for name in coefficients.index if name not in columns]:
+    names = _vector_names(slepians)
+    if transposed := _has_labels_in_header(coefficients, names):
+        coefficients = coefficients.T
+    if unknown := [name for name in coefficients.index if name not in names]:
         raise InputError(
             f"There is no vector {unknown[0]!r}. At this bandwidth the coefficients are "
             f"'s1' to 's{slepians.size}'."
         )
     values = _numbers(coefficients, "coefficient")
     _require_finite(coefficients.index, values, "Leave those rows out, or set them to 0.")
-    vectors = slepians.take([columns[name] for name in coefficients.index])
-    return _same_type_as(coefficients, vectors @ values, slepians.basis.graph.labels, across)
+    vectors = slepians.take(names.get_indexer(coefficients.index).tolist())
+    return _same_type_as(coefficients, vectors @ values, slepians.basis.graph.labels, transposed)
 
 
 def filter_inside(
@@ -108,20 +106,21 @@ def filter_inside(
     """
     check_slepians(slepians, needs_selection=True)
     columns, factors = _filter_gains(slepians, first, gains)
-    given, across = _by_node(slepians, signals)
+    given, transposed = _by_node(slepians.basis.graph, signals)
     values = _numbers(given, "signal")
     inside = np.flatnonzero(slepians.weights > 0)
     _require_finite(
         given.index[inside], values[inside], "Fill them in, or leave them out of the selection."
     )
     weights = slepians.weights[inside, None]
+    # Weighted least squares is plain least squares on rows times the roots of their weights.
     roots = np.sqrt(weights / weights.max())
     # The fit does not depend on the vectors' signs, so only the selection's rows are needed.
     vectors = entries_at(slepians.basis, inside, slepians.size) @ slepians.mixing[:, columns]
     directions = _orthonormal_in_order(np.column_stack([roots, roots * vectors]))
     fit = (directions * np.append(1, factors)) @ (directions.T @ (roots * values[inside])) / roots
     values[inside] = weights * fit + (1 - weights) * values[inside]
-    return _same_type_as(given, values, given.index, across)
+    return _same_type_as(given, values, given.index, transposed)
 
 
 def _orthonormal_in_order(columns: Floats) -> Floats:
@@ -137,72 +136,67 @@ def _orthonormal_in_order(columns: Floats) -> Floats:
 
 def _filter_gains(
     slepians: Slepians, first: int | None, gains: ArrayLike | None
-) -> tuple[list[int], Floats]:
+) -> tuple[Ints, Floats]:
     """The columns that a filter keeps, and the gain of each."""
-    if gains is None:
-        if first is not None:
-            columns = list(range(_n_vectors(slepians, first)))
-        elif not (columns := np.flatnonzero(slepians.concentrations > CONCENTRATED).tolist()):
+    if gains is None and first is None:
+        columns = np.flatnonzero(slepians.concentrations > CONCENTRATED)
+        if not len(columns):
             raise InputError(
                 f"No vector is concentrated at W = {slepians.bandwidth}, so the filter would keep "
                 "nothing. Raise the bandwidth, or say how many vectors to keep.",
                 Advice("to keep only the first one", first=1),
             )
         return columns, np.ones(len(columns))
-    if first is not None:
+    if gains is None:
+        gains = np.ones(len(_vector_names(slepians, first)))
+    elif first is not None:
         raise InputError("Pass first= or gains=, not both: there is one vector for each gain.")
     factors = _numbers(_as_pandas(gains, "gains"), "gain")
-    if (
-        factors.shape[1] != 1
-        or not 1 <= len(factors) <= slepians.size
-        or not np.isfinite(factors).all()
-    ):
+    is_list = factors.shape[1] == 1 and np.isfinite(factors).all()
+    if not (is_list and 1 <= len(factors) <= slepians.size):
         raise InputError(f"gains= is a list of 1 to {slepians.size} numbers, from s1 on.")
-    return list(range(len(factors))), factors[:, 0]
+    return np.arange(len(factors)), factors[:, 0]
 
 
-def _n_vectors(slepians: Slepians, first: int | None) -> int:
-    if first is None:
-        return slepians.size
-    first = whole_number(first, "first", least=1)
-    return min(first, slepians.size)
+def _vector_names(slepians: Slepians, first: int | None = None) -> pd.Index:
+    names = pd.Index([f"s{k + 1}" for k in range(slepians.size)], name="vector")
+    return names if first is None else names[: whole_number(first, "first")]
 
 
-def _by_node(slepians: Slepians, signals: SignalsLike) -> tuple[Signals, bool]:
-    """The signals with a row for each node, and whether they came with the nodes across."""
-    labels = slepians.basis.graph.labels
+def _by_node(graph: Graph, signals: SignalsLike) -> tuple[Signals, bool]:
+    """The signals with a row for each node, and whether they came with a column for each."""
+    labels, nodes = graph.labels, graph.nodes
     if isinstance(signals, str):
-        nodes = slepians.basis.graph.nodes
         return nodes[column_named(signals, nodes.columns, "signals")], False
     if isinstance(signals, Mapping):
         return align(labels, signals, "The signal"), False
     if not isinstance(signals, Signals):
         table = _as_pandas(signals, "signals")
-        across = len(table) != len(labels) and table.shape[1:] == (len(labels),)
-        if not across and len(table) != len(labels):
+        transposed = len(table) != len(labels) and table.shape[1:] == (len(labels),)
+        if not transposed and len(table) != len(labels):
             raise InputError(
                 f"The signals have {len(table):,} rows, and the graph has {len(labels):,} nodes. "
                 "Give one row, or one column, for each node."
             )
-        return (table.T if across else table).set_axis(labels), across
-    across = isinstance(signals, pd.DataFrame) and _runs_across(signals, labels)
-    if isinstance(signals, pd.DataFrame) and across:
-        regions = signals.columns[label_index(signals.columns).isin(labels)]
-        signals = index_by_identifier(signals, regions)[0][regions].T
+        return (table.T if transposed else table).set_axis(labels), transposed
+    if transposed := _has_labels_in_header(signals, labels):
+        frame = pd.DataFrame(signals)
+        node_columns = frame.columns[label_index(frame.columns).isin(labels)]
+        signals = index_by_identifier(frame, node_columns)[0][node_columns].T
     # Aligning the row numbers aligns any number of signals at once.
     rows = align(labels, pd.Series(np.arange(len(signals)), signals.index), "The signal")
     aligned = signals.reset_index(drop=True).reindex(rows.fillna(-1).to_numpy(int))
-    return aligned.set_axis(labels), across
+    return aligned.set_axis(labels), transposed
 
 
-def _runs_across(table: pd.DataFrame, labels: pd.Index) -> bool:
-    """Whether the header matches the labels better than the index does, by Jaccard's index."""
+def _has_labels_in_header(table: Signals, labels: pd.Index) -> bool:
+    """Whether a table's header matches the labels better than its rows do, by the Jaccard index."""
 
     def match(side: pd.Index) -> float:
         shared = np.count_nonzero(label_index(side).isin(labels))
         return float(shared / (len(side) + len(labels) - shared))
 
-    return match(table.columns) > match(table.index)
+    return isinstance(table, pd.DataFrame) and match(table.columns) > match(table.index)
 
 
 def _as_pandas(values: Any, what: str) -> Signals:
@@ -230,8 +224,8 @@ def _require_finite(index: pd.Index, values: Floats, way_out: str) -> None:
         )
 
 
-def _same_type_as(given: Signals, values: Floats, index: pd.Index, across: bool) -> Signals:
+def _same_type_as(given: Signals, values: Floats, index: pd.Index, transposed: bool) -> Signals:
     if isinstance(given, pd.Series):
         return pd.Series(values[:, 0], index=index, name=given.name)
     table = pd.DataFrame(values, index=index, columns=given.columns)
-    return table.T if across else table
+    return table.T if transposed else table

@@ -88,8 +88,8 @@ def _question(
     only_named = {name: named.get(name, []) for name in by_column} if named else []
     return InputError(
         f"The table has {quote_some(map(int, np.unique(values[is_code])), 10)} far outside the "
-        f"other values of {quote_some(columns[np.any(is_code, axis=0)])}. Such a number often stands "
-        "for a missing answer.",
+        f"other values of {quote_some(columns[np.any(is_code, axis=0)])}. Such a number often "
+        "stands for a missing answer.",
         *advice,
         Advice("if they are real values", missing=only_named),
     )

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -52,15 +52,16 @@ class Points:
                 "A dict could hold columns or neighbours. Pass pd.DataFrame(data) for points, or "
                 "sw.Graph(data) for a network."
             )
-        if isinstance(data, sparse.sparray | sparse.spmatrix) and missing is None:
-            return cls._of_sparse(sparse.csr_array(data, dtype=np.float64, copy=True))
+        if sparse.issparse(data) and missing is None:
+            return cls._of_sparse(data)
         frame = as_frame(data, "one row for each point, or a sw.Graph")
         table = read_points(frame, measurements, missing)
         index = table.rows[~table.has_code] if table.has_code.any() else table.rows
         return cls(table.values[~table.has_code], index, notes=tuple(table.notes))
 
     @classmethod
-    def _of_sparse(cls, rows: sparse.csr_array) -> "Points":
+    def _of_sparse(cls, matrix: Any) -> "Points":
+        rows = sparse.csr_array(matrix, dtype=np.float64, copy=True)
         rows.sum_duplicates()
         rows.eliminate_zeros()
         if rows.ndim != 2 or 0 in rows.shape:

@@ -1,12 +1,12 @@
-"""Stability: what is left of a result when it is worked out again on other graphs."""
+"""Stability: how much a result changes when it is computed again on other graphs."""
 
 from __future__ import annotations
 
-from slepwidget.analysis.resampled.edges import EdgeStability, edge_stability
-from slepwidget.analysis.resampled.graphs import OtherGraphs, Others, other_graphs
-from slepwidget.analysis.resampled.groups import GroupStability, group_stability
+from slepwidget.analysis.resampled.edge_intervals import EdgeStability, edge_stability
+from slepwidget.analysis.resampled.group_agreement import GroupStability, group_stability
+from slepwidget.analysis.resampled.other_graphs import Others, given_graphs, redrawn_graphs
 from slepwidget.analysis.resampled.result import Stability
-from slepwidget.analysis.resampled.view import ViewStability, view_stability
+from slepwidget.analysis.resampled.view_spread import ViewStability, view_stability
 from slepwidget.community import Partition
 from slepwidget.errors import Advice, InputError
 from slepwidget.graph import Graph, GraphLike, as_graph
@@ -47,21 +47,34 @@ def stability(
     """
     if axes is not None and not isinstance(result, Slepians):
         raise InputError("Only Slepians have axes.", Advice(axes=None))
-
-    def others(graph: Graph, keep_edges: bool = False) -> OtherGraphs:
-        return other_graphs(graph, resamples, draws, seed, counts, negative, keep_edges)
-
-    if isinstance(result, Slepians):
+    graph = _graph_behind(result)
+    if resamples is None:
         # A node that lost its edges would take one of a Laplacian's W eigenvectors for itself.
-        return view_stability(result, others(result.basis.graph, keep_edges=True), axes)
+        uses_lens = isinstance(result, Slepians) or (
+            isinstance(result, Partition) and result.method == "within"
+        )
+        others = redrawn_graphs(graph, draws, seed, counts, keep_edges=uses_lens)
+    elif draws is not None or counts:
+        raise InputError("draws= and counts= redraw the graph's own edges. Pass them or resamples.")
+    else:
+        others = given_graphs(graph, resamples, negative)
+    if isinstance(result, Slepians):
+        return view_stability(result, others, ("s1", "s2") if axes is None else axes)
     if isinstance(result, Partition):
-        if (graph := result.whole or result.graph) is None:
-            raise InputError(
-                "That partition divides a table of points, and has no graph to resample. "
-                "Find the groups in sw.build.neighbors(points)."
-            )
-        return group_stability(result, others(graph, keep_edges=result.method == "within"))
+        return group_stability(result, others)
+    return edge_stability(graph, others)
+
+
+def _graph_behind(result: Partition | Slepians | GraphLike) -> Graph:
+    if isinstance(result, Slepians):
+        return result.basis.graph
     if hasattr(result, "slepians"):
         raise InputError("Pass the graph, explorer.slepians or explorer.partition.")
-    graph = as_graph(result)
-    return edge_stability(graph, others(graph))
+    if not isinstance(result, Partition):
+        return as_graph(result)
+    if result.graph is None:
+        raise InputError(
+            "That partition divides a table of points, and has no graph to resample. "
+            "Find the groups in sw.build.neighbors(points)."
+        )
+    return result.whole or result.graph

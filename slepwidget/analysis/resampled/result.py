@@ -11,8 +11,8 @@ import pandas as pd
 from slepwidget.graph.card import Summary
 
 LEVEL = 0.95
-# The p-quantile of n values is then number p(n + 1), so that one more falls below it with chance p.
-QUANTILES: Final = "weibull"
+# It takes number p(n + 1) of n sorted values, so a new value falls below that with probability p.
+QUANTILE_METHOD: Final = "weibull"
 
 
 class Trials(NamedTuple):
@@ -52,7 +52,8 @@ class Stability(ABC):
     def to_frame(self) -> pd.DataFrame: ...
 
     @abstractmethod
-    def _sentences(self, over: str) -> str: ...
+    def _sentences(self, over: str) -> str:
+        """The text of `methods`. `over` describes the other graphs."""
 
     def methods(self) -> Summary:
         """What was done and found, for a methods section."""

@@ -1,16 +1,13 @@
 """How often each node stays with its community."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
-from slepwidget.analysis.resampled.graphs import OtherGraphs
+from slepwidget.analysis.resampled.other_graphs import OtherGraphs
 from slepwidget.analysis.resampled.result import Stability
-from slepwidget.arrays import Floats, Ints
+from slepwidget.arrays import Floats
 from slepwidget.community import Partition, leiden
 from slepwidget.graph import Graph
 
@@ -59,21 +56,18 @@ class GroupStability(Stability):
 
 
 def group_stability(partition: Partition, others: OtherGraphs) -> GroupStability:
-    groups = partition.labels.to_numpy()
-    found, trials = others.map(partial(_compare, partition.repeat or leiden, groups))
+    old, method = partition.labels.to_numpy(), partition.repeat or leiden
+
+    def compare(graph: Graph) -> tuple[np.ndarray, bool]:
+        """Which nodes stayed, and whether the groups are all the same."""
+        new = method(graph).labels.to_numpy()
+        pairs = pd.factorize(old * (new.max() + 1) + new)[0]
+        # For each node, the number of nodes in both its old and its new group, and in either.
+        both = np.bincount(pairs)[pairs]
+        either = np.bincount(old)[old] + np.bincount(new)[new] - both
+        # A group can have a Jaccard index above ½ with only one other, so no matching is needed.
+        return 2 * both > either, bool((both == either).all())
+
+    found, trials = others.map(compare)
     stayed, is_same = zip(*found, strict=True)
     return GroupStability(trials, partition, float(np.mean(is_same)), np.mean(stayed, axis=0))
-
-
-def _compare(
-    method: Callable[[Graph], Partition], old: Ints, graph: Graph
-) -> tuple[NDArray[np.bool_], bool]:
-    """Which nodes stayed, and whether the groups are all the same.
-
-    A group can have a Jaccard index above ½ with only one other, so no matching is needed.
-    """
-    new = method(graph).labels.to_numpy()
-    _, pair, sizes = np.unique(old * (new.max() + 1) + new, return_inverse=True, return_counts=True)
-    both = sizes[pair]
-    either = np.bincount(old)[old] + np.bincount(new)[new] - both
-    return 2 * both > either, bool((both == either).all())

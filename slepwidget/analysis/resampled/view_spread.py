@@ -1,13 +1,12 @@
 """How far each node moves in the Slepian view."""
 
 from dataclasses import dataclass
-from functools import partial
 
 import numpy as np
 import pandas as pd
 
-from slepwidget.analysis.resampled.graphs import OtherGraphs
-from slepwidget.analysis.resampled.result import LEVEL, QUANTILES, Stability
+from slepwidget.analysis.resampled.other_graphs import OtherGraphs
+from slepwidget.analysis.resampled.result import LEVEL, QUANTILE_METHOD, Stability
 from slepwidget.arrays import Floats
 from slepwidget.errors import InputError
 from slepwidget.graph import Graph
@@ -43,10 +42,9 @@ class ViewStability(Stability):
         return self.by_node.to_frame().assign(**dict(zip(self.axes, self.points.T, strict=True)))
 
     def _sentences(self, over: str) -> str:
-        weights = self.slepians.weights
-        moved, whose = (
-            (self.by_node[weights > 0], "selected ") if weights.any() else (self.by_node, "")
-        )
+        moved, whose = self.by_node, ""
+        if self.slepians.weights.any():
+            moved, whose = moved[self.slepians.weights > 0], "selected "
         bandwidth = f"W {'=' if self.slepians.exact else '≈'} {self.slepians.bandwidth:,}"
         return (
             f"The Slepian vectors ({bandwidth}) were computed in each of {over}, and the leading "
@@ -57,28 +55,7 @@ class ViewStability(Stability):
         )
 
 
-def view_stability(
-    slepians: Slepians, others: OtherGraphs, axes: tuple[str, str] | None
-) -> ViewStability:
-    columns = _columns(slepians, ("s1", "s2") if axes is None else axes)
-    points = slepians.take(columns)
-    task = f"Keeping {len(others.items):,} places for each of {len(points):,} nodes"
-    require_memory(64 * len(points) * len(others.items), task, "Use fewer resamples.")
-    fewest = max(max(columns) + 1, slepians.n_concentrated)
-    found, trials = others.map(partial(_moves, Recipe.of(slepians), fewest, points))
-    moves = np.stack(found, axis=1)
-    moments = moves.mT @ moves / len(found)
-    squared_distances = (moves @ np.linalg.pinv(moments, hermitian=True) * moves).sum(axis=2)
-    reach = np.quantile(squared_distances, LEVEL, axis=1, method=QUANTILES)
-    squared_radii = np.square(points).sum(axis=1)
-    unit = slepians.weights @ squared_radii / (slepians.weights.sum() or 1)
-    spread = np.sqrt(np.trace(moments, axis1=1, axis2=2) / (unit or squared_radii.mean()))
-    names = f"s{columns[0] + 1}", f"s{columns[1] + 1}"
-    regions = moments * reach[:, None, None]
-    return ViewStability(trials, slepians, names, points, regions, spread)
-
-
-def _columns(slepians: Slepians, axes: tuple[str, str]) -> list[int]:
+def view_stability(slepians: Slepians, others: OtherGraphs, axes: tuple[str, str]) -> ViewStability:
     names = [f"s{k + 1}" for k in range(slepians.size)]
     is_pair = isinstance(axes, tuple | list) and len(axes) == 2 and axes[0] != axes[1]
     if not is_pair or not all(name in names for name in axes):
@@ -86,12 +63,26 @@ def _columns(slepians: Slepians, axes: tuple[str, str]) -> list[int]:
             f"The axes are two different vectors from 's1' to {names[-1]!r}, not {axes!r}. A wider "
             "bandwidth has more."
         )
-    return [names.index(name) for name in axes]
+    columns = [names.index(name) for name in axes]
+    points, recipe = slepians.take(columns), Recipe.of(slepians)
+    fewest = max(max(columns) + 1, slepians.n_concentrated)
+    task = f"Keeping {len(others.items):,} places for each of {len(points):,} nodes"
+    require_memory(4 * points.nbytes * len(others.items), task, "Use fewer resamples.")
 
+    def moves_in(graph: Graph) -> Floats:
+        other = recipe.solve(graph)
+        # Concentrated vectors swap and mix freely, so all of them are rotated towards the view.
+        vectors = other.take(range(min(max(fewest, other.n_concentrated), other.size)))
+        left, _, right = np.linalg.svd(vectors.T @ points, full_matrices=False)
+        return vectors @ (left @ right) - points
 
-def _moves(recipe: Recipe, fewest: int, points: Floats, graph: Graph) -> Floats:
-    slepians = recipe.solve(graph)
-    # Concentrated vectors swap and mix freely, which says nothing about the nodes.
-    vectors = slepians.take(range(min(max(fewest, slepians.n_concentrated), slepians.size)))
-    left, _, right = np.linalg.svd(vectors.T @ points, full_matrices=False)
-    return vectors @ (left @ right) - points
+    found, trials = others.map(moves_in)
+    moves = np.stack(found, axis=1)  # by node, then graph, then axis
+    moments = moves.mT @ moves / len(found)
+    squared_mahalanobis = (moves @ np.linalg.pinv(moments, hermitian=True) * moves).sum(axis=2)
+    scales = np.quantile(squared_mahalanobis, LEVEL, axis=1, method=QUANTILE_METHOD)
+    squared_radii = np.square(points).sum(axis=1)
+    selection_mean = slepians.weights @ squared_radii / (slepians.weights.sum() or 1)
+    spread = np.sqrt(np.trace(moments, axis1=1, axis2=2) / (selection_mean or squared_radii.mean()))
+    regions = moments * scales[:, None, None]
+    return ViewStability(trials, slepians, (axes[0], axes[1]), points, regions, spread)

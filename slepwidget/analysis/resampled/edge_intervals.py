@@ -1,15 +1,14 @@
 """An interval for each edge's weight."""
 
 from dataclasses import dataclass
-from functools import partial
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from slepwidget.analysis.resampled.graphs import OtherGraphs, signed
-from slepwidget.analysis.resampled.result import LEVEL, QUANTILES, Stability
-from slepwidget.arrays import Floats, Ints
+from slepwidget.analysis.resampled.other_graphs import OtherGraphs, signed
+from slepwidget.analysis.resampled.result import LEVEL, QUANTILE_METHOD, Stability
+from slepwidget.arrays import Floats
 from slepwidget.graph import Graph
 from slepwidget.memory import require_memory
 from slepwidget.spectral.operators import require_edges
@@ -53,10 +52,10 @@ class EdgeStability(Stability):
         return (pd.Series(sums, labels, name="edge presence") / self.graph.degrees).clip(upper=1)
 
     def _sentences(self, over: str) -> str:
-        clear = np.count_nonzero((self._low > 0) | (self._high < 0))
+        n_nonzero = np.count_nonzero((self._low > 0) | (self._high < 0))
         text = (
             f"Each edge's interval is the middle {LEVEL:.0%} of its weights in {over}. It excluded "
-            f"zero for {clear:,} of the {len(self._low):,} edges, and its median width was "
+            f"zero for {n_nonzero:,} of the {len(self._low):,} edges, and its median width was "
             f"{np.median(self._high - self._low):.2g}."
         )
         if self._has_whole_edges:
@@ -68,13 +67,11 @@ def edge_stability(graph: Graph, others: OtherGraphs) -> EdgeStability:
     require_edges(graph)
     edges = sparse.triu(signed(graph), format="coo")
     task = f"Keeping {len(others.items):,} weights for each of {edges.nnz:,} edges"
-    require_memory(24 * edges.nnz * len(others.items), task, "Use fewer resamples.")
-    found, trials = others.map(partial(_weights, edges.row, edges.col))
+    # The weights, and two copies on the way to their quantiles.
+    require_memory(3 * 8 * edges.nnz * len(others.items), task, "Use fewer resamples.")
+    found, trials = others.map(lambda other: signed(other)[edges.coords])
     weights = np.array(found)
-    low, high = np.quantile(weights, [(1 - LEVEL) / 2, (1 + LEVEL) / 2], axis=0, method=QUANTILES)
+    ends = [(1 - LEVEL) / 2, (1 + LEVEL) / 2]
+    low, high = np.quantile(weights, ends, axis=0, method=QUANTILE_METHOD)
     presence = (weights != 0).mean(axis=0)
     return EdgeStability(trials, graph, edges, low, high, presence, others.has_whole_edges)
-
-
-def _weights(rows: Ints, columns: Ints, graph: Graph) -> Floats:
-    return signed(graph)[rows, columns]

@@ -1,0 +1,147 @@
+"""The other graphs: given ones in the graph's node order, or redraws of its own edges."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, TypeAlias, TypeVar
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from slepwidget.analysis.resampled.result import Trials
+from slepwidget.build.resampling import Resamples, attempt_all, draw_generator
+from slepwidget.checks import whole_number
+from slepwidget.errors import Advice, InputError
+from slepwidget.graph import Graph, GraphLike
+from slepwidget.tables.labels import has_row_numbers, locate
+from slepwidget.tables.options import Negative
+from slepwidget.wording import quote_some
+
+Others: TypeAlias = Iterable[GraphLike] | Mapping[Any, GraphLike]
+Result = TypeVar("Result")
+
+_DRAWS = 200
+
+
+@dataclass(frozen=True)
+class OtherGraphs:
+    """`weights_of` turns each of the `items` into signed weights, in the process that uses it."""
+
+    labels: pd.Index
+    items: Sequence[object]
+    weights_of: Callable[..., sparse.csr_array]
+    description: str
+    failures: Mapping[str, int] = field(default_factory=dict)
+    has_whole_edges: bool = False  # each edge was redrawn as one observation
+
+    def map(self, analyse: Callable[[Graph], Result]) -> tuple[list[Result], Trials]:
+        """`analyse` of each graph that it does not refuse."""
+        # With `self` in the function, every process would be sent all the items.
+        nodes, weights_of = pd.DataFrame(index=self.labels), self.weights_of
+
+        def analyse_item(item: object) -> Result:
+            weights = weights_of(item)
+            signs = weights.sign() if (weights.data < 0).any() else None
+            return analyse(Graph.from_parts(abs(weights), nodes.copy(), signs=signs))
+
+        results, failures = attempt_all(analyse_item, self.items, "Stability")
+        failures = Counter(self.failures) + failures
+        return results, Trials(self.description, len(results), dict(failures.most_common()))
+
+
+def redrawn_graphs(
+    graph: Graph, draws: int | None, seed: int, counts: bool, keep_edges: bool
+) -> OtherGraphs:
+    """Each observation counts a random number of times, with a mean and a variance of 1.
+
+    That number is Poisson, or gamma to `keep_edges`, since a gamma variable is never 0.
+    """
+    draws = whole_number(_DRAWS if draws is None else draws, "draws", least=2)
+    seed = whole_number(seed, "seed", least=0)
+    edges = sparse.triu(signed(graph), format="coo")
+    if counts and (edges.data % 1).any():
+        raise InputError(
+            "Some weights are fractions, so they do not count events.",
+            Advice("to redraw whole edges", counts=False),
+        )
+    observations = np.abs(edges.data) if counts else 1.0
+
+    def redraw(number: int) -> sparse.csr_array:
+        random = draw_generator(seed, number)
+        times = (random.gamma if keep_edges else random.poisson)(observations, size=edges.nnz)
+        upper = sparse.csr_array((edges.data / observations * times, edges.coords), edges.shape)
+        return upper + upper.T
+
+    kind = "Bayesian" if keep_edges else "Poisson"
+    what = "the events that the weights count" if counts else "the edges"
+    description = f"{draws:,} {kind} bootstrap resamples of {what}"
+    return OtherGraphs(graph.labels, range(draws), redraw, description, has_whole_edges=not counts)
+
+
+def given_graphs(graph: Graph, given: Others, negative: Negative | None) -> OtherGraphs:
+    """The user's resamples or subjects, with their nodes in the order of `graph`."""
+    if negative is None and graph.signs is not None:
+        negative = "absolute"
+    listed = _listed(given, len(graph))
+    items = [_signed_in_order(graph, other, negative, at) for at, other in enumerate(listed, 1)]
+    description, failures = f"{len(items):,} graphs on the same nodes", {}
+    if isinstance(given, Resamples):
+        total, failures = len(given) + given.n_failed, dict(given.failures)
+        description = f"{total:,} bootstrap resamples of the {given.n_rows:,} cases"
+    return OtherGraphs(graph.labels, items, lambda weights: weights, description, failures)
+
+
+def signed(graph: Graph) -> sparse.csr_array:
+    """The adjacency with the signs that its weights were given with."""
+    return graph.adjacency if graph.signs is None else graph.adjacency * graph.signs
+
+
+def _listed(given: Others, n_nodes: int) -> list[GraphLike]:
+    if isinstance(given, np.ndarray) and given.ndim == 3:
+        # NumPy users stack subjects along the first axis, and MATLAB users along the last.
+        stacks = [s for s in (given, np.moveaxis(given, 2, 0)) if s.shape[1:] == (n_nodes, n_nodes)]
+        if len(stacks) == 2:
+            stacks = [s for s in stacks if np.allclose(s, s.mT, equal_nan=True)]
+        if len(stacks) != 1:
+            raise InputError(
+                f"The shape {given.shape} does not tell which are the {n_nodes:,} × {n_nodes:,} "
+                "matrices. Pass a list with one for each subject."
+            )
+        given = stacks[0]
+    elif hasattr(given, "shape") or hasattr(given, "edges") or isinstance(given, str):
+        given = []  # one graph, whose rows or nodes must not be taken for graphs
+    if isinstance(given, Mapping):
+        given = given.values()
+    if not isinstance(given, Iterable) or len(listed := list(given)) < 2:
+        raise InputError(
+            "The resamples are two or more graphs: a list, a stack of matrices, or for a table of "
+            "answers sw.build.bootstrap(answers, sw.build.glasso)."
+        )
+    return listed
+
+
+def _signed_in_order(
+    graph: Graph, data: GraphLike, negative: Negative | None, number: int
+) -> sparse.csr_array:
+    """The signed weights of one other graph. `number` names it in errors."""
+    name = f"Graph {number} of the resamples"
+    try:
+        if isinstance(data, Graph) and negative != "drop":
+            other = data
+        else:
+            other = Graph(data, negative=negative)
+    except InputError as error:
+        raise InputError(f"{name}: {error.cause}", *error.advice) from None
+    order, weights = locate(other.labels, graph.labels), signed(other)
+    is_matched = (order >= 0).all()
+    is_array = isinstance(data, np.ndarray | sparse.sparray | sparse.spmatrix)
+    is_by_position = is_array or (has_row_numbers(other.labels) and not is_matched)
+    if len(other) != len(graph) or not (is_matched or is_by_position):
+        odd = [*graph.labels[order < 0], *other.labels[locate(graph.labels, other.labels) < 0]]
+        raise InputError(
+            f"{name} has {len(other):,} nodes, and needs the same {len(graph):,}. Only one of the "
+            f"two has {quote_some(odd)}."
+        )
+    is_in_order = is_by_position or (np.diff(order) > 0).all()
+    return weights if is_in_order else weights[order][:, order]
