@@ -6,7 +6,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.offsetbox import AnchoredOffsetbox, DrawingArea, HPacker, TextArea, VPacker
 from matplotlib.patches import Circle, Patch, Rectangle, Wedge
-from matplotlib.transforms import Affine2D
+from matplotlib.transforms import Affine2D, Bbox
 
 from slepwidget.plot.styling import FONT_POINTS, PIXEL, printed_width, text_style
 from slepwidget.render.coloring import wheel_colors
@@ -43,7 +43,7 @@ def add_legend(ax: Axes, lines: list[HPacker]) -> None:
         return
     column = VPacker(pad=0, sep=LINE_HEIGHT - FONT_POINTS, align="left", children=[*lines])
     box = AnchoredOffsetbox("upper left", child=column, pad=0, borderpad=0.5, frameon=False)
-    box.set_bbox_to_anchor((0, 0), ax.transAxes)
+    box.set_bbox_to_anchor(Bbox([(0, 0), (0, 0)]), ax.transAxes)
     box.set_clip_on(False)
     ax.add_artist(box)
 

@@ -14,11 +14,11 @@ from slepwidget.plot.legend import LINE_HEIGHT, add_legend, legend_lines
 from slepwidget.plot.page_figure import MARGIN, PAGE_WIDTH, PageFigure
 from slepwidget.plot.styling import text_style
 from slepwidget.plot.view_painter import named_nodes
-from slepwidget.render.coloring import by_number
+from slepwidget.render.coloring import color_by_number
 from slepwidget.render.node_style import NodeStyle
 from slepwidget.render.picture import Picture
 from slepwidget.render.picture_text import subscripted
-from slepwidget.render.projection import project
+from slepwidget.render.projection import project_positions
 from slepwidget.scene import SceneSource, open_scene
 from slepwidget.scene.shared import VIEWPOINTS
 
@@ -94,7 +94,7 @@ def gallery(
     for style, values in zip(styles, vectors, strict=True):
         # Two more values, which belong to no node, give every panel the same range.
         padded = np.append(values, [-reach, reach])
-        style.coloring = by_number(padded, "Value of the vector", style.theme)
+        style.coloring = color_by_number(padded, "Value of the vector", style.theme)
     pictures = [
         Picture.of_network(style) if viewpoint is None else _seen_from(style, viewpoint)
         for style in styles
@@ -115,7 +115,7 @@ def _seen_from(style: NodeStyle, viewpoint: str) -> Picture:
             "A viewpoint needs positions in three dimensions.",
             Advice("or your own three columns", position=("x", "y", "z")),
         )
-    projection = project(style.scene.positions, rotation)
+    projection = project_positions(style.scene.positions, rotation)
     if projection.unplaced is None:  # a picture that cannot be turned needs no room to turn in
         points = projection.points
         projection = replace(projection, low=points.min(axis=0), high=points.max(axis=0))

@@ -1,7 +1,6 @@
-"""Antialiased drawing with Pillow, which takes far less time to import than matplotlib."""
+"""Antialiased shapes and text with Pillow."""
 
-import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
@@ -12,25 +11,24 @@ from PIL import Image, ImageDraw, ImageFont
 from slepwidget.render.colors import rgb
 from slepwidget.scene.shared import EDGES, LABELS, LIGHT
 
-FONT_SIZE = int(LABELS["font_size"])
+_FONT_SIZE = int(LABELS["font_size"])
 # Pillow draws shapes with hard edges, so they are drawn this much larger and then reduced.
 _OVERSAMPLING = 2
-_RARE_LETTER = re.compile("[\u0700-\u1cff\u2c00-\U0010ffff]")
 
 
 @cache
-def font(size: int = FONT_SIZE, bold: bool = False) -> ImageFont.FreeTypeFont:
-    """The font that comes with matplotlib."""
+def _usual_font(size: int = _FONT_SIZE, bold: bool = False) -> ImageFont.FreeTypeFont:
+    """The font that comes with matplotlib, found without importing it."""
     spec = find_spec("matplotlib")
     assert spec is not None and spec.origin is not None
     folder = Path(spec.origin).parent / "mpl-data" / "fonts" / "ttf"
     return ImageFont.truetype(folder / f"DejaVuSans{'-Bold' * bold}.ttf", size)
 
 
-def font_for(text: str) -> ImageFont.FreeTypeFont:
-    """The usual font. Another is searched for only if the text is in a script that it may lack."""
-    if not _RARE_LETTER.search(text):
-        return font()
+def _font_for(text: str) -> ImageFont.FreeTypeFont:
+    # The usual font has the scripts up to Arabic, and the symbols.
+    if all(letter < "\u0700" or "\u1d00" <= letter < "\u2c00" for letter in text):
+        return _usual_font()
     from slepwidget.raster.fonts import families_for, font_file
 
     return _font_in(font_file(families_for(text)[-1]))
@@ -39,13 +37,13 @@ def font_for(text: str) -> ImageFont.FreeTypeFont:
 @cache
 def _font_in(file: str) -> ImageFont.FreeTypeFont:
     try:
-        return ImageFont.truetype(str(file), FONT_SIZE)
+        return ImageFont.truetype(str(file), _FONT_SIZE)
     except OSError:
-        return font()
+        return _usual_font()
 
 
 def text_width(text: str) -> float:
-    return font_for(text).getlength(text)
+    return _font_for(text).getlength(text)
 
 
 def rgba(color: str | np.ndarray, alpha: float = 1.0) -> tuple[int, ...]:
@@ -74,9 +72,9 @@ class RasterCanvas:
     ) -> None:
         """Lines in RGBA colours from 0 to 1."""
         strokes = np.maximum(1, np.round(_OVERSAMPLING * widths)).astype(int).tolist()
-        places = (_OVERSAMPLING * ends).reshape(-1, 4).tolist()
+        places = _rows((_OVERSAMPLING * ends).reshape(-1, 4))
         for place, color, stroke, has_dashes in zip(
-            places, _as_bytes(colors), strokes, dashed, strict=True
+            places, _packed(colors), strokes, dashed, strict=True
         ):
             for part in _dashes(place) if has_dashes else [place]:
                 self._draw.line(part, color, stroke)
@@ -85,13 +83,13 @@ class RasterCanvas:
         """Discs in RGBA colours from 0 to 1."""
         across = np.maximum(2, np.round(2 * _OVERSAMPLING * radii))[:, None]
         corners = np.round(_OVERSAMPLING * centres - across / 2)
-        boxes = np.hstack([corners, corners + across - 1]).tolist()
-        for box, color in zip(boxes, _as_bytes(colors), strict=True):
+        boxes = _rows(np.hstack([corners, corners + across - 1]))
+        for box, color in zip(boxes, _packed(colors), strict=True):
             self._draw.ellipse(box, color)
 
     def write(self, x: float, y: float, text: str, color: str, *, bold: bool = False) -> float:
         """Text from the middle of its left side, over all shapes. Returns the x where it ends."""
-        face = font(FONT_SIZE + 1, bold) if bold else font_for(text)
+        face = _usual_font(_FONT_SIZE + 1, bold) if bold else _font_for(text)
         self._texts.append((x, y, text, color, face))
         return x + face.getlength(text)
 
@@ -103,11 +101,17 @@ class RasterCanvas:
         return image
 
 
-def _as_bytes(colors: np.ndarray) -> list[tuple[int, ...]]:
-    return list(map(tuple, np.round(255 * colors).astype(int).tolist()))
+def _packed(colors: np.ndarray) -> list[int]:
+    """RGBA colours as one integer each, with red in the lowest byte."""
+    return (np.round(255 * colors).astype(np.int64) @ 256 ** np.arange(4)).tolist()
 
 
-def _dashes(line: list[float]) -> list[list[float]]:
+def _rows(table: np.ndarray) -> Iterator[tuple[float, ...]]:
+    """One row at a time. Thousands of lists at once would set off a slow garbage collection."""
+    return zip(*table.T.tolist(), strict=True)
+
+
+def _dashes(line: Sequence[float]) -> list[list[float]]:
     """The dashes of a line. Each is x0, y0, x1, y1, like the line."""
     start, end = np.reshape(line, (2, 2))
     length = np.hypot(*(end - start)) / _OVERSAMPLING or 1.0

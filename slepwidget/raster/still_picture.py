@@ -17,12 +17,12 @@ from slepwidget.render.colors import rgb
 from slepwidget.render.edge_lines import (
     Lines,
     edge_lines,
-    even_sample,
     lines_between,
+    sampled_entries,
     with_close_up,
 )
 from slepwidget.render.guides import guide_lines
-from slepwidget.render.label_placement import highest, place_labels
+from slepwidget.render.label_placement import place_labels, top_nodes
 from slepwidget.render.node_discs import node_discs
 from slepwidget.render.node_style import NodeStyle
 from slepwidget.render.picture import Picture
@@ -32,25 +32,33 @@ from slepwidget.scene.positions import coastlines
 from slepwidget.scene.shared import GUIDES, LABELS, LIGHT, LIMITS, NODES
 from slepwidget.spectral.criteria import CONCENTRATED
 
-_WIDTH, _VIEW_HEIGHT, _HEADER, _FOOTER, _PAD, _LINE = 900, 370, 28, 100, 12, 18
+# In pixels.
+_WIDTH, _MAP_WIDTH, _PAD, _LINE_HEIGHT = 900, 530, 12, 18
+_HEADER_HEIGHT, _VIEW_HEIGHT, _FOOTER_HEIGHT = 28, 370, 100
 _BARS_WIDTH, _BARS_HEIGHT = 210, 42
-_MOST_NODES, _OUTERMOST, _MOST_EDGES, _MOST_STRENGTHS = 6000, 600, 3000, 200_000
+
+_MOST_NODES, _MOST_EDGES = 6000, 3000
+# A sample of the nodes also has this many of the outermost, and of the hubs.
+_OUTERMOST, _HUBS = 600, 150
+# Finding the strengths of more edges would take too long, so all are drawn equally faint.
+_MOST_STRENGTHS, _FAINT = 200_000, 0.1
 
 
 def still_png(scene: Scene) -> bytes:
     """Both views, the legend, the concentrations and the status line."""
-    style, top = NodeStyle(scene), _HEADER + _VIEW_HEIGHT
-    split = 530 if scene.positions.kind == "map" else _WIDTH // 2
-    canvas = RasterCanvas(_WIDTH, _HEADER)
+    style, top = NodeStyle(scene), _HEADER_HEIGHT + _VIEW_HEIGHT
+    split = _MAP_WIDTH if scene.positions.kind == "map" else _WIDTH // 2
+    canvas = RasterCanvas(_WIDTH, _HEADER_HEIGHT)
     canvas.write(_PAD, 16, "Network", LIGHT.ink, bold=True)
     canvas.write(split + _PAD, 16, "Slepian view", LIGHT.ink, bold=True)
 
     footer = _footer(style)
     image = Image.new("RGB", (_WIDTH, top + footer.height))
     image.paste(canvas.finished())
-    image.paste(_view(Picture.of_network(style), split), (0, _HEADER))
-    image.paste(_slepian_view(style, _WIDTH - split), (split, _HEADER))
+    image.paste(_view(Picture.of_network(style), split), (0, _HEADER_HEIGHT))
+    image.paste(_slepian_view(style, _WIDTH - split), (split, _HEADER_HEIGHT))
     image.paste(footer, (0, top))
+    # The borders.
     right, bottom = image.size
     for x in (0, split, right - 1):
         image.paste(LIGHT.coast, (x, 0, x + 1, top if x == split else bottom))
@@ -120,6 +128,7 @@ def _clipped_lines(canvas: RasterCanvas, camera: Camera, lines: Lines) -> None:
     starts, steps = ends[:, 0], ends[:, 1] - ends[:, 0]
     steps[np.abs(steps) < 1e-9] = 1e-9
     crossings = np.sort([-starts / steps, (camera.size - starts) / steps], axis=0)
+    # How far along each line it enters the view and leaves it.
     shares = np.column_stack([crossings[0].max(axis=1), crossings[1].min(axis=1)]).clip(0, 1)
     seen = shares[:, 0] < shares[:, 1]
     inside = starts[:, None] + shares[:, :, None] * steps[:, None]
@@ -136,10 +145,10 @@ def _sampled_nodes(picture: Picture, camera: Camera) -> np.ndarray:
     kept = [
         sample(seen, _MOST_NODES * 2 // 3, replace=False),
         sample(selected, min(len(selected), _MOST_NODES // 3), replace=False),
-        highest(style.scene.graph.degrees, selected if len(selected) else seen, _OUTERMOST // 4),
+        top_nodes(style.scene.graph.degrees, selected if len(selected) else seen, _HUBS),
     ]
     if style.scene.is_solved:
-        kept.append(highest(style.distances, seen, _OUTERMOST))
+        kept.append(top_nodes(style.distances, seen, _OUTERMOST))
     return np.unique(np.concatenate(kept))
 
 
@@ -147,19 +156,16 @@ def _sampled_lines(picture: Picture, camera: Camera) -> Lines:
     graph = picture.scene.graph
     if graph.n_edges <= _MOST_STRENGTHS:
         return edge_lines(picture, camera, _MOST_EDGES)
-    # Finding the strengths of millions of edges would take too long, so all are drawn faint.
-    matrix, signs = graph.adjacency, graph.signs
-    kept = even_sample(matrix.nnz, LIMITS["stroked_edges"])
-    sources = np.searchsorted(matrix.indptr, kept.astype(matrix.indptr.dtype), side="right") - 1
-    strengths = np.full(len(kept), 0.1) * (1 if signs is None else signs.data[kept])
-    return lines_between(picture, camera, sources, matrix.indices[kept], strengths)
+    signs = graph.adjacency if graph.signs is None else graph.signs
+    sources, targets, values = sampled_entries(signs, LIMITS["stroked_edges"])
+    return lines_between(picture, camera, sources, targets, _FAINT * np.sign(values))
 
 
 def _footer(style: NodeStyle) -> Image.Image:
     """The legend, the bars and the status line. A long legend makes it taller."""
-    tallest = _FOOTER + _LINE * (len(style.coloring.swatches) // 2)
+    tallest = _FOOTER_HEIGHT + _LINE_HEIGHT * (len(style.coloring.swatches) // 2)
     canvas, left = RasterCanvas(_WIDTH, tallest), _WIDTH - _BARS_WIDTH - _PAD - 12
-    height = max(_FOOTER, round(_legend(canvas, style, left - 2 * _PAD)) + 2 * _LINE)
+    height = max(_FOOTER_HEIGHT, round(_legend(canvas, style, left - 2 * _PAD)) + 2 * _LINE_HEIGHT)
     _bars(canvas, style.scene, left, 26)
     canvas.write(_PAD, height - 15, status_line(style.scene), LIGHT.ink)
     return canvas.finished().crop((0, 0, _WIDTH, height))
@@ -184,7 +190,7 @@ def _legend(canvas: RasterCanvas, style: NodeStyle, right: float) -> float:
     sizes = [(style.sizing.title, None)] if style.sizing.title else []
     for text, swatch in [*coloring.swatches, *sizes]:
         if x + 13 + text_width(text) > right:
-            x, y = _PAD, y + _LINE
+            x, y = _PAD, y + _LINE_HEIGHT
         if swatch:
             canvas.discs(np.array([[x + 4.5, y]]), np.array([4.5]), np.array([rgba(swatch)]) / 255)
             x += 13

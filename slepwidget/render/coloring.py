@@ -1,7 +1,7 @@
 """Each node's colour, and the legend that explains it."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,8 +11,7 @@ from slepwidget.scene.columns import Column, colored_categories
 from slepwidget.scene.shared import COLORING, LIGHT, TEXT_LENGTHS, Theme
 
 
-@dataclass(frozen=True, eq=False)
-class Coloring:
+class Coloring(NamedTuple):
     """`colors` gives the colours of the nodes asked for. The other fields are the legend.
 
     Attributes:
@@ -38,10 +37,11 @@ def category_colors(
 
 
 def wheel_colors(angles: np.ndarray, theme: Theme) -> np.ndarray:
-    return gradient(theme.angle)[np.round(angles * 128 / np.pi).astype(int) & 255]
+    """The colour of each angle, in radians."""
+    return gradient(theme.angle)[np.round(angles * 128 / np.pi).astype(int) % 256]
 
 
-def by_angle(points: np.ndarray, distances: np.ndarray, theme: Theme) -> Coloring:
+def color_by_angle(points: np.ndarray, distances: np.ndarray, theme: Theme) -> Coloring:
     """Hue from the direction. It fades to grey at the centre, where a direction means nothing."""
 
     def colors(nodes: np.ndarray) -> np.ndarray:
@@ -52,7 +52,7 @@ def by_angle(points: np.ndarray, distances: np.ndarray, theme: Theme) -> Colorin
     return Coloring(colors, "Direction in the Slepian view", wheel=True)
 
 
-def by_selection(weights: np.ndarray, theme: Theme) -> Coloring:
+def color_by_selection(weights: np.ndarray, theme: Theme) -> Coloring:
     def colors(nodes: np.ndarray) -> np.ndarray:
         return mix(rgb(theme.neutral), rgb(theme.accent), weights[nodes])
 
@@ -63,38 +63,44 @@ def by_selection(weights: np.ndarray, theme: Theme) -> Coloring:
     return Coloring(colors, "", swatches if weights.any() else ())
 
 
-def by_column(column: Column, name: str, theme: Theme) -> Coloring:
+def color_by_column(column: Column, name: str, theme: Theme) -> Coloring:
     title = shortened(name, TEXT_LENGTHS["color_title"])
-    codes, texts = column.codes, column.categories
-    if codes is None or texts is None or column.ends:
-        assert column.numbers is not None
-        coloring = by_number(column.numbers, title, theme)
-        return replace(coloring, ends=column.ends or coloring.ends)
-    colored = list(zip(column.colored, theme.categories, strict=False))
-    # The last row is for the code −1, a missing value.
-    palette = np.tile(rgb(theme.neutral), (len(texts) + 1, 1))
-    for code, color in [*colored, (-1, theme.missing)]:
-        palette[code] = rgb(color)
-    swatches = [(shortened(texts[code], TEXT_LENGTHS["category"]), c) for code, c in colored]
-    rest = sorted(set(range(len(texts))) - set(column.colored))
+    if column.codes is not None and column.categories is not None and not column.ends:
+        return _by_category(column.codes, column.categories, column.colored, title, theme)
+    assert column.numbers is not None
+    coloring = color_by_number(column.numbers, title, theme)
+    return coloring._replace(ends=column.ends or coloring.ends)
+
+
+def _by_category(
+    codes: np.ndarray, texts: Sequence[str], colored: Sequence[int], title: str, theme: Theme
+) -> Coloring:
+    """The categories that are not `colored` are grey. The code −1 is a missing value."""
+    colors = dict(zip(colored, theme.categories, strict=False))
+    rest = [code for code in range(len(texts)) if code not in colors]
     # A single grey category can be told by its colour, so it is named.
     if len(rest) == 1:
-        swatches.append((shortened(texts[rest.pop()], TEXT_LENGTHS["category"]), theme.neutral))
+        colors[rest.pop()] = theme.neutral
+    swatches = [(shortened(texts[code], TEXT_LENGTHS["category"]), colors[code]) for code in colors]
     if (codes < 0).any():
         swatches.append(("missing", theme.missing))
     if rest:
         swatches.append((f"{len(rest):,} more", theme.neutral))
+    palette = np.tile(rgb(theme.neutral), (len(texts) + 1, 1))
+    for code, color in [*colors.items(), (-1, theme.missing)]:
+        palette[code] = rgb(color)
     return Coloring(lambda nodes: palette[codes[nodes]], title, tuple(swatches))
 
 
-def by_number(values: np.ndarray, title: str, theme: Theme) -> Coloring:
+def color_by_number(values: np.ndarray, title: str, theme: Theme) -> Coloring:
     """A gradient over the values' range. Values of both signs get one that is centred on zero."""
     missing = np.isnan(values)
     swatches = (("missing", theme.missing),) if missing.any() else ()
     if missing.all():
         return Coloring(lambda nodes: np.tile(rgb(theme.missing), (len(nodes), 1)), title, swatches)
     low, high = float(np.nanmin(values)), float(np.nanmax(values))
-    if signed := low < 0 < high:
+    signed = low < 0 < high
+    if signed:
         low, high = min(low, -high), max(high, -low)
     scale = gradient(theme.diverging if signed else theme.sequential)
 

@@ -6,7 +6,8 @@ import numpy as np
 
 from slepwidget.scene.shared import COMPRESSION, LIMITS
 
-_SOFTENING_POWERS = (-30.0, 7.0)
+# The range in which the logarithm of the softening is searched for.
+_LOG_SOFTENING = (-30.0, 7.0)
 _BISECTIONS = 40
 
 
@@ -35,12 +36,15 @@ def _bulk(shares: np.ndarray) -> float:
 
 
 def _softening(bulk: float) -> float:
-    """It moves the bulk out by nothing at `from_share`, so that the picture never jumps."""
+    """The softening that moves the radius `bulk` out to a target, found by bisection.
+
+    At `from_share` the target is `bulk` itself, so the picture does not jump as compression starts.
+    """
     start, end = COMPRESSION["from_share"], COMPRESSION["to_share"]
     target = end - (end - start) * bulk / start
-    low, high = _SOFTENING_POWERS
+    low, high = _LOG_SOFTENING
     for _ in range(_BISECTIONS):
-        power = (low + high) / 2
-        reached = math.asinh(bulk / math.exp(power)) / math.asinh(1 / math.exp(power))
-        low, high = (power, high) if reached > target else (low, power)
+        middle = (low + high) / 2
+        reached = math.asinh(bulk / math.exp(middle)) / math.asinh(1 / math.exp(middle))
+        low, high = (middle, high) if reached > target else (low, middle)
     return math.exp(low)

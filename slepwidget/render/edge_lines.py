@@ -1,8 +1,9 @@
 """Each edge's line: its ends, width, colour and opacity."""
 
-from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
+from scipy import sparse
 
 from slepwidget.render.camera import Camera
 from slepwidget.render.colors import mix, rgb
@@ -14,11 +15,11 @@ from slepwidget.scene.shared import CLOSE_UP, EDGES, LIMITS
 _DENSE_OPACITY = 0.13
 # A fainter line would round to nothing in an 8-bit image.
 _MIN_OPACITY = 0.02
-_CELL_PIXELS = 4
+# The mean opacity is estimated by counting this many points on the lines, in cells of this size.
+_SAMPLES, _CELL_PIXELS = 200_000, 4
 
 
-@dataclass(frozen=True, eq=False)
-class Lines:
+class Lines(NamedTuple):
     """n × 2 × 2 ends in data coordinates, widths in pixels, and RGBA colours."""
 
     ends: np.ndarray
@@ -29,34 +30,31 @@ class Lines:
 
 def edge_lines(picture: Picture, camera: Camera, most: int) -> Lines:
     """The graph's edges, or an even sample of `most` of them."""
-    edges = edge_strengths(picture.scene.graph)
-    kept = even_sample(edges.nnz, most)
-    sources = np.searchsorted(edges.indptr, kept, side="right") - 1
-    strengths = edges.data[kept] / EDGES["max_strength"]
-    return lines_between(picture, camera, sources, edges.indices[kept], strengths)
+    sources, targets, strengths = sampled_entries(edge_strengths(picture.scene.graph), most)
+    return lines_between(picture, camera, sources, targets, strengths / EDGES["max_strength"])
 
 
-def own_lines(picture: Picture, camera: Camera) -> Lines | None:
-    """The edges within a small selection, where a zoomed view strokes them over the others."""
+def close_up_lines(picture: Picture, camera: Camera) -> Lines | None:
+    """The edges within a small selection, if the view is zoomed in on a network of many edges."""
     graph, selected = picture.scene.graph, np.flatnonzero(picture.scene.lens.weights)
     is_close = picture.zoom[0] >= CLOSE_UP["from_zoom"] and 0 < len(selected) <= CLOSE_UP["nodes"]
     if not is_close or picture.is_slepian or graph.n_edges <= LIMITS["stroked_edges"]:
         return None
-    own = edge_strengths(graph)[selected][:, selected].tocoo()
-    if not 0 < own.nnz <= CLOSE_UP["edges"]:
+    within = edge_strengths(graph)[selected][:, selected].tocoo()
+    if not 0 < within.nnz <= CLOSE_UP["edges"]:
         return None
-    ends, strengths = (selected[own.row], selected[own.col]), own.data / EDGES["max_strength"]
-    return lines_between(picture, camera, *ends, strengths, stand_out=True)
+    sources, targets = selected[within.row], selected[within.col]
+    strengths = within.data / EDGES["max_strength"]
+    return lines_between(picture, camera, sources, targets, strengths, stand_out=True)
 
 
 def with_close_up(lines: Lines, picture: Picture, camera: Camera) -> Lines:
-    """The lines, or in a close-up the lines faded and then the selection's own."""
-    own = own_lines(picture, camera)
-    if own is None:
+    """The lines. In a close-up they are faded, and the selection's own lie over them."""
+    within = close_up_lines(picture, camera)
+    if within is None:
         return lines
-    colors = lines.colors * [1, 1, 1, CLOSE_UP["other_edges"]]
-    pairs = zip(vars(replace(lines, colors=colors)).values(), vars(own).values(), strict=True)
-    return Lines(*map(np.concatenate, pairs))
+    faded = lines._replace(colors=lines.colors * [1, 1, 1, CLOSE_UP["other_edges"]])
+    return Lines(*map(np.concatenate, zip(faded, within, strict=True)))
 
 
 def lines_between(
@@ -77,16 +75,21 @@ def lines_between(
     widths = EDGES["min_width"] + EDGES["width_growth"] * shares**2 * room
     opacities = EDGES["min_opacity"] + EDGES["opacity_growth"] * shares
     opacities = (opacities + EDGES["negative_opacity"] * negative) * room ** EDGES["crowding_power"]
-    if dense := len(sources) > LIMITS["stroked_edges"] and not stand_out:
+    is_dense = len(sources) > LIMITS["stroked_edges"] and not stand_out
+    if is_dense:
         mean = _mean_opacity(camera, ends, widths * opacities)
         opacities = np.maximum(opacities * _DENSE_OPACITY / max(mean, _DENSE_OPACITY), _MIN_OPACITY)
     colors = mix(rgb(theme.ink if stand_out else theme.edge), rgb(theme.negative), negative)
-    return Lines(ends, widths, np.column_stack([colors, opacities]), negative & (not dense))
+    return Lines(ends, widths, np.column_stack([colors, opacities]), negative & (not is_dense))
 
 
-def even_sample(count: int, most: int) -> np.ndarray:
-    """At most `most` of the numbers below `count`, evenly spread."""
-    return np.arange(min(count, most)) * count // max(1, min(count, most))
+def sampled_entries(matrix: sparse.csr_array, most: int) -> tuple[np.ndarray, ...]:
+    """The rows, the columns and the values of at most `most` entries, evenly spread."""
+    count = min(matrix.nnz, most)
+    # With another type, searchsorted would copy all of indptr.
+    kept = (np.arange(count) * matrix.nnz // max(1, count)).astype(matrix.indptr.dtype)
+    rows = np.searchsorted(matrix.indptr, kept, side="right") - 1
+    return rows, matrix.indices[kept], matrix.data[kept]
 
 
 def _split_at_date_line(ends: np.ndarray, strengths: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -99,12 +102,14 @@ def _split_at_date_line(ends: np.ndarray, strengths: np.ndarray) -> tuple[np.nda
     return np.concatenate([ends, second_halves]), np.append(strengths, strengths[crossing])
 
 
-def _mean_opacity(camera: Camera, lines: np.ndarray, ink_per_pixel: np.ndarray) -> float:
+def _mean_opacity(camera: Camera, ends: np.ndarray, ink_per_pixel: np.ndarray) -> float:
     """The mean opacity of the parts of the view that lines cross, from random points on them."""
-    starts, ends = camera.to_pixels(lines).transpose(1, 0, 2)
-    along = np.random.default_rng(0).random((max(4, 200_000 // len(lines)), len(lines), 1))
-    samples = (starts + along * (ends - starts)).reshape(-1, 2)
-    amounts = np.tile(ink_per_pixel * np.hypot(*(ends - starts).T) / len(along), len(along))
-    cells = [np.arange(0, side + _CELL_PIXELS, _CELL_PIXELS) for side in camera.size]
-    ink = np.histogram2d(samples[:, 0], samples[:, 1], cells, weights=amounts)[0]
+    (x0, x1), (y0, y1) = camera.to_pixels(ends).T
+    along = np.random.default_rng(0).random((max(4, _SAMPLES // len(ends)), len(ends)))
+    amounts = ink_per_pixel * np.hypot(x1 - x0, y1 - y0) / len(along)
+    x, y = (x0 + along * (x1 - x0)) / _CELL_PIXELS, (y0 + along * (y1 - y0)) / _CELL_PIXELS
+    columns, rows = np.ceil(camera.size / _CELL_PIXELS).astype(int)
+    seen = (x >= 0) & (x < columns) & (y >= 0) & (y < rows)
+    # np.histogram2d would take several times as long.
+    ink = np.bincount((y.astype(int) * columns + x.astype(int))[seen], (amounts * seen)[seen])
     return float(ink.sum() / max(1, np.count_nonzero(ink)) / _CELL_PIXELS**2)

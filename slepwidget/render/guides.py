@@ -11,6 +11,8 @@ from slepwidget.scene.shared import GUIDES
 
 TextWidth = Callable[[str], float]
 
+_STEPS = (0, -1, 1, -2, 2, -3, 3)
+
 
 def guide_lines(picture: Picture, camera: Camera) -> np.ndarray:
     """n × 2 × 2 ends, in data coordinates."""
@@ -23,34 +25,35 @@ def guide_lines(picture: Picture, camera: Camera) -> np.ndarray:
     return np.array([[corner, [picture.projection.high[0], corner[1]]]])
 
 
-def guide_labels(picture: Picture, camera: Camera, text_width: TextWidth) -> list[Label]:
+def guide_captions(picture: Picture, camera: Camera, text_width: TextWidth) -> list[list[Label]]:
+    """For each caption, the places where it can stand, the best first."""
     if picture.is_slepian:
-        return _axis_labels(picture, camera, text_width)
+        scene, style = picture.scene, picture.style
+        names = [
+            axis_name(scene, axis, style.is_compressed) for axis in (scene.frame.x, scene.frame.y)
+        ]
+        return [
+            _axis_places(name, text_width(name), direction, camera)
+            for name, direction in zip(names, style.directions * [1, -1], strict=True)
+        ]
     if picture.projection.unplaced is None:
         return []
     count, corner = picture.projection.unplaced
     text, (x, y) = f"{count:,} with no position", camera.to_pixels(corner)
     label = Label(text, x, y - GUIDES["caption_lift"], text_width(text))
     inside = 0 <= x <= camera.size[0] - label.width and GUIDES["lift"] <= y <= camera.size[1]
-    return [label] if inside else []
+    return [[label]] if inside else []
 
 
-def _axis_labels(picture: Picture, camera: Camera, text_width: TextWidth) -> list[Label]:
-    """Each axis is named at the end that it points to."""
-    scene, origin = picture.scene, camera.to_pixels(np.zeros(2))
-    directions, line = picture.style.directions * [1, -1], GUIDES["line_height"]
-    labels: list[Label] = []
-    for vector, direction in zip((scene.frame.x, scene.frame.y), directions, strict=True):
-        text = axis_name(scene, vector, picture.style.is_compressed)
-        width = text_width(text)
-        inset = np.array([width / 2 + GUIDES["inset_x"], GUIDES["inset_y"]])
-        gaps = np.where(direction > 0, camera.size - inset, inset) - origin
-        reach = np.abs(gaps[direction != 0] / direction[direction != 0]).min()
-        # The name of a level axis stands above it.
-        lift = [0, GUIDES["lift"] if abs(direction[1]) < 0.2 else 0]
-        x, y = np.clip(origin + reach * direction - lift, inset, camera.size - inset)
-        for other in labels:
-            if abs(other.y - y) < line and abs(other.x + width / 2 - x) < 2 * inset[0]:
-                y = other.y + (-line if other.y > camera.size[1] / 2 else line)
-        labels.append(Label(text, x - width / 2, y, width))
-    return labels
+def _axis_places(text: str, width: float, direction: np.ndarray, camera: Camera) -> list[Label]:
+    """An axis is named where it leaves the view, or a few steps to either side of there."""
+    origin = camera.to_pixels(np.zeros(2))
+    inset = np.array([width / 2 + GUIDES["inset_x"], GUIDES["inset_y"]])
+    gaps = np.where(direction > 0, camera.size - inset, inset) - origin
+    end = origin + direction * np.abs(gaps[direction != 0] / direction[direction != 0]).min()
+    dx, dy = np.abs(direction)
+    step = [0, GUIDES["lift"]] if dx > dy + 1e-9 else [inset[0], 0]
+    # A level axis would strike through a name that stood on it.
+    steps = _STEPS[1:] if dy < GUIDES["level_slope"] else _STEPS
+    middles = np.clip(end + np.outer(steps, step), inset, camera.size - inset)
+    return [Label(text, x - width / 2, y, width) for x, y in middles]

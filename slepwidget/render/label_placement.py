@@ -3,10 +3,10 @@
 import numpy as np
 
 from slepwidget.render.camera import Camera
-from slepwidget.render.guides import TextWidth, guide_labels
+from slepwidget.render.guides import TextWidth, guide_captions
 from slepwidget.render.node_discs import node_scale
 from slepwidget.render.picture import Picture
-from slepwidget.render.picture_text import Label, node_names
+from slepwidget.render.picture_text import Label, display_names
 from slepwidget.scene.identifiers import are_identifiers
 from slepwidget.scene.parts import has_numbered_nodes
 from slepwidget.scene.shared import LABEL_DENSITY, LABELS, LIMITS
@@ -26,12 +26,39 @@ _SIDES = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])
 def place_labels(
     picture: Picture, camera: Camera, text_width: TextWidth, named: Named = True
 ) -> list[Label]:
-    """The guides' labels, then as many of the nodes' names as fit."""
-    captions = guide_labels(picture, camera, text_width)
+    """The guides' captions, then as many of the nodes' names as fit."""
+    prominent = _prominent(picture, camera)
+    discs = _disc_boxes(picture, camera, prominent)
+    captions: list[Label] = []
+    for places in guide_captions(picture, camera, text_width):
+        # A caption avoids the other captions, and then covers as few nodes as it can.
+        boxes = _label_boxes(places)
+        covered = _overlap_counts(boxes, discs)
+        captions.append(
+            places[np.lexsort((covered, _overlap_counts(boxes, _label_boxes(captions))))[0]]
+        )
     if named is False:
         return captions
-    scene, nodes = picture.scene, _candidates(picture, camera, named)
     if named is True:
+        return captions + _place_names(
+            picture, camera, text_width, prominent, captions, limited=True
+        )
+    seen = np.flatnonzero(camera.in_view(picture.projection.points) & named)
+    nodes = top_nodes(_prominence(picture), seen, _MOST_NAMED)
+    return captions + _place_names(picture, camera, text_width, nodes, captions, limited=False)
+
+
+def _place_names(
+    picture: Picture,
+    camera: Camera,
+    text_width: TextWidth,
+    nodes: np.ndarray,
+    captions: list[Label],
+    limited: bool,
+) -> list[Label]:
+    """Name the nodes in their order. Unless `limited`, each gets a name if it has a free side."""
+    scene = picture.scene
+    if limited:
         most, may_cover = _label_count(picture, camera), LABELS["may_cover_nodes"]
         # Named nodes keep a distance, so that it is clear whose name each is.
         spacing = LABELS["spacing_small" if len(scene.graph) <= _FEW_NODES else "spacing"]
@@ -41,20 +68,16 @@ def place_labels(
         most, may_cover, spacing, room = len(nodes), len(nodes), 0, np.inf
     leading = np.arange(len(nodes)) < LABELS["leading"]
     spacings = np.where(leading, min(spacing, LABELS["spacing_leading"]), spacing)
-    selected = scene.lens.weights[nodes] > 0
-    strong = selected | (not scene.lens.weights.any())
+    strong = (scene.lens.weights[nodes] > 0) | (not scene.lens.weights.any())
     centres = camera.to_pixels(picture.projection.points[nodes])
-    radii = picture.style.sizing.radii(nodes) * node_scale(picture, camera)
-    radii = radii * np.where(selected, LABELS["selected_scale"], 1)
-    clearance = LABELS["node_clearance"] * radii[:, None]
-    discs = np.hstack([centres - clearance, centres + clearance])
+    gaps = _radii(picture, camera, nodes) + LABELS["gap"]
+    discs, taken = _disc_boxes(picture, camera, nodes), _label_boxes(captions)
     # A label prefers the side of its node that faces away from this pixel.
     away = camera.to_pixels(np.zeros(2)) if picture.is_slepian else camera.size * [0, 1]
 
     labels: list[Label] = []
-    taken = np.reshape([_box(caption) for caption in captions], (-1, 4))
     crowded = np.zeros(len(nodes), bool)
-    for rank, name in enumerate(node_names(scene, nodes)):
+    for rank, name in enumerate(display_names(scene, nodes)):
         if len(labels) >= most or room < 0:
             break
         if crowded[rank] or not name.strip():
@@ -62,11 +85,11 @@ def place_labels(
         width, centre = text_width(name), centres[rank]
         sides = _SIDES[np.argsort(_SIDES @ (away - centre), stable=True)]
         half = np.array([width / 2 + _PADDING, _HALF_HEIGHT])
-        middles = centre + sides * (radii[rank] + LABELS["gap"]) + sides.round() * (half - _PADDING)
+        middles = centre + sides * gaps[rank] + sides.round() * (half - _PADDING)
         boxes = np.hstack([middles - half, middles + half])
-        free = (boxes[:, :2] > 0).all(axis=1) & (boxes[:, 2:] < camera.size).all(axis=1)
-        free &= ~_overlaps(boxes, taken)
-        clear = free & ~_overlaps(boxes, np.delete(discs, rank, axis=0))
+        inside = (boxes[:, :2] > 0).all(axis=1) & (boxes[:, 2:] < camera.size).all(axis=1)
+        free = inside & (_overlap_counts(boxes, taken) == 0)
+        clear = free & (_overlap_counts(boxes, np.delete(discs, rank, axis=0)) == 0)
         # The first few labels may cover another node if they have no other place.
         options = np.flatnonzero(clear if clear.any() or len(labels) >= may_cover else free)
         if len(options):
@@ -75,13 +98,14 @@ def place_labels(
             room -= width
             taken = np.vstack([taken, boxes[options[0]]])
             crowded |= np.hypot(*(centres - centre).T) < spacings
-    return captions + labels
+    return labels
 
 
-def highest(scores: np.ndarray, among: np.ndarray, most: int) -> np.ndarray:
+def top_nodes(scores: np.ndarray, among: np.ndarray, most: int) -> np.ndarray:
     """The `most` of the nodes `among` with the highest scores, highest first."""
     values = scores[among]
     if len(among) > most:
+        # Partitioning first saves a sort of all the nodes. Of equal scores, the first are kept.
         least = np.partition(values, -most)[-most]
         above = np.flatnonzero(values > least)
         kept = np.append(above, np.flatnonzero(values == least)[: most - len(above)])
@@ -101,30 +125,47 @@ def _label_count(picture: Picture, camera: Camera) -> int:
     return int(density["numbers" if numbered else "names"] * camera.size.prod() / 1e5 + 0.5)
 
 
-def _box(label: Label) -> tuple[float, float, float, float]:
-    _, x, y, width, _ = label
-    return x - _PADDING, y - _HALF_HEIGHT, x + width + _PADDING, y + _HALF_HEIGHT
+def _radii(picture: Picture, camera: Camera, nodes: np.ndarray) -> np.ndarray:
+    radii = picture.style.sizing.radii(nodes) * node_scale(picture, camera)
+    return radii * np.where(picture.scene.lens.weights[nodes] > 0, LABELS["selected_scale"], 1)
 
 
-def _overlaps(boxes: np.ndarray, others: np.ndarray) -> np.ndarray:
+def _disc_boxes(picture: Picture, camera: Camera, nodes: np.ndarray) -> np.ndarray:
+    """The box that each node keeps clear: left, top, right and bottom."""
+    centres = camera.to_pixels(picture.projection.points[nodes])
+    reach = LABELS["node_clearance"] * _radii(picture, camera, nodes)[:, None]
+    return np.hstack([centres - reach, centres + reach])
+
+
+def _label_boxes(labels: list[Label]) -> np.ndarray:
+    boxes = [
+        (x - _PADDING, y - _HALF_HEIGHT, x + width + _PADDING, y + _HALF_HEIGHT)
+        for _, x, y, width, _ in labels
+    ]
+    return np.reshape(boxes, (-1, 4))
+
+
+def _overlap_counts(boxes: np.ndarray, others: np.ndarray) -> np.ndarray:
+    """How many of the `others` each box overlaps."""
     apart = (boxes[:, None, :2] >= others[:, 2:]) | (others[:, :2] >= boxes[:, None, 2:])
-    return np.asarray(np.any(np.all(~apart, axis=2), axis=1))
+    return (~apart.any(axis=2)).sum(axis=1)
 
 
-def _candidates(picture: Picture, camera: Camera, named: Named) -> np.ndarray:
+def _prominence(picture: Picture) -> np.ndarray:
+    return picture.style.distances if picture.is_slepian else picture.scene.graph.degrees
+
+
+def _prominent(picture: Picture, camera: Camera) -> np.ndarray:
     """The outermost nodes of the Slepian view, or the network's hubs, most prominent first."""
-    scene, wanted = picture.scene, camera.in_view(picture.projection.points)
-    scores = picture.style.distances if picture.is_slepian else scene.graph.degrees
-    if named is not True:
-        return highest(scores, np.flatnonzero(wanted & named), _MOST_NAMED)
-    if len(scores) > _FEW_NODES:
-        if picture.is_slepian:
-            wanted &= scores > LABELS["min_distance"] / picture.zoom[0]
-        elif scene.lens.weights.any():
-            wanted &= scene.lens.weights > 0
+    scores, weights = _prominence(picture), picture.scene.lens.weights
+    wanted, is_large = camera.in_view(picture.projection.points), len(scores) > _FEW_NODES
     if not picture.is_slepian:
-        return highest(scores, np.flatnonzero(wanted), _FEW_NODES)
-    outer = highest(scores, np.flatnonzero(wanted), int(LABELS["outer_candidates"]))
+        if is_large and weights.any():
+            wanted &= weights > 0
+        return top_nodes(scores, np.flatnonzero(wanted), _FEW_NODES)
+    if is_large:
+        wanted &= scores > LABELS["min_distance"] / picture.zoom[0]
+    outer = top_nodes(scores, np.flatnonzero(wanted), int(LABELS["outer_candidates"]))
     return _tips_first(outer, picture.projection.points[outer])[:_FEW_NODES]
 
 
@@ -134,4 +175,5 @@ def _tips_first(nodes: np.ndarray, points: np.ndarray) -> np.ndarray:
     radii, tips = np.hypot(x, y), np.full(count, 1e-12)
     sectors = np.round(np.arctan2(y, x) * count / (2 * np.pi)).astype(int) % count
     np.maximum.at(tips, sectors, radii)
-    return nodes[np.argsort(-(radii**3) / tips[sectors] ** 2, stable=True)]
+    scores = radii * (radii / tips[sectors]) ** 2
+    return nodes[np.argsort(-scores, stable=True)]

@@ -1,6 +1,6 @@
 """Each node's disc: its order, radius, opacity and outline."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,8 +11,7 @@ from slepwidget.render.sizing import base_radius
 from slepwidget.scene.shared import CLOSE_UP, NODES, for_graph_size
 
 
-@dataclass(frozen=True, eq=False)
-class Discs:
+class Discs(NamedTuple):
     """Nodes in drawing order. Colours are RGBA, and an outline that is absent has opacity 0."""
 
     nodes: np.ndarray
@@ -45,6 +44,7 @@ def node_discs(picture: Picture, camera: Camera, nodes: np.ndarray | None = None
     style, selection = picture.style, picture.scene.lens.weights
     nodes = np.arange(len(selection)) if nodes is None else nodes
     radii, depths = style.sizing.radii(nodes), picture.projection.depths
+    # Larger nodes lie over smaller ones, or in space nearer nodes over farther ones.
     order = np.lexsort((radii if depths is None else -depths[nodes], selection[nodes] > 0))
     nodes, radii = nodes[order], radii[order] * node_scale(picture, camera)
     weights, colors = selection[nodes], style.coloring.colors(nodes)

@@ -5,10 +5,16 @@ from functools import cached_property
 
 import numpy as np
 
-from slepwidget.render.coloring import Coloring, by_angle, by_column, by_number, by_selection
+from slepwidget.render.coloring import (
+    Coloring,
+    color_by_angle,
+    color_by_column,
+    color_by_number,
+    color_by_selection,
+)
 from slepwidget.render.compression import compressed
 from slepwidget.render.picture_text import subscripted
-from slepwidget.render.sizing import Sizing, by_distance, by_value, equal
+from slepwidget.render.sizing import Sizing, equal_sizes, size_by_distance, size_by_value
 from slepwidget.scene import Scene
 from slepwidget.scene.columns import read_column
 from slepwidget.scene.shared import LIGHT, Theme
@@ -55,12 +61,12 @@ class NodeStyle:
     def coloring(self) -> Coloring:
         scene, color, theme = self.scene, self.scene.view.color, self.theme
         if color is not None and color in scene.table.frame:
-            return by_column(read_column(scene.table.frame[color]), color, theme)
+            return color_by_column(read_column(scene.table.frame[color]), color, theme)
         if color == "selection" or (color is None and not scene.is_solved):
-            return by_selection(scene.lens.weights, theme)
+            return color_by_selection(scene.lens.weights, theme)
         if (vector := scene.frame.color_vector) and (color is None or scene.color_vector):
-            return by_number(vector.values, subscripted(vector.name), theme)
-        return by_angle(self.points, self.distances, theme)
+            return color_by_number(vector.values, subscripted(vector.name), theme)
+        return color_by_angle(self.points, self.distances, theme)
 
     @cached_property
     def sizing(self) -> Sizing:
@@ -68,11 +74,11 @@ class NodeStyle:
         if view.size is not None and view.size in table:
             numbers = read_column(table[view.size]).numbers
             assert numbers is not None
-            return by_value(numbers, view.size)
+            return size_by_value(numbers, view.size)
         colored_by_angle = view.color == "angle" and "angle" not in table
         rule = view.size or ("radius" if colored_by_angle else "degree")
         if rule == "radius":
-            return by_distance(self.distances)
+            return size_by_distance(self.distances)
         if rule == "equal":
-            return equal(len(table))
-        return by_value(self.scene.graph.degrees, "degree")
+            return equal_sizes(len(table))
+        return size_by_value(self.scene.graph.degrees, "degree")

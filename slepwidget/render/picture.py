@@ -5,7 +5,7 @@ from typing import Self
 
 from slepwidget.render.camera import Camera
 from slepwidget.render.node_style import NodeStyle
-from slepwidget.render.projection import Projection, around_origin, project
+from slepwidget.render.projection import Projection, around_origin, project_positions
 from slepwidget.scene import Scene
 from slepwidget.scene.shared import LIMITS
 from slepwidget.scene.view import Zoom
@@ -23,7 +23,9 @@ class Picture:
     @classmethod
     def of_network(cls, style: NodeStyle) -> Self:
         view = style.scene.view
-        return cls(style, project(style.scene.positions, view.rotation), view.network_zoom, False)
+        return cls(
+            style, project_positions(style.scene.positions, view.rotation), view.network_zoom, False
+        )
 
     @classmethod
     def of_slepians(cls, style: NodeStyle) -> Self:

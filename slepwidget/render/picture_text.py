@@ -52,7 +52,7 @@ def fixed(value: float, decimals: int) -> str:
     return str(Decimal(float(value)).quantize(Decimal(10) ** -decimals, ROUND_HALF_UP))
 
 
-def node_names(scene: Scene, nodes: np.ndarray) -> list[str]:
+def display_names(scene: Scene, nodes: np.ndarray) -> list[str]:
     """What the nodes are called: their value in the label column, else their label."""
     frame = scene.table.frame
     names = [str(label) for label in frame.index[nodes].tolist()]

@@ -24,7 +24,7 @@ class Projection:
     unplaced: tuple[int, np.ndarray] | None = None
 
 
-def project(positions: Positions, rotation: tuple[float, float]) -> Projection:
+def project_positions(positions: Positions, rotation: tuple[float, float]) -> Projection:
     """The network view's points. Those with no position are put in rows beneath the others."""
     points, depths = positions.coordinates, None
     low, high = _bounds(points)

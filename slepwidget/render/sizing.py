@@ -1,7 +1,7 @@
 """Each node's radius, in a view of the reference size with no zoom."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -9,8 +9,7 @@ from slepwidget.render.picture_text import shortened
 from slepwidget.scene.shared import RADIUS, TEXT_LENGTHS
 
 
-@dataclass(frozen=True, eq=False)
-class Sizing:
+class Sizing(NamedTuple):
     """`radii` gives the radii of the nodes asked for. `title` is the legend's text, if any."""
 
     radii: Callable[[np.ndarray], np.ndarray]
@@ -23,7 +22,7 @@ def base_radius(nodes: int) -> float:
     return min(RADIUS["max_base"], max(RADIUS["min_base"], radius))
 
 
-def by_value(values: np.ndarray, name: str) -> Sizing:
+def size_by_value(values: np.ndarray, name: str) -> Sizing:
     """Area grows with the value, counted from the smallest if some are negative."""
     known, base = values[~np.isnan(values)], base_radius(len(values))
     # Dividing by the largest value keeps the sum from overflowing.
@@ -39,7 +38,7 @@ def by_value(values: np.ndarray, name: str) -> Sizing:
     return Sizing(radii, f"Size: {shortened(name, TEXT_LENGTHS['size_title'])}")
 
 
-def by_distance(distances: np.ndarray) -> Sizing:
+def size_by_distance(distances: np.ndarray) -> Sizing:
     base = base_radius(len(distances))
     growth = min(RADIUS["distance_growth"] * base, RADIUS["max_growth"])
     return Sizing(
@@ -48,5 +47,5 @@ def by_distance(distances: np.ndarray) -> Sizing:
     )
 
 
-def equal(count: int) -> Sizing:
+def equal_sizes(count: int) -> Sizing:
     return Sizing(lambda nodes: np.full(len(nodes), base_radius(count)))

@@ -14,7 +14,7 @@ from scipy.spatial import KDTree
 import slepwidget as sw
 from slepwidget.render.bars import leading_count
 from slepwidget.render.colors import rgb
-from slepwidget.render.edge_lines import edge_lines, own_lines
+from slepwidget.render.edge_lines import close_up_lines, edge_lines
 from slepwidget.render.guides import guide_lines
 from slepwidget.render.label_placement import place_labels
 from slepwidget.render.node_discs import node_discs
@@ -169,13 +169,13 @@ def test_compressed_and_plain_views_and_close_ups_are_among_the_cases(drawings):
     styles = [style for style, _, _ in drawings.values()]
     assert {style.is_compressed for style in styles} == {True, False}
     pictures = map(Picture.of_network, styles)
-    assert any(own_lines(picture, picture.camera(500, 400)) for picture in pictures)
+    assert any(close_up_lines(picture, picture.camera(500, 400)) for picture in pictures)
 
 
 def test_edges_have_the_same_ends_width_colour_opacity_and_dashes(views):
     for picture, camera, drawn in views:
         is_dense = picture.scene.graph.n_edges > LIMITS["stroked_edges"]
-        lines = own_lines(picture, camera) if is_dense else edge_lines(picture, camera, 10**6)
+        lines = close_up_lines(picture, camera) if is_dense else edge_lines(picture, camera, 10**6)
         if lines is None:
             assert drawn["edges"] == []
             continue
