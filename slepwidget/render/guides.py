@@ -52,6 +52,7 @@ def _axis_places(text: str, width: float, direction: np.ndarray, camera: Camera)
     gaps = np.where(direction > 0, camera.size - inset, inset) - origin
     end = origin + direction * np.abs(gaps[direction != 0] / direction[direction != 0]).min()
     dx, dy = np.abs(direction)
+    # The steps go across the axis. A diagonal one counts as upright, however it was rounded.
     step = [0, GUIDES["lift"]] if dx > dy + 1e-9 else [inset[0], 0]
     # A level axis would strike through a name that stood on it.
     steps = _STEPS[1:] if dy < GUIDES["level_slope"] else _STEPS

@@ -112,6 +112,17 @@ def test_the_airports_are_named_at_the_ends_of_the_branches(airports):
     assert set(words(ax)) == {"CDG", "CMN", "s₁  μ = 0.778", "s₂  μ = 0.203"}
 
 
+@pytest.mark.parametrize("conferences", [(1, 6), (1, 9)])
+def test_an_axis_caption_steps_aside_from_a_branch_in_a_narrow_view(data_dir, conferences):
+    graph = sw.read(data_dir / "networks" / "football.gml")
+    # These are the inches of a view in an explorer 340 pixels wide.
+    ax = Figure((2.9, 2.55)).add_axes((0, 0, 1, 1))
+    sw.plot.slepian_view(graph, ax, selection=graph.nodes["value"].isin(conferences))
+    boxes = [text.get_window_extent() for text in texts(ax) if "μ" in text.get_text()]
+    centres = ax.transData.transform(dots(ax).get_offsets())
+    assert [box.count_contains(centres) for box in boxes] == [0, 0]
+
+
 def test_the_overview_has_no_text_that_collides_or_is_cut_off():
     figure = sw.plot.overview(GRAPH, selection=range(1, 9), color="group", chance=True)
     found = [text for text in texts(figure) if text.get_visible()]

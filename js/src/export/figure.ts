@@ -1,19 +1,22 @@
+// The two views and their legend as an SVG, and that SVG as a PNG.
 import { h } from "../controls/dom";
 import { shadeEdges } from "../raster/edge-density";
-import { moreText } from "../render/coloring";
+import { printedSwatches } from "../render/coloring";
 import { css, gradientStops, type Rgb } from "../render/colors";
-import { closeUpOfEdges, eachEdge, edgeStroke, isDense } from "../render/edge-lines";
+import { eachEdge, edgeStroke, isDense, strokedPart } from "../render/edge-lines";
 import { eachNode } from "../render/node-discs";
 import type { NodeStyle } from "../render/node-style";
 import type { Picture } from "../render/picture";
-import { FONT_FAMILY, statusLine, textWidth } from "../render/picture-text";
+import { backdropOf, FONT_FAMILY, statusLine, textWidth } from "../render/picture-text";
 import { GUIDES, LABELS, LIMITS, NODES } from "../shared";
 import type { ViewContext } from "../views/context";
 import type { Panel } from "../views/panel";
 
-const LINE = 20;
-const NOTE_LINE = 15;
+const LINE_HEIGHT = 20;
+const NOTE_LINE_HEIGHT = 15;
 const MARGIN = 12;
+const TITLE_FONT = { "font-weight": 600, "font-size": 13 };
+/** The pixels of a PNG, and of the shading of dense edges, for each CSS pixel. */
 const PNG_SCALE = 3;
 const SHADE_SCALE = 2;
 
@@ -44,8 +47,7 @@ function addEdges(svg: Element, picture: Picture): void {
     canvas.getContext("2d")?.putImageData(shade, 0, 0);
     add(svg, "image", { width, height, href: canvas.toDataURL() });
   }
-  const stroked = isDense(picture.edges) ? closeUpOfEdges(picture) : picture;
-  if (!stroked) return;
+  const stroked = strokedPart(picture);
   eachEdge(stroked, 1, (x0, y0, x1, y1, strength) => {
     const { width, color, opacity, dashes } = edgeStroke(stroked, strength);
     add(svg, "path", {
@@ -90,15 +92,10 @@ function addPicture(svg: Element, picture: Picture): void {
       });
     }
   });
-  for (const { text, x, y, width, strong } of picture.labels) {
-    add(svg, "rect", {
-      x: x - 1,
-      y: y - 6,
-      width: width + 2,
-      height: 11,
-      fill: css(theme.paper),
-      opacity: LABELS.background_opacity,
-    });
+  const backdrop = { fill: css(theme.paper), opacity: LABELS.background_opacity };
+  for (const label of picture.labels) {
+    const { text, x, y, strong } = label;
+    add(svg, "rect", { ...backdropOf(label), ...backdrop });
     add(svg, "text", { x, y: y + 3.5, fill: css(strong ? theme.ink : theme.muted) }, text);
   }
 }
@@ -111,35 +108,33 @@ function addLegend(
   right: number,
 ): number {
   let [x, y] = [MARGIN, top];
-  const room = (width: number) => {
-    if (x + width > right) [x, y] = [MARGIN, y + LINE];
+  // Takes room for an entry, on a new line if need be, and gives its left side.
+  const reserve = (width: number) => {
+    if (x + width > right) [x, y] = [MARGIN, y + LINE_HEIGHT];
     x += width + 10;
     return x - width - 10;
   };
-  const write = (text: string, at = room(textWidth(text))) => add(svg, "text", { x: at, y }, text);
+  const write = (text: string, at = reserve(textWidth(text))) =>
+    add(svg, "text", { x: at, y }, text);
   const addScale = (colors: Int32Array, [low, high]: string[]) => {
     write(low);
-    const left = room(112);
+    const left = reserve(112);
     for (const [k, fill] of gradientStops(colors).entries()) {
       add(svg, "rect", { x: left + 7 * k, y: y - 8, width: 7.3, height: 8, fill });
     }
     write(high);
   };
-  const { title, gradient, wheel, swatches } = coloring;
+  const { title, gradient, wheel } = coloring;
   if (title) write(title);
   if (gradient) addScale(gradient.colors, gradient.ends);
   if (wheel) addScale(theme.angle, ["0°", "360°"]);
-  const more = moreText(coloring);
-  for (const { text, color } of [
-    ...swatches,
-    ...(more ? [{ text: more, color: theme.neutral }] : []),
-  ]) {
-    const left = room(13 + textWidth(text));
+  for (const { text, color } of printedSwatches(coloring, theme)) {
+    const left = reserve(13 + textWidth(text));
     add(svg, "circle", { cx: left + 4.5, cy: y - 4, r: 4.5, fill: css(color) });
     write(text, left + 13);
   }
   if (sizing.title) write(sizing.title);
-  return y + LINE;
+  return y + LINE_HEIGHT;
 }
 
 function wrapped(text: string, width: number): string[] {
@@ -164,18 +159,13 @@ export function figureElement({ session, style }: ViewContext, panels: Panel[]):
     "font-size": LABELS.font_size,
     fill: css(theme.ink),
   });
-  const top = MARGIN + LINE;
+  const top = MARGIN + LINE_HEIGHT;
   let [x, bottom] = [MARGIN, top];
   for (const { picture, canvas } of panels) {
     if (!picture) continue;
     const { width, height } = picture.camera;
     const box = { x, y: top, width, height };
-    add(
-      page,
-      "text",
-      { x, y: top - 7, "font-weight": 600, "font-size": 13 },
-      canvas.ariaLabel ?? "",
-    );
+    add(page, "text", { x, y: top - 7, ...TITLE_FONT }, canvas.ariaLabel ?? "");
     // Editors are too slow with more shapes, so a larger graph goes in as pixels.
     if (picture.weights.length <= LIMITS.vector_shapes) addPicture(add(page, "svg", box), picture);
     else add(page, "image", { ...box, href: canvas.toDataURL() });
@@ -183,10 +173,10 @@ export function figureElement({ session, style }: ViewContext, panels: Panel[]):
     x += width + MARGIN;
     bottom = Math.max(bottom, top + height);
   }
-  let y = addLegend(page, style.state, bottom + LINE, x - MARGIN) - NOTE_LINE;
+  let y = addLegend(page, style.state, bottom + LINE_HEIGHT, x - MARGIN) - NOTE_LINE_HEIGHT;
   const notes = [`${statusLine(shown)} · ${shown.operator}`, graph?.credit ?? ""];
   for (const line of notes.flatMap((note) => wrapped(note, x - 2 * MARGIN))) {
-    y += NOTE_LINE;
+    y += NOTE_LINE_HEIGHT;
     add(page, "text", { x: MARGIN, y, fill: css(theme.muted) }, line);
   }
   const size = { width: x, height: y + MARGIN, viewBox: `0 0 ${x} ${y + MARGIN}` };

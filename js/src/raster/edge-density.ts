@@ -1,12 +1,12 @@
 // Shows many edges as a density: how much edge weight crosses each pixel.
 
 import { mix, type Rgb } from "../render/colors";
-import { closeUpOfEdges, eachEdge } from "../render/edge-lines";
+import { closeUpEdges, eachEdge } from "../render/edge-lines";
 import type { Picture } from "../render/picture";
 import { CLOSE_UP, EDGES } from "../shared";
 
 /** How many pixels the lines of one picture may cover. Beyond that, a sample is drawn. */
-const PIXEL_BUDGET = { moving: 600_000, resting: 5_000_000 };
+const PIXEL_BUDGET = { moving: 600_000, still: 5_000_000 };
 /** The opacity, in 256ths, that the densest pixels approach. */
 const MAX_OPACITY = { light: 125, dark: 85, negative: 170 };
 
@@ -68,10 +68,8 @@ export function shadeEdges(image: ImageData, picture: Picture, moving: boolean):
   eachEdge(picture, sampleStride, (x0, y0, x1, y1) => {
     length += Math.min(width, ratio * Math.max(Math.abs(x1 - x0), Math.abs(y1 - y0))) + 8;
   });
-  const stride = Math.max(
-    1,
-    (length * sampleStride) / (moving ? PIXEL_BUDGET.moving : PIXEL_BUDGET.resting),
-  );
+  const budget = moving ? PIXEL_BUDGET.moving : PIXEL_BUDGET.still;
+  const stride = Math.max(1, (length * sampleStride) / budget);
   const density = new Float32Array(width * height);
   let negativeDensity: Float32Array | undefined;
   const line = [0, 0, 0, 0];
@@ -81,14 +79,11 @@ export function shadeEdges(image: ImageData, picture: Picture, moving: boolean):
     line[2] = x1 * ratio;
     line[3] = y1 * ratio;
     if (strength < 0) negativeDensity ??= new Float32Array(density.length);
-    addLine(
-      strength < 0 ? (negativeDensity ?? density) : density,
-      width,
-      line,
-      Math.abs(strength) / EDGES.max_strength,
-    );
+    const target = strength < 0 && negativeDensity ? negativeDensity : density;
+    addLine(target, width, line, Math.abs(strength) / EDGES.max_strength);
   });
-  // Opacity is relative to the mean density, so that the edges never hide the nodes.
+  // Opacity is relative to the mean density, so that the edges never hide the nodes. The mean
+  // is estimated from every seventh pixel.
   let [total, crossed] = [0, 1];
   for (let at = 0; at < density.length; at += 7) {
     total += density[at];
@@ -96,7 +91,7 @@ export function shadeEdges(image: ImageData, picture: Picture, moving: boolean):
   }
   const half = Math.max(1.2 / ratio / stride, (3.5 * total) / crossed);
   const pixels = new Int32Array(image.data.buffer);
-  const fading = closeUpOfEdges(picture) ? CLOSE_UP.other_edges : 1;
+  const fading = closeUpEdges(picture) ? CLOSE_UP.other_edges : 1;
   tint(pixels, density, picture.theme.edge, half, fading * MAX_OPACITY[picture.theme.name]);
   if (negativeDensity)
     tint(pixels, negativeDensity, picture.theme.negative, half, fading * MAX_OPACITY.negative);

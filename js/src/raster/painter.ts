@@ -1,8 +1,9 @@
+// Paints a picture on a canvas.
 import { css } from "../render/colors";
-import { closeUpOfEdges, eachEdge, edgeStroke, isDense } from "../render/edge-lines";
+import { closeUpEdges, eachEdge, edgeStroke, isDense, strokedPart } from "../render/edge-lines";
 import { eachNode } from "../render/node-discs";
 import type { Picture } from "../render/picture";
-import { FONT } from "../render/picture-text";
+import { backdropOf, FONT } from "../render/picture-text";
 import { GUIDES, LABELS, NODES } from "../shared";
 import type { Points } from "../state/alignment";
 import { memoized } from "../state/store";
@@ -31,6 +32,7 @@ function drawLand(context: CanvasRenderingContext2D, { land, camera, theme }: Pi
     context.moveTo(lastX, lastY);
     for (let k = 2; k < ring.length; k += 2) {
       const [x, y] = [camera.x(ring[k]), camera.y(ring[k + 1])];
+      // Points that would fall on nearly the same pixel are left out, for speed.
       if (Math.abs(x - lastX) + Math.abs(y - lastY) < 1.5) continue;
       context.lineTo(x, y);
       [lastX, lastY] = [x, y];
@@ -63,10 +65,11 @@ function strokeEdges(context: CanvasRenderingContext2D, picture: Picture): void 
   context.setLineDash([]);
 }
 
-/** Of many nodes on one spot, this many give it its colour. */
-const PILE = 100;
+/** Of many nodes on one spot only this many are drawn, since more would not change its colour. */
+const MOST_STACKED = 100;
 
-const outside = memoized((rows: Int32Array, nodes: number) => {
+/** The nodes that are not among the sorted `rows`. */
+const otherNodes = memoized((rows: Int32Array, nodes: number) => {
   const others = new Int32Array(nodes - rows.length);
   for (let node = 0, k = 0; node < nodes; node++) {
     if (rows[k] === node) k++;
@@ -93,6 +96,29 @@ function drawNodes(image: ImageData, picture: Picture, some?: Int32Array): void 
   );
 }
 
+function drawGuidesAndLabels(
+  context: CanvasRenderingContext2D,
+  { guides, labels, theme }: Picture,
+): void {
+  context.lineWidth = 1;
+  context.strokeStyle = css(theme.muted, GUIDES.opacity);
+  for (const [x0, y0, x1, y1] of guides) {
+    context.beginPath();
+    context.moveTo(x0, y0);
+    context.lineTo(x1, y1);
+    context.stroke();
+  }
+  context.font = FONT;
+  context.textBaseline = "middle";
+  context.fillStyle = css(theme.paper, LABELS.background_opacity);
+  for (const { x, y, width, height } of labels.map(backdropOf))
+    context.fillRect(x, y, width, height);
+  for (const { text, x, y, strong } of labels) {
+    context.fillStyle = css(strong ? theme.ink : theme.muted);
+    context.fillText(text, x, y);
+  }
+}
+
 /** Pixels that are kept for as long as every part of their key is the same. */
 class Layer {
   private kept: { key: unknown[]; pixels: Uint8ClampedArray } | null = null;
@@ -112,7 +138,7 @@ class Layer {
 export class Painter {
   private image: ImageData | null = null;
   private readonly background = new Layer();
-  private readonly resting = new Layer();
+  private readonly others = new Layer();
 
   constructor(private readonly canvas: HTMLCanvasElement) {}
 
@@ -122,32 +148,33 @@ export class Painter {
     const options = { alpha: false, willReadFrequently: true };
     const context = sharpContext(this.canvas, camera.width, camera.height, options);
     const image = this.backgroundImage(context, picture, moving);
-    const ratio = image.width / camera.width;
-    const discs = new PixelDiscs(image);
     if (before) {
+      const ratio = image.width / camera.width;
+      const discs = new PixelDiscs(image);
       eachNode(picture, (i, radius) => {
         const color = picture.weights[i] > 0 ? theme.accent : theme.guide;
         discs.draw(before.x[i] * ratio, before.y[i] * ratio, radius * ratio, color, 0.45);
       });
     }
     const rows = before || picture.depthOrder ? undefined : picture.rows;
-    if (rows) this.drawResting(image, picture, rows, moving);
+    if (rows) this.drawOthers(image, picture, rows, moving);
     drawNodes(image, picture, rows);
     context.putImageData(image, 0, 0);
-    this.drawGuidesAndLabels(context, picture);
+    drawGuidesAndLabels(context, picture);
   }
 
-  private drawResting(image: ImageData, picture: Picture, rows: Int32Array, moving: boolean): void {
+  /** The nodes outside the `rows` of a focused basis, which stay as they are while the knob moves. */
+  private drawOthers(image: ImageData, picture: Picture, rows: Int32Array, moving: boolean): void {
     const { screen, weights, coloring, sizing, theme, edges, land } = picture;
-    const others = outside(rows, weights.length);
-    if (picture.restsOnOneSpot) {
-      drawNodes(image, picture, others.subarray(-PILE));
+    const others = otherNodes(rows, weights.length);
+    if (picture.othersAtOrigin) {
+      drawNodes(image, picture, others.subarray(-MOST_STACKED));
       return;
     }
-    const style = [coloring.resting ?? coloring, sizing.resting ?? sizing, theme];
+    const style = [coloring.outsideRows ?? coloring, sizing.outsideRows ?? sizing, theme];
     const key = [image, edges, land, screen, moving, weights, rows, ...style];
     image.data.set(
-      this.resting.pixels(key, () => {
+      this.others.pixels(key, () => {
         drawNodes(image, picture, others);
         return image.data.slice();
       }),
@@ -169,44 +196,22 @@ export class Painter {
       new Int32Array(image.data.buffer).fill(theme.paper | (0xff << 24));
       return image;
     }
-    const closeUp = closeUpOfEdges(picture);
-    const key = [image, theme, edges, land, screen, moving, closeUp?.edges];
+    const closeUp = closeUpEdges(picture);
+    const key = [image, theme, edges, land, screen, moving, closeUp];
     const pixels = this.background.pixels(key, () => {
-      const stroked = !isDense(edges);
       context.fillStyle = css(theme.paper);
       context.fillRect(0, 0, camera.width, camera.height);
       drawLand(context, picture);
-      if (stroked) strokeEdges(context, picture);
-      const background = context.getImageData(0, 0, width, height);
-      if (!stroked) shadeEdges(background, picture, moving);
-      if (!closeUp) return background.data;
-      context.putImageData(background, 0, 0);
-      strokeEdges(context, closeUp);
+      if (isDense(edges)) {
+        const shaded = context.getImageData(0, 0, width, height);
+        shadeEdges(shaded, picture, moving);
+        if (!closeUp) return shaded.data;
+        context.putImageData(shaded, 0, 0);
+      }
+      strokeEdges(context, strokedPart(picture));
       return context.getImageData(0, 0, width, height).data;
     });
     image.data.set(pixels);
     return image;
-  }
-
-  private drawGuidesAndLabels(
-    context: CanvasRenderingContext2D,
-    { guides, labels, theme }: Picture,
-  ): void {
-    context.lineWidth = 1;
-    context.strokeStyle = css(theme.muted, GUIDES.opacity);
-    for (const [x0, y0, x1, y1] of guides) {
-      context.beginPath();
-      context.moveTo(x0, y0);
-      context.lineTo(x1, y1);
-      context.stroke();
-    }
-    context.font = FONT;
-    context.textBaseline = "middle";
-    context.fillStyle = css(theme.paper, LABELS.background_opacity);
-    for (const { x, y, width } of labels) context.fillRect(x - 1, y - 6, width + 2, 11);
-    for (const { text, x, y, strong } of labels) {
-      context.fillStyle = css(strong ? theme.ink : theme.muted);
-      context.fillText(text, x, y);
-    }
   }
 }

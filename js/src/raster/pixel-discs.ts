@@ -1,3 +1,4 @@
+// Draws the nodes' discs pixel by pixel.
 import { mix, type Rgb } from "../render/colors";
 
 const OPAQUE = 0xff << 24;
@@ -18,6 +19,7 @@ function coverageMask(radius: number, x: number, y: number): Int32Array {
   return Int32Array.from(cells);
 }
 
+/** The masks made so far, by radius and by the centre's place within its pixel. */
 const masks: (Int32Array | undefined)[] = new Array(SUBPIXELS * SUBPIXELS * RADIUS_STEPS * 32);
 
 /**

@@ -1,3 +1,4 @@
+// Where a view looks, and how a zoom or a drag moves it.
 import { CAMERA, ZOOM } from "../shared";
 import type { Points } from "../state/alignment";
 import type { Zoom } from "../state/settings";

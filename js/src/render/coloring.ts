@@ -1,3 +1,4 @@
+// Each node's colour, and the legend that explains it.
 import { COLORING, TEXT_LENGTHS } from "../shared";
 import type { Points } from "../state/alignment";
 import { formatCount, formatNumber, shortened } from "../state/names";
@@ -14,7 +15,7 @@ export interface Swatch {
   holds: (node: number) => boolean;
 }
 
-/** Each node's colour, and the legend that explains it. */
+/** The nodes' `colors`. The other fields are mostly the legend. */
 export interface Coloring {
   colors: Int32Array;
   title: string;
@@ -25,7 +26,7 @@ export interface Coloring {
   gradient?: { colors: Int32Array; ends: string[] };
   wheel?: boolean;
   /** The colour of every node outside the rows of a focused basis, if they have the same. */
-  resting?: Rgb;
+  outsideRows?: Rgb;
   column?: Column;
 }
 
@@ -34,8 +35,14 @@ export function moreText({ uncolored }: Coloring): string | null {
   return uncolored?.length ? `${formatCount(uncolored.length)} more` : null;
 }
 
+/** The entries of a legend that cannot be expanded. */
+export function printedSwatches(coloring: Coloring, theme: Theme): { text: string; color: Rgb }[] {
+  const text = moreText(coloring);
+  return text ? [...coloring.swatches, { text, color: theme.neutral }] : coloring.swatches;
+}
+
 /** Hue from the direction. It fades to grey at the centre, where a direction means nothing. */
-export function byAngle(points: Points, theme: Theme): Coloring {
+export function colorByAngle(points: Points, theme: Theme): Coloring {
   const { x, y, rows } = points;
   const scale = 1 / (COLORING.full_hue_distance * farthest(points));
   const colors = new Int32Array(x.length);
@@ -51,11 +58,11 @@ export function byAngle(points: Points, theme: Theme): Coloring {
     title: "Direction in the Slepian view",
     swatches: [],
     wheel: true,
-    resting: theme.neutral,
+    outsideRows: theme.neutral,
   };
 }
 
-export function bySelection(weights: Float64Array, theme: Theme): Coloring {
+export function colorBySelection(weights: Float64Array, theme: Theme): Coloring {
   const colors = new Int32Array(weights.length);
   for (let i = 0; i < colors.length; i++) {
     colors[i] = mix(theme.neutral, theme.accent, (256 * weights[i]) | 0);
@@ -73,15 +80,15 @@ export function bySelection(weights: Float64Array, theme: Theme): Coloring {
   return { colors, title: "", swatches: count ? swatches : [] };
 }
 
-export function byColumn(column: Column, theme: Theme): Coloring {
+export function colorByColumn(column: Column, theme: Theme): Coloring {
   const title = shortened(column.name, TEXT_LENGTHS.color_title);
-  if (column.codes && !column.ends) return byCategory(column, title, theme);
-  const coloring = byNumber(column.numbers as Float64Array, title, theme);
+  if (column.codes && !column.ends) return colorByCategory(column, title, theme);
+  const coloring = colorByNumber(column.numbers as Float64Array, title, theme);
   if (coloring.gradient && column.ends) coloring.gradient.ends = column.ends;
   return { ...coloring, column };
 }
 
-function byCategory(column: Column, title: string, theme: Theme): Coloring {
+function colorByCategory(column: Column, title: string, theme: Theme): Coloring {
   const { colored } = column;
   const codes = column.codes as Int32Array;
   const texts = [...(column.categories as string[]), "missing"];
@@ -112,7 +119,7 @@ function byCategory(column: Column, title: string, theme: Theme): Coloring {
 }
 
 /** A gradient over the values' range. Values of both signs get one that is centred on zero. */
-export function byNumber(
+export function colorByNumber(
   values: Float32Array | Float64Array,
   title: string,
   theme: Theme,

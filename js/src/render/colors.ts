@@ -1,3 +1,4 @@
+// Colours as integers, and the light and the dark theme.
 import { THEME_COLORS } from "../shared";
 
 /** A colour as a canvas stores it: red in the lowest byte. */

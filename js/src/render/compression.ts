@@ -5,7 +5,8 @@ import { selectedNodes } from "../state/selection";
 import type { Shown } from "../state/session";
 import { farthest } from "./projection";
 
-const SOFTENING_POWERS = [-30, 7];
+/** The range in which the logarithm of the softening is searched for. */
+const LOG_SOFTENING = [-30, 7];
 const BISECTIONS = 40;
 
 const known = new WeakMap<Points, Points>();
@@ -47,15 +48,18 @@ function bulkOf(shareOf: (node: number) => number, weights: Float64Array): numbe
   return Float64Array.from(shares).sort()[Math.floor(COMPRESSION.quantile * shares.length)] ?? 1;
 }
 
-/** It moves the bulk out by nothing at `from_share`, so that the picture never jumps. */
+/**
+ * The softening that moves the radius `bulk` out to a target, found by bisection. At `from_share`
+ * the target is `bulk` itself, so the picture does not jump as compression starts.
+ */
 function softeningFor(bulk: number): number {
   const { from_share: start, to_share: end } = COMPRESSION;
   const target = end - ((end - start) * bulk) / start;
-  let [low, high] = SOFTENING_POWERS;
+  let [low, high] = LOG_SOFTENING;
   for (let step = 0; step < BISECTIONS; step++) {
-    const power = (low + high) / 2;
-    const reached = Math.asinh(bulk / Math.exp(power)) / Math.asinh(1 / Math.exp(power));
-    [low, high] = reached > target ? [power, high] : [low, power];
+    const middle = (low + high) / 2;
+    const reached = Math.asinh(bulk / Math.exp(middle)) / Math.asinh(1 / Math.exp(middle));
+    [low, high] = reached > target ? [middle, high] : [low, middle];
   }
   return Math.exp(low);
 }

@@ -66,15 +66,21 @@ const edgesWithin = memoized((edges: Edges, weights: Float64Array): Edges | null
     }
   }
   if (kept.length === 0 || kept.length > CLOSE_UP.edges) return null;
+  // A node with no edges ends where the one before it does.
   for (let node = 1; node < starts.length; node++) starts[node] ||= starts[node - 1];
   const targets = Int32Array.from(kept, (e) => edges.targets[e]);
   return { starts, targets, strengths: Int8Array.from(kept, (e) => edges.strengths[e]) };
 });
 
-/** The picture with only the selection's own edges, if those are stroked over the density. */
-export function closeUpOfEdges(picture: Picture): Picture | null {
-  const { edges, weights, camera, theme } = picture;
+/** The edges within a small selection, if the view is zoomed in on a network of many edges. */
+export function closeUpEdges({ edges, weights, camera }: Picture): Edges | null {
   const isClose = camera.zoom[0] >= CLOSE_UP.from_zoom && tally(weights).count <= CLOSE_UP.nodes;
-  const own = edges && isDense(edges) && isClose && edgesWithin(edges, weights);
-  return own ? { ...picture, edges: own, theme: { ...theme, edge: theme.ink } } : null;
+  return edges && isDense(edges) && isClose ? edgesWithin(edges, weights) : null;
+}
+
+/** The picture with only the edges that are drawn as lines. Those of a close-up are darker. */
+export function strokedPart(picture: Picture): Picture {
+  const { edges, theme } = picture;
+  if (!isDense(edges)) return picture;
+  return { ...picture, edges: closeUpEdges(picture), theme: { ...theme, edge: theme.ink } };
 }

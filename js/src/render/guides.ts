@@ -8,62 +8,54 @@ import type { Line } from "./picture";
 import { axisName, type Label, textWidth } from "./picture-text";
 import type { Projection } from "./projection";
 
+const STEPS = [0, -1, 1, -2, 2, -3, 3];
+
 export interface Guides {
   lines: Line[];
-  labels: Label[];
+  /** For each caption, the places where it can stand, the best first. */
+  captions: Label[][];
 }
 
 export function unplacedGuide({ unplaced, extent }: Projection, camera: Camera): Guides {
-  if (!unplaced) return { lines: [], labels: [] };
+  if (!unplaced) return { lines: [], captions: [] };
   const text = `${formatCount(unplaced.count)} with no position`;
   const [x, y, width] = [camera.x(unplaced.left), camera.y(unplaced.top), textWidth(text)];
   const inside = x >= 0 && x <= camera.width - width && y >= GUIDES.lift && y <= camera.height;
   const label = { text, x, y: y - GUIDES.caption_lift, width, strong: false };
-  return { lines: [[x, y, camera.x(extent.right), y]], labels: inside ? [label] : [] };
+  return { lines: [[x, y, camera.x(extent.right), y]], captions: inside ? [[label]] : [] };
 }
 
-/**
- * The two axes through the origin, each named at the end that it points to. The names keep out
- * of the bottom right corner, where buttons cover an area of the size `corner`.
- */
-export function axisGuides(
-  shown: Shown,
-  compressed: boolean,
-  camera: Camera,
-  corner: { width: number; height: number },
-): Guides {
-  const { width, height } = camera;
-  const { inset_x: insetX, inset_y: insetY, line_height: line } = GUIDES;
+/** The two axes through the origin, each named at the end that it points to. */
+export function axisGuides(shown: Shown, compressed: boolean, camera: Camera): Guides {
   const [x, y] = [camera.x(0), camera.y(0)];
-  const far = Math.hypot(x, y) + Math.hypot(width, height);
-  const lines: Line[] = [];
-  const labels: Label[] = [];
-  axisDirections(shown.turn).forEach(([dx, up], axis) => {
-    const dy = -up;
-    lines.push([x - far * dx, y - far * dy, x + far * dx, y + far * dy]);
-    const text = axisName(shown, axis ? "y" : "x", compressed);
-    const half = textWidth(text) / 2 + insetX;
-    const reach = Math.min(
-      Math.abs(((dx > 0 ? width - half : half) - x) / dx),
-      Math.abs(((dy > 0 ? height - insetY : insetY) - y) / dy),
-    );
-    // The name of a level axis stands above it.
-    const lift = Math.abs(dy) < 0.2 ? GUIDES.lift : 0;
-    const label = {
-      text,
-      width: textWidth(text),
-      x: Math.max(half, Math.min(width - half, x + reach * dx)) - half + insetX,
-      y: Math.max(insetY, Math.min(height - insetY, y + reach * dy - lift)),
-      strong: false,
-    };
-    if (label.y > height - corner.height - 8) {
-      label.x = Math.min(label.x, width - corner.width - label.width - 4);
-    }
-    const [other] = labels;
-    if (other && Math.abs(other.y - label.y) < line && Math.abs(other.x - label.x) < 2 * half) {
-      label.y = other.y + (other.y > height / 2 ? -line : line);
-    }
-    labels.push(label);
-  });
-  return { lines, labels };
+  const far = Math.hypot(x, y) + Math.hypot(camera.width, camera.height);
+  const directions = axisDirections(shown.turn);
+  return {
+    lines: directions.map(([dx, up]) => [x - far * dx, y + far * up, x + far * dx, y - far * up]),
+    captions: directions.map(([dx, up], axis) =>
+      axisPlaces(axisName(shown, axis ? "y" : "x", compressed), dx, -up, camera),
+    ),
+  };
+}
+
+/** An axis is named where it leaves the view, or a few steps to either side of there. */
+function axisPlaces(text: string, dx: number, dy: number, camera: Camera): Label[] {
+  const [x, y, width] = [camera.x(0), camera.y(0), textWidth(text)];
+  const [left, top] = [width / 2 + GUIDES.inset_x, GUIDES.inset_y];
+  const [right, bottom] = [camera.width - left, camera.height - top];
+  const reach = Math.min(
+    Math.abs(((dx > 0 ? right : left) - x) / dx),
+    Math.abs(((dy > 0 ? bottom : top) - y) / dy),
+  );
+  // The steps go across the axis. A diagonal one counts as upright, however it was rounded.
+  const [stepX, stepY] = Math.abs(dx) > Math.abs(dy) + 1e-9 ? [0, GUIDES.lift] : [left, 0];
+  // A level axis would strike through a name that stood on it.
+  const steps = Math.abs(dy) < GUIDES.level_slope ? STEPS.slice(1) : STEPS;
+  return steps.map((step) => ({
+    text,
+    width,
+    x: Math.max(left, Math.min(right, x + reach * dx + step * stepX)) - width / 2,
+    y: Math.max(top, Math.min(bottom, y + reach * dy + step * stepY)),
+    strong: false,
+  }));
 }

@@ -8,12 +8,12 @@ import type { Picture } from "./picture";
 import { type Label, nodeName, textWidth } from "./picture-text";
 import { farthest } from "./projection";
 
-export type Box = [left: number, top: number, right: number, bottom: number];
+type Box = [left: number, top: number, right: number, bottom: number];
 export type ViewKind = keyof typeof LABEL_DENSITY;
 
 const FEW_NODES = LIMITS.labelled_nodes;
 const HALF_HEIGHT = LABELS.font_size / 2 + 1;
-/** `highest` skips a score of zero, so a candidate's score gets this added. */
+/** `topNodes` skips a score of zero, so a candidate's score gets this added. */
 const ABOVE_ZERO = 1e-30;
 /** The eight directions in which a label can stand from its node. */
 const SIDES = [0, 4, 2, 6, 1, 3, 5, 7].map((eighth) => [
@@ -22,9 +22,10 @@ const SIDES = [0, 4, 2, 6, 1, 3, 5, 7].map((eighth) => [
 ]);
 
 /** The nodes with the `count` highest scores above zero, highest first. */
-export function highest(scores: Float32Array, count: number): number[] {
+export function topNodes(scores: Float32Array, count: number): number[] {
   const best: number[] = [];
   let least = 0;
+  // Sorting now and then is quicker than keeping the list in order.
   const trim = () => best.sort((a, b) => scores[b] - scores[a]).splice(count);
   for (let node = 0; node < scores.length; node++) {
     if (!(scores[node] > least) || best.push(node) < 3 * count) continue;
@@ -48,7 +49,7 @@ export function hubs(
     if (onlySelected && weights[node] === 0) continue;
     if (camera.inView(screen, node)) scores[node] = degrees[node] + ABOVE_ZERO;
   }
-  return highest(scores, FEW_NODES);
+  return topNodes(scores, FEW_NODES);
 }
 
 /**
@@ -67,7 +68,7 @@ export function outermost(points: Points, screen: Points, camera: Camera): numbe
   }
   const { sectors } = LABELS;
   const tips = new Map<number, number>();
-  const scored = highest(squares, LABELS.outer_candidates).map((k) => {
+  const scored = topNodes(squares, LABELS.outer_candidates).map((k) => {
     const node = rows ? rows[k] : k;
     const radius = Math.hypot(x[node], y[node]);
     const turns = Math.atan2(y[node], x[node]) / (2 * Math.PI);
@@ -94,72 +95,107 @@ function boxOf({ x, y, width }: Label): Box {
   return [x - LABELS.padding, y - HALF_HEIGHT, x + width + LABELS.padding, y + HALF_HEIGHT];
 }
 
-function overlap(a: Box, b: Box): boolean {
-  return a[0] < b[2] && b[0] < a[2] && a[1] < b[3] && b[1] < a[3];
+/** How many of the `others` the label overlaps. */
+function overlapCount(label: Label, others: Box[]): number {
+  const [left, top, right, bottom] = boxOf(label);
+  let count = 0;
+  for (const box of others) {
+    if (left < box[2] && box[0] < right && top < box[3] && box[1] < bottom) count++;
+  }
+  return count;
 }
 
-/** Name as many candidates as fit, in their order, outside the `covered` boxes and other labels. */
+function radiusOf({ sizing, nodeScale, weights }: Picture, node: number): number {
+  return sizing.radii[node] * nodeScale * (weights[node] > 0 ? LABELS.selected_scale : 1);
+}
+
+/** The box that a node keeps clear. */
+function discBox(picture: Picture, node: number): Box {
+  const reach = LABELS.node_clearance * radiusOf(picture, node);
+  const [x, y] = [picture.screen.x[node], picture.screen.y[node]];
+  return [x - reach, y - reach, x + reach, y + reach];
+}
+
+/** The places around a node where its name lies inside the view, the best first. */
+function placesAround(picture: Picture, kind: ViewKind, node: number, text: string): Label[] {
+  const { screen, camera, weights } = picture;
+  const [x, y, width] = [screen.x[node], screen.y[node], textWidth(text)];
+  const gap = radiusOf(picture, node) + LABELS.gap;
+  const strong = weights[node] > 0 || tally(weights).count === 0;
+  // A label prefers the side of its node that faces away from this pixel.
+  const away = kind === "slepian" ? [camera.x(0), camera.y(0)] : [0, camera.height];
+  const outward = ([dx, dy]: number[]) => dx * (x - away[0]) + dy * (y - away[1]);
+  return SIDES.toSorted((a, b) => outward(b) - outward(a))
+    .map(([dx, dy]) => ({
+      text,
+      width,
+      x: x + dx * gap + ((Math.round(dx) - 1) * width) / 2,
+      y: y + dy * gap + Math.round(dy) * (HALF_HEIGHT - LABELS.padding),
+      strong,
+    }))
+    .filter((place) => {
+      const [left, top, right, bottom] = boxOf(place);
+      return left > 0 && top > 0 && right < camera.width && bottom < camera.height;
+    });
+}
+
+/** A caption avoids the `taken` boxes, and then covers as few nodes as it can. */
+function bestPlace(places: Label[], taken: Box[], discs: Box[]): Label {
+  const costs = places.map(
+    (place) => overlapCount(place, taken) * (discs.length + 1) + overlapCount(place, discs),
+  );
+  return places[costs.indexOf(Math.min(...costs))];
+}
+
+/**
+ * The guides' captions, then as many names of the `prominent` nodes as fit, in their order. All
+ * keep out of the bottom right corner, where buttons cover an area of the size `corner`.
+ */
 export function placeLabels(
   picture: Picture,
   state: State,
   kind: ViewKind,
-  candidates: number[],
-  covered: Box[],
+  captionPlaces: Label[][],
+  prominent: number[],
+  corner: { width: number; height: number },
 ): Label[] {
-  const { screen, camera, sizing, nodeScale, weights } = picture;
-  const most = labelCount(picture, state, kind);
-  const selecting = tally(weights).count > 0;
-  const radiusOf = (node: number) =>
-    sizing.radii[node] * nodeScale * (weights[node] > 0 ? LABELS.selected_scale : 1);
-  const discs = candidates.map((node): Box => {
-    const clearance = LABELS.node_clearance * radiusOf(node);
-    const [x, y] = [screen.x[node], screen.y[node]];
-    return [x - clearance, y - clearance, x + clearance, y + clearance];
+  const { screen, weights } = picture;
+  const { width, height } = picture.camera;
+  const discs = prominent.map((node) => discBox(picture, node));
+  const buttons: Box = [width - corner.width, height - corner.height, width, height];
+  const besideButtons = (place: Label) =>
+    overlapCount(place, [buttons]) ? { ...place, x: buttons[0] - place.width - 4 } : place;
+  const taken = [buttons];
+  const captions = captionPlaces.map((places) => {
+    const caption = bestPlace(places.map(besideButtons), taken, discs);
+    taken.push(boxOf(caption));
+    return caption;
   });
-  // A label prefers the side of its node that faces away from this pixel.
-  const away = kind === "slepian" ? [camera.x(0), camera.y(0)] : [0, camera.height];
+
+  const most = labelCount(picture, state, kind);
   // Named nodes keep a distance, so that it is clear whose name each is.
   const usualSpacing = weights.length <= FEW_NODES ? LABELS.spacing_small : LABELS.spacing;
   // Long names would hide the picture, so the labels' total width is limited.
-  let room = LABELS.width_per_area * camera.width * camera.height;
-
-  const taken = [...covered, ...picture.labels.map(boxOf)];
+  let room = LABELS.width_per_area * width * height;
   const named: [number, number][] = [];
   const labels: Label[] = [];
-  for (const [rank, node] of candidates.entries()) {
+  for (const [rank, node] of prominent.entries()) {
     if (labels.length >= most || room < 0) break;
     const [x, y] = [screen.x[node], screen.y[node]];
     const spacing = rank < LABELS.leading ? LABELS.spacing_leading : usualSpacing;
     if (named.some(([otherX, otherY]) => Math.hypot(otherX - x, otherY - y) < spacing)) continue;
     const text = nodeName(state, node);
     if (!text.trim()) continue;
-    const width = textWidth(text);
-    const gap = radiusOf(node) + LABELS.gap;
-    const outward = ([dx, dy]: number[]) => dx * (x - away[0]) + dy * (y - away[1]);
-    const options = SIDES.toSorted((a, b) => outward(b) - outward(a))
-      .map(([dx, dy]) => ({
-        text,
-        width,
-        x: x + dx * gap + ((Math.round(dx) - 1) * width) / 2,
-        y: y + dy * gap + Math.round(dy) * (HALF_HEIGHT - LABELS.padding),
-        strong: !selecting || weights[node] > 0,
-      }))
-      .filter((option) => {
-        const box = boxOf(option);
-        const inside = box[0] > 0 && box[1] > 0 && box[2] < camera.width && box[3] < camera.height;
-        return inside && !taken.some((other) => overlap(box, other));
-      });
-    const clear = options.find((option) => {
-      const box = boxOf(option);
-      return !discs.some((disc, other) => other !== rank && overlap(box, disc));
-    });
+    const free = placesAround(picture, kind, node, text).filter((at) => !overlapCount(at, taken));
+    const otherDiscs = discs.toSpliced(rank, 1);
+    const clear = free.find((place) => !overlapCount(place, otherDiscs));
     // The first few labels may cover another node if they have no other place.
-    const chosen = clear ?? (labels.length < LABELS.may_cover_nodes ? options[0] : undefined);
+    const chosen = clear ?? (labels.length < LABELS.may_cover_nodes ? free[0] : undefined);
     if (!chosen) continue;
     labels.push(chosen);
-    room -= width;
+    room -= chosen.width;
     taken.push(boxOf(chosen));
     named.push([x, y]);
   }
-  return labels;
+  return [...captions, ...labels];
 }

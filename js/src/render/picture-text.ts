@@ -19,6 +19,11 @@ export interface Label {
   strong: boolean;
 }
 
+/** The rectangle of paper colour behind a label, which keeps it legible over edges. */
+export function backdropOf({ x, y, width }: Label) {
+  return { x: x - 1, y: y - 6, width: width + 2, height: 11 };
+}
+
 const widths = new Map<string, number>();
 let measuring: CanvasRenderingContext2D | undefined;
 

@@ -1,3 +1,4 @@
+// What one of the two views has to draw.
 import type { Points } from "../state/alignment";
 import type { Edges } from "../wire/parts";
 import type { Camera } from "./camera";
@@ -18,8 +19,8 @@ export interface Picture extends NodeStyle {
   weights: Float64Array;
   /** The rows of a focused basis, if they are few. No other node changes as the knob moves. */
   rows?: Int32Array;
-  /** Whether all those other nodes lie on one spot. */
-  restsOnOneSpot?: boolean;
+  /** Whether all those other nodes lie at the origin. */
+  othersAtOrigin?: boolean;
   edges: Edges | null;
   /** A map's coastlines, as closed rings in data coordinates. Other views have none. */
   land: Float32Array[];

@@ -1,3 +1,4 @@
+// The nodes' positions as points in a plane.
 import { CAMERA, forGraphSize, UNPLACED } from "../shared";
 import type { Points } from "../state/alignment";
 import { selectedNodes } from "../state/selection";
@@ -12,10 +13,10 @@ export interface Extent {
 
 /** The box around the points that have a position and pass the test. */
 export function extentOf({ x, y, rows }: Points, wanted?: (node: number) => boolean): Extent {
-  const far = Number.POSITIVE_INFINITY;
-  let [left, right, bottom, top] = [far, -far, far, -far];
-  if (rows && !wanted) [left, right, bottom, top] = [0, 0, 0, 0];
   const some = wanted ? undefined : rows;
+  // The nodes outside `rows` lie at the origin, so the box then starts there.
+  const start = some ? 0 : Number.POSITIVE_INFINITY;
+  let [left, right, bottom, top] = [start, -start, start, -start];
   for (let k = 0, count = (some ?? x).length; k < count; k++) {
     const i = some ? some[k] : k;
     if (wanted && !wanted(i)) continue;
@@ -27,7 +28,7 @@ export function extentOf({ x, y, rows }: Points, wanted?: (node: number) => bool
   return left <= right ? { left, right, bottom, top } : { left: -1, right: 1, bottom: -1, top: 1 };
 }
 
-/** A stray is this many times as far from the selection's middle as nine in ten of its nodes. */
+/** A node is a stray if it is this many times as far from the selection's middle as 90% are. */
 const STRAY = 3;
 
 /** A test for the selected nodes, apart from any few that lie far from the others. */
@@ -51,7 +52,7 @@ export function farthest({ x, y, rows }: Points): number {
   return Math.sqrt(square) || 1;
 }
 
-/** The nodes' positions as points in a plane, with the box that a view shows. */
+/** Points with y up, and the box that a view shows. */
 export interface Projection {
   points: Points;
   extent: Extent;
@@ -99,7 +100,7 @@ function rotated(
 }
 
 /** The network view's points. Those with no position are put in rows beneath the others. */
-export function project({ axes }: Positions, yaw: number, pitch: number): Projection {
+export function projectPositions({ axes }: Positions, yaw: number, pitch: number): Projection {
   const flat = { x: axes[0].slice(), y: axes[1].slice() };
   const { points, extent, depthOrder } =
     axes.length === 3

@@ -1,15 +1,15 @@
+// Each node's radius, in a view of the reference size with no zoom.
 import { LIMITS, RADIUS, TEXT_LENGTHS } from "../shared";
 import { eachRow, type Points } from "../state/alignment";
 import { shortened } from "../state/names";
 import { farthest } from "./projection";
 
-/** Each node's radius, in a view of the reference size with no zoom. */
 export interface Sizing {
   radii: Float32Array;
   /** The order to draw in, small first. Null where there are too many nodes for it to matter. */
   order: Int32Array | null;
   /** The radius of every node outside the rows of a focused basis, if they have the same. */
-  resting?: number;
+  outsideRows?: number;
   /** The legend's text, or "" if the sizes mean nothing. */
   title: string;
 }
@@ -26,7 +26,7 @@ function withOrder(radii: Float32Array, title: string): Sizing {
 }
 
 /** Area grows with the value, counted from the smallest if some are negative. */
-export function byValue(values: Float64Array, name: string): Sizing {
+export function sizeByValue(values: Float64Array, name: string): Sizing {
   let [least, largest, sum, count] = [0, 0, 0, 0];
   for (let i = 0; i < values.length; i++) {
     if (values[i] < least) least = values[i];
@@ -51,7 +51,7 @@ export function byValue(values: Float64Array, name: string): Sizing {
   return withOrder(radii, `Size: ${shortened(name, TEXT_LENGTHS.size_title)}`);
 }
 
-export function byDistance(points: Points): Sizing {
+export function sizeByDistance(points: Points): Sizing {
   const { x, y } = points;
   const base = baseRadius(x.length);
   const least = RADIUS.distance_min * base;
@@ -60,9 +60,9 @@ export function byDistance(points: Points): Sizing {
   eachRow(points, (i) => {
     radii[i] = least + growth * Math.sqrt(x[i] * x[i] + y[i] * y[i]);
   });
-  return { ...withOrder(radii, "Size: distance from the centre"), resting: least };
+  return { ...withOrder(radii, "Size: distance from the centre"), outsideRows: least };
 }
 
-export function equal(nodes: number): Sizing {
+export function equalSizes(nodes: number): Sizing {
   return { radii: new Float32Array(nodes).fill(baseRadius(nodes)), order: null, title: "" };
 }

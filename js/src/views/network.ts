@@ -1,7 +1,7 @@
 import { beforePaint, button, type Choice, h, picker, setChoices, setText } from "../controls/dom";
 import { unplacedGuide } from "../render/guides";
 import { hubs } from "../render/label-placement";
-import { project } from "../render/projection";
+import { projectPositions } from "../render/projection";
 import { DEFAULTS, VIEWPOINTS } from "../shared";
 import { connectedPieces, layersOf } from "../state/layers";
 import { tally } from "../state/selection";
@@ -34,7 +34,7 @@ function viewpointPicker({ session, signal }: ViewContext): HTMLElement {
 /** The graph at its positions: on a map, in a plane or in space. */
 export function networkView(context: ViewContext): { element: HTMLElement; panel: Panel } {
   const { session, signal } = context;
-  const projected = memoized(project);
+  const projected = memoized(projectPositions);
   const knownHubs = memoized(hubs);
   const inSpace = () => session.state.positions?.kind === "space";
 

@@ -2,7 +2,7 @@ import { beforePaint, h, iconButton, onResize } from "../controls/dom";
 import { Painter } from "../raster/painter";
 import { Camera } from "../render/camera";
 import type { Guides } from "../render/guides";
-import { type Box, placeLabels, type ViewKind } from "../render/label-placement";
+import { placeLabels, type ViewKind } from "../render/label-placement";
 import { nodeScale } from "../render/node-discs";
 import type { Picture } from "../render/picture";
 import { type Extent, extentOf, type Projection, withoutStrays } from "../render/projection";
@@ -20,7 +20,7 @@ import { Overlay } from "./overlay";
 import type { Viewport } from "./viewport";
 
 /** The size of the corner that the zoom buttons cover. */
-export const ZOOM_BUTTONS = { width: 24, height: 102 };
+const ZOOM_BUTTONS = { width: 24, height: 102 };
 
 /** A view counts as still once it has not moved for this long. */
 const REST_MS = 160;
@@ -225,7 +225,7 @@ export class Panel implements Viewport {
     if (!content || !camera) return;
     const { depthOrder, weights, land } = content;
     const screen = this.toPixels(camera, content.points);
-    const { lines, labels } = this.spec.guides(camera, content);
+    const { lines, captions } = this.spec.guides(camera, content);
     this.picture = {
       ...this.context.style.state,
       camera,
@@ -234,16 +234,21 @@ export class Panel implements Viewport {
       depthOrder,
       weights,
       rows: this.spec.kind === "slepian" ? content.points.rows : state.shown?.points.rows,
-      restsOnOneSpot: !!content.points.rows,
+      othersAtOrigin: !!content.points.rows,
       edges: content.edges && state.edges ? state.edgeList : null,
       land,
       guides: lines,
-      labels,
+      labels: [],
     };
-    const { width, height } = camera;
-    const buttons: Box = [width - ZOOM_BUTTONS.width, height - ZOOM_BUTTONS.height, width, height];
     this.prominent = this.spec.prominent(screen, camera, weights);
-    labels.push(...placeLabels(this.picture, state, this.spec.kind, this.prominent, [buttons]));
+    this.picture.labels = placeLabels(
+      this.picture,
+      state,
+      this.spec.kind,
+      captions,
+      this.prominent,
+      ZOOM_BUTTONS,
+    );
     const before = this.brush && this.brush.screen !== screen ? this.brush.screen : null;
     this.painter.paint(this.picture, this.restTimer !== 0, before);
     this.paintOverlay();

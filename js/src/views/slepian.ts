@@ -13,7 +13,7 @@ import { awaitsSelection } from "../state/bases";
 import type { Shown } from "../state/session";
 import { memoized } from "../state/store";
 import type { ViewContext } from "./context";
-import { Panel, ZOOM_BUTTONS } from "./panel";
+import { Panel } from "./panel";
 
 const TRANSITION_MS = 170;
 /** Beyond this many nodes a paint takes too long for an animation to be smooth. */
@@ -92,7 +92,7 @@ export function slepianView(context: ViewContext): { element: HTMLElement; panel
       },
       guides(camera) {
         const shown = session.state.shown as Shown;
-        return axisGuides(shown, drawn() !== shown.points, camera, ZOOM_BUTTONS);
+        return axisGuides(shown, drawn() !== shown.points, camera);
       },
       prominent: (screen, camera) => outermost(drawn(), screen, camera),
       reset: () => session.change({ turn: [...DEFAULTS.turn] }),

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { Camera } from "../../src/render/camera";
-import { highest } from "../../src/render/label-placement";
-import { project } from "../../src/render/projection";
+import { topNodes } from "../../src/render/label-placement";
+import { projectPositions } from "../../src/render/projection";
 import { Brush, type Pixel } from "../../src/views/brush";
 
 const extent = { left: 0, right: 4, bottom: 0, top: 2 };
@@ -57,7 +57,7 @@ test("zooming keeps the point under the pointer in place", () => {
 
 test("nodes with no position are lined up inside the picture", () => {
   const axes = [Float32Array.of(0, 1, Number.NaN), Float32Array.of(0, 1, Number.NaN)];
-  const placed = project({ kind: "plane", axes, land: [], columns: [] }, 0, 0);
+  const placed = projectPositions({ kind: "plane", axes, land: [], columns: [] }, 0, 0);
   expect(placed.unplaced?.count).toBe(1);
   expect(placed.points.y[2]).toBeLessThan(0);
   expect(placed.points.y[2]).toBeGreaterThan(placed.extent.bottom);
@@ -70,12 +70,12 @@ test("in space the far nodes are drawn first", () => {
     [0, 0, 0.1],
   ].map((axis) => Float32Array.from(axis));
   const order = (yaw: number) =>
-    project({ kind: "space", axes, land: [], columns: [] }, yaw, 0).depthOrder;
+    projectPositions({ kind: "space", axes, land: [], columns: [] }, yaw, 0).depthOrder;
   expect(order(0)).toEqual(Int32Array.of(1, 0, 2));
   expect(order(180)).toEqual(Int32Array.of(2, 0, 1));
 });
 
 test("the highest scores are found among many", () => {
   const scores = Float32Array.from({ length: 1000 }, (_, node) => (node * 7) % 1000);
-  expect(highest(scores, 3)).toEqual([857, 714, 571]);
+  expect(topNodes(scores, 3)).toEqual([857, 714, 571]);
 });

@@ -5,17 +5,17 @@
 import { readFileSync } from "node:fs";
 import { leadingCount } from "../../src/render/bars";
 import { Camera } from "../../src/render/camera";
-import { moreText } from "../../src/render/coloring";
+import { printedSwatches } from "../../src/render/coloring";
 import { type Rgb, THEMES } from "../../src/render/colors";
 import { drawnPoints } from "../../src/render/compression";
-import { closeUpOfEdges, eachEdge, edgeStroke, isDense } from "../../src/render/edge-lines";
+import { eachEdge, edgeStroke, isDense, strokedPart } from "../../src/render/edge-lines";
 import { axisGuides, unplacedGuide } from "../../src/render/guides";
 import { hubs, outermost, placeLabels, type ViewKind } from "../../src/render/label-placement";
 import { eachNode, nodeScale } from "../../src/render/node-discs";
 import { type NodeStyle, styleRule } from "../../src/render/node-style";
 import type { Picture } from "../../src/render/picture";
 import { statusLine } from "../../src/render/picture-text";
-import { aroundOrigin, project } from "../../src/render/projection";
+import { aroundOrigin, projectPositions } from "../../src/render/projection";
 import { turned } from "../../src/state/alignment";
 import type { Shown, State } from "../../src/state/session";
 import { decodePart, type PackedPart } from "../../src/wire/parts";
@@ -60,12 +60,12 @@ function view(kind: ViewKind, state: State, style: NodeStyle, size: Job["size"])
   if (!shown || !positions || !graph) throw new Error("The scene lacks a part.");
   const slepian = kind === "slepian";
   const drawn = drawnPoints(shown, state.compress);
-  const projection = slepian ? aroundOrigin(drawn) : project(positions, ...state.rotation);
+  const projection = slepian ? aroundOrigin(drawn) : projectPositions(positions, ...state.rotation);
   const camera = new Camera(projection.extent, state[`${kind}_zoom`], ...size);
   const screen = camera.toPixels(projection.points);
   const land = slepian ? [] : positions.land;
-  const { lines, labels } = slepian
-    ? axisGuides(shown, drawn !== shown.points, camera, { width: 0, height: -100 })
+  const { lines, captions } = slepian
+    ? axisGuides(shown, drawn !== shown.points, camera)
     : unplacedGuide(projection, camera);
   const picture: Picture = {
     ...style,
@@ -74,10 +74,10 @@ function view(kind: ViewKind, state: State, style: NodeStyle, size: Job["size"])
     nodeScale: nodeScale(camera, weights.length, land.length > 0),
     depthOrder: projection.depthOrder,
     weights,
-    edges: isDense(state.edgeList) ? null : state.edgeList,
+    edges: slepian && isDense(state.edgeList) ? null : state.edgeList,
     land,
     guides: lines,
-    labels,
+    labels: [],
   };
   const candidates = slepian
     ? outermost(drawn, screen, camera)
@@ -89,21 +89,20 @@ function view(kind: ViewKind, state: State, style: NodeStyle, size: Job["size"])
     discs.push([node, screen.x[node], screen.y[node], radius, ...fill, ...rim]);
   });
   const edges: number[][] = [];
-  const stroked = (!slepian && closeUpOfEdges({ ...picture, edges: state.edgeList })) || picture;
+  const stroked = strokedPart(picture);
   eachEdge(stroked, 1, (x0, y0, x1, y1, strength) => {
     const { width, color, opacity, dashes } = edgeStroke(stroked, strength);
     edges.push([x0, y0, x1, y1, width, ...channels(color), opacity, Number(dashes.length > 0)]);
   });
-  const names = placeLabels(picture, state, kind, candidates, []);
-  return { discs, edges, guides: lines, labels: [...labels, ...names] };
+  const labels = placeLabels(picture, state, kind, captions, candidates, { width: 0, height: 0 });
+  return { discs, edges, guides: lines, labels };
 }
 
 for (const job of JSON.parse(readFileSync(0, "utf8")) as Job[]) {
   const state = stateOf(job);
   const style = styleRule()(state, THEMES[job.theme]);
   const { coloring, sizing, theme } = style;
-  const more = moreText(coloring);
-  const swatches = [...coloring.swatches, ...(more ? [{ text: more, color: theme.neutral }] : [])];
+  const swatches = printedSwatches(coloring, theme);
   const { frame } = state.shown as Shown;
   const answer = {
     network: view("network", state, style, job.size),
