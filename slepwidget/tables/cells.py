@@ -20,7 +20,7 @@ MISSING = frozenset(
 ) | frozenset(".-–—")
 LOGICAL = {"true": 1.0, "false": 0.0}
 # How people fill in a table of who belongs where. Elsewhere these may be names.
-MARKS = {"x": 1.0, "✓": 1.0, "yes": 1.0, "no": 0.0}
+YES_OR_NO = {"x": 1.0, "✓": 1.0, "yes": 1.0, "no": 0.0}
 
 _PLAIN_INTEGER = re.compile(r"0|-?[1-9][0-9]{0,17}")
 # How numpy, MATLAB, pandas and R print a whole number that they hold as a float.
@@ -75,7 +75,7 @@ def identifiers(cells: Iterable[str]) -> pd.Index:
 
 def is_number(cell: str) -> bool:
     """Whether a cell is a number, with a decimal point or a decimal comma."""
-    cell = _bare(cell)
+    cell = _plain_number(cell)
     return any(style.fullmatch(cell) for style in (*_STYLES.values(), _INFINITY))
 
 
@@ -88,8 +88,8 @@ def is_word(cell: str) -> bool:
     return not is_value(cell)
 
 
-def is_mark(cell: str) -> bool:
-    return cell.lower() in MARKS
+def is_yes_or_no(cell: str) -> bool:
+    return cell.lower() in YES_OR_NO
 
 
 def share_of(column: pd.Series, test: Callable[[str], bool]) -> float:
@@ -102,7 +102,7 @@ def share_of(column: pd.Series, test: Callable[[str], bool]) -> float:
 
 def holds_words(column: pd.Series) -> bool:
     """Whether most of a column is text that is no number. One stray word does not count."""
-    is_text = column.dtype.kind not in "biuf" and share_of(column, is_mark) < 1
+    is_text = column.dtype.kind not in "biuf" and share_of(column, is_yes_or_no) < 1
     return is_text and share_of(column, is_word) >= 0.5
 
 
@@ -119,7 +119,7 @@ def holds_fractions(column: pd.Series) -> bool:
 def decimal_marks(cells: Iterable[str]) -> set[str]:
     """The decimal marks that are proved by some cell: 1,5 proves the comma, and 1,500 nothing."""
     marks = set()
-    for cell in map(_bare, cells):
+    for cell in map(_plain_number, cells):
         fitting = [mark for mark, style in _STYLES.items() if style.fullmatch(cell)]
         if len(fitting) == 1:
             marks.add(fitting[0])
@@ -134,11 +134,11 @@ def parse_numbers(
     Unless a cell proves which the decimal mark is, one of `doubtful_marks` may group thousands.
     """
     codes, distinct = pd.factorize(np.asarray(cells, dtype=object))
-    texts = [_bare(cell) if isinstance(cell, str) else "" for cell in distinct]
+    texts = [_plain_number(cell) if isinstance(cell, str) else "" for cell in distinct]
     marks = {decimal} if decimal else decimal_marks(texts)
     mark = "," if marks == {","} else "."
 
-    words = MARKS if {text.lower() for text in texts} <= {*MARKS, ""} else LOGICAL
+    words = YES_OR_NO if {text.lower() for text in texts} <= {*YES_OR_NO, ""} else LOGICAL
 
     def fault(at: int, cause: str, in_doubt: bool = False) -> CellError:
         return CellError(f"{quote(distinct[at])} {cause}", int(np.argmax(codes == at)), in_doubt)
@@ -173,7 +173,7 @@ def typed(cells: pd.Series, decimal: str | None = None, doubtful_marks: str = ",
         flags = texts.str.lower().map({"true": True, "false": False})
         return flags.astype("boolean" if flags.isna().any() else bool)
     # Postcodes, and codes too long for a float, only look like numbers.
-    if present and not any(re.fullmatch(r"0\d+|\d{16,}", t) or is_mark(t) for t in present):
+    if present and not any(re.fullmatch(r"0\d+|\d{16,}", t) or is_yes_or_no(t) for t in present):
         with suppress(CellError):
             values = parse_numbers(texts, decimal, doubtful_marks)
             whole = not np.isnan(values).any() and all(map(_PLAIN_INTEGER.fullmatch, present))
@@ -188,7 +188,7 @@ def typed(cells: pd.Series, decimal: str | None = None, doubtful_marks: str = ",
     return texts.where(texts != "")
 
 
-def _bare(cell: str) -> str:
+def _plain_number(cell: str) -> str:
     """A number without significance stars, and in ASCII: digits, spaces and the minus sign."""
     cell = cell.strip()
     cell = cell.rstrip("*† ") or cell

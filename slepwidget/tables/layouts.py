@@ -6,7 +6,7 @@ from slepwidget.errors import Advice
 from slepwidget.tables.cells import holds_fractions, holds_words
 from slepwidget.tables.edge_list import edge_list, neighbor_list
 from slepwidget.tables.edges import EDGE_LIST, NEIGHBORS, Edges
-from slepwidget.tables.matrix import Grid, matrix, only_counts, only_marks
+from slepwidget.tables.matrix import Grid, holds_yes_or_no, matrix, only_counts
 from slepwidget.tables.names import names_a_weight, twin_names, usual_ends
 from slepwidget.tables.neighbors import could_list_neighbors
 from slepwidget.tables.options import Options
@@ -49,7 +49,7 @@ def _matrix_in(table: Table, options: Options) -> Grid | None:
         return None
     is_named = any(test(frame.columns) for test in (usual_ends, twin_names, names_a_weight))
     size, width = grid.cells.shape
-    if grid.is_mirrored or (only_marks(grid.cells) and width > 1):
+    if grid.is_mirrored or (holds_yes_or_no(grid.cells) and width > 1):
         return grid
     if is_named and not (width > _WIDEST_LIST and grid.is_adjacency):
         return None

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from slepwidget.errors import Advice, InputError
-from slepwidget.tables.cells import MARKS, holds_fractions, holds_words, identifiers
+from slepwidget.tables.cells import YES_OR_NO, holds_fractions, holds_words, identifiers
 from slepwidget.tables.edges import EDGE_LIST, NEIGHBORS, TWO_MODE, Edges, matrix_edges
 from slepwidget.tables.labels import has_row_numbers, label_index, locate, require_distinct
 from slepwidget.tables.neighbors import could_list_neighbors
@@ -85,7 +85,7 @@ def _describing_columns(table: Table) -> list[Hashable]:
             if _mirror(frame[name], names) and len(names) - len(describing) <= len(frame):
                 nodes = _loosely(frame[name])
                 return [name, *(n for n in describing if n != name and plain_name(n) not in nodes)]
-    is_marks = [only_marks(frame[[name]]) for name in names[:100]] if table.headings else []
+    is_marks = [holds_yes_or_no(frame[[name]]) for name in names[:100]] if table.headings else []
     if True in is_marks and sum(is_marks) > 1 and all(is_marks[is_marks.index(True) :]):
         before = names[: is_marks.index(True)]
         worded = [name for name in before if holds_words(frame[name])]
@@ -95,10 +95,10 @@ def _describing_columns(table: Table) -> list[Hashable]:
     return names[:1] if _starts_with_names(table) else []
 
 
-def only_marks(cells: pd.DataFrame) -> bool:
+def holds_yes_or_no(cells: pd.DataFrame) -> bool:
     """Whether the first rows hold nothing but yes and no."""
     first = cells.iloc[:100, :100]
-    return len(first) > 2 and bool((first.isin([0, 1, *MARKS]) | first.isna()).all(axis=None))
+    return len(first) > 2 and bool((first.isin([0, 1, *YES_OR_NO]) | first.isna()).all(axis=None))
 
 
 def _starts_with_names(table: Table) -> bool:
@@ -195,7 +195,7 @@ def _column_order(rows: pd.Index, columns: pd.Index) -> np.ndarray | None:
 
 
 def _other_readings(grid: Grid) -> list[Advice]:
-    if grid.is_mirrored or only_marks(grid.cells):
+    if grid.is_mirrored or holds_yes_or_no(grid.cells):
         is_named_twice = grid.is_mirrored and grid.rows is not None and grid.rows.dtype.kind != "i"
         return [] if is_named_twice else [TWO_MODE]
     return [*[NEIGHBORS] * could_list_neighbors(grid.table.frame), EDGE_LIST, TWO_MODE]

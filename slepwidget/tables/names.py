@@ -46,9 +46,9 @@ def is_generated_name(name: object) -> bool:
     return bool(_GENERATED.fullmatch(plain_name(name)))
 
 
-def column_name(position: int) -> str:
-    """The name of a column that has no heading."""
-    return f"column {position + 1}"
+def is_counting(texts: list[str], starts: tuple[int, ...] = (0, 1)) -> bool:
+    """Whether the texts are consecutive integers, from one of `starts`."""
+    return any(texts == [str(start + i) for i in range(len(texts))] for start in starts)
 
 
 def usual_ends(names: Iterable[Hashable], *, sure: bool = False) -> Pair | None:

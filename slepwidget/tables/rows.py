@@ -2,16 +2,17 @@
 
 import csv
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import NamedTuple
 
 from slepwidget.errors import Advice, ReadError
 from slepwidget.tables.cells import tidy
+from slepwidget.tables.comments import blank_comments
 from slepwidget.tables.dialect import (
     BLANKS,
     SAMPLE_LINES,
-    blank_comments,
+    HeaderTest,
     find_separator,
     quote_tuples,
     sample_lines,
@@ -26,37 +27,33 @@ class Row(NamedTuple):
 
 
 class Rows:
-    """`head` holds the first rows below any title, and `sample` their cells up to the last filled.
+    """A text table before pandas parses it.
 
-    Both leave out the `margin` of empty columns at the left. `is_heading` tells whether a row's
-    words alone prove it a header.
+    `head` holds the first rows below any title, and `sample` their cells up to the last filled.
+    Both leave out the `margin`, which is the number of empty columns at the left.
     """
 
     def __init__(
-        self,
-        text: str,
-        name: str,
-        options: Options,
-        is_heading: Callable[[list[str]], bool],
-        is_sheet: bool = False,
+        self, text: str, name: str, options: Options, is_header: HeaderTest, is_sheet: bool = False
     ) -> None:
-        self.name, self.options, self.is_heading = name, options, is_heading
+        self.name, self.options, self.is_header, self.is_sheet = name, options, is_header, is_sheet
         self.unit = "row" if is_sheet else "line"
         declared = re.match(r'"?sep=(.)"?[,;\t ]*(?=\n)', text)  # a hint for Excel
         text = quote_tuples(text[declared.end() :] if declared else text)
         sep = "," if is_sheet else options.sep or (declared and declared[1])
-        self.sep = sep or find_separator(sample_lines(text) or [""], is_heading)
-        self.text, self.comments = blank_comments(text, self.sep, options, is_heading, self.error)
+        self.sep = sep or find_separator(sample_lines(text), is_header)
+        self.text, self.comments = blank_comments(text, self.sep, options, is_header, self.error)
         head = [Row(line, list(map(tidy, cells))) for line, cells in islice(self, SAMPLE_LINES)]
         head = [row for row in head if any(row.cells)]
         if not head:
             raise ReadError(f"{name}: it has no rows of data. Save or download it again.")
-        titles = count_title_rows(head, self.sep, options, is_heading)
+        lines, sample = [row.line for row in head], [trimmed(row.cells) for row in head]
+        n_titles = count_title_rows(sample, lines, self.sep, options, is_header)
         # R quotes the one heading of a column with row names, and nobody quotes a title.
-        if titles and self.sep == BLANKS and self.line_text(head[titles - 1].line)[0] == '"':
-            titles -= 1
-        head = head[titles:]
-        self.notes = [f"Skipped the title above {self.unit} {head[0].line:,}."] if titles else []
+        if n_titles and self.sep == BLANKS and self.line_text(lines[n_titles - 1])[0] == '"':
+            n_titles -= 1
+        head = head[n_titles:]
+        self.notes = [f"Skipped the title above {self.unit} {head[0].line:,}."] if n_titles else []
         self.margin = min(next(i for i, cell in enumerate(row.cells) if cell) for row in head)
         self.head = [Row(line, cells[self.margin :]) for line, cells in head]
         self.sample = [trimmed(row.cells) for row in self.head]
@@ -88,6 +85,7 @@ class Rows:
         return (Row(line, cells[self.margin :]) for line, cells in self if line >= start)
 
     def count(self, at_most: int) -> int:
+        """The number of rows below the title."""
         return sum(1 for _ in islice(self.starting_at(0), at_most))
 
     def offset(self, line: int) -> int:

@@ -12,16 +12,19 @@ from slepwidget.tables.labels import label_index, require_distinct
 from slepwidget.tables.roles import plain_name
 from slepwidget.wording import quote
 
+# The end of an error about a file without a header that went through pandas.read_csv.
 LOST_ROW = "may have become the header. Open the file with sw.read, or with header=None in pandas."
 
 
 class Table:
     """`frame` has its rows numbered from 0, and `index` holds the row labels that it came with.
 
-    `headings` are the columns' names as given, or None if there was no header.
+    `headings` are the columns' names as given, or None if there was no header. `decimal` and
+    `doubtful_marks` are as in `parse_numbers`.
     """
 
     from_text = False
+    error_type = InputError
     decimal: str | None = None
     doubtful_marks = ","
 
@@ -41,7 +44,7 @@ class Table:
         self, cause: str, *advice: Advice, row: int | None = None, column: Hashable = None
     ) -> InputError:
         where = "" if row is None else f", {self.place(row, column)}"
-        return InputError(f"{self.name}{where}: {cause}", *advice)
+        return self.error_type(f"{self.name}{where}: {cause}", *advice)
 
     def column(self, wanted: Hashable, argument: str) -> Hashable:
         """The column that `argument` gives by its name, in any letter case, or by its position."""

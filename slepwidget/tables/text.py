@@ -2,28 +2,29 @@
 
 import io
 import warnings
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator
 from functools import cached_property
 from itertools import islice, zip_longest
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from slepwidget.errors import Advice, InputError, ReadError
+from slepwidget.errors import ReadError
 from slepwidget.memory import require_memory
 from slepwidget.tables.cells import decimal_marks, identifiers, is_number, is_word
 from slepwidget.tables.dialect import BLANKS
 from slepwidget.tables.edges import NEIGHBORS
-from slepwidget.tables.header import distinct, headings
+from slepwidget.tables.headings import distinct_names, headings
 from slepwidget.tables.integers import has_padded_integers
-from slepwidget.tables.rows import Rows
+from slepwidget.tables.rows import Row, Rows
 from slepwidget.tables.table import Table
 from slepwidget.tables.titles import is_staircase
 from slepwidget.tables.triangles import squared_triangle
 from slepwidget.wording import quote
 
+# A table with more columns is a matrix, which needs a check of memory and is parsed in one piece.
 _WIDE = 100
+# What pandas is told to take as missing, in columns of numbers.
 _GAPS = ["", "NA", "NaN", "nan"]
 
 
@@ -31,43 +32,38 @@ class TextTable(Table):
     """The rows of a text below its header. With `as_text`, no cell is converted."""
 
     from_text = True
+    error_type = ReadError
 
     def __init__(self, rows: Rows, header: bool, *, as_text: bool = False) -> None:
         if header and len(rows.head) == 1:
             raise ReadError(f"{rows.name}: it has a header and no rows, so no edges.")
-        self._rows, self._first, self._encoded = rows, int(header), rows.text.encode("utf-8")
-        self.name, self.decimal = rows.name, _decimal_mark(rows)
-        # Between semicolons, 1.500 is as likely to be fifteen hundred as one and a half.
-        self.doubtful_marks = ",." if rows.sep == ";" else ","
-        if as_text and rows.sep == ",":
-            self.doubtful_marks = ""  # a quoted "41,000" between commas groups thousands
-        doubts_points = rows.sep == ";" and self.decimal is None and "." in rows.text
+        self._rows, self._has_header, self._encoded = rows, header, rows.text.encode("utf-8")
+        self._word_columns = _word_columns(rows.sample[header:])
+        self.decimal = rows.options.decimal or _decimal_mark(rows)
+        if rows.sep == ";":
+            self.doubtful_marks = ",."  # 1.500 is as likely to be fifteen hundred as one and a half
+        elif rows.sep == "," and as_text:
+            self.doubtful_marks = ""  # a quoted "41,000" groups thousands
+        has_doubtful_points = rows.sep == ";" and self.decimal is None and "." in rows.text
+
         names = headings(rows, header)
-        # In a column of names, NA is a name.
-        ends = zip_longest(*(row[:_WIDE] for row in rows.sample[header:]), fillvalue="")
-        self._worded = {
-            i for i, cells in enumerate(ends) if 2 * sum(map(is_word, cells)) > len(cells)
-        }
-        frame = self._parse(as_text or doubts_points)
-        # Between blanks, a row with a cell too many has a blank in a name.
-        is_ragged = rows.sep != BLANKS or is_staircase(rows.sample)
-        if rows.options.layout == "neighbors" or (is_ragged and not header):
-            used = int(np.flatnonzero(frame.notna().any().to_numpy())[-1]) + 1
-            names += [""] * (used - len(names))
-        self._refuse_extra_cells(frame, len(names))
-        frame = frame.reindex(columns=range(len(names)))
-        is_matrix = not as_text and rows.options.layout in (None, "matrix")
-        triangle = squared_triangle(frame, rows, names) if is_matrix else None
-        self._is_triangle = triangle is not None
-        frame = frame if triangle is None else triangle
-        names += [""] * (frame.shape[1] - len(names))
-        super().__init__(frame.set_axis(distinct(names), axis=1), rows.name, header)
-        self.headings, self.notes = list(names) if header else None, list(rows.notes)
+        frame = self._cut_to_width(self._parse(as_text or has_doubtful_points), len(names))
+        may_be_matrix = not as_text and rows.options.layout in (None, "matrix")
+        square = squared_triangle(frame, rows, names) if may_be_matrix else None
+        self._is_triangle = square is not None
+        frame = frame if square is None else square
+        names = names + [""] * (frame.shape[1] - len(names))
+        super().__init__(frame.set_axis(distinct_names(names), axis=1), rows.name)
+        self.headings, self.notes = [*names] if header else None, [*rows.notes]
+        # Between blanks, an empty cell would move the later ones into the wrong columns.
         if rows.sep == BLANKS and rows.options.layout != "neighbors" and frame.iloc[:, -1].hasnans:
             self.require_cells(len(names))
 
+    def _body(self) -> Iterator[Row]:
+        return self._rows.starting_at(1 if self._has_header else 0)
+
     def _line(self, row: int) -> int:
-        return next(islice(self._rows.starting_at(self._first), row, None)).line
+        return next(islice(self._body(), row, None)).line
 
     def place(self, row: int, column: Hashable = None) -> str:
         place = f"{self._rows.unit} {self._line(row):,}"
@@ -75,17 +71,12 @@ class TextTable(Table):
             return place
         return f"{place}, column {self.position(column) + self._rows.margin + 1}"
 
-    def error(
-        self, cause: str, *advice: Advice, row: int | None = None, column: Hashable = None
-    ) -> InputError:
-        return ReadError(super().error(cause, row=row, column=column).cause, *advice)
-
     def written(self, name: Hashable) -> pd.Series:
         column = self.frame[name]
         if column.dtype == np.int64 and not self._has_padded_integers:
             return column
         position = self.position(name)
-        if position in self._worded or position not in self._as_text:
+        if position in self._word_columns or position not in self._as_text:
             return column
         return self._as_text[position].reindex(column.index)
 
@@ -93,20 +84,24 @@ class TextTable(Table):
         if cells.dtype.kind != "O":
             return super().labels(cells)
         texts = list(map(str, cells.to_numpy(dtype=object, na_value="").tolist()))
-        for text in [text for text in texts if "\n" in text and self._rows.sep in text][:1]:
-            before = self._rows.text[: self._rows.text.index(text[: text.index("\n") + 1])]
-            raise self._rows.open_quote(before.count("\n") + 1)
+        # An open quote makes one cell of all the lines up to the next quote.
+        if run_on := next((text for text in texts if "\n" in text and self._rows.sep in text), ""):
+            start = self._rows.text.index(run_on[: run_on.index("\n") + 1])
+            raise self._rows.open_quote(self._rows.text.count("\n", 0, start) + 1)
         labels = identifiers(texts)
         return labels if labels.dtype.kind == "i" else labels.where(labels != "")
 
     def require_cells(self, width: int) -> None:
-        for line, cells in () if self._is_triangle else self._rows.starting_at(self._first):
+        if self._is_triangle:
+            return
+        for line, cells in self._body():
             if len(cells) < width:
+                may_list_neighbors = not self._has_header and "." not in "".join(cells)
                 raise self._rows.error(
                     f"it has {len(cells)} of the table's {self.frame.shape[1]} cells. Complete or "
                     "remove it, or is the file cut off?",
                     line,
-                    *[NEIGHBORS] * (not self._first and "." not in "".join(cells)),
+                    *([NEIGHBORS] if may_list_neighbors else []),
                 )
 
     @cached_property
@@ -117,18 +112,25 @@ class TextTable(Table):
     def _as_text(self) -> pd.DataFrame:
         return self._parse(as_text=True)
 
-    def _refuse_extra_cells(self, frame: pd.DataFrame, width: int) -> None:
+    def _cut_to_width(self, frame: pd.DataFrame, width: int) -> pd.DataFrame:
+        """The first `width` columns, or all the filled ones where rows may differ in length."""
+        rows = self._rows
+        # Between blanks, a longer row has a blank in a name, unless the rows form a triangle.
+        is_ragged = not self._has_header and (rows.sep != BLANKS or is_staircase(rows.sample))
+        if is_ragged or rows.options.layout == "neighbors":
+            width = max(width, int(np.flatnonzero(frame.notna().any())[-1]) + 1)
         extra = frame.iloc[:, width:].notna().any(axis=1).to_numpy()
         # In a sheet, cells beside the named columns are remarks, and never pieces of a split name.
-        if extra.any() and self._rows.unit == "line":
+        if extra.any() and not rows.is_sheet:
             row = int(extra.argmax())
             n_cells = np.flatnonzero(frame.iloc[row].notna())[-1] + 1
-            mark = "space" if self._rows.sep == BLANKS else quote(self._rows.sep)
-            raise self._rows.error(
+            mark = "space" if rows.sep == BLANKS else quote(rows.sep)
+            raise rows.error(
                 f"it has {n_cells} cells, where the table has "
                 f"{width} columns. Put quotes around any name or number that holds a {mark}.",
                 self._line(row),
             )
+        return frame.reindex(columns=range(width))
 
     def _parse(self, as_text: bool) -> pd.DataFrame:
         """The rows below the header, in columns numbered from 0, as wide as the widest row."""
@@ -136,7 +138,7 @@ class TextTable(Table):
         try:
             frame = self._read_csv(max(len(row.cells) for row in rows.head), as_text)
         except pd.errors.ParserError as error:
-            widths = [len(row.cells) for row in rows.starting_at(self._first)]
+            widths = [len(row.cells) for row in self._body()]
             if "EOF inside string" in str(error):
                 raise rows.open_quote(self._line(len(widths) - 1)) from None
             frame = self._read_csv(max(widths), as_text)
@@ -153,12 +155,12 @@ class TextTable(Table):
             needed = 32.0 * width * rows.text.count("\n")
             require_memory(needed, f"Reading {rows.name}", "Check its longest row.")
         names = range(width + rows.margin)
-        gaps: dict[Any, list[str]] = {
-            i: [""] if as_text or i - rows.margin in self._worded else _GAPS for i in names
+        gaps: dict[Hashable, list[str]] = {
+            i: [""] if as_text or i - rows.margin in self._word_columns else _GAPS for i in names
         }
         stream = io.BytesIO(self._encoded)
-        stream.seek(len(rows.text[: rows.offset(rows.head[self._first].line)].encode("utf-8")))
-        # Chunks are quicker, but if they disagree on a column's type, its text must be kept.
+        stream.seek(len(rows.text[: rows.offset(rows.head[self._has_header].line)].encode("utf-8")))
+        # Chunks are quicker, but pandas gives each its own types, which would mix "007" and 7.
         try:
             with warnings.catch_warnings(action="error", category=pd.errors.DtypeWarning):
                 return pd.read_csv(
@@ -177,10 +179,14 @@ class TextTable(Table):
             return self._read_csv(width, as_text, in_chunks=False)
 
 
+def _word_columns(body: list[list[str]]) -> set[int]:
+    """The positions of the columns that are mostly words. There, NA is a name and not a gap."""
+    columns = zip_longest(*(row[:_WIDE] for row in body), fillvalue="")
+    return {i for i, cells in enumerate(columns) if 2 * sum(map(is_word, cells)) > len(cells)}
+
+
 def _decimal_mark(rows: Rows) -> str | None:
-    """The decimal mark, if it was given or the first rows prove it."""
-    if rows.options.decimal:
-        return rows.options.decimal
+    """The decimal mark, if the first rows prove it. Between semicolons, any comma does."""
     cells = [cell for row in rows.sample for cell in row if "," in cell or "." in cell]
     marks = decimal_marks(cells[:2000])
     if not marks and rows.sep == ";" and any("," in cell and is_number(cell) for cell in cells):

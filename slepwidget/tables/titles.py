@@ -1,10 +1,9 @@
 """Telling a title above a table from the table's own rows."""
 
-from collections.abc import Callable, Sequence
 from itertools import pairwise
 
 from slepwidget.tables.cells import is_number, is_value, is_word
-from slepwidget.tables.dialect import BLANKS
+from slepwidget.tables.dialect import BLANKS, HeaderTest
 from slepwidget.tables.options import Options
 
 _MOST_TITLE_ROWS = 25
@@ -16,71 +15,83 @@ def trimmed(cells: list[str]) -> list[str]:
 
 
 def is_staircase(rows: list[list[str]]) -> bool:
-    """Whether each row is one cell longer, or shorter, than the last, as in half a matrix."""
-    widths = [len(trimmed(row)) for row in rows]
-    steps = {after - before for before, after in pairwise(widths)}
+    """Whether each trimmed row is one cell longer, or shorter, than the last, as in a triangle."""
+    steps = {len(after) - len(before) for before, after in pairwise(rows)}
     return len(rows) > 2 and steps in ({1}, {-1})
 
 
 def count_title_rows(
-    head: Sequence[tuple[int, list[str]]],
-    sep: str,
-    options: Options,
-    is_heading: Callable[[list[str]], bool],
+    rows: list[list[str]], lines: list[int], sep: str, options: Options, is_header: HeaderTest
 ) -> int:
-    """How many of the first rows, given with their line numbers, are not part of the table."""
-    lines = [line for line, _ in head]
-    rows = [trimmed(cells) for _, cells in head]
-    filled = [sum(map(bool, row)) for row in rows]
-    named = {name for name in (options.source, options.target) if isinstance(name, str)}
+    """How many of the first rows, which are trimmed and start on `lines`, are a title.
 
-    def is_header(i: int) -> bool:
-        by_name = is_heading(rows[i]) or (bool(named) and named <= set(rows[i]))
-        # Between blanks, "Flights from Oslo to Rome" is a title all the same.
-        fits = sep != BLANKS or any(0 <= len(row) - len(rows[i]) <= 1 for row in rows[i + 1 :])
-        return options.header is not False and by_name and fits
-
-    def after_a_gap(i: int) -> bool:
-        return lines[i] > lines[i - 1] + 1
-
-    def no_names_recur(count: int) -> bool:
-        """A name that comes back below marks a row of data, however odd its shape."""
-        above = {cell for row in rows[:count] for cell in row if is_word(cell)}
-        return not above & {cell for row in rows[count + 1 :] for cell in row[:2]}
-
-    def shape(row: list[str]) -> list[bool]:
-        return list(map(is_value, row))
-
+    A title ends at a header with known names. Failing that, it is the rows that read as captions,
+    and any others that an empty line sets apart from the table.
+    """
     last = min(_MOST_TITLE_ROWS, len(rows) - 1)
-    header = next((i for i in range(last) if is_header(i)), None)
-    if header == 0:
-        return 0
+    after_gap = [i for i in range(1, len(rows)) if lines[i] > lines[i - 1] + 1]
+
+    headers = (i for i in range(last) if _is_known_header(rows[i:], sep, options, is_header))
+    header = next(headers, None)
     if header is not None:
-        like_data = any(shape(row) == shape(rows[header + 1]) for row in rows[:header])
-        if not like_data or (after_a_gap(header) and no_names_recur(header)):
+        has_data_above = _types(rows[header + 1]) in map(_types, rows[:header])
+        if not has_data_above or (header in after_gap and not _names_recur(rows, header)):
             return header
 
     width = max(map(len, rows[len(rows) // 2 :]))
-    count = 0
-    while count < last and max(filled[count:]) > 1 and not is_staircase(rows[count:]):
-        heads_one_column = len(rows[count]) == width == 2 and not after_a_gap(count + 1)
-        is_datum = len(rows[count]) > 1 and is_value(rows[count][-1])
-        if filled[count] > 1 or heads_one_column or is_datum:
-            # Between blanks, a title falls apart into as many cells as it has words.
-            is_prose = sep == BLANKS and sum(map(is_word, rows[count])) > 1
-            fits = len(rows[count]) in (width, width - 1)
-            # "New York Boston 3" is an edge with a blank in a name, if rows like it follow at once.
-            is_edge = is_datum and is_word(rows[-1][0]) and not after_a_gap(count + 1)
-            if not is_prose or fits or is_edge or not any(map(is_number, rows[-1])):
-                break
-        count += 1
-    gap = next((i for i in range(count + 1, last) if after_a_gap(i)), None)
-    if gap is not None and not is_staircase(rows[count:]):
-        block, below = rows[count:gap], rows[gap]
-        below_is_header = any(below[1:]) and all(map(is_word, below[1:]))
-        below_is_header &= shape(below) != shape(rows[-1])
-        has_words = all(any(map(is_word, row)) for row in block)
-        other_width = all(len(row) < width for row in block) and len(below) == width
-        if has_words and (below_is_header or other_width) and no_names_recur(gap):
-            return gap
-    return count if no_names_recur(count) else 0
+    captions = (_is_caption(rows[i:], width, sep, i + 1 in after_gap) for i in range(last))
+    count = next((i for i, is_caption in enumerate(captions) if not is_caption), last)
+    gap = next((i for i in after_gap if count < i < last), None)
+    if gap and _starts_table(rows[count:], gap - count, width) and not _names_recur(rows, gap):
+        return gap
+    return 0 if _names_recur(rows, count) else count
+
+
+def _is_known_header(
+    rows: list[list[str]], sep: str, options: Options, is_header: HeaderTest
+) -> bool:
+    """Whether the first of `rows` has usual headings, or those that the caller named."""
+    first, *below = rows
+    named = {name for name in (options.source, options.target) if isinstance(name, str)}
+    has_headings = is_header(first) or set() < named <= set(first)
+    # Split at blanks, the title "Flights from Oslo to Rome" has usual headings too.
+    fits_rows = sep != BLANKS or any(len(row) - len(first) in (0, 1) for row in below)
+    return options.header is not False and has_headings and fits_rows
+
+
+def _is_caption(rows: list[list[str]], width: int, sep: str, has_gap_below: bool) -> bool:
+    """Whether the first of `rows` is a lone cell or a sentence, above a table of that `width`."""
+    first, last = rows[0], rows[-1]
+    n_filled = [sum(map(bool, row)) for row in rows]
+    if max(n_filled) == 1 or is_staircase(rows):
+        return False  # a lone cell is normal in one column, and at the tip of a triangle
+    ends_in_value = len(first) > 1 and is_value(first[-1])
+    heads_second_column = len(first) == width == 2 and not has_gap_below
+    if n_filled[0] == 1 and not (ends_in_value or heads_second_column):
+        return True
+    # Split at blanks, a sentence has a cell for each word, so only its shape gives it away.
+    is_sentence = sep == BLANKS and sum(map(is_word, first)) > 1 and any(map(is_number, last))
+    # "New York Boston 3" is an edge with a blank in a name, if rows like it follow at once.
+    is_edge = ends_in_value and is_word(last[0]) and not has_gap_below
+    return is_sentence and not is_edge and len(first) not in (width, width - 1)
+
+
+def _starts_table(rows: list[list[str]], start: int, width: int) -> bool:
+    """Whether words stand above `rows[start]`, which is a header or the first row of full width."""
+    above, first = rows[:start], rows[start]
+    if is_staircase(rows) or not all(any(map(is_word, row)) for row in above):
+        return False
+    has_headings = len(first) > 1 and all(map(is_word, first[1:]))
+    is_wider = max(map(len, above)) < len(first) == width
+    return is_wider or (has_headings and _types(first) != _types(rows[-1]))
+
+
+def _names_recur(rows: list[list[str]], count: int) -> bool:
+    """Whether a word in the first `count` rows comes back as a node, so that they are data."""
+    above = {cell for row in rows[:count] for cell in row if is_word(cell)}
+    return any(cell in above for row in rows[count + 1 :] for cell in row[:2])
+
+
+def _types(row: list[str]) -> list[bool]:
+    """Which of a row's cells are values, and which are words."""
+    return list(map(is_value, row))

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from slepwidget.errors import Advice, InputError
-from slepwidget.tables.cells import LOGICAL, MARKS, MISSING, is_number, share_of
+from slepwidget.tables.cells import LOGICAL, MISSING, YES_OR_NO, is_number, share_of
 from slepwidget.tables.edges import UNWEIGHTED, Edges
 from slepwidget.tables.names import is_generated_name, is_weight_name
 from slepwidget.tables.options import Options
@@ -56,9 +56,8 @@ def add_weights(edges: Edges, table: Table, options: Options, ends: tuple[Hashab
 def _holds_flags(column: pd.Series) -> bool:
     if column.dtype.kind not in "bO" or _CATEGORY.fullmatch(plain_name(column.name)):
         return False
-    return (
-        share_of(column, lambda text: text.lower() in LOGICAL | MARKS) == 1 < column.nunique(False)
-    )
+    is_all_flags = share_of(column, lambda text: text.lower() in LOGICAL | YES_OR_NO) == 1
+    return is_all_flags and column.nunique(dropna=False) > 1
 
 
 def _holds_amounts(column: pd.Series) -> bool:
