@@ -10,6 +10,7 @@ from slepwidget.scene.chance import is_like_chance
 from slepwidget.scene.frame import compute_frame
 from slepwidget.spectral import OPERATORS
 from slepwidget.spectral.concentration import concentration_table
+from slepwidget.spectral.criteria import CRITERIA
 from slepwidget.spectral.focused import focused_basis
 from slepwidget.spectral.slepians import solve_weighted
 from tests.planted import nested_groups
@@ -48,7 +49,8 @@ def selections_of(graph):
 
 
 def criteria_of(operator):
-    return ["concentration", "local"] + ["distance"] * (operator != "modularity")
+    is_laplacian = operator != "modularity"
+    return [name for name, kind in CRITERIA.items() if is_laplacian or not kind.needs_laplacian]
 
 
 def requests_for(selections, bandwidths, criteria=("concentration",), **more):
