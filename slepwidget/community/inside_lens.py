@@ -16,7 +16,7 @@ from slepwidget.spectral import Slepians
 from slepwidget.spectral.basis import entries_at
 from slepwidget.spectral.concentration import concentration_matrix
 from slepwidget.spectral.criteria import CONCENTRATED, Band
-from slepwidget.spectral.repeat import Recipe
+from slepwidget.spectral.repeat import SlepianProblem
 from slepwidget.spectral.slepians import check_slepians
 
 # The search for k ends once this many in a row have not raised Q.
@@ -67,9 +67,9 @@ def within(slepians: Slepians, k: int | None = None, *, seed: int = 0) -> Partit
             found = groups(points, n_groups)
             if (found.modularity or 0) > (best.modularity or 0) + EQUAL_MODULARITY:
                 best = found
-    repeat = partial(_within_again, Recipe.of(slepians), k, seed)
+    repeat = partial(_within_again, SlepianProblem.of(slepians), k, seed)
     return replace(best, repeat=repeat, whole=basis.graph)
 
 
-def _within_again(recipe: Recipe, k: int | None, seed: int, graph: Graph) -> Partition:
-    return within(recipe.solve(graph), k, seed=seed)
+def _within_again(problem: SlepianProblem, k: int | None, seed: int, graph: Graph) -> Partition:
+    return within(problem.solve(graph), k, seed=seed)

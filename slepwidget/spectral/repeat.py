@@ -20,7 +20,7 @@ from slepwidget.spectral.solve import solve_spectrum
 _LONGEST_TIE = 100
 
 
-class Recipe(NamedTuple):
+class SlepianProblem(NamedTuple):
     """What made a `Slepians`, without its graph and its vectors."""
 
     weights: pd.Series

@@ -12,7 +12,7 @@ from slepwidget.errors import InputError
 from slepwidget.graph import Graph
 from slepwidget.memory import require_memory
 from slepwidget.spectral import Slepians
-from slepwidget.spectral.repeat import Recipe
+from slepwidget.spectral.repeat import SlepianProblem
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -64,13 +64,13 @@ def view_stability(slepians: Slepians, others: OtherGraphs, axes: tuple[str, str
             "bandwidth has more."
         )
     columns = [names.index(name) for name in axes]
-    points, recipe = slepians.take(columns), Recipe.of(slepians)
+    points, problem = slepians.take(columns), SlepianProblem.of(slepians)
     fewest = max(max(columns) + 1, slepians.n_concentrated)
     task = f"Keeping {len(others.items):,} places for each of {len(points):,} nodes"
     require_memory(4 * points.nbytes * len(others.items), task, "Use fewer resamples.")
 
     def moves_in(graph: Graph) -> Floats:
-        other = recipe.solve(graph)
+        other = problem.solve(graph)
         # Concentrated vectors swap and mix freely, so all of them are rotated towards the view.
         vectors = other.take(range(min(max(fewest, other.n_concentrated), other.size)))
         left, _, right = np.linalg.svd(vectors.T @ points, full_matrices=False)

@@ -14,7 +14,7 @@ from slepwidget.spectral.bandwidth import expected_bandwidth, target_trace
 from slepwidget.spectral.focus.cuts import BandEnd, Cuts, counted_operator, cuts_around
 from slepwidget.spectral.focus.leakage import any_leaks
 from slepwidget.spectral.focus.neighbourhood import neighbourhoods
-from slepwidget.spectral.focus.space import Region, Space
+from slepwidget.spectral.focus.space import KrylovSpace, Region
 from slepwidget.spectral.focus.trace import trace_function
 from slepwidget.spectral.operators import Operator
 
@@ -94,7 +94,9 @@ class FocusSolver:
         bandwidth = min(max(bandwidth, least), len(self._matrix))
         return BandEnd.at(bandwidth, self._counter.near(bandwidth, self._workers))
 
-    def solve(self, bandwidth: int, may_narrow: bool, most_entries: float) -> tuple[Space, BandEnd]:
+    def solve(
+        self, bandwidth: int, may_narrow: bool, most_entries: float
+    ) -> tuple[KrylovSpace, BandEnd]:
         """A Krylov space of at most `most_entries` entries, and the band at which it does not leak.
 
         With `may_narrow`, that band can be a little narrower than `bandwidth`.
@@ -132,7 +134,7 @@ class FocusSolver:
             "try graph.binary(), or another operator."
         )
 
-    def usable_cuts(self, space: Space, band: BandEnd) -> Cuts:
+    def usable_cuts(self, space: KrylovSpace, band: BandEnd) -> Cuts:
         """The cuts up to `band`, and those past it that leak little, for the knob to go on to."""
         cuts = cuts_around(band, space.values, _HEADROOMS[0] * band.bandwidth)
         for headroom in (*_HEADROOMS, 1):
@@ -146,7 +148,7 @@ class FocusSolver:
                 break
         return cuts
 
-    def _remedy(self, space: Space, band: BandEnd) -> _Remedy | None:
+    def _remedy(self, space: KrylovSpace, band: BandEnd) -> _Remedy | None:
         """What the space needs before its Slepian vectors are band-limited, if anything."""
         slepians = space.slepians(band.level)
         if not len(slepians.concentrations):
@@ -164,7 +166,12 @@ class FocusSolver:
         return None
 
     def _leaks(
-        self, space: Space, vectors: Floats, band: BandEnd, allowed: float, locally: bool = False
+        self,
+        space: KrylovSpace,
+        vectors: Floats,
+        band: BandEnd,
+        allowed: float,
+        locally: bool = False,
     ) -> bool:
         """Whether any vector leaks more than `allowed` in the graph, or `locally` in the region."""
         if _LEAKAGE_PAST * band.bandwidth >= len(self._matrix):
@@ -187,7 +194,7 @@ class FocusSolver:
         if len(self._leading) != len(self._region.selected):
             self._leading = np.empty((len(self._region.selected), 0))
 
-    def _wider_band(self, space: Space, band: BandEnd) -> BandEnd:
+    def _wider_band(self, space: KrylovSpace, band: BandEnd) -> BandEnd:
         """A band a little wider than this one, and wide enough for the first Ritz value."""
         first = space.values.min(initial=space.cutoff)
         least = max(band.counting.count_below(first), band.bandwidth)
@@ -208,7 +215,7 @@ class FocusSolver:
         wanted, selected = math.ceil(1.5 * trace) + 5, len(self._region.selected)
         return selected if selected <= _BLOCK_TOLERANCE * wanted else wanted
 
-    def _needed_block(self, space: Space, band: BandEnd) -> int:
+    def _needed_block(self, space: KrylovSpace, band: BandEnd) -> int:
         """The block size that the Slepian vectors found so far call for."""
         slepians, (selected, block) = space.slepians(band.level), space.start.shape
         mu = np.append(slepians.concentrations, np.zeros(block))
@@ -217,14 +224,14 @@ class FocusSolver:
         is_slow = mu[max(block - 3, 0)] > mu[slepians.n_checked - 1] / 2
         return selected if is_slow and selected <= 4 * block else self._block_size(mu.sum())
 
-    def _new_space(self, band: BandEnd, block: int) -> Space:
+    def _new_space(self, band: BandEnd, block: int) -> KrylovSpace:
         """At least two starting vectors are random, to find what the leading ones miss."""
         leading = self._leading[:, : max(block - 2, 0)]
         random = self._random.standard_normal((len(leading), block - leading.shape[1]))
         start = np.linalg.qr(np.hstack([leading, random]))[0]
-        return Space(self._region, start, band, self._workers)
+        return KrylovSpace(self._region, start, band, self._workers)
 
-    def _grow(self, space: Space, band: BandEnd, steps: int) -> None:
+    def _grow(self, space: KrylovSpace, band: BandEnd, steps: int) -> None:
         # The number of rounds is unknown, so each takes a fifth of what is left of the bar.
         done, share = self._done, (1 - self._done) / 5
         space.grow_to(steps, lambda part: self._report(done + share * part))
@@ -234,7 +241,7 @@ class FocusSolver:
         self._leading = space.slepians(band.level_at(_LEAKAGE_PAST)).directions
 
 
-def _is_unsettled(space: Space, band: BandEnd) -> bool:
+def _is_unsettled(space: KrylovSpace, band: BandEnd) -> bool:
     """Whether the Slepian vectors' parts in the selection are still far from the starting block."""
     slepians = space.slepians(band.level)
     overlaps = space.start.T @ slepians.directions[:, : slepians.n_checked]

@@ -60,7 +60,7 @@ class RitzSlepians(NamedTuple):
         return max(int(np.count_nonzero(self.concentrations > CONCENTRATED)), 1)
 
 
-class Space(BlockKrylov):
+class KrylovSpace(BlockKrylov):
     """The Krylov space of S^½ times the orthonormal columns of `start`."""
 
     def __init__(self, region: Region, start: Floats, band: BandEnd, workers: Workers) -> None:
