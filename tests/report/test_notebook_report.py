@@ -113,6 +113,12 @@ def test_a_file_that_is_no_notebook(tmp_path, capsys, text):
     assert "is not a Jupyter notebook" in capsys.readouterr().err
 
 
+@pytest.mark.parametrize("latex", [r"\lVert x \rVert_2", r"\lvert x \rvert^2"])
+def test_the_bars_of_a_norm_do_not_stretch(tmp_path, latex):
+    notebook = new_notebook(cells=[new_markdown_cell(f"${latex}$")])
+    assert render(notebook, tmp_path, title=None, code=False).html.count('stretchy="false"') == 2
+
+
 def test_prose_brings_its_pictures_and_mathematics(tmp_path):
     (tmp_path / "my map.png").write_bytes(b"map")
     words = (

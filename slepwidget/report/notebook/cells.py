@@ -101,8 +101,10 @@ def _markdown() -> MarkdownIt:
 
 def _mathml(latex: str, options: Mapping[str, bool]) -> str:
     """Browsers draw MathML themselves. What cannot be converted is shown as it was typed."""
+    # latex2mathml lets \lVert and \lvert grow as tall as the formula, but not their short forms.
+    short = re.sub(r"\\[lr]vert", "|", re.sub(r"\\[lr]Vert", r"\\|", latex))
     try:
-        return convert(latex, display="block" if options["display_mode"] else "inline")
+        return convert(short, display="block" if options["display_mode"] else "inline")
     # latex2mathml's errors have no common base.
     except Exception:
         return f"<code>{escape(latex)}</code>"
