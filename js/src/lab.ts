@@ -1,9 +1,9 @@
-// The entry point of slepwidget/classroom/network_panel.py. It draws the lab's network, and answers
+// The entry onPointerOrFocus of slepwidget/classroom/network_panel.py. It draws the lab's network, and answers
 // the pointer and the focus anywhere in the lab, with no round trip to the kernel.
 import type { AnyWidget } from "@anywidget/types";
 import type { LabModel } from "./classroom/model";
 import { Network } from "./classroom/network";
-import { bands, describeNode, nodeInCharts } from "./classroom/spotlight";
+import { describeNode, nodeInCharts, outlines } from "./classroom/spotlight";
 import { addTooltip, termAt } from "./classroom/tooltip";
 import { h } from "./controls/dom";
 
@@ -19,28 +19,28 @@ const widget: AnyWidget<LabModel> = {
     const drawing = model.get("drawing");
     const network = new Network(drawing);
     const layer = h("div", "lab-layer");
-    let lit: { node: number; anchor: DOMRect } | null = null;
+    let highlighted: { node: number; anchor: DOMRect } | null = null;
 
     const clear = () => {
-      if (lit) network.nodes[lit.node].classList.remove("lab-lit");
-      lit = null;
+      if (highlighted) network.nodes[highlighted.node].classList.remove("lab-lit");
+      highlighted = null;
       layer.replaceChildren();
     };
-    const light = (node: number, anchor = network.nodes[node].getBoundingClientRect()) => {
+    const highlight = (node: number, anchor = network.nodes[node].getBoundingClientRect()) => {
       const lab = el.closest(".sw-lab") ?? el;
       const grouping = model.get("grouping");
       clear();
-      lit = { node, anchor };
+      highlighted = { node, anchor };
       network.nodes[node].classList.add("lab-lit");
-      layer.append(...bands(lab, grouping, node));
+      layer.append(...outlines(lab, grouping, node));
       addTooltip(layer, anchor, describeNode(titleOf(drawing.names[node]), grouping, node));
     };
     const paint = () => {
       network.paint(model.get("grouping"));
-      if (lit) light(lit.node, lit.anchor);
+      if (highlighted) highlight(highlighted.node, highlighted.anchor);
     };
 
-    const point = (event: PointerEvent | FocusEvent) => {
+    const onPointerOrFocus = (event: PointerEvent | FocusEvent) => {
       const target = event.target as Element;
       // The lab is not in the page yet when this view is made.
       const lab = el.closest(".sw-lab");
@@ -48,24 +48,25 @@ const widget: AnyWidget<LabModel> = {
       if (layer.parentElement !== lab) lab.append(layer);
       if (event instanceof PointerEvent && target.closest(".lab-board")) {
         const { clientX: x, clientY: y } = event;
-        const inNetwork = network.nodeAt(x, y, drawing);
-        if (inNetwork !== null) return light(inNetwork);
+        const inNetwork = network.nodeAt(x, y);
+        if (inNetwork !== null) return highlight(inNetwork);
         const node = nodeInCharts(lab, model.get("grouping"), x, y);
-        if (node !== null) return light(node, new DOMRect(x, y, 0, 4));
+        if (node !== null) return highlight(node, new DOMRect(x, y, 0, 4));
       }
       if (event instanceof FocusEvent && !target.matches(":focus-visible")) return;
       clear();
       const term = termAt(target, model.get("terms"));
-      // An explanation would cover the result of the control that is being worked.
-      const working = "buttons" in event && event.buttons && !target.closest(".lab-term");
-      if (term && !working) addTooltip(layer, term.element.getBoundingClientRect(), [term.text]);
+      // An explanation would cover the result of the control that is being dragged.
+      const dragging = "buttons" in event && event.buttons && !target.closest(".lab-term");
+      if (term && !dragging) addTooltip(layer, term.element.getBoundingClientRect(), [term.text]);
     };
-    const press = (event: KeyboardEvent) => {
+    const onKey = (event: KeyboardEvent) => {
       if (event.target !== network.element) return clear();
       const count = drawing.names.length;
       const step = KEY_STEPS[event.key];
-      if (step) light(lit ? (lit.node + step + count) % count : 0);
-      else if (event.key === "Enter" && lit && !event.shiftKey) model.send({ clicked: lit.node });
+      if (step) highlight(highlighted ? (highlighted.node + step + count) % count : 0);
+      else if (event.key === "Enter" && highlighted && !event.shiftKey)
+        model.send({ clicked: highlighted.node });
       else return clear();
       event.preventDefault();
     };
@@ -73,11 +74,11 @@ const widget: AnyWidget<LabModel> = {
     const removed = new AbortController();
     const options = { signal: removed.signal, capture: true };
     for (const type of ["pointermove", "pointerdown", "focusin"] as const) {
-      document.addEventListener(type, point, options);
+      document.addEventListener(type, onPointerOrFocus, options);
     }
-    document.addEventListener("keydown", press, options);
+    document.addEventListener("keydown", onKey, options);
     network.element.addEventListener("click", ({ clientX, clientY }) => {
-      const node = network.nodeAt(clientX, clientY, drawing);
+      const node = network.nodeAt(clientX, clientY);
       if (node !== null) model.send({ clicked: node });
     });
     model.on("change:grouping", paint);

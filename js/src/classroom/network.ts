@@ -1,14 +1,12 @@
 // The lab's network. A node is a pie of its memberships, so that an unclear one looks unclear.
-import { h } from "../controls/dom";
+import { h, svg } from "../controls/dom";
 import { type Drawing, type Grouping, sharesOf } from "./model";
-
-const SVG = "http://www.w3.org/2000/svg";
 
 export class Network {
   readonly element: HTMLElement;
   readonly nodes: HTMLElement[];
 
-  constructor(drawing: Drawing) {
+  constructor(private readonly drawing: Drawing) {
     const { names, places, named, diameter, aspect } = drawing;
     this.nodes = places.map(([x, y], node) => {
       const style = `left: ${100 * x}%; top: ${100 * y}%`;
@@ -33,7 +31,7 @@ export class Network {
       let turn = 0;
       const slices = shares.map(([group, share]) => {
         turn += share;
-        // Every node has a little of every group. Only a real rival gets its full colour.
+        // Every node has a little of every group. One below half of the largest is pale.
         return `${faded(fills[group], share < shares[0][1] / 2 ? 0.45 : 1)} 0 ${turn}turn`;
       });
       const plain = faded(fills[groups[node]], opacities[node]);
@@ -44,7 +42,8 @@ export class Network {
   }
 
   /** The node under or very near a point of the window. */
-  nodeAt(x: number, y: number, { places, diameter }: Drawing): number | null {
+  nodeAt(x: number, y: number): number | null {
+    const { places, diameter } = this.drawing;
     const box = this.element.getBoundingClientRect();
     const distances = places.map(([across, down]) => {
       return Math.hypot(box.left + across * box.width - x, box.top + down * box.height - y);
@@ -59,14 +58,9 @@ function faded(color: string, strength: number): string {
 }
 
 function edgesOf({ edges, places }: Drawing): SVGElement {
-  const svg = document.createElementNS(SVG, "svg");
-  svg.setAttribute("viewBox", "0 0 1 1");
-  svg.setAttribute("preserveAspectRatio", "none");
-  for (const { ends, width, opacity } of edges) {
-    const path = svg.appendChild(document.createElementNS(SVG, "path"));
-    path.setAttribute("d", ends.map(([a, b]) => `M${places[a]}L${places[b]}`).join(""));
-    path.setAttribute("stroke-width", String(width));
-    path.setAttribute("opacity", String(opacity));
-  }
-  return svg;
+  const paths = edges.map(({ ends, width, opacity }) => {
+    const d = ends.map(([a, b]) => `M${places[a]}L${places[b]}`).join("");
+    return svg("path", { d, "stroke-width": width, opacity });
+  });
+  return svg("svg", { viewBox: "0 0 1 1", preserveAspectRatio: "none" }, ...paths);
 }

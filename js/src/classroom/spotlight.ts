@@ -3,55 +3,56 @@ import { h } from "../controls/dom";
 import { type Grouping, sharesOf } from "./model";
 
 const MOST_LISTED = 5;
-const THINNEST_BAND = 3;
+const THINNEST_OUTLINE = 3;
 
-interface Track {
+/** An axis of a chart that has one row, bar or leaf for each node. */
+interface NodeAxis {
   panel: string;
   order: "sorted" | "leaves";
   /** Whether the nodes follow each other down the panel, or across it. */
   down: boolean;
 }
 
-/** A panel's first track is the one that the pointer picks from. */
-const TRACKS: Track[] = [
+/** A panel's first axis is the one that the pointer picks from. */
+const NODE_AXES: NodeAxis[] = [
   { panel: "matrix", order: "sorted", down: true },
   { panel: "matrix", order: "sorted", down: false },
   { panel: "bars", order: "sorted", down: false },
   { panel: "tree", order: "leaves", down: true },
 ];
 
-function plotArea(lab: Element, { panel }: Track): DOMRect | undefined {
+function plotArea(lab: Element, { panel }: NodeAxis): DOMRect | undefined {
   return lab.querySelector(`.lab-${panel} .plotarea_background`)?.getBoundingClientRect();
 }
 
 /** The node whose row, bar or leaf is at a point of the window. */
 export function nodeInCharts(lab: Element, grouping: Grouping, x: number, y: number) {
-  for (const track of TRACKS) {
-    const box = plotArea(lab, track);
+  for (const axis of NODE_AXES) {
+    const box = plotArea(lab, axis);
     if (!box || x < box.left || x >= box.right || y < box.top || y >= box.bottom) continue;
-    const share = track.down ? (y - box.top) / box.height : (x - box.left) / box.width;
-    const order = grouping[track.order];
+    const share = axis.down ? (y - box.top) / box.height : (x - box.left) / box.width;
+    const order = grouping[axis.order];
     return order[Math.floor(share * order.length)];
   }
   return null;
 }
 
 /** An outline for each of the node's rows, bars and leaves, placed within the lab. */
-export function bands(lab: Element, grouping: Grouping, node: number): HTMLElement[] {
+export function outlines(lab: Element, grouping: Grouping, node: number): HTMLElement[] {
   const origin = lab.getBoundingClientRect();
-  return TRACKS.flatMap((track) => {
-    const box = plotArea(lab, track);
+  return NODE_AXES.flatMap((axis) => {
+    const box = plotArea(lab, axis);
     if (!box) return [];
-    const order = grouping[track.order];
-    const step = (track.down ? box.height : box.width) / order.length;
-    const thickness = Math.max(step, THINNEST_BAND);
+    const order = grouping[axis.order];
+    const step = (axis.down ? box.height : box.width) / order.length;
+    const thickness = Math.max(step, THINNEST_OUTLINE);
     const offset = (order.indexOf(node) + 0.5) * step - thickness / 2;
-    const [x, y, width, height] = track.down
+    const [x, y, width, height] = axis.down
       ? [0, offset, box.width, thickness]
       : [offset, 0, thickness, box.height];
     const [left, top] = [box.left - origin.left + x, box.top - origin.top + y];
     const style = `left: ${left}px; top: ${top}px; width: ${width}px; height: ${height}px`;
-    return h("div", { class: "lab-band", "data-panel": track.panel, style });
+    return h("div", { class: "lab-band", "data-panel": axis.panel, style });
   });
 }
 

@@ -1,9 +1,10 @@
+// The pickers of the two vectors that the Slepian view is drawn in.
 import { DEFAULTS } from "../shared";
 import { focusOf } from "../state/bases";
 import { subscripted } from "../state/names";
 import type { Session } from "../state/session";
 import type { ViewContext } from "../views/context";
-import { button, type Choice, h, picker, setChoices } from "./dom";
+import { type Choice, h, link, picker, setChoices } from "./dom";
 import { explained } from "./explain";
 import { TERMS } from "./terms";
 
@@ -12,9 +13,8 @@ export function vectorChoices(session: Session): Record<string, Choice[]> {
   const eigenvectors = session.exactBandwidths.at(-1) ?? 0;
   const slepians = Math.max(3, eigenvectors, focusOf(session.state)?.values.length ?? 0);
   const named = (letter: string, count: number) => {
-    return Array.from({ length: count }, (_, k): Choice => {
-      return [`${letter}${k + 1}`, subscripted(`${letter}${k + 1}`)];
-    });
+    const names = Array.from({ length: count }, (_, k) => `${letter}${k + 1}`);
+    return names.map((name): Choice => [name, subscripted(name)]);
   };
   return {
     "Slepian vectors": named("s", slepians),
@@ -22,7 +22,6 @@ export function vectorChoices(session: Session): Record<string, Choice[]> {
   };
 }
 
-/** The two vectors that the Slepian view is drawn in. */
 export function axesPickers({ session, signal }: ViewContext): HTMLElement {
   const choose = (axes: [string, string] | null) =>
     session.change({ axes, turn: [...DEFAULTS.turn] });
@@ -30,8 +29,7 @@ export function axesPickers({ session, signal }: ViewContext): HTMLElement {
     const select = picker(label, () => choose([pickers[0].value, pickers[1].value]));
     return explained(select, TERMS.axes);
   });
-  const reset = button("Default", () => choose(null), "sw-link");
-  reset.title = "Go back to the default axes";
+  const reset = link("Default", () => choose(null), "Go back to the default axes");
 
   const showAxes = () => {
     const { axes, shown } = session.state;

@@ -1,13 +1,13 @@
+// The menu that has Python detect communities and colour the nodes by them.
 import type { Kernel } from "../state/session";
 import type { Context } from "../views/context";
 import { encodeLens } from "../wire/settings";
 import { field, h } from "./dom";
 import { menu } from "./menu";
 
-const SCORE =
+const ABOUT_THE_SCORE =
   "Each result gets a score, Q. At 0 its groups hold no more edges than chance would, and higher is better.";
 
-/** Has Python detect communities, and colour the nodes by them. */
 export function communityMenu({ session }: Context, kernel: Kernel): HTMLElement {
   const { element, body, item } = menu("Communities");
   const groups = h("input", { type: "number", min: 2, value: 4 });
@@ -39,7 +39,7 @@ export function communityMenu({ session }: Context, kernel: Kernel): HTMLElement
     method("fuzzy_cmeans", "Fuzzy c-means", "To see which nodes lie between groups"),
     method("within", "Inside the lens", "To divide only the selected nodes"),
     h("hr"),
-    h("p", {}, SCORE),
+    h("p", {}, ABOUT_THE_SCORE),
   );
   return element;
 }

@@ -1,28 +1,32 @@
+// Making and watching elements. The view uses no framework.
 import { ICONS, type IconName } from "./icons";
 
+type Attributes = Record<string, string | number>;
 type Child = Node | string | null | false;
 
-/** An element. Text goes in as text nodes, so that users' labels are never read as markup. */
-export function h<Tag extends keyof HTMLElementTagNameMap>(
-  tag: Tag,
-  attributes: Record<string, string | number> | string = {},
-  ...children: Child[]
-): HTMLElementTagNameMap[Tag] {
-  const element = document.createElement(tag);
-  const all = typeof attributes === "string" ? { class: attributes } : attributes;
-  for (const [name, value] of Object.entries(all)) element.setAttribute(name, String(value));
+function filled<E extends Element>(element: E, attributes: Attributes, children: Child[]): E {
+  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, String(value));
   element.append(...children.filter((child) => child !== null && child !== false));
   return element;
 }
 
+/** An element, with its attributes or only its class. Text is never read as markup. */
+export function h<Tag extends keyof HTMLElementTagNameMap>(
+  tag: Tag,
+  attributes: Attributes | string = {},
+  ...children: Child[]
+): HTMLElementTagNameMap[Tag] {
+  const all = typeof attributes === "string" ? { class: attributes } : attributes;
+  return filled(document.createElement(tag), all, children);
+}
+
+export function svg(tag: string, attributes: Attributes, ...children: Child[]): SVGElement {
+  return filled(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+}
+
 export function icon(name: IconName): SVGElement {
-  const svg = document.createElementNS("http://www.w3.org/2000/svg", "svg");
-  svg.setAttribute("viewBox", "0 0 16 16");
-  svg.setAttribute("aria-hidden", "true");
-  svg
-    .appendChild(document.createElementNS(svg.namespaceURI, "path"))
-    .setAttribute("d", ICONS[name]);
-  return svg;
+  const path = svg("path", { d: ICONS[name] });
+  return svg("svg", { viewBox: "0 0 16 16", "aria-hidden": "true" }, path);
 }
 
 export function button(text: string, run: (event: MouseEvent) => void, kind = "sw-button") {
@@ -31,12 +35,19 @@ export function button(text: string, run: (event: MouseEvent) => void, kind = "s
   return element;
 }
 
+/** A button that looks like a link. */
+export function link(text: string, run: () => void, hint?: string) {
+  return Object.assign(button(text, run, "sw-link"), hint && { title: hint });
+}
+
 export function iconButton(name: IconName, label: string, run: () => void, hint = label) {
   const element = button("", run, "sw-icon");
-  element.setAttribute("aria-label", label);
-  element.title = hint;
   element.append(icon(name));
-  return element;
+  return Object.assign(element, { ariaLabel: label, title: hint });
+}
+
+export function textBox(label: string, attributes: Attributes = {}): HTMLInputElement {
+  return h("input", { type: "text", "aria-label": label, placeholder: label, ...attributes });
 }
 
 /** Writing the same text again would cause a needless layout. */

@@ -56,8 +56,8 @@ export function explanationBox(root: HTMLElement): HTMLElement {
   });
   root.addEventListener("focusin", (event) => {
     const control = controlOf(event);
-    const asking = pressing ? ".sw-term" : ".sw-term, :focus-visible";
-    if (control && (event.target as Element).matches(asking)) show(control);
+    const explainable = pressing ? ".sw-term" : ".sw-term, :focus-visible";
+    if (control && (event.target as Element).matches(explainable)) show(control);
     pressing = false;
   });
   root.addEventListener("focusout", hide);

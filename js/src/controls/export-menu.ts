@@ -1,3 +1,4 @@
+// "Download table", and the menu of figures, files and code.
 import { download } from "../export/download";
 import { figureElement, rasterized } from "../export/figure";
 import { pythonCode } from "../export/python";
@@ -10,7 +11,6 @@ import { menu } from "./menu";
 /** How long "Copy as Python" waits for a busy kernel to name the graph. */
 const NAMING_MS = 1500;
 
-/** "Download table", and the menu of figures, files and code. */
 export function exportControls(context: Context, panels: Panel[]): HTMLElement[] {
   const { session, scheduler } = context;
   const downloader = (extension: string, make: () => Promise<Blob>) => () => {
@@ -24,6 +24,7 @@ export function exportControls(context: Context, panels: Panel[]): HTMLElement[]
     const text = new XMLSerializer().serializeToString(figureElement(context, panels));
     return new Blob([text], { type: "image/svg+xml" });
   };
+  const png = async () => rasterized(await svg());
   const fromPython = (ending: string, task: string) =>
     downloader(ending, async () => {
       const { kernel } = session;
@@ -64,10 +65,7 @@ export function exportControls(context: Context, panels: Panel[]): HTMLElement[]
   work.title = "Everything, with the whole node table. sw.load opens it";
   body.classList.add("sw-export");
   body.append(
-    item(
-      "Download PNG",
-      downloader("png", async () => rasterized(await svg())),
-    ),
+    item("Download PNG", downloader("png", png)),
     item("Download SVG", downloader("svg", svg)),
     ...(session.kernel ? [page, work] : []),
     button("Copy as Python", copy, "sw-item"),

@@ -1,36 +1,26 @@
+// "Find nodes": a match is pointed out in both views, and Enter selects it.
 import { displayName, formatCount, shortened } from "../state/names";
 import { type Match, search } from "../state/search";
 import { combine, type Mode, modeOf, neighbours } from "../state/selection";
 import type { Context } from "../views/context";
-import { button, h, icon } from "./dom";
+import { h, icon, link, textBox } from "./dom";
 import { keepInside } from "./menu";
 
-const LISTED = 7;
+const MOST_LISTED = 7;
 
-/** "Find nodes": a match is pointed out in both views, and Enter selects it. */
 export function finder({ session }: Context): HTMLElement {
-  const name = "Find nodes";
-  const input = h("input", {
-    type: "text",
-    "aria-label": name,
-    placeholder: name,
-    autocomplete: "off",
-    spellcheck: "false",
-  });
-  const list = h("div", {
-    class: "sw-sheet",
-    role: "listbox",
-    "aria-label": "Matches",
-    hidden: "",
-  });
+  const input = textBox("Find nodes", { autocomplete: "off", spellcheck: "false" });
+  const list = h("div", { class: "sw-sheet", role: "listbox", "aria-label": "Matches" });
+  list.hidden = true;
   let matches: Match[] = [];
   let rows: HTMLElement[] = [];
   let active = 0;
 
-  const setListing = (listing: boolean) => {
-    list.hidden = !listing;
-    element.classList.toggle("sw-listing", listing);
-    if (listing) keepInside(list);
+  const isSelectAll = (row: number) => row === Math.min(MOST_LISTED, matches.length);
+
+  const showList = (shown: boolean) => {
+    list.hidden = !shown;
+    if (shown) keepInside(list);
   };
 
   const pointOut = (node: number | undefined, reveal = false) => {
@@ -40,40 +30,38 @@ export function finder({ session }: Context): HTMLElement {
   };
 
   const choose = (row: number, mode: Mode) => {
-    const all = row === Math.min(LISTED, matches.length);
-    const nodes = new Set((all ? matches : [matches[row]]).map((match) => match.node));
+    const nodes = new Set((isSelectAll(row) ? matches : [matches[row]]).map((match) => match.node));
     session.select(combine(session.state.weights, mode, (node) => nodes.has(node)));
     input.select();
-    setListing(false);
+    showList(false);
   };
 
   /** A plain click on a match shows where it is, and leaves the selection alone. */
   const click = (row: number, event: MouseEvent) => {
     const mode = modeOf(event);
-    const selects = row === rows.length - 1 && matches.length > 1;
-    if (selects || mode !== "replace" || (event.target as Element).closest("button")) {
+    if (isSelectAll(row) || mode !== "replace" || (event.target as Element).closest("button")) {
       return choose(row, mode);
     }
     active = row;
     pointOut(matches[row].node, true);
-    setListing(false);
+    showList(false);
   };
 
   const activate = (row: number) => {
     active = row;
     for (const [at, element] of rows.entries()) element.ariaSelected = String(at === row);
     Object.assign(input, { ariaActiveDescendantElement: rows[row] ?? null });
-    pointOut(row < LISTED ? matches[row]?.node : undefined);
+    pointOut(row < MOST_LISTED ? matches[row]?.node : undefined);
   };
 
   const showMatches = (row: number) => {
     const { state } = session;
     matches = state.graph ? search(state.graph, state.columns.values(), input.value) : [];
-    const lines = matches.slice(0, LISTED).map(({ node, text }) => {
+    const lines = matches.slice(0, MOST_LISTED).map(({ node, text }) => {
       const title = displayName(state, node);
       const detail = text !== null && text !== title && h("small", {}, shortened(text, 60));
-      const select = button("Select", () => {}, "sw-link");
-      // The keyboard stays in the box, where Enter does the same.
+      const select = link("Select", () => {});
+      // The row handles the click. The focus stays in the box, where Enter does the same.
       Object.assign(select, { tabIndex: -1, ariaHidden: "true" });
       return [h("span", {}, shortened(title, 40)), detail, select] as const;
     });
@@ -85,21 +73,21 @@ export function finder({ session }: Context): HTMLElement {
       return element;
     });
     list.replaceChildren(...(rows.length ? rows : [h("p", {}, "No node matches.")]));
-    setListing(input.value.trim() !== "");
+    showList(input.value.trim() !== "");
     activate(row);
   };
 
   input.addEventListener("input", () => showMatches(0));
   input.addEventListener("blur", () => {
     if (!list.hidden) pointOut(undefined);
-    setListing(false);
+    showList(false);
   });
   input.addEventListener("keydown", (event) => {
     const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
     if (event.isComposing) return;
     if (event.key === "Escape") {
       pointOut(undefined);
-      return setListing(false);
+      return showList(false);
     }
     // With a modifier and no list, Enter runs a cell of the notebook.
     const runsCell = event.ctrlKey || event.metaKey || (list.hidden && modeOf(event) !== "replace");
@@ -112,6 +100,5 @@ export function finder({ session }: Context): HTMLElement {
   });
   // The box keeps the focus, so that the list is still there for the click.
   list.addEventListener("mousedown", (event) => event.preventDefault());
-  const element = h("div", "sw-find", icon("search"), input, list);
-  return element;
+  return h("div", "sw-find", icon("search"), input, list);
 }

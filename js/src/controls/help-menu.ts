@@ -1,3 +1,4 @@
+// How to read the view, the keys, and what the graph is.
 import type { Context } from "../views/context";
 import { h } from "./dom";
 import { menu } from "./menu";
@@ -17,7 +18,6 @@ const KEYS = [
   ["Arrows, Space", "Walk over the nodes, select one; Shift adds"],
 ];
 
-/** How to read the view, the keys, and what the graph is. */
 export function helpMenu({ session, signal }: Context): HTMLElement {
   const { element, body } = menu("Help and about this graph", "help");
   const about = h("div");

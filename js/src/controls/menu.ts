@@ -1,23 +1,15 @@
+// A toolbar button with a drop-down panel, which closes when the focus leaves it.
 import { button, h, icon, iconButton } from "./dom";
 import type { IconName } from "./icons";
 
-export interface Menu {
-  element: HTMLElement;
-  close(): void;
-  /** A menu item, which closes the menu and runs its action. */
-  item(text: string, run: () => void): HTMLButtonElement;
-  body: HTMLElement;
-}
-
 /** Move a drop-down panel to the left, as far as it sticks out of the explorer. */
-export function keepInside(sheet: HTMLElement): void {
-  sheet.style.left = "0";
-  const root = (sheet.closest(".slepwidget") as HTMLElement).getBoundingClientRect();
-  sheet.style.left = `${Math.min(0, root.right - 7 - sheet.getBoundingClientRect().right)}px`;
+export function keepInside(dropDown: HTMLElement): void {
+  dropDown.style.left = "0";
+  const root = (dropDown.closest(".slepwidget") as HTMLElement).getBoundingClientRect();
+  dropDown.style.left = `${Math.min(0, root.right - 7 - dropDown.getBoundingClientRect().right)}px`;
 }
 
-/** A toolbar button with a drop-down panel, which closes when the focus leaves it. */
-export function menu(label: string, symbol?: IconName): Menu {
+export function menu(label: string, symbol?: IconName) {
   const body = h("div", { class: "sw-sheet", role: "group", tabindex: -1, hidden: "" });
   const show = (open: boolean) => {
     body.hidden = !open;
@@ -44,6 +36,7 @@ export function menu(label: string, symbol?: IconName): Menu {
     event.stopPropagation();
     close();
   });
+  /** A menu item, which closes the menu and runs its action. */
   const item = (text: string, run: () => void) => {
     const act = () => {
       close();

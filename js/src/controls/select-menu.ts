@@ -1,23 +1,18 @@
+// Clear, invert, grow, add similar nodes, and keep the selection under a name.
 import { formatCount } from "../state/names";
 import { grow, invert, tally } from "../state/selection";
 import type { Context } from "../views/context";
-import { h } from "./dom";
+import { h, textBox } from "./dom";
 import { menu } from "./menu";
 
-/** Clear, invert, grow, add similar nodes, and keep the selection under a name. */
 export function selectMenu({ session, scheduler, signal }: Context): HTMLElement {
   const { element, body, item, close } = menu("Selection");
-  const apply = (change: (weights: Float64Array) => Float64Array) => () => {
-    session.select(change(session.state.weights));
-  };
-  const clear = item(
-    "Clear",
-    apply((weights) => new Float64Array(weights.length)),
-  );
-  const widen = item(
-    "Grow by neighbours",
-    apply((weights) => (session.state.edgeList ? grow(weights, session.state.edgeList) : weights)),
-  );
+  const clear = item("Clear", () => session.select(new Float64Array(session.state.weights.length)));
+  const inverse = item("Invert", () => session.select(invert(session.state.weights)));
+  const widen = item("Grow by neighbours", () => {
+    const { weights, edgeList } = session.state;
+    session.select(edgeList ? grow(weights, edgeList) : weights);
+  });
   const similar = item("Select similar nodes", async () => {
     const before = session.state.weights;
     try {
@@ -34,37 +29,20 @@ export function selectMenu({ session, scheduler, signal }: Context): HTMLElement
   });
   similar.title =
     "Add the nodes that sit in the network as the selected ones do, at this bandwidth";
-  const name = h("input", {
-    type: "text",
-    "aria-label": "Name",
-    placeholder: "Name",
-    required: "",
-    pattern: ".*\\S.*",
-  });
-  const caption = h("input", {
-    type: "text",
-    "aria-label": "Caption",
-    placeholder: "Caption (optional)",
-  });
+  const name = textBox("Name", { required: "", pattern: ".*\\S.*" });
+  const caption = textBox("Caption", { placeholder: "Caption (optional)" });
   const keep = h("button", { type: "submit", class: "sw-button" }, "Keep");
-  const form = h(
-    "form",
-    {},
-    h("p", {}, "Keep this selection and its picture"),
-    name,
-    caption,
-    keep,
-  );
+  const heading = h("p", {}, "Keep this selection and its picture");
+  const form = h("form", {}, heading, name, caption, keep);
   form.addEventListener("submit", (event) => {
     event.preventDefault();
     session.keep(name.value.trim(), caption.value.trim());
     form.reset();
     close();
   });
-  body.append(clear, item("Invert", apply(invert)), widen, similar, h("hr"), form);
+  body.append(clear, inverse, widen, similar, h("hr"), form);
   session.watch(["weights"], signal, () => {
-    for (const line of [clear, widen, similar])
-      line.disabled = tally(session.state.weights).count === 0;
+    clear.disabled = widen.disabled = similar.disabled = tally(session.state.weights).count === 0;
   });
   return element;
 }

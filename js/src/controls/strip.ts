@@ -1,3 +1,4 @@
+// The strip beneath the views: the knob on its map, and the current concentrations.
 import { CRITERIA, DEFAULTS, OPERATORS } from "../shared";
 import { isDefinedFor } from "../solver/criteria";
 import type { Criterion, Operator } from "../solver/types";
@@ -47,7 +48,6 @@ function methodPickers({ session, signal }: Context): HTMLElement {
   return h("span", "sw-end", onlyOperator, operators, criteria);
 }
 
-/** The strip beneath the views: the knob on its map, and the current concentrations. */
 export function strip(context: Context): HTMLElement {
   const { session, signal } = context;
   const { controls, track } = knob(context);

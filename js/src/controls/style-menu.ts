@@ -1,3 +1,4 @@
+// The Colour picker, and the Style menu: size, labels, positions, edges and the radius.
 import { DEFAULTS } from "../shared";
 import { shortened } from "../state/names";
 import type { Context } from "../views/context";
@@ -5,15 +6,18 @@ import { vectorChoices } from "./axes";
 import { type Choice, checkbox, field, picker, setChoices } from "./dom";
 import { menu } from "./menu";
 
-function columnChoices({ session }: Context, onlyNumbers = false): Choice[] {
-  const columns = session.state.catalog.columns.filter(({ numeric }) => numeric || !onlyNumbers);
-  return columns.map(({ name }) => [name, shortened(name, 40)]);
-}
+const COLORS = { angle: "Angle and radius", selection: "Selection" };
+const SIZES = { degree: "Degree", radius: "Distance from the centre", equal: "All equal" };
+const LABELS = { index: "Node label" };
 
-/** A column takes the place of a built-in choice that has its name. */
-function withColumns(builtIn: Choice[], columns: Choice[]): Record<string, Choice[]> {
-  const free = builtIn.filter(([value]) => !columns.some(([name]) => name === value));
-  return { "": free, Columns: columns };
+/** The built-in choices and then the columns. A column replaces a choice that has its name. */
+function withColumns({ session }: Context, builtIn: Record<string, string>, onlyNumbers = false) {
+  const columns = session.state.catalog.columns.filter(({ numeric }) => numeric || !onlyNumbers);
+  const choices = Object.entries({ "": "Automatic", ...builtIn });
+  return {
+    "": choices.filter(([value]) => !columns.some(({ name }) => name === value)),
+    Columns: columns.map(({ name }): Choice => [name, shortened(name, 40)]),
+  };
 }
 
 function settingPicker(
@@ -35,13 +39,8 @@ function settingPicker(
 }
 
 export function colorPicker(context: Context): HTMLElement {
-  const builtIn: Choice[] = [
-    ["", "Automatic"],
-    ["angle", "Angle and radius"],
-    ["selection", "Selection"],
-  ];
   return settingPicker(context, "color", "Colour", () => ({
-    ...withColumns(builtIn, columnChoices(context)),
+    ...withColumns(context, COLORS),
     ...vectorChoices(context.session),
   }));
 }
@@ -63,16 +62,9 @@ function positionPicker({ session, signal }: Context): HTMLElement {
   return field("Position", select);
 }
 
-/** Size, labels, positions, edges and the radius. */
 export function styleMenu(context: Context): HTMLElement {
   const { session, signal } = context;
   const { element, body } = menu("Style");
-  const sizes: Choice[] = [
-    ["", "Automatic"],
-    ["degree", "Degree"],
-    ["radius", "Distance from the centre"],
-    ["equal", "All equal"],
-  ];
   const edges = checkbox("Show edges", (on) => session.change({ edges: on }));
   const compress = checkbox("Compress the radius", (on) => session.change({ compress: on }));
   compress.element.title = "Where a few nodes would leave the rest in a clump. The angles stay.";
@@ -81,16 +73,8 @@ export function styleMenu(context: Context): HTMLElement {
     edges.input.checked = session.state.edges;
   });
   body.append(
-    settingPicker(context, "size", "Size", () => withColumns(sizes, columnChoices(context, true))),
-    settingPicker(context, "label", "Label", () =>
-      withColumns(
-        [
-          ["", "Automatic"],
-          ["index", "Node label"],
-        ],
-        columnChoices(context),
-      ),
-    ),
+    settingPicker(context, "size", "Size", () => withColumns(context, SIZES, true)),
+    settingPicker(context, "label", "Label", () => withColumns(context, LABELS)),
     ...(session.kernel ? [positionPicker(context)] : []),
     edges.element,
     compress.element,

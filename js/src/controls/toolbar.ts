@@ -1,3 +1,4 @@
+// The row of controls above the views.
 import { TOOL_NAMES } from "../shared";
 import type { Tool } from "../state/settings";
 import type { Context } from "../views/context";
@@ -48,25 +49,16 @@ function fullScreenButton({ session }: Context, root: HTMLElement): HTMLElement 
 
 export function toolbar(context: Context, root: HTMLElement, panels: Panel[]): HTMLElement {
   const { kernel } = context.session;
+  const tools = [...toolButtons(context), h("span", "sw-separator"), ...historyButtons(context)];
+  const communities = kernel && communityMenu(context, kernel);
+  const exports = exportControls(context, panels);
   return h(
     "div",
     "sw-toolbar",
-    h("div", "sw-group", ...toolButtons(context), h("span", "sw-rule"), ...historyButtons(context)),
+    h("div", "sw-group", ...tools),
     finder(context),
     selectMenu(context),
-    h(
-      "div",
-      "sw-group sw-looks",
-      colorPicker(context),
-      styleMenu(context),
-      kernel && communityMenu(context, kernel),
-    ),
-    h(
-      "div",
-      "sw-group sw-end",
-      ...exportControls(context, panels),
-      helpMenu(context),
-      fullScreenButton(context, root),
-    ),
+    h("div", "sw-group sw-appearance", colorPicker(context), styleMenu(context), communities),
+    h("div", "sw-group sw-end", ...exports, helpMenu(context), fullScreenButton(context, root)),
   );
 }

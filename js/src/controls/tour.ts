@@ -1,11 +1,11 @@
+// The named selections, in order, with the caption of the current one.
 import { LENS_KEYS, type NamedSelection, sameLens } from "../state/lens";
 import { sameWeights } from "../state/selection";
 import type { Context } from "../views/context";
-import { button, h, iconButton, setPressed, setText } from "./dom";
+import { button, h, iconButton, link, setPressed, setText } from "./dom";
 
-/** The named selections, in order, with the caption of the current one. */
 export function tour({ session, signal }: Context): HTMLElement {
-  const chips = h("span", "sw-stops");
+  const chips = h("span", "sw-chips");
   const caption = h("span");
   const captionBox = h("span", "sw-caption", caption);
   let current = -1;
@@ -26,28 +26,27 @@ export function tour({ session, signal }: Context): HTMLElement {
     // The button is now hidden, so the focus goes to the next name or, with none left, to Undo.
     ((chips.children[at] ?? chips.lastElementChild ?? undo) as HTMLElement).focus();
   };
-  const forget = button("Forget", drop, "sw-link");
-  forget.ariaLabel = forget.title = "Forget this named selection";
+  const forget = link("Forget", drop, "Forget this named selection");
+  forget.ariaLabel = forget.title;
 
   // A page's reader can forget only what they kept themselves.
-  const authors = new Set(session.kernel ? [] : session.state.tour);
+  const permanent = new Set(session.kernel ? [] : session.state.tour);
 
   function markCurrent(): void {
     const { state } = session;
     const { tour } = state;
-    const exact = (named?: NamedSelection) => !!named && sameLens(named.lens, state);
+    const isShown = (named?: NamedSelection) => !!named && sameLens(named.lens, state);
     if (state.brushing) current = -1;
-    else if (!exact(tour[current])) {
-      const found = tour.findIndex(exact);
+    else if (!isShown(tour[current])) {
+      const found = tour.findIndex(isShown);
       // The caption stays while a reader tries the knob on that selection.
-      const stays =
-        found < 0 && tour[current] && sameWeights(tour[current].lens.weights, state.weights);
-      if (!stays) current = found;
+      const sameNodes = tour[current] && sameWeights(tour[current].lens.weights, state.weights);
+      if (found >= 0 || !sameNodes) current = found;
     }
     for (const [at, chip] of [...chips.children].entries()) setPressed(chip, at === current);
     setText(caption, tour[current]?.caption ?? "");
-    forget.hidden = tour.every((named) => authors.has(named));
-    forget.style.visibility = current < 0 || authors.has(tour[current]) ? "hidden" : "";
+    forget.hidden = tour.every((named) => permanent.has(named));
+    forget.style.visibility = current < 0 || permanent.has(tour[current]) ? "hidden" : "";
   }
 
   const element = h(
@@ -63,10 +62,8 @@ export function tour({ session, signal }: Context): HTMLElement {
     const { tour } = session.state;
     element.hidden = tour.length === 0;
     // The box is as tall as the longest caption, so that the views do not move between steps.
-    captionBox.dataset.longest = tour.reduce(
-      (longest, { caption }) => (caption.length > longest.length ? caption : longest),
-      "",
-    );
+    const captions = tour.map((named) => named.caption);
+    captionBox.dataset.longest = captions.sort((a, b) => b.length - a.length)[0] ?? "";
     chips.replaceChildren(...tour.map(({ name }, at) => button(name, () => visit(at), "sw-chip")));
   });
   session.watch(["tour", ...LENS_KEYS, "brushing"], signal, markCurrent);

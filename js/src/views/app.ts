@@ -1,3 +1,4 @@
+// Put the whole explorer into an element, until the signal aborts.
 import { h } from "../controls/dom";
 import { explanationBox } from "../controls/explain";
 import { strip } from "../controls/strip";
@@ -14,7 +15,6 @@ import { slepianView } from "./slepian";
 import { statusArea } from "./status";
 import { trackStyle } from "./theme";
 
-/** Put the whole explorer into an element, until the signal aborts. */
 export function mount(
   host: HTMLElement,
   session: Session,

@@ -1,8 +1,8 @@
+// A lasso or a box, tested against where the nodes were when it began.
 import type { Points } from "../state/alignment";
 
 export type Pixel = [x: number, y: number];
 
-/** A lasso or a box, tested against where the nodes were when it began. */
 export class Brush {
   private readonly path: Pixel[];
   /** How often the open path winds round each node. Each new point adds one side to it. */

@@ -1,3 +1,4 @@
+// Mouse, pen and touch on a panel: brush, click, hover, pan, turn, pinch and wheel.
 import { combine, type Mode, modeOf } from "../state/selection";
 import { Brush, type Pixel } from "./brush";
 import type { ViewContext } from "./context";
@@ -18,7 +19,6 @@ interface Drag {
   closedMenu: boolean;
 }
 
-/** Mouse, pen and touch on a panel: brush, click, hover, pan, turn, pinch and wheel. */
 export function listenToPointers(panel: Viewport, { session }: ViewContext): void {
   const { canvas } = panel;
   const pointers = new Map<number, Pixel>();

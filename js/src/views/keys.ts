@@ -1,3 +1,4 @@
+// The keyboard on a panel: arrows go from node to node, Space selects, and Ctrl+arrows pan.
 import { combine, modeOf } from "../state/selection";
 import type { ViewContext } from "./context";
 import type { Viewport } from "./viewport";
@@ -25,7 +26,6 @@ function nextNode({ picture }: Viewport, from: number, [dx, dy]: [number, number
   return best;
 }
 
-/** The keyboard on a panel: arrows go from node to node, Space selects, and Ctrl+arrows pan. */
 export function listenToKeys(panel: Viewport, { session }: ViewContext): void {
   panel.canvas.addEventListener("keydown", (event) => {
     const { key } = event;

@@ -1,8 +1,9 @@
-import { button, h, setPressed } from "../controls/dom";
+// What the colours and sizes mean. A click on a category selects it.
+import { button, h, link, setPressed } from "../controls/dom";
 import { type Coloring, moreText, type Swatch } from "../render/coloring";
 import { css, gradientStops, type Theme } from "../render/colors";
 import { formatCount } from "../state/names";
-import { asWeights, combine, modeOf, tally } from "../state/selection";
+import { asWeights, combine, modeOf, selectedNodes, tally } from "../state/selection";
 import type { Context } from "./context";
 
 /** The expanded legend lists at most this many categories. */
@@ -23,7 +24,6 @@ function scaleOf(coloring: Coloring, theme: Theme): HTMLElement | null {
   return h("span", "sw-scale", low, bar, high);
 }
 
-/** What the colours and sizes mean. A click on a category selects it. */
 export function legend({ session, style, signal }: Context): HTMLElement {
   const element = h("div", { class: "sw-legend", role: "group", "aria-label": "Legend" });
   let chips: [Swatch, HTMLElement][] = [];
@@ -34,11 +34,8 @@ export function legend({ session, style, signal }: Context): HTMLElement {
     const { weights, brushing } = session.state;
     const { count } = tally(weights);
     for (const [swatch, chip] of chips) {
-      const whole = !brushing && count === swatch.count;
-      setPressed(
-        chip,
-        whole && weights.every((weight, node) => weight === 0 || swatch.holds(node)),
-      );
+      const sameCount = !brushing && count === swatch.count;
+      setPressed(chip, sameCount && selectedNodes(weights).every(swatch.holds));
     }
   };
 
@@ -61,7 +58,7 @@ export function legend({ session, style, signal }: Context): HTMLElement {
     const expanded = expandedFor !== undefined;
     const listed = expanded ? uncolored.slice(0, MOST_LISTED - swatches.length) : [];
     chips = [...swatches, ...listed].map((swatch) => [swatch, chipOf(swatch)]);
-    const more = button(expanded ? "fewer" : (moreText(coloring) ?? ""), toggle, "sw-link");
+    const more = link(expanded ? "fewer" : (moreText(coloring) ?? ""), toggle);
     if (!expanded) more.prepend(h("span", "sw-dot"));
     const unlisted = expanded ? uncolored.length - listed.length : 0;
     const weights = coloring.gradient && column && !column.codes && asWeights(column);
@@ -73,7 +70,7 @@ export function legend({ session, style, signal }: Context): HTMLElement {
       uncolored.length > 0 && more,
       ...chips.slice(swatches.length).map(([, chip]) => chip),
       unlisted > 0 && h("span", "sw-hint", `Find nodes reaches the other ${formatCount(unlisted)}`),
-      weights && button("Use as a weighted selection", () => session.select(weights), "sw-link"),
+      weights && link("Use as a weighted selection", () => session.select(weights)),
       sizing.title && h("span", "sw-legend-size", sizing.title),
     ];
     element.replaceChildren(...parts.filter((part) => part instanceof HTMLElement));

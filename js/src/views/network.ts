@@ -1,4 +1,5 @@
-import { beforePaint, button, type Choice, h, picker, setChoices, setText } from "../controls/dom";
+// The network view: the graph at its positions: on a map, in a plane or in space.
+import { beforePaint, type Choice, h, link, picker, setChoices, setText } from "../controls/dom";
 import { unplacedGuide } from "../render/guides";
 import { hubs } from "../render/label-placement";
 import { projectPositions } from "../render/projection";
@@ -31,7 +32,6 @@ function viewpointPicker({ session, signal }: ViewContext): HTMLElement {
   return select;
 }
 
-/** The graph at its positions: on a map, in a plane or in space. */
 export function networkView(context: ViewContext): { element: HTMLElement; panel: Panel } {
   const { session, signal } = context;
   const projected = memoized(projectPositions);
@@ -79,7 +79,7 @@ export function networkView(context: ViewContext): { element: HTMLElement; panel
     session.select(weights);
     panel.canvas.focus();
   };
-  const front = button("Front only", takeFront, "sw-link");
+  const front = link("Front only", takeFront);
   front.title = "Keep only the layer of the selection that is nearest to you";
 
   const hint = h("span", "sw-hint");
@@ -101,13 +101,7 @@ export function networkView(context: ViewContext): { element: HTMLElement; panel
     signal,
     describe,
   );
-  const header = h(
-    "header",
-    {},
-    h("span", "sw-title", "Network"),
-    hint,
-    front,
-    viewpointPicker(context),
-  );
+  const title = h("span", "sw-title", "Network");
+  const header = h("header", {}, title, hint, front, viewpointPicker(context));
   return { element: h("section", "sw-view", header, panel.element), panel };
 }

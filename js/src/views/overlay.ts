@@ -1,3 +1,4 @@
+// What lies over a picture and changes more often: the brush, the hover and its tooltip.
 import { h } from "../controls/dom";
 import { sharpContext } from "../raster/painter";
 import { css } from "../render/colors";
@@ -46,8 +47,13 @@ function drawMark(context: CanvasRenderingContext2D, mark: Mark, picture: Pictur
   }
 }
 
-/** The node that was found gets its name on a flag above it, or below it at the top of the view. */
-function drawFlag(context: CanvasRenderingContext2D, text: string, node: number, picture: Picture) {
+/** The node that was found gets its name on a tag above it, or below it at the top of the view. */
+function drawNameTag(
+  context: CanvasRenderingContext2D,
+  text: string,
+  node: number,
+  picture: Picture,
+) {
   const { screen, camera, theme } = picture;
   if (!camera.inView(screen, node)) return;
   const width = textWidth(text) + 12;
@@ -85,15 +91,12 @@ function describe(state: State, node: number): HTMLElement[] {
     ["weighted degree", formatNumber(state.graph?.degrees[node] ?? 0)],
     ["selection weight", weight > 0 && weight < 1 ? formatNumber(weight, 3) : null],
   ];
-  const cells = rows.flatMap(([key, value]) => {
-    return value === null
-      ? []
-      : [h("dt", {}, shortened(key, 24)), h("dd", {}, shortened(value, 80))];
-  });
+  const cells = rows.flatMap(([key, value]) =>
+    value === null ? [] : [h("dt", {}, shortened(key, 24)), h("dd", {}, shortened(value, 80))],
+  );
   return [h("strong", {}, shortened(name, 120)), h("dl", {}, ...cells)];
 }
 
-/** What lies over a picture and changes more often: the brush, the hover and its tooltip. */
 export class Overlay {
   readonly canvas = h("canvas", { class: "sw-overlay", "aria-hidden": "true", hidden: "" });
   readonly tooltip = h("div", {
@@ -105,25 +108,25 @@ export class Overlay {
   private described: State["hover"] = null;
 
   /** The tooltip shows only in the panel that is being pointed at. */
-  paint(state: State, picture: Picture, brush: Brush | null, pointed: boolean): void {
+  paint(state: State, picture: Picture, brush: Brush | null, underPointer: boolean): void {
     const { hover, found } = state;
     const { width, height } = picture.camera;
     this.canvas.hidden = !brush && !hover && !found;
-    this.tooltip.hidden = !(hover && pointed);
+    this.tooltip.hidden = !(hover && underPointer);
     if (this.canvas.hidden) return;
     const context = sharpContext(this.canvas, width, height);
     context.clearRect(0, 0, width, height);
     if (brush) drawBrush(context, brush, picture);
     const mark = hover ?? found;
     if (mark) drawMark(context, mark, picture);
-    if (found) drawFlag(context, nodeName(state, found.node), found.node, picture);
-    if (!hover || !pointed) return;
+    if (found) drawNameTag(context, nodeName(state, found.node), found.node, picture);
+    if (!hover || !underPointer) return;
     if (hover !== this.described) this.tooltip.replaceChildren(...describe(state, hover.node));
     this.described = hover;
     this.placeTooltip(picture.screen.x[hover.node], picture.screen.y[hover.node], width, height);
   }
 
-  /** Beside, above or below the node. In a small view, its last rows give way until it fits. */
+  /** Beside, above or below the node. In a small view, it loses its last rows until it fits. */
   private placeTooltip(x: number, y: number, width: number, height: number): void {
     const { offsetWidth, offsetHeight } = this.tooltip;
     const [left, top] = [besidePoint(x, offsetWidth, width), besidePoint(y, offsetHeight, height)];

@@ -1,3 +1,4 @@
+// One of the two large views: its canvas, its camera and what the pointer does there.
 import { beforePaint, h, iconButton, onResize } from "../controls/dom";
 import { Painter } from "../raster/painter";
 import { Camera } from "../render/camera";
@@ -49,7 +50,6 @@ interface PanelSpec {
   reset?(): void;
 }
 
-/** One of the two large views: its canvas, its camera and what the pointer does there. */
 export class Panel implements Viewport {
   readonly canvas: HTMLCanvasElement;
   readonly element: HTMLElement;
@@ -64,7 +64,7 @@ export class Panel implements Viewport {
   private readonly repaintOverlay: () => void;
   private content: Content | null = null;
   private size: Pixel = [0, 0];
-  private pointed = false;
+  private underPointer = false;
   private stale = false;
   private restTimer = 0;
   private readonly camera = memoized((extent: Extent, zoom: Zoom, size: Pixel) => {
@@ -81,11 +81,11 @@ export class Panel implements Viewport {
     this.zoomKey = `${kind}_zoom`;
     this.canvas = h("canvas", { role: "img", "aria-label": name, tabindex: 0 });
     this.painter = new Painter(this.canvas);
-    const frame = iconButton("target", "Zoom to the selection", () => this.frameSelection());
+    const toSelection = iconButton("target", "Zoom to the selection", () => this.zoomToSelection());
     const zoomButtons = h(
       "div",
       "sw-zoom-buttons",
-      frame,
+      toSelection,
       iconButton("plus", "Zoom in", () => this.zoom(1.5), "Zoom in (Ctrl+scroll or pinch)"),
       iconButton("minus", "Zoom out", () => this.zoom(1 / 1.5)),
       iconButton("reset", "Reset the view", () => this.reset()),
@@ -110,7 +110,7 @@ export class Panel implements Viewport {
     session.watch(["hover", "found"], signal, this.repaintOverlay);
     session.watch(["found"], signal, () => this.revealFound());
     session.watch(["weights"], signal, () => {
-      frame.disabled = tally(session.state.weights).count === 0;
+      toSelection.disabled = tally(session.state.weights).count === 0;
     });
     session.watch(["tool"], signal, () => {
       this.canvas.style.cursor = session.state.tool === "move" ? "grab" : "crosshair";
@@ -148,7 +148,7 @@ export class Panel implements Viewport {
   hover(node: number | null): void {
     const { session } = this.context;
     const { hover, edgeList } = session.state;
-    this.pointed = node !== null;
+    this.underPointer = node !== null;
     if (node === (hover?.node ?? null)) return;
     const near = node !== null && edgeList ? neighbours(edgeList, node) : [];
     session.set({ hover: node === null ? null : { node, neighbours: near } });
@@ -161,7 +161,7 @@ export class Panel implements Viewport {
 
   drag(dx: number, dy: number, alwaysPan: boolean): void {
     if (!alwaysPan && this.spec.rotate?.(dx, dy)) this.markMoving();
-    else this.zoom(1, undefined, dx, dy);
+    else this.pan(dx, dy);
   }
 
   reset(): void {
@@ -169,25 +169,27 @@ export class Panel implements Viewport {
     this.moveTo(DEFAULTS[this.zoomKey]);
   }
 
+  private pan(dx: number, dy: number): void {
+    this.zoom(1, undefined, dx, dy);
+  }
+
   private revealFound(): void {
     const { found } = this.context.session.state;
     if (!found?.reveal || !this.picture) return;
     const { camera, screen } = this.picture;
     if (camera.inView(screen, found.node)) return;
-    const [dx, dy] = [
-      camera.width / 2 - screen.x[found.node],
-      camera.height / 2 - screen.y[found.node],
-    ];
-    this.zoom(1, undefined, dx, dy);
+    this.pan(camera.width / 2 - screen.x[found.node], camera.height / 2 - screen.y[found.node]);
   }
 
-  private frameSelection(): void {
+  private zoomToSelection(): void {
     const { weights, positions } = this.context.session.state;
     const points = this.content?.points;
     // In a large force layout, a selection often has a stray node or two far from the rest.
     const isLayout = this.spec.kind === "network" && positions?.columns.length === 0;
-    const isClose = points && isLayout && weights.length > LIMITS.small_graph;
-    const wanted = isClose ? withoutStrays(points, weights) : (node: number) => weights[node] > 0;
+    const skipsStrays = points && isLayout && weights.length > LIMITS.small_graph;
+    const wanted = skipsStrays
+      ? withoutStrays(points, weights)
+      : (node: number) => weights[node] > 0;
     const part = points && extentOf(points, wanted);
     const zoom = part && this.currentCamera()?.framing(part);
     if (zoom) this.moveTo(zoom);
@@ -209,7 +211,7 @@ export class Panel implements Viewport {
 
   private currentCamera(): Camera | null {
     const { state } = this.context.session;
-    // A brush in the network makes another picture, which is shown whole, as it will be at the end.
+    // A new selection resets the Slepian view's zoom, so a brush in the network previews that too.
     const whole = this.spec.kind === "slepian" && state.brushing && !this.brush;
     const zoom = (whole ? DEFAULTS : state)[this.zoomKey];
     return this.content && this.camera(this.content.extent, zoom, this.size);
@@ -257,6 +259,6 @@ export class Panel implements Viewport {
 
   private paintOverlay(): void {
     const { state } = this.context.session;
-    if (this.picture) this.overlay.paint(state, this.picture, this.brush, this.pointed);
+    if (this.picture) this.overlay.paint(state, this.picture, this.brush, this.underPointer);
   }
 }

@@ -13,7 +13,8 @@ function explorerHandlesKey(event: KeyboardEvent): boolean {
   const command = event.ctrlKey || event.metaKey;
   if (key === "Enter") {
     // With a modifier it runs a cell, except in the list of matches, where it adds or subtracts.
-    return !command && (!(event.shiftKey || event.altKey) || target.matches(".sw-listing input"));
+    const inMatches = target.matches("input:has(+ [role=listbox]:not([hidden]))");
+    return !command && (inMatches || !(event.shiftKey || event.altKey));
   }
   if (command) return (target.matches(TEXT_FIELDS) ? EDITING_COMMANDS : COMMANDS).test(key);
   return target.matches(`${TEXT_FIELDS}, select`) ? !/^F\d/.test(key) : CONTROL_KEYS.test(key);

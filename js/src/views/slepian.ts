@@ -1,3 +1,4 @@
+// The Slepian view: the nodes at their values in two vectors.
 import { axesPickers } from "../controls/axes";
 import { button, h, setText } from "../controls/dom";
 import { term } from "../controls/explain";
@@ -65,7 +66,6 @@ function invitation({ session, signal }: ViewContext): HTMLElement {
   return element;
 }
 
-/** The nodes at their values in two vectors. */
 export function slepianView(context: ViewContext): { element: HTMLElement; panel: Panel } {
   const { session, signal } = context;
   const transition = new Transition();

@@ -1,3 +1,4 @@
+// Follows the host's light or dark theme, and keeps the nodes' colours and sizes up to date.
 import { h } from "../controls/dom";
 import { css, THEMES, type Theme } from "../render/colors";
 import { type NodeStyle, styleRule } from "../render/node-style";
@@ -16,7 +17,7 @@ function hostTheme(probe: HTMLElement): Theme {
   return 0.3 * red + 0.59 * green + 0.11 * blue > 140 ? THEMES.dark : THEMES.light;
 }
 
-/** The current theme, colours and sizes. `root` gets the theme as CSS variables. */
+/** `root` gets the theme as CSS variables. */
 export function trackStyle(
   session: Session,
   root: HTMLElement,
@@ -32,12 +33,11 @@ export function trackStyle(
   const followHost = () => style.set(styleIn(hostTheme(probe)));
   probe.addEventListener("transitionend", followHost);
   probe.addEventListener("animationend", followHost);
+  const update = () => style.set(styleIn(style.state.theme));
   session.watch(
     ["graph", "color", "size", "columns", "shown", "weights", "compress"],
     signal,
-    () => {
-      style.set(styleIn(style.state.theme));
-    },
+    update,
   );
   style.watch(["theme"], signal, () => {
     const { theme } = style.state;

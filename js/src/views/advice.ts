@@ -1,0 +1,83 @@
+import { concentratedCount } from "../render/picture-text";
+import { LIMITS } from "../shared";
+import { targetTrace } from "../solver/bandwidth";
+import { CONCENTRATED } from "../solver/criteria";
+import { awaitsSelection, ownFocus } from "../state/bases";
+import { sameLens } from "../state/lens";
+import { subscripted } from "../state/names";
+import { colorVectorOf } from "../state/scheduler";
+import { tally } from "../state/selection";
+import type { Session, Shown, State } from "../state/session";
+
+const NO_BASIS = "The picture is of the last selection. To show this one takes Python.";
+const CANNOT_FOCUS =
+  "This selection is too small for the bandwidths here. To focus the lens on it takes Python.";
+const BORROWED_FOCUS =
+  "The lens is still focused on a larger selection. Each μ is true, but to focus on this one takes Python.";
+
+function chanceWarning({ band }: State): string | null {
+  if (!band?.likeChance) return null;
+  return `Random selections like this one are as concentrated (p = ${band.p.toFixed(2)} for μ₁), so its branches need not mean anything.`;
+}
+
+/** The same cases as Python's `spectral.advice`, whose sentences come with the basis. */
+function basisWarning(shown: Shown, session: Session): string | null {
+  const { basis, kernel, state } = session;
+  if (!kernel && !basis) return NO_BASIS;
+  if (basis?.operator !== shown.operator) return null;
+  if (!kernel && basis.focus && basis !== ownFocus(state)) return BORROWED_FOCUS;
+  if (shown.frame.bandwidth <= basis.lastFlat) return basis.advice.onlyComponents;
+  if (shown.frame.bandwidth > (basis.lastPositive ?? Number.POSITIVE_INFINITY)) {
+    return basis.advice.pastPositive;
+  }
+  if (!kernel && basis.goesDeeper && shown.bandwidth === session.bandwidths.at(-1)) {
+    const trace = shown.frame.concentrations.reduce((a, b) => a + b);
+    if (trace < targetTrace(tally(shown.weights).total)) return CANNOT_FOCUS;
+  }
+  if (tally(shown.weights).count === 0 || concentratedCount(shown.frame) > 0) return null;
+  const heavy = shown.weights.some((weight) => weight > CONCENTRATED);
+  return heavy ? basis.advice.unconcentrated : basis.advice.lightWeights;
+}
+
+/** A Slepian vector that was asked for and lies past the bandwidth is drawn as zero. */
+function absentVector({ frame, exact }: Shown, state: State): string | null {
+  const absent = [...(state.axes ?? []), colorVectorOf(state)].find((name) =>
+    name?.startsWith("s") ? Number(name.slice(1)) > frame.concentrations.length : name && !exact,
+  );
+  if (!absent) return null;
+  if (!exact) return `This focused lens has no ${subscripted(absent)}: choose another vector.`;
+  return `There is no ${subscripted(absent)} below W = ${absent.slice(1)}: raise the bandwidth, or choose another vector.`;
+}
+
+export function warningFor(shown: Shown, session: Session): string | null {
+  const { state } = session;
+  return absentVector(shown, state) ?? basisWarning(shown, session) ?? chanceWarning(state);
+}
+
+/** What the picture on screen is still waiting for, if anything. `overdue` is a long wait. */
+export function awaited(
+  { state, bandwidths, kernel, basis }: Session,
+  overdue: boolean,
+): string | null {
+  const { shown, bandwidth, operator, brushing, weights } = state;
+  const isUnsolved = !basis && weights.length > LIMITS.huge_graph && !awaitsSelection(state);
+  if (kernel && (isUnsolved || (!state.exact && !ownFocus(state)))) {
+    return brushing ? null : "Waiting for Python to focus the lens";
+  }
+  if (!shown || (!kernel && !state.exact)) return null;
+  if (shown.operator !== operator || bandwidth > (bandwidths.at(-1) ?? bandwidth)) {
+    const hint = overdue ? ". If the kernel has restarted, run the cell again." : "";
+    return `Waiting for Python to solve the basis${hint}`;
+  }
+  const behind = !sameLens(shown, state);
+  return behind && overdue && !brushing ? `Solving at W = ${bandwidth}` : null;
+}
+
+/** A hint on reading the picture, shown when there is no warning. */
+export function hintFor({ frame, weights }: Shown): string {
+  if (tally(weights).count === 0)
+    return "Nothing is selected. Draw around nodes in either view, or find them by name.";
+  if (frame.unstableAxes)
+    return "The leading concentrations are nearly equal, so a small change can swap the axes.";
+  return "Lower W to see where the selection sits in the whole graph; raise it to open up its own communities.";
+}
