@@ -2,6 +2,7 @@ import base64
 import json
 import shutil
 import subprocess
+from contextlib import ExitStack
 from pathlib import Path
 
 import numpy as np
@@ -36,26 +37,39 @@ def focus_of(basis):
 
 
 @pytest.fixture(scope="session")
-def node_command(tmp_path_factory):
-    """A function from a folder of js/tests to the command that runs its parity.ts under Node."""
+def node_program(tmp_path_factory):
+    """Starts the parity.ts of a folder of js/tests, and gives a function from a job to its answer.
+
+    One process serves all the jobs, because Node is slow until it has compiled the hot code.
+    """
     node = shutil.which("node")
     esbuild = shutil.which("esbuild", path=JS / "node_modules" / ".bin")
     if not node or not esbuild:
         pytest.skip("Node and the packages in js/ are needed to run the browser's code")
 
-    def command(folder):
+    def start(folder):
         script = tmp_path_factory.mktemp(folder) / "parity.cjs"
         options = ["--bundle", "--platform=node", "--log-level=error", f"--outfile={script}"]
         subprocess.run([esbuild, JS / "tests" / folder / "parity.ts", *options], check=True)
-        return [node, script]
+        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "encoding": "utf-8"}
+        process = processes.enter_context(subprocess.Popen([node, script], **pipes))
 
-    return command
+        def run(job):
+            print(job, file=process.stdin, flush=True)
+            answer = process.stdout.readline()
+            assert answer, "Node stopped. Its error is in the captured stderr."
+            return json.loads(answer, object_hook=decode)
+
+        return run
+
+    with ExitStack() as processes:
+        yield start
 
 
 @pytest.fixture(scope="session")
-def browser_solver(node_command):
+def browser_solver(node_program):
     """A function that puts requests to the browser's solver, running under Node."""
-    command = node_command("solver")
+    run = node_program("solver")
 
     def ask(basis, selections, requests, dtype=np.float64):
         job = {
@@ -73,9 +87,6 @@ def browser_solver(node_command):
             "selections": selections,
             "requests": [DEFAULTS | request for request in requests],
         }
-        text = json.dumps(job, default=encode)
-        run = subprocess.run(command, input=text, capture_output=True, encoding="utf-8")
-        assert run.returncode == 0, run.stderr
-        return [json.loads(line, object_hook=decode) for line in run.stdout.splitlines()]
+        return run(json.dumps(job, default=encode))
 
     return ask

@@ -1,7 +1,6 @@
 """slepwidget/render and js/src/render draw the same scenes in the same way."""
 
 import json
-import subprocess
 from base64 import b64encode
 from functools import cache
 
@@ -114,21 +113,16 @@ def job_of(scene, theme, size):
 
 
 @pytest.fixture(scope="module")
-def drawings(node_command):
+def drawings(node_program):
     """For each case and theme: Python's style, the view's size, and what the browser drew."""
-    scenes = [scene_of(*case) for case in CASES]
-    keys = [(case, theme) for case in range(len(CASES)) for theme in THEMES]
-    sizes = {"light": (520, 400), "dark": (300, 330)}
-    jobs = json.dumps(
-        [job_of(scenes[case], theme, sizes[theme]) for case, theme in keys],
-        default=lambda data: b64encode(data).decode(),
-    )
-    run = subprocess.run(node_command("view"), input=jobs, capture_output=True, encoding="utf-8")
-    assert run.returncode == 0, run.stderr
-    return {
-        (case, theme): (NodeStyle(scenes[case], THEMES[theme]), sizes[theme], json.loads(line))
-        for (case, theme), line in zip(keys, run.stdout.splitlines(), strict=True)
-    }
+    run, sizes, found = node_program("view"), {"light": (520, 400), "dark": (300, 330)}, {}
+    for number, case in enumerate(CASES):
+        scene = scene_of(*case)
+        for name, theme in THEMES.items():
+            job = job_of(scene, name, sizes[name])
+            drawn = run(json.dumps(job, default=lambda data: b64encode(data).decode()))
+            found[number, name] = NodeStyle(scene, theme), sizes[name], drawn
+    return found
 
 
 @pytest.fixture(params=range(len(CASES)))

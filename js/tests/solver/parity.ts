@@ -1,15 +1,14 @@
 /**
- * Answers the requests of tests/parity with the real solver: a job on standard input, a line of
- * JSON for each request on standard output. Arrays go both ways as base64.
+ * Answers the requests of tests/parity with the real solver. Each line of standard input is a job,
+ * and gets a line of JSON on standard output. Arrays go both ways as base64.
  */
-import { readFileSync } from "node:fs";
+import { createInterface } from "node:readline";
 import { engineFor } from "../../src/solver/focused";
 import { finish } from "../../src/solver/steps";
 import type { FrameRequest } from "../../src/solver/types";
 
 type Request = Omit<FrameRequest, "weights"> & {
   kind: "frame" | "table" | "sweep" | "chance" | "similar";
-  selection: number;
 };
 
 const ARRAYS = { float64: Float64Array, float32: Float32Array, int32: Int32Array };
@@ -25,11 +24,11 @@ function encode(_: string, value: unknown) {
   return { dtype: value instanceof Float64Array ? "float64" : "float32", data };
 }
 
-const job = JSON.parse(readFileSync(0, "utf8"), decode);
-const engine = engineFor(job.basis);
-
-function answer({ kind, selection, ...rest }: Request): unknown {
-  const weights: Float64Array = job.selections[selection];
+function answer(
+  engine: ReturnType<typeof engineFor>,
+  weights: Float64Array,
+  { kind, ...rest }: Request,
+): unknown {
   if (kind === "chance") return finish(engine.chance(weights, rest.bandwidth ?? 1));
   if (kind === "similar") return engine.similar(weights, rest.bandwidth ?? 1);
   if (kind !== "sweep") return engine[kind]({ ...rest, weights });
@@ -38,4 +37,11 @@ function answer({ kind, selection, ...rest }: Request): unknown {
   return columns;
 }
 
-for (const request of job.requests) console.log(JSON.stringify(answer(request), encode));
+createInterface(process.stdin).on("line", (line) => {
+  const { basis, selections, requests } = JSON.parse(line, decode);
+  const engine = engineFor(basis);
+  const answers = requests.map(({ selection, ...request }: Request & { selection: number }) =>
+    answer(engine, selections[selection], request),
+  );
+  console.log(JSON.stringify(answers, encode));
+});

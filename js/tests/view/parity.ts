@@ -1,8 +1,8 @@
 /**
- * Says what js/src/render would draw, for tests/parity. Standard input has scenes as an exported
- * page holds them, and standard output gets a line of JSON for each.
+ * Says what js/src/render would draw, for tests/parity. Each line of standard input is a scene as an
+ * exported page holds it, and gets a line of JSON on standard output.
  */
-import { readFileSync } from "node:fs";
+import { createInterface } from "node:readline";
 import { leadingCount } from "../../src/render/bars";
 import { Camera } from "../../src/render/camera";
 import { printedSwatches } from "../../src/render/coloring";
@@ -98,7 +98,8 @@ function view(kind: ViewKind, state: State, style: NodeStyle, size: Job["size"])
   return { discs, edges, guides: lines, labels };
 }
 
-for (const job of JSON.parse(readFileSync(0, "utf8")) as Job[]) {
+createInterface(process.stdin).on("line", (line) => {
+  const job: Job = JSON.parse(line);
   const state = stateOf(job);
   const style = styleRule()(state, THEMES[job.theme]);
   const { coloring, sizing, theme } = style;
@@ -118,4 +119,4 @@ for (const job of JSON.parse(readFileSync(0, "utf8")) as Job[]) {
     bars: leadingCount(frame.concentrations, frame.shannonNumber),
   };
   console.log(JSON.stringify(answer));
-}
+});

@@ -72,19 +72,23 @@ def gap(ours, theirs):
     return np.abs(ours - np.asarray(theirs)).max()
 
 
-def check_frames(ask, basis, selections, requests, dtype=np.float64):
-    for request, theirs in zip(requests, ask(basis, selections, requests, dtype), strict=True):
+def check_frames(ask, basis, selections, requests, dtypes=(np.float64,)):
+    answers = [ask(basis, selections, requests, dtype) for dtype in dtypes]
+    for request, *frames in zip(requests, *answers, strict=True):
         slepians = in_python(basis, selections, request)
         ours = compute_frame(slepians, request.get("axes"), request.get("colorVector", "automatic"))
-        assert (theirs["bandwidth"], theirs["unstableAxes"]) == (
-            ours.bandwidth,
-            ours.unstable_axes,
-        ), request
-        assert theirs["shannonNumber"] == pytest.approx(ours.shannon_number)
-        assert gap(ours.concentrations, theirs["concentrations"]) < TOLERANCE, request
-        assert (theirs["colorVector"] is None) == (ours.color_vector is None), request
-        for key in ["x", "y"] + ["colorVector"] * (ours.color_vector is not None):
-            vector = getattr(ours, key.replace("colorVector", "color_vector"))
+        for theirs in frames:
+            check_frame(ours, theirs, request)
+
+
+def check_frame(ours, theirs, request):
+    assert theirs["bandwidth"] == ours.bandwidth, request
+    assert theirs["unstableAxes"] == ours.unstable_axes, request
+    assert theirs["shannonNumber"] == pytest.approx(ours.shannon_number)
+    assert gap(ours.concentrations, theirs["concentrations"]) < TOLERANCE, request
+    assert (theirs["colorVector"] is None) == (ours.color_vector is None), request
+    for key, vector in {"x": ours.x, "y": ours.y, "colorVector": ours.color_vector}.items():
+        if vector is not None:
             assert theirs[key]["name"] == vector.name, request
             assert abs(theirs[key]["concentration"] - vector.concentration) < TOLERANCE, request
             assert gap(vector.values, theirs[key]["values"]) < TOLERANCE, (key, request)
@@ -167,7 +171,7 @@ def test_float32_agrees_where_concentrations_are_apart(browser_solver, airports)
     basis = sw.eigenbasis(airports)
     selections = [np.zeros(len(airports)), *continents(airports, "Africa", "Europe")]
     requests = requests_for(selections, [None, 20, 80], criteria_of("modularity"))
-    check_frames(browser_solver, basis, selections, requests, np.float32)
+    check_frames(browser_solver, basis, selections, requests, [np.float32])
 
 
 def test_float32_keeps_the_tie_at_one(browser_solver):
@@ -176,7 +180,7 @@ def test_float32_keeps_the_tie_at_one(browser_solver):
     requests = requests_for(selections, [34])
     (frame,) = browser_solver(basis, selections, requests, np.float32)
     assert_allclose(frame["concentrations"], np.arange(34) < 15, atol=1e-13, rtol=0)
-    check_frames(browser_solver, basis, selections, requests, np.float32)
+    check_frames(browser_solver, basis, selections, requests, [np.float32])
 
 
 def test_the_sweep_is_the_concentration_map(browser_solver):
@@ -228,14 +232,13 @@ def test_the_chance_band_of_the_airports(browser_solver, airports):
     )
 
 
-@pytest.mark.parametrize("dtype", [np.float64, np.float32])
 @pytest.mark.parametrize("operator", ["modularity", "normalized"])
-def test_a_focused_basis_at_every_cut(browser_solver, operator, dtype):
+def test_a_focused_basis_at_every_cut(browser_solver, operator):
     graph = nested_groups(20_000 if operator == "modularity" else 2000)
     own, part = ((np.arange(len(graph)) < count).astype(float) for count in (40, 15))
     basis = focused_basis(graph, operator, own)
     requests = requests_for([own, part], basis.bandwidths.tolist(), ("concentration", "local"))
-    check_frames(browser_solver, basis, [own, part], requests, dtype)
+    check_frames(browser_solver, basis, [own, part], requests, (np.float64, np.float32))
 
 
 def test_a_focused_basis_in_float32_keeps_a_tie_at_one(browser_solver):
@@ -245,4 +248,4 @@ def test_a_focused_basis_in_float32_keeps_a_tie_at_one(browser_solver):
     basis = focused_basis(graph, "normalized", weights, 60)
     assert basis.slepians(weights).concentrations[1] == pytest.approx(1, abs=1e-12)
     requests = requests_for([weights], [basis.checked_bandwidth])
-    check_frames(browser_solver, basis, [weights], requests, np.float32)
+    check_frames(browser_solver, basis, [weights], requests, [np.float32])
