@@ -27,8 +27,8 @@ _ENTRIES_AT_ONCE = 20_000
 # EBIC counts the edges, so the solution must be close enough to tell a weak edge from none.
 _TOLERANCE = 1e-7
 _MAX_NEWTON_STEPS = 2000
-_MAX_HALVINGS = 40
-_HALVINGS_OF_NEWTON_STEP = 8
+# The line search halves Newton's step a few times, and after that a step along the gradient.
+_HALVINGS_OF_NEWTON_STEP, _MAX_HALVINGS = 8, 40
 _MAX_CONJUGATE_GRADIENT_STEPS = 200
 # Added to a divisor that may be 0.
 _TINY = 1e-300
@@ -111,7 +111,7 @@ def lasso(correlations: Floats, penalties: Floats, starts: Floats | None = None)
     fit = Fit(np.empty_like(duals), np.empty_like(duals), np.empty(len(duals)))
     bounds = penalties[:, None, None] * (1 - np.eye(size))
     factors, log_dets = _factor(correlations + duals)
-    waiting = np.arange(len(duals))
+    waiting = np.arange(len(duals))  # the penalties that have not converged
     for _ in range(_MAX_NEWTON_STEPS):
         precisions = _inverse(factors)
         diagonals = np.diagonal(precisions, axis1=1, axis2=2)
@@ -128,6 +128,7 @@ def lasso(correlations: Floats, penalties: Floats, starts: Floats | None = None)
             fit.deviances[at] = (correlations * found).sum(axis=(1, 2)) + log_dets[done]
             if done.all():
                 return fit
+            # The penalties that have converged leave every stack.
             state = waiting, duals, bounds, log_dets, precisions, curvature, is_free, ascent
             waiting, duals, bounds, log_dets, precisions, curvature, is_free, ascent = (
                 array[~done] for array in state

@@ -14,9 +14,9 @@ from slepwidget.build.correlation_matrix import (
     correlate,
     read_answers,
 )
+from slepwidget.build.graph_size import require_room_for_edges
 from slepwidget.build.graphical_lasso import SMALLEST_PENALTY_RATIO, best_precision
 from slepwidget.build.measurements import (
-    BYTES_PER_EDGE,
     ColumnNames,
     TableLike,
     as_frame,
@@ -29,7 +29,6 @@ from slepwidget.build.square_tables import AS_WEIGHTS, SquareLayout, given_corre
 from slepwidget.checks import one_of, real_number, whole_number
 from slepwidget.errors import Advice, InputError
 from slepwidget.graph import Graph, NodeData, Origin, graph_from_edges
-from slepwidget.memory import require_memory
 from slepwidget.tables.labels import label_index
 from slepwidget.tables.options import Negative
 from slepwidget.wording import quote_some
@@ -147,8 +146,7 @@ def _correlations(
     items = labelled.columns
     if len(items) < 2:
         raise InputError("A network of items needs at least 2 columns, one for each item.")
-    task = f"Correlating {len(items):,} columns"
-    require_memory(len(items) ** 2 / 2 * BYTES_PER_EDGE, task, "Are the items in the columns?")
+    require_room_for_edges(len(items) ** 2 / 2, f"Are the {len(items):,} columns the items?")
     if (matrix := given_correlations(labelled, layout)) is None:
         return correlate(read_answers(frame, missing, measurements), method)
     if method != "pearson":

@@ -21,11 +21,9 @@ TableLike: TypeAlias = (
 )
 ColumnNames: TypeAlias = Hashable | Iterable[Hashable]
 
-# The peak memory for each edge while a Graph is assembled.
-BYTES_PER_EDGE = 120
 # In a shorter table, real measurements can be 1 to N by chance.
 _FEWEST_NUMBERED_ROWS = 20
-# What the error says of a column with each role. A distance is a usual measurement.
+# The roles that make a column unlikely to be a measurement, and what the error says of each.
 _DOUBTFUL_ROLES = {
     "date": "holds times",
     "time": "holds times",

@@ -11,12 +11,11 @@ from typing import NamedTuple
 import numpy as np
 
 from slepwidget.arrays import batches
-from slepwidget.build.measurements import BYTES_PER_EDGE
-from slepwidget.memory import require_memory
+from slepwidget.build.graph_size import require_room_for_edges
 from slepwidget.progress import progress
 
 # Distances that differ by less than this share are equal but for rounding.
-TIE = 1e-9
+EQUAL_DISTANCE = 1e-9
 # Past this many dimensions a tree visits most points anyway, and matrix products are faster.
 _TREE_DIMENSIONS = 12
 # The number of edges is estimated from about this many points.
@@ -56,17 +55,16 @@ def nearest(points: np.ndarray, copies: np.ndarray, k: int) -> tuple[Pairs, np.n
                 distances, columns = search.candidates(rows, n_candidates)
                 n_others = np.cumsum(copies[columns] - (columns == rows[:, None]), axis=1)
                 radii[rows] = distances[np.arange(len(rows)), (n_others >= k).argmax(axis=1)]
-                reach = radii[rows] * (1 + TIE)
+                reach = radii[rows] * (1 + EQUAL_DISTANCE)
                 # No tie was missed if the last candidate is clearly farther away.
-                finished = distances[:, -1] ** 2 > reach**2 * (1 + TIE) + search.errors[rows]
-                finished |= n_candidates == size
+                limit = reach**2 * (1 + EQUAL_DISTANCE) + search.errors[rows]
+                finished = (distances[:, -1] ** 2 > limit) | (n_candidates == size)
                 at, rank = np.nonzero((distances <= reach[:, None]) & finished[:, None])
                 found.append((rows[at], columns[at, rank], distances[at, rank]))
                 unfinished.append(rows[~finished])
                 n_finished, n_pairs = n_finished + finished.sum(), n_pairs + len(at)
-                if n_pairs > 4 * k * size:  # far more than the caller has allowed for
-                    task = f"Joining {n_pairs:,} or more pairs of equally near points"
-                    require_memory(n_pairs * BYTES_PER_EDGE, task, "Use fewer rows.")
+                if n_pairs > 4 * k * size:  # ties have outgrown the caller's memory check
+                    require_room_for_edges(n_pairs, "Use fewer rows.")
                 report(n_finished / size)
             waiting, n_candidates = np.concatenate(unfinished), 4 * n_candidates
     return Pairs(*map(np.concatenate, zip(*found, strict=True))), radii
@@ -75,13 +73,9 @@ def nearest(points: np.ndarray, copies: np.ndarray, k: int) -> tuple[Pairs, np.n
 def pairs_within(points: np.ndarray, reach: float) -> Pairs:
     """Each pair of points no further apart than `reach`, once."""
     search, step = _search_for(points), math.ceil(len(points) / _SAMPLE_SIZE)
-    radius = np.sqrt((reach * (1 + TIE)) ** 2 + search.errors.max())
+    radius = np.sqrt((reach * (1 + EQUAL_DISTANCE)) ** 2 + search.errors.max())
     n_edges = search.count_within(slice(None, None, step), radius) * step / 2
-    require_memory(
-        n_edges * BYTES_PER_EDGE,
-        f"A graph of about {n_edges:,.0f} edges",
-        "Pass a smaller sigma, or use sw.build.neighbors.",
-    )
+    require_room_for_edges(n_edges, "Pass a smaller sigma, or use sw.build.neighbors.")
     rows, columns = search.pairs_within(radius)
     distances = _distances(points, rows, columns)
     is_near = distances <= reach

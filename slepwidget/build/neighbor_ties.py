@@ -10,10 +10,9 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from slepwidget.build.measurements import BYTES_PER_EDGE
-from slepwidget.build.neighbor_search import TIE, nearest
+from slepwidget.build.graph_size import require_room_for_edges
+from slepwidget.build.neighbor_search import EQUAL_DISTANCE, nearest
 from slepwidget.build.repeatable import row_keys
-from slepwidget.memory import require_memory
 from slepwidget.wording import count
 
 # Sharing among all equal points is quadratic in their number. It is done up to this many choices
@@ -34,22 +33,23 @@ def choose_neighbors(
     )
     (sources, targets, distances), radii = nearest(points[first], copies, k)
     available = copies[targets] - (sources == targets)  # a point does not choose itself
-    is_last = distances >= radii[sources] * (1 - TIE)
+    # The target groups that tie for the last places share what the nearer ones leave.
+    is_last = distances >= radii[sources] * (1 - EQUAL_DISTANCE)
     places_left = k - np.bincount(sources, available * ~is_last)
     n_last = np.bincount(sources, available * is_last)
     # The places that each member of the source group gives to the whole target group.
     places = np.where(is_last, available * places_left[sources] / n_last[sources], available)
 
     notes = []
-    if sharing := int(copies[n_last > places_left].sum()):
-        notes.append(f"For {count(sharing, 'point')}, equally near points share the last places.")
-    if cut_off := int(copies[copies > k].sum()):
+    if n_sharing := int(copies[n_last > places_left].sum()):
+        notes.append(f"For {count(n_sharing, 'point')}, equally near points share the last places.")
+    if n_equal := int(copies[copies > k].sum()):
         notes.append(
-            f"{cut_off:,} points have {k:,} or more equal points, and so choose no others. A "
+            f"{n_equal:,} points have {k:,} or more equal points, and so choose no others. A "
             "larger k, or sw.build.gaussian, joins them to the rest."
         )
 
-    # `n_chosen` members of the target group divide those places. `members` are group by group.
+    # `n_chosen` members of the target group divide those places. `members` is sorted by group.
     if copies[sources] @ available <= max(_MOST_CHOICES, 4 * k * size):
         n_chosen, members = available, np.argsort(group_of, kind="stable")
     else:
@@ -57,8 +57,7 @@ def choose_neighbors(
         hashes = pd.util.hash_array(np.array(list(map(str, labels())), dtype=object))
         n_chosen, members = np.ceil(places).astype(np.intp), np.lexsort((hashes, group_of))
         notes.append("Equal points are too many to join all: their labels decide which are joined.")
-    total = int(copies[sources] @ n_chosen)
-    require_memory(total * BYTES_PER_EDGE, f"A graph of up to {total:,} edges", "Use fewer rows.")
+    require_room_for_edges(copies[sources] @ n_chosen, "Use fewer rows.")
 
     # The order in which the search returns equally near points must play no part.
     order = np.argsort(targets * len(copies) + sources)

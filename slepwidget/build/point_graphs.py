@@ -4,14 +4,8 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from slepwidget.build.measurements import (
-    BYTES_PER_EDGE,
-    ColumnNames,
-    TableLike,
-    as_frame,
-    labels_of,
-    read_points,
-)
+from slepwidget.build.graph_size import require_room_for_edges
+from slepwidget.build.measurements import ColumnNames, TableLike, as_frame, labels_of, read_points
 from slepwidget.build.missing_codes import Missing
 from slepwidget.build.neighbor_search import nearest, pairs_within
 from slepwidget.build.neighbor_ties import choose_neighbors
@@ -19,7 +13,6 @@ from slepwidget.build.repeatable import order_by_name, row_keys
 from slepwidget.checks import real_number, whole_number
 from slepwidget.errors import Advice, InputError
 from slepwidget.graph import Graph, NodeData, Origin, graph_from_edges
-from slepwidget.memory import require_memory
 from slepwidget.tables.roles import plain_name
 from slepwidget.wording import count
 
@@ -57,7 +50,7 @@ def neighbors(
         raise InputError(
             f"k={k} needs more than {count(size, 'point')}.", Advice("or less", k=size - 1)
         )
-    require_memory(size * k * BYTES_PER_EDGE, f"Joining {k:,} neighbours", "Pass a smaller k.")
+    require_room_for_edges(size * k, "Pass a smaller k.")
     chosen, tie_notes = choose_neighbors(table.coordinates, k, table.node_labels)
     note = (
         f"Joined each point to its {count(k, 'nearest neighbour')}: weight 2 where that is mutual, "

@@ -28,5 +28,5 @@ def one_thread() -> AbstractContextManager[object]:
 
 @cache
 def _thread_pools(with_scikit_learn: bool) -> ThreadpoolController:
-    """A controller is slow to make, and knows only the libraries that were loaded before it."""
+    """A controller is slow to make, and must be made again once scikit-learn is loaded."""
     return ThreadpoolController()

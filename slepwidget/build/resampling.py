@@ -130,7 +130,7 @@ def attempt_all(
     def attempt(item: object) -> Result | str:
         try:
             return function(item)
-        except MemoryError:  # it says nothing about the resample
+        except MemoryError:  # this is a fault of the machine, and not of the resample
             raise
         except (SlepwidgetError, np.linalg.LinAlgError) as error:
             return str(error)

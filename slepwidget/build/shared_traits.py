@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from slepwidget.build.graph_size import require_room_for_edges
 from slepwidget.build.measurements import (
-    BYTES_PER_EDGE,
     ColumnNames,
     TableLike,
     as_frame,
@@ -15,7 +15,6 @@ from slepwidget.build.measurements import (
 from slepwidget.build.missing_codes import Missing
 from slepwidget.errors import InputError
 from slepwidget.graph import Graph, NodeData, Origin, graph_from_edges
-from slepwidget.memory import require_memory
 from slepwidget.wording import count, quote
 
 
@@ -48,9 +47,9 @@ def shared(
         cells = sparse.coo_array(values)
     empty = np.isnan(cells.data)
     cells.data[empty] = 0
-    graded = (cells.data != 0) & (cells.data != 1)
-    if graded.any():
-        at = graded.argmax()
+    is_yes_or_no = np.isin(cells.data, [0, 1])
+    if not is_yes_or_no.all():
+        at = is_yes_or_no.argmin()
         # A comparison would turn a code such as 99 into a yes.
         example = "table >= 2" if missing is None else "table.isin([2, 3])"
         raise InputError(
@@ -61,12 +60,8 @@ def shared(
     yeses = cells.tocsr()
     yeses.eliminate_zeros()
     # A person is joined at most to everyone who has one of their traits.
-    most_edges = np.minimum(yeses @ yeses.sum(axis=0), len(people)).sum() / 2
-    require_memory(
-        most_edges * BYTES_PER_EDGE,
-        f"A graph of up to {most_edges:,.0f} edges",
-        "Leave out the commonest columns, or use sw.build.neighbors.",
-    )
+    n_edges = np.minimum(yeses @ yeses.sum(axis=0), len(people)).sum() / 2
+    require_room_for_edges(n_edges, "Leave out the commonest columns, or use sw.build.neighbors.")
     counts = sparse.triu(yeses @ yeses.T, k=1)
     if not counts.nnz:
         raise InputError("No two rows have a yes in the same column, so the graph has no edges.")

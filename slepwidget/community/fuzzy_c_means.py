@@ -65,6 +65,7 @@ def soften(points: Points, codes: np.ndarray, m: float | None) -> Partition:
     for fuzzifier in _FUZZIFIERS if m is None else [m]:
         memberships, objective, converged = _iterate(points, points.centres(codes), fuzzifier)
         coincident = _coincident_clusters(memberships)
+        # Among the clusters that coincide with a point's first choice, the start decides.
         is_candidate = coincident == coincident[memberships.argmax(axis=1)][:, None]
         chosen = np.where(is_candidate, start, np.inf).argmin(axis=1)
         n_groups = len(np.unique(chosen))

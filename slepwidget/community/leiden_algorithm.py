@@ -1,6 +1,7 @@
 """The Leiden algorithm, which maximises modularity, by igraph."""
 
 import random
+from collections.abc import Iterator
 from functools import partial
 
 import numpy as np
@@ -44,21 +45,26 @@ def leiden(graph: GraphLike, *, resolution: float = 1.0, seed: int = 0) -> Parti
     network, weights = to_igraph(graph)
     starts = int(np.clip(_EDGES_OVER_ALL_STARTS // graph.n_edges, 1, _MAX_STARTS))
     run_round = partial(network.community_leiden, "modularity", weights, resolution, n_iterations=2)
+
+    def rounds_of_one_start() -> Iterator[igraph.VertexClustering]:
+        membership, quality = None, -np.inf
+        for _ in range(_MAX_ROUNDS):
+            found = run_round(initial_membership=membership)
+            yield found
+            if found.quality < quality + _LEAST_GAIN:
+                return
+            membership, quality = found.membership, found.quality
+
     highest, best = -np.inf, None
     # igraph gets a generator of its own, so that the user's `random` state is left alone.
     igraph.set_random_number_generator(random.Random(whole_number(seed, "seed", 0)))
     try:
         with progress("Leiden") as report:
             for start in range(starts):
-                membership, quality = None, -np.inf
-                for done in range(1, _MAX_ROUNDS + 1):
-                    found = run_round(initial_membership=membership)
+                for done, found in enumerate(rounds_of_one_start(), 1):
                     if found.quality > highest + EQUAL_MODULARITY:
                         highest, best = found.quality, found.membership
                     report((start + done / _MAX_ROUNDS) / starts)
-                    if found.quality < quality + _LEAST_GAIN:
-                        break
-                    membership, quality = found.membership, found.quality
     finally:
         igraph.set_random_number_generator(random)
     repeat = partial(leiden, resolution=resolution, seed=seed)

@@ -1,4 +1,7 @@
-"""The result of every method: nodes in numbered groups."""
+"""The result of every method: nodes in numbered groups.
+
+A result numbers its groups from 1. While a method works they are `codes`, which count from 0.
+"""
 
 from __future__ import annotations
 

@@ -12,6 +12,7 @@ from scipy.spatial.distance import cdist
 
 from slepwidget.build.measurements import ColumnNames, TableLike, as_frame, read_points
 from slepwidget.build.missing_codes import Missing
+from slepwidget.build.repeatable import row_keys
 from slepwidget.checks import whole_number
 from slepwidget.errors import Advice, InputError
 from slepwidget.graph import Graph, GraphLike
@@ -76,7 +77,7 @@ class Points:
     @cached_property
     def n_distinct(self) -> int:
         if isinstance(self.rows, np.ndarray):
-            return len(np.unique(self.rows, axis=0))
+            return len(np.unique(row_keys(self.rows)))
         starts, columns, values = self.rows.indptr, self.rows.indices, self.rows.data
         spans = map(slice, starts[:-1], starts[1:])
         return len({(columns[span].tobytes(), values[span].tobytes()) for span in spans})
