@@ -187,7 +187,7 @@ def _report_on_network(options: argparse.Namespace) -> None:
     from slepwidget.render.picture_text import status_line
     from slepwidget.report import archive, csv_export, figure, page
     from slepwidget.report.matching import matching_nodes
-    from slepwidget.scene import Scene, open_scene
+    from slepwidget.scene import open_scene
     from slepwidget.scene.view_table import ViewTable
 
     output, suffix = options.output, options.output.suffix.lower()
@@ -197,17 +197,16 @@ def _report_on_network(options: argparse.Namespace) -> None:
     if suffix not in (".html", ".csv"):
         _refuse(options, ["columns"], "is for a page or a table. End -o in .html or .csv.")
 
-    source = _open(options)
-    graph = source.graph if isinstance(source, Scene) else source
+    graph, saved = _open(options)
     settings = _given(options, _VIEW_FLAGS)
     if settings.get("position") == ["layout"]:
         settings["position"] = "layout"
     if options.select:
-        nodes = (source.table if isinstance(source, Scene) else ViewTable(graph)).frame
+        nodes = (saved.table if saved else ViewTable(graph)).frame
         settings["selection"] = sum(matching_nodes(nodes, text) for text in options.select) > 0
     for note in graph.notes:
         _tell(f"Note: {note}")
-    scene = open_scene(source, settings, place=suffix != ".csv")
+    scene = open_scene(saved or graph, settings, place=suffix != ".csv")
     if options.color or options.axes:
         scene.require_vectors()
     if suffix == ".html":
@@ -224,18 +223,14 @@ def _report_on_network(options: argparse.Namespace) -> None:
 
 
 def _info(options: argparse.Namespace) -> None:
-    from slepwidget.graph import Graph
+    graph, saved = _open(options)
+    print(graph.summary())
+    if saved:
+        from slepwidget.render.picture_text import status_line
 
-    source = _open(options)
-    if isinstance(source, Graph):
-        print(source.summary())
-        return
-    from slepwidget.render.picture_text import status_line
-
-    print(source.graph.summary())
-    print(f"View: {status_line(source)}")
-    for named in source.view.tour:
-        print(f"Named selection: {named.name}")
+        print(f"View: {status_line(saved)}")
+        for named in saved.view.tour:
+            print(f"Named selection: {named.name}")
 
 
 def _tutorials(options: argparse.Namespace) -> None:
@@ -264,8 +259,8 @@ def _tutorials(options: argparse.Namespace) -> None:
     print(f"Open them with: {_python_command('jupyterlab', str(folder))}")
 
 
-def _open(options: argparse.Namespace) -> Graph | Scene:
-    """The saved work, the built-in data set or the network's file that the command names."""
+def _open(options: argparse.Namespace) -> tuple[Graph, Scene | None]:
+    """The graph of the file or data set that the command names, and the scene of saved work."""
     from slepwidget import datasets
     from slepwidget.io import read
     from slepwidget.report.archive import is_archive, read_archive
@@ -274,7 +269,8 @@ def _open(options: argparse.Namespace) -> Graph | Scene:
     not_a_network = f"is for a network's file, and {path} is not one. Leave it out."
     if is_archive(path):
         _refuse(options, [*_READING_FLAGS, "largest_component"], not_a_network)
-        return read_archive(path)
+        saved = read_archive(path)
+        return saved.graph, saved
     if data_set in _DATA_SETS and not path.is_file():
         _refuse(options, _READING_FLAGS, not_a_network)
         graph = getattr(datasets, data_set)()
@@ -286,7 +282,7 @@ def _open(options: argparse.Namespace) -> Graph | Scene:
         if options.nodes is None and path.suffix.lower() not in (".xlsx", ".xlsm"):
             _refuse(options, ["key"], "names a column of the node table. Give that with --nodes.")
         graph = read(options.file, **_given(options, _READING_FLAGS))
-    return graph.largest_component() if options.largest_component else graph
+    return (graph.largest_component() if options.largest_component else graph), None
 
 
 def _given(options: argparse.Namespace, names: Iterable[str]) -> dict[str, Any]:

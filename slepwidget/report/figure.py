@@ -1,9 +1,7 @@
 """A scene as a figure for print."""
 
-from pathlib import Path
-
 from slepwidget.errors import InputError
-from slepwidget.report.writing import PathLike, replacing
+from slepwidget.report.writing import PathLike, as_path, replacing
 from slepwidget.scene import Scene
 
 # With no date in it, the same scene gives the same file.
@@ -20,10 +18,10 @@ _STYLE = {"svg.fonttype": "none", "svg.hashsalt": "slepwidget", "pdf.fonttype": 
 
 def write_figure(scene: Scene, path: PathLike) -> None:
     """Write the whole explorer as PNG at 300 dpi, or as SVG or PDF with its text as text."""
-    suffix = Path(path).suffix.lower()
+    suffix = as_path(path).suffix.lower()
     if suffix not in _METADATA:
         raise InputError(
-            f"A figure's name ends in .png, .svg or .pdf, and {Path(path).name!r} does not."
+            f"A figure's name ends in .png, .svg or .pdf, and {as_path(path).name!r} does not."
         )
     from matplotlib import rcParams, style
 

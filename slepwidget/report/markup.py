@@ -44,8 +44,8 @@ def package_text(path: str) -> str:
     return (files("slepwidget") / path).read_text(encoding="utf-8")
 
 
-def document(title: str, body: str, *, allowed_scripts: str, more_style: str = "") -> str:
-    """A whole page that can request nothing. `allowed_scripts` is its policy's `script-src`."""
+def whole_page(title: str, body: str, *, allowed_scripts: str, more_style: str = "") -> str:
+    """A document that can request nothing. `allowed_scripts` is its policy's `script-src`."""
     policy = (
         f"default-src 'none'; script-src {allowed_scripts}; worker-src blob:; "
         "style-src 'unsafe-inline'; img-src blob: data:; media-src data:; font-src data:; "

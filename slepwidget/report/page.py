@@ -61,7 +61,7 @@ def page_html(scene: Scene, *, columns: Iterable[str] = (), title: str | None = 
     # The browser runs only the script that has this hash.
     digest = hashlib.sha256(markup.package_text(markup.VIEW_SCRIPT).encode()).digest()
     view_only = f"'sha256-{base64.b64encode(digest).decode()}'"
-    return markup.document(title, body, allowed_scripts=view_only)
+    return markup.whole_page(title, body, allowed_scripts=view_only)
 
 
 class EmbeddedExplorer:

@@ -273,6 +273,12 @@ def test_a_place_that_cannot_take_a_file_is_named(saved, tmp_path):
         sw.load(tmp_path / "missing.slep")
 
 
+@pytest.mark.parametrize("method", ["save", "savefig", "to_html"])
+def test_an_open_file_is_no_path(saved, method):
+    with pytest.raises(InputError, match="name of a file, not a BytesIO"):
+        getattr(sw.load(saved), method)(io.BytesIO())
+
+
 def test_saving_through_a_link_keeps_the_link_and_the_permissions(saved, tmp_path):
     saved.chmod(0o600)
     (link := tmp_path / "link.slep").symlink_to(saved)

@@ -13,7 +13,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_outp
 
 from slepwidget import cli
 from slepwidget.report.markup import VIEW_SCRIPT, package_text
-from slepwidget.report.notebook.document import render
+from slepwidget.report.notebook.document import build_report
 
 # All that must stay behind is called SECRET.
 FILES = {
@@ -116,7 +116,8 @@ def test_a_file_that_is_no_notebook(tmp_path, capsys, text):
 @pytest.mark.parametrize("latex", [r"\lVert x \rVert_2", r"\lvert x \rvert^2"])
 def test_the_bars_of_a_norm_do_not_stretch(tmp_path, latex):
     notebook = new_notebook(cells=[new_markdown_cell(f"${latex}$")])
-    assert render(notebook, tmp_path, title=None, code=False).html.count('stretchy="false"') == 2
+    made = build_report(notebook, tmp_path, title=None, code=False)
+    assert made.html.count('stretchy="false"') == 2
 
 
 def test_prose_brings_its_pictures_and_mathematics(tmp_path):
@@ -127,7 +128,7 @@ def test_prose_brings_its_pictures_and_mathematics(tmp_path):
     )
     cell = new_markdown_cell(words, attachments={"pasted.png": {"image/png": "AAAA"}})
     notebook = new_notebook(cells=[cell, new_code_cell("x = '<b>'")])
-    made = render(notebook, tmp_path, title=None, code=True)
+    made = build_report(notebook, tmp_path, title=None, code=True)
     for expected in (
         "<title>A &amp; B</title>",
         '<a href="next.html#Top">',

@@ -1,5 +1,5 @@
 """A notebook as one offline page with its explorers live.
 
-`run` executes it in a kernel that has `displays` loaded. `cells` turns each cell into HTML, and
-`document` joins them.
+`run` executes it in a kernel that has `displays` loaded. `cell_html` turns each cell into HTML,
+and `document` joins them.
 """

@@ -8,7 +8,7 @@ from pathlib import Path
 from nbformat import NotebookNode
 
 from slepwidget.report import markup
-from slepwidget.report.notebook.cells import code_colors, code_html, markdown_html, output_html
+from slepwidget.report.notebook.cell_html import code_colors, code_html, markdown_html, output_html
 from slepwidget.report.notebook.displays import EXPLORER
 from slepwidget.report.notebook.run import read_notebook, run_for_report
 from slepwidget.report.page_data import PageData
@@ -32,13 +32,13 @@ def write_report(path: Path, output: Path, *, title: str | None, code: bool) -> 
     """Run the notebook in its own folder, and write its report."""
     notebook, folder = read_notebook(path), path.absolute().parent
     run_for_report(notebook, folder)
-    report = render(notebook, folder, title=title, code=code)
+    report = build_report(notebook, folder, title=title, code=code)
     with replacing(output) as file:
         file.write(report.html.encode("utf-8", "replace"))
     return report
 
 
-def render(notebook: NotebookNode, folder: Path, *, title: str | None, code: bool) -> Report:
+def build_report(notebook: NotebookNode, folder: Path, *, title: str | None, code: bool) -> Report:
     """The report of a notebook that has been run. `code` says whether to show the cells' code."""
     explorers: list[PageData] = []
     blocks, notes = [], []
@@ -65,14 +65,11 @@ def render(notebook: NotebookNode, folder: Path, *, title: str | None, code: boo
         )
         blocks += shown
 
-    blocks = ["<main>", *blocks, _data_sections(explorers), "</main>"]
-    title = title or _first_heading(blocks)
-    if explorers:
-        blocks.append(markup.script_elements(explorers))
-    blocks.append(f"<script>{markup.package_text('report/notebook/print.js')}</script>")
-    html = markup.document(
-        title,
-        "\n".join(blocks),
+    main = "\n".join(["<main>", *blocks, _data_sections(explorers), "</main>"])
+    view = markup.script_elements(explorers) if explorers else ""
+    html = markup.whole_page(
+        title or _first_heading(main),
+        f"{main}\n{view}\n<script>{markup.package_text('report/notebook/print.js')}</script>",
         # Other libraries' outputs may have scripts of their own.
         allowed_scripts="'unsafe-inline' 'unsafe-eval'",
         more_style=markup.package_text("report/notebook/report.css") + code_colors(),
@@ -80,8 +77,8 @@ def render(notebook: NotebookNode, folder: Path, *, title: str | None, code: boo
     return Report(html, len(explorers), notes)
 
 
-def _first_heading(blocks: list[str]) -> str:
-    heading = re.search(r"<h1\b[^>]*>(.*?)</h1>", "".join(blocks), re.DOTALL)
+def _first_heading(html: str) -> str:
+    heading = re.search(r"<h1\b[^>]*>(.*?)</h1>", html, re.DOTALL)
     return unescape(re.sub(r"<[^>]*>", "", heading[1])) if heading else "Report"
 
 
