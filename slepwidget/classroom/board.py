@@ -3,7 +3,6 @@
 import asyncio
 from collections.abc import Callable
 from contextlib import suppress
-from functools import partial
 
 import ipywidgets as widgets
 import numpy as np
@@ -35,8 +34,7 @@ class Board(widgets.Box):
         upper = [self.network, self.matrix, self.tree]
         super().__init__([*upper, self.scree, self.home_group, self.bars, self.modularity])
         self.add_class("lab-board")
-        # The fuzzifier of the curve on screen, if it is that of fuzzy c-means.
-        self._curve_m: float | None = None
+        self._shown_curve: tuple[str, float, int] | None = None
 
     def show_method(self, partition: Partition) -> None:
         pies = ", as pies" if partition.memberships is not None else ""
@@ -76,7 +74,7 @@ class Board(widgets.Box):
         chances: np.ndarray | None = None,
     ) -> None:
         lab, results, walking = self._lab, self._results, chances is not None
-        self._partition, tree = partition, results.tree(lab.steps)
+        tree = results.tree(lab.steps)
         self.network.show(partition, tree, detail, ringed, chances)
         # These two share a place. The hidden one keeps its size, as bqplot needs one.
         self.scree.layout.visibility = "hidden" if walking else None
@@ -86,25 +84,26 @@ class Board(widgets.Box):
             self.bars.show_memberships(partition)
             self.scree.show(membership_matrix(partition).shape[1], results.wss(partition))
         self.tree.show(tree, partition, lab.steps)
-        self._curve = partial(results.modularity_curve, partition.method, lab.m, lab.steps)
-        if partition.m not in (None, self._curve_m):
+        # The method, m and the walk length decide the curve of Q.
+        self._partition, self._wanted_curve = partition, (partition.method, lab.m, lab.steps)
+        is_slow = partition.method in ("fuzzy_cmeans", "spectral")
+        if is_slow and self._wanted_curve != self._shown_curve:
             with suppress(RuntimeError):  # Outside a kernel no event loop is running.
-                loop = asyncio.get_running_loop()
-                self._task = loop.create_task(self._show_fuzzy_curve(partition))
+                self._task = asyncio.get_running_loop().create_task(self._compute_curve(partition))
                 return
         self.show_curve()
 
     def show_curve(self) -> None:
-        """Draw the method's Q at each k. A new curve takes a run of the method at every k."""
-        curve = self._curve()
+        curve = self._results.modularity_curve(*self._wanted_curve)
         self.modularity.show(curve, self._results.peak(curve), self._partition)
-        self._curve_m = self._partition.m
+        self._shown_curve = self._wanted_curve
 
-    async def _show_fuzzy_curve(self, partition: Partition) -> None:
-        """Let the kernel take messages between the runs, so that a drag of m stays smooth."""
+    async def _compute_curve(self, partition: Partition) -> None:
+        """Run the method at every k, and let the kernel answer the controls between the runs."""
+        method, m, steps = self._wanted_curve
         for k in range(1, self._results.last_k + 1):
             await asyncio.sleep(0.001)
             if partition is not self._partition:
                 return
-            self._results.fuzzy(k, partition.m)
+            self._results.modularity(method, k, m, steps)
         self.show_curve()

@@ -48,7 +48,8 @@ class Controls:
     def show(self, last_iteration: int) -> None:
         lab, self._last_iteration = self._lab, last_iteration
         has_method = lab.activity in ("methods", "lens")
-        shown = [*self._of_activity[lab.activity], has_method and self._of_method.get(lab.method)]
+        option = self._of_method.get(lab.method) if has_method else None
+        shown = [*self._of_activity[lab.activity], option]
         for control in self.bar.children:
             control.layout.display = None if control in shown else "none"
         self._k.disabled = self._best.disabled = has_method and lab.method == "leiden"

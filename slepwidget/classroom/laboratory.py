@@ -143,7 +143,7 @@ class Lab(widgets.VBox, LabSettings):
             else:
                 partition = results.partition(self.method, self.k, self.m, self.steps)
         except SlepwidgetError as error:
-            if not self.children:
+            if not self.children:  # The lab is still being made.
                 raise
             # An exception raised in a slider's callback would reach only the log.
             board.caption.say(f"{error} The panels still show the last result.", warning=True)

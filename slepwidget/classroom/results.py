@@ -51,8 +51,8 @@ class Results:
         if self.truth is not None and self.truth.isna().all():
             raise InputError("truth gives no node a group. Index it by the graph's node labels.")
         self._points = Points.of(graph)
-        self.kmeans = cache(partial(community.kmeans, graph))
-        self.kmeans_steps = cache(partial(community.kmeans_steps, graph))
+        self.kmeans = cache(partial(community.kmeans, self._points))
+        self.kmeans_steps = cache(partial(community.kmeans_steps, self._points))
         self.walktrap = cache(partial(community.walktrap, graph))
         self.walk = cache(partial(community.random_walk, graph, steps=WALK_STEPS))
         self.fuzzy = cache(self._fuzzy)
@@ -87,18 +87,20 @@ class Results:
             return self._leiden()
         return self.kmeans(k) if method == "kmeans" else self._spectral(k)
 
+    def modularity(self, method: str, k: int, m: float, steps: int) -> float | None:
+        """None if the method cannot reach k, as spectral clustering with too few distinct rows."""
+        with suppress(InputError):
+            return self.partition(method, k, m, steps).modularity
+        return None
+
     def modularity_curve(self, method: str, m: float, steps: int) -> pd.Series:
         """The method's Q at each k. Leiden has only the k that it chooses."""
         if method == "walktrap":
             return self.tree(steps).modularity
         if method == "leiden":
             return pd.Series({self._leiden().k: self._leiden().modularity})
-        scores = {}
-        for k in range(1, self.last_k + 1):
-            # Spectral clustering cannot reach a k above its number of distinct rows.
-            with suppress(InputError):
-                scores[k] = self.partition(method, k, m, steps).modularity
-        return pd.Series(scores)
+        scores = {k: self.modularity(method, k, m, steps) for k in range(1, self.last_k + 1)}
+        return pd.Series(scores).dropna()
 
     def peak(self, curve: pd.Series) -> int:
         """The least k with the highest Q, among those that the slider reaches."""

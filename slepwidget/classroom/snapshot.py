@@ -181,9 +181,8 @@ def _shares(values: np.ndarray, scale: bq.Scale) -> np.ndarray:
 
 def _arc(centre: np.ndarray, radius: float, turns: np.ndarray) -> np.ndarray:
     """Points on a circle, at these shares of a turn clockwise from the top."""
-    return centre + radius * np.column_stack(
-        [np.sin(2 * np.pi * turns), -np.cos(2 * np.pi * turns)]
-    )
+    angles = 2 * np.pi * turns
+    return centre + radius * np.column_stack([np.sin(angles), -np.cos(angles)])
 
 
 def _pale(color: str) -> str:
