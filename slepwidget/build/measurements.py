@@ -13,7 +13,8 @@ from slepwidget.checks import column_named
 from slepwidget.errors import Advice, InputError
 from slepwidget.tables.cells import CellError, parse_numbers
 from slepwidget.tables.labels import has_row_numbers, label_index, require_distinct
-from slepwidget.tables.roles import is_id_name, is_numbering, plain_name, role_of
+from slepwidget.tables.names import plain_name
+from slepwidget.tables.roles import is_id_name, is_numbering, role_of
 from slepwidget.wording import count, quote, quote_some
 
 TableLike: TypeAlias = (

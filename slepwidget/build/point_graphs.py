@@ -13,7 +13,7 @@ from slepwidget.build.repeatable import order_by_name, row_keys
 from slepwidget.checks import real_number, whole_number
 from slepwidget.errors import Advice, InputError
 from slepwidget.graph import Graph, NodeData, Origin, graph_from_edges
-from slepwidget.tables.roles import plain_name
+from slepwidget.tables.names import plain_name
 from slepwidget.wording import count
 
 _NEIGHBORS = 10

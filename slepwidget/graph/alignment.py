@@ -13,8 +13,8 @@ from slepwidget.tables.labels import (
     require_distinct,
     require_same_start,
     take,
-    unknown_labels_message,
 )
+from slepwidget.tables.look_alikes import unknown_labels_message
 from slepwidget.wording import count
 
 

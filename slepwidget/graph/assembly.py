@@ -12,7 +12,8 @@ from slepwidget.errors import InputError
 from slepwidget.graph.alignment import align, with_index_name
 from slepwidget.graph.rule import apply_rule
 from slepwidget.tables.edges import UNWEIGHTED, Edges
-from slepwidget.tables.labels import has_row_numbers, label_index, near_duplicates, require_distinct
+from slepwidget.tables.labels import has_row_numbers, label_index, require_distinct
+from slepwidget.tables.look_alikes import near_duplicates
 from slepwidget.tables.node_table import node_columns
 from slepwidget.tables.options import Options
 from slepwidget.tables.table import Table

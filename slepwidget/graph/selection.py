@@ -9,7 +9,8 @@ import pandas as pd
 from slepwidget.errors import InputError
 from slepwidget.graph.alignment import by_label
 from slepwidget.graph.frozen import frozen_array
-from slepwidget.tables.labels import has_row_numbers, label_index, locate, unknown_labels_message
+from slepwidget.tables.labels import has_row_numbers, label_index, locate
+from slepwidget.tables.look_alikes import unknown_labels_message
 from slepwidget.wording import count, quote
 
 # One label, several, a mask, or weights in [0, 1] by label or in node order.

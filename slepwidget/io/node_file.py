@@ -10,9 +10,9 @@ from slepwidget.tables.cells import is_number
 from slepwidget.tables.dialect import BLANKS
 from slepwidget.tables.edges import Edges
 from slepwidget.tables.header import has_header
+from slepwidget.tables.names import plain_name
 from slepwidget.tables.node_table import KEY_NAMES, labelled
 from slepwidget.tables.options import Options
-from slepwidget.tables.roles import plain_name
 from slepwidget.tables.rows import Rows
 from slepwidget.tables.text import TextTable
 

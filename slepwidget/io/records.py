@@ -11,8 +11,8 @@ from slepwidget.tables import cells
 from slepwidget.tables.attributes import standardized, with_display_names
 from slepwidget.tables.cells import identifiers, tidy
 from slepwidget.tables.edges import Edges
+from slepwidget.tables.names import plain_name
 from slepwidget.tables.options import Options
-from slepwidget.tables.roles import plain_name
 from slepwidget.wording import count, quote
 
 # The attributes of one node or edge.

@@ -5,7 +5,8 @@ import pandas as pd
 
 from slepwidget.checks import column_named
 from slepwidget.errors import InputError
-from slepwidget.tables.labels import close_labels, label_index
+from slepwidget.tables.labels import label_index
+from slepwidget.tables.look_alikes import close_labels
 from slepwidget.wording import quote, quote_some
 
 

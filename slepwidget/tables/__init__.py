@@ -1,12 +1,14 @@
 """What a table means. Text becomes a DataFrame, and a DataFrame becomes edges or a node table.
 
-    text → dialect, titles → rows → header, triangles → text.TextTable
-                                                             ↓
-                                            DataFrame → table.Table
-                                                             ↓
-             layouts → edge_list (ends, weights, two_mode, neighbors) or matrix → edges.Edges
-             node_table (keys, attributes) → the nodes' columns
+1. `rows` finds a text's rows, with `dialect` for the separator, `comments` and `titles`.
+2. `header` tells whether the first row is a header, and `headings` names the columns.
+3. `text` has pandas parse the rows, and `triangles` fills up half a matrix. The result is a
+   `table.Table`, as which a user's DataFrame starts.
+4. `layouts` chooses between `edge_list` (with `ends`, `weights`, `two_mode` and `neighbors`) and
+   `matrices` (with `grid`). Each gives `edges.Edges`.
+5. `node_table` joins a table of nodes, with `keys` for its labels and `attributes` for positions.
 
-Every step decides from evidence: a name, a declared format, or values that fit only one reading.
-Where two readings fit, it raises an error that gives the argument for each.
+Every step decides from evidence: a name (`names`, `roles`), a declared format, or values that fit
+only one reading (`cells`, `overlap`). Where two readings fit, it raises an error that gives the
+argument for each.
 """

@@ -1,18 +1,20 @@
 """Node columns under the names that the view looks for: label, x, y, z, longitude, latitude."""
 
+from collections.abc import Hashable
+
 import pandas as pd
 
 from slepwidget.tables.cells import is_word, typed
-from slepwidget.tables.roles import plain_name
+from slepwidget.tables.names import plain_name
 
-_AFFIXES: tuple[str, ...] = ("{}", "pos{}", "{}pos", "position{}", "mni{}", "{}mni")
-_AFFIXES += ("{}coord", "coord{}", "{}coordinate")
-_SPELLINGS = {axis: [affix.format(axis) for affix in _AFFIXES] for axis in "xyz"} | {
+_AXIS_NAMES = "{0} pos{0} {0}pos position{0} mni{0} {0}mni {0}coord coord{0} {0}coordinate"
+# The spellings of each standard name, the best first.
+_SPELLINGS = {axis: _AXIS_NAMES.format(axis).split() for axis in "xyz"} | {
     "longitude": ["longitude", "lon", "lng", "long"],
     "latitude": ["latitude", "lat"],
     "label": ["label", "displayname", "roiname", "regionname"],
 }
-# What is on show travels in an exported page, so a column that may name people is never guessed.
+# An exported page contains the labels on show, so a column that may name people is never guessed.
 _NAMES_OF_THINGS = {f"{thing}name" for thing in ("node", "vertex", "cell", "neuron", "gene")}
 
 
@@ -25,28 +27,28 @@ def standardized(table: pd.DataFrame) -> pd.DataFrame:
     table = table.loc[:, table.notna().any()].copy()
     if {"R", "A", "S"} <= set(table) and not {"x", "y", "z"} & set(table):  # brain atlases
         table = table.rename(columns={"R": "x", "A": "y", "S": "z"})
-    plain = {plain_name(name): name for name in reversed(table.columns)}
-    found = {
-        standard: standard if standard in table else plain[spelling]
-        for standard, spellings in _SPELLINGS.items()
-        for spelling in reversed(spellings)
-        if spelling in plain
-    }
     for axes in (["x", "y", "z"], ["longitude", "latitude"]):
-        given = {axis: _numeric(table[found[axis]]) for axis in axes if axis in found}
+        names = {axis: name for axis in axes if (name := _column_for(axis, table)) is not None}
+        given = {axis: _numeric(table[name]) for axis, name in names.items()}
         given = {axis: column for axis, column in given.items() if column.dtype.kind in "iuf"}
         if not set(axes[:2]) <= set(given):
             continue
         varies = {axis: column.nunique() > 1 for axis, column in given.items()}
         for axis, column in given.items():
-            table[found[axis]] = column.astype(float)
-            table = table.rename(columns={found[axis]: axis})
+            table[names[axis]] = column.astype(float)
+            table = table.rename(columns={names[axis]: axis})
             # Pajek and Gephi write a z for flat drawings, and networkx puts all nodes at (0, 0).
             if len(table) > 1 and not (varies[axis] if axis == "z" else any(varies.values())):
                 del table[axis]
-    if "label" in found:
-        return table.rename(columns={found["label"]: "label"})
-    return table
+    label = _column_for("label", table)
+    return table if label is None else table.rename(columns={label: "label"})
+
+
+def _column_for(standard: str, table: pd.DataFrame) -> Hashable:
+    """The column with a standard name, or else with its best spelling, or None."""
+    plain = {plain_name(name): name for name in reversed(table.columns)}
+    spelled = (plain[spelling] for spelling in _SPELLINGS[standard] if spelling in plain)
+    return standard if standard in table else next(spelled, None)
 
 
 def with_display_names(table: pd.DataFrame, labels: pd.Index) -> pd.DataFrame:

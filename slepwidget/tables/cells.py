@@ -1,4 +1,4 @@
-"""What a cell means: an identifier, a number, a date, or nothing."""
+"""What a cell means: an identifier, a number, a date, a word, or a gap."""
 
 import re
 import unicodedata
@@ -14,7 +14,7 @@ from slepwidget.errors import InputError
 from slepwidget.tables.labels import label_index
 from slepwidget.wording import quote
 
-# Where a number is expected. An identifier spelled like one of these is still a name.
+# These are gaps where a number is expected. Among identifiers they are names.
 MISSING = frozenset(
     ["", "NA", "N/A", "n/a", "na", "#N/A", "<NA>", "NaN", "nan", "NAN", "NULL", "null", "None"]
 ) | frozenset(".-–—")
@@ -26,10 +26,13 @@ _PLAIN_INTEGER = re.compile(r"0|-?[1-9][0-9]{0,17}")
 # How numpy, MATLAB, pandas and R print a whole number that they hold as a float.
 _WHOLE_FLOAT = re.compile(r"(0|-?[1-9][0-9]{0,14})\.0+|-?[0-9](\.[0-9]+)?[eE]\+0?[01][0-9]")
 _EXPONENT = r"([eE][-+]?\d+)?"
-_STYLES = {
+# A number for each decimal mark. The other mark, a space or an apostrophe may group thousands.
+_NUMBERS = {
     ".": re.compile(rf"[-+]?((\d+|[1-9]\d{{0,2}}([, ']\d{{3}})+)(\.\d*)?|\.\d+){_EXPONENT}"),
     ",": re.compile(rf"[-+]?((\d+|[1-9]\d{{0,2}}([. ']\d{{3}})+)(,\d+)?|,\d+){_EXPONENT}"),
 }
+# Postcodes, and codes too long for a float, only look like numbers.
+_CODE = re.compile(r"0\d+|\d{16,}")
 _INFINITY = re.compile(r"[-+]?inf(inity)?", re.IGNORECASE)
 _DATE_FORMATS = {
     r"\d{4}-\d\d-\d\d([ T][\d:.]+)?": ["ISO8601"],
@@ -40,7 +43,7 @@ _SAMPLE = 200
 
 
 class CellError(InputError):
-    """A cell is no number. `position` finds it, and `in_doubt` says that it fits both marks."""
+    """The cell at `position` is no number or, if `in_doubt`, fits both decimal marks."""
 
     def __init__(self, cause: str, position: int, in_doubt: bool = False) -> None:
         super().__init__(cause)
@@ -76,7 +79,7 @@ def identifiers(cells: Iterable[str]) -> pd.Index:
 def is_number(cell: str) -> bool:
     """Whether a cell is a number, with a decimal point or a decimal comma."""
     cell = _plain_number(cell)
-    return any(style.fullmatch(cell) for style in (*_STYLES.values(), _INFINITY))
+    return any(number.fullmatch(cell) for number in (*_NUMBERS.values(), _INFINITY))
 
 
 def is_value(cell: str) -> bool:
@@ -111,6 +114,7 @@ def is_fraction(cell: str) -> bool:
 
 
 def holds_fractions(column: pd.Series) -> bool:
+    """Whether a column has numbers that are not whole. Text needs many: a name may be 1.5."""
     if column.dtype.kind == "f":
         return bool((column.dropna() % 1 != 0).any())
     return column.dtype.kind == "O" and share_of(column, is_fraction) > 0.3
@@ -120,7 +124,7 @@ def decimal_marks(cells: Iterable[str]) -> set[str]:
     """The decimal marks that are proved by some cell: 1,5 proves the comma, and 1,500 nothing."""
     marks = set()
     for cell in map(_plain_number, cells):
-        fitting = [mark for mark, style in _STYLES.items() if style.fullmatch(cell)]
+        fitting = [mark for mark, number in _NUMBERS.items() if number.fullmatch(cell)]
         if len(fitting) == 1:
             marks.add(fitting[0])
     return marks
@@ -137,7 +141,6 @@ def parse_numbers(
     texts = [_plain_number(cell) if isinstance(cell, str) else "" for cell in distinct]
     marks = {decimal} if decimal else decimal_marks(texts)
     mark = "," if marks == {","} else "."
-
     words = YES_OR_NO if {text.lower() for text in texts} <= {*YES_OR_NO, ""} else LOGICAL
 
     def fault(at: int, cause: str, in_doubt: bool = False) -> CellError:
@@ -150,7 +153,7 @@ def parse_numbers(
             values[at] = float(cell)
         elif isinstance(cell, str) and text in MISSING:
             continue
-        elif _STYLES[mark].fullmatch(text):
+        elif _NUMBERS[mark].fullmatch(text):
             if not marks and any(sign in text for sign in doubtful_marks):
                 raise fault(at, "may have a decimal mark or a thousands mark.", in_doubt=True)
             values[at] = float(re.sub(rf"[^-+\deE{mark}]", "", text).replace(",", "."))
@@ -169,17 +172,18 @@ def typed(cells: pd.Series, decimal: str | None = None, doubtful_marks: str = ",
     """A column of text as numbers, dates or logical values if it is all of one kind."""
     texts = cells.map(lambda cell: tidy(cell) if isinstance(cell, str) else "")
     present = [text for text in texts.unique() if text not in MISSING]
-    if present and all(text.lower() in LOGICAL for text in present):
+    if not present:
+        return texts.where(texts != "")
+    if all(text.lower() in LOGICAL for text in present):
         flags = texts.str.lower().map({"true": True, "false": False})
         return flags.astype("boolean" if flags.isna().any() else bool)
-    # Postcodes, and codes too long for a float, only look like numbers.
-    if present and not any(re.fullmatch(r"0\d+|\d{16,}", t) or is_yes_or_no(t) for t in present):
+    if not any(_CODE.fullmatch(text) or is_yes_or_no(text) for text in present):
         with suppress(CellError):
             values = parse_numbers(texts, decimal, doubtful_marks)
             whole = not np.isnan(values).any() and all(map(_PLAIN_INTEGER.fullmatch, present))
             return pd.Series(values.astype(np.int64) if whole else values, index=cells.index)
     for pattern, formats in _DATE_FORMATS.items():
-        if present and all(re.fullmatch(pattern, text) for text in present):
+        if all(re.fullmatch(pattern, text) for text in present):
             tried = [pd.to_datetime(texts, format=form, errors="coerce") for form in formats]
             # 01/02/2024 fits two formats, so such a column stays text.
             fitting = [dates for dates in tried if dates.count() == texts.isin(present).sum()]

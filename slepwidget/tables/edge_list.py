@@ -8,16 +8,15 @@ import pandas as pd
 
 from slepwidget.errors import Advice, InputError
 from slepwidget.tables.cells import parse_integer
-from slepwidget.tables.edges import Edges, with_two_modes
+from slepwidget.tables.edges import Edges
 from slepwidget.tables.ends import find_ends
 from slepwidget.tables.integers import factorize_integers
 from slepwidget.tables.labels import label_index, texts_among
-from slepwidget.tables.names import Pair, names_a_weight, usual_ends
+from slepwidget.tables.names import Pair, names_a_weight, plain_name, usual_ends
 from slepwidget.tables.neighbors import owner_column, pick_columns
 from slepwidget.tables.options import Options
-from slepwidget.tables.roles import plain_name
 from slepwidget.tables.table import LOST_ROW, Table
-from slepwidget.tables.two_mode import kinds_of, require_one_kind
+from slepwidget.tables.two_mode import require_one_kind, split_kinds
 from slepwidget.tables.weights import add_weights
 from slepwidget.wording import quote, quote_some
 
@@ -29,14 +28,7 @@ def edge_list(table: Table, options: Options) -> Edges:
     if (codes < 0).any():
         is_filled = (codes >= 0).any(axis=1) | table.frame.notna().any(axis=1).to_numpy()
         codes, table.frame = codes[is_filled], table.frame[is_filled]
-    if (codes < 0).any():
-        row, side = np.argwhere(codes < 0)[0]
-        cause = f"it has no {('source', 'target')[side]}. Complete or remove it."
-        lone = Advice(
-            "if it is a node with no edge", layout="neighbors", source=ends[0], target=ends[1]
-        )
-        is_lone = side == 1 and options.names_ends and not names_a_weight(table.frame.columns)
-        raise table.error(cause, *[lone] * bool(is_lone), row=table.frame.index[row])
+        _require_both_ends(table, codes, ends, options)
     edges = Edges(labels, codes[:, 0], codes[:, 1], end_names=ends)
     _refuse_headings(table, edges)
     if not options.names_ends:
@@ -47,33 +39,32 @@ def edge_list(table: Table, options: Options) -> Edges:
         require_one_kind(table, ends, edges, options)
     add_weights(edges, table, options, ends)
     edges.directed = _directions(table.frame.drop(columns=list(ends)))
-    return _split(edges, ends) if options.two_mode else edges
+    return split_kinds(edges, ends) if options.two_mode else edges
 
 
 def neighbor_list(table: Table, options: Options) -> Edges:
     """A node and its neighbours in each row. `target` names any one column of the neighbours."""
     owner, target = table.column(options.source, "source"), table.column(options.target, "target")
     owner = owner_column(table.frame) if owner is None else owner
-    picks, *others = sets = pick_columns(table.frame, owner)
-    if target is not None:
-        picks = next((s for s in sets if target in s), [target])
-    elif others:
-        advice = [Advice(f"for {quote_some(names, 3)}", target=names[0]) for names in sets]
+    choices = pick_columns(table.frame, owner)
+    if target is None and len(choices) > 1:
+        advice = [Advice(f"for {quote_some(names, 3)}", target=names[0]) for names in choices]
         raise table.error("several sets of columns could hold the neighbours.", *advice)
+    picks = next((names for names in choices if target is None or target in names), [target])
     codes, labels = _number_nodes(table, [owner, *picks])
-    is_roster = labels.dtype.kind == "i" and labels[codes[codes[:, 0] >= 0, 0]].min() > 0
-    if is_roster and (labels <= 0).any():  # a 0 or a −9 among numbered people is no pick
+    counts_from_one = labels.dtype.kind == "i" and labels[codes[codes[:, 0] >= 0, 0]].min() > 0
+    if counts_from_one and (labels <= 0).any():  # a 0 or a −9 among numbered people is no pick
         positions = np.where(labels > 0, np.cumsum(labels > 0) - 1, -1)
         codes, labels = np.append(positions, -1)[codes], labels[labels > 0]
     if options.source is None:
         _refuse_joined_names(table, labels, Advice("if it is one", source=owner))
     rows, columns = np.nonzero(codes[:, 1:] >= 0)
-    for row in rows[codes[rows, 0] < 0][:1]:
-        raise table.error("it has neighbours and no node. Complete or remove it.", row=row)
+    if len(ownerless := rows[codes[rows, 0] < 0]):
+        raise table.error("it has neighbours and no node. Complete or remove it.", row=ownerless[0])
     edges = Edges(labels, codes[rows, 0], codes[rows, columns + 1], end_names=(owner,))
     edges.notes.append(f"Joined each {quote(owner)} to those in {quote_some(picks, 12)}.")
     if options.two_mode:
-        return _split(edges, (owner, ""))
+        return split_kinds(edges, (owner, ""))
     if outside := np.setdiff1d(edges.columns, codes[:, 0]).tolist():
         edges.notes.append(f"Picked, but with no row of their own: {quote_some(labels[outside])}.")
     return edges
@@ -98,20 +89,31 @@ def _number_nodes(table: Table, names: Sequence[Hashable]) -> tuple[np.ndarray, 
     if len(labels) < len(order) or labels.hasnans or not labels.is_unique:
         # Padded spellings of one name become one node, and an empty cell gets −1.
         positions = np.full(len(order), -1)
-        positions[order > 0], labels = labels.factorize()
-        codes, labels = positions[codes], label_index(labels)
+        positions[order > 0], merged = labels.factorize()
+        codes, labels = positions[codes], label_index(merged)
     return codes.reshape(-1, len(names)), labels
 
 
 def _of_one_type(columns: list[pd.Series]) -> list[pd.Series]:
     """One word in a column makes pandas read it all as text, and "7" must still be node 7."""
-    numeric = [column for column in columns if column.dtype.kind in "iuf"]
-    texts = [c for c in columns if c.dtype.kind == "O" and numeric]
-    if not any(
-        pd.to_numeric(t, errors="coerce").isin(n.dropna()).any() for t in texts for n in numeric
-    ):
-        return columns
-    return [c.convert_dtypes().astype(object).map(str, na_action="ignore") for c in columns]
+    numeric = [column.dropna() for column in columns if column.dtype.kind in "iuf"]
+    texts = (column for column in columns if column.dtype.kind == "O")
+    if any(pd.to_numeric(t, errors="coerce").isin(n).any() for t in texts for n in numeric):
+        return [c.convert_dtypes().astype(object).map(str, na_action="ignore") for c in columns]
+    return columns
+
+
+def _require_both_ends(table: Table, codes: np.ndarray, ends: Pair, options: Options) -> None:
+    if (codes >= 0).all():
+        return
+    row, side = np.argwhere(codes < 0)[0]
+    # In a chart of who reports to whom, the head has no target.
+    may_be_alone = side == 1 and options.names_ends and not names_a_weight(table.frame)
+    alone = Advice(
+        "if it is a node with no edge", layout="neighbors", source=ends[0], target=ends[1]
+    )
+    cause = f"it has no {('source', 'target')[side]}. Complete or remove it."
+    raise table.error(cause, *([alone] if may_be_alone else []), row=table.frame.index[row])
 
 
 def _refuse_headings(table: Table, edges: Edges) -> None:
@@ -133,6 +135,7 @@ def _refuse_joined_names(table: Table, labels: pd.Index, advice: Advice) -> None
     """Refuse a cell such as "Bob; Cy" whose parts are nodes too."""
     for text in [text for text in texts_among(labels) if ";" in text or "," in text]:
         parts = [part.strip() for part in re.split("[;,]", text)]
+        # A comma also stands in names such as "Lee, Ann", so it needs more than half the parts.
         if 2 * sum(part in labels for part in parts) >= len(parts) + ("," in text):
             cause = f"{quote(text)} seems to name several nodes. Give each its own row or cell."
             raise table.error(cause, advice)
@@ -146,8 +149,3 @@ def _directions(others: pd.DataFrame) -> bool | np.ndarray:
             undirected = [str(kind).strip().lower() in ("undirected", "mutual") for kind in kinds]
             return ~np.array([*undirected, False])[codes]
     return True
-
-
-def _split(edges: Edges, ends: Pair) -> Edges:
-    (edges.rows, left), (edges.columns, right) = map(pd.factorize, (edges.rows, edges.columns))
-    return with_two_modes(edges, edges.labels[left], edges.labels[right], kinds_of(ends))

@@ -23,11 +23,11 @@ class Edges:
     rows: np.ndarray
     columns: np.ndarray
     weights: np.ndarray | None = None
-    directed: bool | np.ndarray = True
+    directed: bool | np.ndarray = True  # for all edges, or for each
     attributes: pd.DataFrame | None = None  # one row a node, in order
     notes: list[str] = field(default_factory=list)
     weight_name: str | None = None
-    end_names: tuple[object, ...] = ()
+    end_names: tuple[object, ...] = ()  # the columns that held the nodes
     numbered: bool = False  # the labels only count the nodes, so a node table may replace them
     signed: bool = False  # negative weights come from a column of signs
 

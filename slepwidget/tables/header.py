@@ -4,8 +4,13 @@ import re
 
 from slepwidget.errors import Advice, ReadError
 from slepwidget.tables.cells import MISSING, is_number, is_word, is_yes_or_no, parse_integer
-from slepwidget.tables.names import is_generated_name, names_a_weight, twin_names, usual_ends
-from slepwidget.tables.roles import plain_name
+from slepwidget.tables.names import (
+    is_generated_name,
+    names_a_weight,
+    plain_name,
+    twin_names,
+    usual_ends,
+)
 from slepwidget.tables.rows import Rows
 from slepwidget.tables.titles import is_staircase
 from slepwidget.wording import quote_some

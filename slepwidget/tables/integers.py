@@ -1,4 +1,4 @@
-"""The quick way through edge lists whose nodes are integers."""
+"""Two steps that make large edge lists quick to read if their nodes are integers."""
 
 import re
 
@@ -22,13 +22,14 @@ def has_padded_integers(data: bytes, sep: str) -> bool:
         block = characters[start : start + _BLOCK + 2]
         before, here, after = block[:-2], block[1:-1], block[2:]
         starts_cell = (before <= ord('"')) | (before == ord(sep))  # blanks, line ends and quotes
-        if (starts_cell & (here == ord("0")) & (after - np.uint8(ord("0")) < 10)).any():
+        is_before_digit = after - np.uint8(ord("0")) < 10  # smaller bytes wrap around
+        if (starts_cell & (here == ord("0")) & is_before_digit).any():
             return True
     return False
 
 
 def factorize_integers(values: NDArray[np.int64]) -> tuple[NDArray[np.integer], NDArray[np.int64]]:
-    """What `pandas.factorize` gives, from a plain table where the values are small."""
+    """What `pandas.factorize` gives, but quicker, by indexing an array, if the values are small."""
     count = len(values)
     if values.min() < 0 or (highest := int(values.max())) > 2 * count or count >= 2**31:
         return pd.factorize(values)

@@ -10,18 +10,12 @@ import pandas as pd
 from slepwidget.errors import Advice
 from slepwidget.tables.cells import holds_fractions, parse_integer, tidy
 from slepwidget.tables.labels import label_index, locate
-from slepwidget.tables.names import ROW_NAMES
-from slepwidget.tables.roles import (
-    is_id_name,
-    is_numbering,
-    is_row_counter,
-    plain_name,
-    words_of,
-)
+from slepwidget.tables.names import ROW_NAMES, kind_of_node, plain_name, words_of
+from slepwidget.tables.roles import is_id_name, is_numbering, is_row_counter, is_shuffled_numbering
 from slepwidget.tables.table import Table
 from slepwidget.wording import quote, quote_some
 
-# The evidence that a column holds the labels, strongest first.
+# The evidence that a column holds the labels, strongest first. docs/tables.md describes each.
 CHOSEN, NAMED_AS_ENDS, NAMED_AS_ID, SAME_AS_LABELS, ANY_COLUMN, ROW_NUMBERS = range(6)
 _MEMBER = re.compile(r"person|pupil|student|employee|member|user|patient|author|actor")
 _ADDED_BY_PROGRAMS = re.compile(r"|x|1|index|rownames?|unnamed\d+")
@@ -29,8 +23,8 @@ _ADDED_BY_PROGRAMS = re.compile(r"|x|1|index|rownames?|unnamed\d+")
 _MOSTLY_DISTINCT = 0.7
 
 
-class Key(NamedTuple):
-    """A column, or the index if `name` is None, and the node of each of its rows, or −1."""
+class KeyColumn(NamedTuple):
+    """A column, or the index if `name` is None. `nodes` has each row's node, or −1 for none."""
 
     name: Hashable
     values: pd.Index
@@ -41,30 +35,33 @@ class Key(NamedTuple):
 
 def find_key(
     table: Table, names: Sequence[pd.Index], wanted: Hashable, end_names: Sequence[object] = ()
-) -> Key | None:
-    """The key that joins a table to nodes with the labels `names[0]`, or the other `names`."""
+) -> KeyColumn | None:
+    """The column that matches the nodes. `names` are their labels, and then any other names."""
     keys = []
     for name, values, evidence in _candidates(table, names[0], wanted, end_names):
         # Row numbers would match any file's serial numbers, so they are tried on the labels alone.
         for labels in names[:1] if evidence == ROW_NUMBERS else names:
             if ((nodes := _nodes_of(values, labels)) >= 0).any():
-                keys.append(Key(name, values, evidence, nodes, len(np.unique(nodes[nodes >= 0]))))
+                keys.append(
+                    KeyColumn(name, values, evidence, nodes, len(np.unique(nodes[nodes >= 0])))
+                )
                 break
     if not keys:
         return None
     best, *rivals = _strongest(keys)
     if any(not np.array_equal(rival.nodes, best.nodes) for rival in rivals):
         columns = [key.name for key in (best, *rivals) if key.name is not None]
-        or_index = " or in the index, if you give it a name" * (len(columns) <= len(rivals))
+        has_index = any(key.name is None for key in (best, *rivals))
+        or_index = " or in the index, if you give it a name" if has_index else ""
         cause = f"the labels could be in {quote_some(columns)}{or_index}, and they disagree."
         raise table.error(cause, *[Advice(key=name) for name in columns])
     if best.evidence != ANY_COLUMN or best.name is None:
         return best
     if keys[0].name is None and np.array_equal(keys[0].nodes, best.nodes):
         return keys[0]  # a column that only repeats the index may be data, and stays in the table
-    leading = [key.name for key in keys if key.evidence == ROW_NUMBERS]
-    first = next(name for name in table.frame if name not in leading)
-    if best.name != first and is_numbering(best.values) and not best.values.is_monotonic_increasing:
+    row_numbers = [key.name for key in keys if key.evidence == ROW_NUMBERS]
+    is_first = best.name == next(name for name in table.frame if name not in row_numbers)
+    if not is_first and is_shuffled_numbering(best.values):
         raise table.error(
             f"only {quote(best.name)} fits the labels, and it may be a ranking. For a DataFrame in "
             "node order, use .set_axis(graph.labels).",
@@ -73,13 +70,14 @@ def find_key(
     return best
 
 
-def _strongest(keys: list[Key]) -> list[Key]:
+def _strongest(keys: list[KeyColumn]) -> list[KeyColumn]:
     """Those with the best evidence, among the keys that match about as many nodes as any."""
     most = max(key.n_matched for key in keys)
+    # A column with no other evidence must match more of them.
     keys = [k for k in keys if k.n_matched >= (0.8 if k.evidence == ANY_COLUMN else 0.5) * most]
     has_any_column = any(key.evidence == ANY_COLUMN for key in keys)
 
-    def rank(key: Key) -> tuple[int, bool]:
+    def rank(key: KeyColumn) -> tuple[int, bool]:
         evidence = key.evidence
         if evidence == ANY_COLUMN and key.n_matched < most:
             evidence = ROW_NUMBERS  # it must fit as well as row numbers to replace them
@@ -87,9 +85,11 @@ def _strongest(keys: list[Key]) -> list[Key]:
             # Somebody wrote a column such as `No.`, and may have meant it as the labels.
             is_added = _ADDED_BY_PROGRAMS.fullmatch(plain_name(key.name))
             evidence = ROW_NUMBERS if is_added else ANY_COLUMN
-        return evidence, not key.values.dropna().is_unique
+        has_repeats = not key.values.dropna().is_unique
+        return evidence, has_repeats
 
-    return [key for key in keys if rank(key) == min(map(rank, keys))]
+    best = min(map(rank, keys))
+    return [key for key in keys if rank(key) == best]
 
 
 def _candidates(
@@ -100,16 +100,14 @@ def _candidates(
         name = table.column(wanted, "key")
         yield name, table.labels(table.frame[name]), CHOSEN
         return
-    if not table.from_text and (evidence := _of_index(table.index, labels, end_names)) is not None:
+    evidence = None if table.from_text else _index_evidence(table.index, labels, end_names)
+    if evidence is not None:
         yield None, label_index(table.index), evidence
     for name, column in table.frame.items():
-        is_plain = column.dtype.kind in "iufO" and all(map(pd.api.types.is_hashable, column[:20]))
-        if not is_plain or (holds_fractions(column) and not holds_fractions(labels.to_series())):
-            continue
-        if column.nunique() < _MOSTLY_DISTINCT * column.count() and words_of(name) != ("id",):
+        if not _could_hold(column, labels):
             continue
         values = table.labels(column)
-        kind = " ".join(word for word in words_of(name) if word != "id")
+        kind = kind_of_node(name)
         if kind and any({*words_of(name)} <= {*words_of(end)} for end in end_names):
             yield name, values, NAMED_AS_ENDS
             if str(labels[0]).startswith(kind) or str(labels[-1]).startswith(kind):
@@ -120,20 +118,31 @@ def _candidates(
         elif is_id_name(name) or _MEMBER.fullmatch(kind):
             yield name, values, NAMED_AS_ID
         elif table.frame.shape[1] > 1 or not table.index.isin(labels).all():
+            # The only column of a table whose index fits is its data.
             yield name, values, ANY_COLUMN
 
 
-def _of_index(index: pd.Index, labels: pd.Index, end_names: Sequence[object]) -> int | None:
+def _could_hold(column: pd.Series, labels: pd.Index) -> bool:
+    """Whether a column has the type of labels, and holds no measurements or categories."""
+    is_plain = column.dtype.kind in "iufO" and all(map(pd.api.types.is_hashable, column[:20]))
+    if not is_plain or (holds_fractions(column) and not holds_fractions(labels.to_series())):
+        return False
+    return column.nunique() >= _MOSTLY_DISTINCT * column.count() or words_of(column.name) == ("id",)
+
+
+def _index_evidence(index: pd.Index, labels: pd.Index, end_names: Sequence[object]) -> int | None:
     """The evidence that a DataFrame's index holds the labels, or None if it cannot."""
+    # Rising integers may equal the labels only because pandas numbered the rows.
     is_copied = index.is_(labels) or (index.equals(labels) and not index.is_monotonic_increasing)
     if is_copied or index.name is not None or index.dtype.kind not in "iu":
         return CHOSEN
     n_matched = int(labels.isin(index).sum())
     if ROW_NAMES in end_names and n_matched == len(labels):
         return NAMED_AS_ID  # the labels are themselves the row numbers of a table
-    if not is_numbering(index) or index.min():
+    if not (is_numbering(index) and index.min() == 0):
         return SAME_AS_LABELS if n_matched == len(index) == len(labels) else ANY_COLUMN
-    # pandas' row numbers need nodes that do not count from 1, and one side that matches whole.
+    # pandas' row numbers count only if the labels came from no named column, and if every row
+    # or every node has a match.
     fits = labels.name is None and n_matched == min(len(index), len(labels))
     return ROW_NUMBERS if fits else None
 

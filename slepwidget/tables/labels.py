@@ -1,20 +1,15 @@
-"""Node labels: holding them unchanged, finding them, and suggesting close ones."""
+"""Node labels: holding them unchanged in an Index, and finding them there."""
 
-import difflib
-import heapq
 from collections.abc import Iterable
-from unicodedata import normalize
 
 import numpy as np
 import pandas as pd
 
 from slepwidget.errors import InputError
 from slepwidget.tables.roles import is_numbering
-from slepwidget.wording import count, quote, quote_some
+from slepwidget.wording import count, quote_some
 
 _TEXT = pd.Index([""]).dtype  # object before pandas 3
-_SHORTLIST = 2000
-_SUGGESTIONS = 3
 
 
 def label_index(labels: Iterable[object]) -> pd.Index:
@@ -26,9 +21,8 @@ def label_index(labels: Iterable[object]) -> pd.Index:
         return pd.RangeIndex(labels)
     if isinstance(labels, pd.Index | pd.Series | np.ndarray) and labels.ndim == 1:
         dtype = labels.dtype
-        if (dtype == _TEXT and dtype.name != "object") or (
-            isinstance(dtype, np.dtype) and dtype.kind in "if"
-        ):
+        is_plain_number = isinstance(dtype, np.dtype) and dtype.kind in "if"
+        if is_plain_number or (dtype == _TEXT and dtype.name != "object"):
             index = pd.Index(labels, copy=True).rename(None)
             return index.astype(np.int64) if dtype.kind == "i" else index
         labels = labels.tolist()
@@ -72,18 +66,6 @@ def texts_among(labels: pd.Index) -> list[str]:
     return [label for label in labels.to_numpy(object).tolist() if isinstance(label, str)]
 
 
-def near_duplicates(labels: pd.Index) -> list[list[str]]:
-    """Groups of labels that differ only in case, spaces or a final full stop."""
-    texts = texts_among(labels)
-    # As one long text, all the labels are converted in a few calls.
-    joined = normalize("NFKC", "\0".join(texts)).casefold().replace(" ", "")
-    loose = [text.rstrip(".,;") for text in joined.split("\0")]
-    groups: dict[str, list[str]] = {}
-    for key, text in zip(loose, texts, strict=False) if len(set(loose)) < len(texts) else ():
-        groups.setdefault(key, []).append(text)
-    return [group for group in groups.values() if len(group) > 1]
-
-
 def require_distinct(labels: pd.Index, owner: str) -> None:
     """Refuse labels that are missing or come twice. `owner` starts the message."""
     if labels.hasnans:
@@ -114,46 +96,3 @@ def locate(index: pd.Index, wanted: pd.Index) -> np.ndarray:
 
 def _are_booleans(labels: pd.Index) -> np.ndarray:
     return np.array([isinstance(label, bool | np.bool_) for label in labels.tolist()], dtype=bool)
-
-
-def close_labels(index: pd.Index, label: object) -> list[object]:
-    """The few labels in `index` that the unknown `label` was most likely meant to be."""
-    text = str(label).strip().casefold()
-    if index.dtype.kind in "if":
-        number = pd.to_numeric(text, errors="coerce")
-        if not np.isfinite(float(number)):
-            return []
-        gaps = np.abs(index.to_numpy(dtype=float) - float(number))
-        return index[np.argsort(gaps, kind="stable")[: 1 if gaps.min() == 0 else 2]].tolist()
-    texts = [str(known).casefold() for known in index.tolist()]
-    shortlist: Iterable[int] = range(len(texts))
-    if len(texts) > _SHORTLIST:
-        # One slip leaves the start or the end of a label whole, and that test is quick.
-        half = len(text) // 2
-        head, tail = text[: max(half, 1)], text[half + 1 :] or text
-        starts = [at for at, known in enumerate(texts) if known.startswith(head)]
-        ends = [at for at, known in enumerate(texts) if known.endswith(tail)]
-        pairs = {text[at : at + 2] for at in range(len(text))}
-        shortlist = heapq.nlargest(
-            _SHORTLIST,
-            sorted({*starts, *ends}),
-            key=lambda at: (
-                sum(map(texts[at].__contains__, pairs)) - abs(len(texts[at]) - len(text))
-            ),
-        )
-    positions = {texts[at]: at for at in shortlist}
-    if text in positions:
-        return index[[positions[text]]].tolist()
-    close = difflib.get_close_matches(text, positions, n=_SUGGESTIONS)
-    return index[[positions[match] for match in close]].tolist()
-
-
-def unknown_labels_message(index: pd.Index, unknown: pd.Index) -> str:
-    """Say which labels are not in `index`, and what may have been meant."""
-    first = unknown[0]
-    message = f"No node has the label {quote(first)}"
-    if len(unknown) > 1:
-        message += f" (nor {len(unknown) - 1:,} more: {quote_some(unknown[1:], 3)})"
-    if close := close_labels(index, first):
-        return f"{message}. Did you mean {' or '.join(map(quote, close))}?"
-    return f"{message}. The labels are {quote_some(index)} (see graph.nodes.index)."

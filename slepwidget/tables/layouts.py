@@ -1,83 +1,104 @@
-"""The interpreter: whether a table is an edge list, a matrix or lists of neighbours."""
+"""Whether a table is an edge list, a matrix or lists of neighbours."""
 
-import pandas as pd
-
-from slepwidget.errors import Advice
+from slepwidget.errors import Advice, InputError
 from slepwidget.tables.cells import holds_fractions, holds_words
 from slepwidget.tables.edge_list import edge_list, neighbor_list
 from slepwidget.tables.edges import EDGE_LIST, NEIGHBORS, Edges
-from slepwidget.tables.matrix import Grid, holds_yes_or_no, matrix, only_counts
+from slepwidget.tables.grid import Grid, are_generated, holds_yes_or_no
+from slepwidget.tables.matrices import edges_of_grid
 from slepwidget.tables.names import names_a_weight, twin_names, usual_ends
 from slepwidget.tables.neighbors import could_list_neighbors
 from slepwidget.tables.options import Options
 from slepwidget.tables.roles import is_id_name
 from slepwidget.tables.table import Table
 
-# A table of numbers with more columns than this is not taken for edges unless its names say so.
-_WIDEST_LIST = 3
-# A square of numbers up to this size may be an edge list with as many columns as rows.
-_LARGEST_DOUBTFUL = 6
+# The usual edge list has this many columns: source, target and weight.
+_USUAL_WIDTH = 3
+# A block of numbers up to this width may still be an edge list.
+_WIDEST_LIST = 6
 
 
 def edges_of_table(table: Table, options: Options) -> Edges:
     """The edges in a table, with the table's own notes first."""
     if table.frame.empty:
         raise table.error("it has no rows, so no edges.")
-    named = options.names_ends or options.weight_column is not None
     if options.layout == "neighbors":
         edges = neighbor_list(table, options)
-    elif options.layout == "edges" or (named and options.layout is None):
-        edges = edge_list(table, options)
-    elif grid := (Grid.of(table) if options.layout else _matrix_in(table, options)):
-        edges = matrix(grid, options)
+    elif options.layout == "matrix":
+        edges = edges_of_grid(Grid(table), options)
+    elif not _is_plainly_a_list(table, options) and _is_matrix(grid := Grid(table), options):
+        edges = edges_of_grid(grid, options)
     else:
         edges = edge_list(table, options)
     edges.notes[:0] = table.notes
     return edges
 
 
-def _matrix_in(table: Table, options: Options) -> Grid | None:
-    """The table as a matrix, or None if it lists edges."""
-    frame = table.frame
-    if len(frame) > frame.shape[1] and (usual_ends(frame.columns) or frame.shape[1] < 3):
-        return None
-    has_two_of_words = sum(holds_words(column) for _, column in frame.iloc[:, :20].items()) > 1
-    if has_two_of_words and len(frame) >= frame.shape[1]:
-        return None
-    grid = Grid.of(table)
+def _is_plainly_a_list(table: Table, options: Options) -> bool:
+    """Whether the arguments call for an edge list, or a tall table has the columns of one."""
+    if options.layout == "edges" or options.names_ends or options.weight_column is not None:
+        return True
+    height, width = table.frame.shape
+    return height > width and (width < _USUAL_WIDTH or usual_ends(table.frame) is not None)
+
+
+def _is_matrix(grid: Grid, options: Options) -> bool:
+    """Whether a table is a matrix and not an edge list. The surest rule is first."""
+    width = grid.cells.shape[1]
     if any(holds_words(column) for _, column in grid.cells.iloc[:, :20].items()):
-        return None
-    is_named = any(test(frame.columns) for test in (usual_ends, twin_names, names_a_weight))
-    size, width = grid.cells.shape
-    if grid.is_mirrored or (holds_yes_or_no(grid.cells) and width > 1):
-        return grid
-    if is_named and not (width > _WIDEST_LIST and grid.is_adjacency):
-        return None
-    rows = pd.Index([]) if grid.rows is None else grid.rows
-    is_worded = rows.dtype.kind != "i" and len(rows) > 0
-    is_listed = width < frame.shape[1] and (is_id_name(frame.columns[0]) or not only_counts(rows))
-    has_row_names = rows.is_unique and (is_worded or is_listed)
-    if not grid.is_square:
-        if any(map(is_id_name, grid.cells.columns)) or not rows.is_unique:
-            return None
-        if width <= (_WIDEST_LIST if not has_row_names else 1 if is_worded else 2):
-            return None
-        if has_row_names or not options.two_mode or width > _LARGEST_DOUBTFUL:
-            return grid
-    elif has_row_names or size > _LARGEST_DOUBTFUL or _is_plainly_a_matrix(grid):
-        return grid if size > 1 else None
-    elif size < 3 and not grid.is_adjacency:
-        return None
-    raise table.error(
-        f"a {size:,} × {width} block of numbers may be {size:,} edges, or an adjacency matrix.",
+        return False
+    if grid.has_matching_names or (holds_yes_or_no(grid.cells) and width > 1):
+        return True
+    names = grid.table.frame.columns
+    has_list_names = usual_ends(names) or twin_names(names) or names_a_weight(names)
+    if has_list_names and not (width > _USUAL_WIDTH and grid.is_adjacency):
+        return False
+    return _is_square_matrix(grid) if grid.is_square else _is_oblong_matrix(grid, options)
+
+
+def _is_square_matrix(grid: Grid) -> bool:
+    """Whether a square block is too large for an edge list, or has names or values unlike one."""
+    size = len(grid.cells)
+    has_fractional_ends = any(holds_fractions(end) for _, end in grid.cells.iloc[:, :2].items())
+    # Two or three edges with no header can have an empty diagonal by chance.
+    trusts_values = size > _USUAL_WIDTH or grid.table.headings is not None
+    is_unlike_list = size > _WIDEST_LIST or _has_row_names(grid) or has_fractional_ends
+    if is_unlike_list or (trusts_values and grid.is_adjacency):
+        return size > 1
+    if size < _USUAL_WIDTH and not grid.is_adjacency:
+        return False
+    raise _edges_or_matrix(grid)
+
+
+def _is_oblong_matrix(grid: Grid, options: Options) -> bool:
+    """Whether a block that is not square has too many columns for an edge list."""
+    width, rows = grid.cells.shape[1], grid.rows
+    if any(map(is_id_name, grid.cells.columns)) or (rows is not None and not rows.is_unique):
+        return False
+    if rows is not None and _has_row_names(grid):
+        # If the row names are sources, a weight may follow, and a target too if they are numbers.
+        return width > (2 if rows.dtype.kind == "i" else 1)
+    # Without two_mode no matrix can be oblong, and the error for that gives every reading.
+    if options.two_mode and _USUAL_WIDTH < width <= _WIDEST_LIST:
+        raise _edges_or_matrix(grid)
+    return width > _USUAL_WIDTH
+
+
+def _has_row_names(grid: Grid) -> bool:
+    """Whether the rows have distinct names: words, or a column of numbers that is no mere count."""
+    if grid.rows is None or not grid.rows.is_unique:
+        return False
+    if grid.rows.dtype.kind != "i":
+        return True
+    is_id = is_id_name(grid.table.frame.columns[0])
+    return bool(grid.row_columns) and (is_id or not are_generated(grid.rows))
+
+
+def _edges_or_matrix(grid: Grid) -> InputError:
+    height, width = grid.cells.shape
+    return grid.table.error(
+        f"a {height:,} × {width} block of numbers may be {height:,} edges, or an adjacency matrix.",
         EDGE_LIST,
         Advice("if it is a matrix", layout="matrix"),
-        *[NEIGHBORS] * could_list_neighbors(frame),
+        *([NEIGHBORS] if could_list_neighbors(grid.table.frame) else []),
     )
-
-
-def _is_plainly_a_matrix(grid: Grid) -> bool:
-    """Whether a small square of numbers cannot well be a list of edges."""
-    has_fractions = any(holds_fractions(column) for _, column in grid.cells.iloc[:, :2].items())
-    is_telling = len(grid.cells) > _WIDEST_LIST or grid.table.headings is not None
-    return has_fractions or (is_telling and grid.is_adjacency)

@@ -1,9 +1,7 @@
-"""The names that people give to an edge list's columns."""
+"""Comparing the names of columns, and the names that people give to ends and weights."""
 
 import re
 from collections.abc import Hashable, Iterable
-
-from slepwidget.tables.roles import plain_name, words_of
 
 Pair = tuple[Hashable, Hashable]
 
@@ -37,6 +35,22 @@ _WEIGHTS = re.compile(
 _GENERATED = re.compile(r"(column|col|unnamed|level|endnodes|var|v|x)?\d+")
 
 
+def plain_name(name: object) -> str:
+    """A column's name without case, spaces or punctuation: `Node 1` is `node1`."""
+    return re.sub(r"[\W_]", "", str(name).casefold())
+
+
+def words_of(name: object) -> tuple[str, ...]:
+    """The words in a column's name: `userId` and `User ID` are both `user`, `id`."""
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", str(name))
+    return tuple(re.findall(r"[^\W_]+", spaced.casefold()))
+
+
+def kind_of_node(name: object) -> str:
+    """What a column's name says that it identifies: `movie` for `movieId`."""
+    return " ".join(word for word in words_of(name) if word != "id")
+
+
 def is_weight_name(name: object) -> bool:
     return bool(_WEIGHTS.fullmatch(plain_name(name)))
 
@@ -52,7 +66,9 @@ def is_counting(texts: list[str], starts: tuple[int, ...] = (0, 1)) -> bool:
 
 
 def usual_ends(names: Iterable[Hashable], *, sure: bool = False) -> Pair | None:
-    """The source and target columns, if they have usual names. `sure` leaves out those of nodes.
+    """The source and target columns, if they have usual names.
+
+    With `sure`, names that nodes may also have, such as `u` and `v`, do not count.
 
     >>> usual_ends(["Weight", "To", "From"])
     ('From', 'To')
@@ -71,18 +87,25 @@ def twin_names(names: Iterable[Hashable]) -> list[Pair]:
     >>> twin_names(["Neuron 1", "Neuron 2", "start station", "end station", "Nbr"])
     [('Neuron 1', 'Neuron 2'), ('start station', 'end station')]
     """
-    by_words = {re.sub(r"(?<=[^\d ])(?=\d)", " ", " ".join(words_of(n))): n for n in names}
-    by_words = {spaced: name for spaced, name in by_words.items() if not is_generated_name(name)}
-    sides = [*_SIDES, ("start", "end")]
+    by_words = {_words_and_numbers(name): name for name in names if not is_generated_name(name)}
     pairs = []
-    for spaced, name in by_words.items():
-        words = spaced.split()
-        twins = [[b if word == a else word for word in words] for a, b in sides if a in words]
-        for first, second, third in ("123", "abc") if len(words) > 1 else ():
-            if words[-1] == first and " ".join([*words[:-1], third]) not in by_words:
-                twins.append([*words[:-1], second])
-        pairs += [(name, by_words[twin]) for twin in map(" ".join, twins) if twin in by_words]
+    for words, name in by_words.items():
+        twins = [
+            tuple(second if word == first else word for word in words)
+            for first, second in [*_SIDES, ("start", "end")]
+            if first in words
+        ]
+        stem = words[:-1]
+        for first, second, third in ("123", "abc"):
+            if stem and words[-1] == first and (*stem, third) not in by_words:
+                twins.append((*stem, second))
+        pairs += [(name, by_words[twin]) for twin in twins if twin in by_words]
     return pairs
+
+
+def _words_and_numbers(name: object) -> tuple[str, ...]:
+    """`gene1` as `gene`, `1`."""
+    return tuple(re.sub(r"(?<=\D)(?=\d)", " ", " ".join(words_of(name))).split())
 
 
 def heads_edges(cells: list[str]) -> bool:

@@ -1,4 +1,7 @@
-"""Recognising a table with a node and its neighbours in each row, such as one of nominations."""
+"""Recognising a table with a node and its neighbours in each row, such as one of nominations.
+
+The row's own node is its owner, and the neighbours that it lists are its picks.
+"""
 
 import re
 from collections.abc import Hashable
@@ -7,9 +10,9 @@ import numpy as np
 import pandas as pd
 
 from slepwidget.tables.cells import holds_fractions, holds_words
-from slepwidget.tables.names import is_generated_name, twin_names
+from slepwidget.tables.names import is_generated_name, plain_name, twin_names
 from slepwidget.tables.overlap import CHANCE_OVERLAP, Overlap, often_equal
-from slepwidget.tables.roles import is_row_counter, plain_name, role_by_name
+from slepwidget.tables.roles import is_row_counter, role_by_name
 
 _COLUMNS_LOOKED_AT = 12
 
@@ -20,11 +23,12 @@ def owner_column(frame: pd.DataFrame) -> Hashable:
     if is_generated_name(names[0]):
         return names[0]
 
-    def times_named(at: int) -> int:
-        return int(frame[names[at + 1 :]].isin(frame[names[at]].dropna().tolist()).sum().sum())
+    def times_picked(name: Hashable) -> int:
+        later = frame[names[names.index(name) + 1 :]]
+        return int(later.isin(frame[name].dropna().tolist()).to_numpy().sum())
 
-    distinct = [at for at, name in enumerate(names) if not at or frame[name].dropna().is_unique]
-    return names[max(distinct, key=times_named)]
+    distinct = [name for name in names[1:] if frame[name].dropna().is_unique]
+    return max([names[0], *distinct], key=times_picked)
 
 
 def pick_columns(frame: pd.DataFrame, owner: Hashable) -> list[list[Hashable]]:
@@ -33,12 +37,14 @@ def pick_columns(frame: pd.DataFrame, owner: Hashable) -> list[list[Hashable]]:
     by_stem: dict[str, list[Hashable]] = {}
     for name in after:
         by_stem.setdefault(re.sub(r"\d+", "#", plain_name(name)), []).append(name)
-    series = [names for names in by_stem.values() if len(names) > 1]
+    numbered = [names for names in by_stem.values() if len(names) > 1]
     with_owners = [name for name in after if frame[name].isin(frame[owner].dropna()).any()]
-    return [s for s in series if {*s} & {*with_owners}] or series or [with_owners or after]
+    numbered_with_owners = [names for names in numbered if {*names} & {*with_owners}]
+    return numbered_with_owners or numbered or [with_owners or after]
 
 
 def _usable(frame: pd.DataFrame) -> list[Hashable]:
+    """The columns other than the row numbers and dates that a form adds."""
     return [n for n, c in frame.items() if not is_row_counter(c) and role_by_name(c) != "date"]
 
 
@@ -47,15 +53,18 @@ def could_list_neighbors(frame: pd.DataFrame) -> bool:
     frame = frame.iloc[:, :_COLUMNS_LOOKED_AT]
     owner = owner_column(frame)
     names = [owner, *pick_columns(frame, owner)[0]]
+    # A 0 fills the place of a missing pick, unless some node is numbered 0.
     frame = frame[names] if frame[owner].isin([0]).any() else frame[names].replace(0, np.nan)
     owners, *picks = (frame[name].dropna() for name in names)
     if len(picks) < 2 or not (owners.is_unique or holds_words(owners)):
         return False
     if any(map(holds_fractions, picks)) or often_equal(frame, names):
         return False
-    # The two columns that would be taken for the ends are compared with the others.
+    # Picks name known nodes. Without twin names, the first pick is an edge's target in any case.
     parts = ([owners], picks) if twin_names(names[1:]) else ([owners, picks[0]], picks[1:])
     known, picked = (pd.Index(pd.concat(part).unique()) for part in parts)
     overlap = Overlap.of(known, picked)
+    are_mostly_known = 2 * overlap.both >= len(picked)
+    # Small whole weights pass for known nodes too, but they leave no gaps and name few of them.
     has_gaps = len(picks[-1]) < len(owners)
-    return 2 * overlap.both >= len(picked) and (has_gaps or overlap.share > 2 * CHANCE_OVERLAP)
+    return are_mostly_known and (has_gaps or overlap.share > 2 * CHANCE_OVERLAP)

@@ -11,8 +11,9 @@ from slepwidget.tables.attributes import is_position_name, standardized, with_di
 from slepwidget.tables.cells import holds_fractions, typed
 from slepwidget.tables.keys import ROW_NUMBERS, find_key
 from slepwidget.tables.labels import has_row_numbers, label_index, require_same_start, take
+from slepwidget.tables.names import plain_name
 from slepwidget.tables.options import Options
-from slepwidget.tables.roles import is_id_name, is_numbering, is_row_counter, plain_name
+from slepwidget.tables.roles import is_id_name, is_numbering, is_row_counter, is_shuffled_numbering
 from slepwidget.tables.table import Table
 from slepwidget.wording import count, quote, quote_some
 
@@ -30,8 +31,9 @@ def node_columns(
     # A graph's file may know each node by a number and by a name, and the table may use either.
     others = [label_index(nodes[name]) for name in ("id", "label") if name in nodes]
     key = find_key(table, [labels, *(o for o in others if o.is_unique)], options.key, end_names)
-    is_whole = key is not None and key.n_matched == len(labels) and key.evidence != ROW_NUMBERS
-    if numbered and len(table.frame) == len(labels) and not is_whole:
+    matches_all = key is not None and key.n_matched == len(labels) and key.evidence != ROW_NUMBERS
+    if numbered and len(table.frame) == len(labels) and not matches_all:
+        # The table's own labels replace the nodes' numbers, unless they look like some of them.
         own = labelled(table, options).index
         if is_numbering(own) or not own.isin(labels).any():
             return _in_order(table, options, len(labels))
@@ -50,15 +52,15 @@ def node_columns(
     if lacking := len(labels) - key.n_matched:
         table.notes.append(f"The node table has no row for {count(lacking, 'node')}.")
     if extra := len(key.nodes) - key.n_matched:
-        table.notes.append(
-            f"Left out {count(extra, 'row')} of the node table that matched no node."
-        )
+        n_rows = count(extra, "row")
+        table.notes.append(f"Left out {n_rows} of the node table that matched no node.")
     columns = _without_key(table, key.name, key.values)
     taken = {name: take(column, rows) for name, column in columns.items()}
     return pd.DataFrame(taken, pd.RangeIndex(len(labels)), columns.columns).set_axis(labels)
 
 
 def _in_order(table: Table, options: Options, size: int) -> pd.DataFrame:
+    """The table as the nodes of a matrix without labels, row by row."""
     if len(table.frame) != size:
         raise table.error(
             f"the matrix has {count(size, 'row')} and no labels of its own, so the node table "
@@ -66,8 +68,7 @@ def _in_order(table: Table, options: Options, size: int) -> pd.DataFrame:
         )
     nodes = labelled(table, options)
     key = "" if nodes.index.name is None else f" {quote(nodes.index.name)}"
-    is_unordered = is_numbering(nodes.index) and not nodes.index.is_monotonic_increasing
-    if table.from_text and is_unordered and options.node_order is None:
+    if table.from_text and is_shuffled_numbering(nodes.index) and options.node_order is None:
         raise table.error(
             f"its{key} numbers the rows out of order, and the matrix has no labels.",
             Advice("if the matrix follows those numbers", node_order="ids"),
@@ -89,6 +90,7 @@ def labelled(table: Table, options: Options) -> pd.DataFrame:
 
 
 def _own_key(table: Table) -> Hashable:
+    """The column of labels, or None for the index."""
     if table.index.name is not None or table.index.dtype.kind not in "iu":
         return None
     frame, names = table.frame, list(table.frame.columns)
@@ -97,24 +99,25 @@ def _own_key(table: Table) -> Hashable:
         return next(iter(usual), None)
     # The row numbers that R and pandas add give way to the column beside them.
     is_counted = is_row_counter(table.labels(frame[names[0]]).to_series(name=names[0]))
-    names = [*filter(is_id_name, names), *names[1 : 1 + is_counted], names[0]]
+    names = [*filter(is_id_name, names), *(names[1:2] if is_counted else []), names[0]]
     fitting = (name for name in names if frame[name].is_unique and not holds_fractions(frame[name]))
     return next((name for name in fitting if not is_position_name(name)), None)
 
 
 def _drop_totals(table: Table, labels: pd.Index) -> None:
+    """Leave out a last row that is called Total, unless a node is."""
     for _, column in table.frame.iloc[:, :3].select_dtypes(exclude="number").items():
         totals = np.flatnonzero(column.astype(str).str.fullmatch(r"(?i)sum|(grand )?totals?:?"))
         if totals.tolist() == [len(column) - 1] and column.iloc[-1] not in labels:
-            table.notes.append(
-                f"Left out the totals in {table.place(totals[0])} of the node table."
-            )
+            place = table.place(totals[0])
+            table.notes.append(f"Left out the totals in {place} of the node table.")
             table.frame, table.index = table.frame.iloc[:-1], table.index[:-1]
             return
 
 
 def _require_distinct(table: Table, key: Hashable, labels: pd.Index, faulty: np.ndarray) -> None:
-    for row in np.flatnonzero(faulty)[:1]:
+    if faulty.any():
+        row = int(faulty.argmax())
         fault = "there is no label" if labels.isna()[row] else f"{quote(labels[row])} comes twice"
         where = "the index" if key is None else f"the column {quote(key)}"
         cause = f"{fault} in {where}. Give each node one row and one label."

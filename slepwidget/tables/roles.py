@@ -5,13 +5,15 @@ from typing import Literal
 
 import pandas as pd
 
+from slepwidget.tables.names import plain_name, words_of
+
 Role = Literal["identifier", "date", "time", "distance"]
 
 _ID_WORDS = {"id", "ids", "uuid", "guid", "suid", "identifier", "nr"}
 _IDENTIFIER = re.compile(
-    r"participant|subj(ect)?|seqn|respondent|nodes?|vertex|(participant|subject|respondent|node|vertex|edge"
-    r"|person|patient|user|record|sample|case|student|pupil|employee|customer|cell|row|item|movie)"
-    r"(id|no|nr|number)|[ps]id|(networkx|nxmultiedge)?key"
+    r"participant|subj(ect)?|seqn|respondent|nodes?|vertex|[ps]id|(networkx|nxmultiedge)?key"
+    r"|(participant|subject|respondent|node|vertex|edge|person|patient|user|record|sample|case"
+    r"|student|pupil|employee|customer|cell|row|item|movie)(id|no|nr|number)"
 )
 _ROW_NUMBERS = re.compile(r"|no|nr|row|rownames?|row(num|number)|rank|index|idx|unnamed\d+")
 _DATE = re.compile(r"time(stamp|set)?|date(time)?|year|month|day|start|end")
@@ -22,17 +24,6 @@ _PERIOD = re.compile(r"wave|round|season|period|week")
 _DISTANCE = re.compile(r".*distance.*|rank|order|dissimilarity|fdr|(adj)?[pq](val(ue)?)?(adj)?")
 # 1990 to 2040 as seconds and milliseconds since 1970, and as dates such as 20240131.
 _CLOCK_RANGES = ((6.3e8, 2.2e9), (6.3e11, 2.2e12), (19_900_100, 20_401_232))
-
-
-def plain_name(name: object) -> str:
-    """A column's name without case, spaces or punctuation: `Node 1` is `node1`."""
-    return re.sub(r"[\W_]", "", str(name).casefold())
-
-
-def words_of(name: object) -> tuple[str, ...]:
-    """The words in a column's name: `userId` and `User ID` are both `user`, `id`."""
-    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", str(name))
-    return tuple(re.findall(r"[^\W_]+", spaced.casefold()))
 
 
 def role_of(column: pd.Series) -> Role | None:
@@ -74,7 +65,7 @@ def is_row_counter(column: pd.Series) -> bool:
     """Whether a column such as `No.`, or one that R or pandas added, only numbers the rows."""
     if column.dtype.kind not in "iu":
         return False
-    if column.name in ("X", "...1"):
+    if column.name in ("X", "...1"):  # R's names for a column with no heading
         return is_numbering(column)
     return bool(_ROW_NUMBERS.fullmatch(plain_name(column.name))) and column.is_unique
 
@@ -83,11 +74,12 @@ def is_numbering(values: pd.Series | pd.Index) -> bool:
     """Whether the values are 0 to N − 1 or 1 to N, in any order."""
     if values.dtype.kind not in "iu" or not len(values) or values.hasnans:
         return False
-    return (
-        values.min() in (0, 1)
-        and values.max() - values.min() == len(values) - 1
-        and values.is_unique
-    )
+    start, end = values.min(), values.max()
+    return start in (0, 1) and end - start == len(values) - 1 and values.is_unique
+
+
+def is_shuffled_numbering(values: pd.Index) -> bool:
+    return is_numbering(values) and not values.is_monotonic_increasing
 
 
 def _holds_clock_times(column: pd.Series) -> bool:

@@ -9,7 +9,7 @@ from slepwidget.checks import column_named
 from slepwidget.errors import Advice, InputError
 from slepwidget.tables.cells import CellError, parse_numbers, tidy
 from slepwidget.tables.labels import label_index, require_distinct
-from slepwidget.tables.roles import plain_name
+from slepwidget.tables.names import plain_name
 from slepwidget.wording import quote
 
 # The end of an error about a file without a header that went through pandas.read_csv.

@@ -154,9 +154,9 @@ class TextTable(Table):
         if width > _WIDE:  # short rows are filled up, so a small file can ask for a large frame
             needed = 32.0 * width * rows.text.count("\n")
             require_memory(needed, f"Reading {rows.name}", "Check its longest row.")
-        names = range(width + rows.margin)
-        gaps: dict[Hashable, list[str]] = {
-            i: [""] if as_text or i - rows.margin in self._word_columns else _GAPS for i in names
+        names = [str(position) for position in range(-rows.margin, width)]
+        gaps = {
+            name: [""] if as_text or int(name) in self._word_columns else _GAPS for name in names
         }
         stream = io.BytesIO(self._encoded)
         stream.seek(len(rows.text[: rows.offset(rows.head[self._has_header].line)].encode("utf-8")))

@@ -19,9 +19,8 @@ def squared_triangle(frame: pd.DataFrame, rows: Rows, headings: list[str]) -> pd
     filled = frame.iloc[:, n_name_columns:].notna().to_numpy()
     counts = filled.sum(axis=1)
     # An upper triangle may be written without the empty cells at the start of its rows.
-    is_left_aligned = (np.diff(counts) == -1).all() and (
-        filled == (np.arange(width) < counts[:, None])
-    ).all()
+    has_gaps_only_at_ends = (filled == (np.arange(width) < counts[:, None])).all()
+    is_left_aligned = has_gaps_only_at_ends and (np.diff(counts) == -1).all()
     is_lower = not filled[~np.tri(height, width, dtype=bool)].any()
     is_upper = not filled[np.tri(height, width, width - height - 1, dtype=bool)].any()
     if not (is_left_aligned or is_lower or is_upper):
@@ -33,7 +32,7 @@ def squared_triangle(frame: pd.DataFrame, rows: Rows, headings: list[str]) -> pd
     if not n_name_columns and not has_header and height == width:
         size += _lacks_diagonal(cells.diagonal(), is_lower, rows)
     if n_name_columns and size > height:
-        return None
+        return None  # a row would have no name
     square = np.full((size, size), np.nan, dtype=object)
     if is_lower:
         square[size - height :, :width] = cells
@@ -45,12 +44,13 @@ def squared_triangle(frame: pd.DataFrame, rows: Rows, headings: list[str]) -> pd
 
 
 def _lacks_diagonal(diagonal: np.ndarray, is_lower: bool, rows: Rows) -> bool:
-    """Whether the longest diagonal of a bare triangle holds edges between different nodes."""
+    """Whether the longest diagonal of a triangle without names joins different nodes."""
     start = (rows.head[0].line - 1, rows.margin)
     if start == ((1, 0) if is_lower else (0, 1)) and not (rows.comments or rows.notes):
-        return True  # the empty row or column is where it belongs
-    is_padded = len({len(row.cells) for row in rows.head}) == 1 and not any(start)
-    if is_padded or pd.isna(diagonal).all() or {*diagonal} in ({0}, {1}, {np.inf}):
+        return True  # the file has the empty first row or column of such a triangle
+    has_full_rows = len({len(row.cells) for row in rows.head}) == 1 and not any(start)
+    is_usual_diagonal = pd.isna(diagonal).all() or {*diagonal} in ({0}, {1}, {np.inf})
+    if has_full_rows or is_usual_diagonal:
         return False
     raise ReadError(
         f"{rows.name}: this triangle may be {len(diagonal)} nodes with their diagonal, or "

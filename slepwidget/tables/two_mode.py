@@ -3,12 +3,20 @@
 import re
 
 import numpy as np
+import pandas as pd
 
 from slepwidget.errors import Advice
-from slepwidget.tables.edges import TWO_MODE, Edges
-from slepwidget.tables.names import Pair, is_generated_name, twin_names, usual_ends
+from slepwidget.tables.edges import TWO_MODE, Edges, with_two_modes
+from slepwidget.tables.names import (
+    Pair,
+    is_generated_name,
+    kind_of_node,
+    plain_name,
+    twin_names,
+    usual_ends,
+)
 from slepwidget.tables.options import Options
-from slepwidget.tables.roles import is_id_name, plain_name, words_of
+from slepwidget.tables.roles import is_id_name
 from slepwidget.tables.table import Table
 from slepwidget.wording import quote
 
@@ -30,18 +38,18 @@ def require_one_kind(table: Table, ends: Pair, edges: Edges, options: Options) -
     # If the kinds were numbered apart, about this many rows would hold one number twice.
     by_chance = float(left @ right) / len(edges.rows)
     loops = int((edges.rows == edges.columns).sum())
-    first, second = map(plain_name, ends)
-    is_related = first[:4] == second[:4] or bool(_RELATION.search(f"{first} {second}"))
-    is_related = is_related and bool(_THING.match(first)) == bool(_THING.match(second))
     if not by_chance or (by_chance > 5 and not loops):
-        return
+        return  # the ends share no number, or avoid loops as only nodes of one kind do
+    first, second = map(plain_name, ends)
     if all(map(is_generated_name, ends)) or len(first + second) < 5:
         # With no names to go by, one column's numbers must lie well inside the other's.
-        fewer, more = sorted(np.count_nonzero(side) for side in (left, right))
+        fewer, more = sorted(map(np.count_nonzero, (left, right)))
         is_nested = more > 0.9 * size >= _FEWEST_NODES and more > 1.25 * fewer
         in_doubt = is_nested and 0 < loops < 3 * by_chance + 3
     else:
-        in_doubt = not is_related and (not options.names_ends or loops > 0 or is_id_name(ends[0]))
+        # A caller who named the ends is asked only if there is a further sign.
+        is_trusted = options.names_ends and not loops and not is_id_name(ends[0])
+        in_doubt = not (is_trusted or _name_one_kind(first, second))
     if in_doubt:
         raise table.error(
             f"{quote(ends[0])} and {quote(ends[1])} may number two kinds of node, and the same "
@@ -51,8 +59,17 @@ def require_one_kind(table: Table, ends: Pair, edges: Edges, options: Options) -
         )
 
 
-def kinds_of(ends: Pair) -> tuple[str, str] | None:
-    """What the two kinds of node are called: `user` and `movie` for `userId` and `movieId`."""
-    first, second = (" ".join(word for word in words_of(end) if word != "id") for end in ends)
-    is_named = first and second and first != second and not any(map(is_generated_name, ends))
-    return (first, second) if is_named else None
+def _name_one_kind(first: str, second: str) -> bool:
+    """Whether two headings are like `caller, callee` or `pupil, friend`, not `user, item`."""
+    are_related = first[:4] == second[:4] or bool(_RELATION.search(f"{first} {second}"))
+    return are_related and bool(_THING.match(first)) == bool(_THING.match(second))
+
+
+def split_kinds(edges: Edges, ends: Pair) -> Edges:
+    """The edges with their sources and their targets as separate nodes."""
+    (edges.rows, left), (edges.columns, right) = map(pd.factorize, (edges.rows, edges.columns))
+    first, second = kinds = kind_of_node(ends[0]), kind_of_node(ends[1])
+    is_named = all(kinds) and first != second and not any(map(is_generated_name, ends))
+    return with_two_modes(
+        edges, edges.labels[left], edges.labels[right], kinds if is_named else None
+    )

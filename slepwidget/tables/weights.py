@@ -9,9 +9,9 @@ import pandas as pd
 from slepwidget.errors import Advice, InputError
 from slepwidget.tables.cells import LOGICAL, MISSING, YES_OR_NO, is_number, share_of
 from slepwidget.tables.edges import UNWEIGHTED, Edges
-from slepwidget.tables.names import is_generated_name, is_weight_name
+from slepwidget.tables.names import is_generated_name, is_weight_name, plain_name, words_of
 from slepwidget.tables.options import Options
-from slepwidget.tables.roles import is_numbering, plain_name, role_of, words_of
+from slepwidget.tables.roles import is_numbering, role_of
 from slepwidget.tables.table import Table
 from slepwidget.wording import quote, quote_some
 
@@ -20,23 +20,19 @@ _CATEGORY = re.compile(
 )
 _MOST_LISTED = 12
 # In fewer rows, weights may be sorted or count from 1 by chance.
-_FEWEST_TO_CLIMB = 8
+_FEWEST_TO_RISE = 8
 
 
 def add_weights(edges: Edges, table: Table, options: Options, ends: tuple[Hashable, ...]) -> None:
     """Give `edges` the weights and signs in `table`, and a note of every number left out."""
     others = table.frame.drop(columns=list(ends))
     numeric = [name for name, column in others.items() if _holds_amounts(column)]
-    flags = [name for name, column in others.items() if ends and _holds_flags(column)]
     name = table.column(options.weight_column, "weight")
     if name is None and options.weight is not False:
         name = _find_weight(table, others[numeric])
-        if name is None and flags:
-            raise table.error(
-                f"its yes-or-no column {quote(flags[0])} may say which pairs are tied.",
-                *[Advice("to keep the rows with a yes", weight=flag) for flag in flags],
-                UNWEIGHTED,
-            )
+        # Edges that come without columns for their ends, as in a graph file, are surely ties.
+        if name is None and ends:
+            _refuse_flags(table, others)
         if name is not None and not is_weight_name(name):
             edges.notes.append(f"Took {quote(name)}, the only numeric column, as the weight.")
     if name is not None:
@@ -46,11 +42,22 @@ def add_weights(edges: Edges, table: Table, options: Options, ends: tuple[Hashab
             raise type(error)(error.cause, *(error.advice or [UNWEIGHTED])) from None
         if np.isnan(edges.weights).any():
             table.require_cells(table.position(name) + 1)
-    sign = next((other for other in numeric if other != name and plain_name(other) == "sign"), None)
-    edges.signed = sign is not None and _add_signs(edges, table.numbers(others[[sign]])[:, 0])
-    if left_out := [n for n in numeric if n != name and not (edges.signed and n == sign)]:
+    left_out = [other for other in numeric if other != name]
+    sign = next((other for other in left_out if plain_name(other) == "sign"), None)
+    if sign is not None and _add_signs(edges, table.numbers(others[[sign]])[:, 0]):
+        left_out.remove(sign)
+    if left_out:
         start = "Every edge counts as 1. " if name is None else ""
         edges.notes.append(f"{start}Left out the edges' {quote_some(left_out, _MOST_LISTED)}.")
+
+
+def _refuse_flags(table: Table, others: pd.DataFrame) -> None:
+    if flags := [name for name, column in others.items() if _holds_flags(column)]:
+        raise table.error(
+            f"its yes-or-no column {quote(flags[0])} may say which pairs are tied.",
+            *[Advice("to keep the rows with a yes", weight=flag) for flag in flags],
+            UNWEIGHTED,
+        )
 
 
 def _holds_flags(column: pd.Series) -> bool:
@@ -61,6 +68,7 @@ def _holds_flags(column: pd.Series) -> bool:
 
 
 def _holds_amounts(column: pd.Series) -> bool:
+    """Whether a column holds numbers, or holds anything under the name of a weight."""
     if column.dtype.kind != "O":
         fits = column.dtype.kind in "iuf" or is_weight_name(column.name)
         return fits and bool(column.notna().any())
@@ -71,17 +79,19 @@ def _holds_amounts(column: pd.Series) -> bool:
 
 
 def _find_weight(table: Table, numeric: pd.DataFrame) -> Hashable:
+    """The column called weight, or else the only one that could be a strength, or None."""
     roles = {
         name: None if is_weight_name(name) else role_of(column)
         for name, column in numeric.items()
         if not _CATEGORY.fullmatch(plain_name(name))
     }
     first = next(iter(table.frame.columns), None)
-    if first in roles and is_generated_name(first) and _counts_or_climbs(numeric[first], fewest=2):
+    if first in roles and is_generated_name(first) and _counts_or_rises(numeric[first], fewest=2):
         roles[first] = "identifier"  # a list without names starts with its row numbers or times
-    choices = [name for name in roles if re.fullmatch("(edge)?weights?", plain_name(name))] or [
-        name for name, role in roles.items() if role not in ("identifier", "date")
-    ]
+    named = [name for name in roles if re.fullmatch("(edge)?weights?", plain_name(name))]
+    choices = named or [name for name in roles if roles[name] not in ("identifier", "date")]
+    if not choices:
+        return None
     if len(choices) > 1:
         strengths = [name for name in choices if roles[name] is None]
         likely = [name for name in strengths if any(map(is_weight_name, words_of(name)[-1:]))]
@@ -90,27 +100,22 @@ def _find_weight(table: Table, numeric: pd.DataFrame) -> Hashable:
             *[Advice(weight=name) for name in (likely or strengths)[:_MOST_LISTED]],
             UNWEIGHTED,
         )
-    for name in choices:
-        if roles[name] == "distance":
-            doubt = "more seems to mean a weaker tie, but a weight is a strength"
-        elif roles[name] == "time" or (
-            not is_weight_name(name) and _counts_or_climbs(numeric[name])
-        ):
-            doubt = (
-                "the name or the values suggest times or row numbers, but a weight is a strength"
-            )
-        else:
-            return name
-        raise table.error(
-            f"its only numeric column is {quote(name)}, where {doubt}.",
-            UNWEIGHTED,
-            Advice("to use it as it is", weight=name),
-        )
-    return None
+    [name] = choices
+    if roles[name] == "distance":
+        doubt = "more seems to mean a weaker tie"
+    elif roles[name] == "time" or (not is_weight_name(name) and _counts_or_rises(numeric[name])):
+        doubt = "the name or the values suggest times or row numbers"
+    else:
+        return name
+    raise table.error(
+        f"its only numeric column is {quote(name)}, where {doubt}, but a weight is a strength.",
+        UNWEIGHTED,
+        Advice("to use it as it is", weight=name),
+    )
 
 
-def _counts_or_climbs(column: pd.Series, fewest: int = _FEWEST_TO_CLIMB) -> bool:
-    """Whether whole numbers count the rows, or climb through them as the times of a log do."""
+def _counts_or_rises(column: pd.Series, fewest: int = _FEWEST_TO_RISE) -> bool:
+    """Whether whole numbers count the rows, or rise through them as the times of a log do."""
     is_long = column.dtype.kind in "iu" and column.nunique() >= fewest
     return is_long and (column.is_monotonic_increasing or is_numbering(column))
 
@@ -121,5 +126,5 @@ def _add_signs(edges: Edges, signs: np.ndarray) -> bool:
     pairs = pd.DataFrame(np.sort(np.column_stack([edges.rows, edges.columns]), axis=1))
     if (np.abs(signs) != 1).any() or (weights < 0).any() or pairs.duplicated().any():
         return False
-    edges.weights = weights * signs
+    edges.weights, edges.signed = weights * signs, True
     return True

@@ -6,7 +6,7 @@ import pytest
 from slepwidget import Graph
 from slepwidget.errors import InputError
 from slepwidget.graph.selection import label_positions, selection_weights
-from slepwidget.tables.labels import close_labels
+from slepwidget.tables.look_alikes import close_labels
 
 CITIES = Graph(nx.path_graph(["Oslo", "Lima", "Accra", "Zürich"]))
 NUMBERS = Graph(nx.path_graph([10, 0, 5, 1]))
