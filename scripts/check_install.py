@@ -46,9 +46,9 @@ def requirement(route: str, folder: Path) -> str:
     return str(next(folder.glob("*.whl" if route == "wheel" else "*.tar.gz")))
 
 
-def check(route: str, folder: Path) -> None:
-    environment, tools, work = folder / "environment", folder / "tools", folder / "work"
-    tools.mkdir()
+def check(route: str, folder: Path, environment: Path) -> None:
+    tools, work = folder / "tools", folder / "work"
+    tools.mkdir(parents=True)
     work.mkdir()
     for tool in GIT_AND_ITS_TOOLS:
         (tools / tool).symlink_to(shutil.which(tool) or sys.exit(f"{tool} is not on PATH."))
@@ -65,8 +65,8 @@ def check(route: str, folder: Path) -> None:
 
     if route != "git":
         run(*UV, "build", f"--{route}", "--out-dir", folder, ROOT)
-    run(*UV, "venv", "--python", sys.executable, environment)
-    run(*UV, "pip", "install", "--python", environment, requirement(route, folder))
+    # With --exact, the environment keeps only what this route's package asks for.
+    run(*UV, "pip", "install", "--exact", "--python", environment, requirement(route, folder))
     (work / "main_job.py").write_text(MAIN_JOB, encoding="utf-8")
     run("python", "main_job.py")
     run("slepwidget", "tutorials", "tutorials")
@@ -75,15 +75,22 @@ def check(route: str, folder: Path) -> None:
     expected = tracked.decode().split()
     if not copied or copied != expected:
         sys.exit(f"{route}: `slepwidget tutorials` copied {copied}, and not {expected}.")
+    run(*UV, "pip", "uninstall", "--python", environment, "slepwidget")
+    if left := list(environment.glob("lib/*/site-packages/slepwidget*")):
+        sys.exit(f"{route}: uninstalling left {left} behind.")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("routes", nargs="+", choices=["wheel", "sdist", "git"])
-    for route in parser.parse_args().routes:
-        with TemporaryDirectory(prefix="slepwidget-install-") as folder:
-            check(route, Path(folder))
-        print(f"{route}: installed, and the main job ran")
+    routes = parser.parse_args().routes
+    with TemporaryDirectory(prefix="slepwidget-install-") as folder:
+        # The routes share the dependencies, whose bytecode takes longer to make than all the rest.
+        environment = Path(folder, "environment")
+        subprocess.run([*UV, "venv", "--python", sys.executable, environment], check=True)
+        for route in routes:
+            check(route, Path(folder, route), environment)
+            print(f"{route}: installed, and the main job ran")
 
 
 if __name__ == "__main__":
