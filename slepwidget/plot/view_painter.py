@@ -12,7 +12,7 @@ from matplotlib.text import Text
 from slepwidget.graph.selection import Selection, selection_weights
 from slepwidget.plot.styling import PIXEL, printed_width, size_in_pixels, text_style
 from slepwidget.render.camera import Camera
-from slepwidget.render.edge_lines import edge_lines, with_close_up
+from slepwidget.render.edge_lines import edge_lines
 from slepwidget.render.guides import guide_lines
 from slepwidget.render.label_placement import Named, place_labels
 from slepwidget.render.node_discs import node_discs
@@ -62,7 +62,7 @@ def draw_view(ax: Axes, picture: Picture, named: Named) -> None:
 
 
 def _draw_edges(ax: Axes, picture: Picture, camera: Camera) -> None:
-    lines = with_close_up(edge_lines(picture, camera, _MOST_EDGES), picture, camera)
+    lines = edge_lines(picture, camera, _MOST_EDGES)
     # matplotlib multiplies a dash's length by the line's width.
     dashes = [(0, (EDGES["dash"] / w, EDGES["gap"] / w)) for w in lines.widths[lines.dashed]]
     for wanted, styles in ((~lines.dashed, "solid"), (lines.dashed, dashes)):

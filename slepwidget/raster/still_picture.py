@@ -1,7 +1,6 @@
 """The explorer as a small PNG, for notebooks that are read with no kernel.
 
-It is drawn at every display, before the live view, so it has to be quick: of a large graph it
-draws a sample.
+It is drawn at every display, so it has to be quick: of a large graph it draws a sample.
 """
 
 from io import BytesIO
@@ -14,13 +13,7 @@ from slepwidget.render.bars import leading_count, slot_count
 from slepwidget.render.camera import Camera
 from slepwidget.render.coloring import wheel_colors
 from slepwidget.render.colors import rgb
-from slepwidget.render.edge_lines import (
-    Lines,
-    edge_lines,
-    lines_between,
-    sampled_entries,
-    with_close_up,
-)
+from slepwidget.render.edge_lines import Lines, edge_lines
 from slepwidget.render.guides import guide_lines
 from slepwidget.render.label_placement import place_labels, top_nodes
 from slepwidget.render.node_discs import node_discs
@@ -29,7 +22,7 @@ from slepwidget.render.picture import Picture
 from slepwidget.render.picture_text import status_line
 from slepwidget.scene import Scene
 from slepwidget.scene.positions import coastlines
-from slepwidget.scene.shared import GUIDES, LABELS, LIGHT, LIMITS, NODES
+from slepwidget.scene.shared import GUIDES, LABELS, LIGHT, NODES
 from slepwidget.spectral.criteria import CONCENTRATED
 
 # In pixels.
@@ -40,8 +33,6 @@ _BARS_WIDTH, _BARS_HEIGHT = 210, 42
 _MOST_NODES, _MOST_EDGES = 6000, 3000
 # A sample of the nodes also has this many of the outermost, and of the hubs.
 _OUTERMOST, _HUBS = 600, 150
-# Finding the strengths of more edges would take too long, so all are drawn equally faint.
-_MOST_STRENGTHS, _FAINT = 200_000, 0.1
 
 
 def still_png(scene: Scene) -> bytes:
@@ -71,13 +62,13 @@ def still_png(scene: Scene) -> bytes:
 
 def _with_palette(image: Image.Image) -> Image.Image:
     """A palette makes the file a third of the size."""
-    flat = [rgba(LIGHT.paper), rgba(LIGHT.land)]
-    first = 256 - len(flat)
+    backgrounds = [rgba(LIGHT.paper), rgba(LIGHT.land)]
+    first = 256 - len(backgrounds)
     reduced = image.quantize(first, Image.Quantize.FASTOCTREE)
     # The fast method would merge the colours of land and paper, so each gets its own entry.
     pixels, entries = np.asarray(image.convert("RGBA")).view("<u4")[..., 0], np.array(reduced)
     palette = bytes(reduced.getpalette() or []).ljust(3 * first, b"\0")[: 3 * first]
-    for entry, color in enumerate(flat, first):
+    for entry, color in enumerate(backgrounds, first):
         entries[pixels == int.from_bytes(color, "little")] = entry
         palette += bytes(color[:3])
     reduced = Image.fromarray(entries)
@@ -99,8 +90,7 @@ def _view(picture: Picture, width: int) -> Image.Image:
         # Far outside the view, Pillow's integers would overflow.
         canvas.polygon(camera.to_pixels(ring).clip(-1e6, 1e6), LIGHT.land, LIGHT.coast)
     if picture.has_edges:
-        lines = with_close_up(_sampled_lines(picture, camera), picture, camera)
-        _clipped_lines(canvas, camera, lines)
+        _clipped_lines(canvas, camera, edge_lines(picture, camera, _MOST_EDGES, quick=True))
     guides = guide_lines(picture, camera)
     grey = np.tile([*rgb(LIGHT.muted), GUIDES["opacity"]], (len(guides), 1))
     ones = np.ones(len(guides))
@@ -150,15 +140,6 @@ def _sampled_nodes(picture: Picture, camera: Camera) -> np.ndarray:
     if style.scene.is_solved:
         kept.append(top_nodes(style.distances, seen, _OUTERMOST))
     return np.unique(np.concatenate(kept))
-
-
-def _sampled_lines(picture: Picture, camera: Camera) -> Lines:
-    graph = picture.scene.graph
-    if graph.n_edges <= _MOST_STRENGTHS:
-        return edge_lines(picture, camera, _MOST_EDGES)
-    signs = graph.adjacency if graph.signs is None else graph.signs
-    sources, targets, values = sampled_entries(signs, LIMITS["stroked_edges"])
-    return lines_between(picture, camera, sources, targets, _FAINT * np.sign(values))
 
 
 def _footer(style: NodeStyle) -> Image.Image:
@@ -211,6 +192,7 @@ def _bars(canvas: RasterCanvas, scene: Scene, left: float, top: float) -> None:
         color = LIGHT.concentration[-1] if value > CONCENTRATED else LIGHT.neutral
         x, height = left + k * slot, max(1.5, _BARS_HEIGHT * value)
         canvas.box((x + slot / 8, bottom - height, x + slot * 7 / 8, bottom), rgba(color))
+    # The dashed line at the Shannon number.
     for y in np.arange(top, bottom, 7) if shannon <= slots else ():
         x = left + shannon * slot
         canvas.box((x, y, x + 1, y + 4), rgba(LIGHT.ink, 0.75))

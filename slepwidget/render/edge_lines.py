@@ -15,6 +15,7 @@ from slepwidget.scene.shared import CLOSE_UP, EDGES, LIMITS
 _DENSE_OPACITY = 0.13
 # A fainter line would round to nothing in an 8-bit image.
 _MIN_OPACITY = 0.02
+_MOST_QUICK_STRENGTHS, _FAINT = 200_000, 0.1
 # The mean opacity is estimated by counting this many points on the lines, in cells of this size.
 _SAMPLES, _CELL_PIXELS = 200_000, 4
 
@@ -28,10 +29,24 @@ class Lines(NamedTuple):
     dashed: np.ndarray
 
 
-def edge_lines(picture: Picture, camera: Camera, most: int) -> Lines:
-    """The graph's edges, or an even sample of `most` of them."""
-    sources, targets, strengths = sampled_entries(edge_strengths(picture.scene.graph), most)
-    return lines_between(picture, camera, sources, targets, strengths / EDGES["max_strength"])
+def edge_lines(picture: Picture, camera: Camera, most: int, quick: bool = False) -> Lines:
+    """The graph's edges, or an even sample of `most` of them. A close-up's lines lie over them.
+
+    With `quick`, a huge graph's edges are all equally faint, which saves finding their strengths.
+    """
+    graph = picture.scene.graph
+    if quick and graph.n_edges > _MOST_QUICK_STRENGTHS:
+        signs = graph.adjacency if graph.signs is None else graph.signs
+        sources, targets, values = _sampled_entries(signs, LIMITS["stroked_edges"])
+        strengths = _FAINT * np.sign(values)
+    else:
+        sources, targets, values = _sampled_entries(edge_strengths(graph), most)
+        strengths = values / EDGES["max_strength"]
+    lines = _lines_between(picture, camera, sources, targets, strengths)
+    if (within := close_up_lines(picture, camera)) is None:
+        return lines
+    lines.colors[:, 3] *= CLOSE_UP["other_edges"]
+    return Lines(*map(np.concatenate, zip(lines, within, strict=True)))
 
 
 def close_up_lines(picture: Picture, camera: Camera) -> Lines | None:
@@ -45,19 +60,10 @@ def close_up_lines(picture: Picture, camera: Camera) -> Lines | None:
         return None
     sources, targets = selected[within.row], selected[within.col]
     strengths = within.data / EDGES["max_strength"]
-    return lines_between(picture, camera, sources, targets, strengths, stand_out=True)
+    return _lines_between(picture, camera, sources, targets, strengths, stand_out=True)
 
 
-def with_close_up(lines: Lines, picture: Picture, camera: Camera) -> Lines:
-    """The lines. In a close-up they are faded, and the selection's own lie over them."""
-    within = close_up_lines(picture, camera)
-    if within is None:
-        return lines
-    faded = lines._replace(colors=lines.colors * [1, 1, 1, CLOSE_UP["other_edges"]])
-    return Lines(*map(np.concatenate, zip(faded, within, strict=True)))
-
-
-def lines_between(
+def _lines_between(
     picture: Picture,
     camera: Camera,
     sources: np.ndarray,
@@ -71,6 +77,7 @@ def lines_between(
     if picture.is_map:
         ends, strengths = _split_at_date_line(ends, strengths)
     shares, negative = np.abs(strengths), strengths < 0
+    # This is 1 for a few lines, and falls as they crowd the view.
     room = min(1, np.sqrt(EDGES["uncrowded"] / max(1, len(sources))))
     widths = EDGES["min_width"] + EDGES["width_growth"] * shares**2 * room
     opacities = EDGES["min_opacity"] + EDGES["opacity_growth"] * shares
@@ -83,7 +90,7 @@ def lines_between(
     return Lines(ends, widths, np.column_stack([colors, opacities]), negative & (not is_dense))
 
 
-def sampled_entries(matrix: sparse.csr_array, most: int) -> tuple[np.ndarray, ...]:
+def _sampled_entries(matrix: sparse.csr_array, most: int) -> tuple[np.ndarray, ...]:
     """The rows, the columns and the values of at most `most` entries, evenly spread."""
     count = min(matrix.nnz, most)
     # With another type, searchsorted would copy all of indptr.

@@ -4,6 +4,7 @@ import numpy as np
 
 from slepwidget.graph import Graph
 from slepwidget.render.coloring import category_colors
+from slepwidget.render.colors import rgb
 from slepwidget.scene.shared import Theme
 
 _MATRIX_CELLS = 500
@@ -22,13 +23,11 @@ def matrix_image(graph: Graph, groups: np.ndarray, theme: Theme) -> np.ndarray:
     if graph.n_edges == 0:
         return image
     edges = graph.adjacency.tocoo()
+    # Heavier edges are written later, so each cell keeps its heaviest.
     rising = np.argsort(edges.data, kind="stable")
     rows, columns, weights = edges.row[rising], edges.col[rising], edges.data[rising]
-    palette = [
-        theme.ink,
-        *category_colors(np.bincount(groups)[1:], theme.categories, theme.neutral),
-    ]
-    channels = np.array([list(bytes.fromhex(color[1:])) for color in palette])
+    palette = category_colors(np.bincount(groups)[1:], theme.categories, theme.neutral)
+    channels = np.round([255 * rgb(color) for color in (theme.ink, *palette)])
     colors = channels[np.where(groups[rows] == groups[columns], groups[rows], 0)]
     # A few very heavy edges must not make all the others faint.
     strength = np.minimum(weights / np.quantile(weights, 0.98), 1)
