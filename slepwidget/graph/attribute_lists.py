@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Hashable, Mapping
 from contextlib import suppress
+from itertools import chain
 from numbers import Real
 from typing import Any
 
@@ -21,7 +22,7 @@ Attributes = dict[Hashable, list[Any]]
 
 def by_attribute(records: Collection[Mapping[Any, object]]) -> Attributes:
     """Records as columns: `[{"a": 1}, {"b": 2}]` gives `{"a": [1, None], "b": [None, 2]}`."""
-    names = dict.fromkeys(name for record in records for name in record)
+    names = dict.fromkeys(chain.from_iterable(records))
     return {name: [record.get(name) for record in records] for name in names}
 
 

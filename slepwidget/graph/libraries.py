@@ -32,12 +32,15 @@ class AnnData(Protocol):
 def edges_of_networkx(graph: "networkx.Graph", options: Options) -> Edges:
     """The edges and node attributes of any of networkx's four graph classes."""
     position = {node: at for at, node in enumerate(graph)}
-    listed = list(graph.edges(data=True))
-    ends = [(position[source], position[target]) for source, target, _ in listed]
+    # Keeping a tuple for each edge would double the time, by setting off the garbage collector.
+    ends, records = list[int](), []
+    for source, target, record in graph.edges(data=True):
+        ends += position[source], position[target]
+        records.append(record)
     rows, columns = np.array(ends, np.int64).reshape(-1, 2).T
     table = attribute_table(by_attribute(list(graph.nodes.values())), len(position))
     edges = Edges(label_index(position), rows, columns, None, graph.is_directed(), table)
-    return with_weights(edges, by_attribute([record for _, _, record in listed]), options)
+    return with_weights(edges, by_attribute(records), options)
 
 
 def edges_of_igraph(graph: "igraph.Graph", options: Options) -> Edges:
