@@ -1,4 +1,4 @@
-"""The result of every method: nodes in numbered groups.
+"""The result of every method: nodes in numbered groups, and for WalkTrap their tree of merges.
 
 A result numbers its groups from 1. While a method works they are `codes`, which count from 0.
 """
@@ -7,19 +7,18 @@ from __future__ import annotations
 
 import textwrap
 from collections.abc import Callable, Hashable, Iterable
-from dataclasses import dataclass
-from functools import cached_property
-from typing import TYPE_CHECKING
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
+from scipy.sparse.csgraph import connected_components
 
-from slepwidget.errors import InputError
+from slepwidget.checks import whole_number
+from slepwidget.errors import Advice, InputError
 from slepwidget.graph import Graph
 from slepwidget.wording import count
-
-if TYPE_CHECKING:
-    from slepwidget.community.walk_trap import MergeTree
 
 # Two values of Q that differ by less than this are equal but for rounding.
 EQUAL_MODULARITY = 1e-12
@@ -181,3 +180,110 @@ class Partition:
             parts.append(f"m = {self.m:g}; fuzzy WSS = {self.objective:.7g}")
         notes = [textwrap.fill(note, 88, break_on_hyphens=False) for note in self.notes]
         return "\n".join([f"<Partition by {self.method}: {'; '.join(parts)}>", *notes])
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class MergeTree:
+    """Merges from single nodes up to one group per component.
+
+    Attributes:
+        merges: Row i names the two groups that join to form group N + i. Groups 0 to N − 1 are
+            the nodes in matrix order, as in SciPy and igraph.
+
+    >>> import slepwidget as sw
+    >>> sw.community.walktrap(sw.datasets.depression()).tree
+    <MergeTree: 31 merges of 32 nodes; Q is highest at k = 4>
+    """
+
+    graph: Graph
+    merges: np.ndarray
+    _scores: np.ndarray
+    _repeat: Callable[[Graph], Partition]
+
+    def __post_init__(self) -> None:
+        self.merges.setflags(write=False)
+        self._scores.setflags(write=False)
+
+    @property
+    def fewest(self) -> int:
+        """The number of groups after the last merge."""
+        return len(self.graph) - len(self.merges)
+
+    @property
+    def modularity(self) -> pd.Series:
+        """Q at each level, by rising number of groups."""
+        levels = pd.RangeIndex(self.fewest, len(self.graph) + 1, name="k")
+        return pd.Series(self._scores[::-1], levels, name="modularity", copy=False)
+
+    @property
+    def best(self) -> int:
+        """The number of groups at which Q is highest; the smallest, if several are."""
+        rising = self._scores[::-1]
+        return self.fewest + int(np.argmax(rising >= rising.max() - EQUAL_MODULARITY))
+
+    def cut(self, k: int) -> Partition:
+        """The level that has `k` groups."""
+        k, n = whole_number(k, "k"), len(self.graph)
+        if k > n:
+            raise InputError(f"k = {k:,} is more than the {n:,} nodes.", Advice("or less", k=n))
+        if k < self.fewest:
+            raise InputError(
+                f"The graph has {self.fewest:,} components, and WalkTrap only merges groups that "
+                f"share an edge, so it never reaches k = {k:,}. To divide one component, run "
+                "it on graph.largest_component().",
+                Advice("or more", k=self.fewest),
+            )
+        children = self.merges[: n - k].ravel()
+        parents = n + np.arange(len(children)) // 2
+        forest = sparse.coo_array((np.ones(len(children)), (children, parents)), (2 * n, 2 * n))
+        codes = connected_components(forest, directed=False)[1][:n]
+        repeat = partial(_cut_again, self._repeat, k)
+        return replace(Partition.of("walktrap", self.graph, codes, repeat=repeat), tree=self)
+
+    def leaf_order(self) -> np.ndarray:
+        """Node positions in an order in which no branches cross, earlier nodes first."""
+        n, merges = len(self.graph), self.merges.tolist()
+        first = list(range(n))  # each group's first node
+        for left, right in merges:
+            first.append(min(first[left], first[right]))
+        roots = np.setdiff1d(np.arange(len(first)), self.merges).tolist()
+        waiting, order = sorted(roots, key=first.__getitem__, reverse=True), []
+        while waiting:
+            group = waiting.pop()
+            if group < n:
+                order.append(group)
+            else:
+                waiting += sorted(merges[group - n], key=first.__getitem__, reverse=True)
+        return np.array(order)
+
+    def branches(self, groups: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """The dendrogram, as one L-shaped line from each group to the merge that absorbs it.
+
+        A line has three points. Returns their levels, their places along `leaf_order`, and the
+        number in `groups` that all the line's nodes share, or 0. A level is a number of groups.
+        Merges lie halfway between levels, so a straight line at level k crosses k branches.
+        """
+        n, count = len(self.graph), len(self.graph) + len(self.merges)
+        place, shared = np.empty(count), np.zeros(count, dtype=np.intp)
+        place[self.leaf_order()], shared[:n] = np.arange(n), groups
+        parent = np.arange(count)
+        for merged, (left, right) in enumerate(self.merges.tolist(), n):
+            place[merged] = (place[left] + place[right]) / 2
+            shared[merged] = shared[left] if shared[left] == shared[right] else 0
+            parent[[left, right]] = merged
+        level = np.concatenate([np.full(n, n + 0.5), n - 0.5 - np.arange(count - n)])
+        # The line of a group that is never absorbed ends just past the last level.
+        end = np.where(parent == np.arange(count), self.fewest - 0.1, level[parent])
+        levels = np.column_stack([level, end, end])
+        return levels, np.column_stack([place, place, place[parent]]), shared
+
+    def __repr__(self) -> str:
+        return (
+            f"<MergeTree: {len(self.merges):,} merges of {len(self.graph):,} nodes; "
+            f"Q is highest at k = {self.best:,}>"
+        )
+
+
+def _cut_again(method: Callable[[Graph], Partition], k: int, graph: Graph) -> Partition:
+    # Another graph may have more components than k, and they are never merged.
+    return method(graph).cut(max(k, graph.n_components))
