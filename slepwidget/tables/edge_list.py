@@ -25,10 +25,11 @@ def edge_list(table: Table, options: Options) -> Edges:
     """One edge a row. Nodes are in order of first appearance."""
     ends = find_ends(table, options)
     codes, labels = _number_nodes(table, ends)
-    if (codes < 0).any():
+    if (codes < 0).any():  # rows with nothing in them are left out
         is_filled = (codes >= 0).any(axis=1) | table.frame.notna().any(axis=1).to_numpy()
         codes, table.frame = codes[is_filled], table.frame[is_filled]
-        _require_both_ends(table, codes, ends, options)
+    if (codes < 0).any():
+        raise _lacks_an_end(table, codes, ends, options)
     edges = Edges(labels, codes[:, 0], codes[:, 1], end_names=ends)
     _refuse_headings(table, edges)
     if not options.names_ends:
@@ -103,9 +104,7 @@ def _of_one_type(columns: list[pd.Series]) -> list[pd.Series]:
     return columns
 
 
-def _require_both_ends(table: Table, codes: np.ndarray, ends: Pair, options: Options) -> None:
-    if (codes >= 0).all():
-        return
+def _lacks_an_end(table: Table, codes: np.ndarray, ends: Pair, options: Options) -> InputError:
     row, side = np.argwhere(codes < 0)[0]
     # In a chart of who reports to whom, the head has no target.
     may_be_alone = side == 1 and options.names_ends and not names_a_weight(table.frame)
@@ -113,7 +112,7 @@ def _require_both_ends(table: Table, codes: np.ndarray, ends: Pair, options: Opt
         "if it is a node with no edge", layout="neighbors", source=ends[0], target=ends[1]
     )
     cause = f"it has no {('source', 'target')[side]}. Complete or remove it."
-    raise table.error(cause, *([alone] if may_be_alone else []), row=table.frame.index[row])
+    return table.error(cause, *([alone] if may_be_alone else []), row=table.frame.index[row])
 
 
 def _refuse_headings(table: Table, edges: Edges) -> None:

@@ -66,10 +66,10 @@ class Grid:
         return self.is_square and _is_adjacency(self.values)
 
 
-def holds_yes_or_no(cells: pd.DataFrame) -> bool:
-    """Whether the first rows hold nothing but yes and no, or 1 and 0."""
-    first = cells.iloc[:_SAMPLE, :_SAMPLE]
-    return len(first) > 2 and bool((first.isin([0, 1, *YES_OR_NO]) | first.isna()).all(axis=None))
+def are_yes_or_no(cells: pd.DataFrame) -> np.ndarray:
+    """For each of the first columns, whether it starts with nothing but yes and no, or 1 and 0."""
+    first = pd.DataFrame(cells.iloc[:_SAMPLE, :_SAMPLE].to_numpy(object), dtype=object)
+    return (first.isin([0, 1, *YES_OR_NO]) | first.isna()).all().to_numpy() & (len(first) > 2)
 
 
 def are_generated(names: pd.Index, starts: tuple[int, ...] = (0, 1)) -> bool:
@@ -99,9 +99,9 @@ def _beside_named_nodes(table: Table) -> list[Hashable]:
 
 def _beside_yes_or_no(table: Table) -> list[Hashable]:
     """The one column of words before a block of yes and no, and the others there such as an age."""
-    frame, names = table.frame, list(table.frame.columns[:_SAMPLE]) if table.headings else []
-    before = [name for name in names if not holds_yes_or_no(frame[[name]])]
-    if before != names[: len(before)] or len(names) - len(before) < 2:
+    frame, in_block = table.frame, are_yes_or_no(table.frame)
+    before = list(frame.columns[: in_block.argmax()])
+    if not table.headings or in_block.sum() < 2 or not in_block[len(before) :].all():
         return []
     worded = [name for name in before if holds_words(frame[name])]
     # An id, a row number or an age has no zeros, unlike a column of counts.

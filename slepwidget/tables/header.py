@@ -154,9 +154,7 @@ def _starts_with_sizes(rows: Rows) -> bool:
     if len(n_nodes) > 2 or len(set(n_nodes)) != 1 or n_edges <= max(n_nodes[0], 5):
         return False
     in_range = all((parse_integer(cell) or 0) <= n_nodes[0] for row in body for cell in row[:2])
-    # Counting rows is slow, so the number of lines must be about right first.
-    has_enough_lines = in_range and 0 <= rows.text.count("\n") - n_edges <= 100
-    return has_enough_lines and rows.count(n_edges + 2) == n_edges + 1
+    return in_range and rows.count(n_edges + 2) == n_edges + 1
 
 
 def _header_or_data(rows: Rows) -> ReadError:

@@ -4,7 +4,7 @@ from slepwidget.errors import Advice, InputError
 from slepwidget.tables.cells import holds_fractions, holds_words
 from slepwidget.tables.edge_list import edge_list, neighbor_list
 from slepwidget.tables.edges import EDGE_LIST, NEIGHBORS, Edges
-from slepwidget.tables.grid import Grid, are_generated, holds_yes_or_no
+from slepwidget.tables.grid import Grid, are_generated, are_yes_or_no
 from slepwidget.tables.matrices import edges_of_grid
 from slepwidget.tables.names import names_a_weight, twin_names, usual_ends
 from slepwidget.tables.neighbors import could_list_neighbors
@@ -47,7 +47,7 @@ def _is_matrix(grid: Grid, options: Options) -> bool:
     width = grid.cells.shape[1]
     if any(holds_words(column) for _, column in grid.cells.iloc[:, :20].items()):
         return False
-    if grid.has_matching_names or (holds_yes_or_no(grid.cells) and width > 1):
+    if grid.has_matching_names or (width > 1 and are_yes_or_no(grid.cells).all()):
         return True
     names = grid.table.frame.columns
     has_list_names = usual_ends(names) or twin_names(names) or names_a_weight(names)

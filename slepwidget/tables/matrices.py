@@ -9,7 +9,7 @@ import pandas as pd
 from slepwidget.errors import Advice, InputError
 from slepwidget.tables.cells import identifiers
 from slepwidget.tables.edges import EDGE_LIST, NEIGHBORS, TWO_MODE, Edges, matrix_edges
-from slepwidget.tables.grid import Grid, are_generated, holds_yes_or_no, loose_names
+from slepwidget.tables.grid import Grid, are_generated, are_yes_or_no, loose_names
 from slepwidget.tables.labels import locate, require_distinct
 from slepwidget.tables.names import plain_name
 from slepwidget.tables.neighbors import could_list_neighbors
@@ -89,7 +89,7 @@ def _other_readings(grid: Grid) -> list[Advice]:
     """What a table may be that fails as an adjacency matrix."""
     if grid.has_matching_names:  # numbers can match by chance, and words cannot
         return [TWO_MODE] if grid.rows is not None and grid.rows.dtype.kind == "i" else []
-    if holds_yes_or_no(grid.cells):
+    if not grid.cells.empty and are_yes_or_no(grid.cells).all():
         return [TWO_MODE]
     return [*([NEIGHBORS] if could_list_neighbors(grid.table.frame) else []), EDGE_LIST, TWO_MODE]
 

@@ -79,14 +79,14 @@ class Rows:
         except csv.Error:
             raise self.open_quote(line) from None
 
-    def starting_at(self, first: int) -> Iterator[Row]:
-        """The rows from `head[first]` on, without the margin."""
-        start = self.head[first].line
+    def body(self, header: bool) -> Iterator[Row]:
+        """The rows below the title and any `header`, without the margin."""
+        start = self.head[1 if header else 0].line
         return (Row(line, cells[self.margin :]) for line, cells in self if line >= start)
 
     def count(self, at_most: int) -> int:
         """The number of rows below the title."""
-        return sum(1 for _ in islice(self.starting_at(0), at_most))
+        return sum(1 for _ in islice(self.body(header=False), at_most))
 
     def offset(self, line: int) -> int:
         """Where a line starts in the text."""

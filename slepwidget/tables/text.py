@@ -2,7 +2,7 @@
 
 import io
 import warnings
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable
 from functools import cached_property
 from itertools import islice, zip_longest
 
@@ -16,7 +16,7 @@ from slepwidget.tables.dialect import BLANKS
 from slepwidget.tables.edges import NEIGHBORS
 from slepwidget.tables.headings import distinct_names, headings
 from slepwidget.tables.integers import has_padded_integers
-from slepwidget.tables.rows import Row, Rows
+from slepwidget.tables.rows import Rows
 from slepwidget.tables.table import Table
 from slepwidget.tables.titles import is_staircase
 from slepwidget.tables.triangles import squared_triangle
@@ -59,23 +59,19 @@ class TextTable(Table):
         if rows.sep == BLANKS and rows.options.layout != "neighbors" and frame.iloc[:, -1].hasnans:
             self.require_cells(len(names))
 
-    def _body(self) -> Iterator[Row]:
-        return self._rows.starting_at(1 if self._has_header else 0)
-
     def _line(self, row: int) -> int:
-        return next(islice(self._body(), row, None)).line
+        return next(islice(self._rows.body(self._has_header), row, None)).line
 
     def place(self, row: int, column: Hashable = None) -> str:
-        place = f"{self._rows.unit} {self._line(row):,}"
-        if column is None:
-            return place
-        return f"{place}, column {self.position(column) + self._rows.margin + 1}"
+        cell = "" if column is None else f", column {self.position(column) + self._rows.margin + 1}"
+        return f"{self._rows.unit} {self._line(row):,}{cell}"
 
     def written(self, name: Hashable) -> pd.Series:
         column = self.frame[name]
         if column.dtype == np.int64 and not self._has_padded_integers:
             return column
         position = self.position(name)
+        # pandas leaves words as they are, and a column that was added later has no text.
         if position in self._word_columns or position not in self._as_text:
             return column
         return self._as_text[position].reindex(column.index)
@@ -94,7 +90,7 @@ class TextTable(Table):
     def require_cells(self, width: int) -> None:
         if self._is_triangle:
             return
-        for line, cells in self._body():
+        for line, cells in self._rows.body(self._has_header):
             if len(cells) < width:
                 may_list_neighbors = not self._has_header and "." not in "".join(cells)
                 raise self._rows.error(
@@ -138,7 +134,7 @@ class TextTable(Table):
         try:
             frame = self._read_csv(max(len(row.cells) for row in rows.head), as_text)
         except pd.errors.ParserError as error:
-            widths = [len(row.cells) for row in self._body()]
+            widths = [len(row.cells) for row in rows.body(self._has_header)]
             if "EOF inside string" in str(error):
                 raise rows.open_quote(self._line(len(widths) - 1)) from None
             frame = self._read_csv(max(widths), as_text)
@@ -154,10 +150,8 @@ class TextTable(Table):
         if width > _WIDE:  # short rows are filled up, so a small file can ask for a large frame
             needed = 32.0 * width * rows.text.count("\n")
             require_memory(needed, f"Reading {rows.name}", "Check its longest row.")
-        names = [str(position) for position in range(-rows.margin, width)]
-        gaps = {
-            name: [""] if as_text or int(name) in self._word_columns else _GAPS for name in names
-        }
+        columns = range(-rows.margin, width)
+        gaps = {str(i): [""] if as_text or i in self._word_columns else _GAPS for i in columns}
         stream = io.BytesIO(self._encoded)
         stream.seek(len(rows.text[: rows.offset(rows.head[self._has_header].line)].encode("utf-8")))
         # Chunks are quicker, but pandas gives each its own types, which would mix "007" and 7.
@@ -167,7 +161,7 @@ class TextTable(Table):
                     stream,
                     sep=r"\s+" if rows.sep == BLANKS else rows.sep,
                     header=None,
-                    names=names,
+                    names=list(gaps),
                     dtype=str if as_text else None,
                     keep_default_na=False,
                     na_values=gaps,

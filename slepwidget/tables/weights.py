@@ -30,7 +30,7 @@ def add_weights(edges: Edges, table: Table, options: Options, ends: tuple[Hashab
     name = table.column(options.weight_column, "weight")
     if name is None and options.weight is not False:
         name = _find_weight(table, others[numeric])
-        # Edges that come without columns for their ends, as in a graph file, are surely ties.
+        # Only a table may list pairs that are no edges. A graph file has no columns for ends.
         if name is None and ends:
             _refuse_flags(table, others)
         if name is not None and not is_weight_name(name):

@@ -39,6 +39,7 @@ LONG = "".join(f"n{i},n{i + 1},1\n" for i in range(100))
         ("a,likes,b\nb,likes,c\nc,knows,a\n", 'target="column 3"'),
         ("".join(f"{i} {i + 1} 108204096{i}\n" for i in range(5)), "times.*weight=False"),
         ("4 6\n1 2\n1 3\n1 4\n2 3\n2 4\n3 4\n", "header=True"),
+        ("9 150\n\n" + "".join(f"{i % 9} {i % 4}\n\n" for i in range(150)), "header=True"),
         (",Ann,Bob,Cy\n", "no edges"),
         (
             "".join(f"{i},{i % 5},{(i + 2) % 5}\n" for i in range(12)),

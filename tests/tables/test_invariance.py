@@ -81,9 +81,8 @@ def test_labelled_matrices(tmp_path, ties):
     for seed in SEEDS:
         random = np.random.default_rng([1, seed])
         labels, weights = random_network(random)
-        matrix = pd.DataFrame(0.0, labels, labels)
-        for (a, b), weight in weights.items():
-            matrix.loc[a, b] = matrix.loc[b, a] = weight
+        cells = [[weights.get((a, b), weights.get((b, a), 0)) for b in labels] for a in labels]
+        matrix = pd.DataFrame(cells, labels, labels, dtype=float)
         shuffled = matrix.sample(frac=1, random_state=random).sample(
             frac=1, axis=1, random_state=random
         )
