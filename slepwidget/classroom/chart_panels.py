@@ -75,8 +75,10 @@ class BarsPanel(Chart):
             ys.append(np.column_stack([high - height, high, high, high - height])[height > 0])
         colors, ticks = group_variables(partition), _group_ticks(partition.sizes.to_numpy())
         update(self._numbers, x=list(ticks), y=[0] * len(ticks), text=list(ticks.values()))
+        # bqplot keeps the old format on screen unless the new one comes before the new ticks.
+        self.figure.axes[1].tick_format = tick_format
         self.scales["y"].max = top
-        update(self.figure.axes[1], tick_values=_round_ticks(0, top), tick_format=tick_format)
+        self.figure.axes[1].tick_values = _round_ticks(0, top)
         update(self._bars, x=paths(xs), y=paths(ys), colors=colors, fill_colors=colors)
 
 

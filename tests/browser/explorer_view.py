@@ -12,7 +12,7 @@ from playwright.sync_api import expect
 
 # The controls and texts that overlap, stick out of the explorer, or have their own text cut off.
 _LAYOUT_FAULTS = """(root) => {
-  const sheet = root.querySelector(".sw-sheet:not([hidden])");
+  const sheet = root.querySelector(".sw-drop-down:not([hidden])");
   const parts = `button, select, input, .sw-title, header .sw-hint, .sw-ticks span, .sw-ranks span,
     .sw-field > span, .sw-scale, .sw-legend-title, .sw-legend-size, .sw-caption, .sw-status,
     .sw-note > span, dt, dd, p`;

@@ -190,7 +190,7 @@ def test_narrow_dark_and_dense_screens(view):
     edge = view.root.bounding_box()
     for name in ("Selection", "Style", "Export", "Help and about this graph"):
         view.press(name)
-        for part in view.root.locator(":is(button, select, input, .sw-sheet):visible").all():
+        for part in view.root.locator(":is(button, select, input, .sw-drop-down):visible").all():
             place = part.bounding_box()
             assert edge["x"] <= place["x"] <= edge["x"] + edge["width"] - place["width"]
         view.page.keyboard.press("Escape")

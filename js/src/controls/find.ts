@@ -10,7 +10,7 @@ const MOST_LISTED = 7;
 
 export function finder({ session }: Context): HTMLElement {
   const input = textBox("Find nodes", { autocomplete: "off", spellcheck: "false" });
-  const list = h("div", { class: "sw-sheet", role: "listbox", "aria-label": "Matches" });
+  const list = h("div", { class: "sw-drop-down", role: "listbox", "aria-label": "Matches" });
   list.hidden = true;
   let matches: Match[] = [];
   let rows: HTMLElement[] = [];

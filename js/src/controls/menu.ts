@@ -10,7 +10,7 @@ export function keepInside(dropDown: HTMLElement): void {
 }
 
 export function menu(label: string, symbol?: IconName) {
-  const body = h("div", { class: "sw-sheet", role: "group", tabindex: -1, hidden: "" });
+  const body = h("div", { class: "sw-drop-down", role: "group", tabindex: -1, hidden: "" });
   const show = (open: boolean) => {
     body.hidden = !open;
     opener.setAttribute("aria-expanded", String(open));
