@@ -1,4 +1,4 @@
-// The entry onPointerOrFocus of slepwidget/classroom/network_panel.py. It draws the lab's network, and answers
+// The entry point of slepwidget/classroom/network_panel.py. It draws the lab's network, and answers
 // the pointer and the focus anywhere in the lab, with no round trip to the kernel.
 import type { AnyWidget } from "@anywidget/types";
 import type { LabModel } from "./classroom/model";

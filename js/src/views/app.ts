@@ -1,4 +1,4 @@
-// Put the whole explorer into an element, until the signal aborts.
+// Puts the whole explorer into an element, until the signal aborts.
 import { h } from "../controls/dom";
 import { explanationBox } from "../controls/explain";
 import { strip } from "../controls/strip";

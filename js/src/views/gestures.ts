@@ -52,7 +52,9 @@ export function listenToPointers(panel: Viewport, { session }: ViewContext): voi
     if (pointers.size > 1) return;
     const { tool, weights } = session.state;
     const moves = tool === "move" || event.button !== 0;
-    const closedMenu = !!canvas.closest(".slepwidget")?.querySelector(".sw-drop-down:not([hidden])");
+    const closedMenu = !!canvas
+      .closest(".slepwidget")
+      ?.querySelector(".sw-drop-down:not([hidden])");
     const [start, mode] = [pixelOf(event), modeOf(event)];
     drag = { start, moves, begun: false, mode, before: weights, closedMenu };
   });

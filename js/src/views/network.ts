@@ -1,4 +1,4 @@
-// The network view: the graph at its positions: on a map, in a plane or in space.
+// The network view: the graph at its positions on a map, in a plane or in space.
 import { beforePaint, type Choice, h, link, picker, setChoices, setText } from "../controls/dom";
 import { unplacedGuide } from "../render/guides";
 import { hubs } from "../render/label-placement";

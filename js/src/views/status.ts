@@ -1,4 +1,4 @@
-// The line that describes the frame on screen, and under it advice, progress or an error.
+// The line that describes the frame on screen, and under it a hint, progress or an error.
 import { beforePaint, h, iconButton, link, setText } from "../controls/dom";
 import { term } from "../controls/explain";
 import { explainCriterion, TERMS } from "../controls/terms";
@@ -8,8 +8,8 @@ import { LENS_KEYS } from "../state/lens";
 import { formatCount } from "../state/names";
 import { tally } from "../state/selection";
 import type { Shown, State } from "../state/session";
-import { awaited, hintFor, warningFor } from "./advice";
 import type { Context } from "./context";
+import { awaited, hintFor, warningFor } from "./status-note";
 
 /** A wait is explained only once it is long enough to be noticed. */
 const NOTICEABLE_WAIT_MS = 1000;
@@ -38,6 +38,7 @@ function showFacts(line: HTMLElement, state: State): void {
   const unsolved = weights.length > LIMITS.huge_graph ? nodes : "Loading…";
   const facts = shown ? statusLine(shown).split(" · ") : [unsolved];
   if (band?.likeChance) facts.push(LIKE_CHANCE);
+  // The line holds an element for each fact, and a separator between each two.
   while (line.childNodes.length > 2 * facts.length - 1) line.lastChild?.remove();
   facts.forEach((fact, at) => {
     if (!line.children[at]) line.append(...(at ? [" · "] : []), h("span"));
@@ -60,14 +61,8 @@ export function statusArea(context: Context): HTMLElement {
   const dismiss = iconButton("close", "Dismiss", () =>
     session.set({ notice: null, outcome: null }),
   );
-  const note = h(
-    "div",
-    { class: "sw-note", "aria-live": "polite" },
-    bar,
-    sentence,
-    useLocalModes,
-    dismiss,
-  );
+  const note = h("div", { class: "sw-note", "aria-live": "polite" });
+  note.append(bar, sentence, useLocalModes, dismiss);
 
   let timer = 0;
   const update = (overdue: boolean) => {
@@ -76,9 +71,9 @@ export function statusArea(context: Context): HTMLElement {
     if (!overdue) timer = window.setTimeout(() => update(true), NOTICEABLE_WAIT_MS);
     showFacts(line, session.state);
     const waiting = work?.task ?? awaited(session, overdue);
-    const advice = shown && warningFor(shown, session);
-    const unstableAxes = shown?.frame.unstableAxes && !waiting && !notice && !outcome && !advice;
-    setText(sentence, notice ?? waiting ?? outcome ?? advice ?? (shown ? hintFor(shown) : ""));
+    const warning = shown && warningFor(shown, session);
+    const unstableAxes = shown?.frame.unstableAxes && !waiting && !notice && !outcome && !warning;
+    setText(sentence, notice ?? waiting ?? outcome ?? warning ?? (shown ? hintFor(shown) : ""));
     note.classList.toggle("sw-error", notice !== null);
     note.classList.toggle("sw-outcome", outcome !== null && !waiting);
     useLocalModes.hidden = !unstableAxes;

@@ -1,3 +1,4 @@
+// The sentence under the status line: a warning, what is being waited for, or a hint.
 import { concentratedCount } from "../render/picture-text";
 import { LIMITS } from "../shared";
 import { targetTrace } from "../solver/bandwidth";
@@ -41,8 +42,11 @@ function basisWarning(shown: Shown, session: Session): string | null {
 
 /** A Slepian vector that was asked for and lies past the bandwidth is drawn as zero. */
 function absentVector({ frame, exact }: Shown, state: State): string | null {
-  const absent = [...(state.axes ?? []), colorVectorOf(state)].find((name) =>
-    name?.startsWith("s") ? Number(name.slice(1)) > frame.concentrations.length : name && !exact,
+  // A focused basis has no eigenvectors.
+  const isAbsent = (name: string) =>
+    name.startsWith("s") ? Number(name.slice(1)) > frame.concentrations.length : !exact;
+  const absent = [...(state.axes ?? []), colorVectorOf(state)].find(
+    (name) => name && isAbsent(name),
   );
   if (!absent) return null;
   if (!exact) return `This focused lens has no ${subscripted(absent)}: choose another vector.`;
@@ -55,10 +59,8 @@ export function warningFor(shown: Shown, session: Session): string | null {
 }
 
 /** What the picture on screen is still waiting for, if anything. `overdue` is a long wait. */
-export function awaited(
-  { state, bandwidths, kernel, basis }: Session,
-  overdue: boolean,
-): string | null {
+export function awaited(session: Session, overdue: boolean): string | null {
+  const { state, bandwidths, kernel, basis } = session;
   const { shown, bandwidth, operator, brushing, weights } = state;
   const isUnsolved = !basis && weights.length > LIMITS.huge_graph && !awaitsSelection(state);
   if (kernel && (isUnsolved || (!state.exact && !ownFocus(state)))) {
