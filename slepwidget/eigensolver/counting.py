@@ -82,17 +82,17 @@ class EigenvalueCounter:
     """
 
     def __init__(self, matrix: SymmetricMatrix) -> None:
-        self._matrix = matrix
+        self.matrix = matrix
         self._runs: dict[int, LanczosQuadrature] = {}
         self._rules: dict[tuple[int, int], GaussRule] = {}
 
     def near(self, count: float, workers: Workers) -> CountingFunction:
         """The number of eigenvalues below each level, accurate around the `count`-th."""
-        steps = int(np.clip(_FIRST_WORK // self._matrix.entries.nnz, *_FIRST_STEPS_RANGE))
+        steps = int(np.clip(_FIRST_WORK // self.matrix.entries.nnz, *_FIRST_STEPS_RANGE))
         times_in_tie = 0
         while steps < _MOST_STEPS and times_in_tie < 2:
             rule = self._rule(0, steps)
-            counts = len(self._matrix) * rule.weights
+            counts = len(self.matrix) * rule.weights
             index = min(int(np.searchsorted(np.cumsum(counts), count)), len(counts) - 1)
             if counts[index] <= _RESOLUTION * count or rule.residuals[index] < _CONVERGED:
                 break
@@ -101,11 +101,11 @@ class EigenvalueCounter:
             steps += steps // 2
         probes = min(math.ceil(_COUNT_TIMES_PROBES / count), _MOST_PROBES)
         rules = workers.map(lambda probe: self._rule(probe, steps), range(probes))
-        return CountingFunction.summing(rules, [len(self._matrix) / probes] * probes)
+        return CountingFunction.summing(rules, [len(self.matrix) / probes] * probes)
 
     def _rule(self, probe: int, steps: int) -> GaussRule:
         if probe not in self._runs:
-            self._runs[probe] = random_quadrature(self._matrix, seed=probe)
+            self._runs[probe] = random_quadrature(self.matrix, seed=probe)
         if (probe, steps) not in self._rules:
             self._rules[probe, steps] = _without_copies(self._runs[probe].gauss_rule(steps))
         return self._rules[probe, steps]

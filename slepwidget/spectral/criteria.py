@@ -32,9 +32,9 @@ _FEWEST_MODES = 2
 class Solution(NamedTuple):
     """`mixing` is square. Its column k combines the band's vectors into ±sₖ."""
 
-    mixing: Floats
     values: Floats
     concentrations: Floats
+    mixing: Floats
 
 
 class Band:
@@ -67,7 +67,7 @@ class Band:
 def by_concentration(band: Band, matrix: Floats) -> Solution:
     """The paper's criterion: C v = μ v."""
     mu, mixing = band.ranked(matrix)
-    return Solution(mixing, mu, mu)
+    return Solution(mu, mu, mixing)
 
 
 def by_local_modes(band: Band, matrix: Floats) -> Solution:
@@ -78,7 +78,7 @@ def by_local_modes(band: Band, matrix: Floats) -> Solution:
         count += 1
     mixing[:, :count] = band.by_operator(mixing[:, :count])
     mu[:count] = _energies(matrix, mixing[:, :count])
-    return Solution(mixing, band.values @ mixing**2, mu)
+    return Solution(band.values @ mixing**2, mu, mixing)
 
 
 def by_distance(band: Band, matrix: Floats) -> Solution:
@@ -87,7 +87,7 @@ def by_distance(band: Band, matrix: Floats) -> Solution:
     largest = eigenvalues.max() or 1.0
     roots = np.sqrt(eigenvalues / largest)
     xi, mixing = band.ranked(roots[:, None] * matrix * roots)
-    return Solution(mixing, xi * largest, _energies(matrix, mixing))
+    return Solution(xi * largest, _energies(matrix, mixing), mixing)
 
 
 class Definition(NamedTuple):

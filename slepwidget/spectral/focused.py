@@ -163,7 +163,7 @@ def solve_focused(
     """The basis of the space that `solver.solve` finds for these arguments."""
     space, band = solver.solve(bandwidth, may_narrow, most_entries)
     cuts = solver.usable_cuts(space, band)
-    size = cuts.ends[-1]
+    size = max(cuts.values())
     return FocusedBasis(
         solver.graph,
         solver.operator,
@@ -171,8 +171,8 @@ def solve_focused(
         rows=space.region.rows,
         values=space.values[:size] * solver.scale + 0.0,  # Adding zero turns −0.0 into 0.0.
         row_vectors=np.ascontiguousarray(space.vectors(np.eye(size)).T),
-        tie_ends=cuts.ends,
-        bandwidths=cuts.bandwidths,
+        tie_ends=np.array(list(cuts.values())),
+        bandwidths=np.array(list(cuts)),
         checked_bandwidth=band.bandwidth,
     )
 

@@ -177,9 +177,7 @@ def solve_weighted(
     basis = basis.covering(bandwidth)
     band = Band(basis, cut_for(basis, bandwidth)[0])
     solution = CRITERIA[criterion].solve(band, concentration_matrix(basis, weights, band.size))
-    return Slepians(
-        basis, weights, criterion, solution.values, solution.concentrations, solution.mixing
-    )
+    return Slepians(basis, weights, criterion, *solution)
 
 
 def check_slepians(slepians: object, *, needs_selection: bool = False) -> None:

@@ -8,9 +8,8 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from slepwidget.arrays import Floats, Ints
+from slepwidget.arrays import Floats
 from slepwidget.eigensolver.counting import CountingFunction, EigenvalueCounter
-from slepwidget.eigensolver.symmetric_matrix import SymmetricMatrix
 from slepwidget.graph import Graph
 from slepwidget.spectral.operators import Operator, operator_matrix
 
@@ -18,23 +17,16 @@ from slepwidget.spectral.operators import Operator, operator_matrix
 _TIED = 1e-9
 
 
-class CountedOperator(NamedTuple):
-    """The result of `operator_matrix`, and the counter of its eigenvalues."""
-
-    matrix: SymmetricMatrix
-    scale: float
-    counter: EigenvalueCounter
+_counters: WeakKeyDictionary[Graph, dict[Operator, tuple[EigenvalueCounter, float]]]
+_counters = WeakKeyDictionary()
 
 
-_operators: WeakKeyDictionary[Graph, dict[Operator, CountedOperator]] = WeakKeyDictionary()
-
-
-def counted_operator(graph: Graph, operator: Operator) -> CountedOperator:
-    """All selections in a graph share it, so it is kept for as long as the graph is."""
-    known = _operators.setdefault(graph, {})
+def counter_and_scale(graph: Graph, operator: Operator) -> tuple[EigenvalueCounter, float]:
+    """For `operator_matrix`. All selections share them, so they are kept as long as the graph."""
+    known = _counters.setdefault(graph, {})
     if operator not in known:
         matrix, scale = operator_matrix(graph, operator)
-        known[operator] = CountedOperator(matrix, scale, EigenvalueCounter(matrix))
+        known[operator] = EigenvalueCounter(matrix), scale
     return known[operator]
 
 
@@ -56,17 +48,6 @@ class BandEnd(NamedTuple):
         return self.counting.level_of(multiple * self.bandwidth)
 
 
-class Cuts(NamedTuple):
-    """For each cut, how many Ritz values it keeps and its estimated W. Both ascend strictly."""
-
-    ends: Ints
-    bandwidths: Ints
-
-    def up_to(self, bandwidth: float) -> "Cuts":
-        kept = self.bandwidths <= bandwidth
-        return Cuts(self.ends[kept], self.bandwidths[kept])
-
-
 def size_at(values: Floats, level: float) -> int:
     """How many Ritz values lie below `level`, with the rest of their last tie."""
     size = int(np.searchsorted(values, level + _TIED))
@@ -75,10 +56,10 @@ def size_at(values: Floats, level: float) -> int:
     return size
 
 
-def cuts_around(band: BandEnd, values: Floats, widest: float) -> Cuts:
-    """The cut at the band's end, and the others with a W up to `widest`.
+def cuts_around(band: BandEnd, values: Floats, widest: float) -> dict[int, int]:
+    """The number of Ritz values in each cut, by its W, which ascends up to `widest`.
 
-    Each of the others gets the W at the level halfway between its last Ritz value and the next.
+    One cut is the band's end. Each other gets the W halfway between its last value and the next.
     """
     bandwidth, counting, size = band.bandwidth, band.counting, size_at(values, band.level)
     found = {bandwidth: size}
@@ -92,5 +73,4 @@ def cuts_around(band: BandEnd, values: Floats, widest: float) -> Cuts:
         is_in_order = (count - bandwidth) * (end - size) > 0
         if is_in_order and counting.outside_ties(level) == level:
             found[count] = end
-    bandwidths = sorted(found)
-    return Cuts(np.array([found[count] for count in bandwidths]), np.array(bandwidths))
+    return dict(sorted(found.items()))

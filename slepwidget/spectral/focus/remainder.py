@@ -7,7 +7,7 @@ import numpy as np
 from slepwidget.arrays import Floats, Ints
 from slepwidget.eigensolver.workers import worker_pool
 from slepwidget.graph import Graph
-from slepwidget.spectral.focus.cuts import BandEnd, counted_operator
+from slepwidget.spectral.focus.cuts import BandEnd, counter_and_scale
 from slepwidget.spectral.operators import Operator
 
 # With 32 random vectors, a node's estimate has a relative error of a quarter.
@@ -26,7 +26,8 @@ def remaining_energies(
 
     U holds `vectors` at `rows`. P is approximated by a Chebyshev series with Jackson damping.
     """
-    matrix, _, counter = counted_operator(graph, operator)
+    counter, _ = counter_and_scale(graph, operator)
+    matrix = counter.matrix
     with worker_pool(matrix.entries.nnz) as workers:
         band = BandEnd.at(bandwidth, counter.near(bandwidth, workers))
     lowest, highest = band.counting.lowest, band.counting.highest

@@ -11,7 +11,7 @@ from slepwidget.eigensolver.workers import Workers
 from slepwidget.errors import ConvergenceError
 from slepwidget.graph import Graph
 from slepwidget.spectral.bandwidth import expected_bandwidth, target_trace
-from slepwidget.spectral.focus.cuts import BandEnd, Cuts, counted_operator, cuts_around
+from slepwidget.spectral.focus.cuts import BandEnd, counter_and_scale, cuts_around
 from slepwidget.spectral.focus.leakage import any_leaks
 from slepwidget.spectral.focus.neighbourhood import neighbourhoods
 from slepwidget.spectral.focus.space import KrylovSpace, Region
@@ -66,8 +66,8 @@ class FocusSolver:
         report: Callable[[float], None],
     ) -> None:
         self.graph, self.operator, self.weights = graph, operator, weights
-        self._matrix, self.scale, self._counter = counted_operator(graph, operator)
-        self._workers, self._report = workers, report
+        self._counter, self.scale = counter_and_scale(graph, operator)
+        self._matrix, self._workers, self._report = self._counter.matrix, workers, report
         self._random, self._done = np.random.default_rng(0), 0.0
         self._neighbourhoods = neighbourhoods(graph, weights)
         # The latest Slepian vectors' parts in the selection, as columns.
@@ -134,14 +134,14 @@ class FocusSolver:
             "try graph.binary(), or another operator."
         )
 
-    def usable_cuts(self, space: KrylovSpace, band: BandEnd) -> Cuts:
+    def usable_cuts(self, space: KrylovSpace, band: BandEnd) -> dict[int, int]:
         """The cuts up to `band`, and those past it that leak little, for the knob to go on to."""
         cuts = cuts_around(band, space.values, _HEADROOMS[0] * band.bandwidth)
         for headroom in (*_HEADROOMS, 1):
-            cuts = cuts.up_to(headroom * band.bandwidth)
-            last = BandEnd(int(cuts.bandwidths[-1]), space.values[cuts.ends[-1] - 1], band.counting)
-            if last.bandwidth == band.bandwidth:
+            cuts = {w: size for w, size in cuts.items() if w <= headroom * band.bandwidth}
+            if (widest := max(cuts)) == band.bandwidth:
                 break
+            last = BandEnd(widest, space.values[cuts[widest] - 1], band.counting)
             slepians = space.slepians(last.level)
             weakest = space.vectors(slepians.mixing[:, [slepians.n_checked - 1]])
             if not self._leaks(space, weakest, last, _MOST_LEAKAGE_IN_HEADROOM):
