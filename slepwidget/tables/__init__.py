@@ -3,7 +3,7 @@
 1. `rows` finds a text's rows, with `dialect` for the separator, `comments` and `titles`.
 2. `header` tells whether the first row is a header, and `headings` names the columns.
 3. `text` has pandas parse the rows, and `triangles` fills up half a matrix. The result is a
-   `table.Table`, as which a user's DataFrame starts.
+   `table.Table`. A user's DataFrame becomes one directly.
 4. `layouts` chooses between `edge_list` (with `ends`, `weights`, `two_mode` and `neighbors`) and
    `matrices` (with `grid`). Each gives `edges.Edges`.
 5. `node_table` joins a table of nodes, with `keys` for its labels and `attributes` for positions.

@@ -1,4 +1,4 @@
-"""What every source gives: numbered edges, before the adjacency rule."""
+"""What every source gives: edges between numbered nodes, before `graph/rule.py` sums them."""
 
 from dataclasses import dataclass, field, replace
 

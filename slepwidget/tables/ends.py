@@ -16,7 +16,7 @@ from slepwidget.tables.roles import is_id_name, is_numbering, role_by_name, role
 from slepwidget.tables.table import Table
 from slepwidget.wording import quote
 
-_MOST_CANDIDATES = 12
+_MOST_COLUMNS_COMPARED = 12
 _MOST_SUGGESTED = 4
 # In fewer rows, the lack of an overlap says little.
 _ROWS_TO_TRUST_OVERLAP = 30
@@ -76,7 +76,8 @@ def _by_values(table: Table, frame: pd.DataFrame, given: set[Hashable], options:
     }
     names.sort(key=lambda name: (name not in given, name in counters))
     twins = [pair for pair in twin_names(frame) if given <= {*pair}]
-    pairs = [*twins, *(p for p in combinations(names[:_MOST_CANDIDATES], 2) if given <= {*p})]
+    others = combinations(names[:_MOST_COLUMNS_COMPARED], 2)
+    pairs = [*twins, *(pair for pair in others if given <= {*pair})]
     distinct = {name: pd.Index(frame[name].dropna().unique()) for name in set().union(*pairs)}
     overlaps = {pair: Overlap.of(distinct[pair[0]], distinct[pair[1]]) for pair in pairs}
     best = max(twins, key=lambda pair: overlaps[pair].both) if twins else pairs[0]

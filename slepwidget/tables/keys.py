@@ -42,9 +42,8 @@ def find_key(
         # Row numbers would match any file's serial numbers, so they are tried on the labels alone.
         for labels in names[:1] if evidence == ROW_NUMBERS else names:
             if ((nodes := _nodes_of(values, labels)) >= 0).any():
-                keys.append(
-                    KeyColumn(name, values, evidence, nodes, len(np.unique(nodes[nodes >= 0])))
-                )
+                n_matched = len(np.unique(nodes[nodes >= 0]))
+                keys.append(KeyColumn(name, values, evidence, nodes, n_matched))
                 break
     if not keys:
         return None
@@ -117,8 +116,8 @@ def _candidates(
             yield name, values, ROW_NUMBERS
         elif is_id_name(name) or _MEMBER.fullmatch(kind):
             yield name, values, NAMED_AS_ID
+        # If the index fits the labels, a table's only column is its data.
         elif table.frame.shape[1] > 1 or not table.index.isin(labels).all():
-            # The only column of a table whose index fits is its data.
             yield name, values, ANY_COLUMN
 
 
@@ -141,8 +140,7 @@ def _index_evidence(index: pd.Index, labels: pd.Index, end_names: Sequence[objec
         return NAMED_AS_ID  # the labels are themselves the row numbers of a table
     if not (is_numbering(index) and index.min() == 0):
         return SAME_AS_LABELS if n_matched == len(index) == len(labels) else ANY_COLUMN
-    # pandas' row numbers count only if the labels came from no named column, and if every row
-    # or every node has a match.
+    # Labels that count from 1 have a name (see `with_index_name`), and are no row numbers.
     fits = labels.name is None and n_matched == min(len(index), len(labels))
     return ROW_NUMBERS if fits else None
 

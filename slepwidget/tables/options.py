@@ -66,4 +66,5 @@ class Options:
 
     @property
     def names_ends(self) -> bool:
+        """Whether the caller named the column of an end."""
         return self.source is not None or self.target is not None

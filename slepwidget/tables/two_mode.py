@@ -25,6 +25,7 @@ _RELATION = re.compile(
     r"friend|partner|neighbo|follow|mentor|peer|nomin|pick|other|colleague|coauthor|spouse|cited"
     r"|opponent|loser|receiver|recipient|taker|seller.*buyer|buyer.*seller|variable"
 )
+# A heading that starts with one of these words names what people choose or join.
 _THING = re.compile(r"item|movie|film|product|book|song|event|group|club|course|page|project|tag")
 _FEWEST_NODES = 30
 
@@ -41,11 +42,12 @@ def require_one_kind(table: Table, ends: Pair, edges: Edges, options: Options) -
     if not by_chance or (by_chance > 5 and not loops):
         return  # the ends share no number, or avoid loops as only nodes of one kind do
     first, second = map(plain_name, ends)
-    if all(map(is_generated_name, ends)) or len(first + second) < 5:
+    are_letters = len(first + second) < 5
+    if are_letters or all(map(is_generated_name, ends)):
         # With no names to go by, one column's numbers must lie well inside the other's.
         fewer, more = sorted(map(np.count_nonzero, (left, right)))
         is_nested = more > 0.9 * size >= _FEWEST_NODES and more > 1.25 * fewer
-        in_doubt = is_nested and 0 < loops < 3 * by_chance + 3
+        in_doubt = is_nested and 0 < loops < 3 * by_chance + 3  # more loops are real ones
     else:
         # A caller who named the ends is asked only if there is a further sign.
         is_trusted = options.names_ends and not loops and not is_id_name(ends[0])
@@ -70,6 +72,5 @@ def split_kinds(edges: Edges, ends: Pair) -> Edges:
     (edges.rows, left), (edges.columns, right) = map(pd.factorize, (edges.rows, edges.columns))
     first, second = kinds = kind_of_node(ends[0]), kind_of_node(ends[1])
     is_named = all(kinds) and first != second and not any(map(is_generated_name, ends))
-    return with_two_modes(
-        edges, edges.labels[left], edges.labels[right], kinds if is_named else None
-    )
+    sources, targets = edges.labels[left], edges.labels[right]
+    return with_two_modes(edges, sources, targets, kinds if is_named else None)
