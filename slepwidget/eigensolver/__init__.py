@@ -16,7 +16,7 @@ From the top down, each file uses only those below it:
     deflation.py         The outer loop: run Lanczos, lock what converged, check, repeat.
     completeness.py      The check that no eigenvalue below a level is missing.
     lanczos.py           One run of thick-restart block Lanczos.
-    schedule.py          Each slice of the spectrum's filter: its shift, or interval and degree.
+    schedule.py          Slices the spectrum, and picks a filter for each slice.
     filters.py           The Chebyshev polynomial, and shift-invert by sparse LU.
     density.py           The spectral density, from one random vector.
     quadrature.py        Lanczos from one vector, and the Gauss rule of its spectral measure.
@@ -29,6 +29,6 @@ Two more files serve the focused basis, and compute no converged eigenpair:
     krylov.py            The Ritz pairs of a block Krylov space that starts from given vectors.
     counting.py          An estimate of the number of eigenvalues below a level.
 
-Sets of vectors are stored as rows, so that each vector is contiguous in memory. Every random
-number is seeded, and the result does not depend on the number of threads.
+Sets of vectors are stored as rows, so that each is contiguous. A `report` callback takes the
+fraction done. Random numbers are seeded, and the result does not depend on the number of threads.
 """

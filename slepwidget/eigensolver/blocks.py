@@ -11,7 +11,7 @@ from slepwidget.eigensolver.eigenpairs import MAX_TIE_GAP, Eigenpairs, LargeTie,
 from slepwidget.eigensolver.routes import Route, smallest_eigenpairs
 from slepwidget.eigensolver.symmetric_matrix import SymmetricMatrix
 
-# A block is first solved for this multiple of its share of the eigenpairs, and this many more.
+# A block with a share s of the rows is first solved for 1.5 s × the count wanted, plus 8.
 _SHARE_MARGIN = 1.5
 _SPARE = 8
 _ROWS_AT_ONCE = 4096
@@ -34,7 +34,7 @@ def solve_blocks(
     """
     order = sum(len(block.indices) for block in blocks)
     shares = [len(block.indices) / order for block in blocks]
-    # The zeros of the other blocks take one place each.
+    # Each other block supplies at least one of the wanted eigenvalues: its 0.
     others = len(blocks) - 1
     enough = max(request.count - others, 1)
     pending = {
@@ -52,52 +52,52 @@ def solve_blocks(
             share, own = shares[index], Request(count, request.most - others)
             solved[index] = smallest_eigenpairs(blocks[index].matrix, own, report_block, route)
             done += share
-        parts = list(solved.values())
-        values = np.concatenate([part.values for part in parts])
+        results = list(solved.values())
+        values = np.concatenate([result.values for result in results])
         ranking = np.argsort(values, kind="stable")
         values = values[ranking]
-        residuals = np.concatenate([part.residuals for part in parts])[ranking]
+        residuals = np.concatenate([result.residuals for result in results])[ranking]
         ends = tie_ends(values, residuals)
         last_wanted = values[ends[ends >= request.count] - 1].min(initial=math.inf)
-        blocked_at = min(
-            (part.blocked_by.value for part in parts if part.blocked_by), default=math.inf
+        large_tie_at = min(
+            (result.blocked_by.value for result in results if result.blocked_by), default=math.inf
         )
         # A block is solved further if it may have more eigenvalues among those wanted.
         pending = {
-            index: 2 * len(part.values)
-            for index, part in solved.items()
-            if part.blocked_by is None
-            and math.isfinite(part.complete_below)
-            and part.complete_below <= min(last_wanted, blocked_at)
+            index: 2 * len(result.values)
+            for index, result in solved.items()
+            if result.blocked_by is None
+            and math.isfinite(result.complete_below)
+            and result.complete_below <= min(last_wanted, large_tie_at)
         }
 
-    level = min(part.complete_below for part in parts)
+    level = min(result.complete_below for result in results)
     if last_wanted < level:
         size, blocked_by = request.cut(values, ends)
     else:
         # One block stopped before a tie that is too large, so the whole result stops there.
         size = int(ends[ends <= np.searchsorted(values, level)].max(initial=0))
-        blocked_by = _merged_tie(parts, values[size:], blocked_at)
+        blocked_by = _merged_tie(results, values[size:], large_tie_at)
     level = min(level, values[size:].min(initial=math.inf))
-    vectors = _assemble(blocks, parts, ranking[:size])
+    vectors = _assemble(blocks, results, ranking[:size])
     return Eigenpairs(values[:size], residuals[:size], vectors.T, level, blocked_by)
 
 
-def _merged_tie(parts: list[Eigenpairs], remaining: Floats, value: float) -> LargeTie:
-    """The tie at `value` over all blocks: its members among the `remaining`, and those counted."""
+def _merged_tie(results: list[Eigenpairs], remaining: Floats, value: float) -> LargeTie:
+    """The tie at `value` over all blocks: its members in `remaining`, plus the uncomputed ones."""
     computed = int(np.count_nonzero(remaining <= value + MAX_TIE_GAP))
-    ties = [part.blocked_by for part in parts if part.blocked_by]
+    ties = [result.blocked_by for result in results if result.blocked_by]
     ties = [tie for tie in ties if tie.value <= value + MAX_TIE_GAP]
     at_least, about = sum(tie.at_least for tie in ties), sum(tie.about for tie in ties)
     return LargeTie(value, computed + at_least, computed + about)
 
 
-def _assemble(blocks: list[Block], parts: list[Eigenpairs], chosen: Ints) -> Floats:
-    """The `chosen` eigenvectors as columns. They are numbered through the blocks in turn."""
+def _assemble(blocks: list[Block], results: list[Eigenpairs], chosen: Ints) -> Floats:
+    """The eigenvectors as columns. `chosen` indexes the concatenation of the blocks' results."""
     vectors = np.zeros((sum(len(block.indices) for block in blocks), len(chosen)))
-    owners = np.repeat(np.arange(len(parts)), [len(part.values) for part in parts])[chosen]
-    for owner, (block, part) in enumerate(zip(blocks, parts, strict=True)):
+    owners = np.repeat(np.arange(len(results)), [len(result.values) for result in results])[chosen]
+    for owner, (block, result) in enumerate(zip(blocks, results, strict=True)):
         columns = np.flatnonzero(owners == owner)
         for some in batches(len(block.indices), _ROWS_AT_ONCE):
-            vectors[np.ix_(block.indices[some], columns)] = part.rows[: len(columns), some].T
+            vectors[np.ix_(block.indices[some], columns)] = result.rows[: len(columns), some].T
     return vectors

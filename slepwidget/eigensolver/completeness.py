@@ -49,7 +49,7 @@ def none_missing(
 
 
 def is_complete_below(matrix: SymmetricMatrix, values: Floats, rows: Floats, level: float) -> bool:
-    """The same check for eigenpairs from another solver, which come with no filter."""
+    """`none_missing` for eigenpairs from another solver. It first chooses the filters."""
     if len(values) == len(matrix):
         return True
     if len(matrix) <= LARGEST_DENSE_CHECK:

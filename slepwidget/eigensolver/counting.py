@@ -11,11 +11,11 @@ from slepwidget.eigensolver.quadrature import GaussRule, LanczosQuadrature, rand
 from slepwidget.eigensolver.symmetric_matrix import SymmetricMatrix
 from slepwidget.eigensolver.workers import Workers
 
-# A probe is a random vector. A count of k from p probes has a relative error of √(2/kp): here 1.4%.
+# A count k from p random vectors ("probes") has a relative error √(2/kp). This kp gives 1.4%.
 _COUNT_TIMES_PROBES = 10_000
 _MOST_PROBES = 16
 _MOST_STEPS = 2000
-# A small matrix starts with more steps, so that steps × non-zeros is about this, within the range.
+# The first number of Lanczos steps is `_FIRST_WORK` / non-zeros, clipped to this range.
 _FIRST_WORK = 40_000_000
 _FIRST_STEPS_RANGE = 32, 128
 # Steps are added until a Ritz value stands for at most this share of the count, or for a tie.
@@ -30,7 +30,7 @@ _CONVERGED = 1e-9
 class CountingFunction:
     """The number of eigenvalues below a level: `counts` at `levels`, and linear between them.
 
-    `tied` is the size of the tie, if any, that is counted just below each level.
+    `tied[i]` is the size of the tie that lies between levels i − 1 and i, or 0 if there is none.
     `lowest` and `highest` are the ends of the spectrum, and `steps` the number of Lanczos steps.
     """
 
@@ -48,7 +48,7 @@ class CountingFunction:
         levels = np.unique(np.concatenate(intervals))
         counts, tied = np.zeros((2, len(levels)))
         for rule, total, ends in zip(rules, totals, intervals, strict=True):
-            # The count stays level up to the start of each interval, and has risen at its end.
+            # The count is constant between intervals, and rises by the weight across each.
             rises = np.column_stack([0 * rule.weights, total * rule.weights]).ravel()
             counts += np.interp(levels, ends, np.cumsum(rises))
             tied_rises = np.append(rises * np.repeat(_are_ties(rule), 2), 0)
@@ -78,7 +78,7 @@ class CountingFunction:
 class EigenvalueCounter:
     """Counts the eigenvalues of one matrix, by stochastic Lanczos quadrature.
 
-    It keeps its Lanczos runs, so later requests are quick. They do not depend on earlier ones.
+    It keeps its Lanczos runs, so later calls are quick. No answer depends on an earlier call.
     """
 
     def __init__(self, matrix: SymmetricMatrix) -> None:
@@ -96,7 +96,7 @@ class EigenvalueCounter:
             index = min(int(np.searchsorted(np.cumsum(counts), count)), len(counts) - 1)
             if counts[index] <= _RESOLUTION * count or rule.residuals[index] < _CONVERGED:
                 break
-            # No number of steps divides a tie. A few more separate it from the values near it.
+            # More steps cannot split a tie, but two more rounds separate it from nearby values.
             times_in_tie += int(_are_ties(rule)[index])
             steps += steps // 2
         probes = min(math.ceil(_COUNT_TIMES_PROBES / count), _MOST_PROBES)
@@ -112,20 +112,20 @@ class EigenvalueCounter:
 
 
 def _without_copies(rule: GaussRule) -> GaussRule:
-    """Two Ritz values are copies if they are far closer to each other than to their neighbours."""
+    """Merge spurious copies: Ritz values far closer to each other than to their neighbours."""
     gaps = np.pad(np.diff(rule.values), 1)
     return rule.merged(np.maximum(gaps[:-2], gaps[2:]) / 100 + 10 * _CONVERGED)
 
 
 def _are_ties(rule: GaussRule) -> NDArray[np.bool_]:
-    """Which Ritz values more steps would not divide: converged, or far heavier than both sides."""
+    """Which Ritz values stand for a tie: they have converged, or far outweigh both neighbours."""
     beside = np.pad(rule.weights, 1, constant_values=1)
     stands_out = rule.weights > 4 * np.maximum(beside[:-2], beside[2:])
     return stands_out | (rule.residuals < _CONVERGED)
 
 
 def _intervals(rule: GaussRule) -> Floats:
-    """Where each Ritz value's interval starts and ends: halfway to the next, or at its residual."""
+    """The start and end of each Ritz value ± its residual, clipped halfway to its neighbours."""
     values, half_widths = rule.values, rule.residuals + _CONVERGED
     middles = (values[1:] + values[:-1]) / 2
     starts = np.maximum(values - half_widths, np.append(values[0] - _CONVERGED, middles))

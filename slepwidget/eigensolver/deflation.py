@@ -33,12 +33,12 @@ from slepwidget.errors import ConvergenceError
 _SMALLEST_BLOCK = 2
 _LARGEST_BLOCK = 64
 _MOST_BLOCK_ENTRIES = 8_000_000
-# A run fails if it locks nothing. The next one takes a block this many times as large.
+# After a run that locks nothing (a failure), the Lanczos block is this many times as large.
 _BLOCK_GROWTH = 4
 _MOST_FAILED_RUNS = 4
 # A dense solve is quicker if more than one eigenpair in this many is wanted.
 DENSE_FROM_ONE_IN = 7
-# Past this share of all eigenpairs, Lanczos has too little room left.
+# Past this share of all eigenpairs, the space orthogonal to them is too small for Lanczos.
 _LARGEST_SHARE = 0.8
 
 
@@ -53,9 +53,9 @@ class DenseIsFaster(Exception):
 
 @dataclass(frozen=True)
 class _Target:
-    """The next aim is to find every eigenvalue below `level`, of which about `missing` are not.
+    """The next aim: lock every eigenvalue below `level`. Its ties lack about `missing` members.
 
-    If `size` is given, the first `size` eigenpairs are then the result.
+    The first `size` eigenpairs are then the result. `size` is None while too few are locked.
     """
 
     level: float
@@ -86,7 +86,7 @@ class DeflatedSolver:
         self._values, self._residuals = np.empty(0), np.empty(0)
         # The ties that probably have more members than are locked.
         self._incomplete_ties: list[LargeTie] = []
-        # How many eigenpairs the last run found, if it stopped only because no more were asked for.
+        # The count of the last run that filled in missed eigenpairs, if it found them all; else 0.
         self._last_full_count = 0
         if matrix.null_vector is not None:
             self._lock(matrix.null_vector[None], np.ones(1))
@@ -150,7 +150,7 @@ class DeflatedSolver:
         if target.size is None:
             count = max(with_extras(wanted) - locked, 2 * block)
         else:
-            # Enough are locked, and this run only fills in what lies between them.
+            # Enough eigenpairs are locked, so this run only fills in those missed among them.
             count = max(min(2 * target.missing, wanted), 2 * block, 8)
             # Many nearly equal eigenvalues form one tie of unknown size, so the count doubles.
             count = max(count, min(2 * self._last_full_count, locked // 2))
@@ -160,7 +160,7 @@ class DeflatedSolver:
         done = min(locked / (locked + max(count, target.missing)), 0.9)
         lanczos = BlockLanczos(filter_, self._rows, block, self._workers, self._random)
         rows, weights = lanczos.run(
-            count, least_gain, lambda part: report(done + (1 - done) * part)
+            count, least_gain, lambda fraction: report(done + (1 - done) * fraction)
         )
         self._last_full_count = count if len(rows) == count and target.size is not None else 0
         self._estimate_ties(*self._lock(rows, weights), block)
@@ -182,9 +182,9 @@ class DeflatedSolver:
         return int(min(wanted, max(largest, _SMALLEST_BLOCK)))
 
     def _lock(self, rows: Floats, weights: Floats) -> tuple[Floats, NDArray[np.bool_]]:
-        """Lock the `rows` whose residual in the matrix itself is small.
+        """Lock the `rows` whose residual is small for the matrix, and not only for the filter.
 
-        For every locked row it returns the quadrature weight (1 for an old row), and if it is new.
+        It returns each locked row's quadrature weight (1 for an old row), and whether it is new.
         """
 
         def value_and_residual(row: Floats) -> tuple[float, float]:

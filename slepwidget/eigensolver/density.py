@@ -7,7 +7,7 @@ from slepwidget.eigensolver.symmetric_matrix import SymmetricMatrix
 
 _FIRST_STEPS = 40
 _MOST_STEPS = 3000
-# A Ritz value is too coarse to locate the k-th eigenvalue if its count is above this share of k.
+# A Ritz value locates the k-th eigenvalue only if it stands for at most this share of k of them.
 _COARSE_SHARE = 0.4
 _NEGLIGIBLE_COUNT = 1e-3
 
@@ -26,7 +26,7 @@ class SpectralDensity:
         self._take_steps(_FIRST_STEPS)
 
     def refine(self, count: float, most_steps: float) -> bool:
-        """Take steps until the `count`-th eigenvalue is located. False if they run out first."""
+        """Run Lanczos until the `count`-th eigenvalue is located. False if it takes too long."""
         while True:
             index = self._index_of(count)
             if self.counts[index] <= _COARSE_SHARE * count or self._residuals[index] <= CONVERGED:

@@ -20,7 +20,7 @@ MAX_TIE_GAP = 2 * MAX_RESIDUAL + ROUNDING
 class LargeTie:
     """A multiple eigenvalue whose eigenvectors were counted, and not all computed.
 
-    Its multiplicity is `at_least` one number and `about` another. If they are equal, it is exact.
+    `about` estimates its multiplicity, and `at_least` is a lower bound. If equal, they are exact.
     """
 
     value: float
@@ -30,13 +30,13 @@ class LargeTie:
 
 @dataclass(frozen=True)
 class Request:
-    """`count` eigenpairs and the rest of their last tie. Past `most` in all, the tie is dropped."""
+    """`count` eigenpairs, with all of the last tie, or none of it if the total exceeds `most`."""
 
     count: int
     most: int
 
     def cut(self, values: Floats, ends: Ints) -> tuple[int, LargeTie | None]:
-        """How many of `values` to keep, and the tie if it is dropped. `ends` must reach `count`."""
+        """How many `values` to keep, and any dropped tie. Their tie `ends` must reach `count`."""
         tie = tie_spans(ends)[np.searchsorted(ends, self.count)]
         if tie.stop <= self.most:
             return tie.stop, None

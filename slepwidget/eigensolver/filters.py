@@ -44,7 +44,7 @@ class ChebyshevFilter:
 
     @classmethod
     def linear(cls, matrix: SymmetricMatrix, lowest: float, workers: Workers) -> Self:
-        """Degree 1, which only turns the spectrum round. Lanczos on it is plain Lanczos."""
+        """Degree 1, which only reverses the spectrum. Lanczos on it is plain Lanczos."""
         return cls(matrix, lowest, lowest + 1, 1, workers)
 
     def deflate(self, values: Floats, rows: Floats) -> None:
@@ -68,7 +68,7 @@ class ChebyshevFilter:
         return self.cutoff - (mapped - 1) * (self.top - self.cutoff) / 2
 
     def __call__(self, vector: Floats) -> Floats:
-        """It also takes several vectors, as columns, while nothing is deflated."""
+        """`vector` may also be a matrix of columns, unless `deflate` has been called."""
         previous, current = vector, self._times_2x(vector) / 2
         for done in range(1, self.degree):
             self._workers.raise_if_cancelled()
@@ -95,7 +95,7 @@ def growth_rate(value: float, cutoff: float, top: float) -> float:
 class ShiftInvert:
     """The inverse of the matrix plus `shift` times I, by sparse LU and Sherman–Morrison.
 
-    It does not pivot, so few eigenvalues may lie below −`shift`.
+    The LU does not pivot, so it is stable only if few eigenvalues lie below −`shift`.
     """
 
     def __init__(self, matrix: SymmetricMatrix, shift: float) -> None:

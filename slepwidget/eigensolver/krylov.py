@@ -14,10 +14,10 @@ from slepwidget.eigensolver.filters import ChebyshevFilter
 from slepwidget.eigensolver.lanczos import project_out
 from slepwidget.eigensolver.workers import Workers
 
-# A direction is dropped if less than this share of it is new.
+# A direction is dropped if orthogonalisation leaves less than this share of its length.
 _DEPENDENT = 1e-6
-# A second pass gets rows of nearly unit length. A direction shorter than this was only rounding.
-_LEAST_IN_SECOND_PASS = 0.1
+# The same for a second orthogonalisation, where a direction that shrinks so much is rounding error.
+_DEPENDENT_IN_SECOND_PASS = 0.1
 
 
 class BlockKrylov:
@@ -25,7 +25,7 @@ class BlockKrylov:
 
     A block shrinks when its vectors become dependent, as they do in small or symmetric matrices.
     After `grow_to`, `values` are the ascending Ritz values, as eigenvalues of the filter's matrix.
-    It has only those below `cutoff`, since a polynomial mixes up the rest.
+    Those above `cutoff` are left out, since the polynomial cannot be inverted there.
     """
 
     def __init__(self, filter_: ChebyshevFilter, start: Floats, workers: Workers) -> None:
@@ -58,7 +58,7 @@ class BlockKrylov:
             image = image - coupling @ basis[previous:end]
             block = _orthonormal(image, _DEPENDENT * max(1.0, np.abs(coupling).max()))
             project_out(basis[:end], block, self._workers)
-            block = _orthonormal(block, _LEAST_IN_SECOND_PASS)
+            block = _orthonormal(block, _DEPENDENT_IN_SECOND_PASS)
             previous, size = size, end
             report(step / steps)
         self._basis, self._projected = basis[:size], projected[:size, :size]
@@ -89,5 +89,5 @@ def _orthonormal(rows: Floats, least: float) -> Floats:
     rows = (directions[:, kept] / np.sqrt(squares[kept])).T @ rows
     if kept.any() and squares[kept][0] < 1e-2 * squares[-1]:
         # Squaring the singular values lost digits, which a second pass restores.
-        return _orthonormal(rows, _LEAST_IN_SECOND_PASS)
+        return _orthonormal(rows, _DEPENDENT_IN_SECOND_PASS)
     return rows

@@ -18,7 +18,7 @@ _MOST_RESTARTS = 20
 # Orthogonalisation is repeated while a vector keeps less than this share of its length.
 _KEPT_LENGTH = 0.3
 _MOST_PASSES = 4
-# BLAS is slower on fewer rows together than on each alone.
+# With fewer rows, one matrix product is slower than a matrix–vector product for each.
 _FEWEST_ROWS_TOGETHER = 4
 _ENTRIES_AT_ONCE = 2**20
 
@@ -66,7 +66,7 @@ class BlockLanczos:
         while True:
             self._extend(size, first_coupled)
             first_coupled, size, steps = size, size + block, steps + block
-            # The number of steps is unknown, so the bar slows down as it nears its end.
+            # The number of steps is unknown, so the progress bar slows down as it nears its end.
             report(steps / np.hypot(steps, max_basis_size(count, block) / 2))
             is_full = size + block > max_size
             if size < next_check and not is_full:
@@ -75,7 +75,7 @@ class BlockLanczos:
             gains, ritz, converged = self._ritz_pairs(size)
             weights = np.square(start[:, :size] @ ritz).mean(axis=0) * dimension
             wanted = min(count, int(np.count_nonzero(gains > least_gain)))
-            done = int(np.argmin(np.append(converged, False)))  # The leading converged pairs.
+            done = int(np.argmin(np.append(converged, False)))  # Up to the first unconverged.
             # A tie far larger than `count` is left to the caller, which can take a larger block.
             in_large_tie = weights[: min(done, wanted)].sum() > 3 * count + 100
             if 0 < wanted <= done or in_large_tie or (is_full and restarts == _MOST_RESTARTS):
@@ -95,7 +95,7 @@ class BlockLanczos:
     def _extend(self, size: int, first_coupled: int) -> None:
         """Add a block after the one that starts at row `size`.
 
-        The recurrence needs only the block before that one, or after a restart every row.
+        The recurrence uses the rows from `first_coupled`: one block, or all after a restart.
         """
         basis, projected, end = self._basis, self._projected, size + self._block
         coupled = slice(first_coupled, size)

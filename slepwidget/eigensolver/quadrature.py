@@ -55,7 +55,7 @@ class LanczosQuadrature:
         if locked is not None:
             start = deflated(deflated(start, locked), locked)
             start /= np.linalg.norm(start)
-        # One tuple, so that an interrupt cannot leave half of a step behind.
+        # (previous, current, alphas, betas), replaced at once so that an interrupt cannot split it.
         self._state: tuple[Floats, Floats, list[float], list[float]]
         self._state = np.zeros(len(start)), start, [], []
 
@@ -105,6 +105,6 @@ class LanczosQuadrature:
 
 
 def random_quadrature(matrix: SymmetricMatrix, seed: int) -> LanczosQuadrature:
-    """From random signs. Its weights times the matrix's order estimate numbers of eigenvalues."""
+    """Starts from random ±1 entries, so a weight times the order estimates an eigenvalue count."""
     signs = np.random.default_rng(seed).choice([-1.0, 1.0], len(matrix))
     return LanczosQuadrature(matrix.__matmul__, signs / np.sqrt(len(matrix)))

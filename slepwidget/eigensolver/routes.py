@@ -30,12 +30,11 @@ from slepwidget.eigensolver.workers import Workers, worker_pool
 from slepwidget.errors import ConvergenceError
 from slepwidget.memory import available_memory
 
-# "iterative" is the cheaper of the last two. Only "cheapest" falls back on a dense solve.
+# "iterative" picks "shift-invert" or "chebyshev". Only "cheapest" falls back on a dense solve.
 Route = Literal["cheapest", "iterative", "shift-invert", "chebyshev"]
 
-# Orders of a matrix.
-_TOO_SMALL_TO_ITERATE = 60
-_DENSE_IS_CHEAPEST = 600
+_ORDER_TOO_SMALL_TO_ITERATE = 60
+_DENSE_IS_CHEAPEST_UP_TO_ORDER = 600
 # A dense solve cannot be interrupted, and at this order it takes about a minute.
 _LARGEST_DENSE_FALLBACK = 8000
 _DENSE_BYTES_PER_ENTRY = 32
@@ -47,13 +46,13 @@ _LEAST_FILL = 6
 _DENSE_SECONDS = 1.3e-10  # × order³
 _PRODUCT_SECONDS = 1.2e-9  # × non-zeros
 _LU_SOLVE_SECONDS = 3e-9  # × non-zeros of the factors
-_LU_FACTOR_SECONDS = 2e-10  # × separator³
+_LU_FACTOR_SECONDS = 2e-10  # × `_separator_size`³
 _CALL_SECONDS = 1.5e-5
-# A shift that moves takes about this many factorisations, and this many further solves.
+# A `ShiftInvertSchedule` whose shift moves takes about this many factorisations and extra solves.
 _MOVING_FACTORISATIONS = 4
 _MOVING_SOLVES = 400
 
-# Limits on the vectors that count a tie exactly.
+# The most vectors that `_counted_exactly` holds, and the most entries in them.
 _MOST_RANK = 400
 _MOST_RANK_ENTRIES = 20_000_000
 
@@ -96,8 +95,8 @@ def working_bytes(order: int, count: int) -> int:
 
 def _is_dense(order: int, count: int, route: Route) -> bool:
     if route == "cheapest" and order <= _LARGEST_DENSE_FALLBACK:
-        return order <= max(_DENSE_IS_CHEAPEST, DENSE_FROM_ONE_IN * count)
-    return order <= max(_TOO_SMALL_TO_ITERATE, 4 * count)
+        return order <= max(_DENSE_IS_CHEAPEST_UP_TO_ORDER, DENSE_FROM_ONE_IN * count)
+    return order <= max(_ORDER_TOO_SMALL_TO_ITERATE, 4 * count)
 
 
 def _dense(matrix: SymmetricMatrix, request: Request) -> Eigenpairs:
@@ -130,8 +129,8 @@ def _schedule(
     product_cost = _PRODUCT_SECONDS * matrix.entries.nnz + _CALL_SECONDS
     dense_cost = _DENSE_SECONDS * len(matrix) ** 3 / steps if has_fallback else math.inf
     least_lu_cost, most_lu_cost = _lu_costs(matrix, steps)
-    # The density needs a few times as many steps as the polynomial will have degrees. Past this
-    # many, the polynomial would lose to another route.
+    # Estimating the density takes a few Lanczos steps for each degree of the polynomial. If it
+    # takes more than `most_steps`, the degree is so high that another route is cheaper.
     most_steps = 6 * min(dense_cost, most_lu_cost) / product_cost
     chebyshev, chebyshev_cost = None, math.inf
     try:
@@ -176,7 +175,7 @@ def _lu_costs(matrix: SymmetricMatrix, steps: int) -> tuple[float, float]:
 def _separator_size(matrix: SymmetricMatrix) -> int:
     """The size of a vertex separator of the sparsity pattern, on which LU factors become dense.
 
-    A layer of a breadth-first search is one, and so is one vertex from each independent cycle.
+    It is the smaller of two: the widest breadth-first layer, and a vertex from each basis cycle.
     """
     entries, order = matrix.entries, len(matrix)
     pattern = sparse.csr_array(

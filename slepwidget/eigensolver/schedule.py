@@ -22,24 +22,23 @@ _SPARE = 4
 # For n wanted eigenvalues, a Chebyshev slice holds 1.3 n + 12, and 1.7 n + 30 are below its cutoff.
 _IN_SLICE, _EXTRA_IN_SLICE = 1.3, 12
 _BELOW_CUTOFF, _EXTRA_BELOW_CUTOFF = 1.7, 30
-# If a slice falls short, the next aims at this many times as many eigenvalues.
+# If a slice holds too few eigenvalues, the next aims at this many times as many.
 _GROWTH = 1.5
-# The gain that the last wanted eigenvalue should get, and the most that an unlocked one may get.
+# Logarithms of the gain for the last wanted eigenvalue, and of the most for an unlocked one.
 _LAST_LOG_GAIN = 3.0
 _MAX_LOG_GAIN = math.log(5e5)
-# Outliers get a slice of their own if they would lower the degree by more than this factor.
+# Eigenvalues far below the rest get their own slice if they would lower the degree by this factor.
 _MAX_DEGREE_LOSS = 1.5
 
 # The least distance between a shift and an eigenvalue.
 _CLOSEST_SHIFT = 1e-12
-# A moving shift takes this many Lanczos steps to see what lies ahead, and then goes this share of
-# the way to a cluster of eigenvalues.
+# Before the shift moves, this many Lanczos steps look for a cluster of eigenvalues above it. The
+# shift then goes this share of the way to the cluster.
 _PROBE_STEPS = 30
 _SHIFT_ADVANCE = 0.97
-# A cluster is Ritz values whose gains differ by less than the first share, and whose residuals
-# are still above the second.
-_ALIKE = 0.3
-_UNCONVERGED = 1e-8
+# As shares of the gain: how close a cluster's Ritz values are, and the least residual of each.
+_CLUSTER_WIDTH = 0.3
+_CLUSTER_RESIDUAL = 1e-8
 
 
 class ShiftInvertSchedule:
@@ -82,8 +81,8 @@ class ShiftInvertSchedule:
         gains, weights, residuals = (array[::-1] for array in probe.gauss_rule(_PROBE_STEPS))
         counts = len(locked) + order * np.cumsum(weights)
         last = min(int(np.searchsorted(counts, self._count + _SPARE)), len(gains) - 1)
-        is_alike = np.abs(gains - gains[last]) < _ALIKE * gains[last]
-        cluster = np.flatnonzero(is_alike & (residuals > _UNCONVERGED * gains))
+        is_alike = np.abs(gains - gains[last]) < _CLUSTER_WIDTH * gains[last]
+        cluster = np.flatnonzero(is_alike & (residuals > _CLUSTER_RESIDUAL * gains))
         is_large = order * weights[cluster].sum() > 2 * self._count + 20
         return float((gains + residuals)[cluster[0]]) if last in cluster and is_large else None
 

@@ -12,7 +12,7 @@ from slepwidget.arrays import Floats, Ints, batches
 
 # This many entries of a vector fit in one core's cache.
 _CACHED_ENTRIES = 65_536
-# With fewer blocks of that many rows, the vector fits in the shared cache anyway.
+# A vector shorter than this many times that fits in the cache that the cores share.
 _FEWEST_BLOCKS = 6
 
 

@@ -15,7 +15,7 @@ Result = TypeVar("Result")
 
 # With fewer non-zeros, a product takes less time than handing it to a thread.
 _FEWEST_NONZEROS_FOR_THREADS = 100_000
-# BLAS's thread limit is global, so two overlapping solves could leave it at one permanently.
+# BLAS's thread limit is global, so two overlapping solves could leave it at 1 for good.
 _one_solve_at_a_time = RLock()
 
 

@@ -2,7 +2,7 @@
 
 docs/mathematics.md has the formulas. U is a basis's vectors, and a "band" is its first W columns.
 S holds a selection's weights on its diagonal, C = UᵀSU, and the concentrations μ are the
-eigenvalues of C. Equal eigenvalues are a "tie", and a band never ends inside one.
+eigenvalues of C. "The paper" is the one that `Slepians` cites.
 """
 
 from slepwidget.spectral.criteria import Criterion

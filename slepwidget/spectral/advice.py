@@ -1,4 +1,4 @@
-"""One plain sentence for a result that is easy to misread. The view shows the same ones."""
+"""The warnings of `Slepians.advice`, which the view also shows. Unrelated to `errors.Advice`."""
 
 from slepwidget.arrays import Floats
 from slepwidget.spectral.bandwidth import positive_count

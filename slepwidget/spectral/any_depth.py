@@ -1,4 +1,4 @@
-"""Slepians at any bandwidth: from an exact basis where that is as cheap, or else a focused one.
+"""Slepians at any bandwidth ("depth"): from a focused basis if that is cheaper than an exact one.
 
 The choice depends on the graph and the arguments alone, and never on what is cached.
 """
@@ -27,13 +27,13 @@ from slepwidget.spectral.sizes import default_size
 from slepwidget.spectral.slepians import Slepians, solve_weighted
 
 # Up to this many nodes, solving for every eigenvector takes about as long as focusing.
-_ALWAYS_EXACT = 1500
+_ALWAYS_EXACT_NODES = 1500
 # The exact solver holds about this many vectors for each one that it returns.
 _EXACT_VECTORS_HELD = 3
 # An exact basis with up to this many entries takes seconds, and a few minutes at the most.
 _AFFORDABLE_ENTRIES = 50_000_000
-# A bandwidth lies deep in a tie if the tie's end is more than this many times as large.
-_DEEP_IN_TIE = 1.25
+# A tie is long if rounding up to its end multiplies the bandwidth by more than this.
+_LONG_TIE = 1.25
 
 
 def slepians(
@@ -68,10 +68,10 @@ def slepians(
 def choose_basis(
     graph: Graph, operator: Operator, weights: Floats, bandwidth: int | None = None
 ) -> tuple[Eigenbasis | FocusedBasis, int]:
-    """The cheapest basis for checked weights, and the bandwidth, which is picked if it is None."""
+    """The cheapest basis for validated weights, and the bandwidth, which is picked if None."""
     nodes, default = len(graph), default_size(len(graph))
     is_uniform = weights.min() == weights.max()
-    can_focus = nodes > _ALWAYS_EXACT and not is_uniform
+    can_focus = nodes > _ALWAYS_EXACT_NODES and not is_uniform
     if bandwidth is not None:
         bandwidth = checked_bandwidth(bandwidth, nodes)
         if bandwidth <= default or not can_focus:
@@ -119,8 +119,8 @@ def concentrations_like(result: Slepians) -> Callable[[Floats], Floats]:
 
 
 def _needs_exact_tie(bandwidth: int, rounded_up: int, nodes: int) -> bool:
-    """Whether `bandwidth` seems to lie deep in a tie, and an exact basis can tell if it does.
+    """Whether `bandwidth` seems to lie in a long tie, and an exact basis is cheap enough to check.
 
     The estimate of W cannot tell a tie from many eigenvalues that are nearly equal.
     """
-    return rounded_up > _DEEP_IN_TIE * bandwidth and nodes * rounded_up <= _AFFORDABLE_ENTRIES
+    return rounded_up > _LONG_TIE * bandwidth and nodes * rounded_up <= _AFFORDABLE_ENTRIES

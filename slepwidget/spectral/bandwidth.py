@@ -8,11 +8,11 @@ from slepwidget.errors import InputError
 from slepwidget.spectral.basis import Basis, entries_at
 
 SMALLEST_AUTOMATIC = 3
-# The automatic bandwidth of the global view.
+# The automatic bandwidth when nothing is selected.
 WITHOUT_SELECTION = 50
-# Trace C is the sum of the μ, so about this many vectors can then be concentrated.
+# The automatic W stops when trace C = Σμ reaches this. About this many vectors then concentrate.
 _TARGET_TRACE = 5.0
-# A symmetric graph meets the target exactly, and rounding must not decide the matter.
+# A symmetric graph meets the target exactly, so rounding errors must not change the result.
 _TRACE_SLACK = 1e-6
 # An eigenvalue counts as zero below this share of the largest degree, which bounds the norm.
 _ZERO_EIGENVALUE = 1e-10
@@ -30,7 +30,7 @@ def checked_bandwidth(bandwidth: object, n_nodes: int) -> int:
 
 
 def positive_count(basis: Basis) -> int:
-    """How many of the eigenvalues held are above zero by more than rounding."""
+    """How many of the basis's eigenvalues are above zero by more than rounding."""
     return int(np.count_nonzero(basis.values > _ZERO_EIGENVALUE * basis.graph.degrees.max()))
 
 
@@ -52,7 +52,7 @@ def pick_bandwidth(basis: Basis, weights: Floats, limit: int) -> int:
 
 
 def useful_size(basis: Basis) -> int:
-    """The vectors that an automatic bandwidth may use: for modularity, the positive ones."""
+    """How many vectors an automatic W may use: for modularity, those of positive eigenvalue."""
     size = positive_count(basis) if basis.operator == "modularity" else basis.size
     return min(max(size, SMALLEST_AUTOMATIC), basis.size)
 

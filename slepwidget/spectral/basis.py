@@ -16,14 +16,14 @@ from slepwidget.spectral.read_only import ReadOnly
 
 
 class Basis(ReadOnly, ABC):
-    """Orthonormal vectors on a graph, in the order of an operator.
+    """Orthonormal vectors on a graph, sorted by an operator's eigenvalues.
 
-    A band is the first columns, up to a cut. Each cut stands for a bandwidth W, which in an exact
-    basis is its number of columns.
+    A cut is a number of leading columns that splits no tie. Each cut stands for a bandwidth W,
+    which in an exact basis equals that number, and in a focused one is larger.
 
     Attributes:
         values: Each column's eigenvalue: falling for modularity, rising for a Laplacian.
-        rows: The nodes outside which every vector is zero, as a rising index into the node order.
+        rows: The rising positions of the nodes where a vector can be non-zero, or a full slice.
         row_vectors: `vectors[rows]`.
         tie_ends: The number of columns at each cut, rising. The last is `size`.
         bandwidths: The W of each cut.
@@ -66,7 +66,7 @@ class Basis(ReadOnly, ABC):
 
     @abstractmethod
     def left_out(self, bandwidth: int) -> Floats:
-        """Each node's energy in the band that its row of the first columns does not hold."""
+        """For each node, its row's squared length in the exact band minus that in this basis."""
 
     @abstractmethod
     def describe(self, weights: Floats, bandwidth: int) -> str:

@@ -12,9 +12,9 @@ from slepwidget.spectral.bandwidth import checked_bandwidth
 from slepwidget.spectral.basis import Basis, cut_for
 
 _ROWS_AT_ONCE = 2048
-# With fewer entries of U, building C anew is quick, and its rounding does not depend on the cache.
+# Below this many selected entries of U, C is built anew: that is quick, and exactly repeatable.
 _FEWEST_ENTRIES_TO_CACHE = 1e6
-# Each update adds about one rounding error; this many stay far below the 1e-10 of a tie.
+# Each update adds about one rounding error; this many stay far below `EQUAL_CONCENTRATION`.
 _UPDATES_BEFORE_REBUILD = 64
 
 
@@ -33,11 +33,11 @@ _latest: WeakKeyDictionary[Basis, dict[str, _CachedGram]] = WeakKeyDictionary()
 def concentration_matrix(
     basis: Basis, weights: Floats, size: int, slot: str | None = "selection"
 ) -> Floats:
-    """C for the first `size` vectors of a basis that holds that many.
+    """C for the first `size` vectors of the basis.
 
     On a large graph, C for the whole basis is cached for the latest selection. Another bandwidth
-    takes its leading block, and another selection updates it by the rows that changed. Each
-    `slot` has its own latest selection, and None uses no cache.
+    takes its leading block, and another selection updates it by the rows that changed. `slot`
+    names the cache entry, so that two callers do not evict each other. None uses no cache.
     """
     side, is_complement = _smaller_side(weights[basis.rows])
     if slot is None or np.count_nonzero(side) * size < _FEWEST_ENTRIES_TO_CACHE:
@@ -56,7 +56,7 @@ def concentration_table(basis: Basis, weights: Floats, up_to: int | None = None)
     """The concentrations μ by rank k (rows, from 1) and bandwidth W (columns, from 1).
 
     This is Figs. 4 A and 6 of the paper. A cell with k > W is NaN. A bandwidth inside a tie
-    repeats the column at the tie's end. `up_to` rounds up likewise, and defaults to the basis.
+    repeats the column at the tie's end. `up_to` rounds up likewise, and defaults to the widest W.
     A focused basis gives a column for each of its cuts only.
 
     >>> import slepwidget as sw
@@ -83,7 +83,7 @@ def concentration_table(basis: Basis, weights: Floats, up_to: int | None = None)
 
 
 def _smaller_side(weights: Floats) -> tuple[Floats, bool]:
-    """The weights, or their complement if that has fewer rows: UᵀSU = I − Uᵀ(I − S)U."""
+    """The weights, or their complement if that has fewer non-zeros: UᵀSU = I − Uᵀ(I − S)U."""
     if np.count_nonzero(weights != 1) < np.count_nonzero(weights != 0):
         return 1 - weights, True
     return weights, False

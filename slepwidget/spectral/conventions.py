@@ -11,7 +11,7 @@ from slepwidget.eigensolver.symmetric_matrix import deflated
 _NEGLIGIBLE_RESIDUAL = 1e-6
 # A row is orthogonalised again if its cosine with earlier rows is above this.
 _LOST_ORTHOGONALITY = 2e-15
-_BALANCED_CUBES = 1e-5
+_NEGLIGIBLE_CUBE_SUM = 1e-5
 _LARGE_ENTRY = 0.3
 _ROWS_AT_ONCE = 128
 _ENTRIES_AT_ONCE = 2**20
@@ -47,14 +47,14 @@ def settle_by_node_order(rows: Floats, mixing: Floats | None = None) -> Floats:
 def signs(vectors: Floats) -> Floats:
     """The factor, +1 or −1, that gives each column its canonical sign.
 
-    The sum of cubes is positive. Where it is within 1e-5 of zero, the first entry above 0.3 of the
-    largest is.
+    It makes the sum of the cubed entries positive. Where that sum is within 1e-5 of zero, it makes
+    positive the first entry whose size is above 0.3 of the largest.
 
     >>> signs(np.array([[0.6, -0.7], [-0.8, 0.7]]))
     array([-1., -1.])
     """
     cubes = np.einsum("ij,ij,ij->j", vectors, vectors, vectors)
-    balanced = np.flatnonzero(np.abs(cubes) <= _BALANCED_CUBES)
+    balanced = np.flatnonzero(np.abs(cubes) <= _NEGLIGIBLE_CUBE_SUM)
     for some in batches(len(balanced), _ENTRIES_AT_ONCE // max(1, len(vectors))):
         columns = balanced[some]
         sizes = np.abs(vectors[:, columns])
@@ -68,7 +68,7 @@ def _squared_norms(block: Floats) -> Floats:
 
 
 def _gram_schmidt(block: Floats, found: Floats, first: int) -> int:
-    """Go on filling `found` from the rows of `block`, which are orthogonal to its `first` rows.
+    """Fill `found[first:]` from the rows of `block`, which are orthogonal to `found[:first]`.
 
     It returns how many rows are filled.
     """

@@ -25,7 +25,7 @@ CONCENTRATED = 0.5 + 1e-6
 # Values within these of each other are tied. The second is a share of the largest eigenvalue.
 EQUAL_CONCENTRATION = 1e-10
 _EQUAL_EIGENVALUE = 1e-9
-# A picture needs two axes.
+# The "local" criterion takes at least this many vectors, since a picture needs two axes.
 _FEWEST_MODES = 2
 
 
@@ -71,7 +71,7 @@ def by_concentration(band: Band, matrix: Floats) -> Solution:
 
 
 def by_local_modes(band: Band, matrix: Floats) -> Solution:
-    """The operator's own modes in the span of the concentrated vectors. The others follow."""
+    """Diagonalises the operator on the span of the concentrated vectors. The rest are unchanged."""
     mu, mixing = band.ranked(matrix)
     count = min(max(int(np.count_nonzero(mu > CONCENTRATED)), _FEWEST_MODES), band.size)
     while count < band.size and mu[count - 1] - mu[count] <= EQUAL_CONCENTRATION:
@@ -119,8 +119,8 @@ def check_criterion(criterion: object, operator: str) -> Criterion:
 
 def _ties(values: Floats, tolerance: float) -> list[slice]:
     """The runs of two or more sorted values in which each is within `tolerance` of the next."""
-    cuts = np.flatnonzero(np.abs(np.diff(values)) > tolerance) + 1
-    return [slice(a, b) for a, b in pairwise([0, *cuts.tolist(), len(values)]) if b - a > 1]
+    starts = np.flatnonzero(np.abs(np.diff(values)) > tolerance) + 1
+    return [slice(a, b) for a, b in pairwise([0, *starts.tolist(), len(values)]) if b - a > 1]
 
 
 def _energies(matrix: Floats, mixing: Floats) -> Floats:

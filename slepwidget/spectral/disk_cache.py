@@ -1,4 +1,4 @@
-"""Bases that were slow to solve, kept between runs. An entry holds numbers and no labels.
+"""Bases that were slow to solve, kept between runs. An entry holds no node labels.
 
 Nothing that goes wrong here is an error: the basis is solved again.
 """
@@ -22,7 +22,7 @@ MOST_BYTES = 4_000_000_000
 # A basis is stored if it took this long to solve.
 SLOW_SECONDS = 2.0
 
-# Raise it when the solver's results or the entry's layout change.
+# Increase this when the solver's results or the entry's layout change.
 _FORMAT = 2
 _ABANDONED_SECONDS = 3600
 _NPY_HEADER_BYTES = 128

@@ -55,7 +55,7 @@ class Eigenbasis(Basis):
     can_grow: bool = True
 
     def __post_init__(self) -> None:
-        # The spectrum is kept whole, because the memory cache finds it for as long as it is in use.
+        # The `Spectrum` object is kept too, because the memory cache refers to it only weakly.
         spectrum = self._spectrum
         vars(self).update(
             values=spectrum.values,
@@ -69,7 +69,7 @@ class Eigenbasis(Basis):
     def from_arrays(
         cls, graph: GraphLike, operator: Operator, values: ArrayLike, vectors: ArrayLike
     ) -> Eigenbasis:
-        """A basis from another solver, checked and given the conventions of this one.
+        """A basis from another solver, checked, with its signs and ties made canonical.
 
         `values` are the leading eigenvalues in order, and the N rows of `vectors` follow
         `graph.nodes`. The vectors must be orthonormal, with residuals below 1e-8 of the operator's
@@ -105,7 +105,7 @@ class Eigenbasis(Basis):
     def automatic_bandwidth(self, weights: Floats) -> int:
         """The W that `pick_bandwidth` gives, rounded up to the end of its tie.
 
-        A basis too small to tell is grown, so the answer is the same for every size.
+        If that W lies past this basis, a larger one is solved, so every size gives the same W.
         """
         basis, wanted = self, pick_bandwidth(self, weights, self.automatic_limit())
         if wanted > self.size:
@@ -128,9 +128,9 @@ class Eigenbasis(Basis):
         return limit
 
     def resolves(self, selection: Selection) -> bool:
-        """Whether this basis holds the bandwidth that `selection` needs, so none need be focused.
+        """Whether this basis holds the bandwidth that `selection` needs, without focusing.
 
-        It does if trace C reaches its target, or if no further eigenvector would be used. The test
+        It does if Σμ reaches min(5, ΣS/4), or if no further eigenvector would be used. The test
         reads only the selected rows, and solves nothing.
         """
         return self.resolves_weights(selection_weights(self.graph, selection))

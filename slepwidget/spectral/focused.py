@@ -41,7 +41,8 @@ class FocusedBasis(Basis):
 
     Attributes:
         weights: The selection that it is focused on.
-        checked_bandwidth: The W that it was solved for, at which the band limit was checked.
+        checked_bandwidth: The W that it was solved for. Only there is it known that the
+            concentrated vectors have nearly all of their energy in the band.
     """
 
     exact: ClassVar[bool] = False
@@ -111,7 +112,7 @@ class FocusedBasis(Basis):
         return {}
 
     def automatic_bandwidth(self, weights: Floats) -> int:
-        """The checked W for its own selection. For another, the W where trace C is on target."""
+        """`checked_bandwidth` for its own selection, or else the W that reaches `target_trace`."""
         if not weights.any() or np.array_equal(weights, self.weights):
             return self.checked_bandwidth
         columns = columns_reaching_target(self, weights, self.size) or self.size
@@ -148,7 +149,7 @@ class FocusedBasis(Basis):
 def focused_basis(
     graph: Graph, operator: Operator, weights: Floats, bandwidth: int | None = None
 ) -> FocusedBasis:
-    """The focused basis of checked weights, even where an exact basis would be as cheap."""
+    """The focused basis of validated weights, even where an exact basis would be as cheap."""
     if not weights.any():
         raise InputError("Nothing is selected, so there is nothing to focus on.")
     with focus_solver(graph, operator, weights.copy()) as solver:

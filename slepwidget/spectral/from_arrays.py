@@ -1,4 +1,4 @@
-"""Eigenpairs that were solved elsewhere: checking them, and giving them the conventions."""
+"""Eigenpairs that were solved elsewhere: checking them, and making signs and ties canonical."""
 
 import tempfile
 
@@ -30,8 +30,8 @@ def checked_spectrum(
     given_values, given = _checked_shapes(graph, values, vectors)
     matrix, scale = operator_matrix(graph, operator)
     scaled = given_values / scale
-    is_usable_map = isinstance(given, np.memmap) and given.flags.c_contiguous
-    own = given.view() if is_usable_map and given.dtype == np.float64 else _copy(given)
+    is_row_major_map = isinstance(given, np.memmap) and given.flags.c_contiguous
+    own = given.view() if is_row_major_map and given.dtype == np.float64 else _copy(given)
     with progress("Checking the basis") as report:
         _require_orthonormal(own)
         report(0.1)
@@ -92,7 +92,7 @@ def _checked_shapes(
 
 
 def _copy(vectors: np.ndarray) -> Floats:
-    """A row-major copy. That of a memory map goes to a temporary file, which has no name."""
+    """A row-major copy. A memory map is copied to an anonymous temporary file."""
     if not isinstance(vectors, np.memmap):
         return np.array(vectors, np.float64, order="C")
     with tempfile.TemporaryFile() as file:

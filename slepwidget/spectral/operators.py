@@ -13,7 +13,7 @@ from slepwidget.graph import Graph
 Operator = Literal["modularity", "laplacian", "normalized"]
 OPERATORS: tuple[Operator, ...] = get_args(Operator)
 
-# As they are written in a sentence.
+# Each operator's name inside a sentence.
 OPERATOR_TITLES: dict[Operator, str] = {
     "modularity": "modularity matrix",
     "laplacian": "Laplacian",

@@ -9,17 +9,17 @@ from slepwidget.graph.frozen import frozen_array
 
 @dataclass(frozen=True, eq=False, repr=False)
 class ReadOnly:
-    """The base of a dataclass that locks its arrays."""
+    """A base for dataclasses, which makes their array fields read-only."""
 
     def __post_init__(self) -> None:
         for name, value in vars(self).items():
             if isinstance(value, np.memmap):
-                # Only a view is locked, so that the caller's own memory map stays writeable.
+                # The flag is set on a view, so that the caller's memory map stays writeable.
                 vars(self)[name] = view = value.view()
                 view.flags.writeable = False
             elif isinstance(value, np.ndarray):
                 vars(self)[name] = frozen_array(value)
 
     def __reduce__(self) -> tuple[object, ...]:
-        # A copied array is writeable, so a copy is made by the constructor, which locks it.
+        # Unpickled or copied arrays are writeable, so they go through the constructor again.
         return type(self), tuple(getattr(self, field.name) for field in fields(self))

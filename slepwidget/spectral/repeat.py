@@ -16,7 +16,7 @@ from slepwidget.spectral.operators import Operator
 from slepwidget.spectral.slepians import Slepians, solve_weighted
 from slepwidget.spectral.solve import solve_spectrum
 
-# A repeat gives up if its bandwidth falls in a tie that goes on for more vectors than this.
+# `solve` fails if rounding the bandwidth up to a tie's end would add more vectors than this.
 _LONGEST_TIE = 100
 
 
@@ -36,7 +36,7 @@ class SlepianProblem(NamedTuple):
         return cls(weights, slepians.bandwidth, basis.operator, slepians.criterion, slepians.exact)
 
     def solve(self, graph: Graph) -> Slepians:
-        """Without the caches, where hundreds of resamples would push out the user's own bases."""
+        """It skips the caches, from which hundreds of resampled graphs would evict other bases."""
         weights = selection_weights(graph, self.weights)
         basis: Basis
         if self.exact:

@@ -21,7 +21,7 @@ _MANY_NODES = 500_000
 _MOST_EXTRA_VECTORS = 4000
 _MOST_EXTRA_ENTRIES = 50_000_000
 _EXTRA_VECTORS_ALWAYS_ALLOWED = 100
-# A size that the user did not choose takes fewer, so that the view stays quick.
+# The limit is lower for a size that the user did not choose, so that the view stays quick.
 _MOST_EXTRA_BY_DEFAULT = 800
 # A basis grows to a multiple of this.
 _GROWTH_STEP = 50
@@ -53,7 +53,7 @@ def with_headroom(graph: Graph, operator: Operator, size: int) -> Spectrum:
 
 
 def default_size(nodes: int) -> int:
-    """The size of a basis. It ignores free memory, so that every machine picks the same W."""
+    """It ignores free memory, so that every machine picks the same W."""
     return min(nodes, _DEFAULT_SIZE) if nodes <= _MANY_NODES else _DEFAULT_SIZE // 2
 
 
@@ -67,7 +67,7 @@ def _automatic_request(nodes: int, size: int) -> Request:
 
 
 def _most_extra_vectors(nodes: int) -> int:
-    """It depends on the graph alone, so that every machine makes the same choice."""
+    """How many vectors may be added to finish a tie. Like `default_size`, it ignores memory."""
     fitting = max(_EXTRA_VECTORS_ALWAYS_ALLOWED, _MOST_EXTRA_ENTRIES // nodes)
     return min(_MOST_EXTRA_VECTORS, fitting)
 

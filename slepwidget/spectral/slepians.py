@@ -90,7 +90,7 @@ class Slepians(ReadOnly):
 
     @property
     def advice(self) -> str | None:
-        """One sentence if nothing is concentrated, or the band is past the communities."""
+        """One sentence if nothing is concentrated, or the bandwidth does not suit the operator."""
         return advise(self.basis, self.bandwidth, self.weights, self.concentrations)
 
     @cached_property

@@ -23,7 +23,7 @@ from slepwidget.spectral.spectrum import (
     repeatable_columns,
 )
 
-# Of all the copies of the matrix that a solve holds, for each non-zero.
+# Bytes for each non-zero, summed over all the copies of the matrix that a solve holds.
 _MATRIX_BYTES_PER_ENTRY = 80
 # A suggested size leaves the rest of the memory for whatever will use the basis.
 _SHARE_OF_MEMORY = 0.8
@@ -63,12 +63,12 @@ def solve_spectrum(
     return Spectrum(values, vectors, ends, request.count, repeatable, tie)
 
 
-def _require_memory(graph: Graph, operator: Operator, sizes: Ints, count: int) -> None:
-    """Refuse a solve that cannot fit, and suggest a size that can. `sizes` are the blocks'."""
+def _require_memory(graph: Graph, operator: Operator, block_sizes: Ints, count: int) -> None:
+    """Refuse a solve that cannot fit in memory, and suggest a size that can."""
 
     def needed(vectors: int) -> int:
-        largest = int(sizes.max())
-        result = 8 * len(graph) * max(vectors, len(sizes))
+        largest = int(block_sizes.max())
+        result = 8 * len(graph) * max(vectors, len(block_sizes))
         solving = working_bytes(largest, vectors) + result * (len(graph) - largest) // len(graph)
         return max(solving, 2 * result) + _MATRIX_BYTES_PER_ENTRY * graph.adjacency.nnz
 

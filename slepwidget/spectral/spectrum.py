@@ -36,7 +36,7 @@ class Spectrum(ReadOnly):
         return len(self.values)
 
     def answers(self, request: Request) -> bool:
-        """Whether this holds all that a fresh solve of `request` would give, and the same."""
+        """Whether a fresh solve of `request` would give just the leading columns of this."""
         if request.count <= self.size:
             size, _ = request.cut(self.values, self.tie_ends)
         elif self.blocked_by and self.size + self.blocked_by.at_least > request.most:
@@ -73,7 +73,7 @@ def operator_eigenvalues(values: Floats, residuals: Floats, scale: float) -> tup
 
 
 def repeatable_columns(values: Floats, ends: Ints) -> int:
-    """The columns before the first pair of eigenvalues that is neither clearly tied nor apart."""
+    """How many columns come before the first gap that is neither clearly a tie nor clearly not."""
     gaps = np.diff(values)
     doubtful = np.flatnonzero((gaps > ROUNDING / 2) & (gaps < _CLEAR_GAP))
     return int(ends[ends <= doubtful[0]].max(initial=0)) if len(doubtful) else len(values)

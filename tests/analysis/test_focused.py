@@ -60,7 +60,7 @@ def test_chance_does_not_judge_other_selections_by_this_one_s_basis(both, monkey
     assert_allclose(found.high, expected.high[: focused.size], atol=1e-9)
 
     monkeypatch.setattr(any_depth, "_AFFORDABLE_ENTRIES", 0)
-    monkeypatch.setattr(any_depth, "_ALWAYS_EXACT", 0)
+    monkeypatch.setattr(any_depth, "_ALWAYS_EXACT_NODES", 0)
     scattered = np.random.default_rng(0).permutation(focused.weights)
     expected = exact.basis.slepians(scattered, 230).concentrations
     assert_allclose(any_depth.concentrations_like(focused)(scattered)[:3], expected[:3], atol=0.06)

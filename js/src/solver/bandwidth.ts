@@ -14,12 +14,12 @@ export function roundUp(tieEnds: readonly number[], bandwidth: number): number {
   return tieEnds.find((end) => end >= bandwidth) ?? tieEnds[tieEnds.length - 1];
 }
 
-/** The trace of C at which the automatic bandwidth stops, for weights with this sum. */
+/** The Σμ at which the automatic bandwidth stops, for weights with this sum. */
 export function targetTrace(total: number): number {
   return Math.min(TARGET_TRACE, total / 4) * (1 - TRACE_SLACK);
 }
 
-/** The smallest W ≥ 3 at which trace C reaches min(5, ΣS/4). With no selection, min(50, N/4). */
+/** The smallest W ≥ 3 at which Σμ reaches min(5, Σweights/4). With no selection, min(50, N/4). */
 export function pickBandwidth(basis: Basis, weights: Float64Array): number {
   const limit = Math.min(basis.autoLimit, basis.values.length);
   let total = 0;

@@ -13,7 +13,7 @@ const DRAWS = 199;
 const TAIL = 5;
 
 export function* chanceBand(basis: Basis, size: number, weights: Float64Array): Steps<ChanceBand> {
-  // The band is only drawn, so float32's error of 1e-8 needs no correction.
+  // The chance band is only drawn, so float32's error of 1e-8 needs no correction.
   const concentration = new Concentration(basis, null);
   function* concentrationsOf(selection: Float64Array): Steps<Float64Array> {
     const matrix = yield* concentration.steps(selection, size);

@@ -32,7 +32,7 @@ export class WorkerSolver implements Solver {
     this.worker.onmessageerror = () => this.fail("its answer could not be read");
     const { vectors } = basis;
     const own = vectors.byteLength === vectors.buffer.byteLength ? vectors : vectors.slice();
-    // Posting a typed array clones its whole buffer, so these are cut to size first.
+    // Posting a typed array clones its whole buffer, so these views are copied first.
     const { values, degrees, components } = basis;
     const small = {
       values: values.slice(),
@@ -62,7 +62,7 @@ export class WorkerSolver implements Solver {
     this.cancel(this.idOf("sweep"));
     const id = this.send<SweepColumn>({ kind: "sweep" }, weights, {
       resolve: (column) => column && take(column.bandwidth, column.mu),
-      // A frame for this selection fails in the same way, and reports the cause.
+      // Ignored: the frame for this selection fails in the same way, and reports the cause.
       reject: () => {},
     });
     return () => this.cancel(id);
@@ -97,7 +97,7 @@ export class WorkerSolver implements Solver {
     this.sendQueued();
   }
 
-  /** The pending task of this kind, or 0 if there is none. */
+  /** The id of the pending task of this kind, or 0 if there is none. */
   private idOf(kind: Task["kind"]): number {
     return [...this.pending].find(([, pending]) => pending.kind === kind)?.[0] ?? 0;
   }
@@ -135,9 +135,9 @@ export class WorkerSolver implements Solver {
     else if (this.failure) reject(this.failure);
     else {
       this.pending.set(id, { kind: task.kind, resolve, reject });
-      const fresh = weights === this.sentWeights ? null : weights.slice();
+      const newWeights = weights === this.sentWeights ? null : weights.slice();
       this.sentWeights = weights;
-      this.post({ ...task, id, weights: fresh }, fresh ? [fresh.buffer] : []);
+      this.post({ ...task, id, weights: newWeights }, newWeights ? [newWeights.buffer] : []);
     }
     return id;
   }

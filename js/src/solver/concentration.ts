@@ -4,7 +4,7 @@ import type { Orthonormaliser } from "./orthonormal";
 import { finish, type Steps } from "./steps";
 import type { Basis } from "./types";
 
-/** C = UᵀSU for the latest selection, or I − Uᵀ(I − S)U where that takes fewer rows. */
+/** C = UᵀSU, for the basis U and the latest weights S. It is I − Uᵀ(I − S)U if that is cheaper. */
 export class Concentration {
   private weights: Float64Array | null = null;
   private gram: Gram | null = null;
@@ -30,7 +30,7 @@ export class Concentration {
   *steps(weights: Float64Array, bandwidth: number): Steps<Float64Array> {
     if (weights !== this.weights || !this.gram) {
       const { side, isComplement } = smallerSide(weights);
-      // Python picks the same side, so a basis that is not quite orthonormal still agrees.
+      // Python takes the complement in the same cases, so both agree even if UᵀU is not quite I.
       if (this.gram && isComplement === this.isComplement)
         yield* this.gram.reweigh(side, bandwidth);
       else this.gram = new Gram(this.basis, side);

@@ -3,13 +3,13 @@ import { axpy, combine, dot } from "./dense";
 import type { Basis } from "./types";
 
 const NEGLIGIBLE_RESIDUAL = 1e-6;
-const BALANCED_CUBES = 1e-5;
+const NEGLIGIBLE_CUBE_SUM = 1e-5;
 const LARGE_ENTRY = 0.3;
 const ROUNDING = 1e-14;
 
 /**
  * The canonical basis of a tied subspace: Gram–Schmidt on the projections of e₁, e₂, …, skipping
- * residuals below 1e-6. `span` and the result hold mixtures of the basis's columns.
+ * residuals below 1e-6. `span` and the result hold mixtures: coefficients of the basis's columns.
  */
 export function settleByNodeOrder(basis: Basis, span: Float64Array[]): Float64Array[] {
   const { vectors } = basis;
@@ -39,11 +39,11 @@ export function settleByNodeOrder(basis: Basis, span: Float64Array[]): Float64Ar
   return found.map((amounts) => combine(span, amounts));
 }
 
-/** +1 or −1: the sum of cubes is positive or, where it is nearly 0, the first large entry. */
+/** The sign of the sum of cubed entries or, where that is nearly 0, of the first large entry. */
 export function sign(vector: Float64Array): number {
   let cubes = 0;
   for (let i = 0; i < vector.length; i++) cubes += vector[i] * vector[i] * vector[i];
-  if (Math.abs(cubes) > BALANCED_CUBES) return Math.sign(cubes);
+  if (Math.abs(cubes) > NEGLIGIBLE_CUBE_SUM) return Math.sign(cubes);
   let largest = 0;
   for (let i = 0; i < vector.length; i++) largest = Math.max(largest, Math.abs(vector[i]));
   return (vector.find((entry) => Math.abs(entry) > LARGE_ENTRY * largest) ?? 0) < 0 ? -1 : 1;

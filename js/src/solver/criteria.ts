@@ -10,9 +10,9 @@ export const CONCENTRATED = 0.5 + 1e-6;
 // Values within these of each other are tied. The second is a share of the largest eigenvalue.
 export const EQUAL_CONCENTRATION = 1e-10;
 const EQUAL_EIGENVALUE = 1e-9;
-const FEWEST_MODES = 2;
+const FEWEST_MODES = 2; // A picture needs two axes.
 
-/** The mixture of eigenvectors that gives ±sₖ, for k from 0. Worked out on first use. */
+/** The coefficients of the columns in ±sₖ (its "mixture"), for k from 0. Computed lazily. */
 export type Mixing = (k: number) => Float64Array;
 
 export interface Solution {
@@ -48,13 +48,13 @@ export function solve(
   return DEFINITIONS[criterion].solve(new Band(basis, bandwidth), matrix);
 }
 
-/** The paper's criterion: C v = μ v. */
+/** The default criterion: C v = μ v. */
 function byConcentration(band: Band, matrix: Float64Array): Solution {
   const eigen = decompose(matrix, band.size);
   return { concentrations: eigen.values.map(clampToUnit), mixing: band.ranked(eigen) };
 }
 
-/** The operator's own modes in the span of the concentrated vectors. The others follow. */
+/** Diagonalises the operator on the span of the concentrated vectors. The rest are unchanged. */
 function byLocalModes(band: Band, matrix: Float64Array): Solution {
   const eigen = decompose(matrix.slice(), band.size);
   const mu = eigen.values.map(clampToUnit);
@@ -93,7 +93,7 @@ class Band {
   ) {
     this.values = basis.values.slice(0, size);
     let start = 0;
-    // Between the cuts of a focused basis, the values differ.
+    // In a focused basis, the values between two `tieEnds` need not be equal, so they are kept.
     for (const end of basis.focus ? [] : basis.tieEnds) {
       this.values.fill(basis.values[start], start, end);
       start = end;
@@ -155,7 +155,7 @@ function tieAround(falling: Float64Array, k: number, tolerance: number): [number
   return [from, to];
 }
 
-/** When every vector is needed, one pass over the rotations is quicker than one for each. */
+/** When every vector is needed, `Eigen.vectors` is quicker in one call than in one for each. */
 function allAtOnce(eigen: Eigen): Eigen {
   const all = eigen.vectors(0, eigen.values.length);
   return { values: eigen.values, vectors: (from, to) => all.slice(from, to) };

@@ -65,8 +65,8 @@ export function clampToUnit(value: number): number {
 }
 
 /**
- * out[i·stride + j] += ⟨row i of a, row j of b⟩ for from ≤ i < to and j ≤ i, and for some j
- * above the diagonal. Rows are `length` long; `from`, `to` and `stride` are multiples of 4.
+ * out[i·stride + j] += ⟨row i of a, row j of b⟩ for from ≤ i < to and j ≤ i, and for the rest
+ * of each diagonal tile. Rows are `length` long; `from`, `to` and `stride` are multiples of 4.
  *
  * Each 4 × 4 tile is summed in registers, which is what makes a large selection quick.
  */

@@ -18,12 +18,12 @@ export interface Eigen {
 
 /** `matrix` is row-major, n × n. Only its lower triangle is read, and it is overwritten. */
 export function decompose(matrix: Float64Array, n: number): Eigen {
-  const { diagonal, offDiagonal, scales, unit } = finish(tridiagonalise(matrix, n));
+  const { diagonal, offDiagonal, scales, divisor } = finish(tridiagonalise(matrix, n));
   const rotations = new Rotations(n);
   diagonalise(diagonal, offDiagonal, rotations);
   const order = Array.from(diagonal.keys()).sort((a, b) => diagonal[b] - diagonal[a]);
   return {
-    values: Float64Array.from(order, (index) => diagonal[index] * unit),
+    values: Float64Array.from(order, (index) => diagonal[index] * divisor),
     vectors: (from, to) =>
       rotations.replay(order.slice(from, to)).map((vector) => {
         for (let row = 2; row < n; row++) {
@@ -38,10 +38,10 @@ export function decompose(matrix: Float64Array, n: number): Eigen {
 
 /** The eigenvalues alone, largest first. `matrix` is treated as by `decompose`. */
 export function* eigenvalues(matrix: Float64Array, n: number): Steps<Float64Array> {
-  const { diagonal, offDiagonal, unit } = yield* tridiagonalise(matrix, n);
+  const { diagonal, offDiagonal, divisor } = yield* tridiagonalise(matrix, n);
   diagonalise(diagonal, offDiagonal, null);
   return diagonal
-    .map((value) => value * unit)
+    .map((value) => value * divisor)
     .sort()
     .reverse();
 }
@@ -52,8 +52,8 @@ interface Tridiagonal {
   offDiagonal: Float64Array;
   /** Row i's reflection is I − scale·vvᵀ, with v left in that row of the matrix. */
   scales: Float64Array;
-  /** What the matrix was divided by. */
-  unit: number;
+  /** What `normalise` divided the matrix by. */
+  divisor: number;
 }
 
 function* tridiagonalise(matrix: Float64Array, n: number): Steps<Tridiagonal> {
@@ -61,14 +61,14 @@ function* tridiagonalise(matrix: Float64Array, n: number): Steps<Tridiagonal> {
     { length: 5 },
     () => new Float64Array(n),
   );
-  const unit = normalise(matrix, n);
+  const divisor = normalise(matrix, n);
   for (let row = n - 1; row > 0; row--) {
     const start = row * n;
     const last = matrix[start + row - 1];
     const rest = dot(matrix, start, matrix, start, row - 1);
     diagonal[row] = matrix[start + row];
     offDiagonal[row - 1] = last;
-    // A small selection gives a matrix of low rank, whose remaining rows are only rounding.
+    // A small selection gives a matrix of low rank, whose remaining rows are rounding errors.
     if (Math.sqrt(rest) <= Number.EPSILON) continue;
     const image = (last > 0 ? -1 : 1) * Math.sqrt(rest + last * last);
     offDiagonal[row - 1] = image;
@@ -79,7 +79,7 @@ function* tridiagonalise(matrix: Float64Array, n: number): Steps<Tridiagonal> {
     if (row % 8 === 0) yield;
   }
   diagonal[0] = matrix[0];
-  return { diagonal, offDiagonal, scales, unit };
+  return { diagonal, offDiagonal, scales, divisor };
 }
 
 /** Divides by a power of two, which is exact, so that no square overflows or underflows. */
@@ -88,9 +88,9 @@ function normalise(matrix: Float64Array, n: number): number {
   for (let i = 0; i < n; i++) {
     for (let j = 0; j <= i; j++) largest = Math.max(largest, Math.abs(matrix[i * n + j]));
   }
-  const unit = 2 ** Math.floor(Math.log2(largest)) || 1;
-  for (let i = 0; i < n; i++) for (let j = 0; j <= i; j++) matrix[i * n + j] /= unit;
-  return unit;
+  const divisor = 2 ** Math.floor(Math.log2(largest)) || 1;
+  for (let i = 0; i < n; i++) for (let j = 0; j <= i; j++) matrix[i * n + j] /= divisor;
+  return divisor;
 }
 
 /** A ← HAH on the leading block, for H = I − scale·vvᵀ. Two rows at a time read less memory. */

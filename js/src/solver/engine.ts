@@ -1,4 +1,4 @@
-/** Every task of the solver on one exact basis, with no worker and no timers. */
+/** Every task of the solver on one basis, with no worker. focused.ts adapts it to a focused one. */
 import { pickBandwidth, roundUp } from "./bandwidth";
 import { chanceBand } from "./chance";
 import { Concentration } from "./concentration";
@@ -19,7 +19,7 @@ export class Engine {
   private readonly concentration: Concentration;
   private readonly frameBuilder: FrameBuilder;
 
-  /** Without `corrected`, float32 vectors are taken as they are, which splits a tie at μ = 1. */
+  /** Without `corrected`, float32 vectors skip the `Orthonormaliser`, so a tie at μ = 1 splits. */
   constructor(
     private readonly basis: Basis,
     corrected = true,
@@ -81,7 +81,7 @@ export class Engine {
   }
 }
 
-/** Every 16th up to the last, then those halfway between, and so on. */
+/** Every 16th bandwidth, counted back from the last, then those halfway between, and so on. */
 function coarseToFine(ends: number[]): Set<number> {
   const order = new Set<number>();
   for (let step = COARSEST_STEP; step >= 1; step /= 2) {

@@ -1,9 +1,9 @@
-/** The solver on a focused basis, which has a few of the nodes and a few of the bandwidths. */
+/** The solver on a focused basis, which covers only some nodes and some bandwidths. */
 import { Engine } from "./engine";
 import type { Steps } from "./steps";
 import type { Basis, ChanceBand, FocusedFields, Frame, FrameRequest, NamedVector } from "./types";
 
-/** A second μ above this may be in a tie at 1, which only corrected vectors keep. */
+/** Two μ above this may be a tie at 1, which float32 splits unless the `Orthonormaliser` runs. */
 const NEARLY_ONE = 1 - 1e-6;
 /** The concentration map shows about this many of the cuts, of which there can be hundreds. */
 const SWEPT_CUTS = 48;
@@ -17,7 +17,7 @@ export function engineFor(basis: Basis): AnyEngine {
 /** Wraps an `Engine` on the basis's rows. It maps nodes to rows, and bandwidths to columns. */
 class FocusedEngine {
   private engine: Engine;
-  /** Correcting hundreds of columns takes seconds, so it waits until a frame needs it. */
+  /** The engine with an `Orthonormaliser`. That takes seconds, so it is unused until needed. */
   private corrected: Engine | null;
   private selection: { weights: Float64Array; onRows: Float64Array; total: number } | null = null;
 

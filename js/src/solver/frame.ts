@@ -12,11 +12,11 @@ import {
 } from "./types";
 import { basisColumn, mixVectors } from "./vectors";
 
-// With less of its energy on the main component, a vector would draw that component as a dot.
-const VANISHING = 0.01;
-// Two concentrations that differ by less than this can change places at a small change.
+// With less of its energy on `Selection.main`, a vector would draw that component as a dot.
+const LEAST_VISIBLE_ENERGY = 0.01;
+// Two μ that differ by less than this can swap when the selection or W changes a little.
 const NEARLY_EQUAL = 0.02;
-// A selection this large has about three concentrated vectors at the automatic bandwidth.
+// Weights that sum to 12, and to 1.5% of the nodes, give about three concentrated vectors.
 const LARGE_TOTAL = 12;
 const LARGE_SHARE = 0.015;
 
@@ -24,8 +24,8 @@ interface Selection {
   weights: Float64Array;
   total: number;
   /** Every node has the same weight, so the vectors are the plain eigenvectors. */
-  isGlobal: boolean;
-  /** The component that holds most of the selection or, with none, the largest. */
+  isUniform: boolean;
+  /** The connected component with most of the selection or, if that is empty, the largest. */
   main: number;
 }
 
@@ -65,7 +65,7 @@ export class FrameBuilder {
       colorVector: vectors[2] ?? null,
       unstableAxes:
         request.criterion === "concentration" &&
-        !selection.isGlobal &&
+        !selection.isUniform &&
         mu[y + 1] > CONCENTRATED &&
         mu[y] - mu[y + 1] < NEARLY_EQUAL,
     };
@@ -75,15 +75,15 @@ export class FrameBuilder {
     const { components } = this.basis;
     const shares = new Float64Array(this.componentSizes.length);
     const { nodes, graphNodes = nodes } = this.basis;
-    let isGlobal = nodes === graphNodes;
+    let isUniform = nodes === graphNodes;
     for (let node = 0; node < weights.length; node++) {
       shares[components[node]] += weights[node];
-      if (weights[node] !== weights[0]) isGlobal = false;
+      if (weights[node] !== weights[0]) isUniform = false;
     }
     const total = shares.reduce((a, b) => a + b);
     const amounts = total > 0 ? shares : this.componentSizes;
     const main = amounts.indexOf(amounts.reduce((a, b) => Math.max(a, b)));
-    return { weights, total, isGlobal, main };
+    return { weights, total, isUniform, main };
   }
 
   /** The columns for x, y and the colour. A column past the bandwidth is drawn as zeros. */
@@ -100,8 +100,8 @@ export class FrameBuilder {
     const visible = firstFew(wanted, mu.length, isVisible);
     const [first, second, third] = [...visible, mu.length, mu.length + 1];
     if (isModularity) return [first, second, null];
-    // A Laplacian's first eigenvector is flat, so the global view starts from its second.
-    if (selection.isGlobal) return [second, third, null];
+    // A Laplacian's first eigenvector shows no structure, so the axes start from its second.
+    if (selection.isUniform) return [second, third, null];
     // Nothing here depends on the bandwidth, so the knob never changes what is drawn.
     const { nodes, graphNodes = nodes } = this.basis;
     const large = selection.total >= Math.max(LARGE_TOTAL, LARGE_SHARE * graphNodes);
@@ -117,7 +117,7 @@ export class FrameBuilder {
       this.indicator = { component, weights };
     }
     const matrix = this.onComponent.matrix(this.indicator.weights, solution.concentrations.length);
-    return (k) => quadratic(matrix, solution.mixing(k)) > VANISHING;
+    return (k) => quadratic(matrix, solution.mixing(k)) > LEAST_VISIBLE_ENERGY;
   }
 
   private named(names: VectorName[], selection: Selection, solution: Solution): NamedVector[] {

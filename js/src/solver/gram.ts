@@ -3,9 +3,9 @@ import { addProducts, axpy, leadingBlock, tiled } from "./dense";
 import type { Steps } from "./steps";
 import type { Basis } from "./types";
 
-// 64 nodes of the basis, transposed, stay in the processor's cache while they are multiplied.
+// A panel is this many rows of the basis, transposed. It fits in the processor's cache.
 const PANEL = 64;
-// Each update adds about one rounding error; this many stay far below the 1e-10 of a tie.
+// Each update adds about one rounding error; this many stay far below `EQUAL_CONCENTRATION`.
 const UPDATES_BEFORE_REBUILD = 256;
 // An update with more multiplications than this drops the columns beyond the bandwidth in use.
 const CHEAP_UPDATE = 2e6;
@@ -62,7 +62,7 @@ export class Gram {
     axpy(1, update, 0, this.sum, 0, update.length);
   }
 
-  /** The first `to` rows of the sum for these weights. Those before `from` are left as zeros. */
+  /** The first `to` rows of the Gram matrix of `weights`. Those before `from` are left as zeros. */
   private *products(weights: Float64Array, from: number, to: number): Steps<Float64Array> {
     const out = new Float64Array(to * this.stride);
     const plain = new Float64Array(to * PANEL);

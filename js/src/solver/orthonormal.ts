@@ -10,7 +10,7 @@ const COLUMNS_AT_ONCE = 16;
  * Rounding to float32 leaves U orthonormal to only 1e-8, which would split the tie at μ = 1.
  * With UᵀU = LLᵀ, the columns of U L⁻ᵀ are orthonormal again. L is applied to the small
  * matrices, so U is never rewritten, and only the block of L that a bandwidth needs is built.
- * The vectors drawn need no correction: it is smaller than the float32 they are sent in.
+ * The vectors drawn are not corrected, since the change would be below float32's precision.
  */
 export class Orthonormaliser {
   private readonly gram: Gram;

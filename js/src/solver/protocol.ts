@@ -3,7 +3,7 @@ import type { Basis, ChanceBand, Frame, FrameRequest } from "./types";
 
 export type Task =
   | { kind: "frame"; request: Omit<FrameRequest, "weights"> }
-  | { kind: "table"; request: Omit<FrameRequest, "weights"> }
+  | { kind: "table"; request: Omit<FrameRequest, "weights"> } // Every Slepian vector.
   | { kind: "similar"; bandwidth: number }
   | { kind: "chance"; bandwidth: number }
   | { kind: "sweep" };

@@ -3,7 +3,7 @@ import type { Steps } from "./steps";
 
 const SMALLEST_STRATUM = 8;
 const EQUAL_DEGREE = 1e-9;
-// A 28-bit key and a 25-bit position fill the 53 bits that a float holds exactly.
+// Nodes are sorted by a 28-bit hash and a 25-bit position, packed into a float's 53 exact bits.
 const POSITIONS = 2 ** 25;
 const NODES_BETWEEN_PAUSES = 4096;
 
@@ -18,7 +18,7 @@ export function* stratify(degrees: Float64Array, weights: Float64Array): Steps<n
   selected.sort().reverse();
   const nSelected = (end: number) =>
     end === n ? selected.length : countAbove(selected, falling[end]);
-  // Its selected share is at most halfway between the graph's and 1, so that a shuffle changes it.
+  // A group needs unselected nodes: its selected share is at most halfway from the graph's to 1.
   const isWideEnough = (from: number, to: number) =>
     to - from >= SMALLEST_STRATUM &&
     2 * n * (nSelected(to) - nSelected(from)) <= (n + selected.length) * (to - from);
@@ -38,7 +38,7 @@ export function* stratify(degrees: Float64Array, weights: Float64Array): Steps<n
   return strata.filter((nodes) => nodes.some((node) => weights[node] > 0));
 }
 
-/** The weights permuted within each group. It equals Python's draw of this number with seed 0. */
+/** The weights permuted within each group. It equals Python's `Shuffler.draw` with seed 0. */
 export function* shuffle(
   strata: number[][],
   weights: Float64Array,

@@ -9,11 +9,11 @@ export type VectorName = string;
 
 /** What a focused basis has beside its columns, as in slepwidget/spectral/focused.py. */
 export interface FocusedFields {
-  /** The nodes outside which every vector is zero, rising. `vectors` has only these rows. */
+  /** The nodes where a vector can be non-zero, rising. `vectors` has only these rows. */
   rows: Int32Array;
   /** The estimated bandwidth that each of the `tieEnds` stands for. */
   bandwidths: number[];
-  /** The bandwidth that it was solved for. */
+  /** The bandwidth that the basis was solved for, used when a request gives none. */
   automatic: number;
 }
 
@@ -37,7 +37,7 @@ export interface Basis {
   components: Int32Array;
 }
 
-/** In place of a vector to colour by: the default view's, which may have none. */
+/** As a `colorVector`: let `FrameBuilder` choose the vector to colour by, or choose none. */
 export const AUTOMATIC = "automatic";
 
 export interface FrameRequest {
@@ -70,7 +70,7 @@ export interface Frame {
   colorVector: NamedVector | null;
   /** The leading concentrations are nearly equal, so a small change can swap the axes. */
   unstableAxes: boolean;
-  /** The few nodes outside which every vector is zero, where the browser knows them. */
+  /** For a focused basis that the browser holds: the nodes where a vector can be non-zero. */
   rows?: Int32Array;
 }
 

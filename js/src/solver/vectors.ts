@@ -8,7 +8,7 @@ export function mixVectors(basis: Basis, mixtures: Float64Array[]): Float64Array
   // A view has two or three vectors, and they share one pass over the basis.
   for (let k = 0; k < mixtures.length; k += 3) {
     const some = mixtures.slice(k, k + 3);
-    // The global view mixes only the first few columns.
+    // Trailing zeros are skipped: with no selection, only the first few columns are used.
     const end = some[0].findLastIndex((_, j) => some.some((mixture) => mixture[j] !== 0)) + 1;
     const last = k + some.length - 1;
     if (some.length === 3) mixThree(basis, end, some, vectors.slice(k, k + 3));
@@ -28,7 +28,7 @@ export function basisColumn(basis: Basis, column: number): Float64Array {
   return values;
 }
 
-// These two keep their sums in registers. Separate ones are quicker than one for both cases.
+// `mixTwo` and `mixThree` keep their sums in registers, which one general function could not.
 // biome-ignore format: the sums read best as a table, with a line for each node.
 function mixTwo(basis: Basis, end: number, [a, b]: Float64Array[], [x, y]: Float64Array[]): void {
   const { vectors } = basis;

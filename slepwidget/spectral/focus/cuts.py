@@ -22,7 +22,7 @@ _counters = WeakKeyDictionary()
 
 
 def counter_and_scale(graph: Graph, operator: Operator) -> tuple[EigenvalueCounter, float]:
-    """For `operator_matrix`. All selections share them, so they are kept as long as the graph."""
+    """A counter for `operator_matrix`, and its scale. Both are cached while the graph lives."""
     known = _counters.setdefault(graph, {})
     if operator not in known:
         matrix, scale = operator_matrix(graph, operator)
@@ -31,7 +31,7 @@ def counter_and_scale(graph: Graph, operator: Operator) -> tuple[EigenvalueCount
 
 
 class BandEnd(NamedTuple):
-    """A `bandwidth`, the `level` below which there are that many eigenvalues, and their count."""
+    """A `bandwidth`, and the `level` with that many eigenvalues below it, as `counting` says."""
 
     bandwidth: int
     level: float
@@ -57,9 +57,9 @@ def size_at(values: Floats, level: float) -> int:
 
 
 def cuts_around(band: BandEnd, values: Floats, widest: float) -> dict[int, int]:
-    """The number of Ritz values in each cut, by its W, which ascends up to `widest`.
+    """Maps each cut's W to its number of Ritz values, in rising order of W up to `widest`.
 
-    One cut is the band's end. Each other gets the W halfway between its last value and the next.
+    One cut is the band's end. Each other's level is halfway between its last value and the next.
     """
     bandwidth, counting, size = band.bandwidth, band.counting, size_at(values, band.level)
     found = {bandwidth: size}
@@ -69,7 +69,7 @@ def cuts_around(band: BandEnd, values: Floats, widest: float) -> dict[int, int]:
         count = max(round(counting.count_below(level)), end)
         if count > widest:
             break
-        # It must be on the same side of the band's own cut, both in W and in columns.
+        # A cut with a larger W than the band's must have more columns, and a smaller one fewer.
         is_in_order = (count - bandwidth) * (end - size) > 0
         if is_in_order and counting.outside_ties(level) == level:
             found[count] = end

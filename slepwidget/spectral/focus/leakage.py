@@ -5,7 +5,7 @@ from slepwidget.eigensolver.quadrature import LanczosQuadrature
 from slepwidget.eigensolver.symmetric_matrix import SymmetricMatrix
 from slepwidget.eigensolver.workers import Workers
 
-# Unless the upper bound on a leak is allowed, its estimate must be within this share of that.
+# If a leak's upper bound is above `allowed`, its estimate must be below this share of `allowed`.
 _MARGIN = 0.75
 _FIRST_STEPS = 4
 

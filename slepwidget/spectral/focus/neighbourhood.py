@@ -7,13 +7,13 @@ import numpy as np
 from slepwidget.arrays import Floats, Ints
 from slepwidget.graph import Graph
 
-# The size of the first neighbourhood is the larger of what these two give.
+# The first neighbourhood has 4096 nodes, or 8 for each selected node if that is more.
 _SMALLEST = 4096
 _NODES_PER_SELECTED = 8
 _GROWTH = 4
 # Nodes with less than this share of the largest weight need not be in a neighbourhood.
 _NEGLIGIBLE_WEIGHT = 1e-3
-# A path gains two nodes a round. Past this many rounds, taking the whole graph is quicker.
+# On a path graph a round adds only two nodes. Past this many, taking the whole graph is quicker.
 _MOST_ROUNDS = 3000
 
 
@@ -21,7 +21,7 @@ def neighbourhoods(graph: Graph, weights: Floats) -> Iterator[Ints]:
     """Sorted node positions that hold the selection, each set four times as large as the last.
 
     The last is the whole graph. Nodes join in the order of the probability that a random walk
-    from the selection brings them, so a set follows strong edges and does not fan out from a hub.
+    from the selection reaches them, so a set follows strong edges and does not fan out from a hub.
     """
     inside = weights >= _NEGLIGIBLE_WEIGHT * weights.max()
     added = np.flatnonzero(inside)
@@ -29,7 +29,7 @@ def neighbourhoods(graph: Graph, weights: Floats) -> Iterator[Ints]:
     size = max(_SMALLEST, _NODES_PER_SELECTED * count)
     probability = weights.copy()
     for _ in range(_MOST_ROUNDS):
-        if 2 * size > len(graph):  # So large a part would save little.
+        if 2 * size > len(graph):  # Over half of the graph would save little.
             break
         edges = graph.adjacency[added].tocoo()
         leaving = ~inside[edges.col]

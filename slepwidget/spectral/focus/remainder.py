@@ -13,7 +13,7 @@ from slepwidget.spectral.operators import Operator
 # With 32 random vectors, a node's estimate has a relative error of a quarter.
 _PROBE_BLOCKS = 4
 _PROBES_PER_BLOCK = 8
-# The series falls from 1 to 0 between these multiples of W, if its degree allows.
+# The polynomial that approximates the band's projector falls from 1 to 0 between these × W.
 _TRANSITION = 0.8, 1.25
 _LEAST_DEGREE = 20
 _MOST_DEGREE = 2000

@@ -18,25 +18,25 @@ from slepwidget.spectral.focus.space import KrylovSpace, Region
 from slepwidget.spectral.focus.trace import trace_function
 from slepwidget.spectral.operators import Operator
 
-# A concentrated vector may have 3% of its energy past 1.25 W. The check is made a little earlier,
-# because W is an estimate.
+# A concentrated vector may have 3% of its energy past 1.25 W. The check is made at 1.18 W, because
+# W is an estimate.
 _MOST_LEAKAGE = 0.03
 _LEAKAGE_PAST = 1.18
-# The basis goes on to the first of these multiples of W at which the leakage is below 10%.
+# The basis keeps cuts up to the first of these multiples of W at which the leakage is below 10%.
 _HEADROOMS = (2.0, 1.4)
 _MOST_LEAKAGE_IN_HEADROOM = 0.1
 # The starting block must hold this share of each concentrated vector's part in the selection.
 _LEAST_OVERLAP = 0.85
 _FIRST_STEPS = 10
-# A band with no Ritz value after this many steps holds nothing of the selection.
+# If a band has no Ritz value after this many steps, its eigenvectors vanish on the selection.
 _STEPS_TO_BE_SURE = 40
 _MOST_ROUNDS = 40
 _MOST_RESTARTS = 3
-# An automatic bandwidth is lowered to this share, if that passes with the nodes in hand.
+# An automatic bandwidth is multiplied by this, if the leakage check then passes in this region.
 _NARROWER = 0.85
 # A band grows by this factor where neither more steps nor more nodes can help.
 _WIDER = 1.05
-# This margin on an estimated W includes the eigenvector that takes trace C past its target.
+# An estimated W is multiplied by this, so that trace C ends just past its target and not short.
 _BANDWIDTH_MARGIN = 1.03
 # A modularity eigenvalue is positive if its level is below this.
 _POSITIVE_LEVEL = -1e-10
@@ -111,14 +111,14 @@ class FocusSolver:
             self._grow(space, band, steps)
             needed = self._needed_block(space, band)
             is_too_small = needed > _BLOCK_TOLERANCE * block
-            if is_too_small or (restarts < _MOST_RESTARTS and _is_unsettled(space, band)):
+            if is_too_small or (restarts < _MOST_RESTARTS and _needs_restart(space, band)):
                 space, block, restarts = None, max(block, needed), restarts + 1
                 continue
 
             remedy = self._remedy(space, band)
             if remedy is None:
                 return space, band
-            if may_narrow and not self._is_whole:
+            if may_narrow and not self._is_whole_graph:
                 narrower = BandEnd.at(round(_NARROWER * band.bandwidth), band.counting)
                 if self._remedy(space, narrower) is None:
                     return space, narrower
@@ -135,7 +135,7 @@ class FocusSolver:
         )
 
     def usable_cuts(self, space: KrylovSpace, band: BandEnd) -> dict[int, int]:
-        """The cuts up to `band`, and those past it that leak little, for the knob to go on to."""
+        """The cuts up to `band`, and those past it that leak little, so the knob can go higher."""
         cuts = cuts_around(band, space.values, _HEADROOMS[0] * band.bandwidth)
         for headroom in (*_HEADROOMS, 1):
             cuts = {w: size for w, size in cuts.items() if w <= headroom * band.bandwidth}
@@ -153,7 +153,7 @@ class FocusSolver:
         slepians = space.slepians(band.level)
         if not len(slepians.concentrations):
             # The selection has next to no energy in the band.
-            if not self._is_whole:
+            if not self._is_whole_graph:
                 return "more nodes"
             is_certain = space.is_invariant or space.steps > _STEPS_TO_BE_SURE
             return "wider band" if is_certain else "more steps"
@@ -161,7 +161,7 @@ class FocusSolver:
         vectors = space.vectors(slepians.mixing[:, : slepians.n_checked])[::-1]
         if self._leaks(space, vectors, band, _MOST_LEAKAGE, locally=True):
             return "wider band" if space.is_invariant else "more steps"
-        if not self._is_whole and self._leaks(space, vectors, band, _MOST_LEAKAGE):
+        if not self._is_whole_graph and self._leaks(space, vectors, band, _MOST_LEAKAGE):
             return "more nodes"
         return None
 
@@ -185,7 +185,7 @@ class FocusSolver:
         return any_leaks(matrix, rows, band.level_at(_LEAKAGE_PAST), allowed, steps, self._workers)
 
     @property
-    def _is_whole(self) -> bool:
+    def _is_whole_graph(self) -> bool:
         return len(self._region.rows) == len(self._matrix)
 
     def _take_more_nodes(self) -> None:
@@ -211,7 +211,7 @@ class FocusSolver:
         return int(count)
 
     def _block_size(self, trace: float) -> int:
-        """About `trace` vectors can be concentrated. The block is larger, if the selection is."""
+        """A margin above the `trace` or so concentrated vectors; at most one per selected node."""
         wanted, selected = math.ceil(1.5 * trace) + 5, len(self._region.selected)
         return selected if selected <= _BLOCK_TOLERANCE * wanted else wanted
 
@@ -220,7 +220,7 @@ class FocusSolver:
         slepians, (selected, block) = space.slepians(band.level), space.start.shape
         mu = np.append(slepians.concentrations, np.zeros(block))
         # Subspace iteration is slow if the block's last μ are near those that are wanted. That
-        # happens in a small scattered selection, which can be taken whole.
+        # happens in a small scattered selection, so there the block gets a vector for each node.
         is_slow = mu[max(block - 3, 0)] > mu[slepians.n_checked - 1] / 2
         return selected if is_slow and selected <= 4 * block else self._block_size(mu.sum())
 
@@ -232,16 +232,16 @@ class FocusSolver:
         return KrylovSpace(self._region, start, band, self._workers)
 
     def _grow(self, space: KrylovSpace, band: BandEnd, steps: int) -> None:
-        # The number of rounds is unknown, so each takes a fifth of what is left of the bar.
+        # The number of rounds is unknown, so each takes a fifth of the remaining progress bar.
         done, share = self._done, (1 - self._done) / 5
-        space.grow_to(steps, lambda part: self._report(done + share * part))
+        space.grow_to(steps, lambda fraction: self._report(done + share * fraction))
         self._done += share
         # The next space starts from the Slepian vectors of a slightly wider band, so that it is
         # also accurate for bandwidths above this one.
         self._leading = space.slepians(band.level_at(_LEAKAGE_PAST)).directions
 
 
-def _is_unsettled(space: KrylovSpace, band: BandEnd) -> bool:
+def _needs_restart(space: KrylovSpace, band: BandEnd) -> bool:
     """Whether the Slepian vectors' parts in the selection are still far from the starting block."""
     slepians = space.slepians(band.level)
     overlaps = space.start.T @ slepians.directions[:, : slepians.n_checked]

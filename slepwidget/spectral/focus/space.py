@@ -28,7 +28,7 @@ _BYTES_PER_ENTRY = 12
 class Region(NamedTuple):
     """The operator's `matrix` on the nodes `rows`.
 
-    `selected` are the selection's positions among those, and `sqrt_weights` is S^½ there.
+    `selected` are the selected nodes' positions in `rows`, and `sqrt_weights` is S^½ there.
     """
 
     rows: Ints
@@ -56,7 +56,7 @@ class RitzSlepians(NamedTuple):
 
     @property
     def n_checked(self) -> int:
-        """The concentrated vectors are checked, or the first if there is none."""
+        """How many vectors are checked for leaks: the concentrated ones, or else the first."""
         return max(int(np.count_nonzero(self.concentrations > CONCENTRATED)), 1)
 
 

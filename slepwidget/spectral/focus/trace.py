@@ -8,7 +8,7 @@ from slepwidget.eigensolver.quadrature import GaussRule, LanczosQuadrature
 from slepwidget.eigensolver.workers import Workers
 from slepwidget.spectral.focus.space import Region
 
-# A probe is a vector that quadrature starts from. Each kind gets this many multiplications in all.
+# The most multiplications for the leading start vectors ("probes"), and again for the random ones.
 _AFFORDABLE_WORK = 50_000_000
 _MOST_RANDOM_PROBES = 4
 
