@@ -1,9 +1,9 @@
 // The entry point of slepwidget/classroom/network_panel.py. It draws the lab's network, and answers
 // the pointer and the focus anywhere in the lab, with no round trip to the kernel.
 import type { AnyWidget } from "@anywidget/types";
+import { describeNode, nodeInCharts, outlines } from "./classroom/highlight";
 import type { LabModel } from "./classroom/model";
 import { Network } from "./classroom/network";
-import { describeNode, nodeInCharts, outlines } from "./classroom/spotlight";
 import { addTooltip, termAt } from "./classroom/tooltip";
 import { h } from "./controls/dom";
 
@@ -42,7 +42,7 @@ const widget: AnyWidget<LabModel> = {
 
     const onPointerOrFocus = (event: PointerEvent | FocusEvent) => {
       const target = event.target as Element;
-      // The lab is not in the page yet when this view is made.
+      // Looked up at each event, because the lab is not in the page yet when this view is made.
       const lab = el.closest(".sw-lab");
       if (!lab?.contains(target)) return clear();
       if (layer.parentElement !== lab) lab.append(layer);
@@ -92,7 +92,7 @@ const widget: AnyWidget<LabModel> = {
   },
 };
 
-/** A bare number does not say what it is the number of. */
+/** A name such as "7" is shown as "Node 7". */
 function titleOf(name: string): string {
   return /^\d+$/.test(name) ? `Node ${name}` : name;
 }

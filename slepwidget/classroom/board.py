@@ -44,8 +44,8 @@ class Board(widgets.Box):
         iteration = self._lab.iteration
         partition = run[iteration]
         moved = np.flatnonzero(partition.labels != run[max(iteration - 1, 0)].labels).tolist()
-        least = self._results.kmeans(partition.k).wss or 0.0
-        self.caption.about_iteration(run, iteration, len(moved), least)
+        best_wss = self._results.kmeans(partition.k).wss or 0.0
+        self.caption.about_iteration(run, iteration, len(moved), best_wss)
         detail = "ringed nodes just moved" if iteration else "random groups"
         self._show_groups(partition, detail, moved)
 
@@ -57,13 +57,13 @@ class Board(widgets.Box):
         at_home = walk[home].sum(axis=0)
         # In the long run a walker visits the nodes of its component in proportion to degree.
         visits = graph.degrees * (graph.components == graph.components[position])
-        limit = visits[home].sum() / visits.sum() if visits.any() else 1.0
+        long_run = visits[home].sum() / visits.sum() if visits.any() else 1.0
 
         group, chances = groups[position], walk[:, time]
-        self.caption.about_walk(results.names[position], group, time, at_home[time], limit)
-        # After the start, all steps share one scale.
+        self.caption.about_walk(results.names[position], group, time, at_home[time], long_run)
+        # Step 0 has a bar of height 1. All later steps share one lower scale.
         self.bars.show_chances(partition, chances, top=walk[:, min(time, 1) :].max())
-        self.home_group.show(at_home, limit, time, group_variables(partition)[group - 1])
+        self.home_group.show(at_home, long_run, time, group_variables(partition)[group - 1])
         self._show_groups(partition, "stronger colour, likelier walker", [position], chances)
 
     def _show_groups(
@@ -76,7 +76,7 @@ class Board(widgets.Box):
         lab, results, walking = self._lab, self._results, chances is not None
         tree = results.tree(lab.steps)
         self.network.show(partition, tree, detail, ringed, chances)
-        # These two share a place. The hidden one keeps its size, as bqplot needs one.
+        # These two share a grid cell. `visibility` keeps the hidden one's size, for bqplot.
         self.scree.layout.visibility = "hidden" if walking else None
         self.home_group.layout.visibility = None if walking else "hidden"
         self.matrix.show(partition)
@@ -84,7 +84,7 @@ class Board(widgets.Box):
             self.bars.show_memberships(partition)
             self.scree.show(membership_matrix(partition).shape[1], results.wss(partition))
         self.tree.show(tree, partition, lab.steps)
-        # The method, m and the walk length decide the curve of Q.
+        # The curve of modularity against k depends on the method, m and the walk length.
         self._partition, self._wanted_curve = partition, (partition.method, lab.m, lab.steps)
         is_slow = partition.method in ("fuzzy_cmeans", "spectral")
         if is_slow and self._wanted_curve != self._shown_curve:

@@ -19,7 +19,7 @@ _METHOD_SUMMARIES = {
 
 
 class Scores(widgets.HTML):
-    """The headline numbers. `text` has them without markup."""
+    """k, the modularity Q and the adjusted Rand index. `text` has them without markup."""
 
     text = ""
 
@@ -55,28 +55,28 @@ class Caption(widgets.HTML):
         else:
             self.say(_METHOD_SUMMARIES[partition.method])
 
-    def about_iteration(self, run: Sequence[Partition], at: int, moved: int, least: float) -> None:
-        """`least` is the lowest WSS that any start reaches."""
+    def about_iteration(self, run: Sequence[Partition], at: int, moved: int, best: float) -> None:
+        """`best` is the lowest within-cluster sum of squares (WSS) that any start reaches."""
         if at == 0:
             text = "Start: the nodes are dealt into groups at random."
         else:
             text = f"Iteration {at}: {count(moved, 'node')} moved to a nearer centre."
         if at < len(run) - 1:
             self.say(text)
-        elif (run[-1].wss or 0.0) > least * (1 + 1e-9):
-            stuck = f"yet other starts reach a WSS of {least:,.6g}: this is a local optimum"
+        elif (run[-1].wss or 0.0) > best * (1 + 1e-9):
+            stuck = f"yet other starts reach a WSS of {best:,.6g}: this is a local optimum"
             self.say(f"{text} Now nobody moves, {stuck}.", warning=True)
         else:
             self.say(f"{text} Now nobody moves, and the best of many starts is no better.")
 
-    def about_walk(self, name: str, group: int, time: int, at_home: float, limit: float) -> None:
+    def about_walk(self, name: str, group: int, time: int, at_home: float, long_run: float) -> None:
         home = f"its home group (WalkTrap's group {group})"
         if time == 0:
             self.say(f"The walker starts at node {name}, in {home}. Take a step, or click a node.")
         else:
             self.say(
                 f"After {count(time, 'step')} from node {name}, the walker is in {home} "
-                f"with chance {at_home:.0%}. In the long run that chance is {limit:.0%}."
+                f"with chance {at_home:.0%}. In the long run that chance is {long_run:.0%}."
             )
 
 

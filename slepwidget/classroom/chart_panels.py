@@ -5,17 +5,17 @@ import numpy as np
 import pandas as pd
 
 from slepwidget.classroom.panel import Chart, paths, update
-from slepwidget.classroom.results import WALK_STEPS, membership_matrix
+from slepwidget.classroom.results import MAX_TIME, membership_matrix
 from slepwidget.classroom.theme import MUTED, group_variables
 from slepwidget.community import MergeTree, Partition, Scree
-from slepwidget.render.groups import level_ticks
+from slepwidget.render.groups import group_count_ticks
 from slepwidget.wording import count
 
 _K_LABEL = "Number of groups k"
 
 
 class ScreePanel(Chart):
-    """The WSS of k-means at each k, with its elbow."""
+    """k-means' within-cluster sum of squares (WSS) at each k, with the elbow."""
 
     def __init__(self, scree: Scree) -> None:
         sums = scree.wss
@@ -33,7 +33,7 @@ class ScreePanel(Chart):
         if scree.elbow is not None:
             place = {"x": [scree.elbow], "y": [sums[scree.elbow]]}
             self.add_ring(**place)
-            # The word goes under the curve if there is room, where no other k is near it.
+            # The label goes under the curve if there is room, clear of the other points.
             below = sums[scree.elbow] > 0.28 * highest
             self.add_labels(text=["elbow"], align="middle", y_offset=20 if below else -22, **place)
         self._current = self.add_dots()
@@ -44,7 +44,7 @@ class ScreePanel(Chart):
 
 
 class BarsPanel(Chart):
-    """A bar per node, in the matrix's order: its memberships, or the walker's chance of it."""
+    """A bar per node, sorted by group: its memberships, or the chance that the walker is on it."""
 
     def __init__(self, n: int) -> None:
         super().__init__("bars", bq.LinearScale(min=0, max=n), bq.LinearScale(min=0, max=1))
@@ -83,11 +83,11 @@ class BarsPanel(Chart):
 
 
 class TreePanel(Chart):
-    """WalkTrap's merges. A dashed line marks the cut, if the groups on screen are one."""
+    """WalkTrap's merges. A dashed line marks k, if the groups on screen come from this tree."""
 
     def __init__(self, n: int) -> None:
         super().__init__("tree", _k_scale(n), bq.LinearScale(min=0, max=n), has_axes=False)
-        self._cut = self.add_lines(MUTED, 1.5, line_style="dashed")
+        self._k_line = self.add_lines(MUTED, 1.5, line_style="dashed")
         self._branches = self.add_lines(width=2 if n <= 60 else 1)
         self._shown: tuple[MergeTree, Partition] | None = None
 
@@ -105,15 +105,15 @@ class TreePanel(Chart):
             y=paths([n - 0.5 - places[groups == group] for group in present]),
             colors=[colors[group] for group in present],
         )
-        update(self._cut, x=[partition.k] * 2, y=[0, n], visible=partition.tree is tree)
+        update(self._k_line, x=[partition.k] * 2, y=[0, n], visible=partition.tree is tree)
 
 
 class ModularityPanel(Chart):
-    """The current method's Q at each k, with its peak."""
+    """The current method's modularity Q at each k, with its peak."""
 
     def __init__(self, n: int) -> None:
         super().__init__("modularity", _k_scale(n), bq.LinearScale())
-        self.add_axes(_K_LABEL, level_ticks(1, n), tick_format=".1f")
+        self.add_axes(_K_LABEL, group_count_ticks(1, n), tick_format=".1f")
         self._curve = self.add_lines(MUTED)
         self._peak = self.add_ring()
         self._current = self.add_dots()
@@ -137,22 +137,20 @@ class HomeGroupPanel(Chart):
     """The chance that the walker is in the group where it began, step by step."""
 
     def __init__(self) -> None:
-        x, y = bq.LinearScale(min=-0.5, max=WALK_STEPS), bq.LinearScale(min=0, max=1)
+        x, y = bq.LinearScale(min=-0.5, max=MAX_TIME), bq.LinearScale(min=0, max=1)
         super().__init__("trap", x, y)
         self.set_title("The trap", "chance of being at home")
-        self.add_axes(
-            "Steps", range(0, WALK_STEPS + 1, 4), tick_format="~%", tick_values=[0, 0.5, 1]
-        )
-        self._limit = self.add_lines(MUTED, 1.5, line_style="dashed")
-        self._limit_name = self.add_labels(text=["in the long run"], colors=[MUTED], x_offset=8)
+        self.add_axes("Steps", range(0, MAX_TIME + 1, 4), tick_format="~%", tick_values=[0, 0.5, 1])
+        self._long_run = self.add_lines(MUTED, 1.5, line_style="dashed")
+        self._long_run_label = self.add_labels(text=["in the long run"], colors=[MUTED], x_offset=8)
         self._curve = self.add_lines(width=2.5)
         self._current = self.add_dots()
 
-    def show(self, at_home: np.ndarray, limit: float, step: int, color: str) -> None:
-        update(self._limit, x=[-0.5, WALK_STEPS], y=[limit] * 2)
+    def show(self, at_home: np.ndarray, long_run: float, step: int, color: str) -> None:
+        update(self._long_run, x=[-0.5, MAX_TIME], y=[long_run] * 2)
         # The words go under the line if there is room, and else above it on the right.
-        x, offset = (0, 12) if limit > 0.18 else (0.6 * WALK_STEPS, -16)
-        update(self._limit_name, x=[x], y=[limit], y_offset=offset)
+        x, offset = (0, 12) if long_run > 0.18 else (0.6 * MAX_TIME, -16)
+        update(self._long_run_label, x=[x], y=[long_run], y_offset=offset)
         update(self._curve, x=np.arange(len(at_home)), y=at_home, colors=[color])
         update(self._current, x=[step], y=[at_home[step]])
 

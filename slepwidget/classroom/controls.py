@@ -5,14 +5,14 @@ from collections.abc import Callable
 import ipywidgets as widgets
 from traitlets import link
 
-from slepwidget.classroom.results import METHODS, WALK_STEPS, Results
+from slepwidget.classroom.results import MAX_TIME, METHODS, Results
 from slepwidget.classroom.settings import ACTIVITIES, FUZZIFIER_RANGE, MAX_WALK_LENGTH, LabSettings
 
 
 class Controls:
     """`tabs` chooses the activity, and `bar` holds the controls that the activity uses."""
 
-    def __init__(self, lab: LabSettings, results: Results, aim: widgets.Dropdown) -> None:
+    def __init__(self, lab: LabSettings, results: Results, picker: widgets.Dropdown) -> None:
         self._lab = lab
         self.tabs = self._choice("activity", ACTIVITIES).add_class("lab-tabs")
         method = self._choice("method", METHODS).add_class("lab-methods")
@@ -22,7 +22,7 @@ class Controls:
         )
         m = self._slider("m", "Fuzzifier m", *FUZZIFIER_RANGE, step=0.05)
         steps = self._slider("steps", "Walk length", 1, MAX_WALK_LENGTH)
-        self._of_method = {"fuzzy_cmeans": m, "walktrap": steps}
+        self._slider_for_method = {"fuzzy_cmeans": m, "walktrap": steps}
 
         self._back = _button("Back", lambda: self._advance(-1))
         self._next = _button("Next iteration", lambda: self._advance(1)).add_class("lab-primary")
@@ -32,24 +32,24 @@ class Controls:
         nodes = list(zip(results.names, results.graph.labels.tolist(), strict=True))
         start = widgets.Dropdown(options=nodes, description="Start")
         link((lab, "start"), (start, "value"))
-        time = self._slider("time", "Steps taken", 0, WALK_STEPS)
-        play = widgets.Play(max=WALK_STEPS, interval=700, show_repeat=False)
+        time = self._slider("time", "Steps taken", 0, MAX_TIME)
+        play = widgets.Play(max=MAX_TIME, interval=700, show_repeat=False)
         self.play_link = widgets.jslink((time, "value"), (play, "value"))
 
-        self._of_activity = {
+        self._controls_for_activity = {
             "methods": [method, self._k, self._best],
-            "lens": [method, self._k, self._best, aim],
+            "lens": [method, self._k, self._best, picker],
             "iterations": [self._k, self._back, self._next, restart],
             "walk": [start, time, play],
         }
-        children = [method, self._k, self._best, m, steps, aim, self._back, self._next, restart]
+        children = [method, self._k, self._best, m, steps, picker, self._back, self._next, restart]
         self.bar = widgets.Box([*children, start, time, play]).add_class("lab-controls")
 
     def show(self, last_iteration: int) -> None:
         lab, self._last_iteration = self._lab, last_iteration
         has_method = lab.activity in ("methods", "lens")
-        option = self._of_method.get(lab.method) if has_method else None
-        shown = [*self._of_activity[lab.activity], option]
+        option = self._slider_for_method.get(lab.method) if has_method else None
+        shown = [*self._controls_for_activity[lab.activity], option]
         for control in self.bar.children:
             control.layout.display = None if control in shown else "none"
         self._k.disabled = self._best.disabled = has_method and lab.method == "leiden"

@@ -13,7 +13,7 @@ from slepwidget.classroom.controls import Controls
 from slepwidget.classroom.lens_tab import LensTab, group_selection
 from slepwidget.classroom.results import METHODS, Results, Truth
 from slepwidget.classroom.settings import SETTING_NAMES, LabSettings
-from slepwidget.classroom.snapshot import lab_png
+from slepwidget.classroom.still_picture import lab_png
 from slepwidget.community import Partition
 from slepwidget.errors import InputError, SlepwidgetError
 from slepwidget.graph import Graph, GraphLike, as_graph
@@ -30,7 +30,7 @@ class Lab(widgets.VBox, LabSettings):
         activity: "methods", "iterations" (step through k-means), "walk" or "lens".
         method: "kmeans", "fuzzy_cmeans", "walktrap", "leiden" or "spectral".
         k, m, steps: The number of groups, the fuzzifier and WalkTrap's walk length.
-        seed, iteration: Which random start of k-means is on screen, and how far along.
+        seed, iteration: The random start of the k-means run on screen, and its step.
         start, time: The label of the walker's first node, and the steps that it has taken.
     """
 
@@ -42,8 +42,8 @@ class Lab(widgets.VBox, LabSettings):
         self._apply_settings(settings)
         super().__init__()
         self._presence = Presence(self, "lab")
-        self._lens = LensTab(self._results, self._on_lens_change)
-        self._controls = Controls(self, self._results, self._lens.picker)
+        self._lens_tab = LensTab(self._results, self._on_lens_change)
+        self._controls = Controls(self, self._results, self._lens_tab.picker)
         self._board = board = Board(self, self._results, self._on_click)
         if self.activity == "lens":
             # The hidden panels are laid out too, and need something to draw.
@@ -51,7 +51,7 @@ class Lab(widgets.VBox, LabSettings):
         self._refresh()
         header = widgets.Box([self._controls.tabs, board.scores]).add_class("lab-header")
         style = widgets.HTML(theme.style_sheet(), layout={"display": "none"})
-        parts = [header, self._controls.bar, board.caption, board, self._lens]
+        parts = [header, self._controls.bar, board.caption, board, self._lens_tab]
         self.children = [style, self._presence, *parts]
         self.add_class("sw-lab")
         self.observe(self._on_change, SETTING_NAMES)
@@ -59,7 +59,7 @@ class Lab(widgets.VBox, LabSettings):
     @property
     def explorer(self) -> Explorer:
         """The explorer in the tab "Use the lens"."""
-        return self._lens.start(self.partition)
+        return self._lens_tab.start(self.partition)
 
     def drive(self, explorer: Explorer | None) -> None:
         """Colour another explorer of this graph by the lab's groups; `drive(None)` stops that.
@@ -95,9 +95,9 @@ class Lab(widgets.VBox, LabSettings):
 
     def _repr_mimebundle_(self, **kwargs: object) -> dict[str, object]:
         """The widget, and a still picture for wherever there is no kernel."""
-        self._board.show_curve()  # It may still be on its way.
-        lens = still_png(self.explorer.scene) if self.activity == "lens" else None
-        png = lab_png(self._board, lens)
+        self._board.show_curve()  # The curve may still be waiting on its background task.
+        explorer_png = still_png(self.explorer.scene) if self.activity == "lens" else None
+        png = lab_png(self._board, explorer_png)
         picture = base64.b64encode(png).decode("ascii")
         view = {"application/vnd.jupyter.widget-view+json": self.get_view_spec()}
         return view | {"image/png": picture, "text/plain": repr(self)}
@@ -128,7 +128,7 @@ class Lab(widgets.VBox, LabSettings):
     def _on_lens_change(self) -> None:
         if self.activity == "lens":
             self._presence.changed()
-            self._board.caption.say(f"The lens is aimed at {self._lens.target()}.")
+            self._board.caption.say(f"The lens is aimed at {self._lens_tab.aim_text()}.")
 
     def _refresh(self) -> None:
         board, results = self._board, self._results
@@ -152,13 +152,13 @@ class Lab(widgets.VBox, LabSettings):
             self._controls.show(last_iteration=len(run) - 1)
         board.scores.show(partition, results.truth)
         (self.add_class if self.activity == "lens" else self.remove_class)("lab-through-lens")
-        self._lens.show(partition)
+        self._lens_tab.show(partition)
         if run:
             board.show_iteration(run)
         elif self.activity == "walk":
             board.show_walk(partition)
         elif self.activity == "lens":
-            self._lens.start(partition)
+            self._lens_tab.start(partition)
             self._on_lens_change()
         else:
             board.caption.about_method(partition, self.k)
@@ -193,7 +193,7 @@ def _same_network(first: Graph, second: Graph) -> bool:
 
 
 def _widgets_in(value: object) -> Iterator[widgets.Widget]:
-    """Every widget that `value` refers to, each before those that it needs."""
+    """Every widget that `value` refers to, each before the widgets that it refers to."""
     if isinstance(value, widgets.Widget):
         yield value
         yield from _widgets_in([getattr(value, name) for name in value.keys])

@@ -1,4 +1,4 @@
-"""The lab's own explorer, which shows the lab's groups and says what it is aimed at."""
+"""The lab's own explorer, coloured by the lab's groups. Its aim is what it has selected."""
 
 from collections.abc import Callable, Hashable
 
@@ -23,7 +23,7 @@ def group_selection(partition: Partition, group: int) -> pd.Series | list[Hashab
 
 
 class LensTab(widgets.Box):
-    """`on_change` is called whenever the explorer changes. `picker` aims it, and follows it."""
+    """`on_change` is called whenever the explorer changes. `picker` sets and shows the aim."""
 
     def __init__(self, results: Results, on_change: Callable[[], None]) -> None:
         super().__init__()
@@ -33,7 +33,7 @@ class LensTab(widgets.Box):
         self.picker = widgets.Dropdown(description="Aim at")
         self.picker.observe(self._on_pick, "value")
         self._updating_picker = False
-        self._member: int | None = None
+        self._followed: int | None = None
 
     def start(self, partition: Partition) -> Explorer:
         """The explorer. It is made at its first use, aimed at the largest group."""
@@ -42,7 +42,7 @@ class LensTab(widgets.Box):
             self.explorer = explore(
                 self._graph,
                 group_selection(partition, int(np.argmax(partition.sizes)) + 1),
-                # A Laplacian spends one eigenvector on each component.
+                # A Laplacian's leading eigenvectors would only mark the components.
                 operator="normalized" if self._graph.n_components == 1 else "modularity",
                 color=partition,
             )
@@ -60,15 +60,17 @@ class LensTab(widgets.Box):
         kind, group = self._aim()
         if kind == "group":
             members = self._partition.labels.to_numpy() == group
-            # Keeping to one node means that going back to a setting finds the same group.
-            if self._member is None or not members[self._member]:
-                self._member = int(np.argmax(members * self._weights * (1 + self._graph.degrees)))
-            settings["selection"] = group_selection(partition, partition.labels.iloc[self._member])
+            # The same node is followed each time, so undoing a change returns to the same group.
+            if self._followed is None or not members[self._followed]:
+                self._followed = int(np.argmax(members * self._weights * (1 + self._graph.degrees)))
+            settings["selection"] = group_selection(
+                partition, partition.labels.iloc[self._followed]
+            )
         self._partition = partition
         self.explorer.update(**settings)
         self._update_picker()
 
-    def target(self) -> str:
+    def aim_text(self) -> str:
         """What the lens is aimed at, to end a sentence with."""
         (kind, number), partition = self._aim(), self._partition
         method, count = METHODS[partition.method], np.count_nonzero(self._weights)

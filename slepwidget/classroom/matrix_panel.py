@@ -39,7 +39,7 @@ class MatrixPanel(Chart):
             return
         self._groups = groups
         for at, (mark, colors) in enumerate(zip(self._images, _THEMES, strict=True)):
-            # bqplot redraws for another Image widget, and not for a new value in the same one.
+            # bqplot redraws only when given another Image widget, so two are used in turn.
             spare, file = self.spare_images[at], BytesIO()
             cells = Image.fromarray(matrix_image(self._graph, groups, colors))
             cells.save(file, "PNG", compress_level=1)

@@ -68,7 +68,7 @@ class NetworkPanel(Panel):
     ) -> None:
         """Colour by group. With `chances`, fade the nodes that a walker is unlikely to be on."""
         groups, memberships = partition.labels.to_numpy() - 1, partition.memberships
-        # The power keeps small chances visible on a projector.
+        # The exponent keeps small chances visible on a projector.
         strength = np.ones(len(groups)) if chances is None else (chances / chances.max()) ** 0.7
         opacities = (0.14 + 0.86 * strength).round(3)
         on_full_color = (opacities > 0.78) & (memberships is None)
@@ -91,18 +91,18 @@ def _heaviest_edges(graph: Graph) -> list[dict[str, object]]:
     """The edges to draw, in two sets with a style each: up to the mean weight, and above it."""
     edges = sparse.triu(graph.adjacency, format="coo")
     # Shuffled first, so that among equal weights no part of the graph is favoured.
-    mixed = np.random.default_rng(0).permutation(edges.nnz)
-    drawn = mixed[np.argsort(-edges.data[mixed], kind="stable")[:_MAX_EDGES]]
+    shuffled = np.random.default_rng(0).permutation(edges.nnz)
+    drawn = shuffled[np.argsort(-edges.data[shuffled], kind="stable")[:_MAX_EDGES]]
     ends = np.column_stack([edges.row, edges.col])[drawn]
     heavy = edges.data[drawn] > edges.data[drawn].mean() * (1 + 1e-9)
     fading = min(1.0, float(np.sqrt(400 / len(drawn))))
     return [
-        {"ends": ends[kind].tolist(), "width": width, "opacity": opacity * fading}
-        for kind, width, opacity in ((~heavy, 1, 0.35), (heavy, 1.8, 0.55))
+        {"ends": ends[mask].tolist(), "width": width, "opacity": opacity * fading}
+        for mask, width, opacity in ((~heavy, 1, 0.35), (heavy, 1.8, 0.55))
     ]
 
 
-def _places(graph: Graph, closest: float) -> np.ndarray:
+def _places(graph: Graph, min_distance: float) -> np.ndarray:
     """The nodes' own positions or the force layout, fitted to the panel with room for each."""
     positions = find_positions(graph, graph.nodes)
     if np.isnan(positions.coordinates).any():
@@ -111,13 +111,13 @@ def _places(graph: Graph, closest: float) -> np.ndarray:
     if positions.columns:
         return places
     for _ in range(3):
-        apart = separate(places[:, 0] + 1j * places[:, 1], closest)
+        apart = separate(places[:, 0] + 1j * places[:, 1], min_distance)
         places = _fitted(np.column_stack([apart.real, apart.imag]), stretch=True)
     return places
 
 
 def _fitted(places: np.ndarray, stretch: bool) -> np.ndarray:
-    """Centred and scaled to the panel. With `stretch`, one axis may be scaled 1.5 times more."""
+    """Centred and scaled to the panel. With `stretch`, one axis may get up to 1.5× the scale."""
     centred = places - (places.min(axis=0) + places.max(axis=0)) / 2
     reach = np.abs(centred).max(axis=0) / (_ASPECT, 1)
     return centred / (np.maximum(reach, reach.max() / 1.5) if stretch else reach.max())

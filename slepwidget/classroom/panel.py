@@ -92,14 +92,14 @@ def update(widget: widgets.Widget, **values: object) -> None:
             setattr(widget, name, value)
 
 
-def paths(strokes: Sequence[np.ndarray]) -> np.ndarray:
-    """The x or the y of a `Lines` mark. Each array holds the strokes of one colour, one a row.
+def paths(polylines: Sequence[np.ndarray]) -> np.ndarray:
+    """The x or the y of a `Lines` mark. Each array is one colour, with a polyline in each row.
 
-    They are joined with NaN between them, as one SVG path redraws far faster than many.
+    A colour's polylines are joined by NaN, as one SVG path redraws far faster than many.
     """
-    rows = [np.column_stack([each, np.full(len(each), np.nan)]).ravel() for each in strokes]
+    rows = [np.column_stack([each, np.full(len(each), np.nan)]).ravel() for each in polylines]
     joined = np.full((len(rows), max(map(len, rows)) + 2), np.nan)
     for padded, row in zip(joined, rows, strict=True):
         padded[: len(row)] = row
-    joined[:, -1] = 1  # bqplot needs a last point; one point alone is not drawn
+    joined[:, -1] = 1  # bqplot needs a row to end in a number. A lone point is not drawn.
     return joined.squeeze()

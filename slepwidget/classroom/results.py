@@ -27,8 +27,8 @@ METHODS = {
     "spectral": "Spectral",
 }
 MAX_NODES = 500
-WALK_STEPS = 20
-# The scree and the curves of Q end at a k in this range.
+MAX_TIME = 20  # The most steps that the random walker takes.
+# The scree and the modularity curves end at a k in this range.
 _LAST_K_RANGE = (11, 24)
 
 # The known groups: a column's name, a Partition, or a group for each node, by label or in order.
@@ -54,14 +54,14 @@ class Results:
         self.kmeans = cache(partial(community.kmeans, self._points))
         self.kmeans_steps = cache(partial(community.kmeans_steps, self._points))
         self.walktrap = cache(partial(community.walktrap, graph))
-        self.walk = cache(partial(community.random_walk, graph, steps=WALK_STEPS))
+        self.walk = cache(partial(community.random_walk, graph, steps=MAX_TIME))
         self.fuzzy = cache(self._fuzzy)
         self._spectral = cache(partial(community.spectral, graph))
         self._leiden = cache(partial(community.leiden, graph))
         self._cut = cache(community.MergeTree.cut)
 
         # An elbow shows only if the scree goes well past the likely number of groups.
-        likely_k = self.tree(4).best
+        likely_k = self.tree(steps=4).best
         self.last_k = min(int(np.clip(2 * likely_k, *_LAST_K_RANGE)), self._points.n_distinct)
         self.k_max = max(self.last_k, likely_k)
         sums: list[float] = []
@@ -88,7 +88,7 @@ class Results:
         return self.kmeans(k) if method == "kmeans" else self._spectral(k)
 
     def modularity(self, method: str, k: int, m: float, steps: int) -> float | None:
-        """None if the method cannot reach k, as spectral clustering with too few distinct rows."""
+        """None if the method cannot reach k, e.g. spectral with too few distinct rows."""
         with suppress(InputError):
             return self.partition(method, k, m, steps).modularity
         return None
@@ -116,7 +116,7 @@ class Results:
         return "kmeans" if best["kmeans"] >= 0.95 * best["walktrap"] else "walktrap"
 
     def wss(self, partition: Partition) -> float:
-        """The WSS of any method's groups."""
+        """The within-cluster sum of squares of any method's groups."""
         return self._points.wss(partition.labels.to_numpy() - 1)
 
     def _fuzzy(self, k: int, m: float | None) -> Partition:
@@ -126,7 +126,7 @@ class Results:
 
 
 def membership_matrix(partition: Partition) -> np.ndarray:
-    """N × k, with 0 and 1 for hard groups. A fuzzy group that no node prefers has a column too."""
+    """N × k, with 0 and 1 for hard groups. A fuzzy cluster with no members keeps its column."""
     fuzzy = partition.memberships
     return np.eye(partition.k)[partition.labels - 1] if fuzzy is None else fuzzy.to_numpy()
 

@@ -8,7 +8,7 @@ import traitlets
 from traitlets.utils.bunch import Bunch
 
 from slepwidget.checks import one_of, real_number, whole_number
-from slepwidget.classroom.results import METHODS, WALK_STEPS, Results
+from slepwidget.classroom.results import MAX_TIME, METHODS, Results
 from slepwidget.graph.selection import label_positions
 
 ACTIVITIES = {
@@ -18,7 +18,7 @@ ACTIVITIES = {
     "lens": "Use the lens",
 }
 FUZZIFIER_RANGE = (1.05, 4.0)
-MAX_WALK_LENGTH = 10
+MAX_WALK_LENGTH = 10  # Of WalkTrap's walks.
 # In the order in which they are set, since a range can depend on the settings before it.
 SETTING_NAMES = ["activity", "method", "m", "steps", "k", "seed", "iteration", "start", "time"]
 
@@ -28,7 +28,7 @@ Value = TypeVar("Value")
 class _AnyValue(traitlets.TraitType, Generic[Value]):
     """A trait with no check of its own. traitlets' Int would refuse NumPy's integers."""
 
-    # traitlets 5.7, which Colab has, cannot be told the type.
+    # TraitType is not generic in traitlets 5.7, which Colab has, so the type is declared here.
     if TYPE_CHECKING:
 
         def __get__(self, obj: object, cls: object = None) -> Value: ...  # type: ignore[override]
@@ -54,7 +54,7 @@ class LabSettings(traitlets.HasTraits):
             one_of(name, "A setting of the lab", SETTING_NAMES)
         results = self._results
         self.start, self.method = results.graph.labels[0], results.first_method()
-        # The fuzzifier begins low enough to tell apart about as many groups as the graph has.
+        # m starts at the value that fuzzy c-means chooses for the likely number of groups.
         likely_k = min(results.tree(self.steps).best, len(results.scree.wss))
         self.m = max(results.fuzzy(likely_k, None).m or self.m, FUZZIFIER_RANGE[0])
         for name in SETTING_NAMES:
@@ -74,7 +74,7 @@ class LabSettings(traitlets.HasTraits):
             "m": partial(real_number, least=FUZZIFIER_RANGE[0], most=FUZZIFIER_RANGE[1]),
             "steps": partial(whole_number, most=MAX_WALK_LENGTH),
             "seed": partial(whole_number, least=0, most=2**32 - 1),
-            "time": partial(whole_number, least=0, most=WALK_STEPS),
+            "time": partial(whole_number, least=0, most=MAX_TIME),
         }
         return checks[proposal.trait.name](proposal.value, proposal.trait.name)
 

@@ -26,13 +26,13 @@ from slepwidget.spectral.bandwidth import last_positive
 from slepwidget.spectral.concentration import concentration_table
 from slepwidget.spectral.criteria import CONCENTRATED
 
-_CHANCE = "95% of random selections"
+_CHANCE_LABEL = "95% of random selections"
 _MOST_COLUMNS = 2000
 _DASHED = {"color": LIGHT.ink, "lw": 0.8, "dashes": (EDGES["dash"], EDGES["gap"])}
 
 
 def concentrations(source: SceneSource, ax: Axes | None = None, **settings: object) -> Axes:
-    """The leading μ as bars, with the Shannon number. `chance=` forces its band on or off.
+    """The leading μ as bars, with the Shannon number. `chance=` toggles the chance band.
 
     >>> import slepwidget as sw
     >>> slepians = sw.eigenbasis(sw.datasets.depression()).slepians(range(1, 9))
@@ -83,7 +83,7 @@ def draw_bars(ax: Axes, scene: Scene) -> Axes:
     if band:
         borders = np.append(0, ranks) + 0.5
         area = ax.stairs(band.high[:slots], borders, baseline=band.low[:slots], fill=True)
-        area.set(fc=LIGHT.chance, alpha=BARS["chance_opacity"], lw=0, label=_CHANCE)
+        area.set(fc=LIGHT.chance, alpha=BARS["chance_opacity"], lw=0, label=_CHANCE_LABEL)
         handles.append(area)
     ax.set(xlim=(0.3, slots + 0.7), ylim=(0, 1))
     ax.set_yticks([0, 0.5, 1], ["0", "½", "1"])
@@ -95,11 +95,11 @@ def draw_bars(ax: Axes, scene: Scene) -> Axes:
 
 def draw_map(ax: Axes, scene: Scene, up_to: int | None = None) -> Axes:
     lens = scene.lens
-    cuts = concentration_table(scene.basis, lens.weights, up_to)
-    widest, share = int(cuts.columns[-1]), lens.weights.mean()
-    # A focused basis has a column for each of its cuts, which serves the bandwidths below it.
+    sweep = concentration_table(scene.basis, lens.weights, up_to)
+    widest, share = int(sweep.columns[-1]), lens.weights.mean()
+    # A focused basis has columns only at its cuts, so each bandwidth shows the next cut up.
     drawn = np.linspace(1, widest, widest if scene.basis.exact else min(widest, _MOST_COLUMNS))
-    table = cuts.to_numpy()[:, cuts.columns.searchsorted(drawn.round())]
+    table = sweep.to_numpy()[:, sweep.columns.searchsorted(drawn.round())]
     rows = min(len(table), leading_count(table[:, -1], widest * share))
     image = ax.imshow(
         table[:rows],

@@ -28,7 +28,7 @@ _LETTERS_PER_LINE = 130
 def overview(source: SceneSource, *, names: bool | Selection = True, **settings: object) -> Figure:
     """The whole explorer as one Figure, which is what `Explorer.savefig` writes.
 
-    pyplot does not hold it. End a notebook cell with it, or call its `savefig`.
+    `pyplot.show()` does not show it. End a notebook cell with it, or call its `savefig`.
 
     >>> import slepwidget as sw
     >>> figure = sw.plot.overview(sw.datasets.depression(), selection=range(1, 9))

@@ -22,7 +22,7 @@ Box = tuple[float, float, float, float]
 
 
 class PageFigure(Figure):
-    """A figure that pyplot does not hold, and that a notebook shows once."""
+    """A figure that is not registered with pyplot, so a notebook does not show it twice."""
 
     def __init__(self, width: float, height: float) -> None:
         super().__init__((width / 72, height / 72), SCREEN_DPI, facecolor=LIGHT.paper)
@@ -54,7 +54,7 @@ def with_palette(png: bytes) -> bytes:
     """The image in 256 colours, which takes about a third of the room in a notebook."""
     image = Image.open(BytesIO(png)).convert("RGB")
     small = image.quantize(method=Image.Quantize.MAXCOVERAGE)
-    # That method keeps rare colours but tints large areas, so each entry takes its pixels' mean.
+    # MAXCOVERAGE keeps rare colours but tints large areas, so each entry takes its pixels' mean.
     entries, channels = np.asarray(small).ravel(), np.asarray(image).reshape(-1, 3).T
     means = [np.bincount(entries, channel) / np.bincount(entries).clip(1) for channel in channels]
     small.putpalette(np.column_stack(means).round().astype(np.uint8).tobytes())

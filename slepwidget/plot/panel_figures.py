@@ -25,7 +25,7 @@ from slepwidget.scene.shared import VIEWPOINTS
 _GALLERY_SIZE = 6
 # In points.
 _TITLE_HEIGHT, _GAP, _MAX_PANEL_HEIGHT = 17, 6, 280
-# The least span of a panel, as a share of the largest. A flat layout needs room for its nodes.
+# The least span of a panel, as a share of the largest. A flat layout seen edge-on has none.
 _MIN_SPAN = 0.35
 
 
@@ -39,8 +39,8 @@ def anatomy(
     """Three-dimensional positions from the top, the side and the front, on one scale.
 
     With x to the right, y forwards and z up, as in a brain's RAS coordinates, "top" looks down
-    from +z, "side" from +x and "front" from +y. `edges=True` adds the edges. pyplot does not
-    hold the figure.
+    from +z, "side" from +x and "front" from +y. `edges=True` adds the edges. `pyplot.show()`
+    does not show the figure.
 
     >>> import slepwidget as sw
     >>> figure = sw.plot.anatomy(sw.datasets.swiss_roll(500), color="patch")
@@ -67,7 +67,7 @@ def gallery(
     """The network coloured by each of the `first` Slepian vectors, on one colour scale.
 
     By default it shows six, without edges. `viewpoint` is "top", "side" or "front", for
-    three-dimensional positions. pyplot does not hold the figure.
+    three-dimensional positions. `pyplot.show()` does not show the figure.
 
     >>> import slepwidget as sw
     >>> figure = sw.plot.gallery(sw.datasets.depression(), 2, selection=range(1, 17), bandwidth=4)
@@ -116,7 +116,7 @@ def _seen_from(style: NodeStyle, viewpoint: str) -> Picture:
             Advice("or your own three columns", position=("x", "y", "z")),
         )
     projection = project_positions(style.scene.positions, rotation)
-    if projection.unplaced is None:  # a picture that cannot be turned needs no room to turn in
+    if projection.unplaced is None:  # A fixed viewpoint needs no room for rotation.
         points = projection.points
         projection = replace(projection, low=points.min(axis=0), high=points.max(axis=0))
     return Picture(style, projection, (1.0, 0.0, 0.0), is_slepian=False)

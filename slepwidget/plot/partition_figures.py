@@ -14,10 +14,10 @@ from slepwidget.graph import Graph
 from slepwidget.plot.styling import new_axes
 from slepwidget.raster.fonts import families_for
 from slepwidget.render.coloring import category_colors
-from slepwidget.render.groups import level_ticks, matrix_image
+from slepwidget.render.groups import group_count_ticks, matrix_image
 from slepwidget.scene.shared import LIGHT
 
-_NAMED_NODES = 40
+_MOST_NAMED_NODES = 40
 _LEGEND_ROWS = 12
 
 
@@ -41,7 +41,7 @@ def matrix(result: Partition | Graph, ax: Axes | None = None) -> Axes:
     names = graph.labels[np.argsort(groups, kind="stable")]
     _name_nodes(ax.xaxis, names)
     _name_nodes(ax.yaxis, names)
-    if n > _NAMED_NODES // 2:
+    if n > _MOST_NAMED_NODES // 2:
         ax.tick_params("x", labelrotation=90)
     ax.spines[:].set(visible=True, color=LIGHT.muted)
     if isinstance(result, Partition):
@@ -79,21 +79,21 @@ def memberships(result: Partition, ax: Axes | None = None) -> Axes:
     if not isinstance(result, Partition) or result.memberships is None:
         raise InputError("memberships draws the result of sw.community.fuzzy_cmeans(graph, k).")
     ax, n = _axes(ax, (7.2, 2.8)), len(result)
-    degrees = result.memberships.iloc[np.argsort(result.labels.to_numpy(), kind="stable")]
+    shares = result.memberships.iloc[np.argsort(result.labels.to_numpy(), kind="stable")]
     borders, below = np.arange(n + 1) - 0.5, np.zeros(n)
     # A cluster that is no node's first choice has no group, and its column comes last.
-    sizes = np.bincount(result.labels, minlength=degrees.shape[1] + 1)[1:]
-    for color, (group, column) in zip(category_colors(sizes), degrees.items(), strict=True):
+    sizes = np.bincount(result.labels, minlength=shares.shape[1] + 1)[1:]
+    for color, (group, column) in zip(category_colors(sizes), shares.items(), strict=True):
         above = below + column.to_numpy()
         ax.stairs(above, borders, baseline=below, fill=True, fc=color, label=str(group))
         below = above
-    if n <= 2 * _NAMED_NODES:
+    if n <= 2 * _MOST_NAMED_NODES:
         ax.vlines(borders, 0, 1, color="white", lw=1)
     ax.set(xlim=(-0.5, n - 0.5), ylim=(0, 1), ylabel="Membership")
-    _name_nodes(ax.xaxis, degrees.index)
-    if degrees.shape[1] <= 2 * _LEGEND_ROWS:
+    _name_nodes(ax.xaxis, shares.index)
+    if shares.shape[1] <= 2 * _LEGEND_ROWS:
         ax.legend(
-            ncols=1 + (degrees.shape[1] > _LEGEND_ROWS),
+            ncols=1 + (shares.shape[1] > _LEGEND_ROWS),
             title="Group",
             loc="center left",
             bbox_to_anchor=(1, 0.5),
@@ -114,12 +114,12 @@ def dendrogram(result: Partition | MergeTree, ax: Axes | None = None) -> Axes:
     if not isinstance(result, Partition) or result.tree is None:
         raise InputError("dendrogram draws the result of sw.community.walktrap(graph).")
     ax, tree, n = _axes(ax, (6.0, 6.0)), result.tree, len(result)
-    levels, places, shared = tree.branches(result.labels.to_numpy())
+    levels, places, branch_groups = tree.branches(result.labels.to_numpy())
     palette = [LIGHT.muted, *category_colors(result.sizes.to_numpy())]
-    colors = [palette[group] for group in shared]
+    colors = [palette[group] for group in branch_groups]
     lines = list(np.stack([levels, places], axis=2))
     ax.add_collection(LineCollection(lines, colors=colors, lw=1.4 if n <= 150 else 0.6))
-    # The lowest quarter of the axes is kept for the curve.
+    # The lowest quarter of the axes is kept for the modularity curve.
     ax.set(xscale="log", xlim=(tree.fewest * 0.88, n + 0.5), ylim=(1.4 * n, -0.5 - 0.01 * n))
     _name_nodes(ax.yaxis, tree.graph.labels[tree.leaf_order()])
     ax.yaxis.tick_right()
@@ -132,7 +132,7 @@ def dendrogram(result: Partition | MergeTree, ax: Axes | None = None) -> Axes:
     curve.plot(scores.index, scores.to_numpy(), color=LIGHT.ink, lw=1.4)
     label = f"k = {result.k:,}, Q = {scores[result.k]:.3f}"
     _ring(curve, result.k, scores[result.k], label, (9, 6))
-    ticks = level_ticks(tree.fewest, n)
+    ticks = group_count_ticks(tree.fewest, n)
     curve.set_xticks(ticks, [f"{tick:,}" for tick in ticks])
     curve.minorticks_off()
     curve.margins(y=0.25)
@@ -155,14 +155,14 @@ def _ring(ax: Axes, x: float, y: float, text: str, offset: tuple[int, int]) -> N
 
 
 def _name_nodes(axis: Axis, labels: pd.Index) -> None:
-    if len(labels) > _NAMED_NODES:
+    if len(labels) > _MOST_NAMED_NODES:
         axis.set_ticks([])
         axis.set_label_text(f"{len(labels):,} nodes")
         return
     names = [str(label) for label in labels]
-    upright = axis is axis.axes.xaxis and max(map(len, names)) > 2
+    vertical = axis is axis.axes.xaxis and max(map(len, names)) > 2
     font = {"size": 7, "family": families_for("".join(names)), "parse_math": False}
-    axis.set_ticks(range(len(names)), names, minor=False, rotation=90 * upright, **font)
+    axis.set_ticks(range(len(names)), names, minor=False, rotation=90 * vertical, **font)
     axis.set_tick_params(length=0)
 
 

@@ -37,10 +37,10 @@ def stability(
     """A result of `sw.analysis.stability`.
 
     - Edges: the intervals of the `top` strongest, 30 by default.
-    - Groups: how often each node stays. `top` keeps the least stable.
-    - A view: an ellipse that holds 95% of each node's places, for the `top` nodes farthest from
-      the centre: by default all, or 15 of more than 100. It takes `names` and the settings of
-      `slepian_view`.
+    - Groups: how often each node stays with its group. `top` keeps the least stable.
+    - A view: an ellipse that holds 95% of a node's resampled positions, for the `top` nodes
+      farthest from the centre: by default all, or 15 if there are over 100. It takes `names` and
+      the settings of `slepian_view`.
 
     >>> import slepwidget as sw
     >>> slepians = sw.eigenbasis(sw.datasets.depression()).slepians(range(1, 17), 4)
@@ -121,13 +121,13 @@ def _ellipses(
     settings = {"edges": False, **settings, "axes": result.axes, "compress": False}
     style = NodeStyle(open_scene(result.slepians, settings, place=False))
     nodes = np.argsort(-style.distances, kind="stable")[:top]
-    # An ellipse is the unit circle, stretched along the eigenvectors of its node's matrix.
+    # An ellipse is the unit circle, stretched along the eigenvectors of its node's region.
     variances, directions = np.linalg.eigh(result.regions[nodes])
     angles = np.linspace(0, 2 * np.pi, 72, endpoint=False)
     circle = np.column_stack([np.cos(angles), np.sin(angles)])
     offsets = circle * np.sqrt(variances.clip(0))[:, None] @ directions.mT
     outlines = style.points[nodes, None] + offsets @ style.directions
-    # The view holds the ellipses whole.
+    # The view is widened to hold the ellipses.
     box = around_origin(np.vstack([style.points, *outlines]))
     picture = replace(Picture.of_slepians(style), projection=replace(box, points=style.points))
     ax = view_figure(picture, ax, SLEPIAN_VIEW_INCHES, legend=True, names=names)

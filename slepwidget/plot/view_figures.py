@@ -49,8 +49,8 @@ def slepian_view(
 ) -> Axes:
     """The nodes at their values in two vectors, where branches are communities.
 
-    The data coordinates are the vectors' own values, after the view's `turn`. Where the axes say
-    that the radius is compressed, `compress=False` keeps them so.
+    The data coordinates are the vectors' own values, after the view's `turn`. If the axes are
+    marked "compressed" they are not, and `compress=False` gives the true values.
 
     >>> import slepwidget as sw
     >>> slepians = sw.eigenbasis(sw.datasets.depression()).slepians(range(1, 9))

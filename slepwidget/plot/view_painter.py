@@ -21,7 +21,7 @@ from slepwidget.scene import Scene
 from slepwidget.scene.positions import coastlines
 from slepwidget.scene.shared import EDGES, GUIDES, LABELS, LIGHT, LIMITS, NODES
 
-# Editors and printers are too slow with more shapes, so these become pixels in an SVG or a PDF.
+# More nodes or edges than this are rasterized in an SVG or a PDF, or editors would be too slow.
 _MOST_SHAPES = LIMITS["vector_shapes"]
 _MOST_EDGES = 100_000
 
@@ -33,7 +33,7 @@ def named_nodes(scene: Scene, names: bool | Selection) -> Named:
 
 
 def require_vectors(picture: Picture) -> None:
-    """Refuse a vector that does not exist, if the picture depends on it."""
+    """Raise if the picture's colour or axes name a vector that the lens does not have."""
     picture.scene.require_vectors(axes=bool(picture.is_slepian or picture.style.coloring.wheel))
 
 

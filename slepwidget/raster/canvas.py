@@ -17,7 +17,7 @@ _OVERSAMPLING = 2
 
 
 @cache
-def _usual_font(size: int = _FONT_SIZE, bold: bool = False) -> ImageFont.FreeTypeFont:
+def _default_font(size: int = _FONT_SIZE, bold: bool = False) -> ImageFont.FreeTypeFont:
     """The font that comes with matplotlib, found without importing it."""
     spec = find_spec("matplotlib")
     assert spec is not None and spec.origin is not None
@@ -26,9 +26,9 @@ def _usual_font(size: int = _FONT_SIZE, bold: bool = False) -> ImageFont.FreeTyp
 
 
 def _font_for(text: str) -> ImageFont.FreeTypeFont:
-    # The usual font has the scripts up to Arabic, and the symbols.
+    # The default font covers Unicode up to the end of Arabic, and the blocks of symbols.
     if all(letter < "\u0700" or "\u1d00" <= letter < "\u2c00" for letter in text):
-        return _usual_font()
+        return _default_font()
     from slepwidget.raster.fonts import families_for, font_file
 
     return _font_in(font_file(families_for(text)[-1]))
@@ -39,7 +39,7 @@ def _font_in(file: str) -> ImageFont.FreeTypeFont:
     try:
         return ImageFont.truetype(str(file), _FONT_SIZE)
     except OSError:
-        return _usual_font()
+        return _default_font()
 
 
 def text_width(text: str) -> float:
@@ -81,15 +81,15 @@ class RasterCanvas:
 
     def discs(self, centres: np.ndarray, radii: np.ndarray, colors: np.ndarray) -> None:
         """Discs in RGBA colours from 0 to 1."""
-        across = np.maximum(2, np.round(2 * _OVERSAMPLING * radii))[:, None]
-        corners = np.round(_OVERSAMPLING * centres - across / 2)
-        boxes = _rows(np.hstack([corners, corners + across - 1]))
+        diameters = np.maximum(2, np.round(2 * _OVERSAMPLING * radii))[:, None]
+        corners = np.round(_OVERSAMPLING * centres - diameters / 2)
+        boxes = _rows(np.hstack([corners, corners + diameters - 1]))
         for box, color in zip(boxes, _packed(colors), strict=True):
             self._draw.ellipse(box, color)
 
     def write(self, x: float, y: float, text: str, color: str, *, bold: bool = False) -> float:
         """Text from the middle of its left side, over all shapes. Returns the x where it ends."""
-        face = _usual_font(_FONT_SIZE + 1, bold) if bold else _font_for(text)
+        face = _default_font(_FONT_SIZE + 1, bold) if bold else _font_for(text)
         self._texts.append((x, y, text, color, face))
         return x + face.getlength(text)
 
@@ -115,6 +115,6 @@ def _dashes(line: Sequence[float]) -> list[list[float]]:
     """The dashes of a line. Each is x0, y0, x1, y1, like the line."""
     start, end = np.reshape(line, (2, 2))
     length = np.hypot(*(end - start)) / _OVERSAMPLING or 1.0
-    firsts = np.arange(0, length, EDGES["dash"] + EDGES["gap"])
-    shares = np.column_stack([firsts, np.minimum(firsts + EDGES["dash"], length)]) / length
+    starts = np.arange(0, length, EDGES["dash"] + EDGES["gap"])
+    shares = np.column_stack([starts, np.minimum(starts + EDGES["dash"], length)]) / length
     return (start + shares[..., None] * (end - start)).reshape(-1, 4).tolist()

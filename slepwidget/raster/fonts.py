@@ -4,13 +4,13 @@ from functools import cache, lru_cache
 
 from matplotlib import font_manager, ft2font
 
-OWN_FAMILY = "DejaVu Sans"
+DEFAULT_FAMILY = "DejaVu Sans"
 
 
 def families_for(text: str) -> list[str]:
     """Font families that between them hold the text's letters, as far as any does."""
     found = (_family_with(letter) for letter in text if not letter.isascii())
-    return list(dict.fromkeys([OWN_FAMILY, *filter(None, found)]))
+    return list(dict.fromkeys([DEFAULT_FAMILY, *filter(None, found)]))
 
 
 def font_file(family: str) -> str:
@@ -24,7 +24,7 @@ def _family_with(letter: str) -> str | None:
 
 @cache
 def _families() -> list[str]:
-    """The upright families: matplotlib's own, then those without serifs."""
+    """The families with a regular face: matplotlib's own, then the sans-serif, then the rest."""
     names = {
         entry.name
         for entry in font_manager.fontManager.ttflist
@@ -32,7 +32,7 @@ def _families() -> list[str]:
         if entry.style == "normal" and entry.weight == 400
         if not any(word in entry.name for word in ("Last Resort", "LastResort", "Color Emoji"))
     }
-    return sorted(names, key=lambda name: (name != OWN_FAMILY, "Sans" not in name, name))
+    return sorted(names, key=lambda name: (name != DEFAULT_FAMILY, "Sans" not in name, name))
 
 
 @cache

@@ -37,23 +37,23 @@ _OUTERMOST, _HUBS = 600, 150
 
 def still_png(scene: Scene) -> bytes:
     """Both views, the legend, the concentrations and the status line."""
-    style, top = NodeStyle(scene), _HEADER_HEIGHT + _VIEW_HEIGHT
+    style, footer_top = NodeStyle(scene), _HEADER_HEIGHT + _VIEW_HEIGHT
     split = _MAP_WIDTH if scene.positions.kind == "map" else _WIDTH // 2
     canvas = RasterCanvas(_WIDTH, _HEADER_HEIGHT)
     canvas.write(_PAD, 16, "Network", LIGHT.ink, bold=True)
     canvas.write(split + _PAD, 16, "Slepian view", LIGHT.ink, bold=True)
 
     footer = _footer(style)
-    image = Image.new("RGB", (_WIDTH, top + footer.height))
+    image = Image.new("RGB", (_WIDTH, footer_top + footer.height))
     image.paste(canvas.finished())
     image.paste(_view(Picture.of_network(style), split), (0, _HEADER_HEIGHT))
     image.paste(_slepian_view(style, _WIDTH - split), (split, _HEADER_HEIGHT))
-    image.paste(footer, (0, top))
+    image.paste(footer, (0, footer_top))
     # The borders.
     right, bottom = image.size
     for x in (0, split, right - 1):
-        image.paste(LIGHT.coast, (x, 0, x + 1, top if x == split else bottom))
-    for y in (0, top, bottom - 1):
+        image.paste(LIGHT.coast, (x, 0, x + 1, footer_top if x == split else bottom))
+    for y in (0, footer_top, bottom - 1):
         image.paste(LIGHT.coast, (0, y, right, y + 1))
     file = BytesIO()
     _with_palette(image).save(file, "PNG")
@@ -63,12 +63,12 @@ def still_png(scene: Scene) -> bytes:
 def _with_palette(image: Image.Image) -> Image.Image:
     """A palette makes the file a third of the size."""
     backgrounds = [rgba(LIGHT.paper), rgba(LIGHT.land)]
-    first = 256 - len(backgrounds)
-    reduced = image.quantize(first, Image.Quantize.FASTOCTREE)
-    # The fast method would merge the colours of land and paper, so each gets its own entry.
+    n_colors = 256 - len(backgrounds)
+    reduced = image.quantize(n_colors, Image.Quantize.FASTOCTREE)
+    # FASTOCTREE would merge the colours of land and paper, so each gets its own entry.
     pixels, entries = np.asarray(image.convert("RGBA")).view("<u4")[..., 0], np.array(reduced)
-    palette = bytes(reduced.getpalette() or []).ljust(3 * first, b"\0")[: 3 * first]
-    for entry, color in enumerate(backgrounds, first):
+    palette = bytes(reduced.getpalette() or []).ljust(3 * n_colors, b"\0")[: 3 * n_colors]
+    for entry, color in enumerate(backgrounds, n_colors):
         entries[pixels == int.from_bytes(color, "little")] = entry
         palette += bytes(color[:3])
     reduced = Image.fromarray(entries)

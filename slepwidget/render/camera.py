@@ -23,6 +23,7 @@ class Camera:
         """The camera that fits the whole projection into a view, and then zooms."""
         size, spans = np.array([width, height]), projection.high - projection.low
         room = size - 2 * np.minimum(CAMERA["margin"], CAMERA["margin_share"] * size)
+        # A zoom is a magnification, and then a shift in x and y in this unit.
         unit = spans.max() / 2 or 1.0
         centre = (projection.low + projection.high) / 2 + unit * np.array(zoom[1:])
         return cls(centre, zoom[0] / ((spans / room).max() or 2 / room.min()), size)

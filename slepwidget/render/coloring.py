@@ -16,7 +16,7 @@ class Coloring(NamedTuple):
 
     Attributes:
         swatches: The text and the colour of each category.
-        gradient: The 256 colours of a scale, which has the texts `ends` beside it.
+        gradient: The 256 colours of a scale. `ends` are the texts at its two ends.
         wheel: Whether the legend shows a colour wheel.
     """
 
@@ -65,6 +65,7 @@ def color_by_selection(weights: np.ndarray, theme: Theme) -> Coloring:
 
 def color_by_column(column: Column, name: str, theme: Theme) -> Coloring:
     title = shortened(name, TEXT_LENGTHS["color_title"])
+    # Only a column of many dates or durations has `ends`. It is coloured by its numbers.
     if column.codes is not None and column.categories is not None and not column.ends:
         return _by_category(column.codes, column.categories, column.colored, title, theme)
     assert column.numbers is not None
@@ -78,7 +79,7 @@ def _by_category(
     """The categories that are not `colored` are grey. The code −1 is a missing value."""
     colors = dict(zip(colored, theme.categories, strict=False))
     rest = [code for code in range(len(texts)) if code not in colors]
-    # A single grey category can be told by its colour, so it is named.
+    # If only one category is grey, the legend names it instead of saying "1 more".
     if len(rest) == 1:
         colors[rest.pop()] = theme.neutral
     swatches = [(shortened(texts[code], TEXT_LENGTHS["category"]), colors[code]) for code in colors]

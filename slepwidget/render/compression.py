@@ -1,4 +1,4 @@
-"""Compressing the Slepian view's radius, where a few nodes would leave the rest in a clump."""
+"""Compresses the Slepian view's radii when a few far nodes leave the rest in a central clump."""
 
 import math
 
@@ -12,7 +12,7 @@ _BISECTIONS = 40
 
 
 def compressed(points: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    """The points with each radius r as asinh(r / softening), or the same array if they are spread.
+    """Each radius r becomes asinh(r / softening). With no clump, `points` itself is returned.
 
     The angles and the largest radius stay. Near the centre the scale is linear.
     """
@@ -29,7 +29,7 @@ def compressed(points: np.ndarray, weights: np.ndarray) -> np.ndarray:
 
 
 def _bulk(shares: np.ndarray) -> float:
-    """The share of the largest radius within which most nodes lie, of those off the centre."""
+    """The radius that holds most nodes, as a share of the largest. Those at 0 do not count."""
     sample = shares[:: math.ceil(len(shares) / COMPRESSION["sample"])]
     sample = np.sort(sample[sample > COMPRESSION["negligible"]])
     return float(sample[int(COMPRESSION["quantile"] * len(sample))]) if len(sample) else 1.0
@@ -38,7 +38,7 @@ def _bulk(shares: np.ndarray) -> float:
 def _softening(bulk: float) -> float:
     """The softening that moves the radius `bulk` out to a target, found by bisection.
 
-    At `from_share` the target is `bulk` itself, so the picture does not jump as compression starts.
+    Compression starts at a bulk of `from_share`. There the target equals it, so nothing jumps.
     """
     start, end = COMPRESSION["from_share"], COMPRESSION["to_share"]
     target = end - (end - start) * bulk / start

@@ -11,11 +11,11 @@ from slepwidget.render.picture import Picture
 from slepwidget.scene.parts import edge_strengths
 from slepwidget.scene.shared import CLOSE_UP, EDGES, LIMITS
 
-# Where the browser shades by density, these lines are faded to about the same mean opacity.
+# The browser draws many edges as a density. Python draws lines, faded to this mean opacity.
 _DENSE_OPACITY = 0.13
 # A fainter line would round to nothing in an 8-bit image.
 _MIN_OPACITY = 0.02
-_MOST_QUICK_STRENGTHS, _FAINT = 200_000, 0.1
+_QUICK_FROM_EDGES, _QUICK_STRENGTH = 200_000, 0.1
 # The mean opacity is estimated by counting this many points on the lines, in cells of this size.
 _SAMPLES, _CELL_PIXELS = 200_000, 4
 
@@ -30,15 +30,15 @@ class Lines(NamedTuple):
 
 
 def edge_lines(picture: Picture, camera: Camera, most: int, quick: bool = False) -> Lines:
-    """The graph's edges, or an even sample of `most` of them. A close-up's lines lie over them.
+    """The graph's edges, or an even sample of `most` of them. Any `close_up_lines` come last.
 
-    With `quick`, a huge graph's edges are all equally faint, which saves finding their strengths.
+    With `quick`, a huge graph's edges are all equally faint, which saves a pass over the weights.
     """
     graph = picture.scene.graph
-    if quick and graph.n_edges > _MOST_QUICK_STRENGTHS:
+    if quick and graph.n_edges > _QUICK_FROM_EDGES:
         signs = graph.adjacency if graph.signs is None else graph.signs
         sources, targets, values = _sampled_entries(signs, LIMITS["stroked_edges"])
-        strengths = _FAINT * np.sign(values)
+        strengths = _QUICK_STRENGTH * np.sign(values)
     else:
         sources, targets, values = _sampled_entries(edge_strengths(graph), most)
         strengths = values / EDGES["max_strength"]
@@ -60,7 +60,7 @@ def close_up_lines(picture: Picture, camera: Camera) -> Lines | None:
         return None
     sources, targets = selected[within.row], selected[within.col]
     strengths = within.data / EDGES["max_strength"]
-    return _lines_between(picture, camera, sources, targets, strengths, stand_out=True)
+    return _lines_between(picture, camera, sources, targets, strengths, is_close_up=True)
 
 
 def _lines_between(
@@ -69,9 +69,9 @@ def _lines_between(
     sources: np.ndarray,
     targets: np.ndarray,
     strengths: np.ndarray,
-    stand_out: bool = False,
+    is_close_up: bool = False,
 ) -> Lines:
-    """Lines with strengths from −1 to 1. The more there are, the thinner and fainter each is."""
+    """A strength is a signed weight, scaled to ±1. More lines are each thinner and fainter."""
     points, theme = picture.projection.points, picture.style.theme
     ends = np.stack([points[sources], points[targets]], axis=1)
     if picture.is_map:
@@ -82,18 +82,18 @@ def _lines_between(
     widths = EDGES["min_width"] + EDGES["width_growth"] * shares**2 * room
     opacities = EDGES["min_opacity"] + EDGES["opacity_growth"] * shares
     opacities = (opacities + EDGES["negative_opacity"] * negative) * room ** EDGES["crowding_power"]
-    is_dense = len(sources) > LIMITS["stroked_edges"] and not stand_out
+    is_dense = len(sources) > LIMITS["stroked_edges"] and not is_close_up
     if is_dense:
         mean = _mean_opacity(camera, ends, widths * opacities)
         opacities = np.maximum(opacities * _DENSE_OPACITY / max(mean, _DENSE_OPACITY), _MIN_OPACITY)
-    colors = mix(rgb(theme.ink if stand_out else theme.edge), rgb(theme.negative), negative)
+    colors = mix(rgb(theme.ink if is_close_up else theme.edge), rgb(theme.negative), negative)
     return Lines(ends, widths, np.column_stack([colors, opacities]), negative & (not is_dense))
 
 
 def _sampled_entries(matrix: sparse.csr_array, most: int) -> tuple[np.ndarray, ...]:
     """The rows, the columns and the values of at most `most` entries, evenly spread."""
     count = min(matrix.nnz, most)
-    # With another type, searchsorted would copy all of indptr.
+    # With another dtype, searchsorted would copy all of indptr.
     kept = (np.arange(count) * matrix.nnz // max(1, count)).astype(matrix.indptr.dtype)
     rows = np.searchsorted(matrix.indptr, kept, side="right") - 1
     return rows, matrix.indices[kept], matrix.data[kept]

@@ -1,4 +1,4 @@
-"""What the lab and the figures of a partition draw alike. Only Python has these rules."""
+"""Rules that the lab and the figures of a partition share. Only Python has these rules."""
 
 import numpy as np
 
@@ -24,8 +24,8 @@ def matrix_image(graph: Graph, groups: np.ndarray, theme: Theme) -> np.ndarray:
         return image
     edges = graph.adjacency.tocoo()
     # Heavier edges are written later, so each cell keeps its heaviest.
-    rising = np.argsort(edges.data, kind="stable")
-    rows, columns, weights = edges.row[rising], edges.col[rising], edges.data[rising]
+    by_weight = np.argsort(edges.data, kind="stable")
+    rows, columns, weights = edges.row[by_weight], edges.col[by_weight], edges.data[by_weight]
     palette = category_colors(np.bincount(groups)[1:], theme.categories, theme.neutral)
     channels = np.round([255 * rgb(color) for color in (theme.ink, *palette)])
     colors = channels[np.where(groups[rows] == groups[columns], groups[rows], 0)]
@@ -37,7 +37,7 @@ def matrix_image(graph: Graph, groups: np.ndarray, theme: Theme) -> np.ndarray:
     return image
 
 
-def level_ticks(fewest: int, most: int) -> list[int]:
+def group_count_ticks(fewest: int, most: int) -> list[int]:
     """Ticks for a logarithmic axis of numbers of groups."""
     ticks, factor = [fewest], 2 if most / fewest < 100 else 4
     while ticks[-1] * factor <= most:

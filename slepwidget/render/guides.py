@@ -1,4 +1,4 @@
-"""The Slepian view's axes, and the line above the network's nodes that have no position."""
+"""Guides: the Slepian view's axes, and the line above the network's nodes with no position."""
 
 from collections.abc import Callable
 
@@ -11,7 +11,7 @@ from slepwidget.scene.shared import GUIDES
 
 TextWidth = Callable[[str], float]
 
-_STEPS = (0, -1, 1, -2, 2, -3, 3)
+_NAME_SHIFTS = (0, -1, 1, -2, 2, -3, 3)
 
 
 def guide_lines(picture: Picture, camera: Camera) -> np.ndarray:
@@ -46,15 +46,15 @@ def guide_captions(picture: Picture, camera: Camera, text_width: TextWidth) -> l
 
 
 def _axis_places(text: str, width: float, direction: np.ndarray, camera: Camera) -> list[Label]:
-    """An axis is named where it leaves the view, or a few steps to either side of there."""
+    """The places for an axis's name: where the axis leaves the view, and to either side."""
     origin = camera.to_pixels(np.zeros(2))
     inset = np.array([width / 2 + GUIDES["inset_x"], GUIDES["inset_y"]])
     gaps = np.where(direction > 0, camera.size - inset, inset) - origin
     end = origin + direction * np.abs(gaps[direction != 0] / direction[direction != 0]).min()
     dx, dy = np.abs(direction)
-    # The steps go across the axis. A diagonal one counts as upright, however it was rounded.
+    # The name is shifted across the axis. An axis at 45° counts as vertical despite rounding.
     step = [0, GUIDES["lift"]] if dx > dy + 1e-9 else [inset[0], 0]
-    # A level axis would strike through a name that stood on it.
-    steps = _STEPS[1:] if dy < GUIDES["level_slope"] else _STEPS
-    middles = np.clip(end + np.outer(steps, step), inset, camera.size - inset)
+    # A horizontal axis would strike through its name, so the shift 0 is left out.
+    shifts = _NAME_SHIFTS[1:] if dy < GUIDES["level_slope"] else _NAME_SHIFTS
+    middles = np.clip(end + np.outer(shifts, step), inset, camera.size - inset)
     return [Label(text, x - width / 2, y, width) for x, y in middles]

@@ -14,11 +14,12 @@ from slepwidget.scene.shared import LABEL_DENSITY, LABELS, LIMITS
 # The nodes to name: True for the prominent ones, False for none, or a mask.
 Named = bool | np.ndarray
 
-_FEW_NODES = LIMITS["labelled_nodes"]
-_MOST_NAMED = 2000
+# How many nodes are tried for a name. A graph with more counts as large here.
+_MOST_CANDIDATES = LIMITS["labelled_nodes"]
+_MOST_FROM_MASK = 2000
 _HALF_HEIGHT = LABELS["font_size"] / 2 + 1
 _PADDING = LABELS["padding"]
-# The eight directions in which a label can stand from its node.
+# The eight directions from a node to its label. Of two equally good, the earlier is used.
 _ANGLES = np.array([0, 4, 2, 6, 1, 3, 5, 7]) * np.pi / 4
 _SIDES = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])
 
@@ -41,11 +42,11 @@ def place_labels(
         return captions
     if named is True:
         return captions + _place_names(
-            picture, camera, text_width, prominent, captions, limited=True
+            picture, camera, text_width, prominent, captions, is_automatic=True
         )
     seen = np.flatnonzero(camera.in_view(picture.projection.points) & named)
-    nodes = top_nodes(_prominence(picture), seen, _MOST_NAMED)
-    return captions + _place_names(picture, camera, text_width, nodes, captions, limited=False)
+    nodes = top_nodes(_prominence(picture), seen, _MOST_FROM_MASK)
+    return captions + _place_names(picture, camera, text_width, nodes, captions, is_automatic=False)
 
 
 def _place_names(
@@ -54,20 +55,20 @@ def _place_names(
     text_width: TextWidth,
     nodes: np.ndarray,
     captions: list[Label],
-    limited: bool,
+    is_automatic: bool,
 ) -> list[Label]:
-    """Name the nodes in their order. Unless `limited`, each gets a name if it has a free side."""
+    """Name the nodes in order. Automatic names are kept sparse; others only must not overlap."""
     scene = picture.scene
-    if limited:
+    if is_automatic:
         most, may_cover = _label_count(picture, camera), LABELS["may_cover_nodes"]
         # Named nodes keep a distance, so that it is clear whose name each is.
-        spacing = LABELS["spacing_small" if len(scene.graph) <= _FEW_NODES else "spacing"]
+        spacing = LABELS["spacing_small" if len(scene.graph) <= _MOST_CANDIDATES else "spacing"]
         # Long names would hide the picture, so the labels' total width is limited.
-        room = LABELS["width_per_area"] * camera.size.prod()
+        width_left = LABELS["width_per_area"] * camera.size.prod()
     else:
-        most, may_cover, spacing, room = len(nodes), len(nodes), 0, np.inf
-    leading = np.arange(len(nodes)) < LABELS["leading"]
-    spacings = np.where(leading, min(spacing, LABELS["spacing_leading"]), spacing)
+        most, may_cover, spacing, width_left = len(nodes), len(nodes), 0, np.inf
+    is_top = np.arange(len(nodes)) < LABELS["leading"]
+    spacings = np.where(is_top, min(spacing, LABELS["spacing_leading"]), spacing)
     strong = (scene.lens.weights[nodes] > 0) | (not scene.lens.weights.any())
     centres = camera.to_pixels(picture.projection.points[nodes])
     gaps = _radii(picture, camera, nodes) + LABELS["gap"]
@@ -78,7 +79,7 @@ def _place_names(
     labels: list[Label] = []
     crowded = np.zeros(len(nodes), bool)
     for rank, name in enumerate(display_names(scene, nodes)):
-        if len(labels) >= most or room < 0:
+        if len(labels) >= most or width_left < 0:
             break
         if crowded[rank] or not name.strip():
             continue
@@ -89,13 +90,13 @@ def _place_names(
         boxes = np.hstack([middles - half, middles + half])
         inside = (boxes[:, :2] > 0).all(axis=1) & (boxes[:, 2:] < camera.size).all(axis=1)
         free = inside & (_overlap_counts(boxes, taken) == 0)
-        clear = free & (_overlap_counts(boxes, np.delete(discs, rank, axis=0)) == 0)
+        off_nodes = free & (_overlap_counts(boxes, np.delete(discs, rank, axis=0)) == 0)
         # The first few labels may cover another node if they have no other place.
-        options = np.flatnonzero(clear if clear.any() or len(labels) >= may_cover else free)
+        options = np.flatnonzero(off_nodes if off_nodes.any() or len(labels) >= may_cover else free)
         if len(options):
             x, y = middles[options[0]]
             labels.append(Label(name, x - width / 2, y, width, bool(strong[rank])))
-            room -= width
+            width_left -= width
             taken = np.vstack([taken, boxes[options[0]]])
             crowded |= np.hypot(*(centres - centre).T) < spacings
     return labels
@@ -114,12 +115,12 @@ def top_nodes(scores: np.ndarray, among: np.ndarray, most: int) -> np.ndarray:
 
 
 def _label_count(picture: Picture, camera: Camera) -> int:
-    """A large graph gets a number of labels for each 100,000 px², and fewer if they are numbers."""
+    """The most names to show. For a large graph, LABEL_DENSITY gives them per 100,000 px²."""
     scene = picture.scene
     if scene.view.label is None and are_identifiers(scene.graph.labels):
         return 0
-    if len(scene.graph) <= _FEW_NODES:
-        return _FEW_NODES
+    if len(scene.graph) <= _MOST_CANDIDATES:
+        return _MOST_CANDIDATES
     numbered = scene.view.label is None and has_numbered_nodes(scene.graph)
     density = LABEL_DENSITY["slepian" if picture.is_slepian else "network"]
     return int(density["numbers" if numbered else "names"] * camera.size.prod() / 1e5 + 0.5)
@@ -131,7 +132,7 @@ def _radii(picture: Picture, camera: Camera, nodes: np.ndarray) -> np.ndarray:
 
 
 def _disc_boxes(picture: Picture, camera: Camera, nodes: np.ndarray) -> np.ndarray:
-    """The box that each node keeps clear: left, top, right and bottom."""
+    """The box around each node that labels avoid: left, top, right and bottom."""
     centres = camera.to_pixels(picture.projection.points[nodes])
     reach = LABELS["node_clearance"] * _radii(picture, camera, nodes)[:, None]
     return np.hstack([centres - reach, centres + reach])
@@ -158,19 +159,19 @@ def _prominence(picture: Picture) -> np.ndarray:
 def _prominent(picture: Picture, camera: Camera) -> np.ndarray:
     """The outermost nodes of the Slepian view, or the network's hubs, most prominent first."""
     scores, weights = _prominence(picture), picture.scene.lens.weights
-    wanted, is_large = camera.in_view(picture.projection.points), len(scores) > _FEW_NODES
+    wanted, is_large = camera.in_view(picture.projection.points), len(scores) > _MOST_CANDIDATES
     if not picture.is_slepian:
         if is_large and weights.any():
             wanted &= weights > 0
-        return top_nodes(scores, np.flatnonzero(wanted), _FEW_NODES)
+        return top_nodes(scores, np.flatnonzero(wanted), _MOST_CANDIDATES)
     if is_large:
         wanted &= scores > LABELS["min_distance"] / picture.zoom[0]
     outer = top_nodes(scores, np.flatnonzero(wanted), int(LABELS["outer_candidates"]))
-    return _tips_first(outer, picture.projection.points[outer])[:_FEW_NODES]
+    return _tips_first(outer, picture.projection.points[outer])[:_MOST_CANDIDATES]
 
 
 def _tips_first(nodes: np.ndarray, points: np.ndarray) -> np.ndarray:
-    """Favours the farthest node in each direction, so that short branches get a name too."""
+    """Sort by radius, favouring each direction's farthest node, so short branches get a name."""
     (x, y), count = points.T, int(LABELS["sectors"])
     radii, tips = np.hypot(x, y), np.full(count, 1e-12)
     sectors = np.round(np.arctan2(y, x) * count / (2 * np.pi)).astype(int) % count

@@ -21,7 +21,7 @@ class Discs(NamedTuple):
 
 
 def node_scale(picture: Picture, camera: Camera) -> float:
-    """What multiplies every radius. It grows with the view's size and its zoom."""
+    """The factor on every radius. It grows with the view's size and its zoom."""
     constants = for_graph_size(len(picture.scene.graph))
     view = np.sqrt(np.sqrt(camera.size.prod()) / NODES["reference_view"])
     zoom = min(NODES["max_zoom_scale"], picture.zoom[0] ** constants["zoom_power"])
@@ -30,13 +30,13 @@ def node_scale(picture: Picture, camera: Camera) -> float:
 
 
 def _selected_growth(picture: Picture, camera: Camera) -> float:
-    """The nodes of a small selection grow with the zoom, until they can be told apart."""
+    """A small selection's nodes grow with the zoom, up to the radius in CLOSE_UP."""
     weights = picture.scene.lens.weights
     if np.count_nonzero(weights) > CLOSE_UP["nodes"]:
         return 1.0
-    enough = CLOSE_UP["radius"] / (base_radius(len(weights)) * node_scale(picture, camera))
+    most_growth = CLOSE_UP["radius"] / (base_radius(len(weights)) * node_scale(picture, camera))
     growth = for_graph_size(len(weights))["few_selected_growth"] * np.sqrt(picture.zoom[0])
-    return max(1.0, min(float(growth), enough))
+    return max(1.0, min(float(growth), most_growth))
 
 
 def node_discs(picture: Picture, camera: Camera, nodes: np.ndarray | None = None) -> Discs:
@@ -44,7 +44,7 @@ def node_discs(picture: Picture, camera: Camera, nodes: np.ndarray | None = None
     style, selection = picture.style, picture.scene.lens.weights
     nodes = np.arange(len(selection)) if nodes is None else nodes
     radii, depths = style.sizing.radii(nodes), picture.projection.depths
-    # Larger nodes lie over smaller ones, or in space nearer nodes over farther ones.
+    # Larger nodes lie over smaller ones, or in 3-D nearer nodes over farther ones.
     order = np.lexsort((radii if depths is None else -depths[nodes], selection[nodes] > 0))
     nodes, radii = nodes[order], radii[order] * node_scale(picture, camera)
     weights, colors = selection[nodes], style.coloring.colors(nodes)

@@ -18,7 +18,7 @@ _UNWRITABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uff
 
 
 class Label(NamedTuple):
-    """A text placed by the middle of its left side, in pixels. A strong one is darker."""
+    """A text placed by the middle of its left side, in pixels. A `strong` one is darker."""
 
     text: str
     x: float
@@ -66,11 +66,12 @@ def display_names(scene: Scene, nodes: np.ndarray) -> list[str]:
 
 
 def axis_name(scene: Scene, vector: NamedVector, is_compressed: bool) -> str:
-    energy = f"  μ = {fixed(vector.concentration, 3)}" if scene.lens.weights.any() else ""
-    return subscripted(vector.name) + " (compressed)" * is_compressed + energy
+    suffix = f"  μ = {fixed(vector.concentration, 3)}" if scene.lens.weights.any() else ""
+    return subscripted(vector.name) + " (compressed)" * is_compressed + suffix
 
 
 def shannon_text(number: float) -> str:
+    """One decimal, or for a small number one significant digit, so that it is not 0.0."""
     digits = format_number(float(number), 1) if number < 0.095 else fixed(number, 1)
     return f"Shannon number {digits}"
 

@@ -14,7 +14,7 @@ class Projection:
 
     Attributes:
         depths: How far each node is from the viewer, if the positions have three dimensions.
-        unplaced: How many nodes have no position, and the top left corner of their rows.
+        unplaced: How many nodes have no position, and the top left of the grid that holds them.
     """
 
     points: np.ndarray
@@ -60,7 +60,7 @@ def around_origin(points: np.ndarray) -> Projection:
 
 def _bounds(points: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The corners of the box around the points that have a position."""
-    # Reducing one axis at a time is many times quicker than reducing along the rows.
+    # One column at a time is many times quicker than reduce(points, axis=0).
     low = np.array([np.fmin.reduce(axis) for axis in points.T], dtype=float)
     return low, np.array([np.fmax.reduce(axis) for axis in points.T], dtype=float)
 
@@ -68,6 +68,6 @@ def _bounds(points: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 def _rotation_matrix(yaw: float, pitch: float) -> np.ndarray:
     """Its rows point right, up and away from the viewer, for points with z up."""
     right = np.array([np.cos(yaw), np.sin(yaw), 0])
-    level, up = np.array([-np.sin(yaw), np.cos(yaw), 0]), np.array([0, 0, 1])
+    forward, up = np.array([-np.sin(yaw), np.cos(yaw), 0]), np.array([0, 0, 1])
     cos, sin = np.cos(pitch), np.sin(pitch)
-    return np.array([right, up * cos + level * sin, level * cos - up * sin])
+    return np.array([right, up * cos + forward * sin, forward * cos - up * sin])

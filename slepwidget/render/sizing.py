@@ -1,4 +1,4 @@
-"""Each node's radius, in a view of the reference size with no zoom."""
+"""Each node's radius, before it is scaled for the view's size and zoom."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -31,8 +31,8 @@ def size_by_value(values: np.ndarray, name: str) -> Sizing:
     mean = (known / unit).mean() - low if len(known) else 0.0
 
     def radii(nodes: np.ndarray) -> np.ndarray:
-        shares = np.nan_to_num(values[nodes] / unit - low) / (mean if mean > 0 else 1)
-        factors = RADIUS["value_min"] + (1 - RADIUS["value_min"]) * np.sqrt(shares)
+        ratios = np.nan_to_num(values[nodes] / unit - low) / (mean if mean > 0 else 1)
+        factors = RADIUS["value_min"] + (1 - RADIUS["value_min"]) * np.sqrt(ratios)
         return np.minimum(base * np.minimum(factors, RADIUS["value_max"]), RADIUS["max"])
 
     return Sizing(radii, f"Size: {shortened(name, TEXT_LENGTHS['size_title'])}")

@@ -11,17 +11,19 @@ export interface Drawing {
   edges: { ends: [number, number][]; width: number; opacity: number }[];
 }
 
-/** The groups on screen. Groups count from 0 here, and from 1 in what is written. */
+/** The groups on screen. Groups count from 0 here, and from 1 in the texts. */
 export interface Grouping {
   groups: number[];
-  /** The colour of each group, and that of each node's name. */
+  /** `fills` has a colour for each group, and `inks` a text colour for each node. */
   fills: string[];
   inks: string[];
   memberships: number[][] | null;
+  /** The probability that the random walker is at each node. */
   chances: number[] | null;
   opacities: number[];
+  /** The nodes to circle: the walk's start, or those that k-means has just moved. */
   ringed: number[];
-  /** The nodes in the order of the matrix and the bars, and in that of the tree's leaves. */
+  /** The nodes `sorted` by group, as in the matrix and the bars, and as the tree's `leaves`. */
   sorted: number[];
   leaves: number[];
 }

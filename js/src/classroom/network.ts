@@ -1,4 +1,4 @@
-// The lab's network. A node is a pie of its memberships, so that an unclear one looks unclear.
+// The lab's network. Under fuzzy c-means, each node is a pie of its memberships.
 import { h, svg } from "../controls/dom";
 import { type Drawing, type Grouping, sharesOf } from "./model";
 
@@ -28,11 +28,11 @@ export class Network {
     this.element.classList.toggle("lab-fuzzy", memberships !== null);
     this.nodes.forEach(({ style, classList }, node) => {
       const shares = sharesOf(grouping, node);
-      let turn = 0;
+      let sliceEnd = 0;
       const slices = shares.map(([group, share]) => {
-        turn += share;
-        // Every node has a little of every group. One below half of the largest is pale.
-        return `${faded(fills[group], share < shares[0][1] / 2 ? 0.45 : 1)} 0 ${turn}turn`;
+        sliceEnd += share;
+        // No membership is 0, so those below half of the largest are drawn pale.
+        return `${faded(fills[group], share < shares[0][1] / 2 ? 0.45 : 1)} 0 ${sliceEnd}turn`;
       });
       const plain = faded(fills[groups[node]], opacities[node]);
       style.background = memberships ? `conic-gradient(${slices})` : plain;

@@ -2,7 +2,7 @@
 import { h } from "../controls/dom";
 
 const GAP = 12;
-const EDGE = 4;
+const MARGIN = 4;
 const CONTROL = ".widget-hslider, .widget-dropdown";
 
 /** The explanation of the marked word, button, slider or chart label that holds `target`. */
@@ -21,9 +21,9 @@ export function addTooltip(layer: HTMLElement, anchor: DOMRect, content: (Node |
   const tip = layer.appendChild(h("div", { class: "lab-tip", role: "tooltip" }, ...content));
   const room = layer.getBoundingClientRect();
   const { offsetWidth: width, offsetHeight: height } = tip;
-  const left = Math.min(anchor.left + GAP - room.left, room.width - width - EDGE);
+  const left = Math.min(anchor.left + GAP - room.left, room.width - width - MARGIN);
   const fitsBelow = anchor.bottom + GAP + height < Math.min(room.bottom, innerHeight);
   const top = fitsBelow ? anchor.bottom + GAP : anchor.top - GAP - height;
-  tip.style.left = `${Math.max(left, EDGE)}px`;
+  tip.style.left = `${Math.max(left, MARGIN)}px`;
   tip.style.top = `${Math.max(top - room.top, 0)}px`;
 }

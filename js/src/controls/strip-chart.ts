@@ -1,5 +1,5 @@
 // What the concentration map and the bars share.
-import { sharpContext } from "../raster/painter";
+import { hiDpiContext } from "../raster/painter";
 import { leadingCount } from "../render/bars";
 import { css, type Theme } from "../render/colors";
 import type { Line } from "../render/picture";
@@ -23,7 +23,7 @@ export function chartCanvas({ style, signal }: Context, draw: (surface: Surface)
   let [width, height] = [0, 0];
   const repaint = beforePaint(signal, () => {
     if (!width) return;
-    const pen = sharpContext(canvas, width, height);
+    const pen = hiDpiContext(canvas, width, height);
     pen.clearRect(0, 0, width, height);
     pen.font = FONT;
     draw({ pen, width, height, theme: style.state.theme });

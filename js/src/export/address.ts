@@ -1,5 +1,5 @@
-// A page's address holds what its reader has changed, so that it survives a reload and can be sent.
-// It is the part after "#", which a browser never sends to a server.
+// A page's address holds its reader's changes, so that they survive a reload and can be shared.
+// They go after "#", which a browser never sends to a server.
 import type { NamedSelection } from "../state/lens";
 import type { Session } from "../state/session";
 import { EMPTY_SETTINGS, type Settings } from "../state/settings";
@@ -16,7 +16,7 @@ const TOO_LONG = "This view is too large for the address. Copy as Python keeps i
 /**
  * The settings that differ from the page's own. To keep the address short, `tour` holds only the
  * reader's named selections. `order` lists the whole tour: an index into the page's own tour, or
- * null for the reader's next one.
+ * null to take the next entry of `tour`.
  */
 type Changes = EncodedSettings & { order?: (number | null)[] };
 
@@ -44,12 +44,12 @@ async function fromText(text: string): Promise<Changes> {
   return unpack(JSON.parse(json), bytes.subarray(end + 1));
 }
 
-function changesSince(opening: Settings, now: Settings): Changes {
+function changesSince(initial: Settings, now: Settings): Changes {
   const differs = (key: keyof Settings) =>
-    now[key] !== opening[key] && JSON.stringify(now[key]) !== JSON.stringify(opening[key]);
+    now[key] !== initial[key] && JSON.stringify(now[key]) !== JSON.stringify(initial[key]);
   const changed: Partial<Settings> = pick(now, KEYS.filter(differs));
   if (!changed.tour) return encodeSettings(changed);
-  const order = now.tour.map((named) => opening.tour.indexOf(named));
+  const order = now.tour.map((named) => initial.tour.indexOf(named));
   const tour = now.tour.filter((_, at) => order[at] < 0);
   return {
     ...encodeSettings({ ...changed, tour }),
@@ -57,17 +57,17 @@ function changesSince(opening: Settings, now: Settings): Changes {
   };
 }
 
-function withChanges(opening: Settings, { order, ...changes }: Changes): Settings {
+function withChanges(initial: Settings, { order, ...changes }: Changes): Settings {
   const changed = decodeSettings(changes);
   const readersTour = changed.tour ?? [];
-  const tour = order?.map((at) => (at === null ? readersTour.shift() : opening.tour[at]));
-  // The turn is copied, because the scheduler tells a turn that was set by its identity.
-  const turn = structuredClone(changed.turn ?? opening.turn);
+  const tour = order?.map((at) => (at === null ? readersTour.shift() : initial.tour[at]));
+  // The turn is copied, because the presenter applies a turn only if it is a new object.
+  const turn = structuredClone(changed.turn ?? initial.turn);
   const settings = {
-    ...opening,
+    ...initial,
     ...changed,
     turn,
-    tour: (tour as NamedSelection[]) ?? opening.tour,
+    tour: (tour as NamedSelection[]) ?? initial.tour,
   };
   return pick(settings, KEYS);
 }
@@ -77,7 +77,7 @@ function withChanges(opening: Settings, { order, ...changes }: Changes): Setting
  * "view2-3fa9c1" is the explorer's number in the page, and a hash of its data.
  */
 export function keepViewInAddress(session: Session, key: string, signal: AbortSignal): void {
-  const opening: Settings = pick(session.state, KEYS);
+  const initial: Settings = pick(session.state, KEYS);
   const prefix = key.slice(0, key.indexOf("-") + 1);
   const entries = () => location.hash.slice(1).split("&");
   let timer = 0;
@@ -87,12 +87,12 @@ export function keepViewInAddress(session: Session, key: string, signal: AbortSi
     if (!entry) return;
     const [name, text] = entry.split("=");
     const changes = name === key && (await fromText(text).catch(() => null));
-    if (changes) session.change(withChanges(opening, changes));
+    if (changes) session.change(withChanges(initial, changes));
     else session.fail(UNREADABLE);
   }
 
   async function write(): Promise<void> {
-    const changes = changesSince(opening, { ...session.state, ...session.lens });
+    const changes = changesSince(initial, { ...session.state, ...session.lens });
     const own = Object.keys(changes).length ? [`${key}=${await toText(changes)}`] : [];
     const others = entries().filter((each) => /^view\d+-/.test(each) && !each.startsWith(prefix));
     const hash = [...others, ...own].sort().join("&");

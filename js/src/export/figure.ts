@@ -3,7 +3,7 @@ import { h } from "../controls/dom";
 import { shadeEdges } from "../raster/edge-density";
 import { printedSwatches } from "../render/coloring";
 import { css, gradientStops, type Rgb } from "../render/colors";
-import { eachEdge, edgeStroke, isDense, strokedPart } from "../render/edge-lines";
+import { eachEdge, edgeStroke, isDense, withLinesOnly } from "../render/edge-lines";
 import { eachNode } from "../render/node-discs";
 import type { NodeStyle } from "../render/node-style";
 import type { Picture } from "../render/picture";
@@ -37,7 +37,7 @@ function round(value: number): number {
   return Math.round(value * 100) / 100;
 }
 
-/** Lines where the view strokes them, and otherwise its own shading as an image. */
+/** Edges become SVG lines. If they are too many, their density goes in as an image. */
 function addEdges(svg: Element, picture: Picture): void {
   if (isDense(picture.edges)) {
     const { width, height } = picture.camera;
@@ -47,7 +47,7 @@ function addEdges(svg: Element, picture: Picture): void {
     canvas.getContext("2d")?.putImageData(shade, 0, 0);
     add(svg, "image", { width, height, href: canvas.toDataURL() });
   }
-  const stroked = strokedPart(picture);
+  const stroked = withLinesOnly(picture);
   eachEdge(stroked, 1, (x0, y0, x1, y1, strength) => {
     const { width, color, opacity, dashes } = edgeStroke(stroked, strength);
     add(svg, "path", {
@@ -166,7 +166,7 @@ export function figureElement({ session, style }: ViewContext, panels: Panel[]):
     const { width, height } = picture.camera;
     const box = { x, y: top, width, height };
     add(page, "text", { x, y: top - 7, ...TITLE_FONT }, canvas.ariaLabel ?? "");
-    // Editors are too slow with more shapes, so a larger graph goes in as pixels.
+    // SVG editors are too slow with more shapes, so a larger graph goes in as pixels.
     if (picture.weights.length <= LIMITS.vector_shapes) addPicture(add(page, "svg", box), picture);
     else add(page, "image", { ...box, href: canvas.toDataURL() });
     add(page, "rect", { ...box, fill: "none", stroke: css(theme.guide) });

@@ -1,8 +1,8 @@
 // On paper, a page's explorer becomes figures: one of its view, and one of each named selection.
-// A browser does not wait for a worker before it prints, so they are solved here and at once.
+// A browser does not wait for a worker before it prints, so they are solved synchronously here.
 import { h } from "../controls/dom";
 import { THEMES } from "../render/colors";
-import { styleRule } from "../render/node-style";
+import { memoizedStyle } from "../render/node-style";
 import { type AnyEngine, engineFor } from "../solver/focused";
 import { AUTOMATIC } from "../solver/types";
 import { turned } from "../state/alignment";
@@ -25,7 +25,7 @@ function figureOf(state: State): Element {
   const session = new Session(null);
   session.set({ ...state, hover: null, brushing: false });
   const drawing = new AbortController();
-  const style = new Store(styleRule()(session.state, THEMES.light));
+  const style = new Store(memoizedStyle()(session.state, THEMES.light));
   const context = { session, style, signal: drawing.signal };
   const panels = [networkView(context).panel, slepianView(context).panel];
   const networkWidth = Math.round(WIDTH * (state.positions?.kind === "map" ? 0.55 : 0.5));

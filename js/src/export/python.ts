@@ -8,10 +8,10 @@ import type { Column } from "../wire/parts";
 
 /** The room for a list's items on one line, in characters. */
 const LIST_WIDTH = 86;
-/** A selection of up to this many nodes is clearer as their labels than as a comparison. */
+/** A selection of up to this many nodes is written as labels, never as `column == value`. */
 const FEW_NODES = 3;
 const COLUMN_SETTINGS = ["color", "size", "label", "position"];
-/** A text in quotes, or the variable `graph`. */
+/** Matches the variable `graph`, and also whole strings, so that a "graph" in one is skipped. */
 const TEXT_OR_GRAPH = /"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|(?<![.\w])graph\b/g;
 
 function literal(value: unknown): string {
@@ -31,7 +31,7 @@ function bracketed(items: string[], [open, close] = "[]"): string {
   return `${open}\n${lines.map((line) => `        ${line.trimEnd()}\n`).join("")}    ${close}`;
 }
 
-/** A comparison if the selection is one category of a column of `table`, and else its labels. */
+/** `table[column] == value` if the selection is one category, and else its labels or weights. */
 function selectionCode({ graph, columns }: State, weights: Float64Array, table: string): string {
   const nodes = [...weights.keys()].filter((node) => weights[node] > 0);
   const label = (node: number) =>
@@ -81,7 +81,7 @@ function addedColumns(state: State, value: unknown): Column[] {
 /** `graph` is the Python that gives the graph, if that is known. */
 export function pythonCode(state: State, graph: string | null): string {
   const source = graph ?? "graph";
-  const opening = [
+  const exploreArgs = [
     source,
     // The source may be networkx's graph or a matrix, which have no table of nodes.
     `selection=${selectionCode(state, state.weights, `sw.Graph(${source}).nodes`)}`,
@@ -98,7 +98,7 @@ export function pythonCode(state: State, graph: string | null): string {
     const columns = COLUMN_SETTINGS.includes(name) ? addedColumns(state, value) : [];
     for (const column of columns) added.add(column);
     if (columns.length) afterColumns.push(`${name}=${literal(value)}`);
-    else if (literal(value) !== literal(byDefault)) opening.push(`${name}=${literal(value)}`);
+    else if (literal(value) !== literal(byDefault)) exploreArgs.push(`${name}=${literal(value)}`);
   }
   const hasCategorical = [...added].some(({ recipe, numbers }) => !recipe && !numbers);
   const tour = state.tour.map((named) => namedSelectionCode(state, named));
@@ -106,7 +106,7 @@ export function pythonCode(state: State, graph: string | null): string {
     hasCategorical ? "import pandas as pd\n" : "",
     "import slepwidget as sw\n\n",
     graph === null ? "# Put your graph in place of `graph`.\n" : "",
-    `explorer = sw.explore(\n${opening.map((line) => `    ${line},\n`).join("")})\n`,
+    `explorer = sw.explore(\n${exploreArgs.map((line) => `    ${line},\n`).join("")})\n`,
     ...[...added].map(
       (each) => `explorer.add_column(${literal(each.name)}, ${columnCode(each)})\n`,
     ),

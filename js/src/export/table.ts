@@ -3,7 +3,7 @@ import { csvFormatRow } from "d3-dsv";
 import type { Shown, State } from "../state/session";
 import type { Column } from "../wire/parts";
 
-/** It tells Excel that the file is UTF-8. */
+/** Tells Excel that the file is UTF-8. */
 const BYTE_ORDER_MARK = "\ufeff";
 
 /** A leading apostrophe keeps a spreadsheet from running a label as a formula. */
@@ -19,7 +19,7 @@ function valueIn({ categories, codes, numbers, ends }: Column, node: number): st
   return (codes && categories?.[codes[node]]) ?? "";
 }
 
-/** The label, the columns of names and colours, each Slepian vector and the selection weight. */
+/** Each node's label, its values in the `label` and `color` columns, vectors and weight. */
 export function tableCsv(state: State, table: { shown: Shown; vectors: Float64Array[] }): Blob {
   const { shown, vectors } = table;
   const inView = [...new Set([state.label, state.color])];

@@ -5,9 +5,9 @@ import { closeUpEdges, eachEdge } from "../render/edge-lines";
 import type { Picture } from "../render/picture";
 import { CLOSE_UP, EDGES } from "../shared";
 
-/** How many pixels the lines of one picture may cover. Beyond that, a sample is drawn. */
+/** The total length of lines, in pixels, beyond which only a sample of the edges is drawn. */
 const PIXEL_BUDGET = { moving: 600_000, still: 5_000_000 };
-/** The opacity, in 256ths, that the densest pixels approach. */
+/** The opacity, in 256ths, that the densest pixels approach: by theme, and for negative edges. */
 const MAX_OPACITY = { light: 125, dark: 85, negative: 170 };
 
 /** Add an antialiased line to the density, clipped to the image (Wu's algorithm). */
@@ -30,14 +30,14 @@ function addLine(density: Float32Array, width: number, line: number[], amount: n
     from = Math.max(from, Math.min(enters, leaves));
     to = Math.min(to, Math.max(enters, leaves));
   }
-  const each = amount * Math.sqrt(1 + slope * slope);
+  const perStep = amount * Math.sqrt(1 + slope * slope);
   for (let u = Math.ceil(from); u <= to; u++) {
     const v = v0 + (u - u0) * slope;
     if (v < 0 || v >= vEnd) continue;
     const whole = v | 0;
     const at = u * uStep + whole * vStep;
-    density[at] += each * (1 - v + whole);
-    density[at + vStep] += each * (v - whole);
+    density[at] += perStep * (1 - v + whole);
+    density[at + vStep] += perStep * (v - whole);
   }
 }
 
@@ -62,7 +62,7 @@ export function shadeEdges(image: ImageData, picture: Picture, moving: boolean):
   const count = picture.edges?.targets.length ?? 0;
   const { width, height } = image;
   const ratio = width / picture.camera.width;
-  // The total length is estimated from about 500 edges.
+  // The total length is estimated from about 500 edges. Setting up a line costs about 8 pixels.
   const sampleStride = Math.max(1, count / 500);
   let length = 0;
   eachEdge(picture, sampleStride, (x0, y0, x1, y1) => {

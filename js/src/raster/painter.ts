@@ -1,6 +1,6 @@
 // Paints a picture on a canvas.
 import { css } from "../render/colors";
-import { closeUpEdges, eachEdge, edgeStroke, isDense, strokedPart } from "../render/edge-lines";
+import { closeUpEdges, eachEdge, edgeStroke, isDense, withLinesOnly } from "../render/edge-lines";
 import { eachNode } from "../render/node-discs";
 import type { Picture } from "../render/picture";
 import { backdropOf, FONT } from "../render/picture-text";
@@ -11,7 +11,7 @@ import { shadeEdges } from "./edge-density";
 import { PixelDiscs } from "./pixel-discs";
 
 /** Size a canvas for the screen's density, and give its context in CSS pixels. */
-export function sharpContext(
+export function hiDpiContext(
   canvas: HTMLCanvasElement,
   width: number,
   height: number,
@@ -119,7 +119,7 @@ function drawGuidesAndLabels(
   }
 }
 
-/** Pixels that are kept for as long as every part of their key is the same. */
+/** Caches pixels until any item of the key changes. */
 class Layer {
   private kept: { key: unknown[]; pixels: Uint8ClampedArray } | null = null;
 
@@ -146,7 +146,7 @@ export class Painter {
   paint(picture: Picture, moving: boolean, before: Points | null): void {
     const { camera, theme } = picture;
     const options = { alpha: false, willReadFrequently: true };
-    const context = sharpContext(this.canvas, camera.width, camera.height, options);
+    const context = hiDpiContext(this.canvas, camera.width, camera.height, options);
     const image = this.backgroundImage(context, picture, moving);
     if (before) {
       const ratio = image.width / camera.width;
@@ -163,7 +163,7 @@ export class Painter {
     drawGuidesAndLabels(context, picture);
   }
 
-  /** The nodes outside the `rows` of a focused basis, which stay as they are while the knob moves. */
+  /** The nodes that a focused basis does not cover, which do not change with the knob. */
   private drawOthers(image: ImageData, picture: Picture, rows: Int32Array, moving: boolean): void {
     const { screen, weights, coloring, sizing, theme, edges, land } = picture;
     const others = otherNodes(rows, weights.length);
@@ -171,7 +171,7 @@ export class Painter {
       drawNodes(image, picture, others.subarray(-MOST_STACKED));
       return;
     }
-    const style = [coloring.outsideRows ?? coloring, sizing.outsideRows ?? sizing, theme];
+    const style = [coloring.ofUncovered ?? coloring, sizing.ofUncovered ?? sizing, theme];
     const key = [image, edges, land, screen, moving, weights, rows, ...style];
     image.data.set(
       this.others.pixels(key, () => {
@@ -208,7 +208,7 @@ export class Painter {
         if (!closeUp) return shaded.data;
         context.putImageData(shaded, 0, 0);
       }
-      strokeEdges(context, strokedPart(picture));
+      strokeEdges(context, withLinesOnly(picture));
       return context.getImageData(0, 0, width, height).data;
     });
     image.data.set(pixels);

@@ -6,7 +6,7 @@ const OPAQUE = 0xff << 24;
 const SUBPIXELS = 4;
 const RADIUS_STEPS = 8;
 
-/** For each pixel that a disc touches: dx and dy from the centre's pixel, and 256ths covered. */
+/** A triple for each pixel of a disc: dx and dy from the centre's pixel, and coverage, 0–256. */
 function coverageMask(radius: number, x: number, y: number): Int32Array {
   const reach = Math.ceil(radius + 1);
   const cells: number[] = [];
@@ -38,6 +38,7 @@ export class PixelDiscs {
   }
 
   draw(x: number, y: number, radius: number, color: Rgb, opacity: number): void {
+    // A disc smaller than about a pixel only tints the pixel that it lies in.
     if (radius >= 0.75) this.drawMask(x, y, radius, color, (256 * opacity) | 0);
     else if (x >= 0 && x < this.width && y >= 0 && y < this.height) {
       const at = (y | 0) * this.width + (x | 0);

@@ -10,6 +10,7 @@ export class Camera {
   readonly scale: number;
   /** Half of the picture's longer side, which is the unit of a zoom's x and y. */
   private readonly unit: number;
+  /** The middle of the whole picture, and the point at the centre of the view. */
   private readonly middle: [number, number];
   private readonly centre: [number, number];
 
@@ -57,18 +58,18 @@ export class Camera {
     const [before, x, y] = this.zoom;
     const after = Math.min(ZOOM.max, Math.max(ZOOM.min, before * factor));
     const step = 1 / (this.scale * this.unit);
-    const kept = before / after;
+    const scaleRatio = before / after;
     return rounded([
       after,
-      x + step * ((atX - this.width / 2) * (1 - kept) - dx * kept),
-      y - step * ((atY - this.height / 2) * (1 - kept) - dy * kept),
+      x + step * ((atX - this.width / 2) * (1 - scaleRatio) - dx * scaleRatio),
+      y - step * ((atY - this.height / 2) * (1 - scaleRatio) - dy * scaleRatio),
     ]);
   }
 
-  /** The zoom that fills the view with a part of the picture. */
+  /** The zoom, from 1 to 40, at which `part` fills 90% of the view. A point gets about 7. */
   framing(part: Extent): Zoom {
-    const whole = this.scale / this.zoom[0];
-    const factor = Math.min(40, Math.max(1, (0.9 * (this.fit(part) ?? 8 * whole)) / whole));
+    const unzoomed = this.scale / this.zoom[0];
+    const factor = Math.min(40, Math.max(1, (0.9 * (this.fit(part) ?? 8 * unzoomed)) / unzoomed));
     const x = ((part.left + part.right) / 2 - this.middle[0]) / this.unit;
     const y = ((part.bottom + part.top) / 2 - this.middle[1]) / this.unit;
     return rounded([factor, x, y]);

@@ -15,7 +15,7 @@ export interface Swatch {
   holds: (node: number) => boolean;
 }
 
-/** The nodes' `colors`. The other fields are mostly the legend. */
+/** The nodes' `colors`, and the legend that explains them. */
 export interface Coloring {
   colors: Int32Array;
   title: string;
@@ -25,8 +25,8 @@ export interface Coloring {
   /** The 256 colours of a scale, and the texts at its two ends. */
   gradient?: { colors: Int32Array; ends: string[] };
   wheel?: boolean;
-  /** The colour of every node outside the rows of a focused basis, if they have the same. */
-  outsideRows?: Rgb;
+  /** The one colour of all nodes that a focused basis does not cover, if they share one. */
+  ofUncovered?: Rgb;
   column?: Column;
 }
 
@@ -35,7 +35,7 @@ export function moreText({ uncolored }: Coloring): string | null {
   return uncolored?.length ? `${formatCount(uncolored.length)} more` : null;
 }
 
-/** The entries of a legend that cannot be expanded. */
+/** The legend's entries in an exported figure, where "N more" cannot be opened. */
 export function printedSwatches(coloring: Coloring, theme: Theme): { text: string; color: Rgb }[] {
   const text = moreText(coloring);
   return text ? [...coloring.swatches, { text, color: theme.neutral }] : coloring.swatches;
@@ -58,7 +58,7 @@ export function colorByAngle(points: Points, theme: Theme): Coloring {
     title: "Direction in the Slepian view",
     swatches: [],
     wheel: true,
-    outsideRows: theme.neutral,
+    ofUncovered: theme.neutral,
   };
 }
 
@@ -112,7 +112,7 @@ function colorByCategory(column: Column, title: string, theme: Theme): Coloring 
     holds: (node) => codes[node] === (code === missing ? -1 : code),
   });
   const rest = [...texts.keys()].filter((code) => code < missing && !colored.includes(code));
-  // A single grey category can be told by its colour, so it is named.
+  // If only one category is grey, the legend names it instead of saying "1 more".
   const named = [...colored, ...(rest.length === 1 ? rest.splice(0) : [])];
   const swatches = [...named, ...(counts[missing] ? [missing] : [])].map(swatch);
   return { colors, title, swatches, uncolored: rest.map(swatch), column };

@@ -1,4 +1,4 @@
-// Compressing the Slepian view's radius, where a few nodes would leave the rest in a clump.
+// Compresses the Slepian view's radii when a few far nodes leave the rest in a central clump.
 import { COMPRESSION, LIMITS } from "../shared";
 import { movedPoints, type Points } from "../state/alignment";
 import { selectedNodes } from "../state/selection";
@@ -9,13 +9,13 @@ import { farthest } from "./projection";
 const LOG_SOFTENING = [-30, 7];
 const BISECTIONS = 40;
 
-const known = new WeakMap<Points, Points>();
+const drawnCache = new WeakMap<Points, Points>();
 
 /** The nodes in the Slepian view. They are `shown.points` itself unless they are compressed. */
 export function drawnPoints({ points, weights }: Shown, compress: boolean): Points {
   if (!compress || points.x.length <= LIMITS.small_graph) return points;
-  const drawn = known.get(points) ?? compressed(points, weights);
-  known.set(points, drawn);
+  const drawn = drawnCache.get(points) ?? compressed(points, weights);
+  drawnCache.set(points, drawn);
   return drawn;
 }
 
@@ -27,16 +27,16 @@ function compressed(points: Points, weights: Float64Array): Points {
   const bulk = bulkOf(shareOf, weights);
   if (bulk >= COMPRESSION.from_share) return points;
   const softening = softeningFor(bulk);
-  const whole = Math.asinh(1 / softening);
+  const atLargest = Math.asinh(1 / softening);
   return movedPoints(points, (node, moved) => {
     const share = shareOf(node);
-    const factor = share && Math.asinh(share / softening) / (whole * share);
+    const factor = share && Math.asinh(share / softening) / (atLargest * share);
     moved.x[node] = x[node] * factor;
     moved.y[node] = y[node] * factor;
   });
 }
 
-/** The share of the largest radius within which most nodes lie, of those off the centre. */
+/** The radius that holds most nodes, as a share of the largest. Those at 0 do not count. */
 function bulkOf(shareOf: (node: number) => number, weights: Float64Array): number {
   const selected = selectedNodes(weights);
   const count = selected.length || weights.length;
@@ -49,8 +49,8 @@ function bulkOf(shareOf: (node: number) => number, weights: Float64Array): numbe
 }
 
 /**
- * The softening that moves the radius `bulk` out to a target, found by bisection. At `from_share`
- * the target is `bulk` itself, so the picture does not jump as compression starts.
+ * The softening that moves the radius `bulk` out to a target, found by bisection. Compression
+ * starts at a bulk of `from_share`. There the target equals it, so nothing jumps.
  */
 function softeningFor(bulk: number): number {
   const { from_share: start, to_share: end } = COMPRESSION;

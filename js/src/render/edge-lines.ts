@@ -66,7 +66,7 @@ const edgesWithin = memoized((edges: Edges, weights: Float64Array): Edges | null
     }
   }
   if (kept.length === 0 || kept.length > CLOSE_UP.edges) return null;
-  // A node with no edges ends where the one before it does.
+  // These are CSR offsets, so a node with no edges repeats the offset before it.
   for (let node = 1; node < starts.length; node++) starts[node] ||= starts[node - 1];
   const targets = Int32Array.from(kept, (e) => edges.targets[e]);
   return { starts, targets, strengths: Int8Array.from(kept, (e) => edges.strengths[e]) };
@@ -78,8 +78,8 @@ export function closeUpEdges({ edges, weights, camera }: Picture): Edges | null 
   return edges && isDense(edges) && isClose ? edgesWithin(edges, weights) : null;
 }
 
-/** The picture with only the edges that are drawn as lines. Those of a close-up are darker. */
-export function strokedPart(picture: Picture): Picture {
+/** The picture with only the edges that are drawn as lines. Any `closeUpEdges` are darker. */
+export function withLinesOnly(picture: Picture): Picture {
   const { edges, theme } = picture;
   if (!isDense(edges)) return picture;
   return { ...picture, edges: closeUpEdges(picture), theme: { ...theme, edge: theme.ink } };

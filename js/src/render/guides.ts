@@ -1,4 +1,4 @@
-// The Slepian view's axes, and the line above the network's nodes that have no position.
+// Guides: the Slepian view's axes, and the line above the network's nodes with no position.
 import { GUIDES } from "../shared";
 import { axisDirections } from "../state/alignment";
 import { formatCount } from "../state/names";
@@ -8,7 +8,7 @@ import type { Line } from "./picture";
 import { axisName, type Label, textWidth } from "./picture-text";
 import type { Projection } from "./projection";
 
-const STEPS = [0, -1, 1, -2, 2, -3, 3];
+const NAME_SHIFTS = [0, -1, 1, -2, 2, -3, 3];
 
 export interface Guides {
   lines: Line[];
@@ -38,7 +38,7 @@ export function axisGuides(shown: Shown, compressed: boolean, camera: Camera): G
   };
 }
 
-/** An axis is named where it leaves the view, or a few steps to either side of there. */
+/** The places for an axis's name: where the axis leaves the view, and to either side. */
 function axisPlaces(text: string, dx: number, dy: number, camera: Camera): Label[] {
   const [x, y, width] = [camera.x(0), camera.y(0), textWidth(text)];
   const [left, top] = [width / 2 + GUIDES.inset_x, GUIDES.inset_y];
@@ -47,15 +47,15 @@ function axisPlaces(text: string, dx: number, dy: number, camera: Camera): Label
     Math.abs(((dx > 0 ? right : left) - x) / dx),
     Math.abs(((dy > 0 ? bottom : top) - y) / dy),
   );
-  // The steps go across the axis. A diagonal one counts as upright, however it was rounded.
+  // The name is shifted across the axis. An axis at 45° counts as vertical despite rounding.
   const [stepX, stepY] = Math.abs(dx) > Math.abs(dy) + 1e-9 ? [0, GUIDES.lift] : [left, 0];
-  // A level axis would strike through a name that stood on it.
-  const steps = Math.abs(dy) < GUIDES.level_slope ? STEPS.slice(1) : STEPS;
-  return steps.map((step) => ({
+  // A horizontal axis would strike through its name, so the shift 0 is left out.
+  const shifts = Math.abs(dy) < GUIDES.level_slope ? NAME_SHIFTS.slice(1) : NAME_SHIFTS;
+  return shifts.map((shift) => ({
     text,
     width,
-    x: Math.max(left, Math.min(right, x + reach * dx + step * stepX)) - width / 2,
-    y: Math.max(top, Math.min(bottom, y + reach * dy + step * stepY)),
+    x: Math.max(left, Math.min(right, x + reach * dx + shift * stepX)) - width / 2,
+    y: Math.max(top, Math.min(bottom, y + reach * dy + shift * stepY)),
     strong: false,
   }));
 }

@@ -11,11 +11,12 @@ import { farthest } from "./projection";
 type Box = [left: number, top: number, right: number, bottom: number];
 export type ViewKind = keyof typeof LABEL_DENSITY;
 
-const FEW_NODES = LIMITS.labelled_nodes;
+/** How many nodes are tried for a name. A graph with more counts as large here. */
+const MOST_CANDIDATES = LIMITS.labelled_nodes;
 const HALF_HEIGHT = LABELS.font_size / 2 + 1;
 /** `topNodes` skips a score of zero, so a candidate's score gets this added. */
 const ABOVE_ZERO = 1e-30;
-/** The eight directions in which a label can stand from its node. */
+/** The eight directions from a node to its label. Of two equally good, the earlier is used. */
 const SIDES = [0, 4, 2, 6, 1, 3, 5, 7].map((eighth) => [
   Math.cos((eighth * Math.PI) / 4),
   Math.sin((eighth * Math.PI) / 4),
@@ -36,20 +37,20 @@ export function topNodes(scores: Float32Array, count: number): number[] {
   return best;
 }
 
-/** The nodes in view with the highest degrees. In a large graph, only selected ones if any are. */
+/** The highest-degree nodes in view. In a large graph with a selection, only selected ones. */
 export function hubs(
   degrees: Float64Array,
   screen: Points,
   camera: Camera,
   weights: Float64Array,
 ): number[] {
-  const onlySelected = weights.length > FEW_NODES && tally(weights).count > 0;
+  const onlySelected = weights.length > MOST_CANDIDATES && tally(weights).count > 0;
   const scores = new Float32Array(weights.length);
   for (let node = 0; node < scores.length; node++) {
     if (onlySelected && weights[node] === 0) continue;
     if (camera.inView(screen, node)) scores[node] = degrees[node] + ABOVE_ZERO;
   }
-  return topNodes(scores, FEW_NODES);
+  return topNodes(scores, MOST_CANDIDATES);
 }
 
 /**
@@ -59,7 +60,7 @@ export function hubs(
 export function outermost(points: Points, screen: Points, camera: Camera): number[] {
   const { x, y, rows } = points;
   const nearest = (LABELS.min_distance * farthest(points)) / camera.zoom[0];
-  const least = x.length <= FEW_NODES ? -1 : nearest ** 2;
+  const least = x.length <= MOST_CANDIDATES ? -1 : nearest ** 2;
   const squares = new Float32Array((rows ?? x).length);
   for (let k = 0; k < squares.length; k++) {
     const node = rows ? rows[k] : k;
@@ -78,14 +79,14 @@ export function outermost(points: Points, screen: Points, camera: Camera): numbe
   });
   return scored
     .sort((a, b) => b.score - a.score)
-    .slice(0, FEW_NODES)
+    .slice(0, MOST_CANDIDATES)
     .map(({ node }) => node);
 }
 
-/** A large graph gets a number of labels for each 100,000 px², and fewer if they are numbers. */
+/** The most names to show. For a large graph, LABEL_DENSITY gives them per 100,000 px². */
 function labelCount({ camera, weights }: Picture, state: State, kind: ViewKind): number {
   if (state.label === null && state.graph?.identifiers) return 0;
-  if (weights.length <= FEW_NODES) return FEW_NODES;
+  if (weights.length <= MOST_CANDIDATES) return MOST_CANDIDATES;
   const numbered = state.label === null && !Array.isArray(state.graph?.labels);
   const density = LABEL_DENSITY[kind][numbered ? "numbers" : "names"];
   return Math.round((density * camera.width * camera.height) / 1e5);
@@ -109,7 +110,7 @@ function radiusOf({ sizing, nodeScale, weights }: Picture, node: number): number
   return sizing.radii[node] * nodeScale * (weights[node] > 0 ? LABELS.selected_scale : 1);
 }
 
-/** The box that a node keeps clear. */
+/** The box around a node that labels avoid. */
 function discBox(picture: Picture, node: number): Box {
   const reach = LABELS.node_clearance * radiusOf(picture, node);
   const [x, y] = [picture.screen.x[node], picture.screen.y[node]];
@@ -174,13 +175,13 @@ export function placeLabels(
 
   const most = labelCount(picture, state, kind);
   // Named nodes keep a distance, so that it is clear whose name each is.
-  const usualSpacing = weights.length <= FEW_NODES ? LABELS.spacing_small : LABELS.spacing;
+  const usualSpacing = weights.length <= MOST_CANDIDATES ? LABELS.spacing_small : LABELS.spacing;
   // Long names would hide the picture, so the labels' total width is limited.
-  let room = LABELS.width_per_area * width * height;
+  let widthLeft = LABELS.width_per_area * width * height;
   const named: [number, number][] = [];
   const labels: Label[] = [];
   for (const [rank, node] of prominent.entries()) {
-    if (labels.length >= most || room < 0) break;
+    if (labels.length >= most || widthLeft < 0) break;
     const [x, y] = [screen.x[node], screen.y[node]];
     const spacing = rank < LABELS.leading ? LABELS.spacing_leading : usualSpacing;
     if (named.some(([otherX, otherY]) => Math.hypot(otherX - x, otherY - y) < spacing)) continue;
@@ -188,12 +189,12 @@ export function placeLabels(
     if (!text.trim()) continue;
     const free = placesAround(picture, kind, node, text).filter((at) => !overlapCount(at, taken));
     const otherDiscs = discs.toSpliced(rank, 1);
-    const clear = free.find((place) => !overlapCount(place, otherDiscs));
+    const offNodes = free.find((place) => !overlapCount(place, otherDiscs));
     // The first few labels may cover another node if they have no other place.
-    const chosen = clear ?? (labels.length < LABELS.may_cover_nodes ? free[0] : undefined);
+    const chosen = offNodes ?? (labels.length < LABELS.may_cover_nodes ? free[0] : undefined);
     if (!chosen) continue;
     labels.push(chosen);
-    room -= chosen.width;
+    widthLeft -= chosen.width;
     taken.push(boxOf(chosen));
     named.push([x, y]);
   }

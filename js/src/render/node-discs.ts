@@ -6,7 +6,7 @@ import { mix, type Rgb } from "./colors";
 import type { Picture } from "./picture";
 import { baseRadius } from "./sizing";
 
-/** What multiplies every radius. It grows with the view's size and its zoom. */
+/** The factor on every radius. It grows with the view's size and its zoom. */
 export function nodeScale(camera: Camera, nodes: number, isMap: boolean): number {
   const constants = forGraphSize(nodes);
   const view = Math.sqrt(Math.sqrt(camera.width * camera.height) / NODES.reference_view);
@@ -15,12 +15,12 @@ export function nodeScale(camera: Camera, nodes: number, isMap: boolean): number
   return view * zoom * (isMap ? constants.map_scale : 1);
 }
 
-/** What multiplies the selected nodes' radii. They grow with the zoom until they are large enough. */
+/** A small selection's nodes grow with the zoom, up to the radius in CLOSE_UP. */
 function selectedGrowth({ weights, camera, nodeScale }: Picture): number {
   if (tally(weights).count > CLOSE_UP.nodes) return 1;
-  const enough = CLOSE_UP.radius / (baseRadius(weights.length) * nodeScale);
+  const mostGrowth = CLOSE_UP.radius / (baseRadius(weights.length) * nodeScale);
   const growth = forGraphSize(weights.length).few_selected_growth * Math.sqrt(camera.zoom[0]);
-  return Math.max(1, Math.min(growth, enough));
+  return Math.max(1, Math.min(growth, mostGrowth));
 }
 
 type DrawNode = (node: number, radius: number, opacity: number, outline: Rgb | null) => void;
@@ -32,10 +32,10 @@ export function eachNode(picture: Picture, draw: DrawNode, some?: Int32Array): v
   const order = some ?? picture.depthOrder ?? sizing.order;
   const nodes = (some ?? weights).length;
   const constants = forGraphSize(weights.length);
-  const selecting = tally(weights).count > 0;
-  const faint = selecting ? constants.unselected_opacity : constants.opacity;
-  const shrink = selecting ? NODES.unselected_scale : 1;
-  const outlinedFrom = selecting ? Number.POSITIVE_INFINITY : NODES.outline_from_radius;
+  const hasSelection = tally(weights).count > 0;
+  const faint = hasSelection ? constants.unselected_opacity : constants.opacity;
+  const shrink = hasSelection ? NODES.unselected_scale : 1;
+  const outlinedFrom = hasSelection ? Number.POSITIVE_INFINITY : NODES.outline_from_radius;
   for (let k = 0; k < nodes; k++) {
     const i = order ? order[k] : k;
     if (weights[i] > 0) continue;
@@ -45,7 +45,7 @@ export function eachNode(picture: Picture, draw: DrawNode, some?: Int32Array): v
   }
   const grown = scale * selectedGrowth(picture);
   const ink = Math.round(256 * constants.outline_ink);
-  for (let k = 0; selecting && k < nodes; k++) {
+  for (let k = 0; hasSelection && k < nodes; k++) {
     const i = order ? order[k] : k;
     const weight = weights[i];
     if (weight === 0) continue;

@@ -21,7 +21,7 @@ export interface NodeStyle {
 }
 
 /** A function from the state to its style, which computes again only what has changed. */
-export function styleRule(): (state: State, theme: Theme) => NodeStyle {
+export function memoizedStyle(): (state: State, theme: Theme) => NodeStyle {
   const [byColumn, byNumber] = [memoized(colorByColumn), memoized(colorByNumber)];
   const [byAngle, bySelection] = [memoized(colorByAngle), memoized(colorBySelection)];
   const [byValue, byDistance] = [memoized(sizeByValue), memoized(sizeByDistance)];

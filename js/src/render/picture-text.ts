@@ -10,7 +10,7 @@ export const FONT_FAMILY =
   'system-ui, -apple-system, "Segoe UI", Roboto, Helvetica, Arial, sans-serif';
 export const FONT = `${LABELS.font_size}px ${FONT_FAMILY}`;
 
-/** A text placed by the middle of its left side, in pixels. A strong one is darker. */
+/** A text placed by the middle of its left side, in pixels. A `strong` one is darker. */
 export interface Label {
   text: string;
   x: number;
@@ -47,8 +47,8 @@ export function nodeName(state: State, node: number): string {
 
 export function axisName({ frame, weights }: Shown, axis: "x" | "y", compressed: boolean): string {
   const { name, concentration } = frame[axis];
-  const energy = tally(weights).count > 0 ? `  μ = ${concentration.toFixed(3)}` : "";
-  return `${subscripted(name)}${compressed ? " (compressed)" : ""}${energy}`;
+  const suffix = tally(weights).count > 0 ? `  μ = ${concentration.toFixed(3)}` : "";
+  return `${subscripted(name)}${compressed ? " (compressed)" : ""}${suffix}`;
 }
 
 export function concentratedCount({ concentrations }: Frame): number {

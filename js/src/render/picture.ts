@@ -17,7 +17,7 @@ export interface Picture extends NodeStyle {
   /** The nodes from back to front, if their positions have three dimensions. */
   depthOrder: Int32Array | null;
   weights: Float64Array;
-  /** The rows of a focused basis, if they are few. No other node changes as the knob moves. */
+  /** The nodes that a focused basis covers, if they are few. No other changes with the knob. */
   rows?: Int32Array;
   /** Whether all those other nodes lie at the origin. */
   othersAtOrigin?: boolean;

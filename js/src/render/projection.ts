@@ -13,12 +13,12 @@ export interface Extent {
 
 /** The box around the points that have a position and pass the test. */
 export function extentOf({ x, y, rows }: Points, wanted?: (node: number) => boolean): Extent {
-  const some = wanted ? undefined : rows;
+  const visited = wanted ? undefined : rows;
   // The nodes outside `rows` lie at the origin, so the box then starts there.
-  const start = some ? 0 : Number.POSITIVE_INFINITY;
+  const start = visited ? 0 : Number.POSITIVE_INFINITY;
   let [left, right, bottom, top] = [start, -start, start, -start];
-  for (let k = 0, count = (some ?? x).length; k < count; k++) {
-    const i = some ? some[k] : k;
+  for (let k = 0, count = (visited ?? x).length; k < count; k++) {
+    const i = visited ? visited[k] : k;
     if (wanted && !wanted(i)) continue;
     if (x[i] < left) left = x[i];
     if (x[i] > right) right = x[i];
@@ -28,8 +28,8 @@ export function extentOf({ x, y, rows }: Points, wanted?: (node: number) => bool
   return left <= right ? { left, right, bottom, top } : { left: -1, right: 1, bottom: -1, top: 1 };
 }
 
-/** A node is a stray if it is this many times as far from the selection's middle as 90% are. */
-const STRAY = 3;
+/** A stray's distance from the selection's median is over this many times the 90th percentile. */
+const STRAY_FACTOR = 3;
 
 /** A test for the selected nodes, apart from any few that lie far from the others. */
 export function withoutStrays({ x, y }: Points, weights: Float64Array): (node: number) => boolean {
@@ -38,18 +38,18 @@ export function withoutStrays({ x, y }: Points, weights: Float64Array): (node: n
     Float64Array.from(nodes, value).sort()[Math.floor(share * nodes.length)];
   const [middleX, middleY] = [x, y].map((axis) => quantile((node) => axis[node], 0.5));
   const distance = (node: number) => Math.hypot(x[node] - middleX, y[node] - middleY);
-  const limit = STRAY * quantile(distance, 0.9);
+  const limit = STRAY_FACTOR * quantile(distance, 0.9);
   return (node) => weights[node] > 0 && distance(node) <= limit;
 }
 
 /** The largest distance of a point from the origin, or 1 if all lie on it. */
 export function farthest({ x, y, rows }: Points): number {
-  let square = 0;
+  let maxSquare = 0;
   for (let k = 0, count = (rows ?? x).length; k < count; k++) {
     const i = rows ? rows[k] : k;
-    square = Math.max(square, x[i] * x[i] + y[i] * y[i]);
+    maxSquare = Math.max(maxSquare, x[i] * x[i] + y[i] * y[i]);
   }
-  return Math.sqrt(square) || 1;
+  return Math.sqrt(maxSquare) || 1;
 }
 
 /** Points with y up, and the box that a view shows. */
@@ -57,7 +57,7 @@ export interface Projection {
   points: Points;
   extent: Extent;
   depthOrder: Int32Array | null;
-  /** How many nodes have no position, and the top left corner of their rows. */
+  /** How many nodes have no position, and the top left of the grid that holds them. */
   unplaced: { count: number; left: number; top: number } | null;
 }
 
@@ -69,24 +69,24 @@ function rotated(
   yaw: number,
   pitch: number,
 ): Omit<Projection, "unplaced"> {
-  const flat = extentOf({ x: px, y: py });
-  const upright = extentOf({ x: px, y: pz });
-  const middle = [flat.left + flat.right, flat.bottom + flat.top, upright.bottom + upright.top];
+  const xy = extentOf({ x: px, y: py });
+  const xz = extentOf({ x: px, y: pz });
+  const middle = [xy.left + xy.right, xy.bottom + xy.top, xz.bottom + xz.top].map((v) => v / 2);
   const [a, b] = [yaw, pitch].map((degrees) => (degrees * Math.PI) / 180);
   const [cosA, sinA, cosB, sinB] = [Math.cos(a), Math.sin(a), Math.cos(b), Math.sin(b)];
   const [x, y, depth] = [px, px, px].map(({ length }) => new Float32Array(length));
-  let square = 0;
+  let maxSquare = 0;
   for (let i = 0; i < px.length; i++) {
-    const dx = px[i] - middle[0] / 2;
-    const dy = py[i] - middle[1] / 2;
-    const dz = pz[i] - middle[2] / 2;
+    const dx = px[i] - middle[0];
+    const dy = py[i] - middle[1];
+    const dz = pz[i] - middle[2];
     const away = dy * cosA - dx * sinA;
     x[i] = dx * cosA + dy * sinA;
     y[i] = dz * cosB + away * sinB;
     depth[i] = away * cosB - dz * sinB;
-    square = Math.max(square, dx * dx + dy * dy + dz * dz || 0);
+    maxSquare = Math.max(maxSquare, dx * dx + dy * dy + dz * dz || 0);
   }
-  const radius = Math.sqrt(square) || 1;
+  const radius = Math.sqrt(maxSquare) || 1;
   // A counting sort is quick enough to keep rotation smooth on large meshes.
   const step = (i: number) => ((1 - depth[i] / radius) * (DEPTH_STEPS / 2 - 1)) | 0;
   const next = new Int32Array(DEPTH_STEPS + 1);

@@ -1,4 +1,4 @@
-// Each node's radius, in a view of the reference size with no zoom.
+// Each node's radius, before it is scaled for the view's size and zoom.
 import { LIMITS, RADIUS, TEXT_LENGTHS } from "../shared";
 import { eachRow, type Points } from "../state/alignment";
 import { shortened } from "../state/names";
@@ -8,8 +8,8 @@ export interface Sizing {
   radii: Float32Array;
   /** The order to draw in, small first. Null where there are too many nodes for it to matter. */
   order: Int32Array | null;
-  /** The radius of every node outside the rows of a focused basis, if they have the same. */
-  outsideRows?: number;
+  /** The one radius of all nodes that a focused basis does not cover, if they share one. */
+  ofUncovered?: number;
   /** The legend's text, or "" if the sizes mean nothing. */
   title: string;
 }
@@ -44,8 +44,8 @@ export function sizeByValue(values: Float64Array, name: string): Sizing {
   const base = baseRadius(values.length);
   const radii = new Float32Array(values.length);
   for (let i = 0; i < values.length; i++) {
-    const share = (values[i] / unit - low) / mean || 0;
-    const factor = RADIUS.value_min + (1 - RADIUS.value_min) * Math.sqrt(share);
+    const ratio = (values[i] / unit - low) / mean || 0;
+    const factor = RADIUS.value_min + (1 - RADIUS.value_min) * Math.sqrt(ratio);
     radii[i] = Math.min(base * Math.min(factor, RADIUS.value_max), RADIUS.max);
   }
   return withOrder(radii, `Size: ${shortened(name, TEXT_LENGTHS.size_title)}`);
@@ -60,7 +60,7 @@ export function sizeByDistance(points: Points): Sizing {
   eachRow(points, (i) => {
     radii[i] = least + growth * Math.sqrt(x[i] * x[i] + y[i] * y[i]);
   });
-  return { ...withOrder(radii, "Size: distance from the centre"), outsideRows: least };
+  return { ...withOrder(radii, "Size: distance from the centre"), ofUncovered: least };
 }
 
 export function equalSizes(nodes: number): Sizing {

@@ -1,6 +1,6 @@
 // What lies over a picture and changes more often: the brush, the hover and its tooltip.
 import { h } from "../controls/dom";
-import { sharpContext } from "../raster/painter";
+import { hiDpiContext } from "../raster/painter";
 import { css } from "../render/colors";
 import type { Picture } from "../render/picture";
 import { FONT, nodeName, textWidth } from "../render/picture-text";
@@ -114,7 +114,7 @@ export class Overlay {
     this.canvas.hidden = !brush && !hover && !found;
     this.tooltip.hidden = !(hover && underPointer);
     if (this.canvas.hidden) return;
-    const context = sharpContext(this.canvas, width, height);
+    const context = hiDpiContext(this.canvas, width, height);
     context.clearRect(0, 0, width, height);
     if (brush) drawBrush(context, brush, picture);
     const mark = hover ?? found;

@@ -1,7 +1,7 @@
 // Follows the host's light or dark theme, and keeps the nodes' colours and sizes up to date.
 import { h } from "../controls/dom";
 import { css, THEMES, type Theme } from "../render/colors";
-import { type NodeStyle, styleRule } from "../render/node-style";
+import { memoizedStyle, type NodeStyle } from "../render/node-style";
 import type { Session } from "../state/session";
 import { Store } from "../state/store";
 
@@ -23,7 +23,7 @@ export function trackStyle(
   root: HTMLElement,
   signal: AbortSignal,
 ): Store<NodeStyle> {
-  const rule = styleRule();
+  const rule = memoizedStyle();
   const styleIn = (theme: Theme) => rule(session.state, theme);
   // The probe inherits the host's text colour. Its transition tells when that changes, and its
   // animation when it is shown again: JupyterLab hides the page while it changes the theme.

@@ -8,11 +8,11 @@ import { Camera } from "../../src/render/camera";
 import { printedSwatches } from "../../src/render/coloring";
 import { type Rgb, THEMES } from "../../src/render/colors";
 import { drawnPoints } from "../../src/render/compression";
-import { eachEdge, edgeStroke, isDense, strokedPart } from "../../src/render/edge-lines";
+import { eachEdge, edgeStroke, isDense, withLinesOnly } from "../../src/render/edge-lines";
 import { axisGuides, unplacedGuide } from "../../src/render/guides";
 import { hubs, outermost, placeLabels, type ViewKind } from "../../src/render/label-placement";
 import { eachNode, nodeScale } from "../../src/render/node-discs";
-import { type NodeStyle, styleRule } from "../../src/render/node-style";
+import { memoizedStyle, type NodeStyle } from "../../src/render/node-style";
 import type { Picture } from "../../src/render/picture";
 import { statusLine } from "../../src/render/picture-text";
 import { aroundOrigin, projectPositions } from "../../src/render/projection";
@@ -89,7 +89,7 @@ function view(kind: ViewKind, state: State, style: NodeStyle, size: Job["size"])
     discs.push([node, screen.x[node], screen.y[node], radius, ...fill, ...rim]);
   });
   const edges: number[][] = [];
-  const stroked = strokedPart(picture);
+  const stroked = withLinesOnly(picture);
   eachEdge(stroked, 1, (x0, y0, x1, y1, strength) => {
     const { width, color, opacity, dashes } = edgeStroke(stroked, strength);
     edges.push([x0, y0, x1, y1, width, ...channels(color), opacity, Number(dashes.length > 0)]);
@@ -101,7 +101,7 @@ function view(kind: ViewKind, state: State, style: NodeStyle, size: Job["size"])
 createInterface(process.stdin).on("line", (line) => {
   const job: Job = JSON.parse(line);
   const state = stateOf(job);
-  const style = styleRule()(state, THEMES[job.theme]);
+  const style = memoizedStyle()(state, THEMES[job.theme]);
   const { coloring, sizing, theme } = style;
   const swatches = printedSwatches(coloring, theme);
   const { frame } = state.shown as Shown;

@@ -1,4 +1,4 @@
-// One node in every panel: which is under the pointer, where else it is drawn, and what to say.
+// The node under the pointer: finding it, outlining it in every chart, and its tooltip's text.
 import { h } from "../controls/dom";
 import { type Grouping, sharesOf } from "./model";
 
@@ -13,7 +13,7 @@ interface NodeAxis {
   down: boolean;
 }
 
-/** A panel's first axis is the one that the pointer picks from. */
+/** The matrix has two such axes. The pointer picks a node by the first, its rows. */
 const NODE_AXES: NodeAxis[] = [
   { panel: "matrix", order: "sorted", down: true },
   { panel: "matrix", order: "sorted", down: false },

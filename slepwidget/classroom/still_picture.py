@@ -1,7 +1,7 @@
 """The lab as a small PNG, for notebooks that are read with no kernel.
 
-It is redrawn after each change, and matplotlib would take ten times as long. So it copies with
-Pillow what the panels hold.
+It is redrawn after each change, and matplotlib would take ten times as long. So it reads the
+panels' bqplot marks and draws them with Pillow.
 """
 
 import textwrap
@@ -52,7 +52,7 @@ def _panels(board: Board) -> Image.Image:
 
 
 class _PanelCanvas(RasterCanvas):
-    """A title, under which `network` or `chart` draws one panel and returns the image."""
+    """One panel's canvas, with its title. `network` or `chart` draws the rest."""
 
     def __init__(self, width: int, height: int, title: str, detail: str) -> None:
         super().__init__(width, height)
@@ -86,14 +86,14 @@ class _PanelCanvas(RasterCanvas):
     def _other_slices(
         self, centre: np.ndarray, radius: float, shares: list[float], own: int, fills: list[str]
     ) -> None:
-        """Turn a node's dot into a pie. A share below half of its own group's is pale."""
-        turn = shares[own]
+        """Turn a node's dot into a pie. Slices under half of its `own` group's are pale."""
+        start = shares[own]
         for group in np.argsort(shares)[::-1]:
             if group != own and shares[group] * radius > 0.05:
-                rim = _arc(centre, radius, np.linspace(turn, turn + shares[group], 8))
+                rim = _arc(centre, radius, np.linspace(start, start + shares[group], 8))
                 color = fills[group] if shares[group] >= shares[own] / 2 else _pale(fills[group])
                 self.polygon(np.vstack([centre, rim]), color, color)
-                turn += shares[group]
+                start += shares[group]
 
     def chart(self, chart: Chart) -> Image.Image:
         figure, margin, self._scales = chart.figure, chart.figure.fig_margin, chart.scales
@@ -147,7 +147,7 @@ class _PanelCanvas(RasterCanvas):
         return self._bottom - _shares(values, self._scales["y"]) * (self._bottom - self._top)
 
     def _bars(self, path: np.ndarray, color: str) -> None:
-        """`path` comes from `panel.paths`, with four corners to a stroke."""
+        """`path` comes from `panel.paths`, with four corners for each bar."""
         for corners in path[:-1][~np.isnan(path[:-1, 0])].reshape(-1, 4, 2).tolist():
             self.box((*corners[1], *corners[3]), rgba(color))
 
