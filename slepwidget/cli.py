@@ -21,9 +21,8 @@ if TYPE_CHECKING:
     from slepwidget.scene import Scene
 
 _DATA_SETS = ("airports", "swiss_roll", "depression")
-# What `report` can write.
-_ENDINGS = (".html", ".csv", ".png", ".svg", ".pdf", ".slep")
-# By name, because a copy of the repository may hold its user's own notebooks beside them.
+_OUTPUT_ENDINGS = (".html", ".csv", ".png", ".svg", ".pdf", ".slep")
+# Listed by name, because a checkout's notebooks folder may also hold the user's own.
 TUTORIALS = ("00-start", "01-swiss-roll", "02-airports", "03-depression", "04-your-own-data")
 _NOTEBOOK_PACKAGES = ("ipykernel", "latex2mathml", "mdit_py_plugins", "nbclient")
 # Read as a file, because importing `slepwidget.scene` would load NumPy.
@@ -81,13 +80,13 @@ def main(arguments: Sequence[str] | None = None) -> int:
     try:
         options.run(options)
     except SlepwidgetError as error:
-        _tell(f"slepwidget: error: {error.message(_as_flag)}")
+        _print_to_stderr(f"slepwidget: error: {error.message(_as_flag)}")
         return 1
     except (OSError, MemoryError) as error:
-        _tell(f"slepwidget: error: {str(error) or 'Out of memory.'}")
+        _print_to_stderr(f"slepwidget: error: {str(error) or 'Out of memory.'}")
         return 1
     except KeyboardInterrupt:
-        _tell("slepwidget: stopped.")
+        _print_to_stderr("slepwidget: stopped.")
         return 130
     return 0
 
@@ -112,7 +111,7 @@ def _parser() -> _Parser:
     report = command("report", _report, "write a live page, a table, a figure or saved work")
     report.epilog = "Given a notebook, it runs that and writes one page with its explorers live."
     report.add_argument(
-        "-o", "--output", required=True, type=_output_path, help=", ".join(_ENDINGS)
+        "-o", "--output", required=True, type=_output_path, help=", ".join(_OUTPUT_ENDINGS)
     )
     view = report.add_argument_group("the view")
     view.add_argument(
@@ -144,8 +143,8 @@ def _parser() -> _Parser:
 
 
 def _output_path(text: str) -> Path:
-    if Path(text).suffix.lower() not in _ENDINGS:
-        raise argparse.ArgumentTypeError(f"{text!r} ends in none of {', '.join(_ENDINGS)}")
+    if Path(text).suffix.lower() not in _OUTPUT_ENDINGS:
+        raise argparse.ArgumentTypeError(f"{text!r} ends in none of {', '.join(_OUTPUT_ENDINGS)}")
     return Path(text).expanduser()
 
 
@@ -178,7 +177,7 @@ def _report_on_notebook(options: argparse.Namespace) -> None:
     path = Path(options.file).expanduser()
     report = write_report(path, options.output, title=options.title, code=bool(options.code))
     for note in report.notes:
-        _tell(f"Note: {note}")
+        _print_to_stderr(f"Note: {note}")
     code = "with the code" if options.code else "without the code, which --code adds"
     print(f"Wrote {options.output}: {count(report.explorers, 'live explorer')}, {code}")
 
@@ -205,7 +204,7 @@ def _report_on_network(options: argparse.Namespace) -> None:
         nodes = (saved.table if saved else ViewTable(graph)).frame
         settings["selection"] = sum(matching_nodes(nodes, text) for text in options.select) > 0
     for note in graph.notes:
-        _tell(f"Note: {note}")
+        _print_to_stderr(f"Note: {note}")
     scene = open_scene(saved or graph, settings, place=suffix != ".csv")
     if options.color or options.axes:
         scene.require_vectors()
@@ -218,7 +217,7 @@ def _report_on_network(options: argparse.Namespace) -> None:
     else:
         figure.write_figure(scene, output)
     if advice := scene.slepians.advice:
-        _tell(advice)
+        _print_to_stderr(advice)
     print(f"Wrote {output}: {status_line(scene)}")
 
 
@@ -235,7 +234,7 @@ def _info(options: argparse.Namespace) -> None:
 
 def _tutorials(options: argparse.Namespace) -> None:
     package, folder = Path(__file__).parent, options.folder.expanduser()
-    # An installed package holds them. In the repository they lie beside it.
+    # The tutorials are inside an installed package, and beside it in the repository.
     installed = package / "tutorials"
     home = installed if installed.is_dir() else package.parent / "notebooks"
     notebooks = [home / f"{name}.ipynb" for name in TUTORIALS]
@@ -286,7 +285,6 @@ def _open(options: argparse.Namespace) -> tuple[Graph, Scene | None]:
 
 
 def _given(options: argparse.Namespace, names: Iterable[str]) -> dict[str, Any]:
-    """Those of the named flags that the user gave, with their values."""
     return {name: value for name in names if (value := getattr(options, name)) is not None}
 
 
@@ -296,8 +294,7 @@ def _refuse(options: argparse.Namespace, names: Iterable[str], reason: str) -> N
         raise InputError(f"{_flag(name)} {reason}")
 
 
-def _tell(message: str) -> None:
-    """Write one line to standard error."""
+def _print_to_stderr(message: str) -> None:
     print(" ".join(message.splitlines()), file=sys.stderr)
 
 
@@ -316,7 +313,7 @@ def _as_flag(argument: str, value: object) -> str:
 
 
 def _python_command(module: str, *arguments: str) -> str:
-    """A command for this very Python, whose programs may not be on PATH."""
+    """A command that runs a module with this Python, whose scripts may not be on PATH."""
     return " ".join(map(_shell_quoted, [sys.executable, "-m", module, *arguments]))
 
 

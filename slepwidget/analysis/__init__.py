@@ -1,4 +1,4 @@
-"""From a picture to a finding: stability, a permutation test, rankings of nodes, and signals."""
+"""Analyses of a result: stability, a permutation test, rankings of nodes, and signals."""
 
 from slepwidget.analysis.baseline import Chance, chance
 from slepwidget.analysis.rankings import core_and_fringe, reaching_in, select_similar

@@ -17,7 +17,7 @@ from slepwidget.spectral.any_depth import concentrations_like
 from slepwidget.spectral.criteria import EQUAL_CONCENTRATION
 from slepwidget.spectral.slepians import check_slepians
 
-# With fewer draws there is no 95% band.
+# A 95% chance band needs (draws + 1) × 2.5% to be at least 1.
 _FEWEST_DRAWS = 39
 _DRAWS = 199
 _CAVEAT = (
@@ -50,7 +50,7 @@ class Chance:
             array.flags.writeable = False
 
     def to_frame(self) -> pd.DataFrame:
-        """Each μ and its band, by rank k."""
+        """Each μ and its chance band, by rank k."""
         columns = {"concentration": self.concentrations, "low": self.low, "high": self.high}
         return pd.DataFrame(columns, index=pd.RangeIndex(1, len(self.low) + 1, name="k"))
 
@@ -72,15 +72,15 @@ def chance(
     """Compare the concentrations with those of random selections of the same size and degrees.
 
     Each draw shuffles the selection's weights among nodes of similar degree. The permutation
-    p-value is (1 + the draws with a μ₁ at least as large) / (1 + draws). Whatever the criterion,
-    μ are the eigenvalues of C. The default of 199 draws gives the explorer's band.
+    p-value is (1 + the draws with a μ₁ at least as large) / (1 + draws). The μ are always those
+    of the concentration criterion. The default of 199 draws gives the explorer's chance band.
 
-    `permutations` replaces the shuffle with your own null model, such as a brain's spins. It holds
-    node positions from 0, with one permutation in each row or in each column. Under a permutation
-    p, node i gets the weight of node p[i]. Positions may repeat, as they do in some spin tests.
+    `permutations` replaces the shuffle with your own null model, such as the spin test of brain
+    maps. It holds node positions from 0, with one permutation in each row or in each column. Under
+    a permutation p, node i gets the weight of node p[i]. Positions may repeat.
 
-    It holds only for a selection made without looking at this graph's edges. For focused Slepians
-    it is slow: it solves the exact basis if that is small enough, or else focuses on each draw.
+    The test holds only for a selection made without looking at this graph's edges. With a focused
+    basis it is slow: it solves the exact basis if that is small enough, or else one for each draw.
 
     >>> import slepwidget as sw
     >>> slepians = sw.eigenbasis(sw.datasets.depression()).slepians(range(1, 9), bandwidth=3)

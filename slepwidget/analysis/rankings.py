@@ -1,4 +1,4 @@
-"""Rankings of the nodes outside and inside a selection, by their rows of the band."""
+"""Rankings of the nodes outside and inside a selection, by their rows of the band (N × W)."""
 
 from collections.abc import Hashable, Iterable
 
@@ -13,8 +13,8 @@ from slepwidget.spectral.concentration import concentration_matrix
 from slepwidget.spectral.slepians import beside_node_columns, check_slepians
 
 _ROWS_AT_ONCE = 4096
-# A row with less energy in the band has only rounding errors there.
-_OUT_OF_BAND = 1e-16
+# A squared length below this is zero but for rounding.
+_ZERO_ENERGY = 1e-16
 # Scores are compared to this many decimals, so that equal ones stay in node order.
 _DECIMALS = 9
 _BORDERLINE_CONCENTRATIONS = (0.4, 0.6)
@@ -27,12 +27,12 @@ def reaching_in(
 ) -> pd.DataFrame:
     """The `top` nodes outside the selection that reach farthest into it.
 
-    With uᵢ node i's row of the band and c = Σⱼ wⱼuⱼ the sum of the selection's rows, the table has
-    the node table's `columns` and then:
+    Let uᵢ be node i's row of the first W eigenvectors, and c = Σⱼ wⱼuⱼ for the selection's weights
+    w. The table has the node table's `columns` and then:
 
-    - `reach`: uᵢ·c, which is the selection smoothed to the band. It is negative on the far side.
+    - `reach`: uᵢ·c, the selection projected onto the band. It can be negative far away.
     - `similarity`: the cosine of uᵢ and c, which does not favour hubs.
-    - `links`: the weight of its edges to the selection. A node can reach in with none.
+    - `links`: the weight of its edges to the selection. Reach can be high with no links.
     - `concentration` and `share`, as in `core_and_fringe`. They have no sign.
 
     The table is the same under every criterion. `top=None` keeps every node.
@@ -51,10 +51,10 @@ def reaching_in(
 def core_and_fringe(slepians: Slepians, *, columns: str | Iterable[Hashable] = ()) -> pd.DataFrame:
     """The selected nodes, from the highest `concentration` down.
 
-    - `concentration`: how much of the node's own part of the band lies in the selection,
+    - `concentration`: the mean μ, weighted by each vector's energy at the node,
       Σₖ μₖ sₖ(i)² / Σₖ sₖ(i)². It changes with W, so compare nodes at one W.
     - `reach`, `similarity` and `links`, as in `reaching_in`.
-    - `share`: the node's part of the vectors, Σₖ (μₖ sₖ(i))² / Σₖ μₖ².
+    - `share`: the node's share of the μ-scaled vectors' energy, Σₖ (μₖ sₖ(i))² / Σₖ μₖ².
     - `role`: "core" above 0.6, "fringe" below 0.4, and "borderline" between. It only names a
       range of the concentration, and is no test.
 
@@ -75,8 +75,8 @@ def core_and_fringe(slepians: Slepians, *, columns: str | Iterable[Hashable] = (
 def select_similar(slepians: Slepians, above: float | None = None) -> pd.Series:
     """The selection's weights, with 1 for each other node whose `similarity` is high enough.
 
-    That is `above` or more. By default a node must be as similar to the selection as the lower
-    quartile of its own nodes are to the rest of it, and at least 0.1. For one node it is 0.5.
+    The threshold is `above`. By default it is the lower quartile of the selected nodes' similarity
+    to the rest of the selection, and at least 0.1. If only one node is selected, it is 0.5.
 
     >>> import slepwidget as sw
     >>> slepians = sw.eigenbasis(sw.datasets.depression()).slepians([1, 2, 3, 4], bandwidth=3)
@@ -95,14 +95,14 @@ def select_similar(slepians: Slepians, above: float | None = None) -> pd.Series:
 
 
 def _default_similarity(slepians: Slepians) -> float:
-    """Each node is compared with the selection without it, as a node outside would be."""
+    """Each selected node is compared with the other selected ones, as an outside node would be."""
     selected = np.flatnonzero(slepians.weights)
     if len(selected) == 1:
         return _SIMILARITY_TO_ONE_NODE
     rows = entries_at(slepians.basis, selected, slepians.size)
     weights = slepians.weights[selected] / slepians.weights.max()
     rest = weights @ rows - weights[:, None] * rows
-    # This is the squared length that a focused basis lacks of each node's row.
+    # A focused basis holds only part of each node's row. This is the rest's squared length.
     extra = slepians.basis.left_out(slepians.bandwidth)[selected]
     cosines = _cosines(
         _row_dots(rows, rest) - weights * extra,
@@ -113,12 +113,12 @@ def _default_similarity(slepians: Slepians) -> float:
 
 
 def _scores(slepians: Slepians) -> pd.DataFrame:
-    """Every node's scores, by position. For its row u of the band, Σₖ μₖᵖ sₖ(i)² is u Cᵖ uᵀ."""
+    """Every node's scores, by position. No Slepian vector needs to be computed."""
     basis, weights = slepians.basis, slepians.weights
     matrix = concentration_matrix(basis, weights, slepians.size)
     selected = np.flatnonzero(weights)
     row_sum = weights[selected] / weights.max() @ entries_at(basis, selected, slepians.size)
-    # The last three are u Cᵖ uᵀ for p = 0, 1 and 2.
+    # The last three are Σₖ μₖᵖ sₖ(i)² = u Cᵖ uᵀ for p = 0, 1, 2, with u a row and C the `matrix`.
     reach, energy, inside, scaled = np.zeros((4, len(weights)))
     nodes = np.arange(len(weights))[basis.rows]
     for batch in batches(len(nodes), _ROWS_AT_ONCE):
@@ -127,8 +127,8 @@ def _scores(slepians: Slepians) -> pd.DataFrame:
         reach[some], energy[some] = rows @ row_sum, _row_dots(rows, rows)
         inside[some], scaled[some] = _row_dots(products, rows), _row_dots(products, products)
     energy += basis.left_out(slepians.bandwidth)
-    ratio = np.divide(inside, energy, out=np.zeros(len(weights)), where=energy > _OUT_OF_BAND)
-    is_in_band = np.trace(matrix) > _OUT_OF_BAND
+    ratio = np.divide(inside, energy, out=np.zeros(len(weights)), where=energy > _ZERO_ENERGY)
+    is_in_band = np.trace(matrix) > _ZERO_ENERGY
     return pd.DataFrame(
         {
             "reach": reach * weights.max(),
@@ -145,8 +145,8 @@ def _row_dots(first: Floats, second: Floats) -> Floats:
 
 
 def _cosines(dots: Floats, first: Floats, second: Floats | float) -> Floats:
-    """From dot products and the two squared lengths. A row outside the band gets 0."""
-    defined = np.minimum(first, second) > _OUT_OF_BAND
+    """From dot products and the two squared lengths. A row of zeros gets 0."""
+    defined = np.minimum(first, second) > _ZERO_ENERGY
     cosines = np.divide(dots, np.sqrt(first * second), out=np.zeros(len(dots)), where=defined)
     return cosines.clip(-1, 1)
 

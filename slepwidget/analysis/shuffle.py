@@ -11,6 +11,7 @@ from slepwidget.arrays import Floats
 
 _SMALLEST_STRATUM = 8
 _EQUAL_DEGREE = 1e-9
+# A node's sort key is its stratum, followed by this many random bits.
 _KEY_BITS = 28
 
 
@@ -36,7 +37,7 @@ class Shuffler:
 
 
 def stratify(degrees: Floats, weights: Floats) -> NDArray[np.int64]:
-    """Each node's stratum, numbered from the highest degrees down. Equal degrees share one.
+    """Each node's stratum (range of degrees), from the highest down. Equal degrees share one.
 
     A stratum has at least 8 nodes, and is widened until it has enough unselected ones: otherwise
     a selection of all the hubs could only be drawn as itself. It has enough when its selected

@@ -92,8 +92,8 @@ def filter_inside(
     """Signals that are smoothed inside the selection, and left as they are outside.
 
     Inside, a signal f becomes its least-squares fit, over the selection alone, by a constant and
-    the concentrated vectors, or the `first` few. So its mean there stays as it was. With `gains`,
-    one for each vector from s₁ on, what a vector adds to the fit by those before it is scaled.
+    the vectors with μ > ½, or the `first` few. So its mean there stays as it was. `gains` has a
+    factor for each vector from s₁ on, which scales what that vector adds to the earlier ones' fit.
     Values outside play no part, and may be missing.
     A node of weight w gets w parts of the result and 1 − w of f. Signals are given as to `project`.
 

@@ -15,7 +15,7 @@ from slepwidget.wording import count, quote, quote_some
 
 Method: TypeAlias = Literal["pearson", "spearman", "polychoric"]
 
-# Any two rows correlate perfectly.
+# With only two rows, every correlation is ±1.
 FEWEST_ROWS = 3
 # A variance below this share of the mean square is only rounding.
 _NO_VARIANCE = 1e-12
@@ -35,13 +35,13 @@ class Correlations(NamedTuple):
     matrix: Floats  # in `order_by_name(items)`, so that the table's order cannot affect rounding
     items: pd.Index
     notes: list[str]
-    n_people: int | None = None  # the mean number who answered a pair; None for a user's matrix
+    n_people: int | None = None  # the mean number who answered a pair; None if given as a matrix
     n_missing: int = 0
-    is_resample: bool = False
+    is_resample: bool = False  # the rows were drawn by `bootstrap`
 
 
 def read_answers(frame: pd.DataFrame, missing: Missing, measurements: ColumnNames) -> Answers:
-    """The rows with any answer, sorted so that their order cannot affect rounding or a resample."""
+    """The rows with any answer, sorted so that the table's row order cannot affect any result."""
     table = read_measurements(frame, measurements, missing)
     values = table.values[~np.isnan(table.values).all(axis=1)]
     if len(values) < FEWEST_ROWS:

@@ -2,8 +2,7 @@
 
 from slepwidget.memory import require_memory
 
-# The peak memory for each edge while a Graph is assembled.
-_BYTES_PER_EDGE = 120
+_BYTES_PER_EDGE = 120  # at the peak, while a Graph is assembled
 
 
 def require_room_for_edges(n_edges: float, way_out: str) -> None:

@@ -1,9 +1,9 @@
-"""The graphical lasso at many penalties at once, and the choice among them by EBIC.
+"""The graphical lasso at many penalties at once, and the choice among them by extended BIC (EBIC).
 
-It solves the dual problem (Banerjee, El Ghaoui and d'Aspremont 2008): maximise log det(S + Z) with
-|Zᵢⱼ| ≤ λ and a zero diagonal. Then K = (S + Z)⁻¹, and Kᵢⱼ is zero unless Zᵢⱼ is at a bound. Each
-array holds a stack of matrices, one for each penalty, because a call of NumPy costs more than the
-arithmetic on one small matrix.
+For correlations S and a penalty λ, it solves the dual problem (Banerjee, El Ghaoui and d'Aspremont
+2008): maximise log det(S + Z) over Z with |Zᵢⱼ| ≤ λ and a zero diagonal. The precision matrix is
+K = (S + Z)⁻¹, and Kᵢⱼ is zero unless |Zᵢⱼ| = λ. Each array is a stack of matrices, one for each
+penalty, because a call of NumPy costs more than the arithmetic on one small matrix.
 """
 
 from itertools import pairwise
@@ -18,9 +18,9 @@ from slepwidget.progress import progress
 
 _N_PENALTIES = 100
 SMALLEST_PENALTY_RATIO = 0.01
-# Every 11th penalty is solved, then every 3rd and then each one, where they could still win.
+# Every 11th penalty is solved; then every 3rd, then each one, where the best EBIC could still lie.
 _STRIDES = (11, 3, 1)
-# This only paces the progress bar.
+# How many penalties the progress bar expects to be solved.
 _USUALLY_SOLVED = 40
 # Larger stacks fall out of the processor's cache.
 _ENTRIES_AT_ONCE = 20_000
@@ -46,8 +46,8 @@ def best_precision(correlations: Floats, n: int, gamma: float) -> tuple[Floats, 
     """The precision matrix K with the lowest EBIC, and its penalty.
 
     EBIC = n (tr SK − log det K) + E log n + 4γE log p, for E edges among p variables.
-    A penalty between two solved ones has at least the deviance of the smaller, and is taken to
-    have the edges that both have. It is skipped if that is already more than the best EBIC.
+    Between two solved penalties, a fit has at least the smaller one's deviance, and is assumed to
+    keep the edges that both have. That bounds its EBIC, and it is skipped if it cannot be the best.
     """
     size = len(correlations)
     highest = float(np.abs(correlations - np.eye(size)).max())
@@ -59,7 +59,7 @@ def best_precision(correlations: Floats, n: int, gamma: float) -> tuple[Floats, 
     ebics = np.full(_N_PENALTIES, np.inf)
 
     def least_ebic(first: Fit, last: Fit) -> float:
-        """A lower bound on the EBIC between two fits, which is exact for one fit."""
+        """A lower bound on the EBIC between two fits. Given one fit twice, it is its EBIC."""
         n_edges = (np.count_nonzero(first.precisions * last.precisions > 0) - size) / 2
         return float(n * last.deviances + edge_cost * n_edges)
 
@@ -73,7 +73,7 @@ def best_precision(correlations: Floats, n: int, gamma: float) -> tuple[Floats, 
             report(len(solved) / _USUALLY_SOLVED)
 
     def start_between(first: int, rank: int, last: int) -> Floats:
-        """A mix of two solutions is positive definite and within the bounds."""
+        """Interpolated duals, which are feasible because both solutions are."""
         high, middle, low = penalties[[first, rank, last]]
         share = (middle - low) / (high - low)
         return share * solved[first].duals + (1 - share) * solved[last].duals
@@ -93,7 +93,7 @@ def best_precision(correlations: Floats, n: int, gamma: float) -> tuple[Floats, 
 
 
 def _cold_starts(correlations: Floats, penalties: Floats) -> Floats:
-    """Soft thresholding of S, or a mix of S and I where that is not positive definite."""
+    """Duals that soft-threshold S or shrink it towards I, whichever gives the higher log det."""
     off_diagonal, bounds = correlations - np.eye(len(correlations)), penalties[:, None, None]
     mixed = -off_diagonal * np.minimum(bounds / np.abs(off_diagonal).max(), 1)
     thresholded = -off_diagonal.clip(-bounds, bounds)
@@ -116,7 +116,7 @@ def lasso(correlations: Floats, penalties: Floats, starts: Floats | None = None)
         precisions = _inverse(factors)
         diagonals = np.diagonal(precisions, axis1=1, axis2=2)
         curvature = diagonals[:, :, None] * diagonals[:, None, :]
-        # K is the gradient. Scaled by the Hessian's diagonal, it is a step that always leads up.
+        # K is the gradient. Divided by the Hessian's diagonal, it is a direction of ascent.
         target = duals + precisions / curvature
         is_free = np.abs(target) < bounds
         ascent = _clip(target, bounds) - duals
@@ -128,7 +128,7 @@ def lasso(correlations: Floats, penalties: Floats, starts: Floats | None = None)
             fit.deviances[at] = (correlations * found).sum(axis=(1, 2)) + log_dets[done]
             if done.all():
                 return fit
-            # The penalties that have converged leave every stack.
+            # Drop the converged penalties from every array.
             state = waiting, duals, bounds, log_dets, precisions, curvature, is_free, ascent
             waiting, duals, bounds, log_dets, precisions, curvature, is_free, ascent = (
                 array[~done] for array in state
@@ -142,7 +142,8 @@ def lasso(correlations: Floats, penalties: Floats, starts: Floats | None = None)
 
 
 def _newton_step(precisions: Floats, scaling: Floats, step: Floats, errors: Floats) -> Floats:
-    """Complete `step` to the D with KDK = K wherever `scaling` is not 0, by conjugate gradients."""
+    """Solve KDK = K for the free entries of the step D, by conjugate gradients."""
+    # `scaling` is the preconditioner. It is 0 at entries on a bound, which `step` already holds.
     residual = precisions - precisions @ step @ precisions
     direction = scaled = scaling * residual
     norm = _dots(residual, scaled)

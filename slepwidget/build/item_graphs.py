@@ -58,7 +58,7 @@ def correlation(
 
     `missing` names codes such as 99 that stand for a missing answer. `measurements` names columns
     to use although they look like times or identifiers. `layout` says whether a square table holds
-    `"answers"` or a `"covariance"` matrix. An error asks for each of these where it is needed.
+    `"answers"` or a `"covariance"` matrix. An error says when one of these is needed.
 
     >>> answers = pd.DataFrame({"calm": [1, 2, 3, 4], "tense": [4, 3, 1, 2]})
     >>> graph = correlation(answers)
@@ -66,7 +66,7 @@ def correlation(
     (0.8, -1)
     """
     found = _correlations(responses, method, missing, measurements, layout)
-    # Complete answers give a valid matrix. Polychoric estimates need not, and are still weights.
+    # Complete answers need no check. Polychoric estimates may fail it, yet still serve as weights.
     if found.n_people is None or (found.n_missing and method != "polychoric"):
         _require_semidefinite(found, method, np.linalg.eigvalsh(found.matrix)[0])
     return _graph(found.matrix, "correlation", found, negative, nodes)

@@ -24,7 +24,7 @@ ColumnNames: TypeAlias = Hashable | Iterable[Hashable]
 
 # In a shorter table, real measurements can be 1 to N by chance.
 _FEWEST_NUMBERED_ROWS = 20
-# The roles that make a column unlikely to be a measurement, and what the error says of each.
+# The results of `role_of` that suggest a column is no measurement, and the error's words for each.
 _DOUBTFUL_ROLES = {
     "date": "holds times",
     "time": "holds times",
@@ -39,7 +39,7 @@ class Measurements(NamedTuple):
     rows: pd.Index
     columns: pd.Index
     notes: list[str]
-    has_code: np.ndarray  # True for each row that held a missing-answer code, such as 99
+    has_missing_code: np.ndarray  # for each row, whether it held a code such as 99
 
 
 def as_frame(table: Any, what: str) -> pd.DataFrame:
@@ -75,10 +75,10 @@ def read_measurements(
 def read_points(frame: pd.DataFrame, measurements: ColumnNames, missing: Missing) -> Measurements:
     """`read_measurements` for distances, which need every coordinate.
 
-    The caller leaves out the rows that have a code. An empty cell in another row is an error.
+    The caller drops the rows with a missing-answer code. An empty cell in another row is an error.
     """
     table = read_measurements(frame, measurements, missing)
-    is_empty = np.isnan(table.values) & ~table.has_code[:, None]
+    is_empty = np.isnan(table.values) & ~table.has_missing_code[:, None]
     if is_empty.any():
         row, column = np.argwhere(is_empty)[0]
         raise InputError(
@@ -86,10 +86,10 @@ def read_points(frame: pd.DataFrame, measurements: ColumnNames, missing: Missing
             f"{quote(table.columns[column])}. Fill in the missing values, or drop such rows with "
             ".dropna()."
         )
-    if table.has_code.all():
+    if table.has_missing_code.all():
         raise InputError("Every row has a missing answer. Leave out the emptiest columns.")
-    if table.has_code.any():
-        table.notes.append(f"Left out {count(table.has_code.sum(), 'row')} with a missing answer.")
+    if n_dropped := table.has_missing_code.sum():
+        table.notes.append(f"Left out {count(n_dropped, 'row')} with a missing answer.")
     return table
 
 
@@ -127,7 +127,7 @@ def index_by_identifier(
 
 
 def _identifies(column: pd.Series, header: pd.Index) -> bool:
-    """Whether a column surely identifies the rows, so that there is no need to ask."""
+    """Whether a column so clearly identifies the rows that the user need not confirm it."""
     # A rank may be a measurement. R calls its row numbers X, but beside a Y that is a coordinate.
     if plain_name(column.name) == "rank" or (column.name == "X" and "Y" in header):
         return False
@@ -139,7 +139,7 @@ def _identifies(column: pd.Series, header: pd.Index) -> bool:
 
 
 def _refuse_doubtful_columns(frame: pd.DataFrame, confirmed: list[Hashable]) -> None:
-    """Ask about times, identifiers that repeat, and row numbers under any name."""
+    """Refuse unconfirmed columns of times, of identifiers that repeat, or of row numbers."""
     columns = [column for _, column in frame.items()]
     is_table_of_ranks = all(map(_is_consecutive, columns))
     doubts = {}

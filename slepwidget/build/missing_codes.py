@@ -24,14 +24,14 @@ Missing: TypeAlias = Codes | Mapping[Hashable, Codes] | None
 _LONG_CODE = re.compile(r"([6-9])\1+|9+[5-8]")
 # Rating scales lie between −10 and 10.
 _SCALE_END = 10
-# Beside larger values, a code must be this many times their size.
-_FAR = 4
-# A gap is taken as real where minus the log of its chance is at least this. One column needs more
-# than the whole table, because among many columns some have a gap by chance.
+# In a column that goes beyond any rating scale, a code is over this many times the largest value.
+_LEAST_CODE_RATIO = 4
+# Unused values before a short code count as a gap if −log P(unused by chance) is at least this.
+# One column needs more than the whole table, because among many columns some have a gap by chance.
 _TABLE_EVIDENCE = 8
 _COLUMN_EVIDENCE = 24
-# Counts and pixels are mostly zeros, with stray large values. In a table with this many such
-# columns, codes must occur this often in one of them to be taken as codes.
+# Columns of counts or pixels are mostly zeros, and a stray large value can look like a code. If a
+# table has several such columns, a few suspect cells in one of them are taken as real values.
 _FEWEST_COUNT_COLUMNS = 3
 _FEWEST_CODES_AMONG_COUNTS = 5
 
@@ -39,7 +39,7 @@ _FEWEST_CODES_AMONG_COUNTS = 5
 def blank_codes(values: np.ndarray, columns: pd.Index, missing: Missing) -> np.ndarray:
     """`values` with NaN for the codes in `missing`. Any other likely code raises an error.
 
-    An empty list says that there are no codes. The columns in a dict have no other codes.
+    An empty list turns that check off, and a dict turns it off for the columns that it names.
     """
     named: dict[Hashable, list[float]] = {}
     if isinstance(missing, Mapping):
@@ -57,7 +57,7 @@ def blank_codes(values: np.ndarray, columns: pd.Index, missing: Missing) -> np.n
     if isinstance(missing, Mapping):
         is_code[:, [name in named for name in columns]] = False
     if is_code.any():
-        raise _question(blanked, columns, is_code, named)
+        raise _likely_codes_error(blanked, columns, is_code, named)
     return blanked
 
 
@@ -72,10 +72,10 @@ def _as_list(codes: object) -> list[float]:
     return np.array(listed).tolist()
 
 
-def _question(
+def _likely_codes_error(
     values: np.ndarray, columns: pd.Index, is_code: np.ndarray, named: dict[Hashable, list[float]]
 ) -> InputError:
-    """The error that asks about the cells in `is_code`. Its advice keeps the `named` codes."""
+    """The error about the cells in `is_code`. Its advice includes the codes already `named`."""
     by_column = {}
     for name, column, mask in zip(columns, values.T, is_code.T, strict=True):
         if name in named or mask.any():
@@ -126,7 +126,7 @@ def _likely_codes(values: np.ndarray) -> np.ndarray:
 
 
 def _beyond_ratings(values: np.ndarray, codes: np.ndarray) -> np.ndarray:
-    """A mask of the cells that hold one of the `codes`, apart from their column's ratings."""
+    """A mask of the cells that hold one of the `codes`, over 1 beyond their column's ratings."""
     matches = np.isin(values, codes)
     others = np.where(matches, np.nan, values)
     lows, highs = np.fmin.reduce(others, initial=np.inf), np.fmax.reduce(others, initial=-np.inf)
@@ -156,7 +156,7 @@ def _long_codes(column: np.ndarray) -> list[float]:
         if size <= _SCALE_END or code < 0 <= low:
             return True
         # Ages and percentages reach 99, so a two-digit code needs a rating scale beside it.
-        return not 0 < code < 100 and abs(code) > _FAR * size
+        return not 0 < code < 100 and abs(code) > _LEAST_CODE_RATIO * size
 
     return [code for code in distinct[(distinct < low) | (distinct > high)] if is_far(code)]
 
@@ -178,10 +178,10 @@ def _beyond_gap(values: np.ndarray, counts: np.ndarray, least: int, evidence: fl
         follows_scale = values[at - 1] - values[at - 2] == 1
         if not (n_unused and follows_scale and least <= values[at] and values[-1] <= 9):
             continue
-        # Counts start at 0. So 1, 2, 3, 4, … is a rating scale, and a wide gap is evidence enough.
+        # A count would start at 0, so 1, 2, 3, 4, … is a rating scale, where a wide gap suffices.
         is_scale_from_one = at >= 4 and values[0] == 1 and values[at - 1] == at
-        # Real counts thin out gradually. So some would fall just past the last answer, and each
-        # one beyond the gap would be at least as likely to fall on any value within it.
+        # If the values were real, their frequencies would fall gradually. The first term is −log P
+        # that the next value is unused (Poisson); the second, that all later cells skip the gap.
         expected_next = counts[at - 1] * min(1, counts[at - 1] / counts[at - 2])
         minus_log_chance = expected_next + counts[at:].sum() * np.log(n_unused + 1)
         if (is_scale_from_one and n_unused > 1) or minus_log_chance >= evidence:

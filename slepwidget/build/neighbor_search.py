@@ -1,4 +1,4 @@
-"""Finding the points near each point, with distances that depend on neither threads nor order.
+"""Finding the points near each point, with distances that depend on neither threads nor row order.
 
 With few columns a k-d tree does the search. With many, scikit-learn compares all pairs by matrix
 products. Those round differently from run to run, so they only propose candidates, whose distances
@@ -35,10 +35,10 @@ class Pairs(NamedTuple):
 
 
 def nearest(points: np.ndarray, copies: np.ndarray, k: int) -> tuple[Pairs, np.ndarray]:
-    """Each point's `k` nearest and all that tie with the last; and the distance to that last one.
+    """Each point's `k` nearest and any as near as the kth; and each point's distance to its kth.
 
-    The `points` are distinct, and each stands for its number of `copies`. Every point is also
-    paired with itself, which stands for its other copies. Where a point's ties may go on past its
+    The `points` are distinct, and `copies` says how often each occurs in the data. A point's pair
+    with itself stands for its other copies. If equally near points may lie beyond a point's
     candidates, it is searched again with four times as many.
     """
     size, search = len(points), _search_for(points)
@@ -56,14 +56,14 @@ def nearest(points: np.ndarray, copies: np.ndarray, k: int) -> tuple[Pairs, np.n
                 n_others = np.cumsum(copies[columns] - (columns == rows[:, None]), axis=1)
                 radii[rows] = distances[np.arange(len(rows)), (n_others >= k).argmax(axis=1)]
                 reach = radii[rows] * (1 + EQUAL_DISTANCE)
-                # No tie was missed if the last candidate is clearly farther away.
-                limit = reach**2 * (1 + EQUAL_DISTANCE) + search.errors[rows]
+                # No equally near point was missed if the last candidate is clearly farther away.
+                limit = reach**2 * (1 + EQUAL_DISTANCE) + search.rounding[rows]
                 finished = (distances[:, -1] ** 2 > limit) | (n_candidates == size)
                 at, rank = np.nonzero((distances <= reach[:, None]) & finished[:, None])
                 found.append((rows[at], columns[at, rank], distances[at, rank]))
                 unfinished.append(rows[~finished])
                 n_finished, n_pairs = n_finished + finished.sum(), n_pairs + len(at)
-                if n_pairs > 4 * k * size:  # ties have outgrown the caller's memory check
+                if n_pairs > 4 * k * size:  # far more pairs than the caller's memory check assumed
                     require_room_for_edges(n_pairs, "Use fewer rows.")
                 report(n_finished / size)
             waiting, n_candidates = np.concatenate(unfinished), 4 * n_candidates
@@ -73,7 +73,7 @@ def nearest(points: np.ndarray, copies: np.ndarray, k: int) -> tuple[Pairs, np.n
 def pairs_within(points: np.ndarray, reach: float) -> Pairs:
     """Each pair of points no further apart than `reach`, once."""
     search, step = _search_for(points), math.ceil(len(points) / _SAMPLE_SIZE)
-    radius = np.sqrt((reach * (1 + EQUAL_DISTANCE)) ** 2 + search.errors.max())
+    radius = np.sqrt((reach * (1 + EQUAL_DISTANCE)) ** 2 + search.rounding.max())
     n_edges = search.count_within(slice(None, None, step), radius) * step / 2
     require_room_for_edges(n_edges, "Pass a smaller sigma, or use sw.build.neighbors.")
     rows, columns = search.pairs_within(radius)
@@ -87,12 +87,12 @@ def _search_for(points: np.ndarray) -> "_TreeSearch | _ProductSearch":
 
 
 class _TreeSearch:
-    """A k-d tree. `errors` bounds the rounding in each point's squared distances."""
+    """A k-d tree. `rounding` bounds the error in each point's squared distances."""
 
     def __init__(self, points: np.ndarray) -> None:
         from scipy.spatial import KDTree
 
-        self._tree, self.errors = KDTree(points), np.zeros(len(points))
+        self._tree, self.rounding = KDTree(points), np.zeros(len(points))
 
     def candidates(self, rows: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
         """The rising distances and the positions of the points nearest to each of the `rows`."""
@@ -103,7 +103,7 @@ class _TreeSearch:
         return self._tree.query_ball_point(self._tree.data[rows], radius, return_length=True).sum()
 
     def pairs_within(self, radius: float) -> np.ndarray:
-        """The first point of each pair in one row, and the second in another."""
+        """The positions of each pair's two points, as a 2 × pairs array."""
         return self._tree.query_pairs(radius, output_type="ndarray").T
 
 
@@ -113,10 +113,10 @@ class _ProductSearch:
     def __init__(self, points: np.ndarray) -> None:
         from sklearn.neighbors import NearestNeighbors
 
-        # Products round least near the origin.
+        # Centring the points makes the rounding errors of their products smaller.
         self._points, self._centred = points, points - np.median(points, axis=0)
         self._search = NearestNeighbors(algorithm="brute").fit(self._centred)
-        self.errors = 16 * points.shape[1] * np.finfo(float).eps * (self._centred**2).sum(axis=1)
+        self.rounding = 16 * points.shape[1] * np.finfo(float).eps * (self._centred**2).sum(axis=1)
 
     def candidates(self, rows: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
         columns = self._search.kneighbors(self._centred[rows], count, return_distance=False)
@@ -143,7 +143,7 @@ def _batch_size(points: np.ndarray) -> int:
 
 
 def _distances(points: np.ndarray, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
-    """The distance from each point in `rows` to the one beside it in `columns`."""
+    """The distance from each point in `rows` to the corresponding one in `columns`."""
     squares = np.empty(len(rows))
     for some in batches(len(rows), _CELLS_AT_ONCE // points.shape[1]):
         differences = points.take(rows[some], axis=0) - points.take(columns[some], axis=0)

@@ -1,7 +1,8 @@
 """Each point's choice of k neighbours, where equally near points share the last places.
 
-A point has k places to give out. If two are left for four equally near points, each gets ½.
-Equal points form a group. The places are worked out between groups, and then given to members.
+A point has k places for neighbours, each an edge weight of 1. If two are left for four equally
+near points, each gets ½. Points with equal coordinates form a group. The places are divided among
+groups first, and then among each group's members.
 """
 
 from collections.abc import Callable
@@ -15,8 +16,8 @@ from slepwidget.build.neighbor_search import EQUAL_DISTANCE, nearest
 from slepwidget.build.repeatable import row_keys
 from slepwidget.wording import count
 
-# Sharing among all equal points is quadratic in their number. It is done up to this many choices
-# in all, or up to four times as many as there would be without ties.
+# A choice is one point giving weight to another. Sharing among all of a group takes quadratically
+# many, so it is done only up to this many choices, or up to 4k for each point if that is more.
 _MOST_CHOICES = 4_000_000
 
 
@@ -59,7 +60,7 @@ def choose_neighbors(
         notes.append("Equal points are too many to join all: their labels decide which are joined.")
     require_room_for_edges(copies[sources] @ n_chosen, "Use fewer rows.")
 
-    # The order in which the search returns equally near points must play no part.
+    # Sort the pairs, so that the order in which the search found them has no effect.
     order = np.argsort(targets * len(copies) + sources)
     order = order[n_chosen[order] > 0]
     pair, choosers, chosen = _choose_members(
@@ -79,17 +80,17 @@ def _choose_members(
     """
     n_choices = copies[sources] * n_chosen
     pair = np.repeat(np.arange(len(sources)), n_choices)
-    # The members of another group are chosen in turn, so that none becomes a hub.
-    turn = np.arange(len(pair))
+    # The members of another group are chosen in rotation, so that none becomes a hub.
+    offset = np.arange(len(pair))  # within the target group, modulo its size
     # Which member of the source group chooses, and which of its choices this is.
-    member, choice = np.divmod(turn - (np.cumsum(n_choices) - n_choices)[pair], n_chosen[pair])
-    # In its own group, each member chooses those at the same k offsets after it. Scattered offsets
-    # keep the group from becoming a long ring, which would look like several communities.
+    member, choice = np.divmod(offset - (np.cumsum(n_choices) - n_choices)[pair], n_chosen[pair])
+    # In its own group, each member chooses the same k positions, counted on from itself. Random
+    # ones keep the group from becoming a long ring, which would look like several communities.
     own = np.flatnonzero((sources == targets)[pair])
     n_unchosen = (copies[targets] - 1 - n_chosen)[pair[own]]
     share_skipped = np.append(0, np.sort(np.random.default_rng(0).random(k - 1)))
     n_skipped = (n_unchosen * share_skipped[np.minimum(choice[own], k - 1)]).astype(np.intp)
-    turn[own] = member[own] + 1 + choice[own] + n_skipped
+    offset[own] = member[own] + 1 + choice[own] + n_skipped
     first_members = np.cumsum(copies) - copies
     choosers = first_members[sources][pair] + member
-    return pair, choosers, first_members[targets][pair] + turn % copies[targets][pair]
+    return pair, choosers, first_members[targets][pair] + offset % copies[targets][pair]

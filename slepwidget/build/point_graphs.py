@@ -104,7 +104,7 @@ class _PointTable:
         self, points: TableLike, nodes: NodeData | None, missing: Missing, measurements: ColumnNames
     ) -> None:
         table = read_points(as_frame(points, "one row for each point"), measurements, missing)
-        self._nodes, self._notes, self._is_kept = nodes, table.notes, ~table.has_code
+        self._nodes, self._notes, self._is_kept = nodes, table.notes, ~table.has_missing_code
         if self._is_kept.sum() < 2:
             raise InputError("A graph needs at least 2 points, one in each row.")
         self._labels = labels_of(table.rows, "The table of points")
@@ -148,7 +148,7 @@ class _PointTable:
         return Graph.from_parts(part.adjacency, part.nodes, notes=graph.notes, origin=graph.origin)
 
     def node_labels(self) -> pd.Index:
-        """The labels may come from the node table. A graph of one edge is enough to get them."""
+        """The labels that the graph will have, read from a dummy graph with one edge."""
         return self.graph(np.array([0]), np.array([1]), np.ones(1), "").labels
 
 
@@ -178,6 +178,7 @@ def _on_globe(coordinates: np.ndarray, names: list[str]) -> np.ndarray | None:
         sindg(latitude),
     ]
     others = coordinates[:, ~np.isin(names, ["longitude", "latitude"])]
+    # With a radius of 180/π, a short distance is in degrees.
     return np.column_stack([*np.degrees(place), others])
 
 

@@ -29,7 +29,7 @@ def polychoric(answers: Floats) -> Floats:
     totals = margins.cumsum(axis=1)
     shares_below = np.pad(totals / totals[:, -1:], ((0, 0), (1, 0)))
     thresholds = ndtri(shares_below).clip(-_INFINITY, _INFINITY)
-    thresholds[thresholds == 0] = 1e-12  # Owen's formula divides by them
+    thresholds[thresholds == 0] = 1e-12  # `_cell_probabilities` divides by the thresholds
     is_binary = np.count_nonzero(margins, axis=1) == 2
     matrix, (rows, columns) = np.eye(size), np.triu_indices(size, k=1)
     with progress("Polychoric correlations") as report:
@@ -55,7 +55,7 @@ def _cross_tables(answers: Floats) -> Floats:
 
 
 def _fill_empty_cell(counts: Floats, is_two_by_two: np.ndarray) -> None:
-    """One empty cell of four would give ρ = ±1. As in lavaan it gets ½, and the margins stay."""
+    """One empty cell of four would give ρ = ±1. As in R's lavaan it gets ½, keeping the margins."""
     corner = counts[:, :2, :2]
     signs = np.array([[1, -1], [-1, 1]])
     has_one = is_two_by_two & ((corner == 0).sum(axis=(1, 2)) == 1)
@@ -72,9 +72,10 @@ def _most_likely_rho(counts: Floats, first: Floats, second: Floats) -> Floats:
     low, high = rho - _LARGEST_RHO, rho + _LARGEST_RHO
     at = np.arange(len(counts))  # the tables whose ρ still moves
     for _ in range(_MAX_STEPS):
-        cells, slopes = _cells(first[at, :, None], second[at, None, :], rho[at, None, None])
+        h, k = first[at, :, None], second[at, None, :]
+        cells, slopes = _cell_probabilities(h, k, rho[at, None, None])
         score = (counts[at] * slopes / cells).sum(axis=(1, 2))
-        # Answers in a cell that has no probability left mean that |ρ| is too large.
+        # If a cell holds answers but has no probability at this ρ, then |ρ| is too large.
         overshot = ((cells <= _LEAST_PROBABILITY) & (counts[at] > 0)).any(axis=(1, 2))
         rising = np.where(overshot, rho[at] < 0, score > 0)
         low[at], high[at] = np.where(rising, rho[at], low[at]), np.where(rising, high[at], rho[at])
@@ -90,7 +91,7 @@ def _most_likely_rho(counts: Floats, first: Floats, second: Floats) -> Floats:
     return rho
 
 
-def _cells(h: Floats, k: Floats, rho: Floats) -> tuple[Floats, Floats]:
+def _cell_probabilities(h: Floats, k: Floats, rho: Floats) -> tuple[Floats, Floats]:
     """Each cell's probability between the thresholds h and k, and its derivative in ρ."""
     from scipy.special import ndtr, owens_t
 

@@ -1,4 +1,4 @@
-"""Making sums round alike, whatever the threads and the order of a table's rows and columns."""
+"""Keeping rounding errors the same for any number of threads and any order of rows and columns."""
 
 import sys
 from contextlib import AbstractContextManager
@@ -10,13 +10,12 @@ from threadpoolctl import ThreadpoolController
 
 
 def order_by_name(columns: pd.Index) -> np.ndarray:
-    """The positions of the columns in alphabetical order."""
     return np.argsort([str(name) for name in columns], kind="stable")
 
 
 def row_keys(values: np.ndarray) -> np.ndarray:
     """The bytes of each row, as one sortable key that is equal for equal rows."""
-    # Adding 0 turns −0 into 0, and NaN too has more than one pattern of bits.
+    # Equal values need equal bits, so −0 becomes 0 (by adding 0) and every NaN becomes infinity.
     cells = np.ascontiguousarray(np.where(np.isnan(values), np.inf, values + 0.0))
     return cells.view(f"V{cells.itemsize * cells.shape[1]}").ravel()
 
@@ -28,5 +27,5 @@ def one_thread() -> AbstractContextManager[object]:
 
 @cache
 def _thread_pools(with_scikit_learn: bool) -> ThreadpoolController:
-    """A controller is slow to make, and must be made again once scikit-learn is loaded."""
+    """A controller sees only loaded libraries. The argument is a cache key, to get a new one."""
     return ThreadpoolController()

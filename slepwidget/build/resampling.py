@@ -26,7 +26,7 @@ _BYTES_PER_STORED_EDGE = 48
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Resamples(Sequence[Graph]):
-    """A sequence of graphs on the same nodes. `bootstrap` makes it, and it holds no answers.
+    """A sequence of graphs on the same nodes. `bootstrap` makes it. The table is not kept.
 
     Attributes:
         n_rows: The number of rows that each resample drew.
@@ -112,7 +112,7 @@ def _table_to_resample(
             Advice("if each row is a person", layout="answers"),
         )
     if builder is correlation or builder is glasso:
-        # Reading costs more than the estimate, and a resample's rare answer can look like a code.
+        # Read once: it is slow, and in a resample a rare answer can look like a missing one's code.
         return read_answers(frame, options.get("missing"), measurements)
     return labelled
 
@@ -125,7 +125,7 @@ def draw_generator(seed: int, number: int) -> np.random.Generator:
 def attempt_all(
     function: Callable[..., Result], items: Sequence[object], task: str
 ) -> tuple[list[Result], Counter[str]]:
-    """`function` of each item that it does not refuse, and a count of the errors' messages."""
+    """The results of `function` on the items where it succeeds, and a count of each error."""
 
     def attempt(item: object) -> Result | str:
         try:

@@ -71,7 +71,7 @@ def _mirror_triangle(cells: np.ndarray) -> np.ndarray:
 
 
 def _resembles_matrix(cells: np.ndarray, differs: np.ndarray) -> bool:
-    """Whether a table is nearly symmetric, nearly triangular, or has a 1 for every variable."""
+    """Whether a table is nearly symmetric or triangular, or has a (shuffled) diagonal of 1s."""
     above = ~np.tri(len(cells), dtype=bool)
     blank = np.nan_to_num(cells) == 0
     symmetric_share = (~differs & ~blank)[above].mean()

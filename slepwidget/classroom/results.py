@@ -11,7 +11,7 @@ import pandas as pd
 
 from slepwidget import community
 from slepwidget.community import Partition
-from slepwidget.community.fuzzy_c_means import soften
+from slepwidget.community.fuzzy_c_means import fuzzy_from_groups
 from slepwidget.community.points import Points
 from slepwidget.community.scores import node_groups
 from slepwidget.errors import InputError
@@ -121,7 +121,7 @@ class Results:
 
     def _fuzzy(self, k: int, m: float | None) -> Partition:
         """What `fuzzy_cmeans` gives, without running its k-means again."""
-        found = soften(self._points, self.kmeans(k).labels.to_numpy() - 1, m)
+        found = fuzzy_from_groups(self._points, self.kmeans(k).labels.to_numpy() - 1, m)
         return replace(found, repeat=partial(community.fuzzy_cmeans, k=k, m=found.m))
 
 

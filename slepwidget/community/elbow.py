@@ -1,4 +1,4 @@
-"""The scree of k-means, and its elbow."""
+"""The sum of squares of k-means against k (the scree), and the k where it bends (the elbow)."""
 
 from dataclasses import dataclass
 

@@ -21,9 +21,9 @@ _TOLERANCE = 1e-7
 _MAX_ITERATIONS = 5000
 # Two clusters coincide if no point's memberships differ by more than this times 1/k.
 _COINCIDENT = 0.02
-# The fuzzifiers to try, in turn. The longer and sparser the rows, the nearer to 1 it has to be.
+# The values of m to try, in turn. Sparse data with many dimensions need one near 1.
 _FUZZIFIERS = (2.0, 1.5, 1.25, 1.15, 1.1, 1.05, 1.02, 1.01, 1.005, 1.002, 1.001)
-# On average the largest membership must be this share of the way from 1/k to 1.
+# An m is accepted if the mean largest membership is at least this share of the way from 1/k to 1.
 _SHARPNESS = 1 / 3
 
 
@@ -54,23 +54,23 @@ def fuzzy_cmeans(
     """
     m = None if m is None else real_number(m, "The fuzzifier m", above=1)
     points = Points.of(data, missing, measurements)
-    found = soften(points, best_assignment(points, k, starts, seed), m)
+    found = fuzzy_from_groups(points, best_assignment(points, k, starts, seed), m)
     return replace(found, repeat=partial(fuzzy_cmeans, k=k, m=found.m, starts=starts, seed=seed))
 
 
-def soften(points: Points, codes: np.ndarray, m: float | None) -> Partition:
-    """Fuzzy c-means from the centres of hard groups, at `m` or else at the first that is clear."""
+def fuzzy_from_groups(points: Points, codes: np.ndarray, m: float | None) -> Partition:
+    """Fuzzy c-means from the hard groups `codes`. With no `m`, the first that keeps them apart."""
     k = int(codes.max()) + 1
     start = points.squared_distances(points.centres(codes))
     for fuzzifier in _FUZZIFIERS if m is None else [m]:
         memberships, objective, converged = _iterate(points, points.centres(codes), fuzzifier)
         coincident = _coincident_clusters(memberships)
-        # Among the clusters that coincide with a point's first choice, the start decides.
+        # If a point's top cluster coincides with others, the nearest k-means centre decides.
         is_candidate = coincident == coincident[memberships.argmax(axis=1)][:, None]
         chosen = np.where(is_candidate, start, np.inf).argmin(axis=1)
         n_groups = len(np.unique(chosen))
         is_sharp = memberships.max(axis=1).mean() - 1 / k >= _SHARPNESS * (1 - 1 / k)
-        # One pair of clusters may coincide: that is a finding about k, and is noted as one.
+        # One coincident pair is accepted: it suggests that k is too high, and a note says so.
         if is_sharp and n_groups == k and len(np.unique(coincident)) >= k - 1:
             break
 
@@ -124,7 +124,7 @@ def _memberships(distances: np.ndarray, m: float) -> np.ndarray:
 
 
 def _coincident_clusters(memberships: np.ndarray) -> np.ndarray:
-    """A code per cluster, shared by clusters that coincide."""
+    """A number for each cluster, equal for clusters that coincide."""
     close = squareform(pdist(memberships.T, "chebyshev")) < _COINCIDENT / memberships.shape[1]
     return connected_components(close, directed=False)[1]
 

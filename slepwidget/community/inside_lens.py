@@ -1,4 +1,4 @@
-"""Communities among the selected nodes, from their local modes."""
+"""Communities among the selected nodes, from the Slepian vectors of the local criterion."""
 
 from dataclasses import replace
 from functools import partial
@@ -19,17 +19,17 @@ from slepwidget.spectral.criteria import CONCENTRATED, Band
 from slepwidget.spectral.repeat import SlepianProblem
 from slepwidget.spectral.slepians import check_slepians
 
-# The search for k ends once this many in a row have not raised Q.
+# The search for k ends once this many values in a row have not raised the modularity.
 _PATIENCE = 3
 
 
 def within(slepians: Slepians, k: int | None = None, *, seed: int = 0) -> Partition:
     """Communities inside the lens: k-means on the selected nodes' first k local modes.
 
-    The modes are the operator's own, in the span of the concentrated vectors, or of the first k
-    if fewer are concentrated. The points are their unit-length rows, and each counts by its weight
-    in the selection. The result covers the selected nodes only, and its Q is that of their
-    subgraph. With no `k`, it is the one that gives the highest Q.
+    The local modes are the operator's eigenvectors within the span of the Slepian vectors with
+    μ > ½, or of the first k if those are fewer. A node's point is its row of them, scaled to length
+    1, and counts by its weight in the selection. The result covers the selected nodes only, and its
+    modularity Q is that of their subgraph. By default, `k` is chosen for the highest Q.
 
     >>> import slepwidget as sw
     >>> basis = sw.eigenbasis(sw.datasets.depression())

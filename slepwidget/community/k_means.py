@@ -15,7 +15,7 @@ from slepwidget.community.points import Points, PointsLike
 from slepwidget.progress import progress
 
 STARTS = 30
-# The thorough search holds an N × N matrix, so more points than this go to scikit-learn.
+# `k_means_search` holds an N × N matrix, so more points than this go to scikit-learn.
 _THOROUGH_POINTS = 500
 _STARTS_PER_REPORT = 10
 _MAX_ITERATIONS = 1000
@@ -38,8 +38,8 @@ def kmeans(
     `data` is a Graph, whose points are the rows of its adjacency matrix, or a table with a point
     in each row. Up to 500 points, at least `starts` runs move single points, as Hartigan and Wong
     (1979) and R's `kmeans` do, and the best are perturbed and run again. With more
-    points, Lloyd's iteration (1982) runs from k-means++ starts, and only the best moves points.
-    A table is read as by `sw.build.neighbors`, with the same `missing` and `measurements`.
+    points, Lloyd's iteration (1982) runs from k-means++ starts, and the best run then moves
+    single points. A table, `missing` and `measurements` are read as by `sw.build.neighbors`.
 
     >>> import slepwidget as sw
     >>> sw.community.kmeans(sw.datasets.depression(), 4)
@@ -139,7 +139,7 @@ def _move_single_points(points: Points, codes: np.ndarray) -> np.ndarray:
     for _ in range(_MAX_SINGLE_MOVES):
         sizes = np.bincount(codes)
         distances = points.squared_distances(points.centres(codes))
-        own = sizes[codes]  # the last point of a group stays
+        own = sizes[codes]  # a point that is alone in its group must not leave it
         saved = np.where(own > 1, distances[each, codes] * own / np.maximum(own - 1, 1), 0)
         gains = saved[:, None] - distances * sizes / (sizes + 1)
         gains[each, codes] = 0

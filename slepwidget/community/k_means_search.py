@@ -1,8 +1,9 @@
 """A thorough k-means for a few hundred points: many runs side by side, on their inner products.
 
-Lloyd's iteration stops early when rows are long, because a point is part of its own centre.
-Hartigan's rule allows for that, so every run uses it. The best runs are then perturbed and run
-again, for a few rounds.
+In many dimensions Lloyd's iteration gets stuck, because each point pulls its own centre towards it.
+So every run uses Hartigan's rule: move one point if that lowers the within-cluster sum of squares
+(WSS) once the centres have shifted. In each later round, the best runs (the parents) are perturbed
+and run again.
 """
 
 from collections.abc import Callable
@@ -13,13 +14,13 @@ from slepwidget.arrays import Floats, Ints
 
 # A gain below this share of the total sum of squares is only rounding.
 _ROUNDING = 1e-13
-_MAX_SWEEPS = 100
-# A run with few groups is cheap, and there are many ways to bundle the real ones, so more are made.
-_FEW_GROUPS, _MORE_RUNS = 8, 3
+_MAX_PASSES = 100
+# A small k gets more runs: each is cheap, and the true groups can be merged in many ways.
+_FEW_GROUPS, _RUNS_FACTOR = 8, 3
 _RUNS_PER_PARENT = 6
 # The search ends when this many rounds in a row have found nothing better.
 _PATIENCE = 3
-# Among many points a round costs more and there is always a little to gain, so fewer are made.
+# More points get fewer rounds: each costs more, and tiny gains would keep the search going.
 _MAX_ROUNDS, _POINTS_OVER_ALL_ROUNDS = 12, 1400
 
 
@@ -31,25 +32,26 @@ def search(
     report: Callable[[float], None],
 ) -> Ints:
     """The codes of the best `k` groups found. `products` is N × N, of the centred points."""
-    lengths = products.diagonal()
+    lengths = products.diagonal()  # squared, like every length and distance in this file
     distances = np.maximum(lengths[:, None] + lengths - 2 * products, 0)
-    starts *= _MORE_RUNS if k <= _FEW_GROUPS else 1
+    starts *= _RUNS_FACTOR if k <= _FEW_GROUPS else 1
     n_parents = max(starts // _RUNS_PER_PARENT, 1)
-    slack = _ROUNDING * lengths.sum()
-    codes, sums = _Runs(products, _first_groups(distances, k, starts, generator), k).settle(slack)
+    tolerance = _ROUNDING * lengths.sum()
+    codes = _first_groups(distances, k, starts, generator)
+    codes, sums = _Runs(products, codes, k).converge(tolerance)
     failures, rounds = 0, min(_MAX_ROUNDS, _POINTS_OVER_ALL_ROUNDS // len(products))
     for done in range(1, rounds + 1):
         report(done / (rounds + 1))
-        # Runs with the same sum have the same groups, so only one of them becomes a parent.
-        best = np.unique(np.round(sums / (1000 * slack)), return_index=True)[1][:n_parents]
+        # Runs with nearly equal WSS are taken to be the same, and only one becomes a parent.
+        best = np.unique(np.round(sums / (1000 * tolerance)), return_index=True)[1][:n_parents]
         codes, sums = codes[best], sums[best]
         perturbed = _Runs(products, codes, k).perturbed(starts, distances, generator)
-        new_codes, new_sums = _Runs(products, perturbed, k).settle(slack)
-        failures = 0 if new_sums.min() < sums[0] - slack else failures + 1
+        new_codes, new_sums = _Runs(products, perturbed, k).converge(tolerance)
+        failures = 0 if new_sums.min() < sums[0] - tolerance else failures + 1
         codes, sums = np.vstack([codes, new_codes]), np.concatenate([sums, new_sums])
         if failures == _PATIENCE:
             break
-    return codes[np.argmax(sums <= sums.min() + slack)]
+    return codes[np.argmax(sums <= sums.min() + tolerance)]
 
 
 def _first_groups(distances: Floats, k: int, starts: int, generator: np.random.Generator) -> Ints:
@@ -79,25 +81,25 @@ class _Runs:
         self._k, self._rows = k, np.arange(len(codes) * k).reshape(-1, k)
         members = (codes[:, None] == np.arange(k)[:, None]).reshape(-1, len(products)).astype(float)
         self._sizes = members.sum(axis=1).astype(np.intp)
-        # Each group's sum of points: its product with every point, and with itself.
+        # For the sum of each group's points: its inner product with every point, and with itself.
         self._dots = members @ products
         self._squares = np.einsum("gp,gp->g", members, self._dots)
-        # By the group's size, the WSS that a point adds or takes away, per squared distance.
+        # By group size: the change in WSS as a point joins or leaves, per squared distance.
         sizes = np.arange(len(products) + 1)
         self._joining = sizes / (sizes + 1)
-        self._leaving = np.append([0, 0], sizes[2:] / sizes[1:-1])  # a last point stays
+        self._leaving = np.append([0, 0], sizes[2:] / sizes[1:-1])  # 0: never empty a group
 
-    def settle(self, slack: float) -> tuple[Ints, Floats]:
+    def converge(self, tolerance: float) -> tuple[Ints, Floats]:
         """Move single points until no move lowers the WSS. Returns each run's codes and WSS."""
         runs = np.arange(len(self._codes))
-        for _ in range(_MAX_SWEEPS):
+        for _ in range(_MAX_PASSES):
             gains = self._gains(runs)
-            is_gain = gains > slack
-            # Each run tries its points from the largest gain down. Equal keys sort quickly.
+            is_gain = gains > tolerance
+            # Each run tries its points from the largest gain down. Zeroing the rest sorts faster.
             queues = np.argsort(-gains * is_gain, axis=1, kind="stable").T
             is_queued = np.arange(len(queues))[:, None] < is_gain.sum(axis=1)
             for points, waiting in zip(queues, is_queued[is_queued.any(axis=1)], strict=False):
-                self._move_if_better(runs[waiting], points[waiting], slack / 2)
+                self._move_if_better(runs[waiting], points[waiting], tolerance / 2)
             if not len(runs := runs[is_queued[0]]):
                 break
         explained = (self._squares / self._sizes)[self._rows].sum(axis=1)
@@ -121,7 +123,7 @@ class _Runs:
         groups = generator.integers(self._k, size=len(runs))
         points = generator.integers(len(distances), size=len(runs))
         to_centres = self._squared_distances(runs)
-        # In long rows, two points of a group are twice as far apart as each is from the centre.
+        # In many dimensions, a member's squared distance to another is twice that to their centre.
         scales = generator.uniform(0.5, 1, (len(runs), 1))
         to_centres[np.arange(len(runs)), groups] = scales * distances[points]
         return to_centres.argmin(axis=1)
@@ -129,7 +131,7 @@ class _Runs:
     def _with_patches_swapped(
         self, runs: Ints, distances: Floats, generator: np.random.Generator
     ) -> Ints:
-        """Two points swap groups, and each takes the nearest of its old group along."""
+        """Two points swap groups, and each takes along up to 60% of its group, nearest first."""
         codes = before = self._codes[runs]
         pairs = generator.integers(len(distances), size=(2, len(runs)))
         groups = self._codes[runs, pairs]
@@ -141,7 +143,7 @@ class _Runs:
         return codes
 
     def _squared_distances(self, runs: Ints) -> Floats:
-        """By run, then group, then point."""
+        """From each centre to each point, as runs × groups × points."""
         rows = self._rows[runs]
         sizes, distances = self._sizes[rows, None], self._dots[rows]
         distances *= -2 / sizes
@@ -160,7 +162,7 @@ class _Runs:
         costs.put(own, np.inf)
         return saved - costs.min(axis=1)
 
-    def _move_if_better(self, runs: Ints, points: Ints, slack: float) -> None:
+    def _move_if_better(self, runs: Ints, points: Ints, tolerance: float) -> None:
         """Move one point in each run to its best group, if that still lowers the WSS."""
         rows, lengths = self._rows.take(runs, axis=0), self._lengths[points]
         sizes, dots = self._sizes[rows], 2 * self._dots[rows, points[:, None]]
@@ -173,7 +175,7 @@ class _Runs:
         costs.put(old, np.inf)
         best = costs.argmin(axis=1)
         new = firsts + best
-        (moves,) = (saved - costs.take(new) > slack).nonzero()
+        (moves,) = (saved - costs.take(new) > tolerance).nonzero()
         if not len(moves):
             return
         old, new, points, lengths = old[moves], new[moves], points[moves], lengths[moves]

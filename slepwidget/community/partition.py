@@ -1,6 +1,7 @@
 """The result of every method: nodes in numbered groups, and for WalkTrap their tree of merges.
 
-A result numbers its groups from 1. While a method works they are `codes`, which count from 0.
+A result numbers its groups from 1. Inside a method, `codes` holds each node's group from 0.
+Q is modularity, and WSS is the within-cluster sum of squares.
 """
 
 from __future__ import annotations
@@ -26,7 +27,6 @@ _SIZES_IN_REPR = 8
 
 
 def number_by_first_node(codes: np.ndarray) -> np.ndarray:
-    """The same groups, numbered from 1 in order of their first node."""
     return pd.factorize(codes)[0] + 1
 
 
@@ -52,7 +52,7 @@ class Partition:
         tree: Every merge of WalkTrap.
         notes: Warnings about the groups, one sentence each.
         repeat: The same method with the same settings, to call on another graph.
-        whole: The graph that the method ran on, where `graph` is only the part that it divided.
+        whole: For `within`, the whole graph. `graph` is then the subgraph of the selected nodes.
 
     >>> import slepwidget as sw
     >>> found = sw.community.walktrap(sw.datasets.depression())
@@ -126,7 +126,7 @@ class Partition:
 
     @property
     def memberships(self) -> pd.DataFrame | None:
-        """Fuzzy membership degrees, a column per group number. A column is a weighted selection."""
+        """Fuzzy membership degrees, a column per group number. Each can serve as a selection."""
         if self._memberships is None:
             return None
         numbers = pd.RangeIndex(1, self._memberships.shape[1] + 1, name="community")
@@ -197,7 +197,7 @@ class MergeTree:
 
     graph: Graph
     merges: np.ndarray
-    _scores: np.ndarray
+    _scores: np.ndarray  # Q before any merge, and after each
     _repeat: Callable[[Graph], Partition]
 
     def __post_init__(self) -> None:

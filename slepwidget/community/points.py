@@ -57,8 +57,9 @@ class Points:
             return cls._of_sparse(data)
         frame = as_frame(data, "one row for each point, or a sw.Graph")
         table = read_points(frame, measurements, missing)
-        index = table.rows[~table.has_code] if table.has_code.any() else table.rows
-        return cls(table.values[~table.has_code], index, notes=tuple(table.notes))
+        is_kept = ~table.has_missing_code
+        index = table.rows if is_kept.all() else table.rows[is_kept]
+        return cls(table.values[is_kept], index, notes=tuple(table.notes))
 
     @classmethod
     def _of_sparse(cls, matrix: Any) -> "Points":
@@ -113,7 +114,7 @@ class Points:
         return np.asarray(self._transposed @ (weights / weights.sum(axis=0))).T
 
     def centres(self, codes: np.ndarray) -> np.ndarray:
-        """The mean of each group, for codes 0 to k − 1 that all occur."""
+        """The mean of each group, given each point's group from 0 to k − 1. None may be empty."""
         return self.means(codes[:, None] == np.arange(codes.max() + 1))
 
     def squared_distances(self, centres: np.ndarray) -> np.ndarray:
@@ -130,7 +131,7 @@ class Points:
 
     @cached_property
     def _transposed(self) -> np.ndarray | sparse.csc_array:
-        return self.rows.T  # for a small sparse matrix, this costs as much as a product with it
+        return self.rows.T  # cached: on a small sparse matrix, .T costs as much as a product
 
     @cached_property
     def _squared_lengths(self) -> np.ndarray:

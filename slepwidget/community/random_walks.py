@@ -84,7 +84,7 @@ def _one_step(graph: Graph) -> sparse.csr_array:
 def _power(graph: Graph, steps: int, task: str) -> np.ndarray:
     steps = whole_number(steps, "steps", 0)
     require_memory(
-        3 * 8 * len(graph) ** 2,
+        3 * 8 * len(graph) ** 2,  # three N × N arrays of float64
         f"{task} of {len(graph):,} nodes",
         "Follow one node with sw.community.random_walk, or take a subgraph.",
     )

@@ -18,7 +18,7 @@ Grouping: TypeAlias = Partition | Iterable[Hashable]
 
 
 def node_groups(graph: Graph, groups: Grouping, what: str) -> pd.Series:
-    """Each node's group, in node order, and missing where none is given."""
+    """Each node's group in node order, or NaN if it has none. `what` names `groups` in errors."""
     if isinstance(groups, Partition):
         groups = groups.labels
     elif isinstance(groups, str):
@@ -77,7 +77,8 @@ def adjusted_rand_index(a: Grouping, b: Grouping) -> float:
     if not known.any():
         raise InputError("No node has a group in both groupings, so there is nothing to compare.")
     first, second = first[known], second[known]
-    both, in_first, in_second = map(_pairs_together, (first * len(known) + second, first, second))
+    joint = first * len(known) + second  # one code for each combination of two groups
+    both, in_first, in_second = map(_n_pairs_in_same_group, (joint, first, second))
     pairs = len(first) * (len(first) - 1) // 2
     # The three terms are multiplied by twice the number of pairs, so that they stay whole numbers.
     expected = 2 * in_first * in_second
@@ -85,7 +86,7 @@ def adjusted_rand_index(a: Grouping, b: Grouping) -> float:
     return (index - expected) / (maximum - expected) if maximum != expected else 1.0
 
 
-def _pairs_together(codes: np.ndarray) -> int:
+def _n_pairs_in_same_group(codes: np.ndarray) -> int:
     sizes = np.unique(codes, return_counts=True)[1]
     return int((sizes * (sizes - 1) // 2).sum())
 

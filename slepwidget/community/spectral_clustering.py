@@ -13,7 +13,7 @@ from slepwidget.graph import GraphLike, as_graph
 from slepwidget.spectral import Operator, eigenbasis
 from slepwidget.spectral.operators import require_edges
 
-# A component with less than this share of the largest one's nodes gets no eigenvector.
+# A component with less than this share of the largest one's nodes is left out of the solve.
 _SMALL_COMPONENT_SHARE = 0.02
 # An entry or a row below this share of the largest is zero but for rounding.
 _ROUNDING = 1e-9

@@ -1,4 +1,4 @@
-"""WalkTrap, by the igraph core that R's `cluster_walktrap` also calls."""
+"""WalkTrap, by igraph, as in R's `cluster_walktrap`. P is the random walk's transition matrix."""
 
 from dataclasses import replace
 from functools import partial
@@ -14,8 +14,8 @@ from slepwidget.memory import require_memory
 from slepwidget.parallel import call_in_process
 from slepwidget.spectral.operators import require_edges
 
-_SAMPLED_WALKS = 16
-# The time is about this for each edge and each byte of a walk, within a factor of three.
+_SAMPLED_WALKS = 16  # the memory is estimated from the walks of this many nodes
+# The time is this × edges × the mean bytes in a row of Pᵗ, to within a factor of three.
 _SECONDS_PER_EDGE_BYTE = 7e-9
 # igraph cannot be interrupted here, so longer work runs in a process that can be ended.
 _LONGEST_WAIT = 2.0  # seconds
@@ -56,7 +56,7 @@ def walktrap(graph: GraphLike, steps: int = 4) -> Partition:
 
 
 def _bytes_of_walks(graph: Graph, steps: int) -> float:
-    """The memory for igraph's rows of Pᵗ, each sparse until it is half full and then dense."""
+    """The memory for igraph's rows of Pᵗ: 12 bytes an entry, or dense once half full."""
     n = len(graph)
     sample = np.linspace(0, n - 1, _SAMPLED_WALKS).astype(np.intp)
     hops = dijkstra(graph.adjacency, indices=sample, unweighted=True, limit=steps)

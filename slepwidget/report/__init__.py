@@ -1,4 +1,4 @@
-"""A scene as a file: a live page, a print figure, a table, or work to open again.
+"""A scene as a file: a live page, a print figure, a table, or saved work (.slep).
 
 `page` and `notebook` write HTML. `page_data` decides what they hold, and `markup` has
 the elements that they share. `archive` writes saved work: `description` lists its fields, `series`

@@ -49,7 +49,6 @@ def write_archive(scene: Scene, path: PathLike) -> None:
 
 
 def read_archive(path: PathLike) -> Scene:
-    """The scene that `write_archive` wrote."""
     try:
         file = as_path(path).open("rb")
     except OSError as error:

@@ -98,7 +98,7 @@ def rebuild(record: Record, load: LoadArray) -> Scene:
     ]
     for each in (lens, *(named.lens for named in tour)):
         _require_basis(graph, each, bases, focused)
-    # Every file has the settings of version 1. A later one that it lacks keeps its default.
+    # Every file has the settings of version 1. A newer setting that it lacks keeps its default.
     settings = {
         name: saved[name]
         for name, setting in SETTINGS.items()
@@ -119,14 +119,14 @@ def rebuild(record: Record, load: LoadArray) -> Scene:
 def _with_version_1_axes(scene: Scene) -> Scene:
     """The scene with the axes and the colour that version 1 showed by default under a Laplacian.
 
-    With three concentrated vectors, the first gave the colour and the next two the axes.
+    If three or more vectors had μ > ½, the first gave the colour and the next two the axes.
     """
     lens = scene.lens
     selects_all_alike = np.ptp(lens.weights) == 0
     if scene.view.axes or lens.operator == "modularity" or selects_all_alike:
         return scene
     visible, size = visible_columns(scene.slepians), scene.slepians.size
-    # Where the band has too few vectors, those past its end fill in. They are drawn as zeros.
+    # If the band has fewer than three vectors, name some past its end. They are drawn as zeros.
     names = [f"s{column + 1}" for column in [*visible, size, size + 1][:3]]
     first_gives_color = np.count_nonzero(scene.slepians.concentrations[visible] > 0.5) >= 3
     axes = tuple(names[1:] if first_gives_color else names[:2])
@@ -158,7 +158,7 @@ def _rebuild_lens(graph: Graph, record: Record, load: LoadArray) -> Lens:
 def _require_basis(
     graph: Graph, lens: Lens, bases: dict[Operator, Eigenbasis], focused: tuple[Focus, ...]
 ) -> None:
-    """Check that a saved basis holds the bandwidth. A huge graph needs none until a selection."""
+    """Check that a saved basis holds the bandwidth. A huge graph with no selection needs none."""
     if lens.exact is False:
         serving = [focus.basis for focus in focused if focus.serves(lens)]
         _require(serving and lens.bandwidth <= serving[0].bandwidths[-1], "a focused basis")

@@ -30,7 +30,7 @@ def write_figure(scene: Scene, path: PathLike) -> None:
     with style.context(["default", _STYLE]):
         figure = draw_overview(scene)
         if suffix == ".pdf" and figure.needs_other_fonts():
-            # Most CJK fonts are not TrueType, and a PDF that calls them so is malformed.
+            # Most CJK fonts are not TrueType, and embedding one as TrueType corrupts the PDF.
             rcParams["pdf.fonttype"] = _OUTLINES
         with replacing(path) as file:
             figure.savefig(file, format=suffix[1:], dpi=300, metadata=_METADATA[suffix])

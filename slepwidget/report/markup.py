@@ -1,7 +1,7 @@
 """The pieces of HTML that pages, reports and embedded explorers share.
 
-js/src/page.ts reads them: an explorer's element names its parts, and each part stands once in the
-document under the hash of its text.
+js/src/page.ts reads them. Each part is stored once in the document, keyed by the hash of its text,
+and an explorer's element lists the hashes of its parts.
 """
 
 from collections.abc import Iterable, Mapping
@@ -16,10 +16,10 @@ VIEW_SCRIPT = "static/page.js"
 def explorer_element(data: PageData, number: int | None = None, fallback: str = "") -> str:
     """Where an explorer appears. The HTML in `fallback` shows until the script runs.
 
-    If it has a `number` among the page's explorers, the page's address holds its view.
+    If it has a `number` among the page's explorers, its settings are kept in the page's URL.
     """
     hashes = " ".join(data.parts)
-    # The hash keeps an address from being applied to another export.
+    # With this hash, the settings in a URL are ignored by a page with other data or settings.
     key = f"view{number}-{short_hash(hashes + data.settings)[:6]}"
     address = f' data-address="{key}"' if number else ""
     # The classes keep MathJax from reading users' labels as TeX.
@@ -45,7 +45,7 @@ def package_text(path: str) -> str:
 
 
 def whole_page(title: str, body: str, *, allowed_scripts: str, more_style: str = "") -> str:
-    """A document that can request nothing. `allowed_scripts` is its policy's `script-src`."""
+    """An HTML document whose Content Security Policy blocks fetching anything."""
     policy = (
         f"default-src 'none'; script-src {allowed_scripts}; worker-src blob:; "
         "style-src 'unsafe-inline'; img-src blob: data:; media-src data:; font-src data:; "
@@ -70,6 +70,5 @@ def whole_page(title: str, body: str, *, allowed_scripts: str, more_style: str =
 
 
 def facts_section(heading: str, facts: Mapping[str, str]) -> str:
-    """A heading above a list of names and values."""
     rows = "".join(f"<dt>{name}</dt><dd>{escape(fact)}</dd>\n" for name, fact in facts.items())
     return f"<section>\n<h2>{heading}</h2>\n<dl>\n{rows}</dl>\n</section>"

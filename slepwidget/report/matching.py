@@ -43,7 +43,7 @@ def _with_value(values: pd.Series, text: str, cause: str) -> np.ndarray:
 
 
 def _equal(values: pd.Series, text: str) -> np.ndarray:
-    """Numbers and times compare as such and truth values in any case, but "007" is not "7"."""
+    """Numbers and times match by value, booleans ignore case, and text must match exactly."""
     objects = values.astype(object)
     kind = pd.api.types.infer_dtype(objects, skipna=True)
     if kind in ("integer", "floating", "mixed-integer-float"):

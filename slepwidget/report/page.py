@@ -31,7 +31,6 @@ _ESTIMATED = ", an estimate: the basis is focused on the selection. Each μ is e
 def write_page(
     scene: Scene, path: PathLike, *, columns: Iterable[str] = (), title: str | None = None
 ) -> None:
-    """Write `page_html` to a file."""
     require_ending(path, "a web page", (".html", ".htm"), first_bytes=b"<!doctype html>")
     page = page_html(scene, columns=columns, title=title)
     with replacing(path) as file:
@@ -53,15 +52,15 @@ def page_html(scene: Scene, *, columns: Iterable[str] = (), title: str | None = 
 <noscript><p>The pictures need JavaScript, which is off.</p></noscript>
 {markup.explorer_element(data, number=1)}
 <div class="page-notes">
-{markup.facts_section("Method, as this page opens", _method(scene.lens))}
+{markup.facts_section("Method, as this page opens", _method_facts(scene.lens))}
 {markup.facts_section("Data in this page", data.contents)}
 </div>
 </main>
 {markup.script_elements([data])}"""
     # The browser runs only the script that has this hash.
     digest = hashlib.sha256(markup.package_text(markup.VIEW_SCRIPT).encode()).digest()
-    view_only = f"'sha256-{base64.b64encode(digest).decode()}'"
-    return markup.whole_page(title, body, allowed_scripts=view_only)
+    script_hash = f"'sha256-{base64.b64encode(digest).decode()}'"
+    return markup.whole_page(title, body, allowed_scripts=script_hash)
 
 
 class EmbeddedExplorer:
@@ -88,7 +87,7 @@ class EmbeddedExplorer:
         return repr(self._scene).replace("Scene", "Explorer", 1)
 
 
-def _method(lens: Lens) -> dict[str, str]:
+def _method_facts(lens: Lens) -> dict[str, str]:
     """The facts that a reader needs to repeat the picture."""
     selected = np.count_nonzero(lens.weights)
     selection = f"{selected:,} of {count(len(lens.weights), 'node')}"

@@ -30,7 +30,7 @@ class PageData:
     Attributes:
         settings: The view's settings, as JSON.
         parts: The JSON of each part, under its hash. Explorers in one document share equal parts.
-        contents: For the page's reader, everything about the graph that the file gives away.
+        contents: A list, shown in the page, of all the data that the file contains.
     """
 
     settings: str
@@ -39,18 +39,18 @@ class PageData:
 
 
 def page_data(scene: Scene, columns: str | Iterable[str] = ()) -> PageData:
-    """The graph, what the view and its named selections use, and these further node columns."""
+    """The graph, the bases and columns that the view and its tour use, and the extra `columns`."""
     scene = scene if scene.is_solved else scene.solved()
     scene.require_vectors()
     graph, table = scene.graph, scene.table
     included = _included_columns(scene, columns)
-    pictures = [scene, *scene.stops()]
-    basis_sizes = _basis_sizes(scene, pictures)
+    scenes_shown = [scene, *scene.stops()]
+    basis_sizes = _basis_sizes(scene, scenes_shown)
     # A scene also keeps the focused bases of recent selections, for Undo. Those are left out.
     focused = [
         parts.focused_part(focus, _vectors_needed(focus.basis, lenses))
         for focus in scene.focused
-        if (lenses := [picture.lens for picture in pictures if focus.serves(picture.lens)])
+        if (lenses := [shown.lens for shown in scenes_shown if focus.serves(shown.lens)])
     ]
     all_parts = [
         parts.frame_part(scene.frame),
@@ -78,7 +78,7 @@ def page_data(scene: Scene, columns: str | Iterable[str] = ()) -> PageData:
 def public_summary(graph: Graph) -> list[str]:
     """The lines of the graph's card that a page may show.
 
-    The whole card of a user's own graph names its file and columns, and its notes quote rows.
+    Only a built-in data set is `public`. Any other card names a file and columns, and quotes rows.
     """
     if graph.origin.public:
         return graph.summary().splitlines()
@@ -108,7 +108,7 @@ def _script_json(value: object) -> str:
 
 
 def _included_columns(scene: Scene, asked_for: str | Iterable[str]) -> list[str]:
-    """Those in use, those asked for, and all that a built-in data set came with."""
+    """The columns in use, those asked for, and all that a built-in data set came with."""
     table = scene.table
     wanted = {*scene.used_columns, *checked_columns(scene, asked_for)}
     if scene.graph.origin.public:
@@ -134,14 +134,14 @@ def _without_private_color(
     return replace(named, view={**named.view, "color": scene.view.color})
 
 
-def _basis_sizes(scene: Scene, pictures: list[Scene]) -> dict[Operator, int]:
-    """How many eigenvectors the page gets, for each operator that one of its pictures uses."""
-    # A named selection that keeps no axes is drawn in those of the picture before it, so every
-    # operator needs the highest eigenvector that any picture shows.
-    highest_shown = max((k for picture in pictures for k in picture.eigenvectors_shown), default=1)
+def _basis_sizes(scene: Scene, scenes_shown: list[Scene]) -> dict[Operator, int]:
+    """How many eigenvectors the page gets, for each operator that its view or its tour uses."""
+    # A named selection with no axes of its own inherits the previous view's, so every operator
+    # needs the highest eigenvector that any of the scenes shows.
+    highest_shown = max((k for shown in scenes_shown for k in shown.eigenvectors_shown), default=1)
     lenses: dict[Operator, list[Lens]] = {}
-    for picture in pictures:
-        lenses.setdefault(picture.lens.operator, []).append(picture.lens)
+    for shown in scenes_shown:
+        lenses.setdefault(shown.lens.operator, []).append(shown.lens)
     return {
         operator: _vectors_needed(scene.bases[operator], lenses[operator], highest_shown)
         for operator in lenses
@@ -150,7 +150,7 @@ def _basis_sizes(scene: Scene, pictures: list[Scene]) -> dict[Operator, int]:
 
 
 def _vectors_needed(basis: Basis, lenses: list[Lens], at_least: int = 1) -> int:
-    """As many as a view in a notebook gets, or more if one of the lenses uses more of them."""
+    """How many vectors to include: as many as a live widget gets, or more if a lens needs them."""
     bandwidth = max([at_least, *(lens.bandwidth for lens in lenses if lens.exact == basis.exact)])
     vectors, _ = cut_for(basis, min(bandwidth, int(basis.bandwidths[-1])))
     return max(parts.browser_size(basis), vectors)

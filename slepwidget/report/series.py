@@ -8,9 +8,8 @@ import pandas as pd
 
 from slepwidget.report.values import UnsavableError, decode, decode_zone, encode, encode_zone
 
-# A JSON object of the saved description.
-Record = dict[str, Any]
-# These put an array into the saved file and return its name there, and read it back by that name.
+Record = dict[str, Any]  # a JSON object of the saved description
+# `store` adds an array to the saved file and returns its name there. `load` reads it back by name.
 StoreArray = Callable[[np.ndarray], str]
 LoadArray = Callable[[str], np.ndarray]
 
@@ -66,7 +65,7 @@ def _decode_array(record: Record, load: LoadArray) -> Any:
         case "string":
             return pd.array(record["values"], dtype="string")
         case "str":
-            # pandas 2 keeps text as objects, and its own "str" would turn a gap into "None".
+            # pandas 2 keeps text as objects, and its own "str" would turn None into "None".
             texts = [np.nan if text is None else text for text in record["values"]]
             return pd.Series(texts, dtype=_DEFAULT_TEXT_TYPE).values
         case "category":
@@ -85,7 +84,7 @@ def _decode_array(record: Record, load: LoadArray) -> Any:
 
 
 def _encode_extension(array: Any) -> Record:
-    """Periods, intervals and the rest, if pandas makes the same again from the type's name."""
+    """Any other pandas type, such as periods, if its name and values rebuild an equal array."""
     record = {"type": "extension", "dtype": str(array.dtype), "values": list(map(encode, array))}
     try:
         again = _decode_extension(record)

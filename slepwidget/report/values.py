@@ -14,7 +14,7 @@ from zoneinfo import ZoneInfo
 import numpy as np
 import pandas as pd
 
-# NumPy's letters for durations and times, and for those with truth values, numbers and texts.
+# Values of NumPy's `dtype.kind`: durations and times; then booleans, numbers, bytes and text.
 _TIME_KINDS = "mM"
 _SAVED_KINDS = _TIME_KINDS + "biufcSU"
 
@@ -49,7 +49,6 @@ def encode(value: object) -> object:
 
 
 def decode(encoded: Any) -> Any:
-    """The reverse of `encode`."""
     if not isinstance(encoded, dict):
         return encoded
     [(tag, content)] = encoded.items()
@@ -69,7 +68,6 @@ def encode_zone(zone: dt.tzinfo | None) -> str | float | None:
 
 
 def decode_zone(encoded: str | float | None) -> dt.tzinfo | None:
-    """The reverse of `encode_zone`."""
     if isinstance(encoded, str):
         return ZoneInfo(encoded)
     return None if encoded is None else dt.timezone(dt.timedelta(seconds=encoded))
@@ -80,7 +78,6 @@ def _encode_all(values: Iterable[object]) -> list[object]:
 
 
 def _collection_codec(kind: type) -> _Codec:
-    """Saves a list of the items."""
     return _Codec(kind, _encode_all, lambda items: kind(map(decode, items)))
 
 

@@ -28,7 +28,6 @@ _DATA_ENDINGS = (
 
 
 def as_path(path: PathLike) -> Path:
-    """A user's path, with any "~" expanded."""
     if not isinstance(path, str | os.PathLike):
         raise InputError(f"The path is the name of a file, not a {type(path).__name__}.")
     return Path(path).expanduser()
@@ -43,7 +42,8 @@ def require_ending(path: PathLike, kind: str, endings: tuple[str, ...], first_by
     ending, way_out = target.suffix.lower(), f"End the name in {endings[0]}."
     if ending in endings:
         return
-    if ending in mimetypes.MimeTypes().types_map[True] or ending in _DATA_ENDINGS.split():
+    standard_endings = mimetypes.MimeTypes().types_map[True]
+    if ending in standard_endings or ending in _DATA_ENDINGS.split():
         raise InputError(f"{ending} is another format's ending, and this is {kind}. {way_out}")
     # `replacing` explains a path that cannot be opened.
     with suppress(OSError):

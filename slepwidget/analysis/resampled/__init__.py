@@ -49,7 +49,7 @@ def stability(
         raise InputError("Only Slepians have axes.", Advice(axes=None))
     graph = _graph_behind(result)
     if resamples is None:
-        # A node that lost its edges would take one of a Laplacian's W eigenvectors for itself.
+        # Under a Laplacian, each isolated node would use up one of the band's W eigenvectors.
         uses_lens = isinstance(result, Slepians) or (
             isinstance(result, Partition) and result.method == "within"
         )

@@ -16,14 +16,14 @@ from slepwidget.spectral.operators import require_edges
 
 @dataclass(frozen=True, eq=False, repr=False)
 class EdgeStability(Stability):
-    """Each edge of `graph`, over the other graphs. Weights keep their signs."""
+    """How each edge of `graph` varies over the resamples. Weights keep their signs."""
 
     graph: Graph
     _edges: sparse.coo_array
     _low: Floats
     _high: Floats
     _presence: Floats
-    _has_whole_edges: bool
+    _redraws_edges: bool
 
     def to_frame(self) -> pd.DataFrame:
         """The edges, strongest first.
@@ -46,19 +46,19 @@ class EdgeStability(Stability):
 
     @property
     def by_node(self) -> pd.Series:
-        """The mean presence of each node's edges, by their weights."""
+        """The weighted mean `presence` of each node's edges."""
         ends, labels = np.concatenate(self._edges.coords), self.graph.labels
         sums = np.bincount(ends, np.tile(np.abs(self._edges.data) * self._presence, 2), len(labels))
         return (pd.Series(sums, labels, name="edge presence") / self.graph.degrees).clip(upper=1)
 
-    def _sentences(self, over: str) -> str:
+    def _methods_text(self, resamples: str) -> str:
         n_nonzero = np.count_nonzero((self._low > 0) | (self._high < 0))
         text = (
-            f"Each edge's interval is the middle {LEVEL:.0%} of its weights in {over}. It excluded "
-            f"zero for {n_nonzero:,} of the {len(self._low):,} edges, and its median width was "
-            f"{np.median(self._high - self._low):.2g}."
+            f"Each edge's interval is the middle {LEVEL:.0%} of its weights in {resamples}. It "
+            f"excluded zero for {n_nonzero:,} of the {len(self._low):,} edges, and its median "
+            f"width was {np.median(self._high - self._low):.2g}."
         )
-        if self._has_whole_edges:
+        if self._redraws_edges:
             text += " Each edge was one observation, so the intervals cannot tell edges apart."
         return text
 
@@ -67,11 +67,11 @@ def edge_stability(graph: Graph, others: OtherGraphs) -> EdgeStability:
     require_edges(graph)
     edges = sparse.triu(signed(graph), format="coo")
     task = f"Keeping {len(others.items):,} weights for each of {edges.nnz:,} edges"
-    # The weights, and two copies on the way to their quantiles.
+    # The float64 weights, and two copies on the way to their quantiles.
     require_memory(3 * 8 * edges.nnz * len(others.items), task, "Use fewer resamples.")
     found, trials = others.map(lambda other: signed(other)[edges.coords])
     weights = np.array(found)
-    ends = [(1 - LEVEL) / 2, (1 + LEVEL) / 2]
-    low, high = np.quantile(weights, ends, axis=0, method=QUANTILE_METHOD)
+    tails = [(1 - LEVEL) / 2, (1 + LEVEL) / 2]
+    low, high = np.quantile(weights, tails, axis=0, method=QUANTILE_METHOD)
     presence = (weights != 0).mean(axis=0)
-    return EdgeStability(trials, graph, edges, low, high, presence, others.has_whole_edges)
+    return EdgeStability(trials, graph, edges, low, high, presence, others.redraws_edges)

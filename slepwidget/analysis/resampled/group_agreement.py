@@ -24,7 +24,7 @@ _METHOD_NAMES = {
 
 @dataclass(frozen=True, eq=False, repr=False)
 class GroupStability(Stability):
-    """The groups of `partition`, over the other graphs.
+    """How the groups of `partition` vary over the resamples.
 
     Attributes:
         exact: The share of the graphs that gave exactly the same groups.
@@ -43,15 +43,15 @@ class GroupStability(Stability):
         """By node label: its `stability`, from 0 to 1, and its `community`."""
         return self.by_node.to_frame().assign(community=self.partition.labels.to_numpy())
 
-    def _sentences(self, over: str) -> str:
+    def _methods_text(self, resamples: str) -> str:
         method = self.partition.method if self.partition.repeat else "leiden"
         shares = self.by_node
         lowest = "" if shares.min() == 1 else f" (lowest: {shares.idxmin()}, {shares.min():.0%})"
         return (
-            f"Communities were found by {_METHOD_NAMES.get(method, method)} in each of {over}, and "
-            f"were exactly the same {self.partition.k:,} in {self.exact:.0%}. A node stayed with "
-            "its community if its new group matched that with a Jaccard index above 0.5. On "
-            f"average nodes stayed in {shares.mean():.0%}{lowest}."
+            f"Communities were found by {_METHOD_NAMES.get(method, method)} in each of {resamples},"
+            f" and were exactly the same {self.partition.k:,} in {self.exact:.0%}. A node stayed "
+            "with its community if its new group matched that with a Jaccard index above 0.5. "
+            f"On average nodes stayed in {shares.mean():.0%}{lowest}."
         )
 
 

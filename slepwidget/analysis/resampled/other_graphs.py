@@ -1,4 +1,4 @@
-"""The other graphs: given ones in the graph's node order, or redraws of its own edges."""
+"""The graphs on which `stability` repeats a result: the user's, or resamples of the edges."""
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -26,17 +26,17 @@ _DRAWS = 200
 
 @dataclass(frozen=True)
 class OtherGraphs:
-    """`weights_of` turns each of the `items` into signed weights, in the process that uses it."""
+    """Each item is a matrix or a draw's number. `weights_of` makes it a signed adjacency."""
 
     labels: pd.Index
     items: Sequence[object]
     weights_of: Callable[..., sparse.csr_array]
     description: str
     failures: Mapping[str, int] = field(default_factory=dict)
-    has_whole_edges: bool = False  # each edge was redrawn as one observation
+    redraws_edges: bool = False  # whole edges, and not the events that their weights count
 
     def map(self, analyse: Callable[[Graph], Result]) -> tuple[list[Result], Trials]:
-        """`analyse` of each graph that it does not refuse."""
+        """The results of `analyse` on the graphs where it succeeds, and a record of the rest."""
         # With `self` in the function, every process would be sent all the items.
         nodes, weights_of = pd.DataFrame(index=self.labels), self.weights_of
 
@@ -53,9 +53,10 @@ class OtherGraphs:
 def redrawn_graphs(
     graph: Graph, draws: int | None, seed: int, counts: bool, keep_edges: bool
 ) -> OtherGraphs:
-    """Each observation counts a random number of times, with a mean and a variance of 1.
+    """Bootstrap the edges, or with `counts` the events that their weights count.
 
-    That number is Poisson, or gamma to `keep_edges`, since a gamma variable is never 0.
+    Each gets a random multiplier with mean and variance 1. It is Poisson, or with `keep_edges`
+    gamma, which is never 0.
     """
     draws = whole_number(_DRAWS if draws is None else draws, "draws", least=2)
     seed = whole_number(seed, "seed", least=0)
@@ -76,7 +77,7 @@ def redrawn_graphs(
     kind = "Bayesian" if keep_edges else "Poisson"
     what = "the events that the weights count" if counts else "the edges"
     description = f"{draws:,} {kind} bootstrap resamples of {what}"
-    return OtherGraphs(graph.labels, range(draws), redraw, description, has_whole_edges=not counts)
+    return OtherGraphs(graph.labels, range(draws), redraw, description, redraws_edges=not counts)
 
 
 def given_graphs(graph: Graph, given: Others, negative: Negative | None) -> OtherGraphs:

@@ -10,13 +10,13 @@ import pandas as pd
 
 from slepwidget.graph.card import Summary
 
-LEVEL = 0.95
-# It takes number p(n + 1) of n sorted values, so a new value falls below that with probability p.
+LEVEL = 0.95  # of the intervals and ellipses
+# Its p-quantile of n values has rank p(n + 1), so a new value falls below it with probability p.
 QUANTILE_METHOD: Final = "weibull"
 
 
 class Trials(NamedTuple):
-    """The other graphs, in words, and how many of them gave a result."""
+    """The resamples in words, how many gave a result, and the rest by their error's message."""
 
     description: str
     n_used: int
@@ -25,13 +25,13 @@ class Trials(NamedTuple):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Stability(ABC):
-    """The result of `stability`. It keeps neither the other graphs nor any answers."""
+    """The result of `stability`. It keeps neither the resamples nor the data behind them."""
 
     _trials: Trials
 
     @property
     def n_used(self) -> int:
-        """How many of the other graphs gave a result."""
+        """How many of the resamples gave a result."""
         return self._trials.n_used
 
     @property
@@ -52,12 +52,12 @@ class Stability(ABC):
     def to_frame(self) -> pd.DataFrame: ...
 
     @abstractmethod
-    def _sentences(self, over: str) -> str:
-        """The text of `methods`. `over` describes the other graphs."""
+    def _methods_text(self, resamples: str) -> str:
+        """The text of `methods`. `resamples` is a phrase such as "20 graphs on the same nodes"."""
 
     def methods(self) -> Summary:
         """What was done and found, for a methods section."""
-        text = self._sentences(self._trials.description)
+        text = self._methods_text(self._trials.description)
         if self.n_failed:
             total = self.n_failed + self.n_used
             text += f" Of the {total:,}, {self.n_failed:,} gave no result and were left out."

@@ -17,13 +17,13 @@ from slepwidget.spectral.repeat import SlepianProblem
 
 @dataclass(frozen=True, eq=False, repr=False)
 class ViewStability(Stability):
-    """The view of two vectors of `slepians`, over the other graphs.
+    """How the view of two vectors of `slepians` varies over the resamples.
 
     Attributes:
         axes: The names of the two vectors.
         points: N × 2, the nodes' places in them.
         regions: N × 2 × 2. The ellipse (x − p)ᵀR⁻¹(x − p) ≤ 1 around a node's place p holds 95% of
-            its aligned places.
+            its places in the resamples, once each is rotated to match this view.
     """
 
     slepians: Slepians
@@ -34,21 +34,21 @@ class ViewStability(Stability):
 
     @property
     def by_node(self) -> pd.Series:
-        """Each node's root-mean-square move, over the selection's root-mean-square radius."""
+        """Each node's root-mean-square move, divided by the selection's root-mean-square radius."""
         return pd.Series(self._spread, self.slepians.basis.graph.labels, name="spread", copy=True)
 
     def to_frame(self) -> pd.DataFrame:
         """By node label: its `spread`, and its place in the view."""
         return self.by_node.to_frame().assign(**dict(zip(self.axes, self.points.T, strict=True)))
 
-    def _sentences(self, over: str) -> str:
+    def _methods_text(self, resamples: str) -> str:
         moved, whose = self.by_node, ""
         if self.slepians.weights.any():
             moved, whose = moved[self.slepians.weights > 0], "selected "
         bandwidth = f"W {'=' if self.slepians.exact else '≈'} {self.slepians.bandwidth:,}"
         return (
-            f"The Slepian vectors ({bandwidth}) were computed in each of {over}, and the leading "
-            f"ones were aligned to {' and '.join(self.axes)} by an orthogonal "
+            f"The Slepian vectors ({bandwidth}) were computed in each of {resamples}, and the "
+            f"leading ones were aligned to {' and '.join(self.axes)} by an orthogonal "
             f"Procrustes rotation. The median {whose}node moved by {moved.median():.0%} of the "
             f"{whose}nodes' distance from the centre, both as root mean squares (most: "
             f"{moved.idxmax()}, {moved.max():.0%}). Ellipses hold {LEVEL:.0%} of a node's places."
@@ -65,14 +65,14 @@ def view_stability(slepians: Slepians, others: OtherGraphs, axes: tuple[str, str
         )
     columns = [names.index(name) for name in axes]
     points, problem = slepians.take(columns), SlepianProblem.of(slepians)
-    fewest = max(max(columns) + 1, slepians.n_concentrated)
+    fewest_vectors = max(max(columns) + 1, slepians.n_concentrated)
     task = f"Keeping {len(others.items):,} places for each of {len(points):,} nodes"
     require_memory(4 * points.nbytes * len(others.items), task, "Use fewer resamples.")
 
     def moves_in(graph: Graph) -> Floats:
         other = problem.solve(graph)
-        # Concentrated vectors swap and mix freely, so all of them are rotated towards the view.
-        vectors = other.take(range(min(max(fewest, other.n_concentrated), other.size)))
+        # Vectors with a high μ can swap and mix, so a Procrustes rotation fits all to the view.
+        vectors = other.take(range(min(max(fewest_vectors, other.n_concentrated), other.size)))
         left, _, right = np.linalg.svd(vectors.T @ points, full_matrices=False)
         return vectors @ (left @ right) - points
 

@@ -30,7 +30,7 @@ _IMAGE_SOURCE = re.compile(
 
 def markdown_html(text: str, folder: Path, attachments: Attachments) -> str:
     """HTML that holds its own pictures. A link to "next.ipynb" becomes one to "next.html"."""
-    # The notebook hides a comment, so its author may not expect it to be shared.
+    # Jupyter hides an HTML comment, so its author may not expect it to be shared.
     html = re.sub(r"<!--.*?-->", "", _markdown().render(text), flags=re.DOTALL)
     html = re.sub(r'(<a href="[^":]*)\.ipynb(?=["#])', r"\1.html", html)
 

@@ -1,4 +1,4 @@
-"""An IPython extension for a report's kernel: each widget displays what needs no Python."""
+"""An IPython extension for a report's kernel: widgets display a form that works without Python."""
 
 from html import escape
 
@@ -34,7 +34,7 @@ def _display_widget(widget: ipywidgets.Widget) -> None:
     A control would do nothing in a report, and its options may name private columns.
     """
     if isinstance(widget, ipywidgets.interactive) and ipywidgets.__version__.startswith("7."):
-        # ipywidgets 7 first calls the function on display, a step that this one replaces.
+        # ipywidgets 7 first runs an `interactive` in its own display hook, which is bypassed here.
         widget.update()
     if isinstance(scene := getattr(widget, "scene", None), Scene):
         _display_explorer(EmbeddedExplorer(scene))
@@ -56,7 +56,7 @@ def _still_picture(widget: ipywidgets.Widget) -> str | None:
 
 
 def _display_graph(graph: Graph) -> None:
-    """A private graph's card names its file and its columns, so show only what a page would."""
+    """The card of a user's own graph names its file and columns, so show only what a page would."""
     lines = "\n".join(public_summary(graph))
     html = graph._repr_html_() if graph.origin.public else f"<pre>{escape(lines)}</pre>"
     display({"text/html": html}, raw=True)

@@ -1,4 +1,4 @@
-"""A notebook's cells joined into one page, which holds the view's code and each part once."""
+"""A notebook's cells joined into one page, with one copy of the view's code and of each part."""
 
 import re
 from dataclasses import dataclass

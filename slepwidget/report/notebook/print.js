@@ -1,4 +1,4 @@
-// On paper nothing can be unfolded or scrolled, so answers open and wide tables shrink.
+// On paper nothing can be unfolded or scrolled, so open each <details> and shrink wide tables.
 addEventListener("beforeprint", () => {
   // A4 without its margins, in CSS pixels.
   const PAPER_WIDTH = 680;

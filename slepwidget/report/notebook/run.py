@@ -19,7 +19,7 @@ from slepwidget.report.notebook import displays
 from slepwidget.wording import quote
 
 
-class _ThisPython(AsyncKernelManager):
+class _ThisPythonKernelManager(AsyncKernelManager):
     """Starts this Python, since the notebook's own kernel may be missing or lack slepwidget."""
 
     def __init__(self, **options: object) -> None:
@@ -33,7 +33,7 @@ class _SilentOutputWidget(OutputWidget):
     """nbclient's stand-in for an `ipywidgets.Output` in the browser."""
 
     def sync_state(self) -> None:
-        """Send nothing back. A message sent while a cell's reply is awaited can hide that reply."""
+        """Send nothing to the kernel: that can make nbclient miss the running cell's reply."""
 
 
 def read_notebook(path: Path) -> NotebookNode:
@@ -58,7 +58,7 @@ def client_for(notebook: NotebookNode, folder: Path) -> NotebookClient:
     return NotebookClient(
         notebook,
         kernel_name="python3",
-        kernel_manager_class=_ThisPython,
+        kernel_manager_class=_ThisPythonKernelManager,
         resources={"metadata": {"path": str(folder)}},
         record_timing=False,
         coalesce_streams=True,
