@@ -290,8 +290,8 @@ def _given(options: argparse.Namespace, names: Iterable[str]) -> dict[str, Any]:
 
 def _refuse(options: argparse.Namespace, names: Iterable[str], reason: str) -> None:
     """Raise "--flag reason" for the first of the named flags that the user gave, if any."""
-    for name in _given(options, names):
-        raise InputError(f"{_flag(name)} {reason}")
+    for name, value in _given(options, names).items():
+        raise InputError(f"{_as_flag(name, False) if value is False else _flag(name)} {reason}")
 
 
 def _print_to_stderr(message: str) -> None:

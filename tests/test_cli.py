@@ -167,6 +167,8 @@ def test_the_way_out_is_a_flag_that_works(run, content, flag):
     [
         ("info airport", 1, "There is no file airport. The data sets are airports"),
         ("info depression --nodes nodes.csv", 1, "--nodes is for a network's file"),
+        ("info depression --unweighted", 1, "--unweighted is for a network's file"),
+        ("info depression --no-header", 1, "--no-header is for a network's file"),
         (f"{REPORT} --select side=lft -o o.html", 1, "no node has the side 'lft'. Try 'left'."),
         (f"{REPORT} --select sid=left -o o.html", 1, "no column 'sid'. Did you mean 'side'?"),
         ("report edges.csv --select side=left -o o.html", 1, "node table with --nodes."),
