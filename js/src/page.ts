@@ -23,7 +23,7 @@ function part(key: string): Part {
 for (const host of document.querySelectorAll<HTMLElement>("[data-slepwidget]")) {
   const { slepwidget: keys = "", address } = host.dataset;
   const session = new Session(null);
-  session.follow(decodeSettings(unpack(json(host.firstElementChild))));
+  session.receiveSettings(decodeSettings(unpack(json(host.firstElementChild))));
   session.receive(keys.split(" ").map(part));
   // A page's explorer lasts as long as the page, so nothing aborts this signal.
   const { signal } = new AbortController();

@@ -16,7 +16,7 @@ const widget: AnyWidget = () => {
     async render({ model, el }) {
       el.style.display = "contents";
       if (await isRestored(model)) {
-        // The box's controls would do nothing, so it gives way to its picture if it has one.
+        // With no kernel the box's controls do nothing, so hide the box if it has a last picture.
         el.id = `sw-restored-${model.get("_comm_id")}`;
         const box = `body:has(${pictureSelector(model)}) :has(> #${el.id})`;
         el.append(h("style", {}, `${box} { display: none !important }`), notice(GONE));

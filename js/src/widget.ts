@@ -71,7 +71,7 @@ class Explorer {
   private start(): { scheduler: Scheduler; stop: AbortController } {
     const { connection } = this;
     const stop = new AbortController();
-    // Before the event's handlers, which may run a cell, and after them, as they may make a change.
+    // Flush before the event's handlers, which may run a cell, and after, for any change they make.
     const flush = (event: Event) => {
       if ((event as KeyboardEvent).repeat) return;
       connection.flush();

@@ -1,4 +1,4 @@
-"""The band of concentrations that random selections reach. js/src/state/chance.ts is the same."""
+"""When the chance band is drawn, and what it shows. js/src/state/chance.ts has the same rule."""
 
 import numpy as np
 
@@ -14,7 +14,7 @@ def shows_chance(setting: bool | None, slepians: Slepians) -> bool:
         return False
     if setting is not None:
         return setting
-    # One draw shuffles the nodes, sums over the selected rows, and finds the eigenvalues.
+    # The cost of one random selection: shuffle, sum over the selected rows, find the eigenvalues.
     work = CHANCE["work_per_node"] * len(weights) + np.count_nonzero(weights) * size**2 / 2
     return bool(slepians.exact and work + size**3 <= CHANCE["cheap_work"])
 

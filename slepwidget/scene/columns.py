@@ -9,7 +9,7 @@ from slepwidget.scene.shared import LIGHT
 
 # A column of whole numbers or dates is coloured by category if it has at most this many values.
 _FEW_VALUES = 12
-# The category of the nodes that communities inside the lens leave out. It stays grey.
+# The category of the other nodes, when only the selection is divided into groups. It stays grey.
 NOT_SELECTED = "not selected"
 
 
@@ -19,10 +19,10 @@ class Column:
 
     Attributes:
         categories: The values as text, only those that occur.
-        codes: Into `categories`, or -1 where the value is missing.
+        codes: Each node's index into `categories`, or -1 where the value is missing.
         colored: The largest categories, which get the palette's colours in this order.
         numbers: NaN where the value is missing or infinite.
-        ends: The first and last of many dates or durations, which are coloured by their `numbers`.
+        ends: For dates or durations on a colour gradient, the earliest and the latest as text.
     """
 
     categories: list[str] | None = None
@@ -33,7 +33,7 @@ class Column:
 
 
 def is_numeric(values: pd.Series) -> bool:
-    """Whether a column can give sizes."""
+    """Whether a column holds numbers, and not text, booleans or dates."""
     kind = pd.api.types.infer_dtype(values, skipna=True)
     return kind in ("integer", "floating", "mixed-integer-float", "decimal")
 

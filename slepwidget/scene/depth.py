@@ -20,7 +20,7 @@ from slepwidget.spectral.bandwidth import expected_bandwidth
 from slepwidget.spectral.focused import FocusedBasis
 from slepwidget.spectral.sizes import default_size
 
-# A bandwidth that is given gets exact eigenvectors if they have at most this many entries.
+# A bandwidth that the user gives is solved exactly if nodes × W is at most this.
 _QUICK_ENTRIES = 12_000_000
 # Recent focused bases are kept up to this size, so that Undo needs no solve.
 _RECENT_BYTES = 256e6
@@ -64,7 +64,7 @@ def needs_new_bandwidth(old: Lens, weights: Floats, global_basis: Eigenbasis | N
 def basis_for(
     graph: Graph, lens: Lens, global_basis: Eigenbasis | None, focused: FocusedBasis | None
 ) -> tuple[Eigenbasis | FocusedBasis, int]:
-    """The basis and the bandwidth that show a lens. The two bases given are used where they can."""
+    """The basis and the bandwidth that show a lens. It reuses a given basis where it can."""
     basis: Eigenbasis | FocusedBasis | None = None
     bandwidth = lens.bandwidth
     if _may_focus(graph, lens, global_basis, focused):
@@ -77,7 +77,7 @@ def basis_for(
 
 
 def worth_keeping(focused: Iterable[Focus], lenses: list[Lens]) -> tuple[Focus, ...]:
-    """Of focused bases with the newest first, those that the lenses use and a few recent ones."""
+    """The focused bases that the lenses use, and a few recent ones. `focused` is newest first."""
     kept, room = [], _RECENT_BYTES
     for at, focus in enumerate(focused):
         room -= focus.basis.row_vectors.nbytes + 2 * focus.weights.nbytes
@@ -111,8 +111,8 @@ def _focused_if_possible(
     if lens.bandwidth == UNPICKED:
         return (focused, focused.checked_bandwidth) if focused else solve()
     if not focused and lens.exact is False and is_too_small(lens.weights, global_basis):
-        # A view reaches a focused bandwidth from the automatic one. So does this, to get the
-        # same numbers.
+        # The explorer solves at the automatic bandwidth first, and extends that basis. The same
+        # order here gives the same numbers.
         automatic, _ = solve()
         focused = automatic if isinstance(automatic, FocusedBasis) else None
     return (focused.covering(lens.bandwidth), lens.bandwidth) if focused else solve(lens.bandwidth)

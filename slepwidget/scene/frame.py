@@ -12,14 +12,15 @@ from slepwidget.spectral import Slepians
 from slepwidget.spectral.concentration import concentration_matrix
 from slepwidget.spectral.criteria import CONCENTRATED
 
-# With less of its energy on the main component, a vector would draw that component as a dot.
+# A vector with less energy than this on the selection's component would draw it as one dot.
 _VANISHING = 0.01
 # Two concentrations that differ by less than this can change places at a small change.
 _NEARLY_EQUAL = 0.02
-# A selection this large has about three concentrated vectors at the automatic bandwidth.
+# A selection is large if its weights sum to this much, and to this share of the nodes. It then
+# has about three concentrated vectors at the automatic bandwidth.
 _LARGE_TOTAL, _LARGE_SHARE = 12, 0.015
 
-# As the vector to colour by, this leaves the choice to `_default_view`, which may choose none.
+# As the vector to colour by, this leaves the choice to `_default_vectors`, which may choose none.
 AUTOMATIC = "automatic"
 
 
@@ -27,7 +28,7 @@ AUTOMATIC = "automatic"
 class NamedVector:
     """A vector that is drawn: "s3" is the third Slepian vector, and "u3" the third eigenvector.
 
-    `values` are all zero where it does not exist. `concentration` is its energy in the selection.
+    `values` are all zero if the lens has no such vector.
     """
 
     name: str
@@ -74,7 +75,7 @@ def compute_frame(
     >>> frame.x.name, frame.y.name, frame.color_vector
     ('s1', 's2', None)
     """
-    x, y, colour = _default_view(slepians, color_vector)
+    x, y, colour = _default_vectors(slepians, color_vector)
     names = list(axes) if axes is not None else [f"s{x + 1}", f"s{y + 1}"]
     if color_vector == AUTOMATIC:
         color_vector = None if colour is None else f"s{colour + 1}"
@@ -92,13 +93,13 @@ def compute_frame(
     )
 
 
-def _default_view(slepians: Slepians, color_vector: str | None) -> tuple[int, int, int | None]:
-    """The columns for x, y and the colour. One past the last vector is an axis of zeros."""
+def _default_vectors(slepians: Slepians, color_vector: str | None) -> tuple[int, int, int | None]:
+    """Which Slepian vectors give x, y and the colour. An index past the last is drawn as zeros."""
     visible = visible_columns(slepians)
     first, second, third = [*visible, *range(slepians.size, slepians.size + 3)][:3]
     if slepians.basis.operator == "modularity":
         return first, second, None
-    # A Laplacian's first eigenvector is flat, so the global view starts from its second.
+    # With no selection, the vectors are the eigenvectors, and a Laplacian's first is constant.
     weights = slepians.weights
     if weights.min() == weights.max():
         return second, third, None

@@ -4,7 +4,7 @@ import re
 
 import pandas as pd
 
-# A run of bases, of six or more digits, or of hexadecimal digits as in a hash or a UUID.
+# A run of DNA letters, of six or more digits, or of hexadecimal digits as in a hash or a UUID.
 _CODE = re.compile(r"[ACGT]{8}|(?<![.\d])\d{6}|(?=[a-fA-F-]*\d)(?=[\d-]*[a-fA-F])[\da-fA-F-]{16}")
 _SAMPLE = 200
 _LEAST_SHARE = 0.9

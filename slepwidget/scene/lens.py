@@ -11,7 +11,7 @@ from slepwidget.wording import quote
 
 # The arguments of `Scene.changed` that change the lens.
 LENS_SETTINGS = ("selection", "bandwidth", "operator", "criterion", "exact")
-# The bandwidth of a lens that has not been given one, until its basis is solved.
+# Stands in for a bandwidth that will be picked automatically when the scene is solved.
 UNPICKED = 0
 
 
@@ -51,7 +51,7 @@ class Lens:
 class NamedSelection:
     """A lens that the user has kept. The tour is a sequence of these.
 
-    `view` holds some or all of the `KEPT_SETTINGS`. Going to it leaves the others alone.
+    `view` holds some or all of the `KEPT_SETTINGS`. Recalling it changes only those.
     """
 
     name: str
@@ -67,5 +67,5 @@ class NamedSelection:
             )
 
     def settings(self) -> dict[str, object]:
-        """The arguments with which `Scene.changed` goes to this picture."""
+        """The arguments with which `Scene.changed` goes to this lens and its view."""
         return {**self.lens.settings(), **self.view}

@@ -28,7 +28,7 @@ from slepwidget.spectral.basis import Basis
 
 Part = dict[str, object]
 
-# Rounding to float32 splits the ties of symmetric graphs, so it is kept for large bases.
+# A basis goes as float64 up to this size, because float32 splits the ties of symmetric graphs.
 _FLOAT64_BYTES = 16e6
 # The browser gets at most this much of a basis. Python solves for the bandwidths past it.
 BROWSER_BYTES = 64e6
@@ -63,7 +63,7 @@ def edge_strengths(graph: Graph) -> sparse.csr_array:
     rows = np.repeat(np.arange(len(graph), dtype=np.int32), np.diff(matrix.indptr))
     upper = matrix.indices > rows
     weights = matrix.data[upper]
-    # A few very heavy edges should not make all the others faint.
+    # Scale by a high quantile of a sample, so that a few very heavy edges do not fade the rest.
     heavy = np.quantile(weights[:: len(weights) // 100_000 + 1], 0.98) if len(weights) else 1.0
     share = np.sqrt(np.minimum(weights / heavy, 1.0))
     if (share == 1).all():
@@ -111,10 +111,10 @@ def catalog_part(
 def column_part(table: ViewTable, name: str) -> Part:
     values, added = table.frame[name], table.added.get(name)
     distinct = values.cat.categories if isinstance(values.dtype, pd.CategoricalDtype) else values
-    own_text = (
+    is_graph_text = (
         not added and name in table.graph.nodes and pd.api.types.infer_dtype(distinct) == "string"
     )
-    origin = {"comparable": own_text, "added": bool(added), "recipe": added and added.recipe}
+    origin = {"comparable": is_graph_text, "added": bool(added), "recipe": added and added.recipe}
     return {"kind": "column", "body": {"name": name, **vars(read_column(values)), **origin}}
 
 
@@ -133,22 +133,22 @@ def bandwidths_part(basis: Eigenbasis) -> Part:
 
 
 def basis_part(basis: Eigenbasis, size: int) -> Part:
-    """The global basis, with the vectors of its first `size` columns, which must end a tie."""
-    goes_deeper = basis.can_grow and not basis.has_all_useful
-    particular = {"autoLimit": basis.automatic_limit(), "goesDeeper": goes_deeper, "focus": None}
-    return {"kind": "basis", "body": _basis_body(basis, size) | particular}
+    """The global basis, with its first `size` vectors. `size` must not split a tie."""
+    can_focus = basis.can_grow and not basis.has_all_useful
+    extra = {"autoLimit": basis.automatic_limit(), "goesDeeper": can_focus, "focus": None}
+    return {"kind": "basis", "body": _basis_body(basis, size) | extra}
 
 
 def focused_part(focus: Focus, size: int) -> Part:
     """A focused basis, as in `basis_part`. Its vectors have only the rows that are not zero."""
     basis = focus.basis
-    particular = {
+    extra = {
         "weights": to_bitmap(focus.weights),
         "rows": basis.rows.astype(np.int32),
         "bandwidths": basis.bandwidths[basis.tie_ends <= size].tolist(),
         "automatic": basis.checked_bandwidth,
     }
-    body = _basis_body(basis, size) | {"autoLimit": size, "goesDeeper": False, "focus": particular}
+    body = _basis_body(basis, size) | {"autoLimit": size, "goesDeeper": False, "focus": extra}
     return {"kind": "basis", "body": body}
 
 

@@ -18,7 +18,7 @@ from slepwidget.layout import force_layout
 
 Kind = Literal["map", "plane", "space"]
 
-# The start of the names of the columns that hold points which a user gave.
+# Coordinates that a user passes as `position` become columns whose names start with this.
 GIVEN_PREFIX = "position "
 
 _LONGITUDES = ("longitude", "lon", "lng", "long")
@@ -48,8 +48,8 @@ def find_positions(
 ) -> Positions:
     """Positions from two or three columns of the node table, or from the force layout.
 
-    `position` is the columns' names, or "layout", or None for the first of `position_choices`
-    and, failing that, the layout. Columns named like longitude and latitude make a map.
+    `position` is the columns' names or "layout". None takes the first of `position_choices`, or
+    the layout if there is none. Columns named like longitude and latitude make a map.
 
     >>> table = pd.DataFrame({"Lat": [46.2, 41.0], "Lon": [6.1, 28.8]})
     >>> find_positions(Graph(np.ones((2, 2))), table)

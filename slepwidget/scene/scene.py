@@ -94,12 +94,12 @@ class Scene:
 
     @cached_property
     def chance(self) -> Chance | None:
-        """The random selections that the view compares this one with, if it does."""
+        """The chance band, or None if the view does not draw it."""
         return chance(self.slepians) if shows_chance(self.view.chance, self.slepians) else None
 
     @property
     def color_vector(self) -> str | None:
-        """The vector that the colour names, unless a column has that name."""
+        """The colour setting if it names a vector, such as "s1". A column of that name wins."""
         color = self.view.color
         return color if is_vector_name(color) and color not in self.table.frame else None
 
@@ -111,7 +111,7 @@ class Scene:
 
     @property
     def is_styled_by_vectors(self) -> bool:
-        """Whether the colours or the sizes were chosen to come from the Slepian view."""
+        """Whether the colour or size setting needs the Slepian vectors."""
         color, size = (
             None if name in self.table.frame else name for name in (self.view.color, self.view.size)
         )
@@ -188,8 +188,8 @@ class Scene:
     def solved_if_needed(self) -> "Scene":
         """`solved`, but a huge graph stays unsolved until a setting needs its vectors."""
         view, lens = self.view, self.lens
-        is_asked_for = not view.repick or view.axes or self.is_styled_by_vectors
-        if is_asked_for or lens.operator in self.bases or not is_huge(self.graph):
+        needs_vectors = not view.repick or view.axes or self.is_styled_by_vectors
+        if needs_vectors or lens.operator in self.bases or not is_huge(self.graph):
             return self.solved()
         return self._with_view(lens=replace(lens, bandwidth=WITHOUT_SELECTION, exact=True))
 
@@ -211,7 +211,7 @@ class Scene:
         if "position" in values or any(moved):
             positions = find_positions(self.graph, table.frame, view.position)
         if table is not self.table:
-            # A new column may have replaced the one that gives the sizes.
+            # Raises if a new column without numbers has replaced the one that gives the sizes.
             table.with_style("size", view.size)
         return replace(self, table=table, positions=positions, view=view)
 
@@ -282,7 +282,7 @@ class Scene:
             if named.name in tour:
                 raise InputError(f"Two selections are named {named.name!r}. Rename one.")
             tour[named.name] = named
-            # It joins the tour now, so that later entries drop neither its basis nor its colour.
+            # Add it now, so that later entries keep its focused basis and its colour's column.
             scene = scene._with_view(tour=(*scene.view.tour, named))
             if isinstance(color := named.view.get("color"), str):
                 colors |= {color}
@@ -297,7 +297,7 @@ class Scene:
             kept = {name: entry[name] for name in KEPT_SETTINGS if name in entry}
             lens = {name: entry[name] for name in LENS_SETTINGS if name in entry}
             at_entry = self.checked({"bandwidth": None, **lens, **kept}).solved()
-            # The basis on screen stays, although `at_entry` has no use for it.
+            # Keep the focused basis that is on screen, which solving the entry may have dropped.
             shown = [self.focus] if self.focus and not self.focus.serves(at_entry.lens) else []
             others = (focus for focus in at_entry.focused if not (shown and focus is shown[0]))
             scene = replace(self, bases=at_entry.bases, focused=(*shown, *others))
@@ -316,7 +316,7 @@ class Scene:
 def _checked_values(
     table: ViewTable, settings: Mapping[str, object]
 ) -> tuple[ViewTable, dict[str, object]]:
-    """The table with any columns that the view settings bring, and their values as stored."""
+    """The table with any columns that the settings add, and the settings in their stored form."""
     values = {}
     for name, value in settings.items():
         if name in SETTINGS:

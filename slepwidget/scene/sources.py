@@ -44,7 +44,7 @@ def open_scene(
     Args:
         source: A Slepians brings its lens, a basis its operator, and a Partition the colours.
         solve: If False, a graph gets no basis unless its colours or sizes come from the vectors.
-            If None, only a huge graph's global view waits, as in an explorer.
+            If None, as in an explorer, it is solved unless it is huge and nothing needs vectors.
         place: If False, a graph's nodes get no positions, which saves the force layout.
     """
     if isinstance(scene := getattr(source, "scene", source), Scene):

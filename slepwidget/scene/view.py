@@ -16,7 +16,7 @@ from slepwidget.wording import quote
 
 Zoom = tuple[float, float, float]
 # Takes the node table, a setting's name and a user's value. Returns the table, which has a new
-# column if the value was one for each node, and the value in its stored form.
+# column if the user gave values for the nodes, and the setting in its stored form.
 Check = Callable[[ViewTable, str, object], tuple[ViewTable, object]]
 
 
@@ -28,8 +28,8 @@ class Setting:
     saved_since: int | None = None
 
 
-def _alone(convert: Callable[[object, str], object]) -> Check:
-    """A check of the value alone, which leaves the table as it is."""
+def _plain(convert: Callable[[object, str], object]) -> Check:
+    """The check of a setting that never adds a column to the table."""
     return lambda table, name, value: (table, convert(value, name))
 
 
@@ -81,7 +81,7 @@ class View:
     """
 
     lens: Lens
-    # True while there is no selection and no given bandwidth, so the first selection picks one.
+    # The next selection gets an automatic W. True while nothing is selected and no W was given.
     repick: bool
     tour: tuple[NamedSelection, ...]
 
@@ -91,15 +91,15 @@ class View:
     position: Annotated[
         tuple[str, ...] | str | None, Setting(ViewTable.with_position, saved_since=1)
     ]
-    axes: Annotated[tuple[str, str] | None, Setting(_alone(_axes), saved_since=1)]
-    turn: Annotated[tuple[float, bool], Setting(_alone(_turn), saved_since=1)]
-    rotation: Annotated[tuple[float, float], Setting(_alone(_rotation), saved_since=1)]
-    network_zoom: Annotated[Zoom, Setting(_alone(_zoom), saved_since=1)]
-    slepian_zoom: Annotated[Zoom, Setting(_alone(_zoom), saved_since=1)]
-    edges: Annotated[bool, Setting(_alone(true_or_false), saved_since=1)]
-    compress: Annotated[bool, Setting(_alone(true_or_false), saved_since=2)]
-    chance: Annotated[bool | None, Setting(_alone(optional_flag), saved_since=1)]
-    tool: Annotated[str, Setting(_alone(partial(one_of, options=TOOL_NAMES)), saved_since=1)]
+    axes: Annotated[tuple[str, str] | None, Setting(_plain(_axes), saved_since=1)]
+    turn: Annotated[tuple[float, bool], Setting(_plain(_turn), saved_since=1)]
+    rotation: Annotated[tuple[float, float], Setting(_plain(_rotation), saved_since=1)]
+    network_zoom: Annotated[Zoom, Setting(_plain(_zoom), saved_since=1)]
+    slepian_zoom: Annotated[Zoom, Setting(_plain(_zoom), saved_since=1)]
+    edges: Annotated[bool, Setting(_plain(true_or_false), saved_since=1)]
+    compress: Annotated[bool, Setting(_plain(true_or_false), saved_since=2)]
+    chance: Annotated[bool | None, Setting(_plain(optional_flag), saved_since=1)]
+    tool: Annotated[str, Setting(_plain(partial(one_of, options=TOOL_NAMES)), saved_since=1)]
 
     @classmethod
     def default(cls, lens: Lens) -> "View":

@@ -20,7 +20,7 @@ from slepwidget.wording import quote
 # A Series or dict by label, values in node order, or a Partition.
 NodeValues = Partition | Iterable[object]
 
-# For each role, the names that it takes although no column has them.
+# A role is one of these three settings. Each also accepts these names, which are not columns.
 _BUILT_IN = {
     "color": ("angle", "selection"),
     "size": ("degree", "radius", "equal"),
@@ -50,7 +50,7 @@ class ColumnName(str):
 
 @dataclass(frozen=True, eq=False)
 class ViewTable:
-    """Node columns under text names. An added one hides the graph's column of that name.
+    """The node columns, as the DataFrame `frame`. An added column hides the graph's of that name.
 
     `reserved` names the columns that colour a named selection. New colours never replace those.
     """
@@ -97,7 +97,7 @@ class ViewTable:
     def with_style(
         self, role: str, value: object, recipe: str | None = None
     ) -> tuple["ViewTable", str | None]:
-        """For a colour, size or label: the table that has its column, and its name."""
+        """Check a colour, size or label. Returns a table that has its column, and the name."""
         if value is None:
             return self, None
         if isinstance(value, Stability):
@@ -118,7 +118,7 @@ class ViewTable:
     def with_position(
         self, role: str, value: object
     ) -> tuple["ViewTable", tuple[str, ...] | str | None]:
-        """For positions: the table that has their columns, and the names of those."""
+        """Check a position. Returns a table that has its columns, and their names."""
         if value is None or isinstance(value, str):
             return self, value
         if isinstance(value, tuple | list) and all(pd.api.types.is_scalar(v) for v in value):
@@ -139,7 +139,7 @@ class ViewTable:
         return name
 
     def _with_attached(self, names: Iterable[object]) -> "ViewTable":
-        """With the column of each `ColumnName`, which replaces only one that a setting made."""
+        """Add the column that each `ColumnName` carries. It replaces only a `from_setting` one."""
         brought = {}
         for name in names:
             if not isinstance(name, ColumnName) or (own := self.added.get(name)) is name.column:
@@ -164,7 +164,7 @@ class ViewTable:
             partition = isinstance(values, Partition)
             if not partition and self.frame[name].equals(self._aligned(values, role)):
                 return self, name
-            # Values worked out from a column inherit its name, and must not take its place.
+            # A Series such as `nodes.age * 2` keeps the name "age", and must not hide that column.
             if name not in self.added or not (partition or name == role):
                 name = f"{name} ({role})"
         name = self._unreserved(name)

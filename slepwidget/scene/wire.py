@@ -27,7 +27,7 @@ def pack(value: object, store: Callable[[memoryview], object] = _base64) -> obje
     if isinstance(value, Mapping):
         return {key: pack(item, store) for key, item in value.items()}
     if isinstance(value, list | tuple):
-        # A list of texts can hold a million labels, and has no arrays to look for.
+        # A list of strings can hold a million labels, so it is not searched for arrays.
         texts = not value or isinstance(value[0], str)
         return list(value) if texts else [pack(item, store) for item in value]
     return value

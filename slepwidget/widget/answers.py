@@ -19,8 +19,8 @@ _WITH_K = ("spectral", "kmeans", "fuzzy_cmeans")
 
 def solve(scene: Scene, question: str, details: Message) -> object:
     """A frame, a concentration map, similar nodes or a chance band, for kernel-solver.ts."""
-    # These follow each step of the knob, where a progress bar would flicker. But chance in a
-    # focused lens can take minutes.
+    # Progress is hidden, because a bar would flicker at each step of the knob. The exception is
+    # the chance band of a focused lens, which can take minutes.
     is_long = question == "chance" and details["lens"].get("exact") is False
     with nullcontext() if is_long else report_progress_to(lambda task, fraction: None):
         scene = _at_lens(scene, details)
@@ -72,7 +72,7 @@ def describe_communities(found: community.Partition) -> tuple[str, ...]:
 
 
 def _at_lens(scene: Scene, details: Message) -> Scene:
-    """The browser may be ahead of the kernel, as during a drag, so it says which lens it means."""
+    """The scene at the request's lens, which during a drag may be newer than the kernel's."""
     return scene.changed(**decode_settings(details["lens"], len(scene.graph)))
 
 

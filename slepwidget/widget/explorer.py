@@ -63,8 +63,8 @@ class Explorer(SceneWidget):
     Attributes:
         selection: The selected labels. Set it to labels, a mask, or weights by label.
         weights: Each node's weight in the selection, as a Series. A brushed node has 1.
-        bandwidth: W, rounded up to the end of a tie. Set None to have one picked. A new
-            selection that is too small for the global basis has one picked too.
+        bandwidth: W, rounded up to the end of a tie. Set None for an automatic one. A new
+            selection that is too small for the global basis also gets an automatic one.
         exact: False where the lens has focused, so that W is an estimate. Set True to solve for
             that many eigenvectors, however long it takes.
         operator: "modularity", "laplacian" or "normalized".
@@ -82,9 +82,9 @@ class Explorer(SceneWidget):
         network_zoom, slepian_zoom: (factor, x, y), where x and y place the view's middle, from
             -1 to 1 along the picture's longer side.
         edges: Whether the edges are drawn.
-        compress: Whether the Slepian view compresses its radius where a few nodes would leave
-            the others in a clump. The angles stay, and the axes say so.
-        chance: Whether the band of chance concentrations is. None draws it where it is cheap.
+        compress: Whether the Slepian view pulls in a few distant nodes that would leave the
+            others in a clump. The angles stay, and the axis captions note the compression.
+        chance: Whether the chance band is drawn. None draws it where it is quick to compute.
         tool: What a drag does: "lasso", "box" or "move".
         tour: The named selections in order, each a dict of name, caption, selection,
             bandwidth, operator, criterion and exact, and of the color, axes, turn, rotation and

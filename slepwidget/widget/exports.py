@@ -19,7 +19,7 @@ from slepwidget.spectral import Eigenbasis, Slepians
 
 @dataclass(frozen=True)
 class TypedCode:
-    """Code from a cell, and the identity of each variable in it at that time."""
+    """Code as the user typed it in a cell, and the `id` of each of its variables at that time."""
 
     text: str
     variables: dict[str, int]
@@ -67,6 +67,7 @@ def _identities(names: Iterable[str]) -> dict[str, int]:
 
 
 def _graphs_in(value: object) -> dict[str, object]:
+    """The graph that a value holds, under the attributes that lead to it."""
     if isinstance(value, Slepians):
         return {".basis.graph": value.basis.graph}
     if isinstance(value, Eigenbasis | Partition):
@@ -76,7 +77,7 @@ def _graphs_in(value: object) -> dict[str, object]:
 
 
 def call_as_typed() -> ast.Call | None:
-    """The call that a notebook's cell is making to the caller, if it is making it directly."""
+    """The syntax of the call to this function's caller, if a notebook's cell made it directly."""
     frame = inspect.currentframe()
     cell = frame and frame.f_back and frame.f_back.f_back
     if not cell or cell.f_locals is not _variables():

@@ -20,8 +20,8 @@ _STYLE = """\
 .sw-last-picture img {max-width: 100%}
 .sw-last-picture p {animation: sw-caption-waits 0s 1s backwards}
 @keyframes sw-caption-waits {from {visibility: hidden}}"""
-# Drawing takes the processor from the user's next action, so it waits for a pause: this many
-# seconds, plus this many times as long as the last drawing took.
+# Drawing would delay the user's next action, so it waits for a pause of
+# _PAUSE_SECONDS + _PAUSE_FACTOR × the duration of the last drawing.
 _PAUSE_SECONDS, _PAUSE_FACTOR = 0.7, 3
 
 
@@ -35,12 +35,12 @@ class LastPicture:
         self._widget, self._key, self._noun = widget, key, noun
         self._display_ids: list[str] = []
         self._outdated = False
-        self._seconds = 0.0
+        self._draw_seconds = 0.0
         self._timer: asyncio.TimerHandle | None = None
 
     def display_widget(self) -> None:
         """Display the widget alone, so that the browser can paint it while Python draws."""
-        # The description goes with the picture, where it is kept up to date.
+        # The widget's repr goes in the picture's output, which is kept up to date.
         display({_WIDGET_VIEW: self._widget.get_view_spec(), "text/plain": ""}, raw=True)
 
     def display_picture(self) -> None:
@@ -48,7 +48,7 @@ class LastPicture:
         self._display_ids.append(f"{self._key}-{len(self._display_ids)}")
         display(self._draw(), raw=True, display_id=self._display_ids[-1])
 
-    def outdate(self) -> None:
+    def mark_outdated(self) -> None:
         """Note that the widget has changed, and put off any drawing until the next `refresh`."""
         self._outdated = True
         if self._timer:
@@ -68,7 +68,7 @@ class LastPicture:
         except RuntimeError:
             self._replace()
         else:
-            pause = _PAUSE_SECONDS + _PAUSE_FACTOR * self._seconds
+            pause = _PAUSE_SECONDS + _PAUSE_FACTOR * self._draw_seconds
             self._timer = loop.call_later(pause, self._replace)
 
     def _replace(self) -> None:
@@ -82,7 +82,7 @@ class LastPicture:
         start = time.thread_time()
         bundle = self._widget._repr_mimebundle_()
         png = (bundle[0] if isinstance(bundle, tuple) else bundle)["image/png"]
-        self._seconds = time.thread_time() - start
+        self._draw_seconds = time.thread_time() - start
         html = (
             f'<div class="sw-last-picture sw-picture-{self._key}"><style>{_STYLE}</style>'
             f'<img alt="A picture of the {self._noun}" src="data:image/png;base64,{png}">'

@@ -47,7 +47,7 @@ class _LinkObserver:
         try:
             self._observer(change)
         except ValueError as error:
-            # Having passed the value on, a link checks it with !=, which a Series cannot answer.
+            # After passing the value on, a link compares it with !=, which raises for a Series.
             if self._name != "weights" or isinstance(error, SlepwidgetError):
                 raise
 
@@ -56,5 +56,5 @@ class _LinkObserver:
             self._other.unobserve(self._send_back, self._other_name, traitlets.All)
 
     def _send_back(self, _: object = None) -> None:
-        """A link assumes that a value is taken as given, but a bandwidth may be rounded up."""
+        """Give the other widget the bandwidth as the explorer has rounded it."""
         self._observer(Bunch(name=self._name, new=getattr(self._explorer, self._name)))

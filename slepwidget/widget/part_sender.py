@@ -12,9 +12,9 @@ from slepwidget.scene import Scene, parts
 from slepwidget.scene.positions import position_choices
 from slepwidget.scene.wire import Message, encode_settings, view_settings
 
-# Tooltips and the search use the columns that fit in this. Any other is sent when it is shown.
-_UNUSED_CELLS = 3_000_000
-# Messages arrive in order, so a larger graph's edges and basis would delay its own display.
+# For tooltips and search, up to this many table cells are sent. Other columns go when first used.
+_TOOLTIP_CELLS = 3_000_000
+# Above this many nodes, the edges and the basis are sent after the display, which they would delay.
 QUICK_NODES = 1000
 
 
@@ -27,7 +27,7 @@ class LazyPart(NamedTuple):
 
 
 def unchanged(before: object, after: object) -> bool:
-    """Plain values are compared. A scene keeps any other object for as long as it is equal."""
+    """Compares plain values by ==, and others by identity: a scene reuses unchanged objects."""
     return before is after or (isinstance(before, tuple | str | int | float) and before == after)
 
 
@@ -39,8 +39,8 @@ class PartSender:
         self._sent: dict[str, tuple[object, int]] = {}
         self._versions = count(1)
         self._displayed = False
-        # The browser turns the picture by itself, and must not undo a turn that Python has set
-        # in the meantime. So each side tells the other how many of those it knows of.
+        # How often a cell has set `turn`. The browser also changes the turn, and sends the count
+        # that it knows. If that is out of date, its turn is ignored, so that the cell's stays.
         self.turns_set = 0
 
     def update(self, scene: Scene, wanted: Iterable[str] = ()) -> None:
@@ -114,7 +114,7 @@ def _for_first_picture(scene: Scene) -> Iterator[LazyPart]:
 def _the_rest(scene: Scene) -> Iterator[LazyPart]:
     graph, table = scene.graph, scene.table
     yield LazyPart("edge list", graph, lambda: parts.edges_part(graph))
-    names = dict.fromkeys([*table.frame.columns[: _UNUSED_CELLS // len(graph)], *table.added])
+    names = dict.fromkeys([*table.frame.columns[: _TOOLTIP_CELLS // len(graph)], *table.added])
     used = scene.used_columns
     yield from (_column(scene, name) for name in names if name not in used)
     if focus := scene.focus:

@@ -27,5 +27,5 @@ class Presence(anywidget.AnyWidget):
         self.on_msg(lambda *_: self.picture.refresh())
 
     def changed(self) -> None:
-        self.picture.outdate()
+        self.picture.mark_outdated()
         self.send({})

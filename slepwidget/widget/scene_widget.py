@@ -44,7 +44,7 @@ class SceneWidget(Linkable, anywidget.AnyWidget):
         # Some hosts handle the browser's messages on another thread than the cells.
         self._lock = RLock()
         # For each browser tab, the number of its last change.
-        self._changes_taken: dict[str, int] = {}
+        self._last_applied: dict[str, int] = {}
         comm_id = uuid4().hex
         super().__init__(model_id=comm_id, _comm_id=comm_id)
         self._picture = LastPicture(self, comm_id, "explorer")
@@ -65,7 +65,7 @@ class SceneWidget(Linkable, anywidget.AnyWidget):
         self._change(lambda scene: scene.changed(**settings), sets_turn="turn" in settings)
 
     def _solved_scene(self) -> Scene:
-        """The scene with its vectors. A huge graph's global view is solved and shown only now."""
+        """The scene with its vectors. This solves a huge graph that is still unsolved."""
         if not self.scene.is_solved:
             self._change(Scene.solved)
         return self.scene
@@ -89,7 +89,7 @@ class SceneWidget(Linkable, anywidget.AnyWidget):
             with self._progress_in_view():
                 old, new = self._scene, step(self._scene)
             self._scene = new
-            self._picture.outdate()
+            self._picture.mark_outdated()
             if sets_turn:
                 self._parts.turn_was_set()
             self._parts.update(new)
@@ -118,8 +118,8 @@ class SceneWidget(Linkable, anywidget.AnyWidget):
                 with self._lock:
                     return self._parts.versions(self._scene)
             case "parts":
-                # A reloaded page has the picture of when the notebook was last saved.
-                self._picture.outdate()
+                # After a reload, the page holds the last picture from the saved file.
+                self._picture.mark_outdated()
                 with self._lock:
                     self._parts.update(self._scene, details["keys"])
             case "more":
@@ -139,16 +139,17 @@ class SceneWidget(Linkable, anywidget.AnyWidget):
         return None
 
     def _with_change(self, request: Message, scene: Scene) -> Scene:
-        """A change repeats those that have no reply yet, in case one was lost. Each counts once."""
-        details, taken = request["details"], self._changes_taken.get(request["client"], 0)
-        self._changes_taken[request["client"]] = max(taken, details["number"])
+        """Apply a request's settings. It repeats unanswered ones, so skip any already applied."""
+        details, applied = request["details"], self._last_applied.get(request["client"], 0)
+        self._last_applied[request["client"]] = max(applied, details["number"])
         new = {
             name: value
             for name, value in details["settings"].items()
-            if details["numbers"][name] > taken
+            if details["numbers"][name] > applied
             and (name != "turn" or details["turnsSet"] == self._parts.turns_set)
         }
         if new.pop("repick", None) is False:
+            # `Scene.changed` has no `repick` argument. Giving it a bandwidth turns that off.
             new.setdefault("bandwidth", scene.lens.bandwidth)
         return scene.changed(**decode_settings(new, len(scene.graph)))
 
@@ -193,7 +194,7 @@ def _explained(error: BaseException) -> str:
 
 
 def _after_this_cell(action: Callable[[], None]) -> None:
-    """A widget inside another is not told when it is displayed, and the next cell may be long."""
+    """Run when the cell ends. This serves a widget in a box, which is not told of its display."""
     if shell := get_ipython():
 
         def once() -> None:

@@ -1,6 +1,6 @@
 // The pickers of the two vectors that the Slepian view is drawn in.
 import { DEFAULTS } from "../shared";
-import { focusOf } from "../state/bases";
+import { focusedBasisOf } from "../state/bases";
 import { subscripted } from "../state/names";
 import type { Session } from "../state/session";
 import type { ViewContext } from "../views/context";
@@ -8,10 +8,10 @@ import { type Choice, h, link, picker, setChoices } from "./dom";
 import { explained } from "./explain";
 import { TERMS } from "./terms";
 
-/** The vectors that a menu offers. A focused basis has few columns, and none is an eigenvector. */
+/** The vectors that a menu offers. A focused basis adds Slepian vectors, but no eigenvectors. */
 export function vectorChoices(session: Session): Record<string, Choice[]> {
   const eigenvectors = session.exactBandwidths.at(-1) ?? 0;
-  const slepians = Math.max(3, eigenvectors, focusOf(session.state)?.values.length ?? 0);
+  const slepians = Math.max(3, eigenvectors, focusedBasisOf(session.state)?.values.length ?? 0);
   const named = (letter: string, count: number) => {
     const names = Array.from({ length: count }, (_, k) => `${letter}${k + 1}`);
     return names.map((name): Choice => [name, subscripted(name)]);

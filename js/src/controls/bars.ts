@@ -16,16 +16,17 @@ import { TERMS } from "./terms";
 /** Each bar stands in the middle of a slot that is `slot` pixels wide. */
 function drawBars(surface: Surface, state: State, concentrations: Float64Array, slot: number) {
   const { pen, width, height, theme } = surface;
-  const { band, color } = state;
+  const { chanceBand, color } = state;
   const level = (mu: number) => height - (height - 2) * mu;
   // The bars leave room for the chance band before it arrives, so that they keep their width.
   const gap = showsChance(state) ? slot / 2 : Math.min(4, slot / 4);
   pen.fillStyle = css(theme.guide, 0.7);
   pen.fillRect(0, Math.round(level(0.5)), width, 1);
   concentrations.forEach((mu, k) => {
-    if (band) {
+    if (chanceBand) {
       pen.fillStyle = css(theme.chance, BARS.chance_opacity);
-      pen.fillRect(k * slot, level(band.high[k]), slot, level(band.low[k]) - level(band.high[k]));
+      const [high, low] = [level(chanceBand.high[k]), level(chanceBand.low[k])];
+      pen.fillRect(k * slot, high, slot, low - high);
     }
     const plain = mu > CONCENTRATED ? theme.concentration[255] : theme.neutral;
     const top = Math.min(level(mu), height - 1.5);
@@ -82,7 +83,7 @@ export function bars(context: Context): HTMLElement {
     strokeShannonLine(surface, [x + 0.5, 0, x + 0.5, surface.height]);
   });
 
-  session.watch(["shown", "band", "chance", "color", "sweep"], signal, repaint);
+  session.watch(["shown", "chanceBand", "chance", "color", "sweep"], signal, repaint);
   session.watch(["color"], signal, () => {
     for (const [k, element] of [...buttons.children].entries()) {
       setPressed(element, session.state.color === `s${k + 1}`);

@@ -1,7 +1,7 @@
 // The map under the knob: μ by rank (up) and bandwidth (across), with the Shannon number.
 import { css, type Theme } from "../render/colors";
 import { textWidth } from "../render/picture-text";
-import { BASIS_KEYS, focusOf } from "../state/bases";
+import { BASIS_KEYS, focusedBasisOf } from "../state/bases";
 import { subscripted } from "../state/names";
 import { tally } from "../state/selection";
 import type { State } from "../state/session";
@@ -9,7 +9,7 @@ import type { Context } from "../views/context";
 import { h, setText } from "./dom";
 import { chartCanvas, concentrationCount, strokeShannonLine, widestBandwidth } from "./strip-chart";
 
-/** A focused basis reaches bandwidths in the thousands, which share the map's columns. */
+/** A focused basis can reach bandwidths past this. Several then share one column of the map. */
 const MOST_COLUMNS = 2000;
 
 /** An image with a pixel for each cell of the map. */
@@ -17,7 +17,7 @@ function cellImage({ sweep }: State, widest: number, rows: number, theme: Theme)
   const columns = Math.min(widest, MOST_COLUMNS);
   const cells = new ImageData(columns, rows);
   const pixels = new Int32Array(cells.data.buffer);
-  // A bandwidth that is not solved yet, or that cuts a tie, borrows from the next one up.
+  // A bandwidth that is not solved yet, or that splits a tie, shows the next solved one.
   const solved = [...sweep.keys()].sort((a, b) => a - b);
   for (let at = 0, next = 0; at < columns; at++) {
     const bandwidth = Math.round(((at + 1) * widest) / columns);
@@ -63,7 +63,7 @@ export function concentrationMap(context: Context): { canvas: HTMLElement; ranks
 
     pen.imageSmoothingEnabled = false;
     pen.drawImage(cellImage(state, widest, rows, theme), 0, 0, width, height);
-    const lastPositive = (focusOf(state) ?? session.basis)?.lastPositive ?? null;
+    const lastPositive = (focusedBasisOf(state) ?? session.basis)?.lastPositive ?? null;
     if (lastPositive !== null) {
       const from = across(lastPositive + 0.5);
       pen.fillStyle = css(theme.paper, 0.55);

@@ -35,7 +35,6 @@ export function button(text: string, run: (event: MouseEvent) => void, kind = "s
   return element;
 }
 
-/** A button that looks like a link. */
 export function link(text: string, run: () => void, hint?: string) {
   return Object.assign(button(text, run, "sw-link"), hint && { title: hint });
 }

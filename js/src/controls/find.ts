@@ -98,7 +98,7 @@ export function finder({ session }: Context): HTMLElement {
     if (step) activate((active + step + rows.length) % rows.length);
     else choose(active, modeOf(event));
   });
-  // The box keeps the focus, so that the list is still there for the click.
+  // Keep the focus in the text box, or its blur would hide the list before the click.
   list.addEventListener("mousedown", (event) => event.preventDefault());
   return h("div", "sw-find", icon("search"), input, list);
 }

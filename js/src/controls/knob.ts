@@ -1,5 +1,5 @@
 // The bandwidth: a slider over the concentration map, a number, Auto and Play.
-import { BASIS_KEYS, focusOf } from "../state/bases";
+import { BASIS_KEYS, focusedBasisOf } from "../state/bases";
 import { formatCount } from "../state/names";
 import type { Session } from "../state/session";
 import type { Context } from "../views/context";
@@ -13,12 +13,13 @@ const PLAY_STEP_MS = 110;
 const TICK_PIXELS = 44;
 const TICK_GAPS = [1, 10, 100, 1e3, 1e4, 1e5, 1e6].flatMap((unit) => [unit, 2 * unit, 5 * unit]);
 
-/** Sweeps the knob up, one bandwidth after each painted frame, until the user takes over. */
+/** Raises the knob, one bandwidth after each painted frame, until the user takes over. */
 function playButton({ session, signal }: Context, auto: HTMLElement): HTMLElement {
   let timer = 0;
   let lastSet = 0;
   const setPlaying = (playing: boolean) => {
     clearInterval(timer);
+    // With fewer than 60 bandwidths, the steps are slower.
     const pace = PLAY_STEP_MS * Math.max(1, 60 / session.bandwidths.length);
     timer = playing ? window.setInterval(advance, Math.min(pace, 500)) : 0;
     element.ariaLabel = playing ? "Pause" : "Play";
@@ -41,15 +42,15 @@ function playButton({ session, signal }: Context, auto: HTMLElement): HTMLElemen
     setPlaying(!timer);
   };
   const element = iconButton("play", "Play", toggle, "Sweep the bandwidth");
-  // The next step could otherwise overtake the bandwidth that is being picked.
+  // Auto stops Play, whose next step would replace the automatic bandwidth.
   auto.addEventListener("click", () => setPlaying(false));
   signal.addEventListener("abort", () => clearInterval(timer));
   return element;
 }
 
-/** Where the knob stands: at the setting, or at the picture's bandwidth until that is final. */
+/** The knob shows the setting or, while a bandwidth is still to be picked, the picture's. */
 function knobValue({ state }: Session): number {
-  const awaitsFocus = !state.exact && !focusOf(state);
+  const awaitsFocus = !state.exact && !focusedBasisOf(state);
   return state.shown && (state.repick || awaitsFocus) ? state.shown.bandwidth : state.bandwidth;
 }
 
@@ -112,7 +113,7 @@ export function knob(context: Context): { controls: HTMLElement[]; track: HTMLEl
     show();
   });
   number.addEventListener("input", (event) => {
-    // Only a click on the box's arrows gives no inputType, or in Firefox this one.
+    // Catch a click on the box's down arrow. It has no inputType, or in Firefox this one.
     const { inputType = "insertReplacementText" } = event as Partial<InputEvent>;
     if (inputType !== "insertReplacementText") return;
     if (number.valueAsNumber === session.state.bandwidth - 1) stepKnob(session, -1);

@@ -36,7 +36,6 @@ export function menu(label: string, symbol?: IconName) {
     event.stopPropagation();
     close();
   });
-  /** A menu item, which closes the menu and runs its action. */
   const item = (text: string, run: () => void) => {
     const act = () => {
       close();

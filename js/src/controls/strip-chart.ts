@@ -41,7 +41,7 @@ export function widestBandwidth(session: Session): number {
   return session.bandwidths.at(-1) ?? session.state.bandwidth;
 }
 
-/** How many of the leading μ to show. The widest band needs the most. */
+/** How many of the leading μ to show: enough for the widest band, wherever the knob is. */
 export function concentrationCount({ state: { weights, sweep }, bandwidths }: Session): number {
   const widest = bandwidths.at(-1) ?? 1;
   const shannon = (widest * tally(weights).total) / weights.length;

@@ -19,7 +19,7 @@ function methodPickers({ session, signal }: Context): HTMLElement {
     const operator = value as Operator;
     const keepsCriterion = isDefinedFor(session.state.criterion, operator);
     session.change({ operator, ...(!keepsCriterion && { criterion: DEFAULTS.criterion }) });
-    // With no Python to do it, a bandwidth that now cuts a tie is rounded here.
+    // With no Python to do it, a bandwidth that now splits a tie is rounded here.
     const { bandwidth } = session.state;
     if (!session.kernel && !session.bandwidths.includes(bandwidth)) session.setBandwidth(bandwidth);
   });

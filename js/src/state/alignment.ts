@@ -60,6 +60,7 @@ export function alignedTurn(frame: Frame, last: Points, fallback: Turn): Turn {
   }
   const plain = Math.hypot(ax + by, ay - bx);
   const mirror = Math.hypot(ax - by, ay + bx);
+  // The two pictures are uncorrelated, so no turn is better than another.
   if (Math.max(plain, mirror) < 1e-4) return fallback;
   const mirrored = Math.abs(mirror - plain) < 1e-6 ? fallback[1] : mirror > plain;
   const angle = mirrored ? Math.atan2(ay + bx, ax - by) : Math.atan2(ay - bx, ax + by);

@@ -11,7 +11,7 @@ type State = Settings & Parts;
 /** The keys of the state that decide the bases in use, apart from `exact`. */
 export const BASIS_KEYS = ["bases", "focused", "operator", "weights"] as const;
 
-/** Another selection's focused basis is a substitute if that selection holds this share of ours. */
+/** Another selection's focused basis can substitute if it selects this share of the current one. */
 const LEAST_OVERLAP = 0.5;
 
 const focusedFor = memoized((focused: BasisPart[], operator: string, weights: Float64Array) => {
@@ -25,20 +25,24 @@ const focusedFor = memoized((focused: BasisPart[], operator: string, weights: Fl
   return { own, ownOrSubstitute: own ?? candidates.find(holds) };
 });
 
-/** The selection's own focused basis. */
-export function ownFocus({ focused, operator, weights }: State): BasisPart | undefined {
+export function ownFocusedBasis({ focused, operator, weights }: State): BasisPart | undefined {
   return focusedFor(focused, operator, weights).own;
 }
 
-/** The focused basis within reach of the knob: its own, or a substitute until that arrives. */
-export function focusOf({ focused, operator, weights, exact }: State): BasisPart | undefined {
+/** The selection's own focused basis or, for a focused lens, a substitute until that arrives. */
+export function focusedBasisOf({
+  focused,
+  operator,
+  weights,
+  exact,
+}: State): BasisPart | undefined {
   const { own, ownOrSubstitute } = focusedFor(focused, operator, weights);
   return exact ? own : ownOrSubstitute;
 }
 
 /** The basis that shows the lens. It is the global one if there is no focused one. */
 export function basisOf(state: State): BasisPart | undefined {
-  return (state.exact ? undefined : focusOf(state)) ?? state.bases[state.operator];
+  return (state.exact ? undefined : focusedBasisOf(state)) ?? state.bases[state.operator];
 }
 
 /** The bandwidths at which the browser has a basis's vectors. */
@@ -53,7 +57,7 @@ export function fewRows({ focus }: BasisPart, nodes: number): Int32Array | undef
     : undefined;
 }
 
-/** A huge graph has no Slepian view until a selection is made, or the global one is asked for. */
+/** A huge graph has no Slepian view until the user selects nodes or asks for the global basis. */
 export function awaitsSelection(state: State): boolean {
   const { bases, operator, repick, weights, firstBandwidths } = state;
   const hasBasis = operator in bases || firstBandwidths?.operator === operator;

@@ -1,4 +1,4 @@
-// When the view shows the band of chance, as in slepwidget/scene/chance.py.
+// When the view shows the chance band, as in slepwidget/scene/chance.py.
 import { CHANCE } from "../shared";
 import type { Solver } from "../solver/types";
 import { tally } from "./selection";
@@ -7,13 +7,13 @@ import type { Session, State } from "./session";
 /** The band waits until the knob has rested, because its work would delay the next step. */
 const DELAY_MS = 600;
 
-/** Whether the band is turned on. With no setting, it is wherever the browser can do it quickly. */
+/** Whether the band is turned on. By default it is on if the browser can compute it quickly. */
 export function chanceIsOn({ chance, shown, bases }: State): boolean {
   if (chance !== null || !shown) return chance ?? false;
   if (!shown.exact) return false;
   const size = shown.frame.concentrations.length;
   const { weights, operator } = shown;
-  // One draw shuffles the nodes, sums over the selected rows, and finds the eigenvalues.
+  // The cost of one random selection: shuffle, sum over the selected rows, find the eigenvalues.
   const work = CHANCE.work_per_node * weights.length + (tally(weights).count * size ** 2) / 2;
   return size <= (bases[operator]?.values.length ?? 0) && work + size ** 3 <= CHANCE.cheap_work;
 }
@@ -24,7 +24,7 @@ export function showsChance(state: State): boolean {
   return !!weights && chanceIsOn(state) && weights.some((weight) => weight !== weights[0]);
 }
 
-/** Keeps `band` in step with the picture, and stops its work as soon as the lens moves. */
+/** Keeps `chanceBand` in step with the picture, and stops its work as soon as the lens moves. */
 export function trackChance(
   session: Session,
   signal: AbortSignal,
@@ -46,12 +46,12 @@ export function trackChance(
     asked = wanted;
     work.abort();
     work = new AbortController();
-    session.set({ band: null });
+    session.set({ chanceBand: null });
     if (!solver || !shown || shown.operator !== state.operator) return;
     const stop = work.signal;
     const timer = setTimeout(() => {
       solver.chance(shown.weights, shown.bandwidth, stop).then(
-        (band) => stop.aborted || session.set({ band }),
+        (chanceBand) => stop.aborted || session.set({ chanceBand }),
         (error) => stop.aborted || session.fail(error),
       );
     }, DELAY_MS);

@@ -6,7 +6,7 @@ import type { Kernel } from "./session";
 
 /** Solves in the kernel, for bandwidths that need more eigenvectors than the browser has. */
 export class KernelSolver implements Solver {
-  /** For each kind of question: the newest one, and when those before it will be done. */
+  /** For each kind of request: the newest one, and a promise that settles when all are done. */
   private readonly queues = new Map<string, { newest: object | null; done: Promise<unknown> }>();
 
   constructor(
@@ -50,7 +50,7 @@ export class KernelSolver implements Solver {
     for (const queue of this.queues.values()) queue.newest = null;
   }
 
-  /** One question of a kind is asked at a time, and of those that wait only the newest. */
+  /** Sends one request of a kind at a time. A waiting one that a newer one replaces gives null. */
   private ask<Answer>(
     question: string,
     choices: Pick<FrameRequest, "weights" | "bandwidth"> & Partial<Pick<Lens, "criterion">>,

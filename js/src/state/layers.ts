@@ -1,8 +1,8 @@
-// In 3-D a lasso also selects the nodes behind those in view. This finds them, for Front only.
+// In 3-D a lasso also selects the nodes behind those in view. The "Front only" button drops them.
 import type { Edges } from "../wire/parts";
 import type { Points } from "./alignment";
 
-/** A piece with fewer nodes than this, or than this share of the largest, is no layer. */
+/** A piece counts as a layer if it has this many nodes, and this share of the largest piece's. */
 const FEWEST_NODES = 4;
 const LEAST_SHARE = 0.03;
 

@@ -19,20 +19,19 @@ export interface NamedSelection {
   readonly name: string;
   readonly caption: string;
   readonly lens: Lens;
-  /** Going to it leaves alone any setting that this lacks. */
+  /** Recalling the selection changes only these settings. */
   readonly view: Partial<ViewSettings>;
 }
 
 export const LENS_KEYS = ["weights", "bandwidth", "operator", "criterion", "exact"] as const;
 
-/** Only the lens, of a value that has other fields too. */
 export function lensOf({ weights, bandwidth, operator, criterion, exact }: Lens): Lens {
   return { weights, bandwidth, operator, criterion, exact };
 }
 
 /** The settings with which a named selection is shown. */
 export function settingsOf({ lens, view }: NamedSelection): Lens & Partial<ViewSettings> {
-  // The turn is copied, because only a new array counts as a newly set turn.
+  // A copy, because `Presenter` tells that a turn has been set by its being a new array.
   return { ...lens, ...structuredClone(view) };
 }
 

@@ -1,4 +1,3 @@
-// Nodes and numbers as text.
 import type { Column } from "../wire/parts";
 import type { State } from "./session";
 
@@ -23,7 +22,7 @@ export function shortened(text: string, length: number): string {
 }
 
 /** A node's value in a column as text, or null where it is missing. */
-export function cell({ categories, codes, numbers }: Column, node: number): string | null {
+export function cellText({ categories, codes, numbers }: Column, node: number): string | null {
   if (categories && codes) return categories[codes[node]] ?? null;
   return numbers && !Number.isNaN(numbers[node]) ? formatNumber(numbers[node]) : null;
 }
@@ -35,5 +34,5 @@ export function labelOf({ graph }: State, node: number): string {
 /** What a node is called in the pictures: its value in the label column, else its label. */
 export function displayName(state: State, node: number): string {
   const column = state.label === null ? undefined : state.columns.get(state.label);
-  return (column && cell(column, node)) ?? labelOf(state, node);
+  return (column && cellText(column, node)) ?? labelOf(state, node);
 }

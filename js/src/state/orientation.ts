@@ -11,6 +11,7 @@ interface Seen {
   points: Points | null;
 }
 
+/** The memory for the points of earlier pictures. */
 const POINT_BYTES = 64e6;
 /** A turn that is set within this many degrees of the remembered one agrees with it. */
 const AGREEING_DEGREES = 5;
@@ -72,7 +73,7 @@ export class Orientations {
     for (const old of this.withPoints.splice(0, this.withPoints.length - most)) old.points = null;
   }
 
-  /** Forget this picture's turns at all bandwidths if `turn` differs, so that they follow it. */
+  /** If `turn` is not the remembered one, forget the turns at every W, so they align anew. */
   forgetIfContradicted(solved: Solved, turn: Turn): void {
     const before = this.recall(solved, turn);
     if (before && !agree(before, turn)) this.seen.delete(keyOf(solved));

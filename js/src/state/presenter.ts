@@ -12,11 +12,11 @@ export class Presenter {
   private appliedTurn: Turn | null = null;
   private readonly orientations = new Orientations();
 
-  /** `isIdle` tells whether the frame for the current settings has arrived. */
+  /** `isUpToDate` tells whether the frame for the current settings has arrived. */
   constructor(
     private readonly session: Session,
     signal: AbortSignal,
-    private readonly isIdle: () => boolean,
+    private readonly isUpToDate: () => boolean,
   ) {
     // The microtask lets settings that came with the turn ask for their frame first.
     session.watch(["turn"], signal, () => queueMicrotask(() => this.applyTurn()));
@@ -51,12 +51,12 @@ export class Presenter {
 
   private applyTurn(): void {
     const { shown, turn } = this.session.state;
-    if (shown && turn !== this.appliedTurn && this.isIdle()) {
+    if (shown && turn !== this.appliedTurn && this.isUpToDate()) {
       this.show(shown.frame, lensOf(shown), true);
     }
   }
 
-  /** The selections that a brush passes through are not worth remembering. */
+  /** The passing selections of an unfinished brush are not remembered. */
   private rememberTurn(): void {
     const { shown, brushing, weights } = this.session.state;
     if (shown && !brushing && sameWeights(shown.weights, weights)) {

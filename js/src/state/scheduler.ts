@@ -1,7 +1,7 @@
 // Decides what to solve when a setting changes, and which answers are still worth showing.
 import { AUTOMATIC, type FrameRequest } from "../solver/types";
 import type { BasisPart } from "../wire/parts";
-import { awaitsSelection, BASIS_KEYS, fewRows, focusOf, ownFocus } from "./bases";
+import { awaitsSelection, BASIS_KEYS, fewRows, focusedBasisOf, ownFocusedBasis } from "./bases";
 import { trackChance } from "./chance";
 import { LENS_KEYS, lensOf } from "./lens";
 import { Presenter } from "./presenter";
@@ -12,7 +12,7 @@ import { trackSweep } from "./sweep";
 
 const NO_BASIS = "The basis has not arrived yet. Try again in a moment.";
 
-/** The vector that the colour names, unless a column has that name. */
+/** The colour setting if it names a vector, such as "s1". A column of that name wins. */
 export function colorVectorOf({ color, columns }: State): string | null {
   return color && /^[su][1-9]\d*$/.test(color) && !columns.has(color) ? color : null;
 }
@@ -22,8 +22,8 @@ export class Scheduler {
   private global: Solvers | null = null;
   private focused: Solvers | null = null;
   /** The last request, so that the same one is not made twice. */
-  private asked = "";
-  private askedWeights: Float64Array | null = null;
+  private requestKey = "";
+  private requestWeights: Float64Array | null = null;
   /** Requests are numbered, so that a late answer never replaces a newer one. */
   private requests = 0;
   private latestShown = 0;
@@ -35,23 +35,22 @@ export class Scheduler {
   ) {
     session.set({ shown: null });
     session.watch(["graph", ...BASIS_KEYS, "exact"], signal, () => this.useBases());
-    this.presenter = new Presenter(session, signal, () => this.idle);
+    this.presenter = new Presenter(session, signal, () => this.isUpToDate);
     session.watch(
       ["graph", ...BASIS_KEYS, ...LENS_KEYS, "repick", "axes", "color", "columns"],
       signal,
       () => this.solve(),
     );
     session.watch(["brushing"], signal, () => this.solve());
-    trackSweep(session, signal, () => [this.global, focusOf(session.state) && this.focused]);
-    trackChance(session, signal, (bandwidth) => this.solvers?.forOtherNodes(bandwidth) ?? null);
+    trackSweep(session, signal, () => [this.global, focusedBasisOf(session.state) && this.focused]);
+    trackChance(session, signal, (bandwidth) => this.solvers?.forOtherWeights(bandwidth) ?? null);
     signal.addEventListener("abort", () => this.release());
   }
 
-  /** Go to the automatic bandwidth of the selection. */
   pickBandwidth(): void {
     const { session } = this;
     session.set({ notice: null });
-    const focus = focusOf(session.state)?.focus;
+    const focus = focusedBasisOf(session.state)?.focus;
     if (focus) session.setBandwidth(focus.automatic);
     else this.solve(true);
   }
@@ -78,7 +77,7 @@ export class Scheduler {
   /** The selection, grown by the nodes that are like it at this bandwidth. */
   async similar(): Promise<Float64Array> {
     const { weights, bandwidth } = this.session.lens;
-    const grown = await this.solvers?.forOtherNodes(bandwidth)?.similar(weights, bandwidth);
+    const grown = await this.solvers?.forOtherWeights(bandwidth)?.similar(weights, bandwidth);
     if (!grown) throw new Error(NO_BASIS);
     return grown;
   }
@@ -97,13 +96,13 @@ export class Scheduler {
     const renewed = (old: Solvers | null, basis: BasisPart | undefined) => {
       if (old?.basis === basis) return old;
       old?.close();
-      this.asked = "";
+      this.requestKey = "";
       this.latestShown = ++this.requests;
       return basis ? new Solvers(basis, graph, kernel) : null;
     };
     this.global = renewed(this.global, state.bases[state.operator]);
-    // A brush goes in and out of a focused basis, so its worker stays until another is needed.
-    this.focused = renewed(this.focused, focusOf(state) ?? this.focused?.basis);
+    // During a brush a focused basis goes in and out of use, so its worker stays until replaced.
+    this.focused = renewed(this.focused, focusedBasisOf(state) ?? this.focused?.basis);
   }
 
   private release(): void {
@@ -115,10 +114,10 @@ export class Scheduler {
   /** The bandwidth to solve at. Null while the kernel is growing the basis to reach it. */
   private reachable(basis: BasisPart): number | null {
     const { state, kernel } = this.session;
-    const last = this.session.reachOf(basis).at(-1) ?? 0;
+    const last = this.session.usableBandwidths(basis).at(-1) ?? 0;
     if (state.bandwidth <= last) return state.bandwidth;
     // A substitute for the selection's own focused basis never grows, so it shows its widest band.
-    const isSubstitute = !state.exact && (basis !== ownFocus(state) || !kernel);
+    const isSubstitute = !state.exact && (basis !== ownFocusedBasis(state) || !kernel);
     return isSubstitute ? last : null;
   }
 
@@ -129,13 +128,13 @@ export class Scheduler {
     const { solvers } = this;
     const reachable = solvers && this.reachable(solvers.basis);
     if (!solvers || (!pick && reachable === null)) {
-      this.asked = "";
+      this.requestKey = "";
       if (awaitsSelection(state)) this.session.set({ shown: null });
       return;
     }
     const { basis } = solvers;
     const exact = !basis.focus;
-    // A focused bandwidth means nothing in the global basis, so that picks its own.
+    // If a focused lens has only the global basis so far, its W does not apply, so one is picked.
     const automatic = pick || (state.repick && tally(weights).count > 0) || exact !== state.exact;
     const bandwidth = automatic ? null : reachable;
     const request: FrameRequest = {
@@ -145,7 +144,7 @@ export class Scheduler {
       axes,
       colorVector: state.color === null ? AUTOMATIC : colorVectorOf(state),
     };
-    const asked = JSON.stringify([
+    const requestKey = JSON.stringify([
       bandwidth,
       criterion,
       axes,
@@ -153,9 +152,9 @@ export class Scheduler {
       automatic && brushing,
       exact,
     ]);
-    if (!pick && asked === this.asked && weights === this.askedWeights) return;
-    this.asked = asked;
-    this.askedWeights = weights;
+    if (!pick && requestKey === this.requestKey && weights === this.requestWeights) return;
+    this.requestKey = requestKey;
+    this.requestWeights = weights;
 
     const eigenvectors = [...(axes ?? []), request.colorVector].filter((name) =>
       name?.startsWith("u"),
@@ -169,17 +168,18 @@ export class Scheduler {
         if (!frame || number < this.latestShown) return;
         this.latestShown = number;
         frame.rows = fewRows(basis, weights.length);
-        const { idle } = this;
-        const requestedAfterTurn = idle || state.turn === this.session.state.turn;
+        const { isUpToDate } = this;
+        const requestedAfterTurn = isUpToDate || state.turn === this.session.state.turn;
         this.presenter.show(frame, { ...lensOf(state), exact }, requestedAfterTurn);
-        if (idle && !brushing && (automatic || !kernel)) this.adopt(frame.bandwidth, basis, pick);
+        if (isUpToDate && !brushing && (automatic || !kernel))
+          this.adopt(frame.bandwidth, basis, pick);
       })
       .catch((error) => {
         if (solvers === this.solvers) this.session.fail(error);
       });
   }
 
-  /** Put a bandwidth that the solver picked or rounded into the lens, unless Python will pick one. */
+  /** Make the solver's picked or rounded bandwidth the setting, unless Python will pick one. */
   private adopt(bandwidth: number, basis: BasisPart, userAsked: boolean): void {
     const { session } = this;
     const { kernel, state } = session;
@@ -194,7 +194,7 @@ export class Scheduler {
   }
 
   /** The frame for the current settings has arrived. */
-  private get idle(): boolean {
-    return this.latestShown === this.requests && this.asked !== "";
+  private get isUpToDate(): boolean {
+    return this.latestShown === this.requests && this.requestKey !== "";
   }
 }

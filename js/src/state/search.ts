@@ -39,6 +39,7 @@ function scored(graph: GraphPart, columns: Column[], typed: string) {
   });
   const texts = new Map<number, string>();
   for (const { categories, codes, numbers, ends } of columns) {
+    // Dates have numbers too, but are searched as text.
     const isNumeric = numbers && !ends;
     if (!categories || !codes || isNumeric) continue;
     const close = foldAll(categories).map((text) => closeness(text, query));

@@ -2,7 +2,7 @@ import { DEFAULTS, KEPT_SETTINGS, LIMITS } from "../shared";
 import type { ChanceBand, Frame } from "../solver/types";
 import type { BasisPart, Part, Parts } from "../wire/parts";
 import type { Points } from "./alignment";
-import { bandwidthsOf, basisOf, focusOf, withFocused } from "./bases";
+import { bandwidthsOf, basisOf, focusedBasisOf, withFocused } from "./bases";
 import { type Lens, lensOf, type NamedSelection, sameLens, settingsOf } from "./lens";
 import { sameWeights } from "./selection";
 import { EMPTY_SETTINGS, type Settings, type Turn } from "./settings";
@@ -29,8 +29,7 @@ export interface State extends Settings, Parts {
   shown: Shown | null;
   /** The concentrations at each bandwidth solved so far, for the current selection. */
   sweep: ReadonlyMap<number, Float64Array>;
-  /** The concentrations that random selections reach. */
-  band: ChanceBand | null;
+  chanceBand: ChanceBand | null;
   hover: Mark | null;
   /** The match that Find nodes points out. With `reveal`, the views move until it is in sight. */
   found: (Mark & { reveal: boolean }) | null;
@@ -41,8 +40,8 @@ export interface State extends Settings, Parts {
   future: Step[];
   /** The kernel's current task, and the fraction of it that is done. */
   work: { task: string; fraction: number | null } | null;
+  /** An error, and the result of the user's last command. The next change clears both. */
   notice: string | null;
-  /** What the user's last command found. It goes at their next change. */
   outcome: string | null;
 }
 
@@ -57,7 +56,7 @@ export interface Kernel {
 
 type History = Partial<Pick<State, "past" | "future">>;
 
-/** Undo keeps as many selections as fit in this, from 8 to 200. */
+/** Undo keeps as many selections as fit in this memory, but at least 8 and at most 200. */
 const UNDO_BYTES = 64e6;
 
 /** One explorer's state and the things that a user can do to it. All its views share it. */
@@ -80,7 +79,7 @@ export class Session extends Store<State> {
       firstFrame: null,
       shown: null,
       sweep: new Map(),
-      band: null,
+      chanceBand: null,
       hover: null,
       found: null,
       brushing: false,
@@ -105,18 +104,20 @@ export class Session extends Store<State> {
     const { firstBandwidths: first, operator, bases } = this.state;
     const basis = bases[operator];
     if (!basis) return first?.operator === operator ? first.ends : [];
-    return this.reachOf(basis);
+    return this.usableBandwidths(basis);
   }
 
   /** The bandwidths that can be shown without a longer basis: the exact ones, then the focused. */
   get bandwidths(): number[] {
-    const [exact, focused] = [this.exactBandwidths, focusOf(this.state)];
+    const [exact, focused] = [this.exactBandwidths, focusedBasisOf(this.state)];
     const last = exact.at(-1) ?? 0;
-    return focused ? [...exact, ...this.reachOf(focused).filter((at) => at > last)] : exact;
+    return focused
+      ? [...exact, ...this.usableBandwidths(focused).filter((at) => at > last)]
+      : exact;
   }
 
   /** The bandwidths of a basis that can be shown, with the kernel's help if there is one. */
-  reachOf(basis: BasisPart): number[] {
+  usableBandwidths(basis: BasisPart): number[] {
     return this.kernel ? basis.kernelEnds : bandwidthsOf(basis);
   }
 
@@ -127,7 +128,7 @@ export class Session extends Store<State> {
     for (const { kind, body } of parts) {
       if (kind === "column") patch.columns = columns.set(body.name, body);
       else if (kind === "basis" && body.focus) {
-        // A kernel sends an older one again when it is needed.
+        // With a kernel, old focused bases can be dropped, because it sends them again.
         const most = this.kernel ? LIMITS.recent_focused_bases : Number.POSITIVE_INFINITY;
         patch.focused = withFocused(patch.focused ?? this.state.focused, body, most);
       } else if (kind === "basis") {
@@ -140,16 +141,16 @@ export class Session extends Store<State> {
     this.set(patch);
   }
 
-  /** Take what Python set. */
-  follow(change: Partial<Settings>): void {
+  /** Apply settings from Python, without reporting them back. */
+  receiveSettings(change: Partial<Settings>): void {
     this.apply(change, this.historyAfter(change));
   }
 
-  /** Do what the user set, and tell Python. */
+  /** Apply the user's settings, and report them to Python. */
   change(wanted: Partial<Settings>, history = this.historyAfter(wanted)): void {
     // A zoom into one picture would show an empty part of another. Python's Scene does the same.
     const drawsOtherVectors =
-      this.reselects(wanted) ||
+      this.changesSelection(wanted) ||
       (["operator", "criterion", "axes"] as const).some(
         (key) => key in wanted && `${wanted[key]}` !== `${this.state[key]}`,
       );
@@ -188,7 +189,7 @@ export class Session extends Store<State> {
     if (step) this.change(step, { past: [...past, this.stepBackFrom(step)], future: later });
   }
 
-  /** Move the knob to the end of a tie, or with a kernel past the end of the basis. */
+  /** Set W, rounded up to the end of a tie. Only with a kernel can it go past the basis. */
   setBandwidth(wanted: number): void {
     const ends = this.bandwidths;
     const last = this.kernel ? Math.min(wanted, this.state.weights.length) : ends.at(-1);
@@ -196,7 +197,7 @@ export class Session extends Store<State> {
     if (!bandwidth) return;
     const exact = bandwidth <= (this.exactBandwidths.at(-1) ?? 0);
     // Past the end of the global basis, with no focused one here, Python chooses between the two.
-    const known = exact || focusOf(this.state);
+    const known = exact || focusedBasisOf(this.state);
     this.change({ bandwidth, repick: false, ...(known && { exact }) });
   }
 
@@ -225,17 +226,17 @@ export class Session extends Store<State> {
   private apply(change: Partial<Settings>, history: History): void {
     const { weights } = change;
     this.committed = weights ?? this.committed;
-    const ended = weights && { brushing: false, found: null };
-    this.set({ ...change, ...history, ...ended, firstFrame: null });
+    const endOfBrush = weights && { brushing: false, found: null };
+    this.set({ ...change, ...history, ...endOfBrush, firstFrame: null });
   }
 
-  private reselects({ weights }: Partial<Settings>): boolean {
+  private changesSelection({ weights }: Partial<Settings>): boolean {
     return !!weights && !sameWeights(this.committed, weights);
   }
 
   private historyAfter(change: Partial<Settings>): History {
     if (this.committed.length === 0) return {};
-    if (this.reselects(change)) return this.historyWith(this.stepBackFrom(change));
+    if (this.changesSelection(change)) return this.historyWith(this.stepBackFrom(change));
     return change.tour ? this.historyWith({ tour: this.state.tour }) : {};
   }
 
@@ -244,14 +245,14 @@ export class Session extends Store<State> {
     return { past: [...this.state.past, step].slice(-most), future: [] };
   }
 
-  /** The step that takes a change back. One with a selection brings the whole picture back. */
+  /** The Undo step for a change. For a new selection, it holds the lens, axes, zoom and turn. */
   private stepBackFrom(change: Partial<Settings>): Step {
     const { state, lens } = this;
     const changed = (["color", "rotation", "network_zoom", "tour"] as const).filter(
       (key) => key in change,
     );
     if (!change.weights) return pick(state, changed);
-    // During a brush the turn belongs to the preview, and `Orientations` has the one before it.
+    // During a brush, `state.turn` is the preview's. `Orientations` will recall the earlier turn.
     const isLensOnScreen = state.shown && sameLens(state.shown, lens);
     return {
       ...lens,

@@ -7,7 +7,7 @@ export type Tool = ViewSettings["tool"];
 
 /** What Python's `scene.View` holds. The lens is spread out, so each field can be watched. */
 export interface Settings extends Lens, ViewSettings {
-  /** True while there is no selection and no given bandwidth, so the first selection picks one. */
+  /** The next selection gets an automatic W. True while nothing is selected and no W was given. */
   repick: boolean;
   tour: NamedSelection[];
 }

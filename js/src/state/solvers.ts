@@ -32,14 +32,14 @@ export class Solvers {
     return isHere ? this.worker : (this.remote ?? this.worker);
   }
 
-  /** For a frame that reads the columns up to the bandwidth `reach`. */
+  /** The solver for a frame. `reach` is the bandwidth, or the highest eigenvector that is drawn. */
   forFrame(bandwidth: number | null, reach: number): Solver | null {
     const isSlow = !this.basis.focus && (bandwidth ?? 0) > QUICK_BANDWIDTH;
     return (isSlow ? this.remote : null) ?? this.at(reach);
   }
 
   /** For work on other selections, such as random ones. A focused basis needs the kernel for it. */
-  forOtherNodes(bandwidth: number): Solver | null {
+  forOtherWeights(bandwidth: number): Solver | null {
     return (this.basis.focus && this.remote) ?? this.at(bandwidth);
   }
 

@@ -28,7 +28,7 @@ export function trackSweep(
     };
     const lastExact = session.exactBandwidths.at(-1) ?? 0;
     const stops = solversInUse().map((solvers) => {
-      const widest = solvers && session.reachOf(solvers.basis).at(-1);
+      const widest = solvers && session.usableBandwidths(solvers.basis).at(-1);
       return solvers?.at(widest ?? 0)?.sweep(weights, (bandwidth, concentrations) => {
         if (solvers.basis.focus && bandwidth <= lastExact) return;
         found.set(bandwidth, concentrations);

@@ -6,6 +6,8 @@ import type { Viewport } from "./viewport";
 
 /** A press that moves less than this is a click. */
 const CLICK_PIXELS = 4;
+/** How many pixels outside a node still count as on it. */
+const SLACK = { mouse: 3, touch: 12 };
 
 interface Drag {
   start: Pixel;
@@ -62,7 +64,7 @@ export function listenToPointers(panel: Viewport, { session }: ViewContext): voi
   canvas.addEventListener("pointermove", (event) => {
     const at = pixelOf(event);
     const last = pointers.get(event.pointerId);
-    if (!last) return panel.hover(panel.nodeAt(at, 3));
+    if (!last) return panel.hover(panel.nodeAt(at, SLACK.mouse));
     const other = [...pointers].find(([id]) => id !== event.pointerId)?.[1];
     if (other) pinch(last, at, other);
     if (drag && !drag.begun) {
@@ -87,7 +89,7 @@ export function listenToPointers(panel: Viewport, { session }: ViewContext): voi
     if (drag && panel.brush) session.select(brushed(drag, panel.brush));
     else if (drag && !drag.begun && !drag.closedMenu && event.button === 0) {
       const touch = event.pointerType === "touch";
-      const node = panel.nodeAt(drag.start, touch ? 12 : 3);
+      const node = panel.nodeAt(drag.start, touch ? SLACK.touch : SLACK.mouse);
       if (touch) panel.hover(node);
       // With the move tool, a click on no node keeps the selection.
       if (node !== null || !drag.moves) {
@@ -122,6 +124,7 @@ export function listenToPointers(panel: Viewport, { session }: ViewContext): voi
   const wheel = (event: WheelEvent) => {
     if (!(event.ctrlKey || event.metaKey || canvas.closest(":fullscreen"))) return;
     event.preventDefault();
+    // A delta may be in lines, of about 30 pixels. The limit evens out wheels and trackpads.
     const pixels = event.deltaY * (event.deltaMode ? 30 : 1);
     panel.zoom(2 ** (-Math.max(-40, Math.min(40, pixels)) / 90), pixelOf(event));
   };

@@ -12,7 +12,7 @@ const ARROWS: Record<string, [number, number]> = {
 const ZOOMS: Record<string, number> = { "+": 1.5, "=": 1.5, "-": 1 / 1.5 };
 const STEP_PIXELS = 40;
 
-/** The nearest node on screen that lies in a direction from another. */
+/** The nearest node on screen in a direction from another. A sideways offset counts double. */
 function nextNode({ picture }: Viewport, from: number, [dx, dy]: [number, number]): number {
   if (!picture) return from;
   const { x, y } = picture.screen;

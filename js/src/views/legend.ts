@@ -6,7 +6,6 @@ import { formatCount } from "../state/names";
 import { asWeights, combine, modeOf, selectedNodes, tally } from "../state/selection";
 import type { Context } from "./context";
 
-/** The expanded legend lists at most this many categories. */
 const MOST_LISTED = 400;
 
 function scaleOf(coloring: Coloring, theme: Theme): HTMLElement | null {

@@ -12,7 +12,6 @@ import { Panel } from "./panel";
 
 const DEGREES_PER_PIXEL = 0.5;
 
-/** Turns positions in space to be seen from the top, the side or the front. */
 function viewpointPicker({ session, signal }: ViewContext): HTMLElement {
   const select = picker("Viewpoint", (name) => {
     const [yaw, pitch] = VIEWPOINTS[name] ?? DEFAULTS.rotation;
@@ -86,14 +85,14 @@ export function networkView(context: ViewContext): { element: HTMLElement; panel
   const describe = beforePaint(signal, () => {
     const { tool, weights } = session.state;
     const selecting = tally(weights).count > 0;
-    const depth = layers()?.count ?? 1;
+    const layerCount = layers()?.count ?? 1;
     const brush = selecting ? "Shift adds, Alt subtracts" : "Draw around nodes to aim the lens";
     const move = inSpace() ? "Drag to turn, Shift+drag to pan" : "Drag to pan";
     const usage = tool === "move" ? move : inSpace() ? `${brush} · right-drag turns` : brush;
-    setText(hint, depth > 1 ? `${depth} layers` : usage);
+    setText(hint, layerCount > 1 ? `${layerCount} layers` : usage);
     hint.classList.toggle("sw-highlighted", !selecting && tool !== "move");
-    hint.classList.toggle("sw-layers", depth > 1);
-    front.hidden = depth === 1;
+    hint.classList.toggle("sw-layers", layerCount > 1);
+    front.hidden = layerCount === 1;
   });
   front.hidden = true;
   session.watch(

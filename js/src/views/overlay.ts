@@ -4,7 +4,7 @@ import { hiDpiContext } from "../raster/painter";
 import { css } from "../render/colors";
 import type { Picture } from "../render/picture";
 import { FONT, nodeName, textWidth } from "../render/picture-text";
-import { cell, displayName, formatNumber, labelOf, shortened } from "../state/names";
+import { cellText, displayName, formatNumber, labelOf, shortened } from "../state/names";
 import type { Mark, State } from "../state/session";
 import type { Brush } from "./brush";
 
@@ -86,7 +86,7 @@ function describe(state: State, node: number): HTMLElement[] {
     ...columns
       .sort((a, b) => leading(b.name) - leading(a.name))
       .slice(0, TOOLTIP_COLUMNS)
-      .map((column): [string, string | null] => [column.name, cell(column, node)]),
+      .map((column): [string, string | null] => [column.name, cellText(column, node)]),
     ["neighbours", state.edgeList && formatNumber(state.hover?.neighbours.length ?? 0)],
     ["weighted degree", formatNumber(state.graph?.degrees[node] ?? 0)],
     ["selection weight", weight > 0 && weight < 1 ? formatNumber(weight, 3) : null],
@@ -107,7 +107,6 @@ export class Overlay {
   });
   private described: State["hover"] = null;
 
-  /** The tooltip shows only in the panel that is being pointed at. */
   paint(state: State, picture: Picture, brush: Brush | null, underPointer: boolean): void {
     const { hover, found } = state;
     const { width, height } = picture.camera;

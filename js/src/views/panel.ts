@@ -100,7 +100,7 @@ export class Panel implements Viewport {
     };
     this.repaintOverlay = beforePaint(signal, () => this.paintOverlay());
 
-    // This runs just before the browser paints, so the picture is never a frame late.
+    // A resize is reported just before the browser paints, so the picture is never a frame late.
     onResize(this.element, signal, (width, height) => this.paintAt(width, height));
     const drawn: (keyof State)[] = [this.zoomKey, "label", "columns", "edges", "edgeList"];
     session.watch([...drawn, ...keys], signal, this.repaint);
@@ -211,9 +211,9 @@ export class Panel implements Viewport {
 
   private currentCamera(): Camera | null {
     const { state } = this.context.session;
-    // A new selection resets the Slepian view's zoom, so a brush in the network previews that too.
-    const whole = this.spec.kind === "slepian" && state.brushing && !this.brush;
-    const zoom = (whole ? DEFAULTS : state)[this.zoomKey];
+    // A new selection resets the Slepian view's zoom. Show it reset during a brush in the network.
+    const isReset = this.spec.kind === "slepian" && state.brushing && !this.brush;
+    const zoom = (isReset ? DEFAULTS : state)[this.zoomKey];
     return this.content && this.camera(this.content.extent, zoom, this.size);
   }
 

@@ -2,8 +2,9 @@
 import type { Context } from "./context";
 
 const TEXT_FIELDS = "input:is([type=text], [type=number]), textarea";
-// A single character stays here too: in JupyterLab, a stray x would cut the explorer's cell.
+// The explorer also takes every single character: in JupyterLab, a stray x would cut its cell.
 const CONTROL_KEYS = /^(Arrow.*|Page.*|Home|End|Escape|.)$/;
+// The keys that it takes with Ctrl or Cmd, outside a text field and inside one.
 const COMMANDS = /^(Arrow.*|[zy])$/i;
 const EDITING_COMMANDS = /^(Arrow.*|Home|End|Backspace|Delete|[zyacvx])$/i;
 
@@ -22,7 +23,7 @@ function explorerHandlesKey(event: KeyboardEvent): boolean {
 
 /** Undo, Redo and Esc, anywhere in the explorer. */
 export function listenToShortcuts(root: HTMLElement, { session, signal }: Context): void {
-  // Some versions of JupyterLab see a key before its target does, and then go by this attribute.
+  // Some versions of JupyterLab see a key before its target does, and skip it if this is set.
   const claim = (event: KeyboardEvent) => {
     if (!root.contains(event.target as Node)) return;
     root.toggleAttribute("data-lm-suppress-shortcuts", explorerHandlesKey(event));

@@ -33,7 +33,7 @@ class Transition {
       const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)").matches;
       this.from = reducedMotion || target.x.length > ANIMATED_NODES ? null : this.at;
       this.to = target;
-      // The first paint already moves a good part of the way, so that the knob feels direct.
+      // Start 25 ms in, so that the first paint already moves and the knob feels direct.
       this.began = now - 25;
     }
     const remaining = (1 - (now - this.began) / TRANSITION_MS) ** 3;
@@ -83,7 +83,7 @@ export function slepianView(context: ViewContext): { element: HTMLElement; panel
         const points = transition.toward(drawn(), now);
         return {
           ...projected(points),
-          // This is the selection that was solved. Painting a newer one would delay its solution.
+          // Draw the solved selection. Repainting for a newer one would delay that one's solve.
           weights: shown.weights,
           land: NO_LAND,
           edges: !isDense(edgeList),
@@ -103,9 +103,9 @@ export function slepianView(context: ViewContext): { element: HTMLElement; panel
   panel.element.append(invitation(context));
 
   const hint = h("span", "sw-hint");
-  session.watch(["operator", "band"], signal, () => {
+  session.watch(["operator", "chanceBand"], signal, () => {
     const branching = session.state.operator === "modularity";
-    const branches = session.state.band?.likeChance ? "may be chance" : "are communities";
+    const branches = session.state.chanceBand?.likeChance ? "may be chance" : "are communities";
     setText(hint, branching ? `Branches ${branches}` : "Neighbours stay close");
   });
   const title = term(h("span", "sw-title", "Slepian view"), TERMS.slepianView);

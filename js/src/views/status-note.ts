@@ -3,7 +3,7 @@ import { concentratedCount } from "../render/picture-text";
 import { LIMITS } from "../shared";
 import { targetTrace } from "../solver/bandwidth";
 import { CONCENTRATED } from "../solver/criteria";
-import { awaitsSelection, ownFocus } from "../state/bases";
+import { awaitsSelection, ownFocusedBasis } from "../state/bases";
 import { sameLens } from "../state/lens";
 import { subscripted } from "../state/names";
 import { colorVectorOf } from "../state/scheduler";
@@ -13,12 +13,12 @@ import type { Session, Shown, State } from "../state/session";
 const NO_BASIS = "The picture is of the last selection. To show this one takes Python.";
 const CANNOT_FOCUS =
   "This selection is too small for the bandwidths here. To focus the lens on it takes Python.";
-const BORROWED_FOCUS =
+const SUBSTITUTE_BASIS =
   "The lens is still focused on a larger selection. Each μ is true, but to focus on this one takes Python.";
 
-function chanceWarning({ band }: State): string | null {
-  if (!band?.likeChance) return null;
-  return `Random selections like this one are as concentrated (p = ${band.p.toFixed(2)} for μ₁), so its branches need not mean anything.`;
+function chanceWarning({ chanceBand }: State): string | null {
+  if (!chanceBand?.likeChance) return null;
+  return `Random selections like this one are as concentrated (p = ${chanceBand.p.toFixed(2)} for μ₁), so its branches need not mean anything.`;
 }
 
 /** The same cases as Python's `spectral.advice`, whose sentences come with the basis. */
@@ -26,7 +26,7 @@ function basisWarning(shown: Shown, session: Session): string | null {
   const { basis, kernel, state } = session;
   if (!kernel && !basis) return NO_BASIS;
   if (basis?.operator !== shown.operator) return null;
-  if (!kernel && basis.focus && basis !== ownFocus(state)) return BORROWED_FOCUS;
+  if (!kernel && basis.focus && basis !== ownFocusedBasis(state)) return SUBSTITUTE_BASIS;
   if (shown.frame.bandwidth <= basis.lastFlat) return basis.advice.onlyComponents;
   if (shown.frame.bandwidth > (basis.lastPositive ?? Number.POSITIVE_INFINITY)) {
     return basis.advice.pastPositive;
@@ -58,12 +58,12 @@ export function warningFor(shown: Shown, session: Session): string | null {
   return absentVector(shown, state) ?? basisWarning(shown, session) ?? chanceWarning(state);
 }
 
-/** What the picture on screen is still waiting for, if anything. `overdue` is a long wait. */
+/** What the picture on screen is still waiting for, if anything. `overdue`: it has waited long. */
 export function awaited(session: Session, overdue: boolean): string | null {
   const { state, bandwidths, kernel, basis } = session;
   const { shown, bandwidth, operator, brushing, weights } = state;
   const isUnsolved = !basis && weights.length > LIMITS.huge_graph && !awaitsSelection(state);
-  if (kernel && (isUnsolved || (!state.exact && !ownFocus(state)))) {
+  if (kernel && (isUnsolved || (!state.exact && !ownFocusedBasis(state)))) {
     return brushing ? null : "Waiting for Python to focus the lens";
   }
   if (!shown || (!kernel && !state.exact)) return null;

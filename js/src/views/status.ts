@@ -31,13 +31,13 @@ function explanationOf(fact: string, { criterion }: Shown): string | undefined {
   return terms.find(([part]) => fact.includes(part))?.[1];
 }
 
-/** Each fact keeps its element while the knob moves, so that it keeps the focus too. */
+/** A fact is one item of the line. Its element is reused, so that it keeps the keyboard focus. */
 function showFacts(line: HTMLElement, state: State): void {
-  const { shown, band, weights } = state;
+  const { shown, chanceBand, weights } = state;
   const nodes = `${formatCount(tally(weights).count)} of ${formatCount(weights.length)} nodes`;
   const unsolved = weights.length > LIMITS.huge_graph ? nodes : "Loading…";
   const facts = shown ? statusLine(shown).split(" · ") : [unsolved];
-  if (band?.likeChance) facts.push(LIKE_CHANCE);
+  if (chanceBand?.likeChance) facts.push(LIKE_CHANCE);
   // The line holds an element for each fact, and a separator between each two.
   while (line.childNodes.length > 2 * facts.length - 1) line.lastChild?.remove();
   facts.forEach((fact, at) => {
@@ -84,7 +84,7 @@ export function statusArea(context: Context): HTMLElement {
   };
   // The line is updated when the panels paint, so that it always describes the picture.
   const updateSoon = beforePaint(signal, () => update(false));
-  session.watch([...LENS_KEYS, "bases", "focused", "shown", "band"], signal, updateSoon);
+  session.watch([...LENS_KEYS, "bases", "focused", "shown", "chanceBand"], signal, updateSoon);
   session.watch(["work", "notice", "outcome"], signal, updateSoon);
   signal.addEventListener("abort", () => clearTimeout(timer));
   return h("div", "sw-footer", line, note);

@@ -14,7 +14,8 @@ function hostTheme(probe: HTMLElement): Theme {
   pixel.fillStyle = getComputedStyle(probe).color;
   pixel.fillRect(0, 0, 1, 1);
   const [red, green, blue] = pixel.getImageData(0, 0, 1, 1).data;
-  return 0.3 * red + 0.59 * green + 0.11 * blue > 140 ? THEMES.dark : THEMES.light;
+  const brightness = 0.3 * red + 0.59 * green + 0.11 * blue;
+  return brightness > 140 ? THEMES.dark : THEMES.light;
 }
 
 /** `root` gets the theme as CSS variables. */

@@ -4,7 +4,7 @@ import { encodeSettings } from "./settings";
 
 type Name = keyof Settings;
 
-/** During a gesture, Python hears of it at most this often, and only once it has caught up. */
+/** During a gesture, changes are sent at most this often, and only after the last one's reply. */
 const REPORT_MS = 150;
 /** A gesture with no event for its end, such as a scroll, has ended after this pause. */
 const PAUSE_MS = 400;
@@ -29,8 +29,8 @@ export class Changes {
   private readonly onScreen = new Map<Name, unknown>();
   /** For each setting that awaits a reply, the number of the change that holds its value. */
   private readonly unanswered = new Map<Name, number>();
-  /** How many changes have been sent, and how many of those have no reply yet. */
   private sent = 0;
+  /** How many changes have no reply yet. */
   private awaited = 0;
   private turnsSet = 0;
   private timer = 0;
@@ -78,7 +78,7 @@ export class Changes {
   receive(settings: Partial<Settings>, turnsSet: number): void {
     for (const [name, value] of Object.entries(settings)) this.inPython.set(name as Name, value);
     if (turnsSet !== this.turnsSet) {
-      // Python ignores a turn that was sent before its own was known here.
+      // A cell has set the turn. Python ignores any that the browser sent before this, so drop it.
       this.turnsSet = turnsSet;
       this.unanswered.delete("turn");
       this.onScreen.delete("turn");
@@ -96,6 +96,7 @@ export class Changes {
       return !this.unanswered.has(name) && !sameValue(value, this.onScreen.get(name));
     });
     for (const [name, value] of differing) this.onScreen.set(name, value);
-    if (differing.length && this.session.kernel) this.session.follow(Object.fromEntries(differing));
+    if (differing.length && this.session.kernel)
+      this.session.receiveSettings(Object.fromEntries(differing));
   }
 }

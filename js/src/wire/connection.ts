@@ -22,7 +22,7 @@ type Message =
   | ({ type: "reply" } & Reply)
   | { type: "work"; work: State["work"] };
 
-/** A check with no reply is repeated after this long, and then ever more rarely. */
+/** A check is a `versions` request. With no reply it is repeated, after a wait that doubles. */
 const RETRY_MS = 2000;
 
 /** Connects a session to Python, and repairs it when messages are missed. */
@@ -31,13 +31,12 @@ export class Connection implements Kernel {
   private readonly receiver = new Receiver<Message>();
   private readonly requests: Requests;
   private readonly changes: Changes;
-  /** The version of each part that has arrived. */
   private readonly versions = new Map<string, number>();
   private displayed = false;
   private timer = 0;
   /** The check whose reply is awaited. */
   private openCheck: Promise<unknown> | null = null;
-  /** How many checks in a row have had no reply, and how many have found something missing. */
+  /** How many checks in a row have had no reply, and how many have left a request waiting. */
   private retries = 0;
   private repairs = 0;
 
@@ -80,13 +79,13 @@ export class Connection implements Kernel {
     if (!this.openCheck) this.checkAfter(IDLE_MS * 2 ** this.repairs);
   }
 
-  /** Go on without Python, as an exported page does, at a lens that needs no more of it. */
+  /** Go on without Python. If the lens needs Python, go back to the lens that is on screen. */
   disconnect(): void {
     const { session } = this;
     session.kernel = null;
     this.requests.close(new Error(GONE));
     const { shown, bandwidth } = session.state;
-    if (shown && !session.bandwidths.includes(bandwidth)) session.follow(lensOf(shown));
+    if (shown && !session.bandwidths.includes(bandwidth)) session.receiveSettings(lensOf(shown));
     session.set({ work: null });
   }
 

@@ -68,7 +68,7 @@ function listen<Value>(signal: Signal<Value>, until: AbortSignal, run: (value: V
  */
 export function sendInOrder(model: AnyModel, content: object, buffers: ArrayBuffer[]): void {
   const kernel = labKernel(model);
-  // With these, what an observer prints goes to the log console.
+  // With these callbacks, what a Python observer prints goes to JupyterLab's log console.
   const callbacks = managerOf(model).callbacks?.();
   if (!kernel?.supportsSubshells || kernel.commsOverSubshells === "disabled") {
     model.send(content, callbacks, buffers);
@@ -96,8 +96,8 @@ export function sendInOrder(model: AnyModel, content: object, buffers: ArrayBuff
 }
 
 /**
- * Call back with each custom message, perhaps twice. anywidget drops every
- * message to a model that took over two seconds to load, so the kernel is listened to as well.
+ * Call back with each custom message. anywidget drops every message to a model that took over two
+ * seconds to load, so this also listens to the kernel, and a message may be delivered twice.
  */
 export function onCustomMessage<Content>(
   model: AnyModel,
@@ -107,18 +107,18 @@ export function onCustomMessage<Content>(
   model.on("msg:custom", take);
   const kernel = labKernel(model);
   if (!kernel) return;
-  // `anyMessage` runs ahead of the model. So these wait for the next status message to be handled,
-  // by when the model has had its turn with them and with all that came before.
+  // `anyMessage` fires before the model gets a message. To keep the order, each is held until the
+  // next status message is handled. By then the model has handled everything earlier.
   const arrived: KernelMessage[] = [];
-  const before = new WeakMap<KernelMessage, KernelMessage[]>();
+  const heldUntil = new WeakMap<KernelMessage, KernelMessage[]>();
   listen(kernel.anyMessage, until, ({ msg, direction }) => {
     const { comm_id, data } = msg.content;
     if (direction !== "recv") return;
     if (comm_id === model.get("_comm_id") && data?.method === "custom") arrived.push(msg);
-    else if (msg.header.msg_type === "status") before.set(msg, arrived.splice(0));
+    else if (msg.header.msg_type === "status") heldUntil.set(msg, arrived.splice(0));
   });
   listen(kernel.iopubMessage, until, (status) => {
-    for (const { content, buffers = [] } of before.get(status) ?? []) {
+    for (const { content, buffers = [] } of heldUntil.get(status) ?? []) {
       const views = buffers.map((one) => (ArrayBuffer.isView(one) ? one : new DataView(one)));
       take(content.data?.content as Content, views);
     }
@@ -127,8 +127,8 @@ export function onCustomMessage<Content>(
 
 /** Whether the model was made from a notebook's saved state, and so never had a kernel. */
 export async function isRestored(model: AnyModel): Promise<boolean> {
-  const whole = await managerOf(model).get_model?.(model.get("_comm_id"));
-  return whole !== undefined && !whole.comm;
+  const widgetModel = await managerOf(model).get_model?.(model.get("_comm_id"));
+  return widgetModel !== undefined && !widgetModel.comm;
 }
 
 /** A signal that aborts when the model's kernel restarts or stops. It is watched until `until`. */

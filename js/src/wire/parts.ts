@@ -7,15 +7,15 @@ import { type Bitmap, fromBitmap } from "./weights";
 export interface Column {
   name: string;
   categories: string[] | null;
-  /** Into `categories`, or -1 where the value is missing. */
+  /** Each node's index into `categories`, or -1 where the value is missing. */
   codes: Int32Array | null;
   /** The categories that get a palette colour, in the palette's order. */
   colored: number[];
   /** NaN where the value is missing or infinite. */
   numbers: Float64Array | null;
-  /** The first and last of many dates or durations, which are coloured by their `numbers`. */
+  /** For dates or durations on a colour gradient, the earliest and the latest as text. */
   ends: string[] | null;
-  /** It is a text column of the graph's own, so Python can pick its rows by `== "text"`. */
+  /** It is one of the graph's text columns, so Copy as Python can select by `== "text"`. */
   comparable: boolean;
   /** It was added to the explorer. A recipe is the Python that makes it again. */
   added: boolean;
