@@ -201,7 +201,7 @@ def _report_on_network(options: argparse.Namespace) -> None:
     if settings.get("position") == ["layout"]:
         settings["position"] = "layout"
     if options.select:
-        nodes = (saved.table if saved else ViewTable(graph)).frame
+        nodes = (saved.table if saved else ViewTable(graph)).data
         settings["selection"] = sum(matching_nodes(nodes, text) for text in options.select) > 0
     for note in graph.notes:
         _print_to_stderr(f"Note: {note}")

@@ -10,10 +10,10 @@ from traitlets.utils.bunch import Bunch
 from slepwidget.classroom import theme
 from slepwidget.classroom.board import Board
 from slepwidget.classroom.controls import Controls
+from slepwidget.classroom.lab_picture import lab_png
 from slepwidget.classroom.lens_tab import LensTab, group_selection
 from slepwidget.classroom.results import METHODS, Results, Truth
 from slepwidget.classroom.settings import SETTING_NAMES, LabSettings
-from slepwidget.classroom.still_picture import lab_png
 from slepwidget.community import Partition
 from slepwidget.errors import InputError, SlepwidgetError
 from slepwidget.graph import Graph, GraphLike, as_graph

@@ -43,7 +43,7 @@ HEADINGS = {
     "groups make solid blocks.",
     "WalkTrap tree": "Each leaf on the right is a node. Going left, WalkTrap merges two groups at "
     "a time. It has the same k axis as the modularity chart.",
-    "Scree": "The lowest WSS that k-means finds for each k. The solid dot is the groups on screen.",
+    "Scree": "The lowest WSS that k-means finds at each k. A solid dot marks the groups on screen.",
     "The trap": "A community has many edges inside and few that lead out, so a walker stays long.",
     "The walker": "Each bar is the chance that the walker is on that node now.",
 }
@@ -56,7 +56,7 @@ WORDS = {
     "WSS": "The within-cluster sum of squares: how far the nodes' rows of the matrix are from "
     "their group's centre, squared and added up. Lower means tighter groups.",
     "elbow": "Where the scree bends: more groups than this lower the WSS only a little.",
-    "peak": "The ring marks the k with this method's highest Q. The solid dot is on screen now.",
+    "peak": "The ring marks this method's highest Q, and the solid dot the groups on screen.",
     "centre": "The average of the matrix rows of a group's members.",
     "local optimum": "A grouping that no further iteration improves, though a better one exists.",
     "membership": _MEMBERSHIP,

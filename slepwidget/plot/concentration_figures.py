@@ -45,7 +45,7 @@ def concentrations(source: SceneSource, ax: Axes | None = None, **settings: obje
 def concentration_map(
     source: SceneSource, ax: Axes | None = None, *, up_to: int | None = None, **settings: object
 ) -> Axes:
-    """μ by rank k and bandwidth W, with the Shannon line (Figs. 4 A and 6 of the paper).
+    """μ by rank k and bandwidth W, with the Shannon line (Figs. 4 A and 6 of Van De Ville 2016).
 
     It reaches the bandwidth `up_to`, or else the end of the basis.
 

@@ -21,7 +21,7 @@ def compressed(points: np.ndarray, weights: np.ndarray) -> np.ndarray:
     radii = np.hypot(*points.T)
     shares = radii / (radii.max() or 1)
     bulk = _bulk(shares[weights > 0] if weights.any() else shares)
-    if bulk >= COMPRESSION["from_share"]:
+    if bulk >= COMPRESSION["starts_below_bulk"]:
         return points
     softening = _softening(bulk)
     wanted = np.arcsinh(shares / softening) / math.asinh(1 / softening)
@@ -38,9 +38,9 @@ def _bulk(shares: np.ndarray) -> float:
 def _softening(bulk: float) -> float:
     """The softening that moves the radius `bulk` out to a target, found by bisection.
 
-    Compression starts at a bulk of `from_share`. There the target equals it, so nothing jumps.
+    Where compression starts, the target equals the bulk, so nothing jumps.
     """
-    start, end = COMPRESSION["from_share"], COMPRESSION["to_share"]
+    start, end = COMPRESSION["starts_below_bulk"], COMPRESSION["largest_target_bulk"]
     target = end - (end - start) * bulk / start
     low, high = _LOG_SOFTENING
     for _ in range(_BISECTIONS):

@@ -40,8 +40,8 @@ def guide_captions(picture: Picture, camera: Camera, text_width: TextWidth) -> l
         return []
     count, corner = picture.projection.unplaced
     text, (x, y) = f"{count:,} with no position", camera.to_pixels(corner)
-    label = Label(text, x, y - GUIDES["caption_lift"], text_width(text))
-    inside = 0 <= x <= camera.size[0] - label.width and GUIDES["lift"] <= y <= camera.size[1]
+    label = Label(text, x, y - GUIDES["caption_offset"], text_width(text))
+    inside = 0 <= x <= camera.size[0] - label.width and GUIDES["name_offset"] <= y <= camera.size[1]
     return [[label]] if inside else []
 
 
@@ -53,7 +53,7 @@ def _axis_places(text: str, width: float, direction: np.ndarray, camera: Camera)
     end = origin + direction * np.abs(gaps[direction != 0] / direction[direction != 0]).min()
     dx, dy = np.abs(direction)
     # The name is shifted across the axis. An axis at 45° counts as vertical despite rounding.
-    step = [0, GUIDES["lift"]] if dx > dy + 1e-9 else [inset[0], 0]
+    step = [0, GUIDES["name_offset"]] if dx > dy + 1e-9 else [inset[0], 0]
     # A horizontal axis would strike through its name, so the shift 0 is left out.
     shifts = _NAME_SHIFTS[1:] if dy < GUIDES["level_slope"] else _NAME_SHIFTS
     middles = np.clip(end + np.outer(shifts, step), inset, camera.size - inset)

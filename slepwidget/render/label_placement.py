@@ -67,8 +67,8 @@ def _place_names(
         width_left = LABELS["width_per_area"] * camera.size.prod()
     else:
         most, may_cover, spacing, width_left = len(nodes), len(nodes), 0, np.inf
-    is_top = np.arange(len(nodes)) < LABELS["leading"]
-    spacings = np.where(is_top, min(spacing, LABELS["spacing_leading"]), spacing)
+    is_top = np.arange(len(nodes)) < LABELS["top_ranks"]
+    spacings = np.where(is_top, min(spacing, LABELS["top_rank_spacing"]), spacing)
     strong = (scene.lens.weights[nodes] > 0) | (not scene.lens.weights.any())
     centres = camera.to_pixels(picture.projection.points[nodes])
     gaps = _radii(picture, camera, nodes) + LABELS["gap"]

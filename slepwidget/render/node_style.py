@@ -60,8 +60,8 @@ class NodeStyle:
     @cached_property
     def coloring(self) -> Coloring:
         scene, color, theme = self.scene, self.scene.view.color, self.theme
-        if color is not None and color in scene.table.frame:
-            return color_by_column(read_column(scene.table.frame[color]), color, theme)
+        if color is not None and color in scene.table.data:
+            return color_by_column(read_column(scene.table.data[color]), color, theme)
         if color == "selection" or (color is None and not scene.is_solved):
             return color_by_selection(scene.lens.weights, theme)
         if (vector := scene.frame.color_vector) and (color is None or scene.color_vector):
@@ -70,7 +70,7 @@ class NodeStyle:
 
     @cached_property
     def sizing(self) -> Sizing:
-        view, table = self.scene.view, self.scene.table.frame
+        view, table = self.scene.view, self.scene.table.data
         if view.size is not None and view.size in table:
             numbers = read_column(table[view.size]).numbers
             assert numbers is not None

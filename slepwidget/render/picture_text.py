@@ -54,7 +54,7 @@ def fixed(value: float, decimals: int) -> str:
 
 def display_names(scene: Scene, nodes: np.ndarray) -> list[str]:
     """What the nodes are called: their value in the label column, else their label."""
-    frame = scene.table.frame
+    frame = scene.table.data
     names = [str(label) for label in frame.index[nodes].tolist()]
     if scene.view.label is not None and scene.view.label in frame:
         values = frame[scene.view.label].iloc[nodes]

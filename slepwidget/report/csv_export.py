@@ -20,7 +20,7 @@ def write_table(scene: Scene, path: PathLike, *, columns: Iterable[str] = ()) ->
 
     The node columns are those that give the names and the colours, and `columns`.
     """
-    frame, vectors = scene.table.frame, scene.slepians.vectors
+    frame, vectors = scene.table.data, scene.slepians.vectors
     shown = [name for name in (scene.view.label, scene.view.color) if name in frame]
     nodes = frame[list(dict.fromkeys([*shown, *checked_columns(scene, columns)]))]
     results = [*(f"s{k + 1}" for k in range(vectors.shape[1])), "weight"]

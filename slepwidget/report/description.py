@@ -239,7 +239,7 @@ def _rebuild_graph(record: Record, load: LoadArray) -> Graph:
 
 def _rebuild_positions(table: ViewTable, record: Record, load: LoadArray) -> Positions:
     if record["columns"]:
-        return find_positions(table.graph, table.frame, record["columns"])
+        return find_positions(table.graph, table.data, record["columns"])
     layout = frozen_array(load(record["layout"]))
     _require(layout.shape == (len(table.graph), 2) and np.isfinite(layout).all(), "the layout")
     return Positions("plane", layout, ())

@@ -58,7 +58,7 @@ def page_data(scene: Scene, columns: str | Iterable[str] = ()) -> PageData:
         parts.positions_part(scene.positions),
         parts.graph_part(graph, public_summary(graph)),
         parts.edges_part(graph),
-        parts.catalog_part(table, included, position_choices(table.frame[included])),
+        parts.catalog_part(table, included, position_choices(table.data[included])),
         *(parts.basis_part(scene.bases[name], size) for name, size in basis_sizes.items()),
         *focused,
     ]
@@ -94,7 +94,7 @@ def checked_columns(scene: Scene, columns: str | Iterable[str] | None) -> list[s
         return []
     names = list(map(str, columns if is_list_like(columns) else [columns]))
     for name in names:
-        column_named(name, scene.table.frame.columns, "columns")
+        column_named(name, scene.table.data.columns, "columns")
     return names
 
 
@@ -112,8 +112,8 @@ def _included_columns(scene: Scene, asked_for: str | Iterable[str]) -> list[str]
     table = scene.table
     wanted = {*scene.used_columns, *checked_columns(scene, asked_for)}
     if scene.graph.origin.public:
-        wanted |= set(table.frame.columns) - set(table.added)
-    return [name for name in table.frame.columns if name in wanted]
+        wanted |= set(table.data.columns) - set(table.added)
+    return [name for name in table.data.columns if name in wanted]
 
 
 def _without_private_color(
@@ -124,7 +124,7 @@ def _without_private_color(
     A user may well keep a selection while a private column happens to give the colours.
     """
     color = named.view.get("color")
-    if color in included or color not in scene.table.frame:
+    if color in included or color not in scene.table.data:
         return named
     warnings.warn(
         f"The named selection {quote(named.name)} is coloured by {quote(color)}. That column is "

@@ -104,12 +104,12 @@ def catalog_part(
     table: ViewTable, names: Iterable[str], positions: Iterable[tuple[str, ...]]
 ) -> Part:
     """The columns, and the sets of position columns, that the view's menus offer."""
-    columns = [{"name": name, "numeric": is_numeric(table.frame[name])} for name in names]
+    columns = [{"name": name, "numeric": is_numeric(table.data[name])} for name in names]
     return {"kind": "catalog", "body": {"columns": columns, "positions": list(positions)}}
 
 
 def column_part(table: ViewTable, name: str) -> Part:
-    values, added = table.frame[name], table.added.get(name)
+    values, added = table.data[name], table.added.get(name)
     distinct = values.cat.categories if isinstance(values.dtype, pd.CategoricalDtype) else values
     is_graph_text = (
         not added and name in table.graph.nodes and pd.api.types.infer_dtype(distinct) == "string"

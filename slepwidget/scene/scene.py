@@ -101,7 +101,7 @@ class Scene:
     def color_vector(self) -> str | None:
         """The colour setting if it names a vector, such as "s1". A column of that name wins."""
         color = self.view.color
-        return color if is_vector_name(color) and color not in self.table.frame else None
+        return color if is_vector_name(color) and color not in self.table.data else None
 
     @property
     def eigenvectors_shown(self) -> list[int]:
@@ -113,7 +113,7 @@ class Scene:
     def is_styled_by_vectors(self) -> bool:
         """Whether the colour or size setting needs the Slepian vectors."""
         color, size = (
-            None if name in self.table.frame else name for name in (self.view.color, self.view.size)
+            None if name in self.table.data else name for name in (self.view.color, self.view.size)
         )
         return self.color_vector is not None or color == "angle" or size == "radius"
 
@@ -125,7 +125,7 @@ class Scene:
     def used_columns(self) -> list[str]:
         """The columns that give the colours, sizes, labels and positions."""
         names = [self.view.color, self.view.size, self.view.label, *self.positions.columns]
-        return [name for name in dict.fromkeys(names) if name and name in self.table.frame]
+        return [name for name in dict.fromkeys(names) if name and name in self.table.data]
 
     def require_vectors(self, *, axes: bool = True) -> None:
         """Refuse a colour or an axis that names no vector. An explorer shows zeros instead."""
@@ -209,7 +209,7 @@ class Scene:
         view, positions = replace(self.view, **values), self.positions
         moved = (table.added.get(n) is not self.table.added.get(n) for n in positions.columns)
         if "position" in values or any(moved):
-            positions = find_positions(self.graph, table.frame, view.position)
+            positions = find_positions(self.graph, table.data, view.position)
         if table is not self.table:
             # Raises if a new column without numbers has replaced the one that gives the sizes.
             table.with_style("size", view.size)

@@ -60,7 +60,7 @@ class ViewTable:
     reserved: frozenset[str] = frozenset()
 
     @cached_property
-    def frame(self) -> pd.DataFrame:
+    def data(self) -> pd.DataFrame:
         nodes = self.graph.nodes
         columns: dict[str, object] = {}
         for name, values in nodes.items():
@@ -108,10 +108,10 @@ class ViewTable:
             table, name = self._with_values(role, value, getattr(value, "name", None))
         else:
             table, name = self._with_attached([value]), str(value)
-        if name not in table.frame and _is_built_in(role, name):
+        if name not in table.data and _is_built_in(role, name):
             return table, name
-        column_named(name, table.frame.columns, role, _other_choices(role))
-        if role == "size" and not is_numeric(table.frame[name]):
+        column_named(name, table.data.columns, role, _other_choices(role))
+        if role == "size" and not is_numeric(table.data[name]):
             raise InputError(f"size needs numbers, and the column {quote(name)} holds none.")
         return table, name
 
@@ -124,7 +124,7 @@ class ViewTable:
         if isinstance(value, tuple | list) and all(pd.api.types.is_scalar(v) for v in value):
             return self._with_attached(value), tuple(map(str, value))
         # With a prefix, they leave the graph's own position columns as they are.
-        points = position_table(self.frame.index, value).add_prefix(GIVEN_PREFIX)
+        points = position_table(self.data.index, value).add_prefix(GIVEN_PREFIX)
         added = {str(name): AddedColumn(values, None, True) for name, values in points.items()}
         return replace(self, added={**self.added, **added}), tuple(added)
 
@@ -144,25 +144,25 @@ class ViewTable:
         for name in names:
             if not isinstance(name, ColumnName) or (own := self.added.get(name)) is name.column:
                 continue
-            if name not in self.frame or (own and own.from_setting):
+            if name not in self.data or (own and own.from_setting):
                 values = self._aligned(name.column.values, name)
                 brought[str(name)] = replace(name.column, values=values, from_setting=True)
         return replace(self, added={**self.added, **brought}) if brought else self
 
     def _names_a_column(self, value: object) -> bool:
-        return isinstance(value, tuple) and str(value) in self.frame
+        return isinstance(value, tuple) and str(value) in self.data
 
     def _with_values(
         self, role: str, values: object, title: object, recipe: str | None = None
     ) -> tuple["ViewTable", str]:
         """The table with these values as a column, under `title` unless that name is taken."""
         name = title if isinstance(title, str) and title else role
-        if name not in self.frame and any(_is_built_in(other, name) for other in _BUILT_IN):
+        if name not in self.data and any(_is_built_in(other, name) for other in _BUILT_IN):
             # A column named "s1" would hide the vector of that name from then on.
             name = f"{name} ({role})"
-        elif name in self.frame:
+        elif name in self.data:
             partition = isinstance(values, Partition)
-            if not partition and self.frame[name].equals(self._aligned(values, role)):
+            if not partition and self.data[name].equals(self._aligned(values, role)):
                 return self, name
             # A Series such as `nodes.age * 2` keeps the name "age", and must not hide that column.
             if name not in self.added or not (partition or name == role):
@@ -185,7 +185,7 @@ class ViewTable:
         return names.cat.add_categories(NOT_SELECTED).fillna(NOT_SELECTED)
 
     def _aligned(self, values: object, what: str) -> pd.Series:
-        return align(self.frame.index, values, what).copy()
+        return align(self.data.index, values, what).copy()
 
 
 def _is_membership(column: str, partition: str) -> bool:

@@ -55,7 +55,7 @@ def concentrations_of(matrix: Floats) -> Floats:
 def concentration_table(basis: Basis, weights: Floats, up_to: int | None = None) -> pd.DataFrame:
     """The concentrations μ by rank k (rows, from 1) and bandwidth W (columns, from 1).
 
-    This is Figs. 4 A and 6 of the paper. A cell with k > W is NaN. A bandwidth inside a tie
+    This is Figs. 4 A and 6 of Van De Ville 2016. A cell with k > W is NaN. A bandwidth inside a tie
     repeats the column at the tie's end. `up_to` rounds up likewise, and defaults to the widest W.
     A focused basis gives a column for each of its cuts only.
 

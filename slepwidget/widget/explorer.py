@@ -28,15 +28,15 @@ PlainSelection = list[Hashable] | dict[Hashable, float]
 
 
 def _labels(scene: Scene) -> list[Hashable]:
-    return ListCopy(scene.table.frame.index[scene.lens.weights > 0].tolist(), "selection")
+    return ListCopy(scene.table.data.index[scene.lens.weights > 0].tolist(), "selection")
 
 
 def _weights(scene: Scene) -> pd.Series:
-    return pd.Series(scene.lens.weights, scene.table.frame.index, name="weight", copy=False)
+    return pd.Series(scene.lens.weights, scene.table.data.index, name="weight", copy=False)
 
 
 def _plain_selection(scene: Scene, weights: np.ndarray) -> PlainSelection:
-    labels, values = scene.table.frame.index[weights > 0].tolist(), weights[weights > 0]
+    labels, values = scene.table.data.index[weights > 0].tolist(), weights[weights > 0]
     return labels if (values == 1).all() else dict(zip(labels, values.tolist(), strict=True))
 
 
@@ -143,7 +143,7 @@ class Explorer(SceneWidget):
         frame, (x, y) = scene.frame, NodeStyle(scene).turned.T
         vectors = {v.name: v.values for v in (frame.x, frame.y, frame.color_vector) if v}
         table = pd.DataFrame(vectors | {"x": x, "y": y}, dtype=float)
-        return beside_node_columns(scene.table.frame, columns, table)
+        return beside_node_columns(scene.table.data, columns, table)
 
     def keep(self, name: str, caption: str = "") -> None:
         """Keep the lens, axes, turn, zooms and colour under a name, replacing any of that name."""

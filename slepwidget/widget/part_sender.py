@@ -95,7 +95,7 @@ def _column(scene: Scene, name: str) -> LazyPart:
 
 def _for_first_picture(scene: Scene) -> Iterator[LazyPart]:
     graph, table = scene.graph, scene.table
-    names = table.frame.columns
+    names = table.data.columns
     for name, value in view_settings(scene.view).items():
         yield LazyPart(name, value, partial(_setting_part, name, value))
     if scene.is_solved:
@@ -104,7 +104,7 @@ def _for_first_picture(scene: Scene) -> Iterator[LazyPart]:
     if basis := scene.bases.get(scene.lens.operator):
         yield LazyPart("bandwidths", graph, lambda: parts.bandwidths_part(basis))
     yield LazyPart(
-        "catalog", table, lambda: parts.catalog_part(table, names, position_choices(table.frame))
+        "catalog", table, lambda: parts.catalog_part(table, names, position_choices(table.data))
     )
     yield from (_column(scene, name) for name in scene.used_columns)
     yield LazyPart("positions", scene.positions, lambda: parts.positions_part(scene.positions))
@@ -114,7 +114,7 @@ def _for_first_picture(scene: Scene) -> Iterator[LazyPart]:
 def _the_rest(scene: Scene) -> Iterator[LazyPart]:
     graph, table = scene.graph, scene.table
     yield LazyPart("edge list", graph, lambda: parts.edges_part(graph))
-    names = dict.fromkeys([*table.frame.columns[: _TOOLTIP_CELLS // len(graph)], *table.added])
+    names = dict.fromkeys([*table.data.columns[: _TOOLTIP_CELLS // len(graph)], *table.added])
     used = scene.used_columns
     yield from (_column(scene, name) for name in names if name not in used)
     if focus := scene.focus:

@@ -186,7 +186,7 @@ def test_a_result_styles_an_explorer_and_carries_no_answers(answers, resamples, 
     view = stability(sw.eigenbasis(graph).slepians(ITEMS[:8], 3), resamples)
     explorer = sw.explore(graph, color=groups, size=view)
     assert (explorer.color, explorer.size) == ("stability", "spread")
-    assert_allclose(explorer.scene.table.frame["spread"], view.by_node)
+    assert_allclose(explorer.scene.table.data["spread"], view.by_node)
     explorer.save(tmp_path / "items.slep")
     explorer.to_html(tmp_path / "items.html")
     with zipfile.ZipFile(tmp_path / "items.slep") as archive:

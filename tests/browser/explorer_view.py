@@ -52,7 +52,7 @@ class ExplorerView:
     @classmethod
     def exported(cls, page, explorer, folder):
         """The explorer as a page with no kernel, which opens in a fraction of a second."""
-        explorer.to_html(folder / "view.html", columns=list(explorer.scene.table.frame))
+        explorer.to_html(folder / "view.html", columns=list(explorer.scene.table.data))
         page.goto((folder / "view.html").as_uri())
         return cls(page).ready()
 

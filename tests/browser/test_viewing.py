@@ -257,7 +257,7 @@ def test_in_jupyterlab_in_a_row_with_communities_and_after_a_restart(notebook):
     view.press("Communities", "Inside the lens")
     expect(view.legend).to_contain_text("within")
     view.press("2")
-    groups = view.copied(graph).scene.table.frame["within"].tolist()
+    groups = view.copied(graph).scene.table.data["within"].tolist()
     assert groups == [*map(str, inside.labels), *["not selected"] * 16]
     view.press("Communities", "Fuzzy c-means")
     view.picker("Colour").select_option("fuzzy_cmeans: in 2")

@@ -165,7 +165,7 @@ def test_driving_an_explorer(lab):
     explorer = sw.explore(lab.graph)
 
     def colours():
-        return explorer.scene.table.frame[explorer.color].tolist()
+        return explorer.scene.table.data[explorer.color].tolist()
 
     lab.drive(explorer)
     click_node(lab, 8)
@@ -186,7 +186,7 @@ def test_only_an_explorer_of_the_same_network_can_be_driven(lab):
     same.add_nodes_from(range(32, 0, -1))
     same.add_edges_from(lab.graph.to_networkx().edges)
     lab.drive(explorer := sw.explore(same))
-    assert explorer.scene.table.frame[explorer.color].to_dict() == lab.partition.labels.to_dict()
+    assert explorer.scene.table.data[explorer.color].to_dict() == lab.partition.labels.to_dict()
     for other in (nx.cycle_graph(range(1, 33)), nx.karate_club_graph(), nx.path_graph([1, 2])):
         with pytest.raises(InputError, match="another graph"):
             lab.drive(sw.explore(other))

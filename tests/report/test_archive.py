@@ -101,7 +101,7 @@ def test_everything_comes_back_with_no_solving(path, monkeypatch):
     assert (again.graph.signs != graph.signs).nnz == 0
     assert again.graph.notes == graph.notes != ()
     assert again.graph.nodes["club"].tolist() == graph.nodes["club"].tolist()
-    pd.testing.assert_frame_equal(again.scene.table.frame, explorer.scene.table.frame)
+    pd.testing.assert_frame_equal(again.scene.table.data, explorer.scene.table.data)
     assert np.array_equal(again.scene.positions.coordinates, explorer.scene.positions.coordinates)
     for name in ("Weighted", "The instructor"):
         for each in (explorer, again):
@@ -195,7 +195,7 @@ def test_the_version_2_file_opens(monkeypatch):
     assert (explorer.selection, explorer.operator) == ([0, 1, 2], "laplacian")
     assert (explorer.axes, explorer.turn, explorer.rotation) == (("s1", "u3"), (30, True), (5, 6))
     assert (explorer.network_zoom, explorer.slepian_zoom) == ((2, 0.1, 0.2), (3, 0, 0))
-    assert explorer.scene.table.frame[explorer.color].tolist() == [5, 4, 3, 2, 1, 0]
+    assert explorer.scene.table.data[explorer.color].tolist() == [5, 4, 3, 2, 1, 0]
     explorer.recall("Right")
     assert (explorer.selection, explorer.turn) == ([3, 4, 5], (30, True))
 

@@ -26,7 +26,7 @@ def explorer():
 
 
 def colors(explorer):
-    return explorer.scene.table.frame[explorer.color].tolist()
+    return explorer.scene.table.data[explorer.color].tolist()
 
 
 def test_it_keeps_its_axes_turn_zooms_and_colour(explorer):

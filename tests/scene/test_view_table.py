@@ -25,15 +25,15 @@ def test_a_column_is_known_by_its_name_or_by_its_values(scene):
 
 def test_values_worked_out_from_a_column_do_not_replace_it(scene):
     doubled = scene.changed(color=scene.graph.nodes["x"] * 2)
-    assert doubled.table.frame[doubled.view.color].tolist() == [0, 2, 4, 6]
-    assert doubled.table.frame["x"].tolist() == [0, 1, 2, 3]
+    assert doubled.table.data[doubled.view.color].tolist() == [0, 2, 4, 6]
+    assert doubled.table.data["x"].tolist() == [0, 1, 2, 3]
 
 
 def test_values_align_by_label_and_are_copied(scene):
     values = pd.Series({3: 30.0, 0: 1.0})
     colored = scene.changed(color=values, size=np.arange(4))
     values[3] = -1
-    assert colored.table.frame["color"].fillna(0).tolist() == [1, 0, 0, 30]
+    assert colored.table.data["color"].fillna(0).tolist() == [1, 0, 0, 30]
     assert colored.used_columns == ["color", "size", "x", "y"]
 
 
@@ -64,7 +64,7 @@ def test_a_fuzzy_partition_brings_its_memberships_and_no_stale_ones():
     scene = open_scene(graph, {"color": five}).changed(color=four)
     name = scene.view.color
     assert list(scene.table.added) == [name, *(f"{name}: in {group}" for group in (1, 2, 3, 4))]
-    assert scene.table.frame[f"{name}: in 2"].tolist() == four.memberships[2].tolist()
+    assert scene.table.data[f"{name}: in 2"].tolist() == four.memberships[2].tolist()
 
 
 def test_display_names_are_used_unless_told_otherwise():

@@ -97,7 +97,7 @@ def test_a_link_carries_the_values_of_a_colour_and_of_positions(explorer):
     for one, other, k in [(explorer, twin, 4), (explorer, twin, 2), (twin, explorer, 3)]:
         one.color = partition = sw.community.kmeans(explorer.graph, k)
         assert other.color == "kmeans"
-        assert other.scene.table.frame["kmeans"].tolist() == partition.labels.tolist()
+        assert other.scene.table.data["kmeans"].tolist() == partition.labels.tolist()
         one.position = points = np.random.default_rng(k).random((32, 2))
         assert np.array_equal(other.scene.positions.coordinates, points)
 
@@ -108,7 +108,7 @@ def test_a_linked_colour_leaves_a_column_that_the_user_added(explorer):
     twin.add_column("score", range(100, 132))
     ipywidgets.link((explorer, "color"), (twin, "color"))
     explorer.color = "score"
-    assert (twin.color, twin.scene.table.frame["score"].min()) == ("score", 100)
+    assert (twin.color, twin.scene.table.data["score"].min()) == ("score", 100)
 
 
 @pytest.mark.parametrize("order", [1, -1])

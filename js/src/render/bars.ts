@@ -3,7 +3,7 @@ import { BARS } from "../shared";
 
 /** Enough of the leading μ to show where they drop from near 1 to near 0. */
 export function leadingCount(concentrations: Iterable<number>, shannonNumber: number): number {
-  const notable = [...concentrations].filter((mu) => mu > BARS.notable).length;
+  const notable = [...concentrations].filter((mu) => mu > BARS.least_notable_mu).length;
   return Math.ceil(BARS.headroom * Math.max(shannonNumber, notable)) + BARS.extra;
 }
 

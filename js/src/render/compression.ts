@@ -25,7 +25,7 @@ function compressed(points: Points, weights: Float64Array): Points {
   const largest = farthest(points);
   const shareOf = (node: number) => Math.sqrt(x[node] * x[node] + y[node] * y[node]) / largest;
   const bulk = bulkOf(shareOf, weights);
-  if (bulk >= COMPRESSION.from_share) return points;
+  if (bulk >= COMPRESSION.starts_below_bulk) return points;
   const softening = softeningFor(bulk);
   const atLargest = Math.asinh(1 / softening);
   return movedPoints(points, (node, moved) => {
@@ -49,11 +49,11 @@ function bulkOf(shareOf: (node: number) => number, weights: Float64Array): numbe
 }
 
 /**
- * The softening that moves the radius `bulk` out to a target, found by bisection. Compression
- * starts at a bulk of `from_share`. There the target equals it, so nothing jumps.
+ * The softening that moves the radius `bulk` out to a target, found by bisection. Where
+ * compression starts, the target equals the bulk, so nothing jumps.
  */
 function softeningFor(bulk: number): number {
-  const { from_share: start, to_share: end } = COMPRESSION;
+  const { starts_below_bulk: start, largest_target_bulk: end } = COMPRESSION;
   const target = end - ((end - start) * bulk) / start;
   let [low, high] = LOG_SOFTENING;
   for (let step = 0; step < BISECTIONS; step++) {

@@ -20,8 +20,9 @@ export function unplacedGuide({ unplaced, extent }: Projection, camera: Camera):
   if (!unplaced) return { lines: [], captions: [] };
   const text = `${formatCount(unplaced.count)} with no position`;
   const [x, y, width] = [camera.x(unplaced.left), camera.y(unplaced.top), textWidth(text)];
-  const inside = x >= 0 && x <= camera.width - width && y >= GUIDES.lift && y <= camera.height;
-  const label = { text, x, y: y - GUIDES.caption_lift, width, strong: false };
+  const inside =
+    x >= 0 && x <= camera.width - width && y >= GUIDES.name_offset && y <= camera.height;
+  const label = { text, x, y: y - GUIDES.caption_offset, width, strong: false };
   return { lines: [[x, y, camera.x(extent.right), y]], captions: inside ? [[label]] : [] };
 }
 
@@ -48,7 +49,7 @@ function axisPlaces(text: string, dx: number, dy: number, camera: Camera): Label
     Math.abs(((dy > 0 ? bottom : top) - y) / dy),
   );
   // The name is shifted across the axis. An axis at 45° counts as vertical despite rounding.
-  const [stepX, stepY] = Math.abs(dx) > Math.abs(dy) + 1e-9 ? [0, GUIDES.lift] : [left, 0];
+  const [stepX, stepY] = Math.abs(dx) > Math.abs(dy) + 1e-9 ? [0, GUIDES.name_offset] : [left, 0];
   // A horizontal axis would strike through its name, so the shift 0 is left out.
   const shifts = Math.abs(dy) < GUIDES.level_slope ? NAME_SHIFTS.slice(1) : NAME_SHIFTS;
   return shifts.map((shift) => ({

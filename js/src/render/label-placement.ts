@@ -183,7 +183,7 @@ export function placeLabels(
   for (const [rank, node] of prominent.entries()) {
     if (labels.length >= most || widthLeft < 0) break;
     const [x, y] = [screen.x[node], screen.y[node]];
-    const spacing = rank < LABELS.leading ? LABELS.spacing_leading : usualSpacing;
+    const spacing = rank < LABELS.top_ranks ? LABELS.top_rank_spacing : usualSpacing;
     if (named.some(([otherX, otherY]) => Math.hypot(otherX - x, otherY - y) < spacing)) continue;
     const text = nodeName(state, node);
     if (!text.trim()) continue;
