@@ -36,7 +36,7 @@ __all__ = [
 ]
 
 # Names load on first use, which keeps `import slepwidget` free of the heavy libraries.
-_HOMES = {
+_MODULE_OF = {
     "Eigenbasis": "spectral",
     "Explorer": "widget.explorer",
     "Graph": "graph",
@@ -52,8 +52,8 @@ _HOMES = {
 
 
 def __getattr__(name: str) -> Any:
-    if name in _HOMES:
-        return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+    if name in _MODULE_OF:
+        return getattr(import_module(f"{__name__}.{_MODULE_OF[name]}"), name)
     if name in __all__:
         return import_module(f"{__name__}.{name}")
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -1,4 +1,4 @@
-"""Names for the array types, and a way to work through a large array in parts."""
+"""Names for the array types, and a way to work through a large array in batches."""
 
 from collections.abc import Iterator
 
@@ -10,6 +10,6 @@ Ints = NDArray[np.int64]
 
 
 def batches(length: int, size: int) -> Iterator[slice]:
-    """Slices of `size` items, or of one if that is less, which together cover `length` items."""
+    """Slices that together cover `length` items, each of `size` items but at least one."""
     size = max(size, 1)
     return (slice(first, first + size) for first in range(0, length, size))

@@ -35,7 +35,7 @@ def real_number(
     below: float = math.inf,
     most: float = math.inf,
 ) -> float:
-    """`value` as a float within the bounds. It may equal `least` or `most`, but not the others.
+    """`value` as a float within the bounds. `least` and `most` are inclusive, the others not.
 
     >>> real_number(10, "density", above=0, most=1)
     Traceback (most recent call last):
@@ -71,7 +71,7 @@ def one_of(value: object, name: str, options: Iterable[Option]) -> Option:
 def column_named(
     wanted: object, columns: Iterable[Hashable], name: str, way_out: str = ""
 ) -> Hashable:
-    """The column that the argument `name` asks for. `way_out` ends the error if there is none.
+    """The column `wanted`, given as the argument `name`. `way_out` is the error's last sentence.
 
     >>> column_named("Tema", ["Team", "Age"], "color")
     Traceback (most recent call last):

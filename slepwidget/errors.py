@@ -1,8 +1,9 @@
-"""The package's errors. Each message names the cause and the way out."""
+"""The package's errors. Each message names the cause and the way out: what to do about it."""
 
 import json
 from collections.abc import Callable
 
+# Writes an argument's name and value, as a Python keyword or as a command-line flag.
 Spelling = Callable[[str, object], str]
 
 
@@ -17,8 +18,8 @@ class Advice:
     >>> print(InputError("It is square.", Advice("if it is a matrix", layout="matrix")))
     It is square. Pass layout="matrix" if it is a matrix.
 
-    `function` takes the arguments, if it is not the one that was called. The command line has no
-    flags for those, so they are always written as Python.
+    If the arguments are for another function than the one that failed, `function` names it. The
+    command line has no flags for such arguments, so they are always written as Python.
 
     >>> print(TooLargeError("It does not fit.", Advice("", "sw.eigenbasis", size=20)))
     It does not fit. Pass size=20 to sw.eigenbasis.
@@ -70,11 +71,11 @@ class ReadError(InputError):
 
 
 class WriteError(SlepwidgetError, OSError):
-    """A file cannot be written. Any file that had its name is as it was."""
+    """A file cannot be written. An existing file of that name is unchanged."""
 
 
 class DataUnavailableError(SlepwidgetError, OSError):
-    """A data set is neither on disk nor within reach."""
+    """A data set is not on disk, and cannot be downloaded."""
 
 
 class ConvergenceError(SlepwidgetError, RuntimeError):

@@ -11,15 +11,15 @@ from slepwidget.errors import Advice, TooLargeError
 
 _CGROUPS = Path("/sys/fs/cgroup")
 _OWN_CGROUPS = Path("/proc/self/cgroup")
-# For each version's name of the controller: its folder, and the file that holds the limit.
+# By controller ("" in cgroup v2, "memory" in v1): its folder, and the file that holds the limit.
 _CGROUP_LIMITS = {"": ("", "memory.max"), "memory": ("memory", "memory.limit_in_bytes")}
 
 
 def available_memory() -> int:
-    """Bytes that can be allocated now without swapping, or passing a limit on this process."""
+    """Bytes that can be allocated now without swapping or exceeding this process's limits."""
     process = psutil.Process()
     used = process.memory_info()
-    # On a JupyterHub the machine has plenty, and a kernel that passes its own limit is killed.
+    # On a JupyterHub the machine has plenty, but a kernel that exceeds its limit is killed.
     room = [psutil.virtual_memory().available, *(limit - used.rss for limit in _container_limits())]
     if psutil.LINUX:
         # These are `ulimit -v` and `ulimit -d`, which count memory that is only reserved.

@@ -16,8 +16,8 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 # Starting the processes takes a second or two, so shorter work stays in this one.
-_SECONDS_WORTH_SHARING = 5.0
-_SECONDS_A_BATCH = 1.0
+_MIN_SECONDS_FOR_PROCESSES = 5.0
+_SECONDS_PER_BATCH = 1.0
 _SECONDS_BETWEEN_REPORTS = 0.2
 
 
@@ -33,7 +33,7 @@ def map_on_cores(
     cores, results = cpu_count(), list[Result]()
     with progress(task) as report:
         seconds_each = math.inf
-        with _one_quiet_thread():
+        with _one_thread_no_progress():
             for item in items:
                 started = time.perf_counter()
                 results.append(function(item))
@@ -41,12 +41,12 @@ def map_on_cores(
                 # Go by the quickest call: the first also pays for imports, and any may be held up.
                 seconds_each = min(seconds_each, time.perf_counter() - started)
                 left = seconds_each * (len(items) - len(results))
-                if cores > 1 and len(results) > 1 and left > _SECONDS_WORTH_SHARING:
+                if cores > 1 and len(results) > 1 and left > _MIN_SECONDS_FOR_PROCESSES:
                     break
             else:
                 return results
-        rest, size = items[len(results) :], int(_SECONDS_A_BATCH / seconds_each)
-        # Without max_nbytes=None, joblib would write large arrays of answers to temporary files.
+        rest, size = items[len(results) :], int(_SECONDS_PER_BATCH / seconds_each)
+        # Without max_nbytes=None, joblib would write large input arrays to temporary files.
         pool = Parallel(cores, return_as="generator", batch_size=1, max_nbytes=None)
         jobs = (delayed(_map_batch)(function, rest[some]) for some in batches(len(rest), size))
         for done in pool(jobs):
@@ -56,19 +56,19 @@ def map_on_cores(
 
 
 @contextmanager
-def _one_quiet_thread() -> Iterator[None]:
+def _one_thread_no_progress() -> Iterator[None]:
     """Limit BLAS to one thread, and hide the progress of the calls inside."""
     with threadpool_limits(1), report_progress_to(lambda task, fraction: None):
         yield
 
 
 def _map_batch(function: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
-    with _one_quiet_thread():
+    with _one_thread_no_progress():
         return [function(item) for item in items]
 
 
 def call_in_process(function: Callable[[], Result], task: str, seconds: float) -> Result:
-    """Run compiled code that Ctrl+C cannot stop here. `seconds` is a guess, to pace the bar."""
+    """Run compiled code where Ctrl+C can kill it. The progress bar reaches 74% after `seconds`."""
     from joblib.externals.loky import ProcessPoolExecutor
 
     pool, started = ProcessPoolExecutor(1), time.perf_counter()

@@ -8,9 +8,9 @@ from functools import partial
 
 from tqdm import tqdm
 
-Listener = Callable[[str, float], None]
+Listener = Callable[[str, float], None]  # takes the task and the fraction done
 
-_QUIET_SECONDS = 3.0
+_SECONDS_BEFORE_BAR = 3.0
 _listener: ContextVar[Listener | None] = ContextVar("listener", default=None)
 
 
@@ -20,25 +20,25 @@ def progress(task: str) -> Iterator[Callable[[float], None]]:
     listener = _listener.get()
     if listener is not None:
         listener(task, 0.0)
-        yield _rising(partial(listener, task))
+        yield _never_decreasing(partial(listener, task))
         return
     # A notebook shows the error stream in red, and keeps an empty red box once the bar has gone.
     stream = sys.stdout if type(sys.stdout).__module__.startswith("ipykernel") else sys.stderr
-    # With miniters=0 the clock runs on while the fraction stands still.
+    # With miniters=0 the elapsed time is redrawn even if the fraction has not changed.
     with tqdm(
         desc=task,
         file=stream,
         total=1.0,
-        delay=_QUIET_SECONDS,
+        delay=_SECONDS_BEFORE_BAR,
         miniters=0,
         leave=False,
         bar_format="{desc} {percentage:3.0f}% {bar:24} {elapsed}",
     ) as bar:
-        yield _rising(lambda fraction: bar.update(fraction - bar.n))
+        yield _never_decreasing(lambda fraction: bar.update(fraction - bar.n))
 
 
-def _rising(show: Callable[[float], object]) -> Callable[[float], None]:
-    """`show`, kept from stepping back when an estimate of the work grows."""
+def _never_decreasing(show: Callable[[float], object]) -> Callable[[float], None]:
+    """Wrap `show` to get the highest fraction so far, as an estimate of the work may grow."""
     highest = 0.0
 
     def report(fraction: float) -> None:

@@ -20,6 +20,5 @@ def quote(value: object) -> str:
 
 
 def quote_some(values: Iterable[object], most: int = 5) -> str:
-    """The first few values, quoted."""
     first = [quote(value) for value in islice(values, most + 1)]
     return ", ".join(first[:most]) + (", …" if len(first) > most else "")

@@ -74,7 +74,6 @@ def _read(name: str, columns: dict[int, str]) -> pd.DataFrame:
 
 
 def cache_folder() -> Path:
-    """Where the downloaded files are kept."""
     return platformdirs.user_cache_path("slepwidget", appauthor=False) / "openflights"
 
 

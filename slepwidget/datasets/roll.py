@@ -1,4 +1,4 @@
-"""The Swiss roll: points on a rolled-up sheet, whose turns lie close together in space."""
+"""The Swiss roll: points on a rolled-up sheet, whose layers lie close together in space."""
 
 import numpy as np
 import pandas as pd
@@ -7,6 +7,7 @@ from slepwidget.build import gaussian
 from slepwidget.checks import whole_number
 from slepwidget.graph import Graph, Origin
 
+# The number of points, and the kernel's s, in the paper that `_ORIGIN` credits.
 _PAPER_SIZE = 4400
 _PAPER_SCALE = 0.005
 _PATCH_RADIUS = 0.8
@@ -27,7 +28,7 @@ def swiss_roll(n: int = _PAPER_SIZE, seed: int = 0) -> Graph:
     With u, v uniform on [0, 1] and t = π√(15u + 1), the points are (t cos t, 21v, t sin t),
     centred and divided by their largest coordinate. The weights are exp(−d²/s) with
     s = 0.005 · 4400/n, and zero below 0.01. The columns are `x`, `y`, `z` and `patch`, which marks
-    the points within 0.8 of one on the outer turn, and so reaches the next turn too.
+    the points within 0.8 of one on the outer layer, and so reaches the next layer too.
 
     >>> list(swiss_roll(500).nodes.columns)
     ['x', 'y', 'z', 'patch']

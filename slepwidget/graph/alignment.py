@@ -31,7 +31,7 @@ def with_index_name(labels: pd.Index) -> pd.Index:
 
 
 def by_label(index: pd.Index, values: pd.Series | Mapping[Any, Any], what: str) -> pd.Series:
-    """A Series or dict as a Series, once its keys can be trusted to be labels like `index`."""
+    """A Series or dict as a Series. Refuse keys that repeat, or that may be row numbers."""
     if isinstance(values, Mapping):
         series = pd.Series(list(values.values()), index=label_index(values))
     else:

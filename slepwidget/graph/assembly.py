@@ -29,7 +29,7 @@ _MOST_LOOK_ALIKES = 5
 class Origin:
     """A graph's name, its credit line, and the column that gave its weights.
 
-    `public` is true only while the node table is a built-in data set's own.
+    `public` marks a built-in data set with no node table added, whose card a page may show.
     """
 
     name: str = ""

@@ -59,7 +59,6 @@ def _facts(parts: GraphParts, components: np.ndarray) -> dict[str, str]:
 
 
 def as_text(parts: GraphParts, components: np.ndarray) -> Summary:
-    """The card as lines of plain text."""
     lines = [parts.origin.name, " · ".join(sizes(parts.adjacency.nnz // 2, components))]
     lines += [f"{name}: {fact}" for name, fact in _facts(parts, components).items()]
     lines += [f"Note: {note}" for note in parts.notes]

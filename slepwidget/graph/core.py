@@ -77,7 +77,7 @@ class Graph:
         if not isinstance(data, Graph):
             self._keep_frozen(assemble(edges_of(data, options), nodes, options, UNKNOWN_ORIGIN))
             return
-        if options.names_ends or options.weight_column is not None:
+        if options.has_named_ends or options.weight_column is not None:
             raise InputError("A Graph has no edge columns for source, target or weight to name.")
         parts = derive.positive_only(data._parts) if negative == "drop" else data._parts
         parts = derive.binary(parts) if weight is False else parts
@@ -123,7 +123,7 @@ class Graph:
     @property
     def adjacency(self) -> sparse.csr_array:
         """The weights: a read-only, symmetric float64 CSR array with a zero diagonal."""
-        # A new object shares the read-only arrays, so that `resize` cannot reach the graph's own.
+        # A shallow copy, so that a caller's `resize` cannot change the graph's own matrix.
         return copy.copy(self._parts.adjacency)
 
     @property
@@ -152,7 +152,7 @@ class Graph:
 
     @property
     def notes(self) -> tuple[str, ...]:
-        """What was changed on the way in, one sentence each."""
+        """Each choice and change made in reading or deriving the graph, one sentence each."""
         return self._parts.notes
 
     @property
@@ -215,7 +215,7 @@ class Graph:
         """Keep the edges of at least `weight`, or the strongest `density` of all pairs of nodes.
 
         All nodes stay. Edges of equal weight stay or go together, so that the result does not
-        depend on the order of the nodes, and ties can leave it denser than was asked.
+        depend on the order of the nodes. It can therefore be denser than was asked.
 
         >>> Graph([[0, 3, 1], [3, 0, 2], [1, 2, 0]]).threshold(weight=2).n_edges
         2
@@ -246,7 +246,6 @@ class Graph:
 
 
 def as_graph(data: GraphLike) -> Graph:
-    """`data` itself if it is a Graph, and otherwise the Graph that it makes."""
     return data if isinstance(data, Graph) else Graph(data)
 
 

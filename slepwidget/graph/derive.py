@@ -53,7 +53,7 @@ def _canonical_copy(matrix: sparse.csr_array, dtype: type[np.number]) -> sparse.
 
 
 def with_nodes(parts: GraphParts, table: NodeData, options: Options) -> GraphParts:
-    """Join a table. The node table is then no longer a public data set's own."""
+    """Join a table. It may hold private data, so the graph is no longer `public`."""
     nodes, notes = joined(parts.nodes, table, options)
     origin = replace(parts.origin, public=False)
     return parts._replace(nodes=nodes, notes=(*parts.notes, *notes), origin=origin)
@@ -93,7 +93,6 @@ def _with_entries(parts: GraphParts, kept: np.ndarray, note: str) -> GraphParts:
 
 
 def positive_only(parts: GraphParts) -> GraphParts:
-    """Without the edges whose sign is negative."""
     if parts.signs is None:
         return parts
     kept = parts.signs.data > 0
@@ -111,7 +110,7 @@ def thresholded(parts: GraphParts, weight: float | None, density: float | None) 
         wanted = max(round(share * pairs), 1)
         entries = min(2 * wanted, len(weights))
         weight = np.partition(weights, -entries)[-entries] if entries else 0.0
-    if not (isinstance(weight, float) and weight == -np.inf):  # which keeps every edge
+    if not (isinstance(weight, float) and weight == -np.inf):  # −∞ is allowed, and keeps all
         weight = real_number(weight, "weight, the least to keep,")
     kept = weights >= weight
     if not kept.any():
@@ -128,7 +127,6 @@ def thresholded(parts: GraphParts, weight: float | None, density: float | None) 
 
 
 def binary(parts: GraphParts) -> GraphParts:
-    """Every weight set to 1."""
     if (parts.adjacency.data == 1).all():
         return parts
     return parts._replace(

@@ -42,7 +42,7 @@ def edges_of(data: GraphData, options: Options) -> Edges:
         widths = {len(row) if isinstance(row, tuple) else 0 for row in data}
         if widths in ({2}, {3}):
             return _edges_of_tuples(data, options)
-    if options.names_ends and options.layout is None:
+    if options.has_named_ends and options.layout is None:
         raise InputError("source and target name columns, so they apply only to a DataFrame.")
     if _is_graph_of("networkx", data):
         return edges_of_networkx(data, options)
@@ -62,7 +62,7 @@ def _edges_of_tuples(rows: Sequence[Sequence[object]], options: Options) -> Edge
     """Each tuple is a source, a target and perhaps a weight."""
     columns = [np.fromiter(cells, dtype=object) for cells in zip(*rows, strict=True)]
     frame = pd.DataFrame(dict(enumerate(columns)))
-    # Three triples of numbers may also be a matrix. Without column names, the reader asks which.
+    # Three triples of numbers may be a matrix. Leave them unnamed, so the error offers both.
     could_be_matrix = frame.shape == (3, 3) and not options.layout and not holds_words(frame[0])
     if not could_be_matrix:
         frame.columns = pd.Index(["source", "target", "weight"][: len(columns)])
@@ -91,7 +91,6 @@ def edges_of_array(data: Any, options: Options) -> Edges:
 
 
 def is_library_graph(data: object) -> bool:
-    """Whether `data` is a networkx or igraph graph, or AnnData."""
     return (
         _is_graph_of("networkx", data) or _is_graph_of("igraph", data) or isinstance(data, AnnData)
     )

@@ -89,7 +89,7 @@ def _with_gaps_filled(
 ) -> sparse.csr_array:
     """Take the missing weights, True in `gaps`, from Mᵀ if that makes the matrix symmetric."""
     gaps_both_ways = gaps.multiply(gaps.T)
-    # A matrix with no zeros, and with pairs that are empty both ways, writes its zeros as gaps.
+    # If every pair is listed and some are missing both ways, the source writes zeros as gaps.
     gaps_are_zeros = lists_every_pair and gaps_both_ways.nnz
     filling = matrix.T.multiply(gaps > (matrix != 0))  # Mᵀ where M has a gap and no other weight
     if filling.nnz and not gaps_are_zeros and _is_symmetric(matrix + filling):

@@ -43,7 +43,7 @@ def selection_weights(graph: Labelled, selection: Any) -> np.ndarray:
     index = graph.labels
     is_mask_array = type(selection) is np.ndarray and selection.dtype == bool
     if is_mask_array and selection.shape == index.shape:
-        # The general way would take longer than the eigenproblem that follows.
+        # A shortcut: the checks below would take longer than solving for the Slepian vectors.
         return frozen_array(selection.astype(float))
     weights = np.zeros(len(index))
     if selection is None:
@@ -100,7 +100,7 @@ def _as_index(index: pd.Index, labels: Any) -> pd.Index:
 
 
 def _is_one_label(index: pd.Index, value: object) -> bool:
-    """Whether `value` is one label and not several. A tuple is one wherever it can be."""
+    """Whether `value` is one label and not several. A tuple that is a node is one label."""
     if isinstance(value, str | bytes) or not isinstance(value, Iterable):
         return True
     if not isinstance(value, tuple | frozenset) or index.dtype != "object":

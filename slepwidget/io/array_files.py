@@ -30,7 +30,9 @@ _PICKLED = (
 )
 _MAT_HEADER_BYTES = 128
 _MAT_COMPRESSED = 15  # the type code of a compressed variable
-_CHUNK = 1 << 14
+_CHUNK_BYTES = 1 << 14
+_LARGEST_CELL_ARRAY = 1000  # a larger one is ignored, unless it holds only text
+_MOST_NODE_COLUMNS = 10  # a wider variable is not taken as node columns
 
 # A file's dense and sparse arrays, by name.
 Variables = dict[str, Any]
@@ -39,7 +41,7 @@ Variables = dict[str, Any]
 def read_npy(file: InputFile, options: Options) -> Edges:
     if (array := _load_array(file, file.stream())) is None:
         raise file.error(_PICKLED)
-    return _network(file, options, {"array": array})
+    return _edges_of_variables(file, options, {"array": array})
 
 
 def _load_array(file: InputFile, stream: IO[bytes]) -> np.ndarray | None:
@@ -72,7 +74,7 @@ def read_npz(file: InputFile, options: Options) -> Edges:
             variables = {"matrix": sparse.load_npz(file.stream())}
     if not variables:
         raise file.error(_PICKLED)
-    network = _network(file, options, variables)
+    network = _edges_of_variables(file, options, variables)
     if pickled := [name for name, array in arrays.items() if array is None]:
         network.notes.append(f"Left out the pickled {quote_some(pickled)}.")
     return network
@@ -95,7 +97,7 @@ def read_mat(file: InputFile, options: Options) -> Edges:
                 file.check_unpacked(math.prod(shape) * (8 if kind in ("cell", "struct") else 1))
         loaded = {name: v for name, v in loadmat(stream).items() if not name.startswith("__")}
         variables = _flattened(loaded)
-    return _network(file, options, variables)
+    return _edges_of_variables(file, options, variables)
 
 
 def _check_compressed_variables(file: InputFile) -> None:
@@ -108,13 +110,13 @@ def _check_compressed_variables(file: InputFile) -> None:
         start, end = end + 8, end + 8 + size
         if kind == _MAT_COMPRESSED:
             packed, inflater = file.data[start:end], zlib.decompressobj()
-            for chunk in batches(len(packed), _CHUNK):
+            for chunk in batches(len(packed), _CHUNK_BYTES):
                 total += len(inflater.decompress(packed[chunk]))
                 file.check_unpacked(total)
 
 
 def _flattened(variables: Variables, prefix: str = "") -> Variables:
-    """MATLAB's variables with structs (`Problem.A`) and cell arrays (`C{1}`) opened."""
+    """MATLAB's variables with structs (`Problem.A`) and cell arrays (`C{1}`) flattened."""
     flat: Variables = {}
     for name, value in variables.items():
         if sparse.issparse(value):
@@ -128,7 +130,7 @@ def _flattened(variables: Variables, prefix: str = "") -> Variables:
             flat[prefix + name] = value
         elif all(isinstance(cell, np.ndarray) and cell.dtype.kind == "U" for cell in value.flat):
             flat[prefix + name] = np.array(["".join(cell.ravel()) for cell in value.flat])
-        elif value.size <= 1000:
+        elif value.size <= _LARGEST_CELL_ARRAY:
             cells = {f"{name}{{{i}}}": cell for i, cell in enumerate(value.ravel(order="F"), 1)}
             flat |= _flattened(cells, prefix)
     return flat
@@ -157,7 +159,7 @@ def _matrix_name(file: InputFile, options: Options, variables: Variables) -> str
     return max(sizes, key=sizes.__getitem__)
 
 
-def _network(file: InputFile, options: Options, variables: Variables) -> Edges:
+def _edges_of_variables(file: InputFile, options: Options, variables: Variables) -> Edges:
     """The edges in the matrix, with the other variables that describe its nodes."""
     name = _matrix_name(file, options, variables)
     matrix = variables.pop(name)
@@ -197,7 +199,7 @@ def _with_node_variables(network: Edges, variables: Variables) -> Edges:
             value = value if len(value) == size else value.T
             if value.shape[1] in (2, 3) and _POSITIONS.search(name):
                 positions[name] = value
-            elif value.shape[1] < min(size, 11):
+            elif value.shape[1] <= min(size - 1, _MOST_NODE_COLUMNS):
                 columns |= {f"{name} {i}": column for i, column in enumerate(value.T, 1)}
     if positions:
         name = next(iter(positions))

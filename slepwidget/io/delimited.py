@@ -8,7 +8,7 @@ from slepwidget.io.files import InputFile
 from slepwidget.tables.edges import Edges
 from slepwidget.tables.header import network_has_header
 from slepwidget.tables.layouts import edges_of_table
-from slepwidget.tables.names import heads_edges, usual_ends
+from slepwidget.tables.names import is_edge_header, usual_ends
 from slepwidget.tables.options import Options
 from slepwidget.tables.rows import Rows
 from slepwidget.tables.table import Table
@@ -19,14 +19,15 @@ from slepwidget.wording import quote
 def read_table(file: InputFile, text: str, options: Options) -> Edges:
     """The edges in `text`, which is that of `file` or of one of its sheets."""
     with file.parsing("a table"):
-        rows = Rows(text, file.name, options, heads_edges, file.suffix in sheets.SUFFIXES)
+        rows = Rows(text, file.name, options, is_edge_header, file.suffix in sheets.SUFFIXES)
         table = TextTable(rows, _is_from_cytoscape(rows.sample[0]) or network_has_header(rows))
-    if _is_from_cytoscape(rows.sample[0]) and not options.names_ends:
+    if _is_from_cytoscape(rows.sample[0]) and not options.has_named_ends:
         _add_cytoscape_ends(table)
     konect = re.match(r"%\s*(sym|asym|bip)\b", "".join(rows.comments[:1]))
-    if konect is None or options.names_ends:
+    if konect is None or options.has_named_ends:
         return edges_of_table(table, options)
-    # KONECT's first line gives the kind of network. Its columns are the ends, a weight and a time.
+    # A file from the KONECT collection starts with its kind: undirected, directed or bipartite.
+    # Its columns are the ends, a weight and a time.
     weight = 2 if options.weight is None and table.frame.shape[1] > 2 else options.weight
     declared = replace(options, source=0, target=1, weight=weight, two_mode=konect[1] == "bip")
     return replace(edges_of_table(table, declared), directed=konect[1] == "asym")

@@ -26,7 +26,7 @@ MAX_BYTES = 8_000_000_000
 UNPACKED_ALLOWANCE = 500_000_000
 UNPACKED_RATIO = 50
 
-_CHUNK = 1 << 22
+_CHUNK_BYTES = 1 << 22
 _DECOMPRESSORS: dict[bytes, Callable[[io.BytesIO], io.BufferedIOBase]] = {
     rb"\x1f\x8b\x08": gzip.open,
     rb"BZh\d1AY&SY": bz2.open,
@@ -38,7 +38,7 @@ _EXTRA_FILES = re.compile(r"__MACOSX/|(^|/)(\.|readme|licen[sc]e|thumbs\.db)", r
 
 @dataclass(frozen=True)
 class InputFile:
-    """The content of a file. `name` is the file's own; `suffix` is that of what it holds."""
+    """The content of a file. For a.csv.gz, `name` is "a.csv.gz" and `suffix` is ".csv"."""
 
     name: str
     suffix: str
@@ -130,7 +130,7 @@ def open_file(path: FilePath, encoding: str | None) -> InputFile:
             raise TooLargeError(
                 f"{path.name}: it is larger than the limit of {MAX_BYTES / 1e9:g} GB. {way_out}"
             )
-        require_memory(4 * size, f"Reading {path.name}", way_out)
+        require_memory(4 * size, f"Reading {path.name}", way_out)  # the bytes, and copies as text
         file = InputFile(path.name, path.suffix.lower(), path.read_bytes(), encoding)
     except OSError as error:
         raise ReadError(f"Cannot open {path}: {error.strerror}. Check the path.") from error
@@ -181,7 +181,7 @@ def _unzipped(file: InputFile) -> InputFile:
 def _unpacked(file: InputFile, name: str, stream: io.BufferedIOBase | IO[bytes]) -> InputFile:
     """The file `name` inside `file`. It is read in chunks, so as to stop at the limit."""
     content = io.BytesIO()
-    while chunk := stream.read(_CHUNK):
+    while chunk := stream.read(_CHUNK_BYTES):
         content.write(chunk)
         file.check_unpacked(content.tell())
     return replace(file, suffix=PurePosixPath(name).suffix.lower(), data=content.getvalue())

@@ -21,7 +21,7 @@ _BY_MAGIC: dict[bytes, Reader] = {
     b"MATLAB 5.0": array_files.read_mat,
 }
 _COMMENTS = r"(?:\s*+[#%].*+)*+\s*+"  # any number of lines that start with # or %
-_BY_OPENING: dict[str, Reader] = {
+_BY_TEXT_START: dict[str, Reader] = {
     r"\s*(<\?xml|<graphml|<gexf|<!DOCTYPE (graphml|gexf))": read_xml,
     r"\s*%*[ \t]*MatrixMarket": read_matrix_market,
     _COMMENTS + r"\*(vertices|network)\b|(.*\n){1,20}?\s*\*vertices[ \t]+\d": read_pajek,
@@ -48,13 +48,13 @@ _NOT_READ = {
     ".parquet .feather .h5 .hdf5 .sav .dta": "Load it with pandas, and pass that to Graph.",
     ".tar .tgz .7z .rar": "Unpack it, and read the network's file.",
 }
-# Lines of "# node", each above lines of a neighbour and perhaps a weight.
+# The LGL format: lines of "# node", each above lines of a neighbour and perhaps a weight.
 _LGL = re.compile(r"(?:# \S++\s++(?:[^#\s,;]++(?:[ \t]++[-+.\de]++)?[ \t]*+\n++)*+)++")
 _OPENING_BYTES = 20_000
 
 
 def find_reader(file: InputFile, options: Options) -> Reader | None:
-    """The reader of a format with a structure of its own, or None for a table."""
+    """The reader for the file's format, or None for a text table or a workbook."""
     for suffixes, advice in _NOT_READ.items():
         if file.suffix in suffixes.split():
             raise file.error(f"{file.suffix} files are not read. {advice}")
@@ -74,10 +74,10 @@ def find_reader(file: InputFile, options: Options) -> Reader | None:
     except LookupError:
         return None  # reading the text says what is wrong
     opening = opening.removeprefix("\ufeff").replace("\r", "\n")
-    for pattern, reader in _BY_OPENING.items():
+    for pattern, reader in _BY_TEXT_START.items():
         if re.match(pattern, opening, re.IGNORECASE):
             return reader
     is_lgl = options.comment is None and _LGL.fullmatch(opening[: opening.rfind("\n") + 1])
-    # One comment in words above numbered edges has the same shape.
+    # An edge list of integers below one comment, such as "# edges", also matches `_LGL`.
     is_comment = opening.count("#") == 1 and re.match(r"# \D\S*\s+\d", opening)
     return lists.read_lgl if is_lgl and not is_comment else None

@@ -1,4 +1,4 @@
-"""GML, read by networkx once the spellings of other programs are made standard."""
+"""GML, read by networkx after rewriting the variants that other programs write."""
 
 import re
 
@@ -14,7 +14,7 @@ _EXPONENT_WITHOUT_POINT = re.compile(r"([-+]?\d+)([eE][-+]?\d+)")
 def read_gml(file: InputFile, options: Options) -> Edges:
     import networkx as nx
 
-    text = _standard(file.text())
+    text = _standardized_text(file.text())
     with file.parsing("GML"):
         graph = nx.parse_gml(text, label=None)
     # yEd and Cytoscape count y downwards, and Gephi counts it upwards.
@@ -25,7 +25,7 @@ def read_gml(file: InputFile, options: Options) -> Edges:
     return edges_of_records(file, options, nodes, edges, serial_ids=True)
 
 
-def _standard(text: str) -> str:
+def _standardized_text(text: str) -> str:
     """Rewrite what networkx refuses (repeated edges, accents) or misreads (1e-05 as 1)."""
     depth, previous = 0, ""
 

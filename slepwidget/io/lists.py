@@ -1,4 +1,4 @@
-"""Lists whose lines differ in form: networkx's edge and adjacency lists, SIF and LGL."""
+"""Text that is no table: networkx's edge and adjacency lists, Cytoscape's SIF, and LGL."""
 
 import re
 from collections.abc import Iterator
@@ -8,7 +8,7 @@ from slepwidget.io.files import InputFile
 from slepwidget.io.records import Edge, Record, edges_of_records
 from slepwidget.tables.dialect import BLANKS, SAMPLE_LINES, find_separator, quote_tuples, split
 from slepwidget.tables.edges import Edges
-from slepwidget.tables.names import heads_edges
+from slepwidget.tables.names import is_edge_header
 from slepwidget.tables.options import Options
 
 # A line of networkx.write_edgelist, such as: a b {'weight': 2}
@@ -23,7 +23,7 @@ _ITEM = re.compile(
 
 
 def _lines(file: InputFile, options: Options) -> Iterator[tuple[int, str]]:
-    """Each line that is neither empty nor a comment, after its number."""
+    """The number and the text of each line that is neither empty nor a comment."""
     marker = "#" if options.comment is None else options.comment
     for number, line in enumerate(quote_tuples(file.text()).split("\n"), 1):
         line = line.strip()
@@ -54,7 +54,9 @@ def read_neighbour_lists(file: InputFile, options: Options) -> Edges:
     if is_sif:
         sep = options.sep or ("\t" if any("\t" in line for line in lines.values()) else BLANKS)
     else:
-        sep = options.sep or find_separator([*lines.values()][:SAMPLE_LINES] or [""], heads_edges)
+        sep = options.sep or find_separator(
+            [*lines.values()][:SAMPLE_LINES] or [""], is_edge_header
+        )
     nodes: dict[str, Record] = {}
     edges: list[Edge] = []
     for number, line in lines.items():

@@ -1,4 +1,4 @@
-"""Matrix Market, read by scipy once the banner says what the file really holds."""
+"""Matrix Market, read by scipy after its banner (first line) is corrected to fit the data."""
 
 import io
 import re
@@ -60,7 +60,7 @@ def read_matrix_market(file: InputFile, options: Options) -> Edges:
 
 
 def _first_faulty_line(body: str, field: str) -> int | None:
-    """scipy would silently read 1,5 as 1, and ignore a value in a file of the field "pattern"."""
+    """The first line that scipy would misread: 1,5 as 1, or a weight in a "pattern" file."""
     if "n" in body or "N" in body:
         body = re.sub(r"(?i)inf(inity)?|nan", "0", body)
     fault = re.search(r"[^-+.\deE\s]", body)

@@ -17,7 +17,7 @@ from slepwidget.tables.rows import Rows
 from slepwidget.tables.text import TextTable
 
 _NAME_COLUMNS = ("name", "sharedname", "label", "names", "labels", "region", "roi", "key")
-_BRAINNET_COLUMNS = ["x", "y", "z", "color", "size", "label"]
+_BRAINNET_COLUMNS = ["x", "y", "z", "color", "size", "label"]  # of BrainNet Viewer's .node files
 _NO_SEPARATOR = "\x1f"  # a control character that no table holds
 
 
@@ -54,19 +54,19 @@ def read_nodes(
 def node_file(
     file: InputFile, options: Options, edges: Edges | None = None, edge_sheet: str | None = None
 ) -> TextTable:
-    """The table in a file, as text. The labels of `edges` help to find its header."""
+    """The table in a file, with its cells as text. The labels of `edges` help find its header."""
     is_sheet = file.suffix in sheets.SUFFIXES
     text = sheets.node_sheet(file, options.sheet, edge_sheet) if is_sheet else file.text()
     known = _known_names(edges)
     if options.comment is None and edges is not None and "#" in text:
-        # A line that starts with # is a comment, unless the name of a node does.
+        # A line that starts with # is a comment, unless a node's name starts with #.
         options = replace(options, comment=False if any(n[:1] == "#" for n in known) else "#")
     with file.parsing("a table"):
-        rows = Rows(text, file.name, options, _is_heading, is_sheet)
-        if rows.sep == BLANKS != options.sep and _is_one_column(rows, file, known):
-            rows = Rows(text, file.name, replace(options, sep=_NO_SEPARATOR), _is_heading)
-        is_node = options.header is None and rows.sample[0][0] in known
-        header = _is_heading(rows.sample[0]) if is_node else has_header(rows)
+        rows = Rows(text, file.name, options, _is_node_table_header, is_sheet)
+        if rows.sep == BLANKS and options.sep != BLANKS and _is_one_column(rows, file, known):
+            rows = Rows(text, file.name, replace(options, sep=_NO_SEPARATOR), _is_node_table_header)
+        starts_with_node = options.header is None and rows.sample[0][0] in known
+        header = _is_node_table_header(rows.sample[0]) if starts_with_node else has_header(rows)
         if header is None and edges is not None and edges.numbered:
             # Without a header, there is one row for each node.
             header = rows.count(len(edges.labels) + 1) != len(edges.labels)
@@ -88,7 +88,7 @@ def _known_names(edges: Edges | None) -> set[str]:
     return set(map(str, [*edges.labels.tolist(), *table.to_numpy(object).ravel()]))
 
 
-def _is_heading(cells: list[str]) -> bool:
+def _is_node_table_header(cells: list[str]) -> bool:
     """Whether a row has a usual name for the column of labels, and no number."""
     names = map(plain_name, cells)
     is_usual = any(KEY_NAMES.fullmatch(name) or name in _NAME_COLUMNS for name in names)

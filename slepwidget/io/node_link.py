@@ -96,7 +96,7 @@ def _flat(item: object) -> Record:
         if isinstance(item.get(key), dict):
             inner |= item[key]
     flat = {key: value for key, value in item.items() if key not in inner} | inner
-    # Cytoscape writes a position object, and d3 an index or a speed.
+    # Screen coordinates come with a position object (Cytoscape), or an index or a velocity (d3).
     is_on_screen = isinstance(item.get("position"), dict) or item.keys() & {"index", "vy", "py"}
     if is_on_screen and "y" in flat:
         flat["y"] = flipped(flat["y"])

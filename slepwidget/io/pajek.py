@@ -25,7 +25,7 @@ _BYTES_PER_VERTEX = 400
 # In a project, these start a list with one value for each vertex.
 _COLUMN_KEYWORDS = ("partition", "vector", "permutation", "cluster", "hierarchy")
 
-# The number of a relation if the link's own line gives one, and the edge.
+# The number of the relation (Pajek's kind of link) if the link's line gives one, and the edge.
 _Link = tuple[str, Edge]
 
 
@@ -134,7 +134,7 @@ def _vertices(file: InputFile, section: _Section) -> tuple[dict[str, Record], in
 
 
 def _links(file: InputFile, section: _Section, nodes: dict[str, Record]) -> Iterator[_Link]:
-    """The links of *Arcs and *Edges, or of their lists with a vertex and its neighbours a line."""
+    """The links of *Arcs and *Edges, or of *Arcslist and *Edgeslist (adjacency lists)."""
     is_list, directed = section.keyword.endswith("list"), section.keyword.startswith("arcs")
     for line, cells in section.rows.items():
         relation = cells.pop(0)[:-1] if cells[0].endswith(":") else ""

@@ -44,8 +44,8 @@ def read(
 
     The file is an edge list or an adjacency matrix in text or xlsx; GraphML, GEXF, GML, Pajek,
     Matrix Market, node-link JSON, SIF or LGL; .npy, .npz or .mat; or a mesh in STL, OBJ or PLY.
-    It may be inside gzip or a one-file zip. Most files need no arguments. One that can be read in
-    two ways raises a `ReadError` with the argument to pass, and `notes` lists each choice.
+    It may be inside gzip, bzip2, xz or a one-file zip. Most files need no arguments. One that can
+    be read in two ways raises a `ReadError` with the argument to pass. `notes` lists each choice.
 
     nodes
         A node table, as a file or a DataFrame, joined by label.
@@ -64,7 +64,7 @@ def read(
     sheet, variable
         The sheet of a workbook, or the variable of a .mat or .npz file.
     encoding
-        That of the text, if it is not UTF-8.
+        The text's encoding, if it is not UTF-8.
     key, nodes_sheet, nodes_encoding
         The node table's column of labels, its sheet, and its encoding if that is another.
     node_order
@@ -102,9 +102,9 @@ def read(
     table: Table | pd.DataFrame | None
     if isinstance(nodes, str | os.PathLike):
         other = open_file(nodes, nodes_encoding or encoding)
-        besides = edge_sheet if other.data == file.data else None
+        sheet_to_skip = edge_sheet if other.data == file.data else None
         try:
-            table = node_file(other, Options(key=key, sheet=nodes_sheet), edges, besides)
+            table = node_file(other, Options(key=key, sheet=nodes_sheet), edges, sheet_to_skip)
         except ReadError as error:
             raise _for_node_file(error) from None
     else:
@@ -117,7 +117,8 @@ def read(
 def _errors_about(file: InputFile, shares_encoding: bool = False) -> Iterator[None]:
     """Add the file's name to errors that lack one.
 
-    If a node file shares its encoding, advice to change that must keep UTF-8 for the node file.
+    With `shares_encoding`, a new `encoding` would also apply to the node file, so advice to
+    change it adds nodes_encoding="utf-8".
     """
     try:
         yield
@@ -131,7 +132,7 @@ def _errors_about(file: InputFile, shares_encoding: bool = False) -> Iterator[No
 
 
 def _for_node_file(error: ReadError) -> ReadError:
-    """The same error, with the arguments of `read` that reach the node table's file."""
+    """The same error, with its advice renamed to `nodes_sheet` or `nodes_encoding`, or dropped."""
     advice = [
         Advice(each.case, **{f"nodes_{name}": value for name, value in each.arguments.items()})
         for each in error.advice

@@ -35,7 +35,7 @@ def edges_of_records(
     """Number the edges' ends, and make tables of the attributes.
 
     `typed` names the node attributes whose text stands for numbers or booleans. With `serial_ids`,
-    the ids only count the nodes, so distinct names become the labels.
+    the ids are mere serial numbers, so distinct names become the labels.
     """
     records: dict[Hashable, Record] = {}
     for number, (node, values) in enumerate(nodes, 1):

@@ -34,10 +34,10 @@ def network_sheets(file: InputFile, sheet: str | int | None) -> tuple[str, str, 
         return name, _text(file, book[name]), node_sheets[0] if has_nodes else None
 
 
-def node_sheet(file: InputFile, sheet: str | int | None, besides: str | None = None) -> str:
-    """The text of the sheet that holds a node table. `besides` holds the network."""
+def node_sheet(file: InputFile, sheet: str | int | None, sheet_to_skip: str | None = None) -> str:
+    """The text of the sheet that holds a node table. `sheet_to_skip` is the network's."""
     with _workbook(file) as book:
-        others = [name for name in _filled_sheets(file, book) if name != besides]
+        others = [name for name in _filled_sheets(file, book) if name != sheet_to_skip]
         return _text(file, book[_choose(file, book, others, _NODE_SHEETS, sheet)])
 
 

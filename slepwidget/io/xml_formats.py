@@ -16,7 +16,7 @@ from slepwidget.wording import quote, quote_some
 _GRAPHML = "{http://graphml.graphdrawing.org/xmlns}"
 # The declared types whose values are not text.
 _TYPED = {"int", "integer", "long", "short", "byte", "float", "double", "bigdecimal", "boolean"}
-# What GEXF itself puts on an edge, and on anything that lasts for a time.
+# GEXF's own XML attributes for an edge, and for the time span of a node or an edge.
 _GEXF_EDGE = {"id", "source", "target", "type", "label", "kind"}
 _SPAN = {"start", "end", "startopen", "endopen", "timestamp"}
 
@@ -36,7 +36,7 @@ def read_xml(file: InputFile, options: Options) -> Edges:
 
 
 def _parse(file: InputFile) -> Element:
-    # XML declares its own encoding, so the parser gets bytes unless the caller knows better.
+    # XML declares its own encoding, so the parser gets bytes unless the caller gave one.
     content = file.text() if file.encoding else file.data
     try:
         return defusedxml.ElementTree.fromstring(content.lstrip())
@@ -56,7 +56,7 @@ def _tag(element: Element) -> str:
 
 
 def _read_graphml(file: InputFile, options: Options, root: Element, graph: Element) -> Edges:
-    """networkx decodes each element's data, yEd's included.
+    """Walk the tree, and have networkx decode each element's data, the yEd editor's included.
 
     Its `read_graphml` is not used, because that ignores defaults, drops nested graphs, merges
     parallel edges that share an id, and refuses a mix of directed and undirected edges.
@@ -132,7 +132,7 @@ def _read_gexf(file: InputFile, options: Options, root: Element, graph: Element)
             if values.get(title, value.get("value")) != value.get("value"):
                 changing[title] = None
             values[title] = value.get("value")
-        # Where both have the same name and differ, both are kept.
+        # If an XML attribute and a declared one share a name and differ in value, keep both.
         own = {f"{k} of the {kind}" if values.get(k, v) != v else k: v for k, v in own.items()}
         return defaults[kind] | own | values
 

@@ -13,7 +13,8 @@ from slepwidget.layout.packing import pack
 from slepwidget.progress import progress
 
 _CACHED_LAYOUTS = 8
-# Up to this many nodes, a component is laid out by the forces only if it stands out in the picture.
+# A component of up to this many nodes gets Kamada and Kawai's layout, unless it is one of the four
+# largest and has over a tenth of the graph's nodes.
 _SMALL_COMPONENT = 60
 # The unit of length is the side of the square that one isolated node takes. A component of n nodes
 # gets this radius (root mean square) times √n, and up to twice that if it is large.
@@ -28,7 +29,7 @@ def force_layout(graph: Graph, *, seed: int = 0) -> np.ndarray:
     """Place the nodes in the plane so that communities show. Returns a read-only N × 2 array.
 
     Edges pull and all nodes push, after Noack (2009), "Modularity clustering is force-directed
-    layout". Small components are set beside the large ones, in a frame of about 5:4 that is
+    layout". Small components are set beside the large ones, in a box of about 5:4 that is
     centred on the origin and reaches to ±1.
 
     >>> import numpy as np
@@ -41,7 +42,7 @@ def force_layout(graph: Graph, *, seed: int = 0) -> np.ndarray:
     layout = _cache.pop(key, None)
     if layout is None:
         with progress("Laying out the graph") as report:
-            layout = _to_unit_frame(_arrange(graph, np.random.default_rng(seed), report))
+            layout = _to_unit_square(_arrange(graph, np.random.default_rng(seed), report))
     _cache[key] = layout
     if len(_cache) > _CACHED_LAYOUTS:
         del _cache[next(iter(_cache))]
@@ -57,11 +58,11 @@ def _arrange(
     # In this order of the nodes, each component is one block on the matrix's diagonal.
     order = np.argsort(graph.components, kind="stable")
     blocks = graph.adjacency[order][:, order] if len(sizes) > 1 else graph.adjacency
-    is_main = sizes > _SMALL_COMPONENT
+    uses_forces = sizes > _SMALL_COMPONENT
     largest = np.argsort(-sizes, kind="stable")[:4]
-    is_main[largest] |= sizes[largest] > len(graph) / 10
+    uses_forces[largest] |= sizes[largest] > len(graph) / 10
 
-    def report_part(fraction: float) -> None:
+    def report_component(fraction: float) -> None:
         report(float(start + fraction * size) / len(graph))
 
     points = np.zeros(len(graph), dtype=complex)
@@ -70,13 +71,13 @@ def _arrange(
     for component in np.flatnonzero(sizes > 2):
         start, size = starts[component], sizes[component]
         members = slice(start, start + size)
-        if is_main[component]:
+        if uses_forces[component]:
             block = blocks[members, members] if len(sizes) > 1 else blocks
             if np.diff(block.indptr).max() == 2:  # no node has more than two neighbours
                 points[members] = _on_a_circle(block)
             else:
                 springs, share = _spring_strengths(block), size / len(graph)
-                shape = multilevel_layout(springs, share, random, report_part)
+                shape = multilevel_layout(springs, share, random, report_component)
                 points[members] = _orient_and_scale(shape)
             continue
         # Slicing a sparse matrix would be too slow for thousands of components.
@@ -107,8 +108,8 @@ def _on_a_circle(chain: sparse.csr_array) -> np.ndarray:
     counts = np.diff(chain.indptr)
     along = csgraph.depth_first_order(chain, int(counts.argmin()), return_predecessors=False)
     steps = np.argsort(along) - (len(along) - 1) / 2
-    turn = 2 * np.pi if counts.min() == 2 else 1.5 * np.pi
-    return 1j * np.exp(-1j * turn * steps / len(along)) * _EDGE_LENGTH * len(along) / turn
+    arc = 2 * np.pi if counts.min() == 2 else 1.5 * np.pi
+    return 1j * np.exp(-1j * arc * steps / len(along)) * _EDGE_LENGTH * len(along) / arc
 
 
 def _kamada_kawai(size: int, edges: np.ndarray) -> np.ndarray:
@@ -131,7 +132,7 @@ def _orient_and_scale(points: np.ndarray) -> np.ndarray:
     return separate(points, _MIN_DISTANCE)
 
 
-def _to_unit_frame(points: np.ndarray) -> np.ndarray:
+def _to_unit_square(points: np.ndarray) -> np.ndarray:
     """The positions as a read-only N × 2 array, centred and scaled to reach ±1."""
     layout = np.column_stack([points.real, points.imag])
     layout -= (layout.min(axis=0) + layout.max(axis=0)) / 2

@@ -8,8 +8,8 @@ from scipy.spatial import KDTree
 
 # Up to this many nodes, the repulsion is summed pair by pair.
 _EXACT_NODES = 350
-# Up to this many nodes, they can be seen one by one.
-_SEPARATED_NODES = 5000
+# With more nodes than this, single nodes cannot be made out, so overlaps do not matter.
+_MOST_NODES_TO_SEPARATE = 5000
 # A region is crowded if at its density all nodes would fit in this share of the picture.
 _MIN_AREA_SHARE = 0.3
 _GRAVITY = 0.7
@@ -27,8 +27,8 @@ def relax(
 ) -> np.ndarray:
     """Move `points` towards the balance of attraction along edges, repulsion and weak gravity.
 
-    An edge is a spring up to the length `reach`, and pulls no harder beyond. So the few long
-    edges between communities cannot drag them together, and the short ones leave them room.
+    An edge's pull grows with its length up to about `reach`, and then levels off. So the few long
+    edges between communities cannot drag them together, and short edges do not crush a community.
     The picture is held at radius 1 by matching the push to the pull at each step. `evenness`
     adds push and gravity in equal parts, which spreads the mass over a disc.
     """
@@ -79,9 +79,10 @@ def spread_crowds(points: np.ndarray) -> np.ndarray:
 
 def separate(points: np.ndarray, closest: float) -> np.ndarray:
     """Push apart points nearer than `closest`, unless there are too many to tell apart."""
-    if len(points) > _SEPARATED_NODES:
+    if len(points) > _MOST_NODES_TO_SEPARATE:
         return points
     # Points at the same place have no direction to move apart in, so offset each slightly.
+    # Steps of 2.4 radians, the golden angle, give every point another direction.
     points = points + 1e-3 * closest * np.exp(2.4j * np.arange(len(points)))
     for _ in range(60):
         tree = KDTree(np.column_stack([points.real, points.imag]))
@@ -102,7 +103,7 @@ def _squared_length(vectors: np.ndarray) -> np.ndarray:
 
 
 def _repulsion(points: np.ndarray, masses: np.ndarray, softening: float) -> np.ndarray:
-    """The sum of mass / distance at each point: pair by pair, or by convolution on a grid."""
+    """Each point's repulsion, a sum of mass / distance: pair by pair, or on a grid by FFT."""
     if len(points) <= _EXACT_NODES:
         gaps = points[:, None] - points
         return (gaps * (masses / (_squared_length(gaps) + np.float32(softening**2)))).sum(axis=1)

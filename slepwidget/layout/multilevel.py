@@ -11,7 +11,7 @@ from slepwidget.arrays import batches
 from slepwidget.layout.forces import relax, spread_crowds
 
 _COARSEST_SIZE = 80
-_BUDGET = 4e6  # edges visited, over the steps of one level
+_EDGE_VISITS_PER_LEVEL = 4e6  # a budget, which sets the number of steps
 _EDGES_AT_ONCE = 50_000
 
 
@@ -32,14 +32,15 @@ def multilevel_layout(
     # mesh, so the spreading grows with the variation of the degrees.
     counts = np.diff(weights.indptr)
     settle = partial(relax, evenness=min(2.0, 4 * counts.std() / counts.mean()))
-    budget = _BUDGET * min(1.0, 10 * share)
-    # On millions of edges, smoothing is most of the cost.
-    n_vectors, smoothing = (12, 12) if weights.nnz < budget else (8, 7)
+    budget = _EDGE_VISITS_PER_LEVEL * min(1.0, 10 * share)
+    # Random test vectors, once smoothed, show which nodes to merge. On millions of edges the
+    # smoothing is most of the cost, so it gets fewer vectors and steps.
+    n_vectors, smoothing_steps = (12, 12) if weights.nnz < budget else (8, 7)
     test_vectors = random.standard_normal((size, n_vectors), dtype=np.float32)
     # For each level: its graph, its masses, and the node of the next level that each node joins.
     finer: list[tuple[sparse.csr_array, np.ndarray, np.ndarray]] = []
     while weights.shape[0] > _COARSEST_SIZE:
-        test_vectors = _smooth(weights, masses, test_vectors, steps=2 if finer else smoothing)
+        test_vectors = _smooth(weights, masses, test_vectors, steps=2 if finer else smoothing_steps)
         groups = _aggregate(weights, test_vectors)
         if groups.max() < 3:  # too few nodes would be left to show a shape
             break
@@ -64,6 +65,7 @@ def multilevel_layout(
 
 
 def _steps(weights: sparse.csr_array, budget: float) -> int:
+    """The steps that `budget` allows. A node costs as much as 10 edges, and a step 20,000 more."""
     return int(np.clip(budget / (weights.nnz + 10 * weights.shape[0] + 20_000), 9, 150))
 
 
@@ -88,7 +90,7 @@ def _pivot_mds(weights: sparse.csr_array, random: np.random.Generator) -> np.nda
 def _smooth(
     weights: sparse.csr_array, masses: np.ndarray, test_vectors: np.ndarray, steps: int
 ) -> np.ndarray:
-    """Average random signals over neighbours, until they are alike within a community.
+    """Average the test vectors over neighbours, until they are alike within a community.
 
     A Chebyshev polynomial of the lazy random walk damps the eigenvalues from −1 to 0.6, which
     carry no community structure, in half the steps that the walk itself would take.

@@ -1,4 +1,4 @@
-"""Set a graph's components side by side, the largest first, in a frame of about 5:4."""
+"""Set a graph's components side by side, the largest first, in a rectangle of about 5:4."""
 
 import numpy as np
 
@@ -11,7 +11,8 @@ def pack(points: np.ndarray, sizes: np.ndarray) -> np.ndarray:
     xy = np.column_stack([points.real, points.imag])
     low, high = np.minimum.reduceat(xy, starts), np.maximum.reduceat(xy, starts)
     extents = high - low
-    # Boxes have whole sides, and small components get squares, so that many are equal and line up.
+    # Each component gets a box with a margin. Its sides are integers, and equal for a small
+    # component, so that many boxes are the same and line up.
     boxes = np.ceil(extents + 0.9 + 0.08 * extents.max(axis=1, keepdims=True))
     minor = sizes < sizes.max() / 4
     boxes[minor] = boxes[minor].max(axis=1, keepdims=True)
@@ -21,21 +22,21 @@ def pack(points: np.ndarray, sizes: np.ndarray) -> np.ndarray:
     firsts = np.flatnonzero(np.diff(boxes, axis=0, prepend=0).any(axis=1))
     kinds = list(zip(*boxes[firsts].T, np.diff(firsts, append=len(boxes)), strict=True))
 
-    def frame_size(height: float) -> float:
+    def total_size(height: float) -> float:
         right, bottom = (_fill(kinds, height) + boxes).max(axis=0)
         return max(right / _ASPECT, bottom)
 
-    # Try heights from the least that could hold the boxes, and keep that of the smallest frame.
+    # Try heights from the least that could hold the boxes, and keep the most compact.
     least = max(boxes[:, 1].max(), np.sqrt(boxes.prod(axis=1).sum() / _ASPECT))
-    height = min(np.unique(np.ceil(least * np.linspace(1, 1.6, 13))), key=frame_size)
+    height = min(np.unique(np.ceil(least * np.linspace(1, 1.6, 13))), key=total_size)
     centres = np.empty(len(sizes), dtype=complex)
     centres[order] = (_fill(kinds, height) + boxes / 2) @ [1, -1j]
     return points + np.repeat(centres - (low + high) / 2 @ [1, 1j], sizes)
 
 
-def _fill(kinds: list[tuple[float, float, int]], frame_height: float) -> np.ndarray:
+def _fill(kinds: list[tuple[float, float, int]], total_height: float) -> np.ndarray:
     """Top left corners for `count` boxes of each (width, height, count), in columns."""
-    spaces = [(0.0, 0.0, np.inf, frame_height)]  # free rectangles: left, top, width and height
+    spaces = [(0.0, 0.0, np.inf, total_height)]  # free rectangles: left, top, width and height
     corners = []
     for width, height, count in kinds:
         while count:

@@ -14,7 +14,7 @@ _SPELLINGS = {axis: _AXIS_NAMES.format(axis).split() for axis in "xyz"} | {
     "latitude": ["latitude", "lat"],
     "label": ["label", "displayname", "roiname", "regionname"],
 }
-# An exported page contains the labels on show, so a column that may name people is never guessed.
+# Display names end up in exported pages, so a column that may name people is never chosen as them.
 _NAMES_OF_THINGS = {f"{thing}name" for thing in ("node", "vertex", "cell", "neuron", "gene")}
 
 
@@ -23,9 +23,9 @@ def is_position_name(name: object) -> bool:
 
 
 def standardized(table: pd.DataFrame) -> pd.DataFrame:
-    """Rename positions and display names, and drop the ones that only fill a required field."""
+    """Rename positions and display names. Drop empty columns, and positions that never vary."""
     table = table.loc[:, table.notna().any()].copy()
-    if {"R", "A", "S"} <= set(table) and not {"x", "y", "z"} & set(table):  # brain atlases
+    if {"R", "A", "S"} <= set(table) and not {"x", "y", "z"} & set(table):  # a brain's axes
         table = table.rename(columns={"R": "x", "A": "y", "S": "z"})
     for axes in (["x", "y", "z"], ["longitude", "latitude"]):
         names = {axis: name for axis in axes if (name := _column_for(axis, table)) is not None}

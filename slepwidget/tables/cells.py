@@ -19,14 +19,14 @@ MISSING = frozenset(
     ["", "NA", "N/A", "n/a", "na", "#N/A", "<NA>", "NaN", "nan", "NAN", "NULL", "null", "None"]
 ) | frozenset(".-–—")
 LOGICAL = {"true": 1.0, "false": 0.0}
-# How people fill in a table of who belongs where. Elsewhere these may be names.
+# The marks in a table of memberships, such as people by clubs. Elsewhere these may be names.
 YES_OR_NO = {"x": 1.0, "✓": 1.0, "yes": 1.0, "no": 0.0}
 
 _PLAIN_INTEGER = re.compile(r"0|-?[1-9][0-9]{0,17}")
 # How numpy, MATLAB, pandas and R print a whole number that they hold as a float.
 _WHOLE_FLOAT = re.compile(r"(0|-?[1-9][0-9]{0,14})\.0+|-?[0-9](\.[0-9]+)?[eE]\+0?[01][0-9]")
 _EXPONENT = r"([eE][-+]?\d+)?"
-# A number for each decimal mark. The other mark, a space or an apostrophe may group thousands.
+# A number's pattern, by decimal mark. The other mark, a space or a ' may group thousands.
 _NUMBERS = {
     ".": re.compile(rf"[-+]?((\d+|[1-9]\d{{0,2}}([, ']\d{{3}})+)(\.\d*)?|\.\d+){_EXPONENT}"),
     ",": re.compile(rf"[-+]?((\d+|[1-9]\d{{0,2}}([. ']\d{{3}})+)(,\d+)?|,\d+){_EXPONENT}"),
@@ -78,7 +78,7 @@ def identifiers(cells: Iterable[str]) -> pd.Index:
 
 def is_number(cell: str) -> bool:
     """Whether a cell is a number, with a decimal point or a decimal comma."""
-    cell = _plain_number(cell)
+    cell = _normalized_number(cell)
     return any(number.fullmatch(cell) for number in (*_NUMBERS.values(), _INFINITY))
 
 
@@ -114,7 +114,7 @@ def is_fraction(cell: str) -> bool:
 
 
 def holds_fractions(column: pd.Series) -> bool:
-    """Whether a column has numbers that are not whole. Text needs many: a name may be 1.5."""
+    """Whether any number is not whole. In a text column 30% must be so, as a name may be 1.5."""
     if column.dtype.kind == "f":
         return bool((column.dropna() % 1 != 0).any())
     return column.dtype.kind == "O" and share_of(column, is_fraction) > 0.3
@@ -123,7 +123,7 @@ def holds_fractions(column: pd.Series) -> bool:
 def decimal_marks(cells: Iterable[str]) -> set[str]:
     """The decimal marks that are proved by some cell: 1,5 proves the comma, and 1,500 nothing."""
     marks = set()
-    for cell in map(_plain_number, cells):
+    for cell in map(_normalized_number, cells):
         fitting = [mark for mark, number in _NUMBERS.items() if number.fullmatch(cell)]
         if len(fitting) == 1:
             marks.add(fitting[0])
@@ -135,10 +135,11 @@ def parse_numbers(
 ) -> np.ndarray:
     """Cells as floats, with NaN for gaps.
 
-    Unless a cell proves which the decimal mark is, one of `doubtful_marks` may group thousands.
+    `doubtful_marks` may be decimal or thousands marks. A number with one is an error, unless
+    `decimal` is given or some cell proves the decimal mark.
     """
     codes, distinct = pd.factorize(np.asarray(cells, dtype=object))
-    texts = [_plain_number(cell) if isinstance(cell, str) else "" for cell in distinct]
+    texts = [_normalized_number(cell) if isinstance(cell, str) else "" for cell in distinct]
     marks = {decimal} if decimal else decimal_marks(texts)
     mark = "," if marks == {","} else "."
     words = YES_OR_NO if {text.lower() for text in texts} <= {*YES_OR_NO, ""} else LOGICAL
@@ -192,7 +193,7 @@ def typed(cells: pd.Series, decimal: str | None = None, doubtful_marks: str = ",
     return texts.where(texts != "")
 
 
-def _plain_number(cell: str) -> str:
+def _normalized_number(cell: str) -> str:
     """A number without significance stars, and in ASCII: digits, spaces and the minus sign."""
     cell = cell.strip()
     cell = cell.rstrip("*† ") or cell

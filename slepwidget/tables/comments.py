@@ -15,7 +15,7 @@ from slepwidget.tables.dialect import (
     sample_lines,
     split,
 )
-from slepwidget.tables.names import twin_names, usual_ends
+from slepwidget.tables.names import paired_names, usual_ends
 from slepwidget.tables.options import Options
 from slepwidget.wording import quote
 
@@ -23,7 +23,7 @@ from slepwidget.wording import quote
 def blank_comments(
     text: str, sep: str, options: Options, is_header: HeaderTest, error: Callable[..., ReadError]
 ) -> tuple[str, list[str]]:
-    """Empty the comment lines and the rows with no content, keeping every line's number.
+    """Make comment lines and rows with no content empty, so that line numbers stay the same.
 
     Returns the text and the comments above the table. A header written as a comment stays.
     """
@@ -42,7 +42,7 @@ def blank_comments(
         line = match[0].strip()
         if match.start() == last_above and options.header is not False:
             unmarked = re.sub(rf"^ *(?:{marker})+ *", "", match[0][1:])
-            if _heads_rows(split(unmarked, sep), rows, is_header):
+            if _is_commented_header(split(unmarked, sep), rows, is_header):
                 return "\n" + unmarked
         if options.comment is None and _looks_like_a_row(line, sep, rows):
             if has_hashtags():
@@ -57,20 +57,20 @@ def blank_comments(
             comments.append(line)
         return "\n"
 
-    # One look at the first character passes over most lines.
-    openers = re.escape(PADDING + "".join(marker[0] for marker in markers))
-    text = re.sub(rf"\n(?=[{openers}])(?:{comment_or_empty})", replacement, text)
+    # For speed, a lookahead at the first character rules out most lines.
+    first_characters = re.escape(PADDING + "".join(marker[0] for marker in markers))
+    text = re.sub(rf"\n(?=[{first_characters}])(?:{comment_or_empty})", replacement, text)
     if sep == BLANKS and options.comment in (None, "#") and "#" in text:
         text = re.sub(r'[ \t]# [^"\n]*(?![^\n])', "", text)  # comments at the ends of lines
     return text[1:], comments
 
 
-def _heads_rows(cells: list[str], rows: list[list[str]], is_header: HeaderTest) -> bool:
+def _is_commented_header(cells: list[str], rows: list[list[str]], is_header: HeaderTest) -> bool:
     """Whether the words of a comment, such as `#node1 node2 coexpression`, are the header."""
     if not any(len(cells) == len(row) for row in rows):
         return False
-    names_ends = bool(usual_ends(cells) or twin_names(cells)) and not any(map(is_value, cells))
-    return is_header(cells) or (names_ends and any(map(is_number, rows[0][2:])))
+    has_end_names = bool(usual_ends(cells) or paired_names(cells)) and not any(map(is_value, cells))
+    return is_header(cells) or (has_end_names and any(map(is_number, rows[0][2:])))
 
 
 def _has_hashtags(text: str, sep: str) -> bool:
@@ -80,7 +80,7 @@ def _has_hashtags(text: str, sep: str) -> bool:
 
 
 def _looks_like_a_row(line: str, sep: str, rows: list[list[str]]) -> bool:
-    """Whether a line such as `#ai,#ml,2` is as wide as the rows, with numbers where they have."""
+    """Whether a line such as `#ai,#ml,2` has the rows' width and numeric columns."""
     if not re.match(r"[#%]\w", line):
         return False
     cells, body = split(line, sep), rows[1:] or rows

@@ -14,7 +14,7 @@ COMMENT_MARKERS = ("#", "%", "```")
 PADDING = ' \t,;|"'
 SAMPLE_LINES = 60
 
-# Whether a row's words alone prove it a header. Edge lists and node tables have their own words.
+# Whether a row's names alone prove it a header. Edge lists and node tables each have such a test.
 HeaderTest = Callable[[list[str]], bool]
 
 _SEPARATORS = "\t;,|"
@@ -32,7 +32,7 @@ def split(line: str, sep: str) -> list[str]:
 
 
 def quote_tuples(text: str) -> str:
-    """networkx writes a node such as (0, 1) without quotes, so its comma would split it."""
+    """Quote nodes such as (0, 1), which networkx writes bare, so that the comma splits nothing."""
     starts_with_tuple = re.match(r'(?:\s*#.*)*\s*\([^()"\n]*,[^()"\n]*\)', text)
     return re.sub(r'\([^()"\n]*\)', r'"\g<0>"', text) if starts_with_tuple else text
 
@@ -50,7 +50,7 @@ def find_separator(lines: list[str], is_header: HeaderTest) -> str:
 
 
 def _separator_of_header(lines: list[str], is_header: HeaderTest) -> str | None:
-    """The only separator in a header that is as wide as the next line and the last."""
+    """The separator of a header that has no other, and as many cells as the next and last lines."""
     for sep in _SEPARATORS + BLANKS:
         for line, below in pairwise(lines[:10]):
             if sep in line and len(line) <= _LONGEST_HEADER and {*line} & {*_SEPARATORS} <= {sep}:

@@ -29,10 +29,10 @@ def edge_list(table: Table, options: Options) -> Edges:
         is_filled = (codes >= 0).any(axis=1) | table.frame.notna().any(axis=1).to_numpy()
         codes, table.frame = codes[is_filled], table.frame[is_filled]
     if (codes < 0).any():
-        raise _lacks_an_end(table, codes, ends, options)
+        raise _missing_end_error(table, codes, ends, options)
     edges = Edges(labels, codes[:, 0], codes[:, 1], end_names=ends)
-    _refuse_headings(table, edges)
-    if not options.names_ends:
+    _refuse_misplaced_header(table, edges)
+    if not options.has_named_ends:
         _refuse_joined_names(table, labels, Advice("if it is one", source=ends[0], target=ends[1]))
     if table.headings or (table.from_text and table.frame.shape[1] > 2):
         edges.notes.append(f"The edges' ends are {quote(ends[0])} and {quote(ends[1])}.")
@@ -54,7 +54,7 @@ def neighbor_list(table: Table, options: Options) -> Edges:
     picks = next((names for names in choices if target is None or target in names), [target])
     codes, labels = _number_nodes(table, [owner, *picks])
     counts_from_one = labels.dtype.kind == "i" and labels[codes[codes[:, 0] >= 0, 0]].min() > 0
-    if counts_from_one and (labels <= 0).any():  # a 0 or a −9 among numbered people is no pick
+    if counts_from_one and (labels <= 0).any():  # then 0 and codes such as −9 mean "nobody"
         positions = np.where(labels > 0, np.cumsum(labels > 0) - 1, -1)
         codes, labels = np.append(positions, -1)[codes], labels[labels > 0]
     if options.source is None:
@@ -96,7 +96,7 @@ def _number_nodes(table: Table, names: Sequence[Hashable]) -> tuple[np.ndarray, 
 
 
 def _of_one_type(columns: list[pd.Series]) -> list[pd.Series]:
-    """One word in a column makes pandas read it all as text, and "7" must still be node 7."""
+    """All as text if a text column and a numeric one share a number, so that "7" is node 7."""
     numeric = [column.dropna() for column in columns if column.dtype.kind in "iuf"]
     texts = (column for column in columns if column.dtype.kind == "O")
     if any(pd.to_numeric(t, errors="coerce").isin(n).any() for t in texts for n in numeric):
@@ -104,18 +104,18 @@ def _of_one_type(columns: list[pd.Series]) -> list[pd.Series]:
     return columns
 
 
-def _lacks_an_end(table: Table, codes: np.ndarray, ends: Pair, options: Options) -> InputError:
+def _missing_end_error(table: Table, codes: np.ndarray, ends: Pair, options: Options) -> InputError:
     row, side = np.argwhere(codes < 0)[0]
-    # In a chart of who reports to whom, the head has no target.
-    may_be_alone = side == 1 and options.names_ends and not names_a_weight(table.frame)
+    # In a chart of who reports to whom, the person at the top has no target.
+    may_be_isolated = side == 1 and options.has_named_ends and not names_a_weight(table.frame)
     alone = Advice(
         "if it is a node with no edge", layout="neighbors", source=ends[0], target=ends[1]
     )
     cause = f"it has no {('source', 'target')[side]}. Complete or remove it."
-    return table.error(cause, *([alone] if may_be_alone else []), row=table.frame.index[row])
+    return table.error(cause, *([alone] if may_be_isolated else []), row=table.frame.index[row])
 
 
-def _refuse_headings(table: Table, edges: Edges) -> None:
+def _refuse_misplaced_header(table: Table, edges: Edges) -> None:
     """Refuse a header among the edges, and an edge that was taken for the header."""
     ends, labels = edges.end_names, edges.labels
     if usual_ends(ends, sure=True):
@@ -141,7 +141,7 @@ def _refuse_joined_names(table: Table, labels: pd.Index, advice: Advice) -> None
 
 
 def _directions(others: pd.DataFrame) -> bool | np.ndarray:
-    """Gephi marks each row as Directed or Undirected. Other rows run from source to target."""
+    """Whether each edge is directed: yes, unless a Type column, as in Gephi, says otherwise."""
     for name, column in others.items():
         if plain_name(name) == "type" and column.dtype.kind == "O":
             codes, kinds = pd.factorize(column)

@@ -28,7 +28,7 @@ class Edges:
     notes: list[str] = field(default_factory=list)
     weight_name: str | None = None
     end_names: tuple[object, ...] = ()  # the columns that held the nodes
-    numbered: bool = False  # the labels only count the nodes, so a node table may replace them
+    numbered: bool = False  # the labels are mere serial numbers, which a node table may replace
     signed: bool = False  # negative weights come from a column of signs
 
 

@@ -1,4 +1,4 @@
-"""Which two columns of an edge list hold its ends."""
+"""Which two columns of an edge list hold its ends. A rival is another pair that fits as well."""
 
 from collections.abc import Hashable
 from itertools import combinations
@@ -8,7 +8,13 @@ import pandas as pd
 from slepwidget.errors import Advice
 from slepwidget.tables.cells import holds_fractions, holds_words, is_fraction, share_of
 from slepwidget.tables.edges import NEIGHBORS
-from slepwidget.tables.names import Pair, is_generated_name, is_weight_name, twin_names, usual_ends
+from slepwidget.tables.names import (
+    Pair,
+    is_generated_name,
+    is_weight_name,
+    paired_names,
+    usual_ends,
+)
 from slepwidget.tables.neighbors import could_list_neighbors
 from slepwidget.tables.options import Options
 from slepwidget.tables.overlap import CHANCE_OVERLAP, Overlap, often_equal
@@ -45,7 +51,7 @@ def _node_columns(
     """The columns that could hold nodes, by the strictest test that leaves two."""
     filled = [n for n, column in frame.items() if column.notna().any() and not is_weight_name(n)]
     whole = [name for name in filled if name in given or not holds_fractions(frame[name])]
-    # In the first two columns only a name counts, because identifiers can look like times.
+    # The first two columns are judged by name alone, because identifiers can look like times.
     roles = {n: role_by_name(frame[n]) if n in filled[:2] else role_of(frame[n]) for n in whole}
     likely = [name for name in whole if name in given or roles[name] in (None, "identifier")]
     mostly_whole = [n for n in filled if options.layout or share_of(frame[n], is_fraction) < 0.3]
@@ -65,38 +71,38 @@ def _node_columns(
 
 
 def _by_values(table: Table, frame: pd.DataFrame, given: set[Hashable], options: Options) -> Pair:
-    """The columns with twin names, or else the first two, unless another pair fits as well."""
+    """The columns with paired names, or else the first two. An error if they have a rival."""
     names = list(frame.columns)
     if len(names) == 2:
         return names[0], names[1]
-    # A column of 1 to N only counts the rows if its name says so, or two others hold words.
+    # A column of 1 to N is taken for row numbers if its name says so, or two others hold words.
     has_two_of_words = sum(holds_words(frame[name]) for name in names) > 1
     counters = {
         n for n in names if is_numbering(frame[n]) and (has_two_of_words or role_of(frame[n]))
     }
     names.sort(key=lambda name: (name not in given, name in counters))
-    twins = [pair for pair in twin_names(frame) if given <= {*pair}]
+    name_pairs = [pair for pair in paired_names(frame) if given <= {*pair}]
     others = combinations(names[:_MOST_COLUMNS_COMPARED], 2)
-    pairs = [*twins, *(pair for pair in others if given <= {*pair})]
+    pairs = [*name_pairs, *(pair for pair in others if given <= {*pair})]
     distinct = {name: pd.Index(frame[name].dropna().unique()) for name in set().union(*pairs)}
     overlaps = {pair: Overlap.of(distinct[pair[0]], distinct[pair[1]]) for pair in pairs}
-    best = max(twins, key=lambda pair: overlaps[pair].both) if twins else pairs[0]
+    best = max(name_pairs, key=lambda pair: overlaps[pair].both) if name_pairs else pairs[0]
 
     def is_rival(pair: Pair) -> bool:
-        if twins:
-            return _rivals_twins(pair, best, overlaps)
+        if name_pairs:
+            return _rivals_paired_names(pair, best, overlaps)
         if all(map(is_generated_name, best)):
             return counters.isdisjoint(pair) and _rivals_unnamed(pair, best, overlaps, frame[names])
         if overlaps[pair].both or overlaps[best].both:
             return 2 * overlaps[pair].share > overlaps[best].share and not often_equal(frame, pair)
         # With no values in common, as between two kinds of node, only words and ids are evidence.
-        things = {n for n in {*pair, *best} - counters if holds_words(frame[n]) or is_id_name(n)}
-        return things.issuperset(pair) or not things.issuperset(best)
+        node_like = {n for n in {*pair, *best} - counters if holds_words(frame[n]) or is_id_name(n)}
+        return node_like.issuperset(pair) or not node_like.issuperset(best)
 
     rivals = [pair for pair in overlaps if {*pair} != {*best} and is_rival(pair)]
-    # Twin names hold one kind of node, so in a two-mode table they are a third column's picks.
-    has_picks = bool(options.two_mode and twins) or could_list_neighbors(frame)
-    may_list_neighbors = has_picks and options.layout is None and not given
+    # Paired columns hold one kind of node, so in a two-mode table they list a third's neighbours.
+    has_neighbor_columns = bool(options.two_mode and name_pairs) or could_list_neighbors(frame)
+    may_list_neighbors = has_neighbor_columns and options.layout is None and not given
     if not rivals and not may_list_neighbors:
         return best
     readings = sorted([best, *rivals], key=lambda pair: overlaps[pair].share, reverse=True)
@@ -108,17 +114,17 @@ def _by_values(table: Table, frame: pd.DataFrame, given: set[Hashable], options:
     )
 
 
-def _rivals_twins(pair: Pair, twins: Pair, overlaps: dict[Pair, Overlap]) -> bool:
-    """Twin names give way only to two other columns with about as many values in common."""
+def _rivals_paired_names(pair: Pair, best: Pair, overlaps: dict[Pair, Overlap]) -> bool:
+    """Whether `pair` is two other columns with over half as many shared values as `best`."""
     # Two pairs with equally many values, such as ids and names, describe the same nodes.
-    has_other_nodes = {*pair}.isdisjoint(twins) and overlaps[pair].either != overlaps[twins].either
-    return has_other_nodes and 2 * overlaps[pair].both > overlaps[twins].both
+    has_other_nodes = {*pair}.isdisjoint(best) and overlaps[pair].either != overlaps[best].either
+    return has_other_nodes and 2 * overlaps[pair].both > overlaps[best].both
 
 
 def _rivals_unnamed(
     pair: Pair, first_two: Pair, overlaps: dict[Pair, Overlap], frame: pd.DataFrame
 ) -> bool:
-    """Without headings the ends come first, unless after row numbers, or others fit far better."""
+    """With no header, whether `pair` follows row numbers or overlaps far more than `first_two`."""
     overlap, to_beat = overlaps[pair], overlaps[first_two]
     if pair == tuple(frame.columns[1:3]) and len(frame) > 3 and is_numbering(frame[first_two[0]]):
         only_first_two_fit = overlap.share < CHANCE_OVERLAP <= to_beat.share

@@ -15,21 +15,21 @@ from slepwidget.tables.table import Table
 
 # What pandas and R write above the row names.
 _CORNER = re.compile(r"|index|rownames|unnamed0")
-# A longer table is a list of edges, so its first column is not worth a look.
+# A longer table is taken for a list of edges, without testing its first column for row names.
 _MOST_ROWS = 2**16
 # Up to this many rows, a list of edges can look like a matrix by chance.
 _FEW_ROWS = 3
-_SAMPLE = 100
+_SAMPLE_SIZE = 100
 
 
 class Grid:
-    """`row_columns` describe the rows, and the first of them names them. The others are `cells`."""
+    """`row_columns` hold the row names and then any data on the rows. `cells` is the matrix."""
 
     def __init__(self, table: Table) -> None:
         self.table = table
         self.row_columns = (
-            _beside_named_nodes(table)
-            or _beside_yes_or_no(table)
+            _row_columns_by_headings(table)
+            or _row_columns_before_yes_or_no(table)
             or ([table.frame.columns[0]] if _starts_with_names(table) else [])
         )
         self.cells = table.frame.drop(columns=self.row_columns)
@@ -68,12 +68,12 @@ class Grid:
 
 def are_yes_or_no(cells: pd.DataFrame) -> np.ndarray:
     """For each of the first columns, whether it starts with nothing but yes and no, or 1 and 0."""
-    first = pd.DataFrame(cells.iloc[:_SAMPLE, :_SAMPLE].to_numpy(object), dtype=object)
+    first = pd.DataFrame(cells.iloc[:_SAMPLE_SIZE, :_SAMPLE_SIZE].to_numpy(object), dtype=object)
     return (first.isin([0, 1, *YES_OR_NO]) | first.isna()).all().to_numpy() & (len(first) > 2)
 
 
 def are_generated(names: pd.Index, starts: tuple[int, ...] = (0, 1)) -> bool:
-    """Whether names only count, as those that programs make up do: 0, 1 or V1, V2."""
+    """Whether names are serial numbers, as programs make them up: 0, 1 or V1, V2."""
     return is_counting([re.sub(r"^(V|X|Var|Row)(?=\d)", "", str(n)) for n in names[:1000]], starts)
 
 
@@ -82,8 +82,8 @@ def loose_names(names: Iterable[object]) -> list[str]:
     return [re.sub(r"^x(?=\d)", "", plain_name(name)) for name in names]
 
 
-def _beside_named_nodes(table: Table) -> list[Hashable]:
-    """A column at the start or the end that repeats the headings, and others such as an id."""
+def _row_columns_by_headings(table: Table) -> list[Hashable]:
+    """A column near either side whose cells repeat the headings, and then others such as an id."""
     frame, names = table.frame, list(table.frame.columns)
     n_surplus = len(names) - len(frame)
     if not table.headings or n_surplus <= 0:
@@ -97,14 +97,14 @@ def _beside_named_nodes(table: Table) -> list[Hashable]:
     return []
 
 
-def _beside_yes_or_no(table: Table) -> list[Hashable]:
+def _row_columns_before_yes_or_no(table: Table) -> list[Hashable]:
     """The one column of words before a block of yes and no, and the others there such as an age."""
     frame, in_block = table.frame, are_yes_or_no(table.frame)
     before = list(frame.columns[: in_block.argmax()])
     if not table.headings or in_block.sum() < 2 or not in_block[len(before) :].all():
         return []
     worded = [name for name in before if holds_words(frame[name])]
-    # An id, a row number or an age has no zeros, unlike a column of counts.
+    # An id, a row number or an age has no zeros. A column with zeros may belong to the matrix.
     if len(worded) == 1 and all(frame[name].ne(0).all() for name in before):
         return [*worded, *(name for name in before if name not in worded)]
     return []

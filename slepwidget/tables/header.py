@@ -1,4 +1,7 @@
-"""Whether the first row of a text table is a header. In each function the surest rule is first."""
+"""Whether the first row of a text table is a header. In each function the surest rule is first.
+
+The corner of a matrix is its top left cell, above the names of the rows.
+"""
 
 import re
 
@@ -7,8 +10,8 @@ from slepwidget.tables.cells import MISSING, is_number, is_word, is_yes_or_no, p
 from slepwidget.tables.names import (
     is_generated_name,
     names_a_weight,
+    paired_names,
     plain_name,
-    twin_names,
     usual_ends,
 )
 from slepwidget.tables.rows import Rows
@@ -37,8 +40,8 @@ def has_header(rows: Rows) -> bool | None:
     if has_words and not first[0] and all(row[0] for row in body):
         return True  # the empty corner above the row names
     if len(first) == 3 and not (first[0] or first[1] or has_words):
-        return True  # pandas heads a stacked matrix with ",,0"
-    if (numbered := _has_node_numbers(rows)) is not None:
+        return True  # ",,0" is the header that pandas writes for matrix.stack()
+    if (numbered := _is_header_of_node_numbers(rows)) is not None:
         return numbered
     return has_words and _differs_from_columns(first, body)
 
@@ -55,26 +58,23 @@ def _differs_from_columns(first: list[str], body: list[list[str]]) -> bool | Non
     n_yes_or_no = sum(any(c) and all(map(is_yes_or_no, filter(None, c))) for c in columns[1:])
     if names_a_weight(first[2:]) or 2 * n_words > len(above_numbers) > 1 or n_yes_or_no > 1:
         return True
-    # A heading does not come again in its column, but a node may, and at either end of an edge.
+    # A heading does not recur in its column. A node may recur, in either of the first two columns.
     nodes = [cell for column in columns[:2] for cell in column]
     recurring = [cell for i, cell in enumerate(first) if cell in (nodes if i < 2 else columns[i])]
     if any(map(is_word, recurring)):
         return False
-    heads_numbers = 0 < n_words == len(above_numbers)
+    words_on_numbers = 0 < n_words == len(above_numbers)
     above_dates = [c for c, below in zip(first, body[0], strict=False) if _DATE.fullmatch(below)]
-    heads_dates = any(map(str.isalpha, above_dates))
+    words_on_dates = any(map(str.isalpha, above_dates))
     lacks_corner = all(len(row) == len(first) + 1 for row in body)  # as R writes it
-    if heads_numbers or heads_dates or (lacks_corner and not any(map(is_number, first))):
+    if words_on_numbers or words_on_dates or (lacks_corner and not any(map(is_number, first))):
         return True
-    has_datum = any(is_number(c) and not _NUMERIC_HEADING.fullmatch(c) for c in above_numbers)
-    return False if (has_datum and not n_words) or is_staircase([first, *body]) else None
+    has_data_value = any(is_number(c) and not _NUMERIC_HEADING.fullmatch(c) for c in above_numbers)
+    return False if (has_data_value and not n_words) or is_staircase([first, *body]) else None
 
 
-def _has_node_numbers(rows: Rows) -> bool | None:
-    """Whether a first row of distinct integers numbers a matrix's nodes. None for other rows.
-
-    The corner is the cell before the numbers, above the names of the rows.
-    """
+def _is_header_of_node_numbers(rows: Rows) -> bool | None:
+    """Whether a first row of distinct integers numbers a matrix's nodes. None for other rows."""
     first, *body = rows.sample
     corner, names = (None, first) if is_number(first[0]) else (first[0], first[1:])
     numbers = [number for name in names if (number := parse_integer(name)) is not None]
@@ -90,18 +90,18 @@ def _has_node_numbers(rows: Rows) -> bool | None:
         if is_rising or diagonal != {""}:
             return True
         if matches_rows:
-            raise _header_or_data(rows)
+            raise _header_or_data_error(rows)
         return False
     if corner is not None and is_word(corner):  # or the name of the first row
         if matches_rows:
             return True
         if is_rising and size > 2 and n_rows != size - 1:
-            raise _header_or_data(rows)
+            raise _header_or_data_error(rows)
         return None
     # MATLAB's [0 ids; ids' A] is also a matrix without names, with one more node.
     has_zero_corner = is_rising and numbers[0] == 0 and row_names == names[1 : len(body) + 1]
     if has_zero_corner and _EDGE_CELLS < n_rows == size - 1:
-        raise _header_or_data(rows)
+        raise _header_or_data_error(rows)
     if max(map(len, body)) == size + 1:  # R leaves out the corner
         return matches_rows and n_rows == size
     if numbers == list(range(size)) and all(map(is_word, row_names)):
@@ -121,7 +121,7 @@ def network_has_header(rows: Rows) -> bool:
                 cause = "it looks like a header. Remove what is above it."
                 raise rows.error(cause, line, Advice("if it is an edge", header=False))
         if _starts_with_sizes(rows):
-            raise _header_or_data(rows)
+            raise _header_or_data_error(rows)
     return header
 
 
@@ -131,7 +131,7 @@ def _words_are_headings(rows: Rows) -> bool:
     below = rows.text[rows.offset(rows.head[1].line) :]
     inside = rf'[^\s"{re.escape(rows.sep)}]'
     for cell in first[:2]:
-        # The search for a whole cell is slow, and the plain one already fails for most headings.
+        # The regular expression is slow, so a substring search first rules out most headings.
         if cell in below and re.search(f"(?<!{inside}){re.escape(cell)}(?!{inside})", below):
             return False
     nodes = [cell for row in body for cell in row[:2]]
@@ -140,11 +140,11 @@ def _words_are_headings(rows: Rows) -> bool:
         return False  # such as n1, n2 above n3, n4
     words = set(filter(is_word, first))
     is_series = len({re.sub(r"\d+", "", word) for word in words}) < len(words)  # such as V1, V2
-    if is_series or usual_ends(first) or twin_names(first):
+    if is_series or usual_ends(first) or paired_names(first):
         return True
     if len(set(nodes)) == len(nodes) and len(first) == 2:
-        return False  # no other name comes twice either
-    raise _header_or_data(rows)
+        return False  # no node recurs, so it means nothing that these two do not
+    raise _header_or_data_error(rows)
 
 
 def _starts_with_sizes(rows: Rows) -> bool:
@@ -157,7 +157,7 @@ def _starts_with_sizes(rows: Rows) -> bool:
     return in_range and rows.count(n_edges + 2) == n_edges + 1
 
 
-def _header_or_data(rows: Rows) -> ReadError:
+def _header_or_data_error(rows: Rows) -> ReadError:
     return rows.error(
         f"{quote_some(rows.sample[0])} may be headings or data.",
         rows.head[0].line,

@@ -24,14 +24,14 @@ def headings(rows: Rows, header: bool) -> list[str]:
             cause = f"the header has {len(names)} names, and the rows have {len(names) + 1} cells."
             raise rows.error(f"{cause} Give every column a name.", rows.head[0].line)
         return [ROW_NAMES, *names]
-    # One empty heading stands above row names, but two above the ends of a stacked matrix.
+    # One empty heading marks row names. Two mark the ends, as pandas writes matrix.stack().
     return [ROW_NAMES, *names[1:]] if not names[0] and names[1] else names
 
 
 def _without_header(rows: Rows) -> list[str]:
     widths = Counter(map(len, rows.sample))
     width = max(widths)
-    # Between blanks, a few wider rows have a blank in a name, and do not set the table's width.
+    # If blanks separate the cells, a few wider rows mean blanks in names, so ignore their width.
     is_rare = 5 * widths[width] < len(rows.sample)
     if is_rare and rows.sep == BLANKS and not is_staircase(rows.sample):
         width = widths.most_common(1)[0][0]

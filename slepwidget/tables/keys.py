@@ -15,16 +15,19 @@ from slepwidget.tables.roles import is_id_name, is_numbering, is_row_counter, is
 from slepwidget.tables.table import Table
 from slepwidget.wording import quote, quote_some
 
-# The evidence that a column holds the labels, strongest first. docs/tables.md describes each.
+# The evidence that a column holds the labels, strongest first. docs/tables.md lists them in order.
 CHOSEN, NAMED_AS_ENDS, NAMED_AS_ID, SAME_AS_LABELS, ANY_COLUMN, ROW_NUMBERS = range(6)
-_MEMBER = re.compile(r"person|pupil|student|employee|member|user|patient|author|actor")
+_PERSON_WORDS = re.compile(r"person|pupil|student|employee|member|user|patient|author|actor")
 _ADDED_BY_PROGRAMS = re.compile(r"|x|1|index|rownames?|unnamed\d+")
 # A column with a smaller share of distinct values holds categories.
 _MOSTLY_DISTINCT = 0.7
 
 
 class KeyColumn(NamedTuple):
-    """A column, or the index if `name` is None. `nodes` has each row's node, or −1 for none."""
+    """A column that may hold the labels, or the index if `name` is None.
+
+    `nodes` has the position of each row's node, or −1. `n_matched` counts the distinct nodes.
+    """
 
     name: Hashable
     values: pd.Index
@@ -34,13 +37,13 @@ class KeyColumn(NamedTuple):
 
 
 def find_key(
-    table: Table, names: Sequence[pd.Index], wanted: Hashable, end_names: Sequence[object] = ()
+    table: Table, label_sets: Sequence[pd.Index], wanted: Hashable, end_names: Sequence[object] = ()
 ) -> KeyColumn | None:
-    """The column that matches the nodes. `names` are their labels, and then any other names."""
+    """The column that matches the nodes. `label_sets` has their labels, then any other names."""
     keys = []
-    for name, values, evidence in _candidates(table, names[0], wanted, end_names):
+    for name, values, evidence in _candidates(table, label_sets[0], wanted, end_names):
         # Row numbers would match any file's serial numbers, so they are tried on the labels alone.
-        for labels in names[:1] if evidence == ROW_NUMBERS else names:
+        for labels in label_sets[:1] if evidence == ROW_NUMBERS else label_sets:
             if ((nodes := _nodes_of(values, labels)) >= 0).any():
                 n_matched = len(np.unique(nodes[nodes >= 0]))
                 keys.append(KeyColumn(name, values, evidence, nodes, n_matched))
@@ -72,14 +75,14 @@ def find_key(
 def _strongest(keys: list[KeyColumn]) -> list[KeyColumn]:
     """Those with the best evidence, among the keys that match about as many nodes as any."""
     most = max(key.n_matched for key in keys)
-    # A column with no other evidence must match more of them.
+    # A key must match half as many nodes as the best, or 80% if matching is its only evidence.
     keys = [k for k in keys if k.n_matched >= (0.8 if k.evidence == ANY_COLUMN else 0.5) * most]
     has_any_column = any(key.evidence == ANY_COLUMN for key in keys)
 
     def rank(key: KeyColumn) -> tuple[int, bool]:
         evidence = key.evidence
         if evidence == ANY_COLUMN and key.n_matched < most:
-            evidence = ROW_NUMBERS  # it must fit as well as row numbers to replace them
+            evidence = ROW_NUMBERS  # it outranks row numbers only if no key matches more nodes
         elif evidence == ROW_NUMBERS and has_any_column and key.name is not None:
             # Somebody wrote a column such as `No.`, and may have meant it as the labels.
             is_added = _ADDED_BY_PROGRAMS.fullmatch(plain_name(key.name))
@@ -114,7 +117,7 @@ def _candidates(
                 yield name, f"{kind} " + values.astype(str), NAMED_AS_ENDS
         elif is_row_counter(values.to_series(name=name)):
             yield name, values, ROW_NUMBERS
-        elif is_id_name(name) or _MEMBER.fullmatch(kind):
+        elif is_id_name(name) or _PERSON_WORDS.fullmatch(kind):
             yield name, values, NAMED_AS_ID
         # If the index fits the labels, a table's only column is its data.
         elif table.frame.shape[1] > 1 or not table.index.isin(labels).all():

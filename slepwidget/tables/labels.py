@@ -42,7 +42,7 @@ def has_row_numbers(index: pd.Index) -> bool:
 
 
 def require_same_start(labels: pd.Index, given: pd.Index, what: str) -> None:
-    """Matched by label, 1…N and 0…N−1 would give each node the value of the next."""
+    """Refuse to match 1…N with 0…N−1, which would give each node the value of the next."""
     is_shifted = len(given) == len(labels) and is_numbering(labels) and is_numbering(given)
     if is_shifted and given.min() != labels.min():
         raise InputError(
@@ -60,7 +60,6 @@ def take(column: pd.Series, positions: np.ndarray) -> pd.Series:
 
 
 def texts_among(labels: pd.Index) -> list[str]:
-    """The labels that are strings."""
     if labels.dtype.kind != "O":
         return []
     return [label for label in labels.to_numpy(object).tolist() if isinstance(label, str)]

@@ -6,7 +6,7 @@ from slepwidget.tables.edge_list import edge_list, neighbor_list
 from slepwidget.tables.edges import EDGE_LIST, NEIGHBORS, Edges
 from slepwidget.tables.grid import Grid, are_generated, are_yes_or_no
 from slepwidget.tables.matrices import edges_of_grid
-from slepwidget.tables.names import names_a_weight, twin_names, usual_ends
+from slepwidget.tables.names import names_a_weight, paired_names, usual_ends
 from slepwidget.tables.neighbors import could_list_neighbors
 from slepwidget.tables.options import Options
 from slepwidget.tables.roles import is_id_name
@@ -36,7 +36,7 @@ def edges_of_table(table: Table, options: Options) -> Edges:
 
 def _is_plainly_a_list(table: Table, options: Options) -> bool:
     """Whether the arguments call for an edge list, or a tall table has the columns of one."""
-    if options.layout == "edges" or options.names_ends or options.weight_column is not None:
+    if options.layout == "edges" or options.has_named_ends or options.weight_column is not None:
         return True
     height, width = table.frame.shape
     return height > width and (width < _USUAL_WIDTH or usual_ends(table.frame) is not None)
@@ -50,10 +50,10 @@ def _is_matrix(grid: Grid, options: Options) -> bool:
     if grid.has_matching_names or (width > 1 and are_yes_or_no(grid.cells).all()):
         return True
     names = grid.table.frame.columns
-    has_list_names = usual_ends(names) or twin_names(names) or names_a_weight(names)
+    has_list_names = usual_ends(names) or paired_names(names) or names_a_weight(names)
     if has_list_names and not (width > _USUAL_WIDTH and grid.is_adjacency):
         return False
-    return _is_square_matrix(grid) if grid.is_square else _is_oblong_matrix(grid, options)
+    return _is_square_matrix(grid) if grid.is_square else _is_non_square_matrix(grid, options)
 
 
 def _is_square_matrix(grid: Grid) -> bool:
@@ -67,25 +67,25 @@ def _is_square_matrix(grid: Grid) -> bool:
         return size > 1
     if size < _USUAL_WIDTH and not grid.is_adjacency:
         return False
-    raise _edges_or_matrix(grid)
+    raise _edges_or_matrix_error(grid)
 
 
-def _is_oblong_matrix(grid: Grid, options: Options) -> bool:
+def _is_non_square_matrix(grid: Grid, options: Options) -> bool:
     """Whether a block that is not square has too many columns for an edge list."""
     width, rows = grid.cells.shape[1], grid.rows
     if any(map(is_id_name, grid.cells.columns)) or (rows is not None and not rows.is_unique):
         return False
     if rows is not None and _has_row_names(grid):
-        # If the row names are sources, a weight may follow, and a target too if they are numbers.
+        # An edge list could have one numeric column after these names, or two after integers.
         return width > (2 if rows.dtype.kind == "i" else 1)
-    # Without two_mode no matrix can be oblong, and the error for that gives every reading.
+    # Without two_mode, `edges_of_grid` refuses the matrix, with advice for every other reading.
     if options.two_mode and _USUAL_WIDTH < width <= _WIDEST_LIST:
-        raise _edges_or_matrix(grid)
+        raise _edges_or_matrix_error(grid)
     return width > _USUAL_WIDTH
 
 
 def _has_row_names(grid: Grid) -> bool:
-    """Whether the rows have distinct names: words, or a column of numbers that is no mere count."""
+    """Whether the rows have distinct names: words, or numbers other than row numbers."""
     if grid.rows is None or not grid.rows.is_unique:
         return False
     if grid.rows.dtype.kind != "i":
@@ -94,7 +94,7 @@ def _has_row_names(grid: Grid) -> bool:
     return bool(grid.row_columns) and (is_id or not are_generated(grid.rows))
 
 
-def _edges_or_matrix(grid: Grid) -> InputError:
+def _edges_or_matrix_error(grid: Grid) -> InputError:
     height, width = grid.cells.shape
     return grid.table.error(
         f"a {height:,} × {width} block of numbers may be {height:,} edges, or an adjacency matrix.",

@@ -1,4 +1,4 @@
-"""Labels that look alike: those that may be one node, and those that a typing slip meant."""
+"""Labels that look alike: those that may be one node, and those close to a mistyped label."""
 
 import difflib
 import heapq
@@ -46,7 +46,7 @@ def close_labels(index: pd.Index, label: object) -> list[object]:
 
 def _shortlist(texts: list[str], typed: str) -> list[str]:
     """The texts of about the same length as `typed` that have most of its pairs of letters."""
-    # One slip leaves the start or the end of a label whole, and that test is quick.
+    # One typo leaves the start or the end of a label whole, and that test is quick.
     half = len(typed) // 2
     head, tail = typed[: max(half, 1)], typed[half + 1 :] or typed
     pairs = {typed[at : at + 2] for at in range(len(typed))}

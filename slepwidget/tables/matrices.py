@@ -57,7 +57,7 @@ def _matched(grid: Grid, rows: pd.Index, columns: pd.Index) -> tuple[np.ndarray,
         return grid.values, rows
     if (order := _column_order(rows, columns)) is not None:
         return grid.values[:, order], rows
-    # If one side only counts, the other names the nodes. Two sides of integers must agree.
+    # If rows or columns have serial numbers, the others name the nodes, unless both are integers.
     if not rows.dtype.kind == columns.dtype.kind == "i":
         if are_generated(columns):
             return grid.values, rows
@@ -86,7 +86,7 @@ def _is_number_as_heading(name: object) -> bool:
 
 
 def _other_readings(grid: Grid) -> list[Advice]:
-    """What a table may be that fails as an adjacency matrix."""
+    """Advice for the other ways to read a table that is no adjacency matrix."""
     if grid.has_matching_names:  # numbers can match by chance, and words cannot
         return [TWO_MODE] if grid.rows is not None and grid.rows.dtype.kind == "i" else []
     if not grid.cells.empty and are_yes_or_no(grid.cells).all():
@@ -95,7 +95,7 @@ def _other_readings(grid: Grid) -> list[Advice]:
 
 
 def _refuse_totals(values: np.ndarray, rows: pd.Index) -> None:
-    """A pivot table's last row of totals would pass for a node that is tied to all the others."""
+    """Refuse a pivot table's last row of totals, which would become a node joined to all."""
     if len(rows) > 2 and _TOTALS.fullmatch(plain_name(rows[-1])):
         cells = np.nan_to_num(values[:, :-1])
         if np.allclose(cells[-1], cells[:-1].sum(axis=0), rtol=0.01, atol=0):

@@ -8,8 +8,8 @@ Pair = tuple[Hashable, Hashable]
 # What a column of row names is called if it has no heading.
 ROW_NAMES = "index"
 
-# These can only be headings.
-_SIDES = [
+# Names for the source and the target that can only be headings, and never nodes.
+_SURE_END_NAMES = [
     *[("source", other) for other in ("target", "destination", "dest")],
     *[("src", other) for other in ("dst", "dest", "tgt", "trg")],
     *[("origin", other) for other in ("destination", "dest")],
@@ -19,7 +19,7 @@ _SIDES = [
     ("exporter", "importer"),
 ]
 # These are usual headings too, but nodes may have such names.
-_OTHER_SIDES = [
+_POSSIBLE_END_NAMES = [
     *[(f"{stem}{a}", f"{stem}{b}") for stem in ("node", "vertex", "id") for a, b in ("12", "ab")],
     *[("row", other) for other in ("col", "column")],
     ("pre", "post"),
@@ -75,31 +75,31 @@ def usual_ends(names: Iterable[Hashable], *, sure: bool = False) -> Pair | None:
     """
     by_plain = {plain_name(name): name for name in names}
     for suffix in ("", "id", "node", "nodeid", "name", "label"):
-        for source, target in _SIDES if sure else _SIDES + _OTHER_SIDES:
+        for source, target in _SURE_END_NAMES if sure else _SURE_END_NAMES + _POSSIBLE_END_NAMES:
             if source + suffix in by_plain and target + suffix in by_plain:
                 return by_plain[source + suffix], by_plain[target + suffix]
     return None
 
 
-def twin_names(names: Iterable[Hashable]) -> list[Pair]:
-    """Pairs of names that differ only in a word for the side. `Q1, Q2, Q3` is no pair.
+def paired_names(names: Iterable[Hashable]) -> list[Pair]:
+    """Pairs of names that differ only in a word for the end. `Q1, Q2, Q3` is no pair.
 
-    >>> twin_names(["Neuron 1", "Neuron 2", "start station", "end station", "Nbr"])
+    >>> paired_names(["Neuron 1", "Neuron 2", "start station", "end station", "Nbr"])
     [('Neuron 1', 'Neuron 2'), ('start station', 'end station')]
     """
     by_words = {_words_and_numbers(name): name for name in names if not is_generated_name(name)}
     pairs = []
     for words, name in by_words.items():
-        twins = [
+        partners = [
             tuple(second if word == first else word for word in words)
-            for first, second in [*_SIDES, ("start", "end")]
+            for first, second in [*_SURE_END_NAMES, ("start", "end")]
             if first in words
         ]
         stem = words[:-1]
         for first, second, third in ("123", "abc"):
             if stem and words[-1] == first and (*stem, third) not in by_words:
-                twins.append((*stem, second))
-        pairs += [(name, by_words[twin]) for twin in twins if twin in by_words]
+                partners.append((*stem, second))
+        pairs += [(name, by_words[partner]) for partner in partners if partner in by_words]
     return pairs
 
 
@@ -108,12 +108,12 @@ def _words_and_numbers(name: object) -> tuple[str, ...]:
     return tuple(re.sub(r"(?<=\D)(?=\d)", " ", " ".join(words_of(name))).split())
 
 
-def heads_edges(cells: list[str]) -> bool:
+def is_edge_header(cells: list[str]) -> bool:
     """Whether a row is surely the header of an edge list."""
     if usual_ends(cells, sure=True):
         return True
     # Nodes are often called u and v, or gene1 and gene2, so those count only beside a weight.
-    ends = usual_ends(cells) or next(iter(twin_names(cells)), None)
+    ends = usual_ends(cells) or next(iter(paired_names(cells)), None)
     return ends is not None and names_a_weight(cell for cell in cells if cell not in ends)
 
 

@@ -1,4 +1,4 @@
-"""Recognising a table with a node and its neighbours in each row, such as one of nominations.
+"""Recognising a table with a node and its neighbours in each row, as in a survey of friends.
 
 The row's own node is its owner, and the neighbours that it lists are its picks.
 """
@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from slepwidget.tables.cells import holds_fractions, holds_words
-from slepwidget.tables.names import is_generated_name, plain_name, twin_names
+from slepwidget.tables.names import is_generated_name, paired_names, plain_name
 from slepwidget.tables.overlap import CHANCE_OVERLAP, Overlap, often_equal
 from slepwidget.tables.roles import is_row_counter, role_by_name
 
@@ -44,7 +44,7 @@ def pick_columns(frame: pd.DataFrame, owner: Hashable) -> list[list[Hashable]]:
 
 
 def _usable(frame: pd.DataFrame) -> list[Hashable]:
-    """The columns other than the row numbers and dates that a form adds."""
+    """The columns other than the row numbers and dates that a survey form adds."""
     return [n for n, c in frame.items() if not is_row_counter(c) and role_by_name(c) != "date"]
 
 
@@ -60,11 +60,12 @@ def could_list_neighbors(frame: pd.DataFrame) -> bool:
         return False
     if any(map(holds_fractions, picks)) or often_equal(frame, names):
         return False
-    # Picks name known nodes. Without twin names, the first pick is an edge's target in any case.
-    parts = ([owners], picks) if twin_names(names[1:]) else ([owners, picks[0]], picks[1:])
+    # Test whether the picks name known nodes. Unless their columns have paired names, the first
+    # counts as known, because it would also hold nodes if this were an edge list.
+    parts = ([owners], picks) if paired_names(names[1:]) else ([owners, picks[0]], picks[1:])
     known, picked = (pd.Index(pd.concat(part).unique()) for part in parts)
     overlap = Overlap.of(known, picked)
     are_mostly_known = 2 * overlap.both >= len(picked)
-    # Small whole weights pass for known nodes too, but they leave no gaps and name few of them.
+    # Small integer weights also match node numbers, but they have no gaps and match few nodes.
     has_gaps = len(picks[-1]) < len(owners)
     return are_mostly_known and (has_gaps or overlap.share > 2 * CHANCE_OVERLAP)

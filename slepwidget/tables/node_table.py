@@ -23,7 +23,7 @@ KEY_NAMES = re.compile(r"(node|vertex)?ids?|nodes?|vertex")
 def node_columns(
     table: Table, nodes: pd.DataFrame, options: Options, numbered: bool, end_names: Sequence[object]
 ) -> pd.DataFrame:
-    """The table with a row for each of `nodes`. If they are only `numbered`, it may label them."""
+    """The table with a row for each of `nodes`. `numbered` nodes may take its labels."""
     labels = nodes.index
     _drop_totals(table, labels)
     if numbered and has_row_numbers(labels):
@@ -33,7 +33,7 @@ def node_columns(
     key = find_key(table, [labels, *(o for o in others if o.is_unique)], options.key, end_names)
     matches_all = key is not None and key.n_matched == len(labels) and key.evidence != ROW_NUMBERS
     if numbered and len(table.frame) == len(labels) and not matches_all:
-        # The table's own labels replace the nodes' numbers, unless they look like some of them.
+        # The table's own labels replace the nodes' numbers, unless they partly match those numbers.
         own = labelled(table, options).index
         if is_numbering(own) or not own.isin(labels).any():
             return _in_order(table, options, len(labels))
@@ -44,7 +44,7 @@ def node_columns(
         )
     _require_distinct(table, key.name, key.values, key.values.duplicated() & key.values.notna())
     require_same_start(labels, key.values, "The node table")
-    # A row that is no node's, such as one of units, must not decide a column's type.
+    # Drop unmatched rows first, so that a row of units, say, does not decide a column's type.
     table.frame, rows = table.frame[key.nodes >= 0], np.full(len(labels), -1)
     rows[key.nodes[key.nodes >= 0]] = np.arange(key.n_matched)
     if key.name is not None:
@@ -83,13 +83,13 @@ def _in_order(table: Table, options: Options, size: int) -> pd.DataFrame:
 
 def labelled(table: Table, options: Options) -> pd.DataFrame:
     """The table indexed by its own labels, where there are no others to match."""
-    key = _own_key(table) if options.key is None else table.column(options.key, "key")
+    key = _default_key(table) if options.key is None else table.column(options.key, "key")
     labels = label_index(table.index) if key is None else table.labels(table.frame[key])
     _require_distinct(table, key, labels, labels.duplicated() | labels.isna())
     return _without_key(table, key, labels).set_axis(labels.rename(key))
 
 
-def _own_key(table: Table) -> Hashable:
+def _default_key(table: Table) -> Hashable:
     """The column of labels, or None for the index."""
     if table.index.name is not None or table.index.dtype.kind not in "iu":
         return None
@@ -97,15 +97,15 @@ def _own_key(table: Table) -> Hashable:
     usual = [name for name in names if KEY_NAMES.fullmatch(plain_name(name))]
     if usual or not table.from_text:
         return next(iter(usual), None)
-    # The row numbers that R and pandas add give way to the column beside them.
-    is_counted = is_row_counter(table.labels(frame[names[0]]).to_series(name=names[0]))
-    names = [*filter(is_id_name, names), *(names[1:2] if is_counted else []), names[0]]
+    # If the first column holds row numbers from R or pandas, prefer the second.
+    has_row_counter = is_row_counter(table.labels(frame[names[0]]).to_series(name=names[0]))
+    names = [*filter(is_id_name, names), *(names[1:2] if has_row_counter else []), names[0]]
     fitting = (name for name in names if frame[name].is_unique and not holds_fractions(frame[name]))
     return next((name for name in fitting if not is_position_name(name)), None)
 
 
 def _drop_totals(table: Table, labels: pd.Index) -> None:
-    """Leave out a last row that is called Total, unless a node is."""
+    """Leave out a last row that is called Total, unless a node has that label."""
     for _, column in table.frame.iloc[:, :3].select_dtypes(exclude="number").items():
         totals = np.flatnonzero(column.astype(str).str.fullmatch(r"(?i)sum|(grand )?totals?:?"))
         if totals.tolist() == [len(column) - 1] and column.iloc[-1] not in labels:

@@ -65,6 +65,5 @@ class Options:
         return None if isinstance(self.weight, bool) else self.weight
 
     @property
-    def names_ends(self) -> bool:
-        """Whether the caller named the column of an end."""
+    def has_named_ends(self) -> bool:
         return self.source is not None or self.target is not None

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import pandas as pd
 
-# Below this share of their values in common, two columns overlap by chance.
+# Below this share of their values in common, the overlap of two columns is put down to chance.
 CHANCE_OVERLAP = 0.2
 
 

@@ -23,14 +23,14 @@ _DISTANCE_WORDS = {"dist", "distance", "length", "cost", "km", "miles", "metres"
 _PERIOD = re.compile(r"wave|round|season|period|week")
 _DISTANCE = re.compile(r".*distance.*|rank|order|dissimilarity|fdr|(adj)?[pq](val(ue)?)?(adj)?")
 # 1990 to 2040 as seconds and milliseconds since 1970, and as dates such as 20240131.
-_CLOCK_RANGES = ((6.3e8, 2.2e9), (6.3e11, 2.2e12), (19_900_100, 20_401_232))
+_TIMESTAMP_RANGES = ((6.3e8, 2.2e9), (6.3e11, 2.2e12), (19_900_100, 20_401_232))
 
 
 def role_of(column: pd.Series) -> Role | None:
     """What a column holds by its name and values, or None for an ordinary quantity.
 
-    A date surely says when. A time may also say how long. A distance is anything where more means
-    a weaker tie, so costs, ranks and p-values count.
+    A date is a point in time. A time may also be a duration. A distance is anything where more
+    means a weaker edge, so costs, ranks and p-values count.
 
     >>> [role_of(pd.Series([3, 1], name=name)) for name in ("userId", "year", "dist_km", "lipid")]
     ['identifier', 'date', 'distance', None]
@@ -43,7 +43,7 @@ def role_of(column: pd.Series) -> Role | None:
     if "per" in words:  # a rate, such as trips per year
         return None
     is_named = _TIME_WORDS.intersection(words) or _PERIOD.fullmatch(plain)
-    if is_named or column.dtype.kind == "m" or _holds_clock_times(column):
+    if is_named or column.dtype.kind == "m" or _holds_timestamps(column):
         return "time"
     if _DISTANCE.fullmatch(plain) or _DISTANCE_WORDS.intersection(words):
         return "distance"
@@ -82,8 +82,8 @@ def is_shuffled_numbering(values: pd.Index) -> bool:
     return is_numbering(values) and not values.is_monotonic_increasing
 
 
-def _holds_clock_times(column: pd.Series) -> bool:
+def _holds_timestamps(column: pd.Series) -> bool:
     if column.dtype.kind not in "iuf" or column.isna().all():
         return False
     low, high = column.min(), column.max()
-    return any(start < low and high < end for start, end in _CLOCK_RANGES)
+    return any(start < low and high < end for start, end in _TIMESTAMP_RANGES)

@@ -29,7 +29,7 @@ class Row(NamedTuple):
 class Rows:
     """A text table before pandas parses it.
 
-    `head` holds the first rows below any title, and `sample` their cells up to the last filled.
+    `head` holds the first rows below any title, and `sample` their cells without trailing gaps.
     Both leave out the `margin`, which is the number of empty columns at the left.
     """
 
@@ -49,7 +49,7 @@ class Rows:
             raise ReadError(f"{name}: it has no rows of data. Save or download it again.")
         lines, sample = [row.line for row in head], [trimmed(row.cells) for row in head]
         n_titles = count_title_rows(sample, lines, self.sep, options, is_header)
-        # R quotes the one heading of a column with row names, and nobody quotes a title.
+        # A lone quoted cell is no title: it is R's header for one column with row names.
         if n_titles and self.sep == BLANKS and self.line_text(lines[n_titles - 1])[0] == '"':
             n_titles -= 1
         head = head[n_titles:]
@@ -61,7 +61,7 @@ class Rows:
     def error(self, cause: str, line: int, *advice: Advice) -> ReadError:
         return ReadError(f"{self.name}, {self.unit} {line:,}: {cause}", *advice)
 
-    def open_quote(self, line: int) -> ReadError:
+    def unclosed_quote(self, line: int) -> ReadError:
         return self.error('a quote (") is never closed. Close it, or is the file cut off?', line)
 
     def __iter__(self) -> Iterator[Row]:
@@ -77,7 +77,7 @@ class Rows:
                     yield Row(line, cells)
                 line = reader.line_num + 1
         except csv.Error:
-            raise self.open_quote(line) from None
+            raise self.unclosed_quote(line) from None
 
     def body(self, header: bool) -> Iterator[Row]:
         """The rows below the title and any `header`, without the margin."""

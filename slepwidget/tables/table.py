@@ -20,7 +20,7 @@ class Table:
     """`frame` has its rows numbered from 0, and `index` holds the row labels that it came with.
 
     `headings` are the columns' names as given, or None if there was no header. `decimal` and
-    `doubtful_marks` are as in `parse_numbers`.
+    `doubtful_marks` are as in `parse_numbers`. `from_text` is true for the table of a file.
     """
 
     from_text = False
@@ -37,6 +37,7 @@ class Table:
         self.notes: list[str] = []
 
     def place(self, row: int, column: Hashable = None) -> str:
+        """Where a row or a cell is, in the words of an error."""
         cell = "" if column is None else f", column {quote(column)}"
         return f"row {quote(self.index[row])}{cell}"
 
@@ -63,7 +64,7 @@ class Table:
         return [*self.frame].index(name)
 
     def written(self, name: Hashable) -> pd.Series:
-        """A column of identifiers, with nothing lost to a conversion."""
+        """A column of identifiers as it was written, so that 007 has not become 7."""
         return self.frame[name]
 
     def labels(self, cells: pd.Series | pd.Index) -> pd.Index:
@@ -97,4 +98,4 @@ class Table:
         return values
 
     def require_cells(self, width: int) -> None:
-        """Refuse a row that ends before `width` cells. Only a line of text can."""
+        """Refuse a row with fewer than `width` cells. Only a `TextTable` can have one."""

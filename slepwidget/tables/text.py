@@ -1,4 +1,4 @@
-"""A text table as a DataFrame, parsed by pandas, which still knows its lines and its spellings."""
+"""A text table as a DataFrame, parsed by pandas, with its line numbers and its original text."""
 
 import io
 import warnings
@@ -22,10 +22,10 @@ from slepwidget.tables.titles import is_staircase
 from slepwidget.tables.triangles import squared_triangle
 from slepwidget.wording import quote
 
-# A table with more columns is a matrix, which needs a check of memory and is parsed in one piece.
+# A table with more columns than this needs a check of memory, and is not parsed in chunks.
 _WIDE = 100
 # What pandas is told to take as missing, in columns of numbers.
-_GAPS = ["", "NA", "NaN", "nan"]
+_NA_VALUES = ["", "NA", "NaN", "nan"]
 
 
 class TextTable(Table):
@@ -44,10 +44,10 @@ class TextTable(Table):
             self.doubtful_marks = ",."  # 1.500 is as likely to be fifteen hundred as one and a half
         elif rows.sep == "," and as_text:
             self.doubtful_marks = ""  # a quoted "41,000" groups thousands
-        has_doubtful_points = rows.sep == ";" and self.decimal is None and "." in rows.text
+        has_doubtful_dots = rows.sep == ";" and self.decimal is None and "." in rows.text
 
         names = headings(rows, header)
-        frame = self._cut_to_width(self._parse(as_text or has_doubtful_points), len(names))
+        frame = self._cut_to_width(self._parse(as_text or has_doubtful_dots), len(names))
         may_be_matrix = not as_text and rows.options.layout in (None, "matrix")
         square = squared_triangle(frame, rows, names) if may_be_matrix else None
         self._is_triangle = square is not None
@@ -55,7 +55,7 @@ class TextTable(Table):
         names = names + [""] * (frame.shape[1] - len(names))
         super().__init__(frame.set_axis(distinct_names(names), axis=1), rows.name)
         self.headings, self.notes = [*names] if header else None, [*rows.notes]
-        # Between blanks, an empty cell would move the later ones into the wrong columns.
+        # If blanks separate the cells, an empty cell shifts the later ones to the wrong columns.
         if rows.sep == BLANKS and rows.options.layout != "neighbors" and frame.iloc[:, -1].hasnans:
             self.require_cells(len(names))
 
@@ -80,10 +80,10 @@ class TextTable(Table):
         if cells.dtype.kind != "O":
             return super().labels(cells)
         texts = list(map(str, cells.to_numpy(dtype=object, na_value="").tolist()))
-        # An open quote makes one cell of all the lines up to the next quote.
-        if run_on := next((text for text in texts if "\n" in text and self._rows.sep in text), ""):
-            start = self._rows.text.index(run_on[: run_on.index("\n") + 1])
-            raise self._rows.open_quote(self._rows.text.count("\n", 0, start) + 1)
+        # An unclosed quote makes one cell of all the lines up to the next quote.
+        if merged := next((text for text in texts if "\n" in text and self._rows.sep in text), ""):
+            start = self._rows.text.index(merged[: merged.index("\n") + 1])
+            raise self._rows.unclosed_quote(self._rows.text.count("\n", 0, start) + 1)
         labels = identifiers(texts)
         return labels if labels.dtype.kind == "i" else labels.where(labels != "")
 
@@ -111,7 +111,7 @@ class TextTable(Table):
     def _cut_to_width(self, frame: pd.DataFrame, width: int) -> pd.DataFrame:
         """The first `width` columns, or all the filled ones where rows may differ in length."""
         rows = self._rows
-        # Between blanks, a longer row has a blank in a name, unless the rows form a triangle.
+        # If blanks separate the cells, a longer row means a blank in a name, except in a triangle.
         is_ragged = not self._has_header and (rows.sep != BLANKS or is_staircase(rows.sample))
         if is_ragged or rows.options.layout == "neighbors":
             width = max(width, int(np.flatnonzero(frame.notna().any())[-1]) + 1)
@@ -136,7 +136,7 @@ class TextTable(Table):
         except pd.errors.ParserError as error:
             widths = [len(row.cells) for row in rows.body(self._has_header)]
             if "EOF inside string" in str(error):
-                raise rows.open_quote(self._line(len(widths) - 1)) from None
+                raise rows.unclosed_quote(self._line(len(widths) - 1)) from None
             frame = self._read_csv(max(widths), as_text)
         outside = frame.iloc[:, : rows.margin].notna().any(axis=1).to_numpy()
         if outside.any():
@@ -147,11 +147,11 @@ class TextTable(Table):
 
     def _read_csv(self, width: int, as_text: bool, in_chunks: bool = True) -> pd.DataFrame:
         rows = self._rows
-        if width > _WIDE:  # short rows are filled up, so a small file can ask for a large frame
-            needed = 32.0 * width * rows.text.count("\n")
+        if width > _WIDE:  # short rows are padded, so a small file can ask for a large frame
+            needed = 32.0 * width * rows.text.count("\n")  # 32 bytes a cell
             require_memory(needed, f"Reading {rows.name}", "Check its longest row.")
         columns = range(-rows.margin, width)
-        gaps = {str(i): [""] if as_text or i in self._word_columns else _GAPS for i in columns}
+        gaps = {str(i): [""] if as_text or i in self._word_columns else _NA_VALUES for i in columns}
         stream = io.BytesIO(self._encoded)
         stream.seek(len(rows.text[: rows.offset(rows.head[self._has_header].line)].encode("utf-8")))
         # Chunks are quicker, but pandas gives each its own types, which would mix "007" and 7.
@@ -166,7 +166,7 @@ class TextTable(Table):
                     keep_default_na=False,
                     na_values=gaps,
                     skipinitialspace=" " in rows.text,  # it slows the parser by a third
-                    decimal="," if self.decimal == "," != rows.sep else ".",
+                    decimal="," if self.decimal == "," and rows.sep != "," else ".",
                     low_memory=in_chunks and width <= _WIDE,
                 )
         except pd.errors.DtypeWarning:
@@ -180,7 +180,7 @@ def _word_columns(body: list[list[str]]) -> set[int]:
 
 
 def _decimal_mark(rows: Rows) -> str | None:
-    """The decimal mark, if the first rows prove it. Between semicolons, any comma does."""
+    """The decimal mark, if the first rows prove it. With sep ";", even 1,500 proves a comma."""
     cells = [cell for row in rows.sample for cell in row if "," in cell or "." in cell]
     marks = decimal_marks(cells[:2000])
     if not marks and rows.sep == ";" and any("," in cell and is_number(cell) for cell in cells):

@@ -10,7 +10,7 @@ from slepwidget.tables.rows import Rows
 
 
 def squared_triangle(frame: pd.DataFrame, rows: Rows, headings: list[str]) -> pd.DataFrame | None:
-    """The frame with each cell in its place and no row or column lacking; None for no triangle."""
+    """The triangle in `frame` as a square matrix with gaps, or None if it holds no triangle."""
     has_header = any(headings[1:])
     n_name_columns = int(headings[0] == ROW_NAMES or holds_words(frame[0]))
     height, width = len(frame), frame.shape[1] - n_name_columns
@@ -44,7 +44,7 @@ def squared_triangle(frame: pd.DataFrame, rows: Rows, headings: list[str]) -> pd
 
 
 def _lacks_diagonal(diagonal: np.ndarray, is_lower: bool, rows: Rows) -> bool:
-    """Whether the longest diagonal of a triangle without names joins different nodes."""
+    """Whether a triangle without names was written without the matrix's main diagonal."""
     start = (rows.head[0].line - 1, rows.margin)
     if start == ((1, 0) if is_lower else (0, 1)) and not (rows.comments or rows.notes):
         return True  # the file has the empty first row or column of such a triangle

@@ -11,8 +11,8 @@ from slepwidget.tables.names import (
     Pair,
     is_generated_name,
     kind_of_node,
+    paired_names,
     plain_name,
-    twin_names,
     usual_ends,
 )
 from slepwidget.tables.options import Options
@@ -31,27 +31,28 @@ _FEWEST_NODES = 30
 
 
 def require_one_kind(table: Table, ends: Pair, edges: Edges, options: Options) -> None:
-    """Ask if the two ends may number two kinds of node, so that user 1 would become film 1."""
-    if edges.labels.dtype.kind != "i" or usual_ends(ends) or twin_names(ends):
+    """Refuse ends that may number two kinds of node, as user 1 and film 1 would be merged."""
+    if edges.labels.dtype.kind != "i" or usual_ends(ends) or paired_names(ends):
         return
     size = len(edges.labels)
     left, right = (np.bincount(end, minlength=size) for end in (edges.rows, edges.columns))
-    # If the kinds were numbered apart, about this many rows would hold one number twice.
-    by_chance = float(left @ right) / len(edges.rows)
+    # If each kind had its own numbering, about this many rows would hold one number twice.
+    expected_loops = float(left @ right) / len(edges.rows)
     loops = int((edges.rows == edges.columns).sum())
-    if not by_chance or (by_chance > 5 and not loops):
+    if not expected_loops or (expected_loops > 5 and not loops):
         return  # the ends share no number, or avoid loops as only nodes of one kind do
     first, second = map(plain_name, ends)
-    are_letters = len(first + second) < 5
-    if are_letters or all(map(is_generated_name, ends)):
-        # With no names to go by, one column's numbers must lie well inside the other's.
+    have_short_names = len(first + second) < 5
+    if have_short_names or all(map(is_generated_name, ends)):
+        # With no names to go by, suspect two kinds if one column has nearly all the numbers, and
+        # the other clearly fewer.
         fewer, more = sorted(map(np.count_nonzero, (left, right)))
         is_nested = more > 0.9 * size >= _FEWEST_NODES and more > 1.25 * fewer
-        in_doubt = is_nested and 0 < loops < 3 * by_chance + 3  # more loops are real ones
+        in_doubt = is_nested and 0 < loops < 3 * expected_loops + 3  # more loops are real ones
     else:
-        # A caller who named the ends is asked only if there is a further sign.
-        is_trusted = options.names_ends and not loops and not is_id_name(ends[0])
-        in_doubt = not (is_trusted or _name_one_kind(first, second))
+        # A caller who named the ends gets the error only if there are loops or an id column.
+        is_trusted = options.has_named_ends and not loops and not is_id_name(ends[0])
+        in_doubt = not (is_trusted or _headings_suggest_one_kind(first, second))
     if in_doubt:
         raise table.error(
             f"{quote(ends[0])} and {quote(ends[1])} may number two kinds of node, and the same "
@@ -61,7 +62,7 @@ def require_one_kind(table: Table, ends: Pair, edges: Edges, options: Options) -
         )
 
 
-def _name_one_kind(first: str, second: str) -> bool:
+def _headings_suggest_one_kind(first: str, second: str) -> bool:
     """Whether two headings are like `caller, callee` or `pupil, friend`, not `user, item`."""
     are_related = first[:4] == second[:4] or bool(_RELATION.search(f"{first} {second}"))
     return are_related and bool(_THING.match(first)) == bool(_THING.match(second))

@@ -19,20 +19,20 @@ _CATEGORY = re.compile(
     r"name|label|type|kind|class|category|group|layer|colou?r|sign|directed|selected"
 )
 _MOST_LISTED = 12
-# In fewer rows, weights may be sorted or count from 1 by chance.
-_FEWEST_TO_RISE = 8
+# With fewer distinct values, weights may be sorted or run from 1 to N by chance.
+_FEWEST_DISTINCT = 8
 
 
 def add_weights(edges: Edges, table: Table, options: Options, ends: tuple[Hashable, ...]) -> None:
-    """Give `edges` the weights and signs in `table`, and a note of every number left out."""
+    """Give `edges` the weights and signs in `table`, and note the numeric columns left out."""
     others = table.frame.drop(columns=list(ends))
     numeric = [name for name, column in others.items() if _holds_amounts(column)]
     name = table.column(options.weight_column, "weight")
     if name is None and options.weight is not False:
         name = _find_weight(table, others[numeric])
-        # Only a table may list pairs that are no edges. A graph file has no columns for ends.
+        # A table may mark some of its pairs as no edges. A graph file, with no `ends`, cannot.
         if name is None and ends:
-            _refuse_flags(table, others)
+            _refuse_yes_or_no_columns(table, others)
         if name is not None and not is_weight_name(name):
             edges.notes.append(f"Took {quote(name)}, the only numeric column, as the weight.")
     if name is not None:
@@ -51,8 +51,8 @@ def add_weights(edges: Edges, table: Table, options: Options, ends: tuple[Hashab
         edges.notes.append(f"{start}Left out the edges' {quote_some(left_out, _MOST_LISTED)}.")
 
 
-def _refuse_flags(table: Table, others: pd.DataFrame) -> None:
-    if flags := [name for name, column in others.items() if _holds_flags(column)]:
+def _refuse_yes_or_no_columns(table: Table, others: pd.DataFrame) -> None:
+    if flags := [name for name, column in others.items() if _holds_yes_or_no(column)]:
         raise table.error(
             f"its yes-or-no column {quote(flags[0])} may say which pairs are tied.",
             *[Advice("to keep the rows with a yes", weight=flag) for flag in flags],
@@ -60,11 +60,11 @@ def _refuse_flags(table: Table, others: pd.DataFrame) -> None:
         )
 
 
-def _holds_flags(column: pd.Series) -> bool:
+def _holds_yes_or_no(column: pd.Series) -> bool:
     if column.dtype.kind not in "bO" or _CATEGORY.fullmatch(plain_name(column.name)):
         return False
-    is_all_flags = share_of(column, lambda text: text.lower() in LOGICAL | YES_OR_NO) == 1
-    return is_all_flags and column.nunique(dropna=False) > 1
+    is_yes_or_no = share_of(column, lambda text: text.lower() in LOGICAL | YES_OR_NO) == 1
+    return is_yes_or_no and column.nunique(dropna=False) > 1
 
 
 def _holds_amounts(column: pd.Series) -> bool:
@@ -74,7 +74,7 @@ def _holds_amounts(column: pd.Series) -> bool:
         return fits and bool(column.notna().any())
     if is_weight_name(column.name):
         return share_of(column, lambda text: text not in MISSING) > 0
-    # A sum of money is meant as a weight, so it must be refused and not passed over.
+    # A column such as $5 or 5% counts, so that it gives an error and is not silently ignored.
     return share_of(column, lambda text: is_number(text.strip("$€£%"))) >= 0.5
 
 
@@ -86,7 +86,7 @@ def _find_weight(table: Table, numeric: pd.DataFrame) -> Hashable:
         if not _CATEGORY.fullmatch(plain_name(name))
     }
     first = next(iter(table.frame.columns), None)
-    if first in roles and is_generated_name(first) and _counts_or_rises(numeric[first], fewest=2):
+    if first in roles and is_generated_name(first) and _looks_serial(numeric[first], fewest=2):
         roles[first] = "identifier"  # a list without names starts with its row numbers or times
     named = [name for name in roles if re.fullmatch("(edge)?weights?", plain_name(name))]
     choices = named or [name for name in roles if roles[name] not in ("identifier", "date")]
@@ -103,7 +103,7 @@ def _find_weight(table: Table, numeric: pd.DataFrame) -> Hashable:
     [name] = choices
     if roles[name] == "distance":
         doubt = "more seems to mean a weaker tie"
-    elif roles[name] == "time" or (not is_weight_name(name) and _counts_or_rises(numeric[name])):
+    elif roles[name] == "time" or (not is_weight_name(name) and _looks_serial(numeric[name])):
         doubt = "the name or the values suggest times or row numbers"
     else:
         return name
@@ -114,10 +114,10 @@ def _find_weight(table: Table, numeric: pd.DataFrame) -> Hashable:
     )
 
 
-def _counts_or_rises(column: pd.Series, fewest: int = _FEWEST_TO_RISE) -> bool:
-    """Whether whole numbers count the rows, or rise through them as the times of a log do."""
-    is_long = column.dtype.kind in "iu" and column.nunique() >= fewest
-    return is_long and (column.is_monotonic_increasing or is_numbering(column))
+def _looks_serial(column: pd.Series, fewest: int = _FEWEST_DISTINCT) -> bool:
+    """Whether integers number the rows, or are in rising order as the times of a log are."""
+    has_enough_integers = column.dtype.kind in "iu" and column.nunique() >= fewest
+    return has_enough_integers and (column.is_monotonic_increasing or is_numbering(column))
 
 
 def _add_signs(edges: Edges, signs: np.ndarray) -> bool:
