@@ -32,7 +32,7 @@ def has_header(rows: Rows) -> bool | None:
         return options.header
     asked = [options.source, options.target, options.weight, options.key]
     named = {plain_name(n) for n in asked if isinstance(n, str) and not is_generated_name(n)}
-    if rows.is_header(first) or set() < named <= set(map(plain_name, first)):
+    if rows.is_header(first) or (named and named <= set(map(plain_name, first))):
         return True
     if not body:  # the header of an empty matrix, or one edge
         return rows.margin + sum(map(is_word, first)) > _EDGE_CELLS

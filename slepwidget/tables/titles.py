@@ -25,25 +25,29 @@ def count_title_rows(
 ) -> int:
     """How many of the first rows, which are trimmed and start on `lines`, are a title.
 
-    A title ends at a header with known names. Failing that, it is the rows that read as captions,
+    A title ends at a header with known names. Failing that, it is the rows that read as titles,
     and any others that an empty line sets apart from the table.
     """
-    last = min(_MOST_TITLE_ROWS, len(rows) - 1)
-    after_gap = [i for i in range(1, len(rows)) if lines[i] > lines[i - 1] + 1]
+    most = min(_MOST_TITLE_ROWS, len(rows) - 1)
+    after_blank = [i for i in range(1, len(rows)) if lines[i] > lines[i - 1] + 1]
 
-    headers = (i for i in range(last) if _is_known_header(rows[i:], sep, options, is_header))
+    headers = (i for i in range(most) if _is_known_header(rows[i:], sep, options, is_header))
     header = next(headers, None)
     if header is not None:
-        has_data_above = _types(rows[header + 1]) in map(_types, rows[:header])
-        if not has_data_above or (header in after_gap and not _names_recur(rows, header)):
+        has_data_above = _value_mask(rows[header + 1]) in map(_value_mask, rows[:header])
+        if not has_data_above or (header in after_blank and not _names_recur(rows, header)):
             return header
 
     width = max(map(len, rows[len(rows) // 2 :]))
-    captions = (_is_caption(rows[i:], width, sep, i + 1 in after_gap) for i in range(last))
-    count = next((i for i, is_caption in enumerate(captions) if not is_caption), last)
-    gap = next((i for i in after_gap if count < i < last), None)
-    if gap and _starts_table(rows[count:], gap - count, width) and not _names_recur(rows, gap):
-        return gap
+    are_titles = (_is_title_row(rows[i:], width, sep, i + 1 in after_blank) for i in range(most))
+    count = next((i for i, is_title in enumerate(are_titles) if not is_title), most)
+    start = next((i for i in after_blank if count < i < most), None)
+    if (
+        start
+        and _starts_table(rows[count:], start - count, width)
+        and not _names_recur(rows, start)
+    ):
+        return start
     return 0 if _names_recur(rows, count) else count
 
 
@@ -53,26 +57,27 @@ def _is_known_header(
     """Whether the first of `rows` has usual headings, or those that the caller named."""
     first, *below = rows
     named = {name for name in (options.source, options.target) if isinstance(name, str)}
-    has_headings = is_header(first) or set() < named <= set(first)
+    has_headings = is_header(first) or (bool(named) and named <= set(first))
     # Split at blanks, the title "Flights from Oslo to Rome" has usual headings too.
     fits_rows = sep != BLANKS or any(len(row) - len(first) in (0, 1) for row in below)
     return options.header is not False and has_headings and fits_rows
 
 
-def _is_caption(rows: list[list[str]], width: int, sep: str, has_gap_below: bool) -> bool:
+def _is_title_row(rows: list[list[str]], width: int, sep: str, has_blank_below: bool) -> bool:
     """Whether the first of `rows` is a lone cell or a sentence, above a table of that `width`."""
     first, last = rows[0], rows[-1]
     n_filled = [sum(map(bool, row)) for row in rows]
     if max(n_filled) == 1 or is_staircase(rows):
         return False  # a lone cell is normal in one column, and at the tip of a triangle
     ends_in_value = len(first) > 1 and is_value(first[-1])
-    heads_second_column = len(first) == width == 2 and not has_gap_below
-    if n_filled[0] == 1 and not (ends_in_value or heads_second_column):
+    # In a table of two columns, a row such as ",target" is a header whose first name is empty.
+    is_half_header = len(first) == width == 2 and not has_blank_below
+    if n_filled[0] == 1 and not (ends_in_value or is_half_header):
         return True
     # Split at blanks, a sentence has a cell for each word, so only its shape gives it away.
     is_sentence = sep == BLANKS and sum(map(is_word, first)) > 1 and any(map(is_number, last))
     # "New York Boston 3" is an edge with a blank in a name, if rows like it follow at once.
-    is_edge = ends_in_value and is_word(last[0]) and not has_gap_below
+    is_edge = ends_in_value and is_word(last[0]) and not has_blank_below
     return is_sentence and not is_edge and len(first) not in (width, width - 1)
 
 
@@ -83,7 +88,7 @@ def _starts_table(rows: list[list[str]], start: int, width: int) -> bool:
         return False
     has_headings = len(first) > 1 and all(map(is_word, first[1:]))
     is_wider = max(map(len, above)) < len(first) == width
-    return is_wider or (has_headings and _types(first) != _types(rows[-1]))
+    return is_wider or (has_headings and _value_mask(first) != _value_mask(rows[-1]))
 
 
 def _names_recur(rows: list[list[str]], count: int) -> bool:
@@ -92,6 +97,6 @@ def _names_recur(rows: list[list[str]], count: int) -> bool:
     return any(cell in above for row in rows[count + 1 :] for cell in row[:2])
 
 
-def _types(row: list[str]) -> list[bool]:
+def _value_mask(row: list[str]) -> list[bool]:
     """Which of a row's cells are values, and which are words."""
     return list(map(is_value, row))
