@@ -28,9 +28,10 @@ def shared(
     """Join two rows of a yes-or-no table by the number of columns in which both have a yes.
 
     With people in the rows and symptoms in the columns of X, the adjacency is XXᵀ without its
-    diagonal: the shared-symptom counts of the PSC-190 tutorial "Community Detection". Cells are
-    booleans, or 0 and 1; a missing one counts as no. Pass `table.T` to join the symptoms.
-    `missing` and `measurements` are as for `correlation`.
+    diagonal. Cells are booleans, or 0 and 1; a missing one counts as no. Pass `table.T` to join
+    the symptoms.
+    `missing` lists the codes that stand for no answer, and `measurements` names columns to use
+    although they look like times or identifiers.
 
     >>> shared([[1, 1, 0], [1, 1, 1], [0, 0, 1]]).adjacency.toarray()
     array([[0., 2., 0.],

@@ -26,7 +26,7 @@ _ORIGIN = Origin(
     name="Airports",
     credit="OpenFlights (openflights.org), Open Database License; continents are model-labelled",
     weight="routes",
-    public=True,
+    public=True,  # so an exported page may show its card
 )
 _COLUMNS = {0: "id", 1: "name", 2: "city", 3: "country", 4: "iata", 6: "latitude", 7: "longitude"}
 

@@ -18,7 +18,7 @@ _ORIGIN = Origin(
         'Micro-Scale Features"'
     ),
     weight="Gaussian kernel",
-    public=True,
+    public=True,  # so an exported page may show its card
 )
 
 

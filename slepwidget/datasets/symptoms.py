@@ -12,7 +12,7 @@ _ORIGIN = Origin(
     name="Depression",
     credit='Hypothetical data from the PSC-190 tutorial "Community Detection"',
     weight="shared symptoms",
-    public=True,
+    public=True,  # so an exported page may show its card
 )
 
 

@@ -17,7 +17,7 @@ from slepwidget.errors import Advice
 from slepwidget.graph.inputs import edges_of_array
 from slepwidget.io.files import InputFile
 from slepwidget.tables.attributes import standardized
-from slepwidget.tables.cells import identifiers
+from slepwidget.tables.cells import parse_labels
 from slepwidget.tables.edges import Edges
 from slepwidget.tables.options import Options
 from slepwidget.wording import quote, quote_some
@@ -208,7 +208,7 @@ def _with_node_variables(network: Edges, variables: Variables) -> Edges:
     texts = [name for name, c in columns.items() if c.dtype.kind == "U" and _NAMES.search(name)]
     if texts:
         columns["label"] = np.char.strip(columns.pop(texts[0]))
-        if (names := identifiers(columns["label"].tolist())).is_unique:
+        if (names := parse_labels(columns["label"].tolist())).is_unique:
             network = replace(network, labels=names, numbered=False)
     # pandas needs the byte order of this machine.
     native = {name: c.astype(c.dtype.newbyteorder("=")) for name, c in columns.items()}

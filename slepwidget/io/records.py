@@ -9,7 +9,7 @@ from slepwidget.graph.attribute_lists import Attributes, attribute_table, by_att
 from slepwidget.io.files import InputFile
 from slepwidget.tables import cells
 from slepwidget.tables.attributes import standardized, with_display_names
-from slepwidget.tables.cells import identifiers, tidy
+from slepwidget.tables.cells import parse_labels, tidy
 from slepwidget.tables.edges import Edges
 from slepwidget.tables.names import plain_name
 from slepwidget.tables.options import Options
@@ -96,12 +96,12 @@ def _labelled(
     table: pd.DataFrame, given: list[Hashable], serial_ids: bool
 ) -> tuple[pd.Index, pd.DataFrame]:
     """The nodes' labels, which are the `given` ids or the display names, and the other columns."""
-    ids = identifiers(map(str, given))
+    ids = parse_labels(map(str, given))
     if not ids.is_unique:  # such as 1 and "1", or names that differ only in their padding
         ids = pd.Index(given, dtype=object)
     if "label" not in table or table["label"].hasnans:
         return ids, table
-    names = identifiers(table["label"])
+    names = parse_labels(table["label"])
     if serial_ids and names.is_unique:
         if not any(plain_name(name) == "id" for name in table) and not names.equals(ids):
             table["id"] = ids

@@ -127,7 +127,7 @@ class _Labels(Artist):
                 figure=self.figure,
                 transform=self._ax.transAxes,
                 bbox={"boxstyle": "round,pad=0.06", **background},
-                **text_style(label.text, LIGHT.ink if label.strong else LIGHT.muted),
+                **text_style(label.text, LIGHT.ink if label.emphasised else LIGHT.muted),
             )
             for label in place_labels(self._picture, camera, printed_width, self._named)
         ]

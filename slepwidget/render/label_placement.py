@@ -7,7 +7,7 @@ from slepwidget.render.guides import TextWidth, guide_captions
 from slepwidget.render.node_discs import node_scale
 from slepwidget.render.picture import Picture
 from slepwidget.render.picture_text import Label, display_names
-from slepwidget.scene.identifiers import are_identifiers
+from slepwidget.scene.opaque_codes import are_opaque_codes
 from slepwidget.scene.parts import has_numbered_nodes
 from slepwidget.scene.shared import LABEL_DENSITY, LABELS, LIMITS
 
@@ -69,7 +69,7 @@ def _place_names(
         most, may_cover, spacing, width_left = len(nodes), len(nodes), 0, np.inf
     is_top = np.arange(len(nodes)) < LABELS["top_ranks"]
     spacings = np.where(is_top, min(spacing, LABELS["top_rank_spacing"]), spacing)
-    strong = (scene.lens.weights[nodes] > 0) | (not scene.lens.weights.any())
+    emphasised = (scene.lens.weights[nodes] > 0) | (not scene.lens.weights.any())
     centres = camera.to_pixels(picture.projection.points[nodes])
     gaps = _radii(picture, camera, nodes) + LABELS["gap"]
     discs, taken = _disc_boxes(picture, camera, nodes), _label_boxes(captions)
@@ -95,7 +95,7 @@ def _place_names(
         options = np.flatnonzero(off_nodes if off_nodes.any() or len(labels) >= may_cover else free)
         if len(options):
             x, y = middles[options[0]]
-            labels.append(Label(name, x - width / 2, y, width, bool(strong[rank])))
+            labels.append(Label(name, x - width / 2, y, width, bool(emphasised[rank])))
             width_left -= width
             taken = np.vstack([taken, boxes[options[0]]])
             crowded |= np.hypot(*(centres - centre).T) < spacings
@@ -117,7 +117,7 @@ def top_nodes(scores: np.ndarray, among: np.ndarray, most: int) -> np.ndarray:
 def _label_count(picture: Picture, camera: Camera) -> int:
     """The most names to show. For a large graph, LABEL_DENSITY gives them per 100,000 px²."""
     scene = picture.scene
-    if scene.view.label is None and are_identifiers(scene.graph.labels):
+    if scene.view.label is None and are_opaque_codes(scene.graph.labels):
         return 0
     if len(scene.graph) <= _MOST_CANDIDATES:
         return _MOST_CANDIDATES
@@ -165,7 +165,8 @@ def _prominent(picture: Picture, camera: Camera) -> np.ndarray:
             wanted &= weights > 0
         return top_nodes(scores, np.flatnonzero(wanted), _MOST_CANDIDATES)
     if is_large:
-        wanted &= scores > LABELS["min_distance"] / picture.zoom[0]
+        zoom_factor, _, _ = picture.zoom
+        wanted &= scores > LABELS["min_distance"] / zoom_factor
     outer = top_nodes(scores, np.flatnonzero(wanted), int(LABELS["outer_candidates"]))
     return _tips_first(outer, picture.projection.points[outer])[:_MOST_CANDIDATES]
 

@@ -18,13 +18,13 @@ _UNWRITABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uff
 
 
 class Label(NamedTuple):
-    """A text placed by the middle of its left side, in pixels. A `strong` one is darker."""
+    """A text placed by the middle of its left side, in pixels. It is grey unless `emphasised`."""
 
     text: str
     x: float
     y: float
     width: float
-    strong: bool = False
+    emphasised: bool = False
 
 
 def subscripted(name: str) -> str:

@@ -10,7 +10,7 @@ from slepwidget.graph import Graph
 from slepwidget.scene.columns import is_numeric, read_column
 from slepwidget.scene.depth import Focus
 from slepwidget.scene.frame import Frame, NamedVector
-from slepwidget.scene.identifiers import are_identifiers
+from slepwidget.scene.opaque_codes import are_opaque_codes
 from slepwidget.scene.positions import Positions, coastlines
 from slepwidget.scene.shared import EDGES
 from slepwidget.scene.view_table import ViewTable
@@ -49,7 +49,7 @@ def graph_part(graph: Graph, summary: Iterable[str]) -> Part:
         "labels": index.to_numpy(float) if whole else [str(label) for label in index.tolist()],
         "literal": bool(whole or pd.api.types.infer_dtype(index) == "string"),
         "named": "label" in graph.nodes,
-        "identifiers": are_identifiers(index),
+        "opaqueCodes": are_opaque_codes(index),
         "credit": graph.origin.credit,
         "degrees": graph.degrees,
         "components": graph.components,

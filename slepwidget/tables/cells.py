@@ -65,7 +65,7 @@ def parse_integer(cell: str) -> int | None:
     return None
 
 
-def identifiers(cells: Iterable[str]) -> pd.Index:
+def parse_labels(cells: Iterable[str]) -> pd.Index:
     """Integers if all are integers, and otherwise the text as written."""
     names = [tidy(cell) for cell in cells]
     numbers = []

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from slepwidget.errors import Advice, InputError
-from slepwidget.tables.cells import identifiers
+from slepwidget.tables.cells import parse_labels
 from slepwidget.tables.edges import EDGE_LIST, NEIGHBORS, TWO_MODE, Edges, matrix_edges
 from slepwidget.tables.grid import Grid, are_generated, are_yes_or_no, loose_names
 from slepwidget.tables.labels import locate, require_distinct
@@ -52,7 +52,7 @@ def _matched(grid: Grid, rows: pd.Index, columns: pd.Index) -> tuple[np.ndarray,
     """The values with their columns in the order of their rows, and the nodes' labels."""
     if grid.rows is None and not are_generated(columns, starts=(0,)):
         # pandas reads a header of numbers as text.
-        return grid.values, identifiers(map(str, columns)) if are_generated(columns) else columns
+        return grid.values, parse_labels(map(str, columns)) if are_generated(columns) else columns
     if grid.rows is None or grid.columns is None:
         return grid.values, rows
     if (order := _column_order(rows, columns)) is not None:

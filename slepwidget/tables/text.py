@@ -11,7 +11,7 @@ import pandas as pd
 
 from slepwidget.errors import ReadError
 from slepwidget.memory import require_memory
-from slepwidget.tables.cells import decimal_marks, identifiers, is_number, is_word
+from slepwidget.tables.cells import decimal_marks, is_number, is_word, parse_labels
 from slepwidget.tables.dialect import BLANKS
 from slepwidget.tables.edges import NEIGHBORS
 from slepwidget.tables.headings import distinct_names, headings
@@ -84,7 +84,7 @@ class TextTable(Table):
         if merged := next((text for text in texts if "\n" in text and self._rows.sep in text), ""):
             start = self._rows.text.index(merged[: merged.index("\n") + 1])
             raise self._rows.unclosed_quote(self._rows.text.count("\n", 0, start) + 1)
-        labels = identifiers(texts)
+        labels = parse_labels(texts)
         return labels if labels.dtype.kind == "i" else labels.where(labels != "")
 
     def require_cells(self, width: int) -> None:

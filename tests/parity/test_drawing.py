@@ -184,7 +184,9 @@ def test_edges_have_the_same_ends_width_colour_opacity_and_dashes(views):
 def test_the_same_labels_stand_in_the_same_places(views):
     for picture, camera, drawn in views:
         labels, theirs = place_labels(picture, camera, lambda text: 6 * len(text)), drawn["labels"]
-        assert [(a.text, a.strong) for a in labels] == [(b["text"], b["strong"]) for b in theirs]
+        assert [(a.text, a.emphasised) for a in labels] == [
+            (b["text"], b["emphasised"]) for b in theirs
+        ]
         close([(a.x, a.y) for a in labels], [(b["x"], b["y"]) for b in theirs], PIXEL_TOLERANCE)
         if not picture.is_slepian:
             close(camera.to_pixels(guide_lines(picture, camera)), drawn["guides"], PIXEL_TOLERANCE)

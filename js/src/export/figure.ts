@@ -94,9 +94,9 @@ function addPicture(svg: Element, picture: Picture): void {
   });
   const backdrop = { fill: css(theme.paper), opacity: LABELS.background_opacity };
   for (const label of picture.labels) {
-    const { text, x, y, strong } = label;
+    const { text, x, y, emphasised } = label;
     add(svg, "rect", { ...backdropOf(label), ...backdrop });
-    add(svg, "text", { x, y: y + 3.5, fill: css(strong ? theme.ink : theme.muted) }, text);
+    add(svg, "text", { x, y: y + 3.5, fill: css(emphasised ? theme.ink : theme.muted) }, text);
   }
 }
 

@@ -113,8 +113,8 @@ function drawGuidesAndLabels(
   context.fillStyle = css(theme.paper, LABELS.background_opacity);
   for (const { x, y, width, height } of labels.map(backdropOf))
     context.fillRect(x, y, width, height);
-  for (const { text, x, y, strong } of labels) {
-    context.fillStyle = css(strong ? theme.ink : theme.muted);
+  for (const { text, x, y, emphasised } of labels) {
+    context.fillStyle = css(emphasised ? theme.ink : theme.muted);
     context.fillText(text, x, y);
   }
 }

@@ -22,7 +22,7 @@ export function unplacedGuide({ unplaced, extent }: Projection, camera: Camera):
   const [x, y, width] = [camera.x(unplaced.left), camera.y(unplaced.top), textWidth(text)];
   const inside =
     x >= 0 && x <= camera.width - width && y >= GUIDES.name_offset && y <= camera.height;
-  const label = { text, x, y: y - GUIDES.caption_offset, width, strong: false };
+  const label = { text, x, y: y - GUIDES.caption_offset, width, emphasised: false };
   return { lines: [[x, y, camera.x(extent.right), y]], captions: inside ? [[label]] : [] };
 }
 
@@ -57,6 +57,6 @@ function axisPlaces(text: string, dx: number, dy: number, camera: Camera): Label
     width,
     x: Math.max(left, Math.min(right, x + reach * dx + shift * stepX)) - width / 2,
     y: Math.max(top, Math.min(bottom, y + reach * dy + shift * stepY)),
-    strong: false,
+    emphasised: false,
   }));
 }

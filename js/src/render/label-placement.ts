@@ -85,7 +85,7 @@ export function outermost(points: Points, screen: Points, camera: Camera): numbe
 
 /** The most names to show. For a large graph, LABEL_DENSITY gives them per 100,000 px². */
 function labelCount({ camera, weights }: Picture, state: State, kind: ViewKind): number {
-  if (state.label === null && state.graph?.identifiers) return 0;
+  if (state.label === null && state.graph?.opaqueCodes) return 0;
   if (weights.length <= MOST_CANDIDATES) return MOST_CANDIDATES;
   const numbered = state.label === null && !Array.isArray(state.graph?.labels);
   const density = LABEL_DENSITY[kind][numbered ? "numbers" : "names"];
@@ -122,7 +122,7 @@ function placesAround(picture: Picture, kind: ViewKind, node: number, text: stri
   const { screen, camera, weights } = picture;
   const [x, y, width] = [screen.x[node], screen.y[node], textWidth(text)];
   const gap = radiusOf(picture, node) + LABELS.gap;
-  const strong = weights[node] > 0 || tally(weights).count === 0;
+  const emphasised = weights[node] > 0 || tally(weights).count === 0;
   // A label prefers the side of its node that faces away from this pixel.
   const away = kind === "slepian" ? [camera.x(0), camera.y(0)] : [0, camera.height];
   const outward = ([dx, dy]: number[]) => dx * (x - away[0]) + dy * (y - away[1]);
@@ -132,7 +132,7 @@ function placesAround(picture: Picture, kind: ViewKind, node: number, text: stri
       width,
       x: x + dx * gap + ((Math.round(dx) - 1) * width) / 2,
       y: y + dy * gap + Math.round(dy) * (HALF_HEIGHT - LABELS.padding),
-      strong,
+      emphasised,
     }))
     .filter((place) => {
       const [left, top, right, bottom] = boxOf(place);

@@ -10,13 +10,13 @@ export const FONT_FAMILY =
   'system-ui, -apple-system, "Segoe UI", Roboto, Helvetica, Arial, sans-serif';
 export const FONT = `${LABELS.font_size}px ${FONT_FAMILY}`;
 
-/** A text placed by the middle of its left side, in pixels. A `strong` one is darker. */
+/** A text placed by the middle of its left side, in pixels. It is grey unless `emphasised`. */
 export interface Label {
   text: string;
   x: number;
   y: number;
   width: number;
-  strong: boolean;
+  emphasised: boolean;
 }
 
 /** The rectangle of paper colour behind a label, which keeps it legible over edges. */

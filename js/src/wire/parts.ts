@@ -32,7 +32,7 @@ export interface GraphPart {
   /** Whether it has a column "label", which names the nodes unless told otherwise. */
   named: boolean;
   /** The labels are codes, such as cell barcodes, which are not drawn unless asked for. */
-  identifiers: boolean;
+  opaqueCodes: boolean;
   credit: string;
   degrees: Float64Array;
   components: Int32Array;

@@ -7,7 +7,7 @@ import pandas as pd
 from scipy import sparse
 
 from slepwidget.analysis.resampled.other_graphs import OtherGraphs, signed
-from slepwidget.analysis.resampled.result import LEVEL, QUANTILE_METHOD, Stability
+from slepwidget.analysis.resampled.result import COVERAGE, QUANTILE_METHOD, Stability
 from slepwidget.arrays import Floats
 from slepwidget.graph import Graph
 from slepwidget.memory import require_memory
@@ -54,7 +54,7 @@ class EdgeStability(Stability):
     def _methods_text(self, resamples: str) -> str:
         n_nonzero = np.count_nonzero((self._low > 0) | (self._high < 0))
         text = (
-            f"Each edge's interval is the middle {LEVEL:.0%} of its weights in {resamples}. It "
+            f"Each edge's interval is the middle {COVERAGE:.0%} of its weights in {resamples}. It "
             f"excluded zero for {n_nonzero:,} of the {len(self._low):,} edges, and its median "
             f"width was {np.median(self._high - self._low):.2g}."
         )
@@ -69,9 +69,9 @@ def edge_stability(graph: Graph, others: OtherGraphs) -> EdgeStability:
     task = f"Keeping {len(others.items):,} weights for each of {edges.nnz:,} edges"
     # The float64 weights, and two copies on the way to their quantiles.
     require_memory(3 * 8 * edges.nnz * len(others.items), task, "Use fewer resamples.")
-    found, trials = others.map(lambda other: signed(other)[edges.coords])
+    found, run_summary = others.map(lambda other: signed(other)[edges.coords])
     weights = np.array(found)
-    tails = [(1 - LEVEL) / 2, (1 + LEVEL) / 2]
+    tails = [(1 - COVERAGE) / 2, (1 + COVERAGE) / 2]
     low, high = np.quantile(weights, tails, axis=0, method=QUANTILE_METHOD)
     presence = (weights != 0).mean(axis=0)
-    return EdgeStability(trials, graph, edges, low, high, presence, others.redraws_edges)
+    return EdgeStability(run_summary, graph, edges, low, high, presence, others.redraws_edges)

@@ -68,6 +68,6 @@ def group_stability(partition: Partition, others: OtherGraphs) -> GroupStability
         # A group can have a Jaccard index above ½ with only one other, so no matching is needed.
         return 2 * both > either, bool((both == either).all())
 
-    found, trials = others.map(compare)
+    found, run_summary = others.map(compare)
     stayed, is_same = zip(*found, strict=True)
-    return GroupStability(trials, partition, float(np.mean(is_same)), np.mean(stayed, axis=0))
+    return GroupStability(run_summary, partition, float(np.mean(is_same)), np.mean(stayed, axis=0))

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from slepwidget.analysis.resampled.result import Trials
+from slepwidget.analysis.resampled.result import RunSummary
 from slepwidget.build.resampling import Resamples, attempt_all, draw_generator
 from slepwidget.checks import whole_number
 from slepwidget.errors import Advice, InputError
@@ -35,7 +35,7 @@ class OtherGraphs:
     failures: Mapping[str, int] = field(default_factory=dict)
     redraws_edges: bool = False  # whole edges, and not the events that their weights count
 
-    def map(self, analyse: Callable[[Graph], Result]) -> tuple[list[Result], Trials]:
+    def map(self, analyse: Callable[[Graph], Result]) -> tuple[list[Result], RunSummary]:
         """The results of `analyse` on the graphs where it succeeds, and a record of the rest."""
         # With `self` in the function, every process would be sent all the items.
         nodes, weights_of = pd.DataFrame(index=self.labels), self.weights_of
@@ -47,7 +47,7 @@ class OtherGraphs:
 
         results, failures = attempt_all(analyse_item, self.items, "Stability")
         failures = Counter(self.failures) + failures
-        return results, Trials(self.description, len(results), dict(failures.most_common()))
+        return results, RunSummary(self.description, len(results), dict(failures.most_common()))
 
 
 def redrawn_graphs(

@@ -10,12 +10,12 @@ import pandas as pd
 
 from slepwidget.graph.card import Summary
 
-LEVEL = 0.95  # of the intervals and ellipses
+COVERAGE = 0.95  # of the intervals and ellipses
 # Its p-quantile of n values has rank p(n + 1), so a new value falls below it with probability p.
 QUANTILE_METHOD: Final = "weibull"
 
 
-class Trials(NamedTuple):
+class RunSummary(NamedTuple):
     """The resamples in words, how many gave a result, and the rest by their error's message."""
 
     description: str
@@ -27,21 +27,21 @@ class Trials(NamedTuple):
 class Stability(ABC):
     """The result of `stability`. It keeps neither the resamples nor the data behind them."""
 
-    _trials: Trials
+    _summary: RunSummary
 
     @property
     def n_used(self) -> int:
         """How many of the resamples gave a result."""
-        return self._trials.n_used
+        return self._summary.n_used
 
     @property
     def failures(self) -> dict[str, int]:
         """How many gave none, here or in `bootstrap`, by the error's message."""
-        return dict(self._trials.failures)
+        return dict(self._summary.failures)
 
     @property
     def n_failed(self) -> int:
-        return sum(self._trials.failures.values())
+        return sum(self._summary.failures.values())
 
     @property
     @abstractmethod
@@ -57,7 +57,7 @@ class Stability(ABC):
 
     def methods(self) -> Summary:
         """What was done and found, for a methods section."""
-        text = self._methods_text(self._trials.description)
+        text = self._methods_text(self._summary.description)
         if self.n_failed:
             total = self.n_failed + self.n_used
             text += f" Of the {total:,}, {self.n_failed:,} gave no result and were left out."

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from slepwidget.analysis.resampled.other_graphs import OtherGraphs
-from slepwidget.analysis.resampled.result import LEVEL, QUANTILE_METHOD, Stability
+from slepwidget.analysis.resampled.result import COVERAGE, QUANTILE_METHOD, Stability
 from slepwidget.arrays import Floats
 from slepwidget.errors import InputError
 from slepwidget.graph import Graph
@@ -51,7 +51,8 @@ class ViewStability(Stability):
             f"leading ones were aligned to {' and '.join(self.axes)} by an orthogonal "
             f"Procrustes rotation. The median {whose}node moved by {moved.median():.0%} of the "
             f"{whose}nodes' distance from the centre, both as root mean squares (most: "
-            f"{moved.idxmax()}, {moved.max():.0%}). Ellipses hold {LEVEL:.0%} of a node's places."
+            f"{moved.idxmax()}, {moved.max():.0%}). "
+            f"Ellipses hold {COVERAGE:.0%} of a node's places."
         )
 
 
@@ -67,6 +68,7 @@ def view_stability(slepians: Slepians, others: OtherGraphs, axes: tuple[str, str
     points, problem = slepians.take(columns), SlepianProblem.of(slepians)
     fewest_vectors = max(max(columns) + 1, slepians.n_concentrated)
     task = f"Keeping {len(others.items):,} places for each of {len(points):,} nodes"
+    # The moves, their stacked copy, and two products of the same size.
     require_memory(4 * points.nbytes * len(others.items), task, "Use fewer resamples.")
 
     def moves_in(graph: Graph) -> Floats:
@@ -76,13 +78,13 @@ def view_stability(slepians: Slepians, others: OtherGraphs, axes: tuple[str, str
         left, _, right = np.linalg.svd(vectors.T @ points, full_matrices=False)
         return vectors @ (left @ right) - points
 
-    found, trials = others.map(moves_in)
+    found, run_summary = others.map(moves_in)
     moves = np.stack(found, axis=1)  # by node, then graph, then axis
     moments = moves.mT @ moves / len(found)
     squared_mahalanobis = (moves @ np.linalg.pinv(moments, hermitian=True) * moves).sum(axis=2)
-    scales = np.quantile(squared_mahalanobis, LEVEL, axis=1, method=QUANTILE_METHOD)
+    scales = np.quantile(squared_mahalanobis, COVERAGE, axis=1, method=QUANTILE_METHOD)
     squared_radii = np.square(points).sum(axis=1)
     selection_mean = slepians.weights @ squared_radii / (slepians.weights.sum() or 1)
     spread = np.sqrt(np.trace(moments, axis1=1, axis2=2) / (selection_mean or squared_radii.mean()))
     regions = moments * scales[:, None, None]
-    return ViewStability(trials, slepians, (axes[0], axes[1]), points, regions, spread)
+    return ViewStability(run_summary, slepians, (axes[0], axes[1]), points, regions, spread)

@@ -10,10 +10,10 @@ _SAMPLE = 200
 _LEAST_SHARE = 0.9
 
 
-def are_identifiers(labels: pd.Index) -> bool:
+def are_opaque_codes(labels: pd.Index) -> bool:
     """Whether nearly all the labels are codes. Those are not drawn as names unless asked for.
 
-    >>> [are_identifiers(pd.Index([label])) for label in ("AAACATACAACCAC-1", "LH_Vis_1", 12)]
+    >>> [are_opaque_codes(pd.Index([label])) for label in ("AAACATACAACCAC-1", "LH_Vis_1", 12)]
     [True, False, False]
     """
     sample = labels[:: len(labels) // _SAMPLE + 1].tolist()
