@@ -190,8 +190,10 @@ def test_narrow_dark_and_dense_screens(view):
     edge = view.root.bounding_box()
     for name in ("Selection", "Style", "Export", "Help and about this graph"):
         view.press(name)
-        for part in view.root.locator(":is(button, select, input, .sw-drop-down):visible").all():
-            place = part.bounding_box()
+        parts = view.root.locator(":is(button, select, input, .sw-drop-down):visible")
+        places = parts.evaluate_all("all => all.map((one) => one.getBoundingClientRect().toJSON())")
+        assert places
+        for place in places:
             assert edge["x"] <= place["x"] <= edge["x"] + edge["width"] - place["width"]
         view.page.keyboard.press("Escape")
     view.has_selected(12)
