@@ -69,9 +69,14 @@ class Notebook:
         """End the kernel and close the notebook unsaved. Return whether JupyterLab is as new."""
         if not self._is_in_lab():
             return False
+        earlier = len(page_errors(self.page))
         self.page.evaluate(_CLOSE)
         leftovers = self.page.locator(".slepwidget, .sw-lab, .jp-Dialog").count()
-        return not (leftovers or self.page.workers or page_errors(self.page))
+        errors = page_errors(self.page)
+        is_as_new = not (leftovers or self.page.workers or errors)
+        # JupyterLab may complain of requests that the kernel's end cut short.
+        del errors[earlier:]
+        return is_as_new
 
     def wait_for_kernel(self) -> None:
         self.page.wait_for_function(
