@@ -87,7 +87,7 @@ def _read_graphml(file: InputFile, options: Options, root: Element, graph: Eleme
 
     def data(element: Element) -> Record:
         values = reader.decode_data_elements(keys, element)
-        values.pop("shape_type", None)
+        values.pop("shape_type", None)  # networkx adds this for yEd's shapes
         if element.find("{*}data//{*}Geometry") is not None and "y" in values:
             values["y"] = flipped(values["y"])  # yEd counts y downwards
         return defaults[_tag(element)] | {k: v for k, v in values.items() if v not in ("", None)}

@@ -135,7 +135,7 @@ def bandwidths_part(basis: Eigenbasis) -> Part:
 def basis_part(basis: Eigenbasis, size: int) -> Part:
     """The global basis, with its first `size` vectors. `size` must not split a tie."""
     can_focus = basis.can_grow and not basis.has_all_useful
-    extra = {"autoLimit": basis.automatic_limit(), "goesDeeper": can_focus, "focus": None}
+    extra = {"autoLimit": basis.automatic_limit(), "canFocus": can_focus, "focus": None}
     return {"kind": "basis", "body": _basis_body(basis, size) | extra}
 
 
@@ -148,7 +148,7 @@ def focused_part(focus: Focus, size: int) -> Part:
         "bandwidths": basis.bandwidths[basis.tie_ends <= size].tolist(),
         "automatic": basis.checked_bandwidth,
     }
-    body = _basis_body(basis, size) | {"autoLimit": size, "goesDeeper": False, "focus": extra}
+    body = _basis_body(basis, size) | {"autoLimit": size, "canFocus": False, "focus": extra}
     return {"kind": "basis", "body": body}
 
 
@@ -165,7 +165,7 @@ def _basis_body(basis: Basis, size: int) -> Part:
         "tieEnds": basis.tie_ends[basis.tie_ends <= size].tolist(),
         "kernelEnds": basis.bandwidths.tolist(),
         "lastPositive": last_positive(basis) if has_negative else None,
-        "lastFlat": components if basis.operator != "modularity" and components > 1 else 0,
+        "componentVectors": components if basis.operator != "modularity" and components > 1 else 0,
         "advice": {
             "onlyComponents": only_components(components),
             "pastPositive": past_positive(positive) if basis.exact else PAST_POSITIVE_FOCUSED,

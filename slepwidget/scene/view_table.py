@@ -50,7 +50,7 @@ class ColumnName(str):
 
 @dataclass(frozen=True, eq=False)
 class ViewTable:
-    """The node columns, as the DataFrame `frame`. An added column hides the graph's of that name.
+    """The node columns, as the DataFrame `data`. An added column hides the graph's of that name.
 
     `reserved` names the columns that colour a named selection. New colours never replace those.
     """
@@ -179,6 +179,7 @@ class ViewTable:
         return free
 
     def _groups(self, partition: Partition) -> pd.Series:
+        # Only the groups found inside a selection have a `whole` graph, and leave out nodes.
         if partition.whole is None or len(partition) == len(self.graph):
             return partition.labels.astype("category")
         names = self._aligned(partition.to_categorical(), partition.method)

@@ -39,7 +39,7 @@ def solve_spectrum(
     sizes = np.bincount(block_of)
     if len(sizes) > request.most:
         # Each component has the eigenvalue 0, so the very first tie is too large.
-        zeros = LargeTie(0.0, len(sizes), len(sizes))
+        zeros = LargeTie(value=0.0, at_least=len(sizes), about=len(sizes))
         nothing = np.empty(0), np.empty((len(graph), 0)), np.empty(0, np.int64)
         return Spectrum(*nothing, request.count, 0, zeros)
     _require_memory(graph, operator, sizes, request.count)
@@ -54,13 +54,14 @@ def solve_spectrum(
                 "Very uneven weights can cause this: try graph.binary(), or another operator."
             ) from None
 
-    values, ends = operator_eigenvalues(pairs.values, pairs.residuals, scale)
+    values, tie_ends = operator_eigenvalues(pairs.values, pairs.residuals, scale)
     vectors = pairs.rows.T
-    apply_conventions(vectors, ends)
+    apply_conventions(vectors, tie_ends)
     if (tie := pairs.blocked_by) is not None:
         tie = replace(tie, value=0.0 if abs(tie.value) < MAX_TIE_GAP else tie.value * scale)
-    repeatable = repeatable_columns(pairs.values, ends)
-    return Spectrum(values, vectors, ends, request.count, repeatable, tie)
+    # The leading columns that a solve of another size would give too.
+    repeatable = repeatable_columns(pairs.values, tie_ends)
+    return Spectrum(values, vectors, tie_ends, request.count, repeatable, tie)
 
 
 def _require_memory(graph: Graph, operator: Operator, block_sizes: Ints, count: int) -> None:
@@ -98,7 +99,7 @@ def _diagonal_blocks(graph: Graph, operator: Operator, block_of: Ints) -> tuple[
         span = slice(end - size, end)
         # The eigenvector of 0 is constant on a component, or D^½ times that if normalized.
         null = roots[span] if operator == "normalized" and size > 1 else np.ones(size)
-        block = SymmetricMatrix(matrix.entries[span, span], None, null / np.linalg.norm(null))
+        block = SymmetricMatrix(matrix.entries[span, span], null_vector=null / np.linalg.norm(null))
         blocks.append(Block(order[span], block))
     return blocks, scale
 

@@ -184,7 +184,7 @@ export class Scheduler {
     const { session } = this;
     const { kernel, state } = session;
     const exact = !basis.focus;
-    const needsFocus = basis.goesDeeper && bandwidth >= basis.autoLimit;
+    const needsFocus = basis.canFocus && bandwidth >= basis.autoLimit;
     if (kernel && !userAsked && (needsFocus || !state.exact)) return;
     const isSame = bandwidth === state.bandwidth && exact === state.exact;
     if (isSame && !userAsked && !(state.repick && tally(state.weights).count > 0)) return;

@@ -27,11 +27,11 @@ function basisWarning(shown: Shown, session: Session): string | null {
   if (!kernel && !basis) return NO_BASIS;
   if (basis?.operator !== shown.operator) return null;
   if (!kernel && basis.focus && basis !== ownFocusedBasis(state)) return SUBSTITUTE_BASIS;
-  if (shown.frame.bandwidth <= basis.lastFlat) return basis.advice.onlyComponents;
+  if (shown.frame.bandwidth <= basis.componentVectors) return basis.advice.onlyComponents;
   if (shown.frame.bandwidth > (basis.lastPositive ?? Number.POSITIVE_INFINITY)) {
     return basis.advice.pastPositive;
   }
-  if (!kernel && basis.goesDeeper && shown.bandwidth === session.bandwidths.at(-1)) {
+  if (!kernel && basis.canFocus && shown.bandwidth === session.bandwidths.at(-1)) {
     const trace = shown.frame.concentrations.reduce((a, b) => a + b);
     if (trace < targetTrace(tally(shown.weights).total)) return CANNOT_FOCUS;
   }

@@ -65,13 +65,13 @@ export interface BasisPart extends Omit<Basis, "degrees" | "components" | "nodes
   /** Null in a global basis. `weights` is the selection that a focused one serves. */
   focus: (FocusedFields & { weights: Float64Array }) | null;
   /** Python can make a focused basis for a selection that this one cannot resolve. */
-  goesDeeper: boolean;
+  canFocus: boolean;
   /** The usable bandwidths of the kernel's basis, which may hold more columns than were sent. */
   kernelEnds: number[];
   /** The last bandwidth with only positive modularity eigenvalues, if the basis passes it. */
   lastPositive: number | null;
   /** Up to this bandwidth, a Laplacian's vectors only tell the components apart. */
-  lastFlat: number;
+  componentVectors: number;
   advice: Record<"onlyComponents" | "pastPositive" | "unconcentrated" | "lightWeights", string>;
 }
 

@@ -86,6 +86,7 @@ def run_for_report(notebook: NotebookNode, folder: Path) -> None:
                 asyncio.get_running_loop().add_signal_handler(signal.SIGINT, stop, task)
 
         client = client_for(notebook, folder)
+        # The kernel loads `displays`, which makes explorers display as pages.
         client.extra_arguments = [f"--ext={displays.__name__}"]
         client.widget_registry = {"@jupyter-widgets/output": {"OutputModel": _SilentOutputWidget}}
         client.on_cell_start = on_cell_start
