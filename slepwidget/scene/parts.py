@@ -10,6 +10,7 @@ from slepwidget.graph import Graph
 from slepwidget.scene.columns import is_numeric, read_column
 from slepwidget.scene.depth import Focus
 from slepwidget.scene.frame import Frame, NamedVector
+from slepwidget.scene.literals import as_literal
 from slepwidget.scene.opaque_codes import are_opaque_codes
 from slepwidget.scene.positions import Positions, coastlines
 from slepwidget.scene.shared import EDGES
@@ -43,11 +44,12 @@ def has_numbered_nodes(graph: Graph) -> bool:
 def graph_part(graph: Graph, summary: Iterable[str]) -> Part:
     """The nodes. `summary` is the lines that the view shows under "This graph"."""
     index, whole = graph.labels, has_numbered_nodes(graph)
+    is_uniform = whole or pd.api.types.infer_dtype(index) == "string"
     body = {
         "nodes": len(graph),
         "summary": list(summary),
         "labels": index.to_numpy(float) if whole else [str(label) for label in index.tolist()],
-        "literal": bool(whole or pd.api.types.infer_dtype(index) == "string"),
+        "literals": None if is_uniform else [as_literal(label) for label in index.tolist()],
         "named": "label" in graph.nodes,
         "opaqueCodes": are_opaque_codes(index),
         "credit": graph.origin.credit,

@@ -9,6 +9,7 @@ from slepwidget.progress import report_progress_to
 from slepwidget.scene import Scene
 from slepwidget.scene.chance import is_like_chance
 from slepwidget.scene.frame import compute_frame
+from slepwidget.scene.literals import as_literal
 from slepwidget.scene.parts import frame_part
 from slepwidget.scene.wire import Message, decode_settings
 from slepwidget.spectral.concentration import concentration_table
@@ -79,10 +80,11 @@ def _at_lens(scene: Scene, details: Message) -> Scene:
 def _lens_code(scene: Scene) -> str:
     lens, index = scene.lens, scene.graph.labels
     nodes = lens.weights.nonzero()[0]
-    literal = index.inferred_type in ("integer", "string")
-    code = (
-        repr(index[nodes].tolist()) if literal else f"sw.Graph(graph).nodes.index[{nodes.tolist()}]"
+    labels = (
+        as_literal(label) or f"sw.Graph(graph).nodes.index[{node}]"
+        for node, label in zip(nodes, index[nodes].tolist(), strict=True)
     )
+    code = f"[{', '.join(labels)}]"
     if (lens.weights[nodes] < 1).any():
         code = f"dict(zip({code}, {lens.weights[nodes].tolist()}))"
     if not lens.exact:

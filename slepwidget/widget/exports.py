@@ -55,6 +55,9 @@ def graph_expression(graph: Graph, as_typed: TypedCode | None) -> str | None:
         if held is graph
     ]
     typed = as_typed.text if as_typed and as_typed.is_current() else None
+    if typed and typed.isidentifier():
+        # It may hold networkx's graph. A call is the last choice, as it may give another graph.
+        found.append(typed)
     return min(found, key=lambda code: code.count("."), default=typed)
 
 

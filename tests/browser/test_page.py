@@ -2,6 +2,7 @@
 
 import csv
 import re
+from itertools import pairwise
 from xml.etree import ElementTree
 
 import networkx as nx
@@ -163,6 +164,13 @@ def test_copy_as_python_gives_the_state_back(offline, guided):
     table = pd.read_csv(view.downloaded("Download table"), index_col=0).drop(columns="group")
     assert table.index[table.pop("weight") > 0].tolist() == brushed.selection
     assert table.to_numpy() == pytest.approx(brushed.slepians.vectors, abs=1e-6)
+
+
+def test_copied_code_names_mixed_labels_whatever_the_order_of_the_nodes(offline):
+    chosen = ["3", 3, (0, "a"), 2.5, 2**60]
+    edges = list(pairwise([*chosen, "Dee", "Eve", "Fay", (1,), "3"]))
+    view = offline(sw.explore(nx.Graph(edges), chosen))
+    assert set(view.copied(sw.Graph(nx.Graph(edges[::-1]))).selection) == set(chosen)
 
 
 def test_the_toolbars_figures_have_both_views_and_the_legend(offline, guided):

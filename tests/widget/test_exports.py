@@ -21,6 +21,7 @@ def shell(sandbox):
     [
         ("items = sw.Graph(nx.path_graph(5)); e = _e = sw.explore(items)", "items"),
         ("e = _e = sw.explore(nx.path_graph(5))", "e.graph"),
+        ("G = nx.path_graph(5); explorer = _e = sw.explore(G)", "G"),
         ("basis = sw.eigenbasis(nx.path_graph(5)); _e = sw.explore(basis)", "basis.graph"),
         ("\n\n_e = sw.explore(\n  graph=nx.path_graph(5)\n)", "nx.path_graph(5)"),
         ("é = nx.path_graph(5); _e = sw.explore(é, [0])", "é"),

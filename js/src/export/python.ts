@@ -35,7 +35,9 @@ function bracketed(items: string[], [open, close] = "[]"): string {
 function selectionCode({ graph, columns }: State, weights: Float64Array, table: string): string {
   const nodes = [...weights.keys()].filter((node) => weights[node] > 0);
   const label = (node: number) =>
-    graph?.literal ? literal(graph.labels[node]) : `${table}.index[${node}]`;
+    graph?.literals
+      ? (graph.literals[node] ?? `${table}.index[${node}]`)
+      : literal(graph?.labels[node]);
   if (nodes.some((node) => weights[node] !== 1)) {
     const entries = nodes.map((node) => `${label(node)}: ${weights[node]}`);
     return bracketed(entries, "{}");

@@ -27,8 +27,8 @@ export interface GraphPart {
   summary: string[];
   /** Whole numbers are sent as numbers. */
   labels: string[] | Float64Array;
-  /** Whether the labels can be written as Python literals. */
-  literal: boolean;
+  /** Each label as Python code, or null where it has none. Not sent if `labels` are exact. */
+  literals: (string | null)[] | null;
   /** Whether it has a column "label", which names the nodes unless told otherwise. */
   named: boolean;
   /** The labels are codes, such as cell barcodes, which are not drawn unless asked for. */
