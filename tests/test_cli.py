@@ -202,7 +202,7 @@ def test_an_error_is_one_line_and_touches_no_file(run, line, code, advice):
 
 
 def test_progress_and_notes_go_to_standard_error(run, monkeypatch, capsys):
-    monkeypatch.setattr("slepwidget.progress._QUIET_SECONDS", 0)
+    monkeypatch.setattr("slepwidget.progress._SECONDS_BEFORE_BAR", 0)
     write("loop.csv", f"{EDGES}a,a,1\n")
     assert cli.main(["report", "loop.csv", "-o", "out.csv"]) == 0
     said = capsys.readouterr()

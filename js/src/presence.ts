@@ -2,7 +2,17 @@
 import type { AnyWidget } from "@anywidget/types";
 import { h } from "./controls/dom";
 import { followPictureUpdates, isRestored, kernelGone, onCustomMessage } from "./wire/host";
-import { GONE, IDLE_MS, notice, pictureHider, pictureSelector, whenAborted } from "./wire/presence";
+import {
+  IDLE_MS,
+  notice,
+  pictureHider,
+  pictureSelector,
+  RUN_AGAIN,
+  whenAborted,
+} from "./wire/presence";
+
+/** The controls of ipywidgets, which need the kernel. */
+const CONTROLS = ".widget-inline-hbox:not(.widget-html), .widget-button, .widget-toggle-button";
 
 const widget: AnyWidget = () => {
   let gone: AbortSignal;
@@ -19,7 +29,7 @@ const widget: AnyWidget = () => {
         // With no kernel the box's controls do nothing, so hide the box if it has a last picture.
         el.id = `sw-restored-${model.get("_comm_id")}`;
         const box = `body:has(${pictureSelector(model)}) :has(> #${el.id})`;
-        el.append(h("style", {}, `${box} { display: none !important }`), notice(GONE));
+        el.append(h("style", {}, `${box} { display: none !important }`), notice(RUN_AGAIN));
         return;
       }
       const removed = new AbortController();
@@ -32,7 +42,13 @@ const widget: AnyWidget = () => {
       onCustomMessage(model, removed.signal, reportWhenIdle);
       reportWhenIdle();
       el.append(pictureHider(model));
-      whenAborted(gone, removed.signal, () => el.append(notice(GONE)));
+      whenAborted(gone, removed.signal, () => {
+        el.append(notice(RUN_AGAIN));
+        // They would still move, and name a result that is not the one on screen.
+        for (const control of el.parentElement?.querySelectorAll<HTMLElement>(CONTROLS) ?? []) {
+          control.inert = true;
+        }
+      });
       return () => {
         clearTimeout(timer);
         removed.abort();

@@ -9,7 +9,8 @@ import { GONE, notice, pictureHider, pictureSelector, whenAborted } from "./wire
 
 const WAITING = "Waiting for Python. If the kernel is not running, run the cell.";
 const WAITING_MS = 1500;
-const KEEP_VIEW = "To keep this view, use Copy as Python in the Export menu.";
+const KEEP_VIEW =
+  "To keep this view, use Copy as Python in the Export menu. Then run the cell again.";
 /** Each of these can end a gesture, run a cell, or take the focus to where cells are run. */
 const FLUSH_EVENTS = ["keydown", "keyup", "pointerdown", "pointerup", "click", "change", "blur"];
 

@@ -125,6 +125,12 @@ def test_the_view_is_live_while_the_kernel_is_busy_and_after_a_reload(notebook):
     view.press("2")
     view.type_bandwidth(9)
     view.says("8 of 32 nodes · W = 9 ")
+    expect(view.status).to_have_css("opacity", "1")
+    # Another operator needs Python, so the picture is faded until that is free.
+    view.root.get_by_label("Operator").select_option("laplacian")
+    expect(view.status).to_have_css("opacity", "0.45")
+    view.root.get_by_label("Operator").select_option("modularity")
+    expect(view.status).to_have_css("opacity", "1")
     (notebook.folder / "go").touch()
     notebook.wait(0)
     # The cell set the bandwidth too. Both sides must end on the same one.

@@ -152,6 +152,7 @@ def test_a_restart_is_announced_and_a_reopened_notebook_shows_the_last_pictures(
         page.evaluate("panel.sessionContext.restartKernel()")
     for cell in range(2):
         expect(notebook.output(cell).get_by_role("alert")).to_contain_text(GONE)
+    expect(lab.locator(".lab-k")).to_have_attribute("inert", "")
     view.type_bandwidth(6)
     view.says("W = 6 ")
     expect(view.button("Communities")).to_have_count(0)

@@ -170,7 +170,7 @@ def test_a_basis_that_cannot_fit_is_refused_with_a_size_that_can(monkeypatch):
 def test_long_work_shows_a_bar_and_quick_work_none(monkeypatch, capsys):
     sw.eigenbasis(planted(50))
     assert capsys.readouterr().err == ""
-    monkeypatch.setattr(progress, "_QUIET_SECONDS", 0)
+    monkeypatch.setattr(progress, "_SECONDS_BEFORE_BAR", 0)
     sw.eigenbasis(planted(60))
     assert "Solving for 60 eigenvectors   0%" in capsys.readouterr().err
 

@@ -57,7 +57,7 @@ export function concentrationMap(context: Context): { canvas: HTMLElement; ranks
     pen.fillStyle = css(theme.concentration[0]);
     pen.fillRect(0, 0, width, height);
     const { count, total } = tally(state.weights);
-    setText(top, count ? `μ${subscripted(String(rows))}` : "");
+    setText(top, count && rows > 1 ? `μ${subscripted(String(rows))}` : "");
     setText(bottom, count ? "μ₁" : "");
     if (count === 0) return write("Select nodes to map their concentrations", 0, height / 2 + 4);
 

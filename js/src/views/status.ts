@@ -4,7 +4,7 @@ import { term } from "../controls/explain";
 import { explainCriterion, TERMS } from "../controls/terms";
 import { statusLine } from "../render/picture-text";
 import { CRITERIA, LIMITS } from "../shared";
-import { LENS_KEYS } from "../state/lens";
+import { LENS_KEYS, sameLens } from "../state/lens";
 import { formatCount } from "../state/names";
 import { tally } from "../state/selection";
 import type { Shown, State } from "../state/session";
@@ -71,6 +71,9 @@ export function statusArea(context: Context): HTMLElement {
     if (!overdue) timer = window.setTimeout(() => update(true), NOTICEABLE_WAIT_MS);
     showFacts(line, session.state);
     const waiting = work?.task ?? awaited(session, overdue);
+    // The picture stays while Python works. If it is of another lens for long, it is faded.
+    const isStale = Boolean(waiting && shown && !sameLens(shown, session.state));
+    if (overdue || !isStale) note.closest(".slepwidget")?.classList.toggle("sw-stale", isStale);
     const warning = shown && warningFor(shown, session);
     const unstableAxes = shown?.frame.unstableAxes && !waiting && !notice && !outcome && !warning;
     setText(sentence, notice ?? waiting ?? outcome ?? warning ?? (shown ? hintFor(shown) : ""));

@@ -8,7 +8,7 @@ import { Changes } from "./changes";
 import { type PieceHeader, Receiver } from "./channel";
 import { onCustomMessage, sendInOrder } from "./host";
 import { decodePart, type PackedPart } from "./parts";
-import { GONE, IDLE_MS } from "./presence";
+import { IDLE_MS, RUN_AGAIN } from "./presence";
 import { type Reply, Requests } from "./requests";
 import { decodeSettings } from "./settings";
 
@@ -83,7 +83,7 @@ export class Connection implements Kernel {
   disconnect(): void {
     const { session } = this;
     session.kernel = null;
-    this.requests.close(new Error(GONE));
+    this.requests.close(new Error(RUN_AGAIN));
     const { shown, bandwidth } = session.state;
     if (shown && !session.bandwidths.includes(bandwidth)) session.receiveSettings(lensOf(shown));
     session.set({ work: null });

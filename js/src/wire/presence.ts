@@ -4,7 +4,8 @@ import { h } from "../controls/dom";
 
 /** The browser is idle once nothing has been sent or received for this long. */
 export const IDLE_MS = 300;
-export const GONE = "Python is gone: the kernel has restarted or stopped. Run the cell again.";
+export const GONE = "Python is gone: the kernel has restarted or stopped.";
+export const RUN_AGAIN = `${GONE} Run the cell again.`;
 
 // The text takes the host's colour, and the tint suits a light or a dark page.
 const NOTICE_STYLE = `margin: 0 0 6px; padding: 6px 10px; border-left: 3px solid #e69f00;
