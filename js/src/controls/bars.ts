@@ -89,5 +89,10 @@ export function bars(context: Context): HTMLElement {
       setPressed(element, session.state.color === `s${k + 1}`);
     }
   });
-  return h("div", {}, h("div", "sw-chart", canvas, buttons), h("div", "sw-ticks", caption));
+  return h(
+    "div",
+    "sw-bar-chart",
+    h("div", "sw-chart", canvas, buttons),
+    h("div", "sw-ticks", caption),
+  );
 }
