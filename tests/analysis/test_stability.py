@@ -152,7 +152,7 @@ def test_the_seed_decides_and_the_cores_do_not(answers, monkeypatch):
     assert alone[0] != other[0] and alone[1] != other[1]
     assert run(table=answers[::-1]) == alone
     monkeypatch.setattr(parallel, "_MIN_SECONDS_FOR_PROCESSES", 0)
-    monkeypatch.setattr(parallel, "_SECONDS_A_BATCH", 0)
+    monkeypatch.setattr(parallel, "_SECONDS_PER_BATCH", 0)
     monkeypatch.setattr("joblib.cpu_count", lambda: 2)
     reports = []
     with report_progress_to(lambda *report: reports.append(report)):
