@@ -13,6 +13,8 @@ const KEEP_VIEW =
   "To keep this view, use Copy as Python in the Export menu. Then run the cell again.";
 /** Each of these can end a gesture, run a cell, or take the focus to where cells are run. */
 const FLUSH_EVENTS = ["keydown", "keyup", "pointerdown", "pointerup", "click", "change", "blur"];
+/** A key's change is sent after its picture is painted, so that Python does not slow the solve. */
+const KEY_FLUSH_MS = 50;
 
 /** One explorer and all its views. The worker lives for as long as any view does. */
 class Explorer {
@@ -75,8 +77,8 @@ class Explorer {
     // Flush before the event's handlers, which may run a cell, and after, for any change they make.
     const flush = (event: Event) => {
       if ((event as KeyboardEvent).repeat) return;
-      connection.flush();
-      setTimeout(() => connection.flush());
+      if (event.type !== "keyup") connection.flush();
+      setTimeout(() => connection.flush(), event.type.startsWith("key") ? KEY_FLUSH_MS : 0);
     };
     for (const type of FLUSH_EVENTS) {
       window.addEventListener(type, flush, { capture: true, signal: stop.signal });
