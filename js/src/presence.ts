@@ -14,6 +14,9 @@ import {
 /** The controls of ipywidgets, which need the kernel. */
 const CONTROLS = ".widget-inline-hbox:not(.widget-html), .widget-button, .widget-toggle-button";
 
+/** Hides a box and keeps its size, because bqplot fails to lay out a chart that has none. */
+const HIDDEN = "position: fixed; right: 200vw; width: 100vw; visibility: hidden";
+
 const widget: AnyWidget = () => {
   let gone: AbortSignal;
   return {
@@ -29,7 +32,7 @@ const widget: AnyWidget = () => {
         // With no kernel the box's controls do nothing, so hide the box if it has a last picture.
         el.id = `sw-restored-${model.get("_comm_id")}`;
         const box = `body:has(${pictureSelector(model)}) :has(> #${el.id})`;
-        el.append(h("style", {}, `${box} { display: none !important }`), notice(RUN_AGAIN));
+        el.append(h("style", {}, `${box} { ${HIDDEN} }`), notice(RUN_AGAIN));
         return;
       }
       const removed = new AbortController();
