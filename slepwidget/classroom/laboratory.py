@@ -19,6 +19,7 @@ from slepwidget.errors import InputError, SlepwidgetError
 from slepwidget.graph import Graph, GraphLike, as_graph
 from slepwidget.raster.still_picture import still_png
 from slepwidget.widget.explorer import Explorer
+from slepwidget.widget.last_picture import WIDGET_VIEW
 from slepwidget.widget.presence import Presence
 
 
@@ -99,7 +100,7 @@ class Lab(widgets.VBox, LabSettings):
         explorer_png = still_png(self.explorer.scene) if self.activity == "lens" else None
         png = lab_png(self._board, explorer_png)
         picture = base64.b64encode(png).decode("ascii")
-        view = {"application/vnd.jupyter.widget-view+json": self.get_view_spec()}
+        view = {WIDGET_VIEW: self.get_view_spec()}
         return view | {"image/png": picture, "text/plain": repr(self)}
 
     def __repr__(self) -> str:

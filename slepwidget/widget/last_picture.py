@@ -10,7 +10,7 @@ import time
 import ipywidgets
 from IPython.display import display
 
-_WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
+WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 # The first rule hides JupyterLab's "model not found", which is a widget output with no element in
 # it. Each :has() looks only at children, because looking deeper slows every frame of the page.
 # The caption appears late, because in a running notebook the live view soon replaces the picture.
@@ -41,7 +41,7 @@ class LastPicture:
     def display_widget(self) -> None:
         """Display the widget alone, so that the browser can paint it while Python draws."""
         # The widget's repr goes in the picture's output, which is kept up to date.
-        display({_WIDGET_VIEW: self._widget.get_view_spec(), "text/plain": ""}, raw=True)
+        display({WIDGET_VIEW: self._widget.get_view_spec(), "text/plain": ""}, raw=True)
 
     def display_picture(self) -> None:
         # A display that reused an id would replace the pictures of earlier cells.
