@@ -1,11 +1,12 @@
 """The focused basis: a few vectors that stand for a wide band, near one selection."""
 
+import hashlib
 import math
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
-from dataclasses import dataclass
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import ClassVar
+from typing import ClassVar, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -21,14 +22,18 @@ from slepwidget.spectral.bandwidth import checked_bandwidth, columns_reaching_ta
 from slepwidget.spectral.basis import Basis, cut_for, rises_within
 from slepwidget.spectral.criteria import DEFAULT_CRITERION, Criterion
 from slepwidget.spectral.focus.remainder import remaining_energies
-from slepwidget.spectral.focus.solver import FocusSolver
+from slepwidget.spectral.focus.solver import FocusSolver, TooManyEntries
 from slepwidget.spectral.operators import Operator, check_operator
+from slepwidget.spectral.sizes import default_size
 from slepwidget.spectral.slepians import Slepians, solve_weighted
 from slepwidget.wording import count
 
 _SAVED = ("weights", "rows", "values", "row_vectors", "tie_ends", "bandwidths", "checked_bandwidth")
 # Saved vectors are damaged if UᵀU is further than this from the identity.
 _ORTHONORMAL = 1e-5
+# Recent ladders are kept up to these limits, so that Undo and a tour need no solve.
+_CACHED_LADDERS = 32
+_CACHED_BYTES = 256e6
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -88,9 +93,12 @@ class FocusedBasis(Basis):
         return cls(graph, check_operator(operator), *parts)
 
     def covering(self, bandwidth: int) -> "FocusedBasis":
-        """This basis if it reaches `bandwidth`, or else a new one for the same selection."""
+        """This basis if it reaches `bandwidth`, or else the first rung of its ladder that does."""
         if bandwidth <= self.bandwidths[-1]:
             return self
+        for rung in ladder(self.graph, self.operator, self.weights):
+            if bandwidth <= rung.bandwidths[-1]:
+                return rung
         return focused_basis(self.graph, self.operator, self.weights, bandwidth)
 
     def left_out(self, bandwidth: int) -> Floats:
@@ -144,6 +152,78 @@ class FocusedBasis(Basis):
             f"<FocusedBasis ({self.operator}): {count(self.size, 'vector')} on "
             f"{len(self.rows):,} of {len(self.graph):,} nodes, up to W ≈ {self.bandwidths[-1]:,}>"
         )
+
+
+def estimated_bandwidth(
+    graph: Graph, operator: Operator, weights: Floats, *, cache: bool = True
+) -> int:
+    """The selection's automatic W: that of its first rung, if its `ladder` has one."""
+    return _solved_steps(graph, operator, weights, cache)[0].bandwidth
+
+
+def ladder(
+    graph: Graph, operator: Operator, weights: Floats, *, cache: bool = True
+) -> Iterator[FocusedBasis]:
+    """The focused bases ("rungs") of a selection, each solved when it is first asked for.
+
+    The first is solved for the automatic W, and each later one reaches about twice as far. They
+    end, perhaps before the first, where exact eigenvectors are the better way. The rungs depend on
+    the graph, the operator and the validated `weights` alone. Without `cache`, none is kept.
+    """
+    steps = _solved_steps(graph, operator, weights, cache)
+    for index in range(len(graph)):
+        if index == len(steps):
+            steps.append(_next_step(graph, operator, weights, steps[-1].rung))
+        if (rung := steps[index].rung) is None:
+            return
+        # A graph with the same edges may have other labels.
+        yield rung if rung.graph is graph else replace(rung, graph=graph)
+
+
+class _Step(NamedTuple):
+    """A rung and its W, or the W at which a ladder ends."""
+
+    bandwidth: int
+    rung: FocusedBasis | None
+
+
+_recent: dict[tuple[str, Operator, bytes], list[_Step]] = {}
+
+
+def _solved_steps(graph: Graph, operator: Operator, weights: Floats, cache: bool) -> list[_Step]:
+    """The steps of a ladder that are solved so far, and at least the first."""
+    if not weights.any():
+        raise InputError("Nothing is selected, so there is nothing to focus on.")
+    if not cache:
+        return [_next_step(graph, operator, weights, None)]
+    key = graph.fingerprint, operator, hashlib.sha256(weights.tobytes()).digest()
+    steps = _recent.pop(key, None) or [_next_step(graph, operator, weights, None)]
+    room = _CACHED_BYTES
+    for age, (other, kept) in enumerate(reversed(list(_recent.items()))):
+        room -= sum(rung.row_vectors.nbytes + rung.weights.nbytes for _, rung in kept if rung)
+        if room < 0 or age >= _CACHED_LADDERS:
+            _recent.pop(other, None)
+    _recent[key] = steps
+    return steps
+
+
+def _next_step(
+    graph: Graph, operator: Operator, weights: Floats, below: FocusedBasis | None
+) -> _Step:
+    nodes = len(graph)
+    if below and below.bandwidths[-1] == nodes:
+        return _Step(nodes, None)
+    with focus_solver(graph, operator, weights.copy()) as solver:
+        wanted = (
+            min(2 * int(below.bandwidths[-1]), nodes) if below else solver.automatic_bandwidth()
+        )
+        rounded = solver.band(wanted).bandwidth
+        is_in_long_tie = rounded > 1.25 * wanted and nodes * rounded <= 50_000_000
+        if wanted > default_size(nodes) and not is_in_long_tie:
+            with suppress(TooManyEntries):
+                rung = solve_focused(solver, wanted, not below, nodes * min(3 * wanted, nodes // 2))
+                return _Step(rung.checked_bandwidth, rung)
+    return _Step(max(wanted, 1), None)
 
 
 def focused_basis(

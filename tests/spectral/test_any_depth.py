@@ -131,7 +131,7 @@ def test_any_cut_selection_and_criterion_need_no_solve(criterion, monkeypatch):
 
 def test_a_bandwidth_past_the_last_cut_is_solved_for():
     basis = sw.slepians(GRID, PATCH, 250).basis
-    assert basis.slepians(PATCH, 700).basis.checked_bandwidth == 700
+    assert basis.slepians(PATCH, 700).bandwidth >= 700 > basis.bandwidths[-1]
 
 
 def rebuilt(basis):

@@ -12,7 +12,7 @@ from scipy.sparse.csgraph import breadth_first_order
 import slepwidget as sw
 from slepwidget.spectral import OPERATORS
 from slepwidget.spectral.focus import neighbourhood, solver
-from slepwidget.spectral.focused import focused_basis
+from slepwidget.spectral.focused import estimated_bandwidth, focused_basis, ladder
 from tests.spectral.hard_graphs import dense_operator, from_networkx, union
 
 BUILDERS = {
@@ -143,3 +143,17 @@ def test_too_few_steps_are_noticed(monkeypatch):
     dense.assert_agrees(focused(graph, "modularity", weights, 250))
     monkeypatch.setattr(solver, "any_leaks", lambda *arguments: False)
     assert dense.least_energy(focused(graph, "modularity", weights, 250), 250) < 0.97
+
+
+def test_a_ladder_starts_at_the_automatic_bandwidth_rises_and_is_solved_once():
+    graph = small_graph("grid")
+    arguments = graph, "normalized", ball(graph, 300, 12)
+    rungs = list(ladder(*arguments))
+    assert rungs[0].checked_bandwidth == estimated_bandwidth(*arguments)
+    assert len(rungs) > 1
+    assert (np.diff([rung.bandwidths[-1] for rung in rungs]) > 0).all()
+    assert list(ladder(*arguments)) == rungs
+    assert rungs[0].covering(rungs[0].bandwidths[-1] + 1) is rungs[1]
+    for rung, again in zip(rungs, ladder(*arguments, cache=False), strict=True):
+        assert again is not rung
+        assert np.array_equal(again.row_vectors, rung.row_vectors)
