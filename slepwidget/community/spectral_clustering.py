@@ -11,7 +11,7 @@ from slepwidget.community.points import Points
 from slepwidget.errors import Advice, InputError
 from slepwidget.graph import GraphLike, as_graph
 from slepwidget.spectral import Operator, eigenbasis
-from slepwidget.spectral.operators import require_edges
+from slepwidget.spectral.operators import OPERATORS, check_operator, null_count, require_edges
 
 # A component with less than this share of the largest one's nodes is left out of the solve.
 _SMALL_COMPONENT_SHARE = 0.02
@@ -42,12 +42,13 @@ def spectral(
         raise InputError(
             f"k = {k:,} is more than the {len(graph):,} nodes.", Advice("or less", k=len(graph))
         )
+    has_zeros = null_count(graph, check_operator(operator)) > 0
     sizes = np.bincount(graph.components)
     kept = sizes[graph.components] >= _SMALL_COMPONENT_SHARE * sizes.max()
-    if operator == "modularity" or kept.sum() < k:
+    if not has_zeros or kept.sum() < k:
         kept[:] = True
     solved = graph if kept.all() else graph.subgraph(kept)
-    n_vectors = max(k - 1, 1) if operator == "modularity" else k
+    n_vectors = k if has_zeros else max(k - 1, 1)
     basis = eigenbasis(solved, operator, size=n_vectors)
     rows = np.zeros((len(graph), basis.round_up(n_vectors)))
     rows[kept] = basis.vectors[:, : rows.shape[1]]
@@ -59,7 +60,7 @@ def spectral(
             f"{(~kept).sum():,} of the nodes are in small components with no edge to the rest, "
             "so their group says nothing about them."
         )
-    if operator != "modularity" and solved.n_components > k > 1:
+    if has_zeros and solved.n_components > k > 1:
         notes.append(
             f"The graph has more components than k = {k}, so the groups only bundle components. "
             "Use graph.largest_component() to look inside one."
@@ -83,20 +84,20 @@ def bisect(graph: GraphLike, operator: Operator = "laplacian") -> Partition:
     graph = as_graph(graph)
     require_edges(graph)
     split = partial(Partition.of, "bisect", graph, repeat=partial(bisect, operator=operator))
-    if operator in ("laplacian", "normalized") and graph.n_components > 1:
+    column = null_count(graph, check_operator(operator))
+    if column > 1:
         largest = graph.components == np.bincount(graph.components).argmax()
         note = (
             f"The graph has {graph.n_components:,} components, so the smallest cut is 0: the "
             "largest against the rest. Use graph.largest_component() to split that one."
         )
         return split(largest, [note])
-    column = 0 if operator == "modularity" else 1
     basis = eigenbasis(graph, operator, size=column + 1)
     vector = basis.vectors[:, column]
     tied = basis.round_up(column + 1) > column + 1
     notes = ["The eigenvalue is repeated, so other splits have an equal claim."] if tied else []
     halves = split(vector < -_ROUNDING * np.abs(vector).max(), notes)
-    if operator == "modularity" and (halves.modularity or 0) <= 0:
+    if OPERATORS[operator].finds_communities and (halves.modularity or 0) <= 0:
         note = "The leading vector gives no split with a positive modularity."
         return split(np.zeros(len(graph)), [note])
     return halves

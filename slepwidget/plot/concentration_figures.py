@@ -22,6 +22,7 @@ from slepwidget.render.colors import gradient
 from slepwidget.render.picture_text import shannon_text
 from slepwidget.scene import Scene, SceneSource, open_scene
 from slepwidget.scene.shared import BARS, EDGES, LABELS, LIGHT
+from slepwidget.spectral import OPERATORS
 from slepwidget.spectral.bandwidth import last_positive
 from slepwidget.spectral.concentration import concentration_table
 from slepwidget.spectral.criteria import CONCENTRATED
@@ -117,7 +118,7 @@ def draw_map(ax: Axes, scene: Scene, up_to: int | None = None) -> Axes:
     if lens.bandwidth <= widest:
         handles.append(ax.axvline(lens.bandwidth, color=LIGHT.ink, lw=1, label=lens.bandwidth_text))
     basis = scene.basis.covering(widest)
-    if basis.operator == "modularity" and (positive := last_positive(basis)) < widest:
+    if OPERATORS[basis.operator].largest_first and (positive := last_positive(basis)) < widest:
         area = ax.axvspan(positive + 0.5, widest + 0.5, label="eigenvalues ≤ 0")
         area.set(fill=False, ec=LIGHT.guide, lw=0, hatch="///")
         handles.append(area)

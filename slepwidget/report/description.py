@@ -17,7 +17,7 @@ from slepwidget.scene.frame import visible_columns
 from slepwidget.scene.positions import Positions, find_positions
 from slepwidget.scene.view import SETTINGS
 from slepwidget.scene.view_table import AddedColumn, ViewTable
-from slepwidget.spectral import Eigenbasis, Operator
+from slepwidget.spectral import OPERATORS, Eigenbasis, Operator
 from slepwidget.spectral.criteria import check_criterion
 from slepwidget.spectral.focused import FocusedBasis
 from slepwidget.spectral.operators import check_operator
@@ -123,7 +123,7 @@ def _with_version_1_axes(scene: Scene) -> Scene:
     """
     lens = scene.lens
     selects_all_alike = np.ptp(lens.weights) == 0
-    if scene.view.axes or lens.operator == "modularity" or selects_all_alike:
+    if scene.view.axes or OPERATORS[lens.operator].finds_communities or selects_all_alike:
         return scene
     visible, size = visible_columns(scene.slepians), scene.slepians.size
     # If the band has fewer than three vectors, name some past its end. They are drawn as zeros.

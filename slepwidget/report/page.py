@@ -14,18 +14,14 @@ from slepwidget.report.page_data import page_data
 from slepwidget.report.writing import PathLike, replacing, require_ending
 from slepwidget.scene import Lens, Scene
 from slepwidget.scene.shared import CRITERION_NAMES
+from slepwidget.spectral import OPERATORS
 from slepwidget.wording import count, quote
 
 _INTRODUCTION = (
     "Draw around nodes to aim the lens at them, and drag the bandwidth to focus it. "
     "In the Slepian view, the branches are the communities among those nodes."
 )
-_OPERATOR_DEFINITIONS = {
-    "modularity": "Modularity matrix, B = A − ddᵀ/Σd, largest eigenvalues first",
-    "laplacian": "Laplacian, L = D − A, smallest eigenvalues first",
-    "normalized": "Normalized Laplacian, smallest eigenvalues first",
-}
-_ESTIMATED = ", an estimate: the basis is focused on the selection. Each μ is exact"
+_ESTIMATED = ", an estimate: the result is approximate, from a basis focused on the selection"
 
 
 def write_page(
@@ -93,10 +89,12 @@ def _method_facts(lens: Lens) -> dict[str, str]:
     selection = f"{selected:,} of {count(len(lens.weights), 'node')}"
     if lens.weights.sum() != selected:
         selection += f", with weights that sum to {lens.weights.sum():.6g}"
+    operator = OPERATORS[lens.operator]
+    first = "largest" if operator.largest_first else "smallest"
     return {
         "Vectors": "Graph Slepians (Van De Ville, “Steering Macro-Scale Network Community "
         "Structure by Micro-Scale Features”)",
-        "Operator": _OPERATOR_DEFINITIONS[lens.operator],
+        "Operator": f"The {operator.title}, {operator.formula}, {first} eigenvalues first",
         "Criterion": CRITERION_NAMES[lens.criterion],
         "Selection": selection if selected else "None, so the vectors are plain eigenvectors",
         "Bandwidth": lens.bandwidth_text + ("" if lens.exact else _ESTIMATED),

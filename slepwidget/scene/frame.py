@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from slepwidget.arrays import Floats
-from slepwidget.spectral import Slepians
+from slepwidget.spectral import OPERATORS, Slepians
 from slepwidget.spectral.concentration import concentration_matrix
 from slepwidget.spectral.criteria import CONCENTRATED
 
@@ -97,7 +97,7 @@ def _default_vectors(slepians: Slepians, color_vector: str | None) -> tuple[int,
     """Which Slepian vectors give x, y and the colour. An index past the last is drawn as zeros."""
     visible = visible_columns(slepians)
     first, second, third = [*visible, *range(slepians.size, slepians.size + 3)][:3]
-    if slepians.basis.operator == "modularity":
+    if OPERATORS[slepians.basis.operator].finds_communities:
         return first, second, None
     # With no selection, the vectors are the eigenvectors, and a Laplacian's first is constant.
     weights = slepians.weights

@@ -26,6 +26,7 @@ from slepwidget.spectral.advice import (
 )
 from slepwidget.spectral.bandwidth import last_positive, positive_count
 from slepwidget.spectral.basis import Basis
+from slepwidget.spectral.operators import OPERATORS, null_count
 
 Part = dict[str, object]
 
@@ -156,8 +157,8 @@ def focused_part(focus: Focus, size: int) -> Part:
 
 def _basis_body(basis: Basis, size: int) -> Part:
     precise = 8 * size * len(basis.row_vectors) <= _FLOAT64_BYTES
-    positive, components = positive_count(basis), basis.graph.n_components
-    has_negative = basis.operator == "modularity" and positive < basis.size
+    positive, components = positive_count(basis), null_count(basis.graph, basis.operator)
+    has_negative = OPERATORS[basis.operator].largest_first and positive < basis.size
     return {
         "operator": basis.operator,
         "values": basis.values[:size],
@@ -167,7 +168,7 @@ def _basis_body(basis: Basis, size: int) -> Part:
         "tieEnds": basis.tie_ends[basis.tie_ends <= size].tolist(),
         "kernelEnds": basis.bandwidths.tolist(),
         "lastPositive": last_positive(basis) if has_negative else None,
-        "componentVectors": components if basis.operator != "modularity" and components > 1 else 0,
+        "componentVectors": components if components > 1 else 0,
         "advice": {
             "onlyComponents": only_components(components),
             "pastPositive": past_positive(positive) if basis.exact else PAST_POSITIVE_FOCUSED,

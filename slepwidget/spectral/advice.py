@@ -4,6 +4,7 @@ from slepwidget.arrays import Floats
 from slepwidget.spectral.bandwidth import positive_count
 from slepwidget.spectral.basis import Basis
 from slepwidget.spectral.criteria import CONCENTRATED
+from slepwidget.spectral.operators import OPERATORS, null_count
 
 UNCONCENTRATED = (
     "Nothing is concentrated (no μ above ½), so the view shows what the selection is tied to: "
@@ -44,10 +45,10 @@ def past_positive(positive: int) -> str:
 def advise(basis: Basis, bandwidth: int, weights: Floats, concentrations: Floats) -> str | None:
     """What the result means and what to do, if the band is too wide or too narrow."""
     size = len(concentrations)
-    if basis.operator == "modularity":
+    if OPERATORS[basis.operator].largest_first:
         if size > (positive := positive_count(basis)):
             return past_positive(positive) if basis.exact else PAST_POSITIVE_FOCUSED
-    elif (components := basis.graph.n_components) > 1 and bandwidth <= components:
+    elif (components := null_count(basis.graph, basis.operator)) > 1 and bandwidth <= components:
         return only_components(components)
     heaviest = weights.max()
     if heaviest == 0 or concentrations.max() > CONCENTRATED:

@@ -6,6 +6,7 @@ from slepwidget.arrays import Floats, batches
 from slepwidget.checks import whole_number
 from slepwidget.errors import InputError
 from slepwidget.spectral.basis import Basis, entries_at
+from slepwidget.spectral.operators import OPERATORS
 
 SMALLEST_AUTOMATIC = 3
 # The automatic bandwidth when nothing is selected.
@@ -53,7 +54,7 @@ def pick_bandwidth(basis: Basis, weights: Floats, limit: int) -> int:
 
 def useful_size(basis: Basis) -> int:
     """How many vectors an automatic W may use: for modularity, those of positive eigenvalue."""
-    size = positive_count(basis) if basis.operator == "modularity" else basis.size
+    size = positive_count(basis) if OPERATORS[basis.operator].largest_first else basis.size
     return min(max(size, SMALLEST_AUTOMATIC), basis.size)
 
 

@@ -15,6 +15,7 @@ from slepwidget.checks import one_of
 from slepwidget.errors import Advice, InputError
 from slepwidget.spectral.basis import Basis
 from slepwidget.spectral.conventions import settle_by_node_order
+from slepwidget.spectral.operators import OPERATORS, Operator
 
 Criterion = Literal["concentration", "local", "distance"]
 DEFAULT_CRITERION: Criterion = "concentration"
@@ -43,7 +44,7 @@ class Band:
     def __init__(self, basis: Basis, size: int) -> None:
         self.size = size
         self.vectors, self.values = basis.row_vectors[:, :size], basis.values[:size]
-        self._ascending = -self.values if basis.operator == "modularity" else self.values
+        self._ascending = -self.values if OPERATORS[basis.operator].largest_first else self.values
 
     def by_operator(self, span: Floats) -> Floats:
         """The basis of `span` that diagonalises the operator, with ties settled by node order."""
@@ -105,10 +106,10 @@ CRITERIA: dict[Criterion, Definition] = {
 }
 
 
-def check_criterion(criterion: object, operator: str) -> Criterion:
+def check_criterion(criterion: object, operator: Operator) -> Criterion:
     """`criterion`, unless it is unknown or is not defined for the operator."""
     checked = one_of(criterion, "criterion", CRITERIA)
-    if CRITERIA[checked].needs_laplacian and operator == "modularity":
+    if CRITERIA[checked].needs_laplacian and OPERATORS[operator].largest_first:
         raise InputError(
             f"The criterion {checked!r} needs a Laplacian, whose eigenvalues are never negative.",
             Advice("to keep the criterion", operator="normalized"),

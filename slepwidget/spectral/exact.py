@@ -25,7 +25,7 @@ from slepwidget.spectral.bandwidth import (
 from slepwidget.spectral.basis import Basis
 from slepwidget.spectral.criteria import DEFAULT_CRITERION, Criterion
 from slepwidget.spectral.from_arrays import checked_spectrum, restored_spectrum
-from slepwidget.spectral.operators import Operator, check_operator
+from slepwidget.spectral.operators import DEFAULT_OPERATOR, OPERATORS, Operator, check_operator
 from slepwidget.spectral.slepians import Slepians, solve_weighted
 from slepwidget.spectral.spectrum import Spectrum
 from slepwidget.wording import count
@@ -120,7 +120,10 @@ class Eigenbasis(Basis):
         the basis, so a limit beyond `size` only means "not within this basis".
         """
         limit = default = sizes.default_size(len(self.graph))
-        if self.operator == "modularity" and (positive := positive_count(self)) < self.size:
+        if (
+            OPERATORS[self.operator].largest_first
+            and (positive := positive_count(self)) < self.size
+        ):
             limit = min(limit, max(positive, SMALLEST_AUTOMATIC))
         if limit <= self.size and self.round_up(limit) > default:
             # This basis was grown through a very large tie, and the default one stops before it.
@@ -195,7 +198,7 @@ class Eigenbasis(Basis):
 
 
 def eigenbasis(
-    graph: GraphLike, operator: Operator = "modularity", size: int | None = None
+    graph: GraphLike, operator: Operator = DEFAULT_OPERATOR, size: int | None = None
 ) -> Eigenbasis:
     """The leading `size` eigenvectors of one of a graph's operators.
 

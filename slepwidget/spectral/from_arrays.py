@@ -14,7 +14,7 @@ from slepwidget.graph import Graph
 from slepwidget.progress import progress
 from slepwidget.spectral.basis import rises_within
 from slepwidget.spectral.conventions import settle_by_node_order, signs
-from slepwidget.spectral.operators import Operator, operator_matrix
+from slepwidget.spectral.operators import OPERATORS, Operator, operator_matrix
 from slepwidget.spectral.spectrum import Spectrum, apply_conventions, operator_eigenvalues
 
 # The errors allowed in residuals and orthonormality. A saved basis is only checked for damage.
@@ -133,7 +133,7 @@ def _checked_residuals(
 
 def _require_order(values: Floats, residuals: Floats, operator: Operator) -> None:
     if (np.diff(values) < -(residuals[:-1] + residuals[1:] + ROUNDING)).any():
-        first, minus = ("largest", "-") if operator == "modularity" else ("smallest", "")
+        first, minus = ("largest", "-") if OPERATORS[operator].largest_first else ("smallest", "")
         raise InputError(
             f"The values must be in order, {first} first. With order = np.argsort({minus}values), "
             "pass values[order] and vectors[:, order]."

@@ -1,28 +1,98 @@
-"""The three operators of a graph, in the form that the eigensolver takes."""
+"""The operators: the matrices of a graph whose eigenvectors make a band.
 
-from typing import Literal, get_args
+An operator is a name in `Operator`, a function, and a row of `OPERATORS`. Other code asks the row,
+and never compares the name. The browser has its name, order and view in scene/shared.json.
+"""
+
+from collections.abc import Callable
+from typing import Literal, NamedTuple
 
 import numpy as np
 from scipy import sparse
 
+from slepwidget.arrays import Floats
 from slepwidget.checks import one_of
 from slepwidget.eigensolver.symmetric_matrix import SymmetricMatrix
 from slepwidget.errors import InputError
 from slepwidget.graph import Graph
 
 Operator = Literal["modularity", "laplacian", "normalized"]
-OPERATORS: tuple[Operator, ...] = get_args(Operator)
+DEFAULT_OPERATOR: Operator = "modularity"
 
-# Each operator's name inside a sentence.
-OPERATOR_TITLES: dict[Operator, str] = {
-    "modularity": "modularity matrix",
-    "laplacian": "Laplacian",
-    "normalized": "normalized Laplacian",
+# A matrix whose norm is about 1, and the scale that it is multiplied by to give the operator.
+Scaled = tuple[SymmetricMatrix, float]
+
+
+def _modularity(graph: Graph) -> Scaled:
+    largest = float(graph.degrees.max())
+    adjacency, degrees = sparse.csr_array(graph.adjacency, copy=True), graph.degrees / largest
+    adjacency.data /= largest
+    rank_one = degrees / np.sqrt(degrees.sum())
+    # The largest row sum of A² bounds the square of A's norm.
+    norm = float(max(np.sqrt((adjacency @ degrees).max()), rank_one @ rank_one))
+    adjacency.data /= -norm
+    return SymmetricMatrix(adjacency, rank_one / np.sqrt(norm)), -norm * largest
+
+
+def _laplacian(graph: Graph) -> Scaled:
+    largest = float(graph.degrees.max())
+    laplacian = sparse.csr_array(sparse.diags_array(graph.degrees) - graph.adjacency)
+    laplacian.data /= largest
+    return SymmetricMatrix(laplacian / 2), 2 * largest
+
+
+def _normalized(graph: Graph) -> Scaled:
+    adjacency, roots = sparse.csr_array(graph.adjacency, copy=True), np.sqrt(graph.degrees)
+    adjacency.data /= np.repeat(roots, np.diff(adjacency.indptr)) * roots[adjacency.indices]
+    identity = sparse.diags_array((graph.degrees > 0) * 1.0)
+    return SymmetricMatrix(sparse.csr_array((identity - adjacency) / 2)), 2.0
+
+
+class Definition(NamedTuple):
+    """One operator.
+
+    Attributes:
+        title: Its name inside a sentence.
+        formula: With adjacency A, degrees d and D = diag(d).
+        matrix: Builds it, as `operator_matrix` says.
+        largest_first: The band starts at the largest eigenvalue, and only the positive ones
+            describe structure. Otherwise it starts at the smallest, and none is negative.
+        null_vector: From the degrees of a connected component, its eigenvector of 0. With one, the
+            matrix is solved component by component.
+        finds_communities: Its leading vectors are communities, which a view shows by default.
+            Otherwise they are smooth signals, the first of which is flat.
+    """
+
+    title: str
+    formula: str
+    matrix: Callable[[Graph], Scaled]
+    largest_first: bool = False
+    null_vector: Callable[[Floats], Floats] | None = None
+    finds_communities: bool = False
+
+
+OPERATORS: dict[Operator, Definition] = {
+    "modularity": Definition(
+        "modularity matrix",
+        "B = A − ddᵀ/Σd",
+        _modularity,
+        largest_first=True,
+        finds_communities=True,
+    ),
+    "laplacian": Definition("Laplacian", "L = D − A", _laplacian, null_vector=np.ones_like),
+    "normalized": Definition(
+        "normalized Laplacian", "D^-½ L D^-½", _normalized, null_vector=np.sqrt
+    ),
 }
 
 
 def check_operator(operator: object) -> Operator:
     return one_of(operator, "operator", OPERATORS)
+
+
+def null_count(graph: Graph, operator: Operator) -> int:
+    """How many eigenvectors at the start of every band only mark out the components."""
+    return graph.n_components if OPERATORS[operator].null_vector else 0
 
 
 def require_edges(graph: Graph) -> None:
@@ -33,29 +103,11 @@ def require_edges(graph: Graph) -> None:
         )
 
 
-def operator_matrix(graph: Graph, operator: Operator) -> tuple[SymmetricMatrix, float]:
+def operator_matrix(graph: Graph, operator: Operator) -> Scaled:
     """A matrix whose norm is about 1, and the scale that it is multiplied by to give the operator.
 
-    Every tolerance is then relative, whatever the unit of the weights. Modularity has a negative
-    scale, so that the leading eigenvalues of all three operators are the matrix's smallest.
+    Every tolerance is then relative, whatever the unit of the weights. The scale is negative if
+    the largest eigenvalues come first, so that the leading ones are always the matrix's smallest.
     """
     require_edges(graph)
-    adjacency = sparse.csr_array(graph.adjacency, copy=True)
-    if operator == "normalized":
-        roots = np.sqrt(graph.degrees)
-        adjacency.data /= np.repeat(roots, np.diff(adjacency.indptr)) * roots[adjacency.indices]
-        identity = sparse.diags_array((graph.degrees > 0) * 1.0)
-        return SymmetricMatrix(sparse.csr_array((identity - adjacency) / 2)), 2.0
-
-    largest = float(graph.degrees.max())
-    adjacency.data /= largest
-    degrees = graph.degrees / largest
-    if operator == "laplacian":
-        laplacian = sparse.diags_array(degrees) - adjacency
-        return SymmetricMatrix(sparse.csr_array(laplacian / 2)), 2 * largest
-
-    rank_one = degrees / np.sqrt(degrees.sum())
-    # The largest row sum of A² bounds the square of A's norm.
-    norm = float(max(np.sqrt((adjacency @ degrees).max()), rank_one @ rank_one))
-    adjacency.data /= -norm
-    return SymmetricMatrix(adjacency, rank_one / np.sqrt(norm)), -norm * largest
+    return OPERATORS[operator].matrix(graph)

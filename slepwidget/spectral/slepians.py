@@ -27,7 +27,7 @@ from slepwidget.spectral.criteria import (
     Criterion,
     check_criterion,
 )
-from slepwidget.spectral.operators import OPERATOR_TITLES
+from slepwidget.spectral.operators import OPERATORS
 from slepwidget.spectral.read_only import ReadOnly
 
 # Asking for the free memory takes longer than computing a few small vectors.
@@ -133,7 +133,7 @@ class Slepians(ReadOnly):
             selection += f", with weights that sum to {self.weights.sum():.6g}"
         lines = [
             f"Graph: {len(graph):,} nodes, {graph.n_edges:,} edges",
-            f"Operator: {OPERATOR_TITLES[self.basis.operator]}",
+            f"Operator: {OPERATORS[self.basis.operator].title}",
             f"Basis: {self.basis.describe(self.weights, self.bandwidth)}",
             f"Criterion: {CRITERIA[self.criterion].title}",
             f"Selection: {selection if selected else 'none, so these are the plain eigenvectors'}",

@@ -1,4 +1,4 @@
-"""Passing a graph's operator to the eigensolver: whole for modularity, else by component."""
+"""Passing a graph's operator to the eigensolver: by component where it can be, or else whole."""
 
 from bisect import bisect_right
 from dataclasses import replace
@@ -15,7 +15,7 @@ from slepwidget.errors import Advice, ConvergenceError
 from slepwidget.graph import Graph
 from slepwidget.memory import available_memory, require_memory
 from slepwidget.progress import progress
-from slepwidget.spectral.operators import Operator, operator_matrix, require_edges
+from slepwidget.spectral.operators import OPERATORS, Operator, operator_matrix, require_edges
 from slepwidget.spectral.spectrum import (
     Spectrum,
     apply_conventions,
@@ -35,7 +35,8 @@ def solve_spectrum(
 ) -> Spectrum:
     """Solve `request` without the caches. The same graph always gives the same numbers."""
     require_edges(graph)
-    block_of = np.zeros(len(graph), np.int64) if operator == "modularity" else graph.components
+    by_component = OPERATORS[operator].null_vector is not None
+    block_of = graph.components if by_component else np.zeros(len(graph), np.int64)
     sizes = np.bincount(block_of)
     if len(sizes) > request.most:
         # Each component has the eigenvalue 0, so the very first tie is too large.
@@ -90,15 +91,14 @@ def _diagonal_blocks(graph: Graph, operator: Operator, block_of: Ints) -> tuple[
     matrix, scale = operator_matrix(graph, operator)
     order = _cache_friendly_order(graph, block_of)
     matrix = matrix.submatrix(order)
-    if operator == "modularity":
+    if (null_vector := OPERATORS[operator].null_vector) is None:
         return [Block(order, matrix)], scale
-    roots = np.sqrt(graph.degrees[order] / graph.degrees.max())
+    degrees = graph.degrees[order] / graph.degrees.max()
     blocks = []
     sizes = np.bincount(block_of)
     for end, size in zip(np.cumsum(sizes), sizes, strict=True):
         span = slice(end - size, end)
-        # The eigenvector of 0 is constant on a component, or D^½ times that if normalized.
-        null = roots[span] if operator == "normalized" and size > 1 else np.ones(size)
+        null = null_vector(degrees[span]) if size > 1 else np.ones(1)
         block = SymmetricMatrix(matrix.entries[span, span], null_vector=null / np.linalg.norm(null))
         blocks.append(Block(order[span], block))
     return blocks, scale

@@ -90,7 +90,9 @@ def test_the_scale_of_the_weights_changes_only_the_values(side, scale, operator)
 
 
 @settings(max_examples=60)
-@given(st.integers(2, 14), st.integers(1, 25), st.integers(0, 999), st.sampled_from(OPERATORS))
+@given(
+    st.integers(2, 14), st.integers(1, 25), st.integers(0, 999), st.sampled_from(list(OPERATORS))
+)
 def test_small_graphs_with_ties_and_isolated_nodes(nodes, edges, seed, operator):
     graph = from_networkx(nx.gnm_random_graph(nodes, edges, seed=seed))
     matrix, values, _ = dense_spectrum(graph, operator)

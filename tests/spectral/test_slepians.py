@@ -25,7 +25,7 @@ def problems(draw):
     weights = (rng.random(n) < draw(st.floats(0, 1))) * (
         rng.random(n) if draw(st.booleans()) else 1.0
     )
-    basis = sw.eigenbasis(sw.Graph(upper | upper.T), draw(st.sampled_from(OPERATORS)))
+    basis = sw.eigenbasis(sw.Graph(upper | upper.T), draw(st.sampled_from(list(OPERATORS))))
     return basis, weights, draw(st.integers(1, n))
 
 

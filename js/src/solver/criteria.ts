@@ -1,4 +1,5 @@
 /** The criteria and their ties, as in slepwidget/spectral/criteria.py. */
+import { operators as OPERATORS } from "../../../slepwidget/scene/shared.json";
 import { settleByNodeOrder } from "./conventions";
 import { clampToUnit, combine, dot, quadratic, unitVector } from "./dense";
 import { decompose, type Eigen } from "./eigen";
@@ -32,7 +33,7 @@ const DEFINITIONS: Record<Criterion, Definition> = {
 };
 
 export function isDefinedFor(criterion: Criterion, operator: Operator): boolean {
-  return operator !== "modularity" || !DEFINITIONS[criterion].needsLaplacian;
+  return !OPERATORS[operator].largest_first || !DEFINITIONS[criterion].needsLaplacian;
 }
 
 /** `matrix` is the lower triangle of C at this bandwidth, and is overwritten. */
@@ -114,7 +115,9 @@ class Band {
     const { size, values, basis } = this;
     if (count === size) return (k) => unitVector(size, k);
     const span = getSpan();
-    const falling = basis.operator === "modularity" ? values : values.map((value) => -value);
+    const falling = OPERATORS[basis.operator].largest_first
+      ? values
+      : values.map((value) => -value);
     const matrix = new Float64Array(count * count);
     const image = new Float64Array(size);
     for (let i = 0; i < count; i++) {

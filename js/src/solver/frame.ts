@@ -1,4 +1,5 @@
 /** What one picture needs of a solution, as in slepwidget/scene/frame.py. */
+import { operators as OPERATORS } from "../../../slepwidget/scene/shared.json";
 import { Concentration } from "./concentration";
 import { CONCENTRATED, type Solution } from "./criteria";
 import { dot, quadratic } from "./dense";
@@ -93,13 +94,13 @@ export class FrameBuilder {
     colorVector: VectorName | null,
   ): [number, number, number | null] {
     const mu = solution.concentrations;
-    const isModularity = this.basis.operator === "modularity";
-    const wanted = isModularity ? 2 : 3;
+    const findsCommunities = OPERATORS[this.basis.operator].finds_communities;
+    const wanted = findsCommunities ? 2 : 3;
     let isVisible = this.visibility(selection.main, solution);
     if (!firstFew(1, mu.length, isVisible).length) isVisible = () => true;
     const visible = firstFew(wanted, mu.length, isVisible);
     const [first, second, third] = [...visible, mu.length, mu.length + 1];
-    if (isModularity) return [first, second, null];
+    if (findsCommunities) return [first, second, null];
     // A Laplacian's first eigenvector shows no structure, so the axes start from its second.
     if (selection.isUniform) return [second, third, null];
     // Nothing here depends on the bandwidth, so the knob never changes what is drawn.

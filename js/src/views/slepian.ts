@@ -8,7 +8,7 @@ import { isDense } from "../render/edge-lines";
 import { axisGuides } from "../render/guides";
 import { outermost } from "../render/label-placement";
 import { aroundOrigin } from "../render/projection";
-import { DEFAULTS, LIMITS } from "../shared";
+import { DEFAULTS, LIMITS, OPERATORS } from "../shared";
 import type { Points } from "../state/alignment";
 import { awaitsSelection } from "../state/bases";
 import type { Shown } from "../state/session";
@@ -104,7 +104,7 @@ export function slepianView(context: ViewContext): { element: HTMLElement; panel
 
   const hint = h("span", "sw-hint");
   session.watch(["operator", "chanceBand"], signal, () => {
-    const branching = session.state.operator === "modularity";
+    const branching = OPERATORS[session.state.operator].finds_communities;
     const branches = session.state.chanceBand?.likeChance ? "may be chance" : "are communities";
     setText(hint, branching ? `Branches ${branches}` : "Neighbours stay close");
   });
