@@ -4,7 +4,7 @@ import copy
 import hashlib
 from collections.abc import Hashable, Iterable
 from functools import cached_property
-from typing import TYPE_CHECKING, NoReturn, TypeAlias
+from typing import TYPE_CHECKING, Literal, NoReturn, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -225,6 +225,19 @@ class Graph:
     def binary(self) -> "Graph":
         """The same edges, each with weight 1."""
         return self._of(derive.binary(self._parts))
+
+    def reweight(self, scale: Literal["log", "sqrt"] = "log") -> "Graph":
+        """The same edges with less uneven weights, so that a few heavy ones do not dominate.
+
+        The weights keep their order and their signs. Their unit does not change the picture.
+
+        Args:
+            scale: "log" for log₂(1 + w / the median weight), or the milder "sqrt" for √w.
+
+        >>> Graph([[0, 1, 3], [1, 0, 21], [3, 21, 0]]).reweight("log").adjacency.max().item()
+        3.0
+        """
+        return self._of(derive.reweighted(self._parts, scale))
 
     def to_networkx(self) -> "networkx.Graph":
         """A `networkx.Graph` with the node columns as attributes, and `weight` on the edges."""

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from slepwidget.checks import real_number
+from slepwidget.checks import one_of, real_number
 from slepwidget.errors import InputError
 from slepwidget.graph.alignment import with_index_name
 from slepwidget.graph.assembly import GraphParts, NodeData, joined
@@ -134,3 +134,18 @@ def binary(parts: GraphParts) -> GraphParts:
         notes=(*parts.notes, "Set every weight to 1."),
         origin=replace(parts.origin, weight=None),
     )
+
+
+def reweighted(parts: GraphParts, scale: str) -> GraphParts:
+    scale = one_of(scale, "scale", ("log", "sqrt"))
+    adjacency = parts.adjacency.copy()
+    if not adjacency.nnz:
+        return parts
+    if scale == "sqrt":
+        adjacency.data, formula = np.sqrt(adjacency.data), "√w"
+    else:
+        median = np.median(adjacency.data)
+        adjacency.data = np.log1p(adjacency.data / median) / np.log(2)
+        formula = f"log₂(1 + w / {median:.6g})"
+    note = f"Replaced each weight w by {formula}."
+    return parts._replace(adjacency=adjacency, notes=(*parts.notes, note))

@@ -5,10 +5,10 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
+from slepwidget.graph.strengths import edge_strengths
 from slepwidget.render.camera import Camera
 from slepwidget.render.colors import mix, rgb
 from slepwidget.render.picture import Picture
-from slepwidget.scene.parts import edge_strengths
 from slepwidget.scene.shared import CLOSE_UP, EDGES, LIMITS
 
 # The browser draws many edges as a density. Python draws lines, faded to this mean opacity.

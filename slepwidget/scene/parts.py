@@ -4,16 +4,15 @@ from collections.abc import Iterable
 
 import numpy as np
 import pandas as pd
-from scipy import sparse
 
 from slepwidget.graph import Graph
+from slepwidget.graph.strengths import edge_strengths
 from slepwidget.scene.columns import is_numeric, read_column
 from slepwidget.scene.depth import Focus
 from slepwidget.scene.frame import Frame, NamedVector
 from slepwidget.scene.literals import as_literal
 from slepwidget.scene.opaque_codes import are_opaque_codes
 from slepwidget.scene.positions import Positions, coastlines
-from slepwidget.scene.shared import EDGES
 from slepwidget.scene.view_table import ViewTable
 from slepwidget.scene.wire import to_bitmap
 from slepwidget.spectral import Eigenbasis
@@ -58,25 +57,6 @@ def graph_part(graph: Graph, summary: Iterable[str]) -> Part:
         "components": graph.components,
     }
     return {"kind": "graph", "body": body}
-
-
-def edge_strengths(graph: Graph) -> sparse.csr_array:
-    """The upper triangle, with each weight as a strength from 1 to 127 that carries its sign."""
-    matrix = graph.adjacency
-    rows = np.repeat(np.arange(len(graph), dtype=np.int32), np.diff(matrix.indptr))
-    upper = matrix.indices > rows
-    weights = matrix.data[upper]
-    # Scale by a high quantile of a sample, so that a few very heavy edges do not fade the rest.
-    heavy = np.quantile(weights[:: len(weights) // 100_000 + 1], 0.98) if len(weights) else 1.0
-    share = np.sqrt(np.minimum(weights / heavy, 1.0))
-    if (share == 1).all():
-        # Where all edges are alike, none is drawn at full strength.
-        share *= 0.7
-    strengths = np.ceil(share * EDGES["max_strength"]).clip(1).astype(np.int8)
-    if graph.signs is not None:
-        strengths *= graph.signs.data[upper]
-    starts = np.append(0, np.cumsum(np.bincount(rows[upper], minlength=len(graph))))
-    return sparse.csr_array((strengths, matrix.indices[upper], starts), shape=matrix.shape)
 
 
 def edges_part(graph: Graph) -> Part:

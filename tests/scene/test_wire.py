@@ -5,6 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import slepwidget as sw
+from slepwidget.graph.strengths import edge_strengths
 from slepwidget.scene import parts
 from slepwidget.scene.positions import find_positions
 from slepwidget.scene.wire import from_bitmap, pack, to_bitmap
@@ -23,7 +24,7 @@ def test_a_million_brushed_nodes_fit_a_small_message():
 
 def test_each_edge_travels_once_with_its_sign():
     graph = sw.Graph([[0, 4, -1], [4, 0, 0], [-1, 0, 0]], negative="absolute")
-    strengths = parts.edge_strengths(graph).toarray()
+    strengths = edge_strengths(graph).toarray()
     assert np.sign(strengths).tolist() == [[0, 1, -1], [0, 0, 0], [0, 0, 0]]
     assert strengths[0, 1] > -strengths[0, 2]
 
