@@ -6,7 +6,7 @@ import struct
 import zipfile
 import zlib
 from dataclasses import replace
-from typing import IO, Any
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -39,34 +39,20 @@ Variables = dict[str, Any]
 
 
 def read_npy(file: InputFile, options: Options) -> Edges:
-    if (array := _load_array(file, file.stream())) is None:
+    with file.parsing("a numpy array"):
+        array = file.expansion.read_array(file.stream(), len(file.data))
+    if array is None:
         raise file.error(_PICKLED)
     return _edges_of_variables(file, options, {"array": array})
-
-
-def _load_array(file: InputFile, stream: IO[bytes]) -> np.ndarray | None:
-    """The array in the .npy format, or None if it is pickled."""
-    npy = np.lib.format
-    with file.parsing("a numpy array"):
-        major, _ = npy.read_magic(stream)
-        read_header = npy.read_array_header_1_0 if major == 1 else npy.read_array_header_2_0
-        shape, _, dtype = read_header(stream)
-        if dtype.hasobject:
-            return None
-        if (size := math.prod(shape) * max(dtype.itemsize, 1)) > file.unpacked_limit:
-            raise file.too_large(
-                f"it declares an array of {size / 1e9:,.1f} GB, far more than it holds. "
-                "Save it again."
-            )
-        stream.seek(0)
-        return npy.read_array(stream, allow_pickle=False)
 
 
 def read_npz(file: InputFile, options: Options) -> Edges:
     with file.parsing("a numpy archive"), zipfile.ZipFile(file.stream()) as archive:
         arrays = {
-            member.removesuffix(".npy"): _load_array(file, archive.open(member))
-            for member in archive.namelist()
+            member.filename.removesuffix(".npy"): file.expansion.read_array(
+                archive.open(member), member.file_size
+            )
+            for member in archive.infolist()
         }
         variables: Variables = {name: a for name, a in arrays.items() if a is not None}
         if {"format", "shape", "data"} <= set(variables):  # as scipy.sparse.save_npz writes it
@@ -94,8 +80,12 @@ def read_mat(file: InputFile, options: Options) -> Edges:
         for _, shape, kind in whosmat(stream):
             file.check_nodes(max(shape, default=0))
             if kind not in ("sparse", "logical"):
-                file.check_unpacked(math.prod(shape) * (8 if kind in ("cell", "struct") else 1))
-        loaded = {name: v for name, v in loadmat(stream).items() if not name.startswith("__")}
+                file.expansion.check(math.prod(shape) * (8 if kind in ("cell", "struct") else 1))
+        loaded = {
+            name: v
+            for name, v in loadmat(stream, spmatrix=False).items()
+            if not name.startswith("__")
+        }
         variables = _flattened(loaded)
     return _edges_of_variables(file, options, variables)
 
@@ -112,7 +102,7 @@ def _check_compressed_variables(file: InputFile) -> None:
             packed, inflater = file.data[start:end], zlib.decompressobj()
             for chunk in batches(len(packed), _CHUNK_BYTES):
                 total += len(inflater.decompress(packed[chunk]))
-                file.check_unpacked(total)
+                file.expansion.check(total)
 
 
 def _flattened(variables: Variables, prefix: str = "") -> Variables:
@@ -188,23 +178,28 @@ def _is_square(shape: tuple[int, ...]) -> bool:
 def _with_node_variables(network: Edges, variables: Variables) -> Edges:
     """Take the variables that have an entry for each node as columns, positions and labels."""
     size = len(network.labels)
-    columns, positions = {}, {}
+    columns, positions, used = {}, {}, set()
     for name, value in variables.items():
         if sparse.issparse(value) or value.dtype.kind not in "biufUS":
             continue
         value = value.squeeze()
         if value.shape == (size,):
             columns[name] = value.astype(str) if value.dtype.kind == "S" else value
+            used.add(name)
         elif value.dtype.kind in "iuf" and value.ndim == 2 and size in value.shape:
             value = value if len(value) == size else value.T
             if value.shape[1] in (2, 3) and _POSITIONS.search(name):
                 positions[name] = value
             elif value.shape[1] <= min(size - 1, _MOST_NODE_COLUMNS):
                 columns |= {f"{name} {i}": column for i, column in enumerate(value.T, 1)}
+                used.add(name)
     if positions:
         name = next(iter(positions))
         columns |= dict(zip("xyz", positions[name].T, strict=False))
         network.notes.append(f"Took the variable {quote(name)} as the nodes' positions.")
+        used.add(name)
+    if left_out := [name for name in variables if name not in used]:
+        network.notes.append(f"Left out the variables {quote_some(left_out, 12)}.")
     texts = [name for name, c in columns.items() if c.dtype.kind == "U" and _NAMES.search(name)]
     if texts:
         columns["label"] = np.char.strip(columns.pop(texts[0]))

@@ -14,6 +14,7 @@ from pathlib import Path, PurePosixPath
 from typing import IO
 
 from slepwidget.errors import Advice, InputError, ReadError, SlepwidgetError, TooLargeError
+from slepwidget.io.expansion import Expansion
 from slepwidget.memory import require_memory
 from slepwidget.wording import quote, quote_some
 
@@ -22,9 +23,6 @@ FilePath = str | os.PathLike[str]
 # These limits stop a small file from asking for a great deal of memory.
 MAX_NODES = 20_000_000
 MAX_BYTES = 8_000_000_000
-# An archive may always unpack to this much, and beyond it to a multiple of its own size.
-UNPACKED_ALLOWANCE = 500_000_000
-UNPACKED_RATIO = 50
 
 _CHUNK_BYTES = 1 << 22
 _DECOMPRESSORS: dict[bytes, Callable[[io.BytesIO], io.BufferedIOBase]] = {
@@ -44,6 +42,7 @@ class InputFile:
     suffix: str
     data: bytes = field(repr=False)
     encoding: str | None
+    expansion: Expansion
 
     def error(self, cause: str, *advice: Advice, at: int = 0, unit: str = "line") -> ReadError:
         """An error about this file, or about its line (or other `unit`) with the number `at`."""
@@ -56,11 +55,14 @@ class InputFile:
     def stream(self) -> io.BytesIO:
         return io.BytesIO(self.data)
 
-    def text(self) -> str:
-        """The content as text, with every line ending as a line feed."""
-        advice = (
-            Advice("if Excel on Windows saved it", encoding="cp1252"),
-            Advice("if it is Excel's Unicode text", encoding="utf-16"),
+    def text(self, *advice: Advice) -> str:
+        """The content as text, with every line ending as a line feed.
+
+        `advice` names the format's own encoding, for an error to suggest before the usual ones.
+        """
+        advice += (
+            Advice("if it is Western European text from Windows", encoding="cp1252"),
+            Advice("if it was saved as Unicode text", encoding="utf-16"),
         )
         refusal = f"this is not {self.encoding or 'UTF-8'} text."
         try:
@@ -99,19 +101,6 @@ class InputFile:
                 "Check its size line, or save a part of the network."
             )
 
-    @property
-    def unpacked_limit(self) -> int:
-        """The most bytes that the file may unpack to."""
-        return min(MAX_BYTES, max(UNPACKED_ALLOWANCE, UNPACKED_RATIO * len(self.data)))
-
-    def check_unpacked(self, size: int) -> None:
-        """Refuse content that grows out of proportion to the file."""
-        if size > self.unpacked_limit:
-            raise self.too_large(
-                f"it unpacks to more than {self.unpacked_limit / 1e6:,.0f} MB, the limit for a "
-                "file of its size. If you trust it, unpack it or save it without compression."
-            )
-
 
 def open_file(path: FilePath, encoding: str | None) -> InputFile:
     """Load a file, and take what it holds out of gzip, bzip2, xz or a one-file zip."""
@@ -131,9 +120,10 @@ def open_file(path: FilePath, encoding: str | None) -> InputFile:
                 f"{path.name}: it is larger than the limit of {MAX_BYTES / 1e9:g} GB. {way_out}"
             )
         require_memory(4 * size, f"Reading {path.name}", way_out)  # the bytes, and copies as text
-        file = InputFile(path.name, path.suffix.lower(), path.read_bytes(), encoding)
+        data = path.read_bytes()
     except OSError as error:
         raise ReadError(f"Cannot open {path}: {error.strerror}. Check the path.") from error
+    file = InputFile(path.name, path.suffix.lower(), data, encoding, Expansion(path.name, size))
     file = _unzipped(_decompressed(file))
     if not file.data or file.data.isspace():
         raise file.error("the file is empty. Save or download it again.")
@@ -153,8 +143,7 @@ def _unzipped(file: InputFile) -> InputFile:
     if not file.data.startswith((b"PK\x03\x04", b"PK\x05\x06")):
         return file
     with file.parsing("a zip archive or a workbook"), zipfile.ZipFile(file.stream()) as archive:
-        # zipfile never gives more than a member's declared size.
-        file.check_unpacked(sum(member.file_size for member in archive.infolist()))
+        file.expansion.check_zip(archive)
         names = [member.filename for member in archive.infolist() if not member.is_dir()]
         if "xl/workbook.xml" in names:
             return replace(file, suffix=".xlsx")
@@ -174,7 +163,7 @@ def _unzipped(file: InputFile) -> InputFile:
             inner = _unpacked(file, names[0], stream)
     if inner.suffix in (".xlsx", ".xlsm", ".npz"):  # an archive inside the archive
         with file.parsing("a workbook or an array"), zipfile.ZipFile(inner.stream()) as archive:
-            file.check_unpacked(sum(member.file_size for member in archive.infolist()))
+            file.expansion.check_zip(archive)
     return inner
 
 
@@ -183,5 +172,5 @@ def _unpacked(file: InputFile, name: str, stream: io.BufferedIOBase | IO[bytes])
     content = io.BytesIO()
     while chunk := stream.read(_CHUNK_BYTES):
         content.write(chunk)
-        file.check_unpacked(content.tell())
+        file.expansion.check(content.tell(), name)
     return replace(file, suffix=PurePosixPath(name).suffix.lower(), data=content.getvalue())

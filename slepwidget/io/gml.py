@@ -2,6 +2,7 @@
 
 import re
 
+from slepwidget.errors import Advice
 from slepwidget.io.files import InputFile
 from slepwidget.io.records import Record, edges_of_records, flipped
 from slepwidget.tables.edges import Edges
@@ -14,7 +15,9 @@ _EXPONENT_WITHOUT_POINT = re.compile(r"([-+]?\d+)([eE][-+]?\d+)")
 def read_gml(file: InputFile, options: Options) -> Edges:
     import networkx as nx
 
-    text = _standardized_text(file.text())
+    text = _standardized_text(
+        file.text(Advice("if it is in GML's own encoding", encoding="latin-1"))
+    )
     with file.parsing("GML"):
         graph = nx.parse_gml(text, label=None)
     # yEd and Cytoscape count y downwards, and Gephi counts it upwards.

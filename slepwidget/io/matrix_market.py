@@ -47,13 +47,15 @@ def read_matrix_market(file: InputFile, options: Options) -> Edges:
     if line := _first_faulty_line(body, field):
         cause = "it has a word, or a value too many. Correct it."
         raise file.error(cause, at=head_lines + line)
+    if "+" in body:
+        body = re.sub(r"\+(?<!\S\+)", "", body)  # scipy refuses +1.5
     # Empty comments keep the line numbers in scipy's errors right.
     comments = "%\n" * (head_lines - 2)
     clean = (
         f"%%MatrixMarket {kind} {storage} {field} {symmetry}\n{comments}{head['sizes']}\n{body}\n"
     )
     with file.parsing("Matrix Market"):
-        matrix = sparse.coo_array(mmread(io.BytesIO(clean.encode("utf-8"))))
+        matrix = sparse.coo_array(mmread(io.BytesIO(clean.encode("utf-8")), spmatrix=False))
     return matrix_edges(
         matrix, options.two_mode, pd.RangeIndex(1, rows + 1), pd.RangeIndex(1, columns + 1)
     )

@@ -1,6 +1,8 @@
 """Saved work: a zip file of one JSON description and its arrays. Nothing in it is a pickle."""
 
 import json
+import os
+from collections.abc import Callable
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
@@ -9,7 +11,7 @@ from numpy.lib import format as npy
 
 from slepwidget import __version__
 from slepwidget.errors import ReadError
-from slepwidget.memory import require_memory
+from slepwidget.io.expansion import ALLOWANCE, TEXT_COST, Expansion
 from slepwidget.progress import progress
 from slepwidget.report.description import describe, rebuild
 from slepwidget.report.writing import PathLike, as_path, replacing, require_ending
@@ -38,10 +40,13 @@ def write_archive(scene: Scene, path: PathLike) -> None:
     header = {"version": FORMAT_VERSION, "software": f"slepwidget {__version__}"}
     text = json.dumps(header | describe(scene, store), allow_nan=False, separators=(",", ":"))
     total, done = sum(array.nbytes for array in arrays.values()), 0
+    packed = sum(array.nbytes for array in arrays.values() if array.nbytes <= _MAX_COMPRESSED_BYTES)
+    # Compressed, a large file might pass the limit on expansion, and then not load.
+    is_small = TEXT_COST * len(text) + packed < ALLOWANCE / 2
     with replacing(path) as file, ZipFile(file, "w") as archive, progress("Saving") as report:
-        archive.writestr(_zip_entry(_DESCRIPTION, compress=True), text)
+        archive.writestr(_zip_entry(_DESCRIPTION, compress=is_small), text)
         for name, array in arrays.items():
-            entry = _zip_entry(name, compress=array.nbytes <= _MAX_COMPRESSED_BYTES)
+            entry = _zip_entry(name, compress=is_small and array.nbytes <= _MAX_COMPRESSED_BYTES)
             with archive.open(entry, "w", force_zip64=True) as member:
                 npy.write_array(member, array, allow_pickle=False)
             done += array.nbytes
@@ -55,15 +60,15 @@ def read_archive(path: PathLike) -> Scene:
         raise ReadError(f"Cannot read {path}: {error.strerror}. Check the path.") from None
     try:
         with file, ZipFile(file) as archive:
+            expansion = Expansion(str(path), os.fstat(file.fileno()).st_size)
+            expansion.check_zip(archive)
             record = json.loads(archive.read(_DESCRIPTION))
             if record["version"] > FORMAT_VERSION:
                 raise ReadError(
                     f"{path} is in version {record['version']} of the saved format, and slepwidget "
                     f"{__version__} reads up to version {FORMAT_VERSION}. Upgrade slepwidget."
                 )
-            needed = sum(member.file_size for member in archive.infolist())
-            require_memory(needed, f"Loading {path}", "Close other work, or use a larger machine.")
-            return rebuild(record, lambda name: _read_array(archive, name))
+            return rebuild(record, _array_reader(archive, expansion))
     except (ReadError, MemoryError):
         raise
     # Damage can surface in zipfile, zlib, json, numpy or pandas, each with errors of its own.
@@ -94,10 +99,18 @@ def _zip_entry(name: str, *, compress: bool) -> ZipInfo:
     return entry
 
 
-def _read_array(archive: ZipFile, name: str) -> np.ndarray:
-    with archive.open(name) as member:
-        array = npy.read_array(member, allow_pickle=False)
-        # The checksum is compared only at the member's end.
-        if member.read():
-            raise ValueError(f"{name} is longer than its header says")
-    return array
+def _array_reader(archive: ZipFile, expansion: Expansion) -> Callable[[str], np.ndarray]:
+    total = 0  # a description may name one array many times
+
+    def read(name: str) -> np.ndarray:
+        nonlocal total
+        size = archive.getinfo(name).file_size
+        expansion.check(total := total + size)
+        with archive.open(name) as member:
+            array = expansion.read_array(member, size)
+            # The checksum is compared only at the member's end.
+            if array is None or member.read():
+                raise ValueError(f"{name} is pickled, or longer than its header says")
+        return array
+
+    return read

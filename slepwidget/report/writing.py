@@ -3,12 +3,18 @@
 import errno
 import mimetypes
 import os
+import platform
+import re
 import secrets
 import shutil
+import time
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
+
+import psutil
 
 from slepwidget.errors import InputError, WriteError
 
@@ -25,6 +31,11 @@ _DATA_ENDINGS = (
     ".h5ad .ipynb .lgl .mat .md .mtx .net .node .npy .npz .ods .parquet .pkl .ply .pptx .rds .sav "
     ".sif .slep .stl .xlsm .xlsx"
 )
+
+# A draft is named after its machine and its process, so that a later save can tell if it is in use.
+_MACHINE = zlib.crc32(platform.node().encode())
+# In a shared folder, another machine's draft is abandoned if it has not grown for a day.
+_ABANDONED_SECONDS = 24 * 3600
 
 
 def as_path(path: PathLike) -> Path:
@@ -58,7 +69,8 @@ def replacing(path: PathLike) -> Iterator[BinaryIO]:
     """A new file that takes the place of `path` once it is complete and on the disk."""
     # Follow a symbolic link and write to its target, as `open` does.
     target = as_path(path).resolve()
-    draft = target.parent / f".slepwidget-{secrets.token_hex(6)}.part"
+    _remove_abandoned_drafts(target.parent)
+    draft = target.parent / f".slepwidget-{_MACHINE}-{os.getpid()}-{secrets.token_hex(6)}.part"
     try:
         if target.exists():
             if not target.is_file():
@@ -78,3 +90,14 @@ def replacing(path: PathLike) -> Iterator[BinaryIO]:
     finally:
         with suppress(OSError):
             draft.unlink()
+
+
+def _remove_abandoned_drafts(folder: Path) -> None:
+    """Remove what saves that were killed left in `folder`."""
+    with suppress(OSError):
+        for draft in folder.glob(".slepwidget-*.part"):
+            own = re.match(rf"\.slepwidget-{_MACHINE}-(\d{{1,9}})-", draft.name)
+            with suppress(OSError):
+                is_old = time.time() - draft.stat().st_mtime > _ABANDONED_SECONDS
+                if is_old or (own and not psutil.pid_exists(int(own[1]))):
+                    draft.unlink()

@@ -11,7 +11,7 @@ from scipy.io import savemat
 
 import slepwidget as sw
 from slepwidget.errors import InputError, ReadError, TooLargeError
-from slepwidget.io import files
+from slepwidget.io import expansion, files
 
 EDGES = b"from,to\na,b\nb,c\n"
 
@@ -90,8 +90,8 @@ def test_an_archive_of_several_files_lists_them(read):
     ],
 )
 def test_content_out_of_proportion_to_its_file_is_refused(read, monkeypatch, name, pack):
-    monkeypatch.setattr(files, "UNPACKED_ALLOWANCE", 1_000_000)
-    with pytest.raises(TooLargeError, match="unpacks to more than 1 MB"):
+    monkeypatch.setattr(expansion, "ALLOWANCE", 1_000_000)
+    with pytest.raises(TooLargeError, match="unpacks to 2 MB or more"):
         read(pack(bytes(2_000_000)), name)
 
 
