@@ -17,6 +17,7 @@ from slepwidget.spectral import Slepians
 from slepwidget.spectral.basis import entries_at
 from slepwidget.spectral.criteria import CONCENTRATED
 from slepwidget.spectral.slepians import check_slepians
+from slepwidget.tables.frames import in_pandas
 from slepwidget.tables.labels import label_index
 
 Signals: TypeAlias = pd.Series | pd.DataFrame
@@ -165,7 +166,7 @@ def _vector_names(slepians: Slepians, first: int | None = None) -> pd.Index:
 
 def _by_node(graph: Graph, signals: SignalsLike) -> tuple[Signals, bool]:
     """The signals with a row for each node, and whether they came with a column for each."""
-    labels, nodes = graph.labels, graph.nodes
+    labels, nodes, signals = graph.labels, graph.nodes, in_pandas(signals)
     if isinstance(signals, str):
         return nodes[column_named(signals, nodes.columns, "signals")], False
     if isinstance(signals, Mapping):

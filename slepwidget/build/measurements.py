@@ -11,7 +11,8 @@ from scipy import sparse
 from slepwidget.build.missing_codes import Missing, blank_codes
 from slepwidget.checks import column_named
 from slepwidget.errors import Advice, InputError
-from slepwidget.tables.cells import CellError, parse_numbers
+from slepwidget.tables.cells import CellError, is_number, parse_numbers
+from slepwidget.tables.frames import in_pandas
 from slepwidget.tables.labels import has_row_numbers, label_index, require_distinct
 from slepwidget.tables.names import plain_name
 from slepwidget.tables.roles import is_id_name, is_numbering, role_of
@@ -44,6 +45,7 @@ class Measurements(NamedTuple):
 
 def as_frame(table: Any, what: str) -> pd.DataFrame:
     """A DataFrame, array or nested list as a DataFrame. `what` says what it should hold."""
+    table = in_pandas(table)
     try:
         frame = pd.DataFrame(table.toarray() if hasattr(table, "toarray") else table)
     except (TypeError, ValueError):
@@ -64,6 +66,8 @@ def read_measurements(
     frame, notes = index_by_identifier(frame, confirmed)
     _refuse_doubtful_columns(frame, confirmed)
     given = numbers_of(frame)
+    scales = (tuple(c.cat.categories) for _, c in frame.items() if _has_worded_levels(c))
+    notes += [f"Counted {quote_some(s, 12)} as 1 to {len(s)}." for s in dict.fromkeys(scales)]
     values = blank_codes(given, frame.columns, missing)
     is_code = np.isnan(values) & ~np.isnan(given)
     if is_code.any():
@@ -173,11 +177,21 @@ def _is_consecutive(column: pd.Series) -> bool:
 
 
 def numbers_of(frame: pd.DataFrame) -> np.ndarray:
-    """The cells as float64, with NaN where one is missing. Text and infinity are errors."""
+    """The cells as float64, with NaN where one is missing. Text and infinity are errors.
+
+    Ordered categories such as Never, Sometimes, Often count as 1, 2, 3.
+    """
     return np.column_stack([_column_numbers(column) for _, column in frame.items()])
 
 
+def _has_worded_levels(column: pd.Series) -> bool:
+    is_ordered = isinstance(column.dtype, pd.CategoricalDtype) and bool(column.cat.ordered)
+    return is_ordered and not all(is_number(str(level)) for level in column.cat.categories)
+
+
 def _column_numbers(column: pd.Series) -> np.ndarray:
+    if _has_worded_levels(column):
+        return np.where(column.isna(), np.nan, column.cat.codes + 1.0)
     name, is_numeric = quote(column.name), column.dtype.kind in "biuf"
     try:
         values = column.to_numpy(float, na_value=np.nan) if is_numeric else parse_numbers(column)

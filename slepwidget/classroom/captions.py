@@ -6,7 +6,8 @@ import ipywidgets as widgets
 import pandas as pd
 
 from slepwidget.classroom.terms import term, with_terms
-from slepwidget.community import Partition, adjusted_rand_index
+from slepwidget.community import Partition
+from slepwidget.community.scores import rand_index_of_shared
 from slepwidget.wording import count
 
 _METHOD_SUMMARIES = {
@@ -26,7 +27,7 @@ class Scores(widgets.HTML):
     def show(self, partition: Partition, truth: pd.Series | None) -> None:
         items = {"Groups": str(partition.k), "Q": _with_minus_sign(partition.modularity or 0.0, 3)}
         if truth is not None:
-            items["ARI"] = _with_minus_sign(adjusted_rand_index(partition, truth), 2)
+            items["ARI"] = _with_minus_sign(rand_index_of_shared(partition, truth)[0], 2)
         self.text = "  ·  ".join(f"{name} {value}" for name, value in items.items())
         cells = " ".join(
             f"<span>{term(name)} <b>{value}</b></span>" for name, value in items.items()

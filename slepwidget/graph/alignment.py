@@ -6,6 +6,7 @@ from typing import Any
 import pandas as pd
 
 from slepwidget.errors import InputError
+from slepwidget.tables.frames import in_pandas
 from slepwidget.tables.labels import (
     has_row_numbers,
     label_index,
@@ -69,6 +70,7 @@ def align(index: pd.Index, values: object, what: str) -> pd.Series:
     """
     if isinstance(values, Iterable) and type(values).__name__.endswith(("DegreeView", "DataView")):
         values = dict(values)  # networkx's views iterate over pairs of a node and its value
+    values = in_pandas(values)
     if not isinstance(values, pd.Series | Mapping):
         return _in_node_order(index, values, what)
     if isinstance(values, pd.Series) and values.index.is_(index):

@@ -12,6 +12,7 @@ from slepwidget.errors import InputError
 from slepwidget.graph.alignment import align, with_index_name
 from slepwidget.graph.rule import apply_rule
 from slepwidget.tables.edges import UNWEIGHTED, Edges
+from slepwidget.tables.frames import in_pandas
 from slepwidget.tables.labels import has_row_numbers, label_index, require_distinct
 from slepwidget.tables.look_alikes import near_duplicates
 from slepwidget.tables.node_table import node_columns
@@ -97,6 +98,7 @@ def joined(
     edge list's source and target columns, which help to find the table's column of labels.
     """
     notes: list[str] = []
+    data = data if isinstance(data, Table) else in_pandas(data)
     if isinstance(data, pd.Series):
         name = "value" if data.name is None else data.name
         data = data.to_frame(name) if numbered else {name: data}

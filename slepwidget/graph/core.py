@@ -14,7 +14,7 @@ from scipy import sparse
 from slepwidget.errors import InputError
 from slepwidget.graph import card, derive
 from slepwidget.graph.assembly import UNKNOWN_ORIGIN, GraphParts, NodeData, Origin, assemble
-from slepwidget.graph.frozen import freeze_index, freeze_matrix, frozen_array
+from slepwidget.graph.frozen import NodeTable, freeze_index, freeze_matrix, frozen_array
 from slepwidget.graph.inputs import GraphData, edges_of
 from slepwidget.graph.libraries import as_networkx
 from slepwidget.graph.selection import Selection, selection_weights
@@ -130,15 +130,15 @@ class Graph:
     def nodes(self) -> pd.DataFrame:
         """A copy of the node table, indexed by label, in the matrix's order.
 
-        `graph.nodes["z"] = values` changes only that copy, and raises no error. To add or replace
-        a column, make a new graph:
+        `graph.nodes["z"] = values` would change only that copy, so it is an error. To add or
+        replace a column, make a new graph:
 
         >>> graph = Graph([[0, 1], [1, 0]])
         >>> graph = graph.with_nodes({"z": [3, 3]})
         >>> graph.nodes["z"].tolist()
         [3, 3]
         """
-        return self._parts.nodes.copy()
+        return NodeTable(self._parts.nodes.copy())
 
     @property
     def labels(self) -> pd.Index:

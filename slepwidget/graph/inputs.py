@@ -2,8 +2,10 @@
 
 import os
 import sys
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import count
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
@@ -11,9 +13,11 @@ import pandas as pd
 from scipy import sparse
 
 from slepwidget.errors import InputError
+from slepwidget.graph.attribute_lists import by_attribute, with_weights
 from slepwidget.graph.libraries import AnnData, edges_of_anndata, edges_of_igraph, edges_of_networkx
 from slepwidget.tables.cells import holds_words
 from slepwidget.tables.edges import Edges, matrix_edges
+from slepwidget.tables.frames import in_pandas
 from slepwidget.tables.layouts import edges_of_table
 from slepwidget.tables.options import Options
 from slepwidget.tables.table import Table
@@ -30,6 +34,9 @@ GraphData: TypeAlias = (
 
 def edges_of(data: GraphData, options: Options) -> Edges:
     """Hand `data` to the reader for its type."""
+    data = in_pandas(data)
+    if isinstance(data, list | tuple) and data and all(isinstance(row, Mapping) for row in data):
+        data = pd.DataFrame(list(data))
     if isinstance(data, pd.DataFrame):
         return edges_of_table(Table(data), options)
     if isinstance(data, str | os.PathLike):
@@ -59,15 +66,31 @@ def edges_of(data: GraphData, options: Options) -> Edges:
 
 
 def _edges_of_tuples(rows: Sequence[Sequence[object]], options: Options) -> Edges:
-    """Each tuple is a source, a target and perhaps a weight."""
+    """Each tuple is a source, a target and perhaps a weight, or networkx's key or attributes."""
     columns = [np.fromiter(cells, dtype=object) for cells in zip(*rows, strict=True)]
     frame = pd.DataFrame(dict(enumerate(columns)))
+    if frame.shape[1] == 3 and all(isinstance(cell, Mapping) for cell in frame[2]):
+        edges = _edges_of_tuples([row[:2] for row in rows], replace(options, weight=None))
+        return with_weights(edges, by_attribute(frame[2].tolist()), options)
+    if frame.shape[1] == 3 and options.weight is None and _are_multigraph_keys(rows):
+        edges = _edges_of_tuples([row[:2] for row in rows], options)
+        edges.notes.append("Took the third values, which number each pair's edges, as no weights.")
+        return edges
     # Three triples of numbers may be a matrix. Leave them unnamed, so the error offers both.
     could_be_matrix = frame.shape == (3, 3) and not options.layout and not holds_words(frame[0])
     if not could_be_matrix:
         frame.columns = pd.Index(["source", "target", "weight"][: len(columns)])
         options = replace(options, source="source", target="target")
     return edges_of_table(Table(frame, "The list", header=False), options)
+
+
+def _are_multigraph_keys(rows: Sequence[Sequence[object]]) -> bool:
+    """Whether the third values count each pair's edges from 0, as in `list(multigraph.edges)`."""
+    seen: dict[object, Iterator[int]] = defaultdict(count)
+    return all(
+        type(key) is int and pd.api.types.is_hashable(pair := (a, b)) and key == next(seen[pair])
+        for a, b, key in rows
+    )
 
 
 def edges_of_array(data: Any, options: Options) -> Edges:

@@ -49,17 +49,22 @@ def edges_of_igraph(graph: "igraph.Graph", options: Options) -> Edges:
     rows, columns = np.array(graph.get_edgelist(), np.int64).reshape(-1, 2).T
     numbers = pd.RangeIndex(graph.vcount())
     edges = Edges(numbers, rows, columns, None, graph.is_directed(), numbered=True)
-    # igraph keeps the nodes of a graph that it converted from networkx in `_nx_name`.
-    key = "_nx_name" if "_nx_name" in attributes else "name"
-    if key in attributes:
-        names = label_index(attributes[key])
-        if names.is_unique and not names.hasnans:
-            edges.labels, edges.numbered = names, False
-            del attributes[key]
-        else:
-            edges.notes.append("The vertex names are not all distinct, so they are not the labels.")
+    key, names = igraph_labels(graph)
+    if names is not None:
+        edges.labels, edges.numbered = names, False
+        del attributes[key]
+    elif key in attributes:
+        edges.notes.append("The vertex names are not all distinct, so they are not the labels.")
     edges.attributes = attribute_table(attributes, len(numbers))
     return with_weights(edges, {name: graph.es[name] for name in graph.es.attributes()}, options)
+
+
+def igraph_labels(graph: "igraph.Graph") -> tuple[str, pd.Index | None]:
+    """The attribute that would name the vertices, and its values if they can be labels."""
+    # igraph keeps the nodes of a graph that it converted from networkx in `_nx_name`.
+    key = "_nx_name" if "_nx_name" in graph.vs.attributes() else "name"
+    names = label_index(graph.vs[key]) if key in graph.vs.attributes() else None
+    return key, names if names is not None and names.is_unique and not names.hasnans else None
 
 
 def edges_of_anndata(data: AnnData, options: Options) -> Edges:

@@ -9,6 +9,7 @@ import pandas as pd
 from slepwidget.errors import InputError
 from slepwidget.graph.alignment import by_label
 from slepwidget.graph.frozen import frozen_array
+from slepwidget.tables.frames import in_pandas
 from slepwidget.tables.labels import has_row_numbers, label_index, locate
 from slepwidget.tables.look_alikes import unknown_labels_message
 from slepwidget.wording import count, quote
@@ -48,6 +49,7 @@ def selection_weights(graph: Labelled, selection: Any) -> np.ndarray:
     weights = np.zeros(len(index))
     if selection is None:
         return frozen_array(weights)
+    selection = in_pandas(selection)
     if not _maps_labels_to_weights(selection):
         items = _as_index(index, selection)
         if _is_per_node(index, items):

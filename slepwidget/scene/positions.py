@@ -15,6 +15,7 @@ from slepwidget.errors import Advice, InputError
 from slepwidget.graph import Graph
 from slepwidget.graph.alignment import align
 from slepwidget.layout import force_layout
+from slepwidget.tables.frames import in_pandas
 
 Kind = Literal["map", "plane", "space"]
 
@@ -106,7 +107,7 @@ def position_table(index: pd.Index, value: object) -> pd.DataFrame:
     b  1.0  2.0
     """
     names: tuple[str, ...] = _AXES
-    labels = None
+    labels, value = None, in_pandas(value)
     if isinstance(value, pd.DataFrame):
         geographic = _geographic(value.columns)
         axes = [_named(value.columns, (axis,)) for axis in _AXES]

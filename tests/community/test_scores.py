@@ -1,3 +1,4 @@
+import igraph
 import networkx as nx
 import numpy as np
 import pandas as pd
@@ -52,14 +53,61 @@ def test_the_rand_index_can_be_negative():
 def test_the_rand_index_aligns_by_label():
     first = pd.Series([0, 0, 1, 1], index=list("abcd"))
     assert adjusted_rand_index(first, {"a": "x", "c": "y", "b": "x", "d": "y"}) == 1
-    assert adjusted_rand_index(first, {"d": 1, "a": "1", "c": 1}) == 1
-    assert adjusted_rand_index(first, [5, 5, None, 7]) == 1
+    for other in ({"d": 1, "a": "1", "c": 1}, [5, 5, None, 7]):
+        with pytest.warns(UserWarning, match="3 of 4 nodes"):
+            assert adjusted_rand_index(first, other) == 1
+
+
+def test_partitions_of_different_nodes_are_compared_on_the_shared_ones(depression):
+    early, late = (community.walktrap(depression.subgraph(range(n, n + 26))) for n in (1, 7))
+    shared = list(range(7, 27))
+    expected = adjusted_rand_score(early.labels[shared], late.labels[shared])
+    with pytest.warns(UserWarning, match="20 of 32 nodes"):
+        assert adjusted_rand_index(early, late) == pytest.approx(expected)
+    table = compare({"early": early, "late": late}, truth=depression.nodes["group"])
+    assert table.loc["early", "ARI late"] == pytest.approx(expected)
+    assert table.loc["early", ["nodes late", "nodes truth"]].tolist() == [20, 26]
+
+
+@pytest.mark.parametrize(
+    "find",
+    [
+        lambda network: nx.community.louvain_communities(network, seed=1),
+        nx.community.greedy_modularity_communities,
+        nx.community.label_propagation_communities,
+        lambda network: nx.community.asyn_lpa_communities(network, seed=1),
+        lambda network: [
+            sorted(each) for each in nx.community.louvain_communities(network, seed=2)
+        ],
+    ],
+)
+def test_communities_as_networkx_gives_them(find):
+    network = nx.les_miserables_graph()
+    expected = nx.community.modularity(network, list(find(network)))
+    assert modularity(network, find(network)) == pytest.approx(expected)
+    assert adjusted_rand_index(from_labels(network, find(network)), find(network)) == 1
+
+
+def test_communities_as_igraph_gives_them():
+    network = igraph.Graph.Famous("Zachary")
+    for names in (None, list(range(34))[::-1]):
+        if names:
+            network.vs["name"] = names
+        tree = network.community_fastgreedy()
+        for found in (tree, tree.as_clustering()):
+            assert modularity(network, found) == pytest.approx(tree.as_clustering().modularity)
+
+
+def test_overlapping_communities_are_refused():
+    with pytest.raises(InputError, match="'c' is in two"):
+        modularity(two_triangles(), [set("abc"), set("cdef")])
 
 
 @pytest.mark.parametrize(
     ("other", "message"),
     [
-        (pd.Series([0, 0, 1, 1]), "different nodes"),
+        (pd.Series([0, 0, 1, 1]), "numbered from 0"),
+        ({"a": 0, "b": 1}, "different nodes"),
         ([0, 1], "4 and 2 nodes"),
         ([None] * 4, "nothing to compare"),
         (pd.Series([0, 1], index=[1, 1]), "twice"),
