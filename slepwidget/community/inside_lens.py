@@ -1,35 +1,35 @@
-"""Communities among the selected nodes, from the Slepian vectors of the local criterion."""
+"""Communities among the selected nodes: the branches, as a `Partition`."""
 
-from dataclasses import replace
 from functools import partial
 
 import numpy as np
 
 from slepwidget.checks import whole_number
-from slepwidget.community.k_means import STARTS, best_assignment
-from slepwidget.community.partition import EQUAL_MODULARITY, Partition
-from slepwidget.community.points import Points
-from slepwidget.community.spectral_clustering import unit_rows
+from slepwidget.community.branches import find_branches
+from slepwidget.community.partition import Partition
 from slepwidget.errors import Advice, InputError
 from slepwidget.graph import Graph
 from slepwidget.spectral import Slepians
-from slepwidget.spectral.basis import entries_at
-from slepwidget.spectral.concentration import concentration_matrix
-from slepwidget.spectral.criteria import CONCENTRATED, Band
 from slepwidget.spectral.repeat import SlepianProblem
 from slepwidget.spectral.slepians import check_slepians
+from slepwidget.wording import count
 
-# The search for k ends once this many values in a row have not raised the modularity.
-_PATIENCE = 3
+# Joining the groups compares each pair of them, which takes seconds at this number.
+_MOST_GROUPS = 200
 
 
 def within(slepians: Slepians, k: int | None = None, *, seed: int = 0) -> Partition:
-    """Communities inside the lens: k-means on the selected nodes' first k local modes.
+    """The branches of the selection, as the branch view draws them.
 
-    The local modes are the operator's eigenvectors within the span of the Slepian vectors with
-    μ > ½, or of the first k if those are fewer. A node's point is its row of them, scaled to length
-    1, and counts by its weight in the selection. The result covers the selected nodes only, and its
-    modularity Q is that of their subgraph. By default, `k` is chosen for the highest Q.
+    The selected nodes' rows of the band lie along rays, and a wider band has more of them. Rays
+    are joined unless the edges among their nodes part them more than chance would, so a selection
+    with no groups has one branch. The result covers the selected nodes only, and its modularity Q
+    is that of their subgraph. Its `describe()` says what each branch is.
+
+    Args:
+        slepians: The lens. Its criterion makes no difference.
+        k: The number of groups, whether or not the edges bear them out. By default, all that do.
+        seed: Accepted as by the other methods. Nothing here is random.
 
     >>> import slepwidget as sw
     >>> basis = sw.eigenbasis(sw.datasets.depression())
@@ -37,39 +37,25 @@ def within(slepians: Slepians, k: int | None = None, *, seed: int = 0) -> Partit
     [8, 8]
     """
     check_slepians(slepians, needs_selection=True)
-    basis, selected = slepians.basis, slepians.weights > 0
-    subgraph, weights = basis.graph.subgraph(selected), slepians.weights[selected]
-    band = Band(basis, slepians.size)
-    mu, mixing = band.ranked(concentration_matrix(basis, slepians.weights, band.size))
-    rows = entries_at(basis, np.flatnonzero(selected), band.size)
-
-    def points_for(k: int) -> Points:
-        span = mixing[:, : max(k, int(np.count_nonzero(mu > CONCENTRATED)))]
-        return Points(unit_rows(rows @ band.by_operator(span)[:, :k]), subgraph.labels)
-
-    def groups(points: Points, k: int) -> Partition:
-        codes = best_assignment(points, k, STARTS, seed, weights if np.ptp(weights) else None)
-        return Partition.of("within", subgraph, codes)
-
+    graph, selected = slepians.basis.graph, slepians.weights > 0
     if k is not None:
-        best = groups(points_for(whole_number(k, "k")), k)
-    elif not subgraph.n_edges:
-        raise InputError(
-            "No edge joins two selected nodes, so modularity cannot choose a number of groups.",
-            Advice("or another number", k=min(2, len(subgraph))),
-        )
-    else:
-        best = groups(points_for(1), 1)
-        for n_groups in range(2, band.size + 2):
-            points = points_for(n_groups)
-            if n_groups > min(best.k + _PATIENCE, points.n_distinct):
-                break
-            found = groups(points, n_groups)
-            if (found.modularity or 0) > (best.modularity or 0) + EQUAL_MODULARITY:
-                best = found
-    repeat = partial(_within_again, SlepianProblem.of(slepians), k, seed)
-    return replace(best, repeat=repeat, whole=basis.graph)
+        k, size = whole_number(k, "k"), int(np.count_nonzero(selected))
+        if k > (most := min(size, _MOST_GROUPS)):
+            raise InputError(
+                f"k can be at most {most} for {count(size, 'selected node')}. It was {k:,}.",
+                Advice("or less", k=most),
+            )
+    branches, subgraph = find_branches(slepians, k), graph.subgraph(selected)
+    return Partition(
+        "within",
+        subgraph.labels,
+        branches.branch[selected] + 1,
+        subgraph,
+        repeat=partial(_within_again, SlepianProblem.of(slepians), k),
+        whole=graph,
+        _branches=branches,
+    )
 
 
-def _within_again(problem: SlepianProblem, k: int | None, seed: int, graph: Graph) -> Partition:
-    return within(problem.solve(graph), k, seed=seed)
+def _within_again(problem: SlepianProblem, k: int | None, graph: Graph) -> Partition:
+    return within(problem.solve(graph), k)

@@ -17,6 +17,8 @@ from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
 from slepwidget.checks import whole_number
+from slepwidget.community.branches import Branches
+from slepwidget.community.description import describe_groups
 from slepwidget.errors import Advice, InputError
 from slepwidget.graph import Graph
 from slepwidget.wording import count
@@ -43,6 +45,8 @@ def weighted_modularity(graph: Graph, groups: np.ndarray, resolution: float = 1.
 @dataclass(frozen=True, eq=False, repr=False)
 class Partition:
     """Nodes in groups, numbered from 1 in order of each group's first node.
+
+    The branches that `within` finds are numbered in their order round the circle.
 
     Attributes:
         method: The name of the function that found it, such as `"walktrap"`.
@@ -74,6 +78,7 @@ class Partition:
     repeat: Callable[[Graph], Partition] | None = None
     whole: Graph | None = None
     m: float | None = None
+    _branches: Branches | None = None
 
     def __post_init__(self) -> None:
         for array in (self._groups, self._memberships):
@@ -137,6 +142,27 @@ class Partition:
         if group not in range(1, self.k + 1):
             raise InputError(f"There is no group {group!r}: the groups are 1 to {self.k}.")
         return self._index[self._groups == group].tolist()
+
+    def describe(self, columns: str | Iterable[Hashable] | None = None) -> pd.DataFrame:
+        """A row for each group, which says what it is.
+
+        - `name`: the value that most of it has and that marks it out, or else its first tip.
+        - `size`: its number of nodes.
+        - `tips`: the three nodes farthest out on a branch, or with most weight inside a group.
+        - `marks`: up to three values that are clearly more common in it than in the other groups,
+          each with the share of the group that has it.
+        - `between`, for branches: up to three nodes that lie between it and the next.
+        - `reaching_in`, for branches: up to three unselected nodes that reach into it.
+
+        Args:
+            columns: The node columns to take the marks from. By default, all that hold categories.
+
+        >>> import slepwidget as sw
+        >>> sw.community.leiden(sw.datasets.depression()).describe().loc[1, "marks"]
+        'group 1, 100%'
+        """
+        graph = self.graph if self.whole is None else self.whole
+        return describe_groups(self.labels, graph, columns, self._branches)
 
     def cut(self, k: int) -> Partition:
         """The level of WalkTrap's merge tree that has `k` groups."""

@@ -51,7 +51,7 @@ def test_the_regions_of_africa(airports):
     africa = airports.nodes["continent"] == "Africa"
     found = within(sw.eigenbasis(airports, size=80).slepians(africa, 80), 5)
     assert found.labels.index.equals(africa.index[africa])
-    regions = ["CAI CMN TUN", "DKR ACC ABJ", "NBO KGL EBB", "JNB CPT"]
+    regions = ["CAI ALG TUN", "DKR ACC ABJ", "NBO KGL EBB", "JNB CPT"]
     groups = [set(found.labels[region.split()]) for region in regions]
     assert [len(group) for group in groups] == [1, 1, 1, 1]
     assert (len(set.union(*groups)), found.k) == (4, 5)
@@ -68,8 +68,9 @@ def test_a_lens_with_nothing_to_cluster_says_what_to_do(depression):
     basis = sw.eigenbasis(depression)
     with pytest.raises(InputError, match="Nothing is selected"):
         within(basis.slepians([], 4), 2)
-    with pytest.raises(InputError, match="No edge joins"):
-        within(basis.slepians([1, 32], 4))
+    with pytest.raises(InputError, match="at most 2 for 2 selected nodes"):
+        within(basis.slepians([1, 32], 4), 3)
+    assert within(basis.slepians([1, 32], 4)).k == 1
 
 
 @pytest.mark.parametrize("groups", [1, 2, 3, 4])
@@ -83,7 +84,8 @@ def test_a_wider_band_does_not_blur_the_groups(data_dir):
     basis = sw.eigenbasis(sparse.load_npz(data_dir / "cells" / "pbmc-connectivities.npz"), size=100)
     for bandwidth in (10, 50, 100):
         found = within(basis.slepians(cells["louvain"].isin([1, 2, 5, 6, 7]), bandwidth), 2)
-        assert adjusted_rand_index(found, cells["bulk_labels"]) > 0.48
+        # Scanpy's clusters 1 and 5 hold the monocytes.
+        assert adjusted_rand_index(found, cells["louvain"].isin([1, 5])) > 0.95
 
 
 def test_a_scattered_selection_with_no_concentrated_vector(data_dir):

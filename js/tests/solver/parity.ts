@@ -6,23 +6,11 @@ import { createInterface } from "node:readline";
 import { engineFor } from "../../src/solver/focused";
 import { finish } from "../../src/solver/steps";
 import type { FrameRequest } from "../../src/solver/types";
+import { decode, encode } from "../arrays";
 
 type Request = Omit<FrameRequest, "weights"> & {
   kind: "frame" | "table" | "sweep" | "chance" | "similar";
 };
-
-const ARRAYS = { float64: Float64Array, float32: Float32Array, int32: Int32Array };
-
-function decode(_: string, value: { dtype?: keyof typeof ARRAYS; data: string } | null) {
-  if (!value?.dtype) return value;
-  return new ARRAYS[value.dtype](new Uint8Array(Buffer.from(value.data, "base64")).buffer);
-}
-
-function encode(_: string, value: unknown) {
-  if (!(value instanceof Float64Array || value instanceof Float32Array)) return value;
-  const data = Buffer.from(value.buffer, value.byteOffset, value.byteLength).toString("base64");
-  return { dtype: value instanceof Float64Array ? "float64" : "float32", data };
-}
 
 function answer(
   engine: ReturnType<typeof engineFor>,

@@ -18,7 +18,7 @@ _METHOD_NAMES = {
     "leiden": "the Leiden algorithm",
     "spectral": "spectral clustering",
     "walktrap": "WalkTrap",
-    "within": "k-means on the selection's local modes",
+    "within": "the branches of the selection",
 }
 
 

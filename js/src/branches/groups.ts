@@ -1,0 +1,157 @@
+/** Dividing the selected nodes, as in community/branches/groups.py, which explains the numbers. */
+import { axpy } from "../solver/dense";
+import { EQUAL, firstBest, Rows, share, sum, ZERO_LENGTH } from "./rows";
+import { type Groups, ROUNDS, type Selected } from "./selected";
+
+const SPARE_RAYS = 7;
+const RAYS_PER_VECTOR = 2.5;
+const MOST_RAYS = 24;
+const RAY_PULL = 0.15;
+const CHANCE = 0.83;
+const CLEAR = 1.1;
+
+/** How many rays to start from. Σμ / μ₁ counts the vectors, even if none is concentrated. */
+export function rayCount(mu: Float64Array, nodes: number): number {
+  const vectors = mu[0] > ZERO_LENGTH ** 2 ? sum(mu) / mu[0] : 0;
+  const wanted = Math.min(vectors + SPARE_RAYS, vectors * RAYS_PER_VECTOR, nodes / 2, MOST_RAYS);
+  return Math.max(Math.floor(wanted + EQUAL), 1);
+}
+
+export function divide(selected: Selected, rows: Rows, directions: Rows, rays: number): Groups {
+  let groups = nearestSeeds(selected, rows, directions, rays);
+  for (let round = 0; round < ROUNDS; round++)
+    groups = joined(selected, directions, moved(selected, directions, groups));
+  return groups;
+}
+
+/** Each seed is the long row that points farthest from the earlier seeds. */
+function nearestSeeds(selected: Selected, rows: Rows, directions: Rows, count: number): Groups {
+  const size = rows.count;
+  const lengths = selected.weights.map((weight, i) => weight * rows.length(i));
+  const longest = lengths.reduce((a, b) => Math.max(a, b), ZERO_LENGTH);
+  const of = new Int32Array(size);
+  const nearest = new Float64Array(size).fill(-1);
+  const scores = lengths.map((length) => (2 * length) / longest);
+  for (let group = 0; group < count; group++) {
+    const seed = firstBest(scores);
+    for (let i = 0; i < size; i++) {
+      // Above any cosine, so that the seed stays in its group and is not taken again.
+      const cosine = i === seed ? 2 : directions.dot(i, directions, seed);
+      if (cosine <= nearest[i] + EQUAL) continue;
+      of[i] = group;
+      nearest[i] = cosine;
+      scores[i] = i === seed ? -1 : ((1 - cosine) * lengths[i]) / longest;
+    }
+  }
+  return { of, count };
+}
+
+/** Every node goes to the group that has most of its edges beyond chance, and its direction. */
+function moved(selected: Selected, directions: Rows, { of, count }: Groups): Groups {
+  const { degrees, volume } = selected;
+  const cosines = selected.cosines({ of, count }, directions).data;
+  for (let round = 0; round < ROUNDS; round++) {
+    const scores = selected.links({ of, count }).data;
+    const expected = new Float64Array(count);
+    for (let i = 0; i < of.length; i++) expected[of[i]] += share(degrees[i], volume);
+    const next = new Int32Array(of.length);
+    const firmest = new Float64Array(count).fill(-Infinity);
+    for (let i = 0; i < of.length; i++) {
+      const row = i * count;
+      const scale = share(1, degrees[i]);
+      const linked = scale > 0 ? 1 : 0;
+      for (let b = 0; b < count; b++)
+        scores[row + b] =
+          RAY_PULL * cosines[row + b] + scale * scores[row + b] - linked * expected[b];
+      scores[row + of[i]] += share(degrees[i], volume);
+      next[i] = firstBest(scores, row, count);
+      firmest[of[i]] = Math.max(firmest[of[i]], scores[row + of[i]]);
+    }
+    // Each group keeps its firmest node, so that none is left empty.
+    for (let i = 0; i < of.length; i++) {
+      if (scores[i * count + of[i]] < firmest[of[i]] - EQUAL) continue;
+      next[i] = of[i];
+      firmest[of[i]] = Infinity;
+    }
+    of = next;
+  }
+  return { of, count };
+}
+
+/** Joins the most alike pair of groups that is not clearly apart, until there is none. */
+function joined(selected: Selected, directions: Rows, groups: Groups): Groups {
+  const { of, count } = groups;
+  const [links, squares] = [selected.links(groups), selected.links(groups, true)];
+  const [sums, between] = [selected.sums(groups, directions), new Rows(count, count)];
+  const members: number[][] = Array.from({ length: count }, () => []);
+  const volumes = new Float64Array(count);
+  for (let i = 0; i < of.length; i++) {
+    members[of[i]].push(i);
+    volumes[of[i]] += selected.degrees[i];
+    axpy(1, links.data, i * count, between.data, of[i] * count, count);
+  }
+  // The likeness of each pair a < b, or -Infinity once the pair is found apart or is gone.
+  const untested = new Float64Array(count * count).fill(-Infinity);
+  const rays = sums.unit();
+  const compare = (a: number, b: number) => {
+    const tied = share(between.data[a * count + b], Math.min(volumes[a], volumes[b]));
+    untested[a * count + b] =
+      members[a].length && members[b].length ? rays.dot(a, rays, b) + tied : -Infinity;
+  };
+  for (let a = 0; a < count; a++) for (let b = a + 1; b < count; b++) compare(a, b);
+
+  for (let best = firstBest(untested); untested[best] > -Infinity; best = firstBest(untested)) {
+    const [a, b] = [Math.floor(best / count), best % count];
+    const raisesQ = between.data[best] * selected.volume > volumes[a] * volumes[b] * (1 + EQUAL);
+    if (separation(members, links, squares, a, b) > (raisesQ ? CLEAR : CHANCE)) {
+      untested[best] = -Infinity;
+      continue;
+    }
+    [members[a], members[b]] = [members[a].concat(members[b]), []];
+    volumes[a] += volumes[b];
+    for (const { data } of [links, squares, between])
+      for (let row = 0; row < data.length; row += count) data[row + a] += data[row + b];
+    for (const { data, width } of [between, sums]) axpy(1, data, b * width, data, a * width, width);
+    sums.unit(rays);
+    for (const changed of [a, b]) {
+      for (let other = 0; other < count; other++)
+        if (other !== changed) compare(Math.min(changed, other), Math.max(changed, other));
+    }
+  }
+  const left = members.filter((nodes) => nodes.length);
+  const numbers = new Int32Array(of.length);
+  for (const [group, nodes] of left.entries()) for (const i of nodes) numbers[i] = group;
+  return { of: numbers, count: left.length };
+}
+
+/** In the subgraph of two groups, the modularity of their split over that of mere noise. */
+function separation(members: number[][], links: Rows, squares: Rows, a: number, b: number): number {
+  const { data, width } = links;
+  let squaredDegrees = 0;
+  let cut = 0;
+  const volumeOf = (group: number) => {
+    let volume = 0;
+    for (const i of members[group]) {
+      const degree = data[i * width + a] + data[i * width + b];
+      volume += degree;
+      squaredDegrees += degree * degree;
+      if (group === a) cut += data[i * width + b];
+    }
+    return volume;
+  };
+  const [first, second] = [volumeOf(a), volumeOf(b)];
+  if (!first || !second) return 0;
+  const excess = 2 * ((first * second) / (first + second) - cut);
+  const explained = squaredDegrees / (first + second) ** 2;
+  const noiseOf = (group: number) => {
+    let noise = 0;
+    for (const i of members[group]) {
+      const degree = data[i * width + a] + data[i * width + b];
+      const squared = squares.data[i * width + a] + squares.data[i * width + b];
+      noise += Math.sqrt(Math.max(squared - explained * degree * degree, 0));
+    }
+    return noise;
+  };
+  const [one, other] = [noiseOf(a), noiseOf(b)];
+  return one && other ? (excess / 4) * (1 / one + 1 / other) : 0;
+}

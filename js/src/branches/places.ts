@@ -1,0 +1,169 @@
+/** Where each node goes, as in community/branches/places.py, which explains the numbers. */
+import type { Band } from "./band";
+import { firstBest, Rows, share, sum, ZERO_LENGTH } from "./rows";
+import type { Groups, Selected } from "./selected";
+
+const INNER_RADIUS = 0.2;
+const WIDEST_TURN = 0.42;
+const OUTER_RADIUS = 1.1;
+const RAY_PULL = 0.5;
+// Few enough to stay in the processor's cache.
+const ROWS_AT_ONCE = 64;
+
+/** The arrays have an entry for each node. Branch b lies at the angle 2πb / `count`. */
+export class Places {
+  /** From 0. An unselected node has the branch that it reaches into, or else -1. */
+  readonly branch: Int8Array;
+  /** The branch that the node leans to, or -1 if there is none. */
+  readonly second: Int8Array;
+  /** From 0, on its own branch, to ½, as near to `second` as to its own. */
+  readonly lean: Float32Array;
+  /** The node's reach into its branch, where the selected node at the tip has 1. */
+  readonly reach: Float32Array;
+  /** The tips lie on the unit circle. */
+  readonly x: Float32Array;
+  readonly y: Float32Array;
+
+  constructor(
+    readonly count: number,
+    nodes: number,
+  ) {
+    this.branch = new Int8Array(nodes).fill(-1);
+    this.second = new Int8Array(nodes).fill(-1);
+    this.lean = new Float32Array(nodes);
+    this.reach = new Float32Array(nodes);
+    this.x = new Float32Array(nodes);
+    this.y = new Float32Array(nodes);
+  }
+}
+
+export function place(
+  selected: Selected,
+  rows: Rows,
+  directions: Rows,
+  unordered: Groups,
+  band: Band,
+  nodes: number,
+): Places {
+  const { count } = unordered;
+  const order = orderRoundTheCircle(selected, unordered);
+  const groups = { of: unordered.of.map((group) => order.indexOf(group)), count };
+  const rays = selected.sums(groups, rows).unit();
+  const along = new Float64Array(rows.count);
+  const tips = new Float64Array(count);
+  for (let i = 0; i < rows.count; i++) {
+    const branch = groups.of[i];
+    along[i] = rows.dot(i, rays, branch);
+    if (along[i] > ZERO_LENGTH) tips[branch] = Math.max(tips[branch], along[i]);
+  }
+
+  const places = new Places(count, nodes);
+  const pulls = new Float64Array(count);
+  const [links, cosines] = [selected.links(groups).data, selected.cosines(groups, directions).data];
+  for (let i = 0; i < rows.count; i++) {
+    const scale = share(1, selected.degrees[i]);
+    for (let b = 0; b < count; b++)
+      pulls[b] = scale * links[i * count + b] + RAY_PULL * pull(cosines[i * count + b]);
+    const reach = Math.max(share(along[i], tips[groups.of[i]]), 0);
+    const radius = INNER_RADIUS + (1 - INNER_RADIUS) * Math.sqrt(reach);
+    put(places, selected.nodes[i], groups.of[i], pulls, reach, radius);
+  }
+  placeUnselected(places, band, rays, tips);
+  return places;
+}
+
+function placeUnselected(places: Places, band: Band, rays: Rows, tips: Float64Array): void {
+  const { count } = places;
+  const [rows, products] = [new Rows(ROWS_AT_ONCE, rays.width), new Rows(ROWS_AT_ONCE, count)];
+  const nodes = new Int32Array(ROWS_AT_ONCE);
+  const pulls = new Float64Array(count);
+  for (let row = 0; row < band.size; ) {
+    let filled = 0;
+    for (; filled < ROWS_AT_ONCE && row < band.size; row++) {
+      nodes[filled] = band.nodes ? band.nodes[row] : row;
+      if (places.branch[nodes[filled]] < 0) band.copy(row, rows, filled++);
+    }
+    const { data } = rows.times(rays, products);
+    for (let i = 0; i < filled; i++) {
+      const length = rows.length(i);
+      if (length <= ZERO_LENGTH) continue;
+      for (let b = 0; b < count; b++) pulls[b] = data[i * count + b] / length;
+      const branch = firstBest(pulls);
+      const cosine = Math.max(pulls[branch], 0);
+      for (let b = 0; b < count; b++) pulls[b] = pull(pulls[b]);
+      const reach = share(cosine * length, tips[branch]);
+      // A long row that points elsewhere has some reach by accident. The cosine draws it in.
+      const radius = Math.min(Math.sqrt(reach), OUTER_RADIUS) * cosine;
+      put(places, nodes[i], branch, pulls, reach, radius);
+    }
+  }
+}
+
+function pull(cosine: number): number {
+  const squared = ((1 + cosine) * (1 + cosine)) / 4;
+  return squared * squared;
+}
+
+/** The node turns by the strongest pull on one side against the strongest on the other. */
+function put(
+  places: Places,
+  node: number,
+  branch: number,
+  pulls: Float64Array,
+  reach: number,
+  radius: number,
+): void {
+  const { count } = places;
+  const own = pulls[branch];
+  pulls[branch] = -1;
+  let ahead = 0;
+  let behind = 0;
+  for (let b = 0; b < count; b++) {
+    const twice = 2 * (b - branch);
+    // Two opposite branches turn towards each other through the same half of the circle.
+    if (twice > 0 ? twice <= count : twice < -count) ahead = Math.max(ahead, pulls[b]);
+    else behind = Math.max(behind, pulls[b]);
+  }
+  const other = Math.max(ahead, behind);
+  const total = other + Math.max(own, other);
+  const angle =
+    ((2 * Math.PI) / count) * (branch + WIDEST_TURN * share(2 * (ahead - behind), total));
+  places.x[node] = radius * Math.cos(angle);
+  places.y[node] = radius * Math.sin(angle);
+  // An unselected node reaches in if it lies at least as far out as the selected ones start.
+  if (radius < INNER_RADIUS) return;
+  places.branch[node] = branch;
+  places.second[node] = count > 1 ? firstBest(pulls) : -1;
+  places.lean[node] = share(other, total);
+  places.reach[node] = reach;
+}
+
+/** The closest pair of chains of groups is joined end to end, until one chain is left. */
+function orderRoundTheCircle(selected: Selected, groups: Groups): number[] {
+  const { count } = groups;
+  const between = selected.sums(groups, selected.links(groups)).data;
+  const chains = Array.from({ length: count }, (_, group) => [group]);
+  const volumes = chains.map(([a]) => sum(between.subarray(a * count, (a + 1) * count)));
+  const closeness = between.map((tie, at) => {
+    const [a, b] = [Math.floor(at / count), at % count];
+    return share(tie + between[b * count + a], Math.sqrt(volumes[a] * volumes[b]));
+  });
+  while (chains.length > 1) {
+    const ends = chains.flatMap((chain) => [chain[0], chain[chain.length - 1]]);
+    const scores = new Float64Array(ends.length ** 2).fill(-1);
+    for (let i = 0; i < ends.length; i++) {
+      for (let j = (i | 1) + 1; j < ends.length; j++)
+        scores[i * ends.length + j] = closeness[ends[i] * count + ends[j]];
+    }
+    const best = firstBest(scores);
+    const [one, other] = [Math.floor(best / ends.length), best % ends.length];
+    const [tail] = chains.splice(other >> 1, 1);
+    const head = chains[one >> 1];
+    chains[one >> 1] = [
+      ...(one % 2 ? head : head.reverse()),
+      ...(other % 2 ? tail.reverse() : tail),
+    ];
+  }
+  const [order] = chains;
+  return [...order.splice(order.indexOf(groups.of[0])), ...order];
+}

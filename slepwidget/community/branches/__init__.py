@@ -1,0 +1,72 @@
+"""The branches of a selection, and each node's place in the branch view.
+
+`groups.py` divides the selected nodes, and `places.py` puts the groups round a circle.
+js/src/branches/ does the same, with the same numbers. docs/mathematics.md gives the method.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import sparse
+
+from slepwidget.arrays import Floats, Ints
+from slepwidget.community.branches.groups import Selected, divide, ray_count
+from slepwidget.community.branches.places import place
+from slepwidget.graph.strengths import edge_strengths
+from slepwidget.spectral import Slepians
+from slepwidget.spectral.bandwidth import positive_count
+from slepwidget.spectral.basis import entries_at
+from slepwidget.spectral.concentration import concentration_matrix, concentrations_of
+
+# A third vector adds little to the plane if its μ is below this share of the first's.
+_FAINT_THIRD = 0.25
+
+
+@dataclass(frozen=True, eq=False)
+class Branches:
+    """The arrays have an entry for each node. Branch b lies at the angle 2πb / `count`.
+
+    Attributes:
+        count: The number of branches. It is 1 for a selection with no groups.
+        branch: From 0. An unselected node has the branch that it reaches into, or else -1.
+        second: The branch that the node leans to, or -1 if there is none.
+        lean: From 0, on its own branch, to ½, as near to `second` as to its own.
+        reach: The node's reach into its branch, where the selected node at the tip has 1.
+        x, y: The place in the branch view. The tips lie on the unit circle.
+        fits_plane: Whether the plane (s1, s2) shows all that there is, and is to be drawn instead.
+    """
+
+    count: int
+    branch: Ints
+    second: Ints
+    lean: Floats
+    reach: Floats
+    x: Floats
+    y: Floats
+    fits_plane: bool
+
+
+def find_branches(slepians: Slepians, count: int | None = None) -> Branches:
+    """The branches of a selection that is not empty: `count` of them, or as many as it has.
+
+    They depend on the band alone, and so neither on the criterion nor on how ties are settled.
+    """
+    basis, nodes = slepians.basis, np.flatnonzero(slepians.weights)
+    mu = slepians.concentrations
+    if slepians.criterion != "concentration":
+        mu = concentrations_of(concentration_matrix(basis, slepians.weights, slepians.size))
+    gains = np.ones(slepians.size)
+    if basis.operator == "modularity":
+        # Later eigenvectors hold more noise, and those past the last positive one no community.
+        gains = np.sqrt(basis.values[: min(slepians.size, positive_count(basis))])
+        gains /= gains.max(initial=0)
+
+    weights = slepians.weights[nodes] / slepians.weights.max()
+    upper = abs(edge_strengths(basis.graph)[nodes][:, nodes].astype(float))
+    scale = sparse.diags_array(weights)
+    ties = sparse.csr_array(scale @ (upper + upper.T) @ scale)
+    selected = Selected.of(nodes, weights, entries_at(basis, nodes, len(gains)) * gains, ties)
+    groups = divide(selected, max(ray_count(mu, len(nodes)), count or 1), count)
+    found = int(groups.max()) + 1
+    fits_plane = found == 1 or len(mu) < 3 or bool(mu[2] < _FAINT_THIRD * mu[0])
+    return Branches(found, *place(selected, groups, basis, gains), fits_plane)

@@ -1,0 +1,202 @@
+"""Dividing the selected nodes: too many rays in the band, joined where the edges do not part them.
+
+The band proposes groups, and a wider band proposes more. The edges among the selected nodes then
+settle the nodes between two groups, and say which groups are no more than chance.
+"""
+
+from typing import NamedTuple, Self
+
+import numpy as np
+from scipy import sparse
+
+from slepwidget.arrays import Floats, Ints
+
+#: Scores closer than this are equal, so that rounding the basis to float32 does not reorder them.
+EQUAL = 1e-5
+#: A shorter row is zero but for rounding.
+ZERO_LENGTH = 1e-6
+
+# A ray too many is joined to another, but a missing one loses a group. So there are spare ones:
+# this many, or for a lens that holds only a few vectors, this many rays for each vector.
+_SPARE_RAYS = 7
+_RAYS_PER_VECTOR = 2.5
+# More branches than this could not be told apart round one circle.
+_MOST_RAYS = 24
+# Rounds of averaging over neighbours, and of moving nodes. A third changes few nodes.
+_ROUNDS = 2
+# A node's own row counts this much beside its neighbours' mean. Without it two sides could swap.
+_OWN_ROW = 0.5
+# What the cosine to a ray counts beside the share of a node's edges. It decides where they do not.
+_RAY_PULL = 0.15
+# The best halving of a large, dense random graph has a `_separation` of 0.76 (Dembo, Montanari and
+# Sen 2017). The margin is for small and sparse ones, which vary more.
+_CHANCE = 0.83
+# Groups that modularity would join stay apart only above this. Iran and the Gulf have about 1.2.
+_CLEAR = 1.1
+
+
+class Selected(NamedTuple):
+    """The selected nodes.
+
+    Attributes:
+        nodes: Their positions in the graph.
+        weights: Their weights, of which the largest is 1.
+        rows: Their rows of the band.
+        ties: The strengths of the edges among them, times the weights of both ends.
+        degrees: The row sums of `ties`.
+        directions: Rows of length 1 or 0, averaged over neighbours.
+    """
+
+    nodes: Ints
+    weights: Floats
+    rows: Floats
+    ties: sparse.csr_array
+    degrees: Floats
+    directions: Floats
+
+    @classmethod
+    def of(cls, nodes: Ints, weights: Floats, rows: Floats, ties: sparse.csr_array) -> Self:
+        degrees, directions = ties.sum(axis=1), unit(rows)
+        for _ in range(_ROUNDS):
+            # What all the nodes share tells no group from another, so it is taken out.
+            shared = degrees @ directions / (degrees.sum() or 1)
+            pull = share(ties @ directions, degrees[:, None]) - np.outer(degrees > 0, shared)
+            directions = unit(_OWN_ROW * directions + pull)
+        return cls(nodes, weights, rows, ties, degrees, directions)
+
+    def sums(self, groups: Ints, rows: Floats) -> Floats:
+        """The weighted sum of each group's `rows`."""
+        return _membership(groups).T @ (self.weights[:, None] * rows)
+
+    def cosines(self, groups: Ints) -> Floats:
+        """Of each node with each group's ray, which is the group's mean direction."""
+        return self.directions @ unit(self.sums(groups, self.directions)).T
+
+    def links(self, groups: Ints) -> Floats:
+        """The strength of each node's edges into each group."""
+        return (self.ties @ _membership(groups)).toarray()
+
+
+def ray_count(concentrations: Floats, nodes: int) -> int:
+    """How many rays to start from. Σμ / μ₁ counts the vectors, even if none is concentrated."""
+    vectors = concentrations.sum() / concentrations[0] if concentrations[0] > ZERO_LENGTH**2 else 0
+    wanted = min(vectors + _SPARE_RAYS, vectors * _RAYS_PER_VECTOR, nodes / 2, _MOST_RAYS)
+    return max(int(wanted + EQUAL), 1)
+
+
+def divide(selected: Selected, rays: int, count: int | None) -> Ints:
+    """Each selected node's group, from 0. There are `count` groups, if that is given."""
+    groups = _nearest_seeds(selected, rays)
+    for _ in range(_ROUNDS):
+        groups = _joined(selected, _moved(selected, groups), count)
+    return groups
+
+
+def _nearest_seeds(selected: Selected, count: int) -> Ints:
+    """Each seed is the long row that points farthest from the earlier seeds."""
+    directions = selected.directions
+    lengths = selected.weights * np.linalg.norm(selected.rows, axis=1)
+    lengths /= max(lengths.max(), ZERO_LENGTH)
+    groups, nearest = np.zeros(len(lengths), np.int64), np.full(len(lengths), -1.0)
+    for group in range(count):
+        seed = first_best(np.where(nearest > 1 + EQUAL, -1, (1 - nearest) * lengths))
+        cosines = directions @ directions[seed]
+        cosines[seed] = 2  # Above any cosine, so that it stays in its group and is not taken again.
+        is_nearer = cosines > nearest + EQUAL
+        groups[is_nearer], nearest[is_nearer] = group, cosines[is_nearer]
+    return groups
+
+
+def _moved(selected: Selected, groups: Ints) -> Ints:
+    """Every node goes to the group that has most of its edges beyond chance, and its direction."""
+    pull, degrees = _RAY_PULL * selected.cosines(groups), selected.degrees
+    own = np.arange(len(groups))
+    for _ in range(_ROUNDS):
+        others = np.tile(_membership(groups).T @ degrees, (len(groups), 1))
+        others[own, groups] -= degrees
+        expected = degrees[:, None] * others / (degrees.sum() or 1)
+        scores = pull + share(selected.links(groups) - expected, degrees[:, None])
+        moved = first_best(scores)
+        # Each group keeps its firmest node, so that none is left empty.
+        for group in range(scores.shape[1]):
+            moved[first_best(np.where(groups == group, scores[:, group], -np.inf))] = group
+        groups = moved
+    return groups
+
+
+def _joined(selected: Selected, groups: Ints, count: int | None) -> Ints:
+    """Joins the most alike pair of groups that is not clearly apart, until there is none.
+
+    With a `count` it stops at that many groups. To get there it may go on, with the pair that
+    least lowers the sum of the nodes' cosines to their rays.
+    """
+    groups, size = groups.copy(), int(groups.max()) + 1
+    links, squares = selected.links(groups), (selected.ties**2 @ _membership(groups)).toarray()
+    between, sums = _membership(groups).T @ links, selected.sums(groups, selected.directions)
+    is_pair = np.triu(np.ones((size, size), bool), 1)
+    is_apart = np.zeros((size, size), bool)
+    while size > (count or 1):
+        volumes, rays = between.sum(axis=1), unit(sums)
+        if (untested := is_pair & ~is_apart).any():
+            likeness = rays @ rays.T + share(between, np.minimum.outer(volumes, volumes))
+            a, b = _best_pair(likeness, untested)
+            raises_q = between[a, b] * volumes.sum() > volumes[a] * volumes[b] * (1 + EQUAL)
+            if _separation(groups, links, squares, a, b) > (_CLEAR if raises_q else _CHANCE):
+                is_apart[a, b] = True
+                continue
+        elif count is None:
+            break
+        else:
+            lengths = np.linalg.norm(sums, axis=1)
+            joint = np.sqrt((np.add.outer(lengths**2, lengths**2) + 2 * sums @ sums.T).clip(0))
+            a, b = _best_pair(joint - np.add.outer(lengths, lengths), is_pair)
+        groups[groups == b] = a
+        for table in (links.T, squares.T, between, between.T, sums):
+            table[a] += table[b]
+            table[b] = 0
+        is_pair[b] = is_pair[:, b] = is_apart[a] = is_apart[:, a] = False
+        size -= 1
+    return np.unique(groups, return_inverse=True)[1]
+
+
+def _best_pair(scores: Floats, allowed: np.ndarray) -> tuple[int, int]:
+    return divmod(int(first_best(np.where(allowed, scores, -np.inf).ravel())), len(scores))
+
+
+def _separation(groups: Ints, links: Floats, squares: Floats, a: int, b: int) -> float:
+    """In the subgraph of two groups, the modularity of their split over that of mere noise.
+
+    A node's noise is the length of its row of that subgraph's modularity matrix.
+    """
+    sides = [np.flatnonzero(groups == group) for group in (a, b)]
+    degrees = [links[side, a] + links[side, b] for side in sides]
+    first, second = (side.sum() for side in degrees)
+    if not first or not second:
+        return 0.0
+    excess = 2 * (first * second / (first + second) - links[sides[0], b].sum())
+    explained = sum(side @ side for side in degrees) / (first + second) ** 2
+    one, other = (
+        np.sqrt((squares[side, a] + squares[side, b] - explained * degree**2).clip(0)).sum()
+        for side, degree in zip(sides, degrees, strict=True)
+    )
+    # The harmonic mean of the two sides, since with their sum a large group swallows small ones.
+    return float(excess / 4 * (1 / one + 1 / other)) if one and other else 0.0
+
+
+def _membership(groups: Ints) -> sparse.csr_array:
+    return sparse.csr_array((np.ones(len(groups)), groups, np.arange(len(groups) + 1)))
+
+
+def first_best(scores: Floats) -> Ints:
+    """Along the last axis, the first of the scores that are `EQUAL` to the highest."""
+    return np.argmax(scores >= scores.max(axis=-1, keepdims=True) - EQUAL, axis=-1)
+
+
+def share(part: Floats, whole: Floats) -> Floats:
+    """`part / whole`, or 0 where the whole is 0."""
+    return part / np.where(whole > 0, whole, np.inf)
+
+
+def unit(rows: Floats) -> Floats:
+    lengths = np.linalg.norm(rows, axis=1, keepdims=True)
+    return share(rows, np.where(lengths > ZERO_LENGTH, lengths, 0))

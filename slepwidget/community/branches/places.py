@@ -1,0 +1,97 @@
+"""Where each node goes in the branch view: out by its reach, and aside by its lean."""
+
+import numpy as np
+
+from slepwidget.arrays import Floats, Ints, batches
+from slepwidget.community.branches.groups import ZERO_LENGTH, Selected, first_best, share, unit
+from slepwidget.spectral.basis import Basis
+
+# The selected nodes start at this radius, since nearer the centre the branches would overlap.
+_INNER_RADIUS = 0.2
+# A node turns by at most this share of the gap, which leaves a lane between branches.
+_WIDEST_TURN = 0.42
+# An unselected hub can reach farther than the tip. It is drawn no farther out than this.
+_OUTER_RADIUS = 1.1
+# ((1 + cosine) / 2) to this power is a ray's pull: 1 along the ray, and 1/16 at a right angle.
+_SHARPNESS = 4
+# For a selected node, what that pull counts beside the share of its edges that go to the branch.
+_RAY_PULL = 0.5
+_ROWS_AT_ONCE = 4096
+
+
+def place(
+    selected: Selected, groups: Ints, basis: Basis, gains: Floats
+) -> tuple[Ints, Ints, Floats, Floats, Floats, Floats]:
+    """The arrays of `Branches`, in its order. `gains` scales the band's columns."""
+    count, size = int(groups.max()) + 1, len(basis.graph)
+    groups = _places_round_the_circle(selected, groups)[groups]
+    rays = unit(selected.sums(groups, selected.rows))
+    along = np.einsum("ij,ij->i", selected.rows, rays[groups])
+    tips = np.zeros(count)
+    np.maximum.at(tips, groups, np.where(along > ZERO_LENGTH, along, 0))
+
+    branch, second = np.full((2, size), -1)
+    lean, turn, reach, radius = np.zeros((4, size))
+    nodes = np.arange(size)[basis.rows]
+    for batch in batches(len(nodes), _ROWS_AT_ONCE):
+        some, rows = nodes[batch], basis.row_vectors[batch, : len(gains)] * gains
+        cosines = unit(rows) @ rays.T
+        branch[some] = first_best(cosines)
+        second[some], lean[some], turn[some] = _leaning(_pull(cosines), branch[some])
+        cosine = cosines[np.arange(len(some)), branch[some]].clip(0)
+        reach[some] = share(cosine * np.linalg.norm(rows, axis=1), tips[branch[some]])
+        # A long row that points elsewhere has some reach by accident. The cosine draws it in.
+        radius[some] = np.minimum(np.sqrt(reach[some]), _OUTER_RADIUS) * cosine
+
+    nodes = selected.nodes
+    pulls = share(selected.links(groups), selected.degrees[:, None])
+    pulls += _RAY_PULL * _pull(selected.cosines(groups))
+    branch[nodes], reach[nodes] = groups, share(along, tips[groups]).clip(0)
+    second[nodes], lean[nodes], turn[nodes] = _leaning(pulls, groups)
+    radius[nodes] = _INNER_RADIUS + (1 - _INNER_RADIUS) * np.sqrt(reach[nodes])
+
+    angle = 2 * np.pi / count * (branch + _WIDEST_TURN * turn)
+    # An unselected node reaches in if it lies at least as far out as the selected ones start.
+    is_out = radius < _INNER_RADIUS
+    branch[is_out], second[is_out], lean[is_out], reach[is_out] = -1, -1, 0, 0
+    return branch, second, lean, reach, radius * np.cos(angle), radius * np.sin(angle)
+
+
+def _pull(cosines: Floats) -> Floats:
+    return ((1 + cosines) / 2) ** _SHARPNESS
+
+
+def _leaning(pulls: Floats, branch: Ints) -> tuple[Ints, Floats, Floats]:
+    """Each node's second branch, its lean, and its turn from -1 (clockwise) to 1.
+
+    The turn weighs the strongest pull on one side against the strongest on the other.
+    """
+    count = pulls.shape[1]
+    offsets = np.arange(count) - branch[:, None]
+    own, others = pulls[offsets == 0], np.where(offsets == 0, -1, pulls)
+    # Two opposite branches turn towards each other through the same half of the circle.
+    is_ahead = np.where(2 * abs(offsets) == count, offsets > 0, 2 * (offsets % count) < count)
+    ahead = np.where(is_ahead, others, 0).max(axis=1, initial=0)
+    behind = np.where(is_ahead, 0, others).max(axis=1, initial=0)
+    other = np.maximum(ahead, behind)
+    total = other + np.maximum(own, other)
+    second = first_best(others) if count > 1 else np.full(len(branch), -1)
+    return second, share(other, total), share(2 * (ahead - behind), total)
+
+
+def _places_round_the_circle(selected: Selected, groups: Ints) -> Ints:
+    """Each group's place. The closest pair of chains is joined end to end, until one is left."""
+    between = selected.sums(groups, selected.links(groups))
+    volumes = between.sum(axis=1)
+    closeness = share(between + between.T, np.sqrt(np.outer(volumes, volumes)))
+    chains = [[group] for group in range(len(between))]
+    while len(chains) > 1:
+        ends = np.array([[chain[0], chain[-1]] for chain in chains]).ravel()
+        chain_of = np.arange(len(ends)) // 2
+        scores = np.where(chain_of[:, None] < chain_of, closeness[np.ix_(ends, ends)], -1)
+        one, other = divmod(int(first_best(scores.ravel())), len(ends))
+        tail = chains.pop(other // 2)
+        head = chains[one // 2]
+        chains[one // 2] = (head if one % 2 else head[::-1]) + (tail[::-1] if other % 2 else tail)
+    order = np.roll(chains[0], -chains[0].index(groups[0]))
+    return np.argsort(order)

@@ -1,0 +1,105 @@
+"""The browser finds the branches that Python finds, at the same places and with the same names."""
+
+import json
+
+import networkx as nx
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+
+import slepwidget as sw
+from slepwidget.community.branches import find_branches
+from slepwidget.scene.columns import read_column
+from slepwidget.scene.parts import edges_part
+from slepwidget.spectral import OPERATORS
+from tests.parity.conftest import encode
+from tests.planted import nested_groups
+
+
+@pytest.fixture(scope="module")
+def check(node_program):
+    """A function that compares the two languages on some Slepians of one basis."""
+    run = node_program("branches")
+
+    def compare(lenses, dtype):
+        basis = lenses[0].basis
+        graph = basis.graph
+        job = {
+            "basis": {
+                "operator": basis.operator,
+                "nodes": len(graph),
+                "values": basis.values,
+                "vectors": basis.row_vectors.astype(dtype),
+                "focus": None if basis.exact else {"rows": basis.rows.astype(np.int32)},
+                "degrees": graph.degrees,
+            },
+            "edges": edges_part(graph)["body"],
+            "columns": [
+                {"name": name, **vars(read_column(graph.nodes[name]))} for name in graph.nodes
+            ],
+            "names": [str(name) for name in graph.nodes.get("label", graph.labels)],
+            "lenses": [
+                {"weights": one.weights, "size": one.size, "mu": one.concentrations}
+                for one in lenses
+            ],
+        }
+        for lens, answer in zip(lenses, run(json.dumps(job, default=encode)), strict=True):
+            assert_same(lens, answer)
+
+    return compare
+
+
+def assert_same(lens, answer):
+    found, labels = find_branches(lens), lens.basis.graph.labels
+    assert (answer["count"], answer["fitsPlane"]) == (found.count, found.fits_plane)
+    assert_array_equal(answer["branch"], found.branch)
+    assert_array_equal(answer["second"], found.second)
+    for name in ("lean", "reach", "x", "y"):
+        assert_allclose(answer[name], getattr(found, name), rtol=1e-5, atol=1e-3, err_msg=name)
+    table = sw.community.within(lens).describe()
+    assert table.to_dict("records") == [
+        {
+            "name": row["name"],
+            "size": row["size"],
+            "tips": labels[row["tips"]].tolist(),
+            "marks": "; ".join(row["marks"]),
+            "between": labels[row["between"]].tolist(),
+            "reaching_in": labels[row["reachingIn"]].tolist(),
+        }
+        for row in answer["rows"]
+    ]
+
+
+def test_the_continents(check, airports):
+    basis, continent = sw.eigenbasis(airports, size=80), airports.nodes["continent"]
+    cases = [("Asia", 35), ("Africa", 20), ("Africa", 80), ("Europe", 80), ("Oceania", 3)]
+    check([basis.slepians(continent == name, width) for name, width in cases], np.float32)
+
+
+GRAPHS = {
+    "cliques": lambda: nx.ring_of_cliques(6, 5),
+    "grid": lambda: nx.grid_2d_graph(8, 8),
+    "karate": nx.karate_club_graph,
+    "complete": lambda: nx.complete_graph(9),
+    "pieces": lambda: nx.disjoint_union_all(
+        [nx.empty_graph(2), nx.barbell_graph(5, 2), nx.cycle_graph(4), nx.star_graph(5)]
+    ),
+}
+
+
+@pytest.mark.parametrize("operator", OPERATORS)
+@pytest.mark.parametrize("name", GRAPHS)
+def test_ties_weights_and_isolated_nodes(check, name, operator):
+    graph = sw.Graph(GRAPHS[name]())
+    basis, nodes = sw.eigenbasis(graph, operator, len(graph)), np.arange(len(graph))
+    weighted = np.random.default_rng(0).random(len(graph)) * (nodes > 2)
+    selections = [nodes == 0, nodes < len(graph) * 2 // 3, nodes >= 0, weighted]
+    lenses = [basis.slepians(one, width) for one in selections for width in (1, 6, len(graph))]
+    check(lenses, np.float32)
+
+
+def test_a_focused_basis(check):
+    graph = nested_groups(30_000)
+    lens = sw.slepians(graph, graph.nodes["group"] == "group 0.")
+    assert not lens.exact
+    check([lens], np.float64)
