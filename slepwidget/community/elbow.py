@@ -12,6 +12,9 @@ from slepwidget.community.points import Points, PointsLike
 from slepwidget.progress import progress, report_progress_to
 
 _DEFAULT_K_RANGE = (4, 12)
+# At an elbow, the last group lowers log(WSS) this many times as much as the next does. In a
+# cloud with no groups the WSS falls as a power of k, and that ratio is at most log 2 / log 1.5.
+_BEND = 2
 
 
 @dataclass(frozen=True, repr=False)
@@ -27,10 +30,17 @@ class Scree:
 
     @property
     def elbow(self) -> int | None:
-        """The k farthest below the line from the first sum to the last; None if none is below."""
+        """The k at which the curve bends, or None if it has no bend.
+
+        At a bend, the next group lowers log(WSS) by under half of what the last one did. Among
+        several, it is the one farthest below the line from the first sum to the last.
+        """
         sums = np.array(self._sums)
-        below = np.linspace(sums[0], sums[-1], len(sums)) - sums
-        return int(below.argmax()) + 1 if below.max() > 1e-9 * sums[0] else None
+        below = (np.linspace(sums[0], sums[-1], len(sums)) - sums)[1:-1]
+        with np.errstate(divide="ignore"):  # The last sum may be 0.
+            drops = -np.diff(np.log(sums))
+        bends = (drops[:-1] > _BEND * drops[1:]) & (below > 0)
+        return int((below * bends).argmax()) + 2 if bends.any() else None
 
     def __repr__(self) -> str:
         elbow = "no elbow" if self.elbow is None else f"elbow at {self.elbow}"

@@ -1,6 +1,6 @@
 """Fuzzy c-means, with notes for when its clusters coincide or its memberships are all equal."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
 
@@ -12,7 +12,7 @@ from scipy.spatial.distance import pdist, squareform
 from slepwidget.build.measurements import ColumnNames
 from slepwidget.build.missing_codes import Missing
 from slepwidget.checks import real_number
-from slepwidget.community.k_means import STARTS, best_assignment
+from slepwidget.community.k_means import STARTS, best_assignment, size_notes
 from slepwidget.community.partition import Partition, number_by_first_node
 from slepwidget.community.points import Points, PointsLike
 from slepwidget.progress import progress
@@ -25,6 +25,9 @@ _COINCIDENT = 0.02
 _FUZZIFIERS = (2.0, 1.5, 1.25, 1.15, 1.1, 1.05, 1.02, 1.01, 1.005, 1.002, 1.001)
 # An m is accepted if the mean largest membership is at least this share of the way from 1/k to 1.
 _SHARPNESS = 1 / 3
+# A split of the k-means start is needless if it lowers the WSS by under this share of what its
+# splits do on average. A fifth group among four real ones gains 0.2, and a real one about 1.
+_NEEDLESS_GAIN = 0.5
 
 
 def fuzzy_cmeans(
@@ -76,7 +79,10 @@ def fuzzy_from_groups(points: Points, codes: np.ndarray, m: float | None) -> Par
 
     # A cluster in which no point has its largest membership comes last.
     order = pd.unique(np.concatenate([chosen, np.arange(k)]))
-    notes = [*points.notes, *_coincidence_notes(coincident[order], fuzzifier)]
+    groups = number_by_first_node(chosen)
+    is_needless = partial(_is_needless_split, points, np.argsort(order)[codes])
+    notes = [*points.notes, *_coincidence_notes(coincident[order], fuzzifier, is_needless)]
+    notes += size_notes(points, groups)
     if n_groups < k:
         notes.append(f"Only {n_groups} of the {k} groups are some node's first choice.")
     if not converged:
@@ -88,7 +94,7 @@ def fuzzy_from_groups(points: Points, codes: np.ndarray, m: float | None) -> Par
     return Partition(
         "fuzzy_cmeans",
         points.index,
-        number_by_first_node(chosen),
+        groups,
         points.graph,
         objective=objective,
         notes=tuple(notes),
@@ -129,17 +135,33 @@ def _coincident_clusters(memberships: np.ndarray) -> np.ndarray:
     return connected_components(close, directed=False)[1]
 
 
-def _coincidence_notes(coincident: np.ndarray, m: float) -> Iterator[str]:
+def _is_needless_split(points: Points, codes: np.ndarray, clusters: np.ndarray) -> bool:
+    """Whether the hard groups `codes` would be about as tight with these `clusters` merged."""
+    merged = number_by_first_node(np.where(np.isin(codes, clusters), -1, codes)) - 1
+    wss = points.wss(codes)
+    mean_gain = (points.wss(np.zeros_like(codes)) - wss) / codes.max()
+    return (points.wss(merged) - wss) / (len(clusters) - 1) < _NEEDLESS_GAIN * mean_gain
+
+
+def _coincidence_notes(
+    coincident: np.ndarray, m: float, is_needless: Callable[[np.ndarray], bool]
+) -> Iterator[str]:
+    """Clusters coincide because k is too high, or because m blurs groups that do differ."""
     k = len(coincident)
-    for code in pd.unique(coincident):
-        *others, last = np.flatnonzero(coincident == code) + 1
-        if others and len(others) == k - 1:
-            yield (
-                f"All memberships collapsed to 1/{k}: m = {m:g} is too fuzzy for these data. "
-                "The groups are those of the k-means start. Choose an m nearer to 1."
-            )
-        elif others:
-            yield (
-                f"Groups {', '.join(map(str, others))} and {last} coincide, a sign that {k} groups "
-                f"are too many at m = {m:g}. Only the k-means start divides their members."
-            )
+    sets = [np.flatnonzero(coincident == code) for code in pd.unique(coincident)]
+    sets = [clusters for clusters in sets if len(clusters) > 1]
+    if not sets:
+        return
+    if len(sets[0]) == k:
+        yield (
+            f"All memberships collapsed to 1/{k}: m = {m:g} is too fuzzy for these data. "
+            "The groups are those of the k-means start. Choose an m nearer to 1."
+        )
+        return
+    first, *more = (f"{', '.join(map(str, each[:-1] + 1))} and {each[-1] + 1}" for each in sets)
+    which = f"Groups {first} coincide" + "".join(f", as do {each}" for each in more)
+    start = "Only the k-means start divides their members."
+    if all(map(is_needless, sets)):
+        yield f"{which}, a sign that {k} groups are too many at m = {m:g}. {start}"
+    else:
+        yield f"{which}: m = {m:g} blurs them together. {start} Choose an m nearer to 1."

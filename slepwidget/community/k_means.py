@@ -48,14 +48,28 @@ def kmeans(
     points = Points.of(data, missing, measurements)
     codes = best_assignment(points, k, starts, seed)
     found = _partition(points, codes, codes + 1)
-    share = found.sizes.max() / len(found)
-    if points.graph is not None and found.k > 2 and share >= _DOMINANT_SHARE:
-        note = (
-            f"One group holds {share:.0%} of the nodes. On a sparse graph k-means tends to set the "
-            "hubs apart and leave the rest together; Leiden and WalkTrap follow the edges."
-        )
-        found = replace(found, notes=(note,))
-    return replace(found, repeat=partial(kmeans, k=k, starts=starts, seed=seed))
+    notes = (*found.notes, *size_notes(points, codes + 1))
+    return replace(found, notes=notes, repeat=partial(kmeans, k=k, starts=starts, seed=seed))
+
+
+def size_notes(points: Points, groups: np.ndarray) -> tuple[str, ...]:
+    """A note if one of these groups, numbered from 1, holds most nodes, or some hold only one."""
+    sizes, is_graph = np.bincount(groups)[1:], points.graph is not None
+    share, alone = sizes.max() / len(groups), np.flatnonzero(sizes == 1) + 1
+    signs = []
+    if is_graph and len(sizes) > 2 and share >= _DOMINANT_SHARE:
+        signs.append(f"One group holds {share:.0%} of the nodes.")
+    # With under two points for each group, some have to be alone.
+    if len(alone) and len(groups) >= 2 * len(sizes):
+        holds = f"Group {alone[0]} holds" if len(alone) == 1 else f"{len(alone)} groups each hold"
+        signs.append(f"{holds} a single {'node' if is_graph else 'point'}.")
+    cause = (
+        "Comparing rows of the matrix tends to set the hubs apart, and to leave the rest "
+        "together. Leiden and WalkTrap follow the edges."
+        if is_graph
+        else "A point that is far from all others gets a centre to itself."
+    )
+    return (" ".join([*signs, cause]),) if signs else ()
 
 
 def kmeans_steps(
@@ -88,7 +102,9 @@ def kmeans_steps(
         history.append(codes)
     numbers = np.empty(k, dtype=np.intp)
     numbers[history[-1]] = number_by_first_node(history[-1])
-    return tuple(_partition(points, codes, numbers[codes]) for codes in history)
+    *earlier, last = (_partition(points, codes, numbers[codes]) for codes in history)
+    notes = (*last.notes, *size_notes(points, numbers[history[-1]]))
+    return (*earlier, replace(last, notes=notes))
 
 
 def _partition(points: Points, codes: np.ndarray, groups: np.ndarray) -> Partition:

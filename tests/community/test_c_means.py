@@ -77,3 +77,22 @@ def test_points_on_a_centre_stay_finite(m, k):
 def test_m_must_be_above_one(m, depression):
     with pytest.raises(InputError, match="above 1"):
         fuzzy_cmeans(depression, 4, m)
+
+
+@pytest.mark.parametrize(("k", "m"), [(8, 1.35), (12, 1.4)])
+def test_where_m_blurs_real_groups_the_note_blames_m(football, k, m):
+    (note,) = fuzzy_cmeans(football, k, m, starts=3).notes
+    assert f"coincide: m = {m} blurs them together" in note
+    assert fuzzy_cmeans(football, k, 1.2, starts=3).notes == ()
+
+
+def test_several_needless_groups_get_one_note(depression):
+    (note,) = fuzzy_cmeans(depression, 6, 2.3).notes
+    assert "coincide, as do" in note
+    assert "6 groups are too many" in note
+
+
+def test_a_point_that_is_alone_gets_a_note_unless_it_has_to_be():
+    points = [[0.0], [0.1], [0.2], [5.0], [5.1], [90.0]]
+    assert fuzzy_cmeans(points, 3).notes[0].startswith("Group 3 holds a single point.")
+    assert not any("single" in note for note in fuzzy_cmeans(points, 5).notes)

@@ -33,6 +33,19 @@ def test_three_groups_are_the_courses(depression):
     assert kmeans(depression, 3).labels.tolist() == [1] * 8 + [2] * 8 + [3] * 16
 
 
+def test_a_scree_has_an_elbow_where_there_are_groups_and_seldom_elsewhere():
+    generator = np.random.default_rng(0)
+    clouds = [generator.normal(size=(100, dimensions)) for dimensions in (1, 2, 10) * 4]
+    graphs = [nx.gnm_random_graph(60, 300, seed=seed) for seed in range(4)]
+    # A small sample in a plane can hold clumps by chance.
+    assert sum(scree(cloud, 7, starts=3).elbow is not None for cloud in clouds) <= 2
+    for graph in [*graphs, nx.cycle_graph(40), nx.karate_club_graph()]:
+        assert scree(graph, 7, starts=3).elbow is None
+    centres = np.repeat(6 * np.eye(4), [60, 30, 20, 10], axis=0)
+    for k_max in (5, 9):
+        assert scree(generator.normal(centres), k_max, starts=3).elbow == 4
+
+
 def test_a_straight_scree_has_no_elbow():
     assert scree(np.eye(6)).elbow is None
     assert scree([[1.0], [1.0]]).elbow is None
