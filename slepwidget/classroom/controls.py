@@ -29,7 +29,8 @@ class Controls:
         restart = _button("New start", lambda: setattr(lab, "seed", lab.seed + 1))
         self._last_iteration = 0
 
-        nodes = list(zip(results.names, results.graph.labels.tolist(), strict=True))
+        labels = results.graph.labels.tolist()
+        nodes = [(results.names[node], labels[node]) for node in results.by_name]
         start = widgets.Dropdown(options=nodes, description="Start")
         link((lab, "start"), (start, "value"))
         time = self._slider("time", "Steps taken", 0, MAX_TIME)

@@ -1,37 +1,41 @@
 """The lab as a small PNG, for notebooks that are read with no kernel.
 
-It is redrawn after each change, and matplotlib would take ten times as long. So it reads the
-panels' bqplot marks and draws them with Pillow.
+It is redrawn after each change, with Pillow, because matplotlib would take ten times as long.
 """
 
 import textwrap
+from collections.abc import Mapping
 from io import BytesIO
 
-import bqplot as bq
 import numpy as np
+from numpy.typing import ArrayLike
 from PIL import Image
 
-from slepwidget.classroom.board import Board
-from slepwidget.classroom.network_panel import NetworkView
-from slepwidget.classroom.panel import Chart
-from slepwidget.classroom.theme import light_color
+from slepwidget.classroom import chart_panels as charts
+from slepwidget.classroom.network_layout import NetworkLayout, fading
+from slepwidget.classroom.results import MAX_TIME
+from slepwidget.classroom.shown import Heading, Shown
+from slepwidget.classroom.theme import group_variables, light_color
 from slepwidget.raster.canvas import RasterCanvas, rgba, text_width
 from slepwidget.render.colors import rgb
+from slepwidget.render.groups import group_count_ticks, matrix_image
 from slepwidget.scene.shared import LIGHT
 
+# In pixels.
 _WIDTHS, _HEIGHTS = (340, 280, 280), (270, 170)
 _LINE_HEIGHT, _TITLE_HEIGHT, _PADDING = 18, 22, 10
 _LETTERS_PER_LINE = 140
 
 
-def lab_png(board: Board, explorer_png: bytes | None) -> bytes:
+def lab_png(shown: Shown, layout: NetworkLayout, explorer_png: bytes | None) -> bytes:
     """The scores and the caption, above the panels or else above the explorer's picture."""
-    lines = [board.scores.text, *textwrap.wrap(board.caption.text, _LETTERS_PER_LINE)]
+    scores = "  ·  ".join(f"{name} {value}" for name, value in shown.scores.items())
+    lines = [scores, *textwrap.wrap(shown.caption, _LETTERS_PER_LINE)]
     top = _LINE_HEIGHT * len(lines) + _PADDING
     heading = RasterCanvas(sum(_WIDTHS), top)
     for row, line in enumerate(lines):
         heading.write(_PADDING, 12 + _LINE_HEIGHT * row, line, LIGHT.ink, bold=row == 0)
-    body = _panels(board) if explorer_png is None else Image.open(BytesIO(explorer_png))
+    body = _panels(shown, layout) if explorer_png is None else Image.open(BytesIO(explorer_png))
     image, file = Image.new("RGB", (sum(_WIDTHS), top + body.height)), BytesIO()
     image.paste(heading.finished())
     image.paste(body, (0, top))
@@ -40,143 +44,200 @@ def lab_png(board: Board, explorer_png: bytes | None) -> bytes:
     return file.getvalue()
 
 
-def _panels(board: Board) -> Image.Image:
+def _panels(shown: Shown, layout: NetworkLayout) -> Image.Image:
+    fills = [light_color(fill) for fill in group_variables(shown.partition)]
+    upper = [_network(shown, layout, fills), _matrix(shown, fills), _tree(shown, fills)]
+    lower = [_trap(shown, fills) if shown.walk else _scree(shown), _bars(shown, fills)]
     image = Image.new("RGB", (sum(_WIDTHS), sum(_HEIGHTS)))
-    visible = [panel for panel in board.children if panel.layout.visibility != "hidden"]
-    for place, panel in enumerate(visible):
+    for place, panel in enumerate([*upper, *lower, _modularity(shown)]):
         row, column = divmod(place, len(_WIDTHS))
-        canvas = _PanelCanvas(_WIDTHS[column], _HEIGHTS[row], *panel.texts)
-        picture = canvas.chart(panel) if isinstance(panel, Chart) else canvas.network(panel.view)
-        image.paste(picture, (sum(_WIDTHS[:column]), sum(_HEIGHTS[:row])))
+        image.paste(panel, (sum(_WIDTHS[:column]), sum(_HEIGHTS[:row])))
     return image
 
 
-class _PanelCanvas(RasterCanvas):
-    """One panel's canvas, with its title. `network` or `chart` draws the rest."""
+class _Panel(RasterCanvas):
+    """One panel of the grid, with its heading. Its own methods take pixels, and one colour."""
 
-    def __init__(self, width: int, height: int, title: str, detail: str) -> None:
-        super().__init__(width, height)
-        self._width, self._height = width, height
-        end = self.write(_PADDING, 12, title, LIGHT.ink, bold=True)
-        self.write(end + 6, 12, detail, LIGHT.muted)
+    def __init__(self, row: int, column: int, heading: Heading) -> None:
+        self.width, self.height = _WIDTHS[column], _HEIGHTS[row]
+        super().__init__(self.width, self.height)
+        end = self.write(_PADDING, 12, heading[0], LIGHT.ink, bold=True)
+        self.write(end + 6, 12, heading[1], LIGHT.muted)
 
-    def network(self, view: NetworkView) -> Image.Image:
-        drawing, grouping = view.drawing, view.grouping
-        width = min(self._width, (self._height - _TITLE_HEIGHT) * drawing["aspect"])
-        corner = ((self._width - width) / 2, _TITLE_HEIGHT)
-        places = np.array(drawing["places"]) * (width, width / drawing["aspect"]) + corner
-        for edges in drawing["edges"]:
-            self._segments(
-                places[edges["ends"]], LIGHT.muted, 0.6 * edges["width"], edges["opacity"]
-            )
-        radius, fills = drawing["diameter"] * width / 2, list(map(light_color, grouping["fills"]))
-        self._dots(places[grouping["ringed"]], radius + 2, LIGHT.ink)
-        self._dots(places, radius + 0.5, LIGHT.paper)
-        for node, (place, group) in enumerate(zip(places, grouping["groups"], strict=True)):
-            self._dots(place[None], radius, fills[group], grouping["opacities"][node])
-            if grouping["memberships"]:
-                self._other_slices(place, radius, grouping["memberships"][node], group, fills)
-            if drawing["named"]:
-                if grouping["memberships"]:
-                    self._dots(place[None], 0.62 * radius, LIGHT.paper)
-                ink = light_color(grouping["inks"][node])
-                self._centred(place[0], place[1], drawing["names"][node], ink)
-        return self.finished()
-
-    def _other_slices(
-        self, centre: np.ndarray, radius: float, shares: list[float], own: int, fills: list[str]
+    def paths(
+        self, paths: np.ndarray, color: str, width: float, opacity: float = 1, dashed: bool = False
     ) -> None:
-        """Turn a node's dot into a pie. Slices under half of its `own` group's are pale."""
-        start = shares[own]
-        for group in np.argsort(shares)[::-1]:
-            if group != own and shares[group] * radius > 0.05:
-                rim = _arc(centre, radius, np.linspace(start, start + shares[group], 8))
-                color = fills[group] if shares[group] >= shares[own] / 2 else _pale(fills[group])
-                self.polygon(np.vstack([centre, rim]), color, color)
-                start += shares[group]
+        """Lines through points, for one path or an array of them."""
+        ends = np.stack([paths[..., :-1, :], paths[..., 1:, :]], axis=-2).reshape(-1, 2, 2)
+        n, tint = len(ends), [*rgb(color), opacity]
+        self.lines(ends, np.full(n, width), np.tile(tint, (n, 1)), np.full(n, dashed))
 
-    def chart(self, chart: Chart) -> Image.Image:
-        figure, margin, self._scales = chart.figure, chart.figure.fig_margin, chart.scales
-        self._left, self._right = margin["left"], self._width - margin["right"]
-        self._top, self._bottom = _TITLE_HEIGHT + margin["top"], self._height - margin["bottom"]
-        if figure.axes:
-            self._axes(*figure.axes)
-        for mark in figure.marks:
-            if mark.visible and not isinstance(mark, bq.Image):
-                self._mark(mark, [light_color(color) for color in mark.colors])
-        image = self.finished()
-        # The matrix's first mark is its image for a light page.
-        if isinstance(first := figure.marks[0], bq.Image):
-            size = (self._right - self._left, self._bottom - self._top)
-            cells = Image.open(BytesIO(first.image.value)).resize(size, Image.Resampling.BOX)
-            image.paste(cells, (self._left, self._top), cells)
-        return image
+    def dot(self, centre: np.ndarray, radius: float, color: str, opacity: float = 1) -> None:
+        self.discs(centre[None], np.array([radius]), np.array([[*rgb(color), opacity]]))
 
-    def _axes(self, across: bq.Axis, up: bq.Axis) -> None:
-        for tick, x in zip(across.tick_values, self._x(across.tick_values), strict=True):
-            self._centred(x, self._bottom + 14, f"{tick:g}")
-        self._centred((self._left + self._right) / 2, self._bottom + 32, across.label)
-        for tick, y in zip(up.tick_values, self._y(up.tick_values), strict=True):
-            text = format(tick, ".0%" if "%" in up.tick_format else "z,g")
-            self.box((self._left, y, self._right, y + 1), rgba(LIGHT.coast))
-            self.write(self._left - 6 - text_width(text), y, text, LIGHT.muted)
+    def centred(self, x: float, y: float, text: str, color: str = LIGHT.muted) -> None:
+        self.write(x - text_width(text) / 2, y, text, color)
 
-    def _mark(self, mark: bq.Mark, colors: list[str]) -> None:
-        points = np.stack([self._x(mark.x), self._y(mark.y)], axis=-1)
-        if isinstance(mark, bq.Label):
-            write = self._centred if mark.align == "middle" else self.write
-            for (x, y), text in zip(points, mark.text, strict=True):
-                write(x + mark.x_offset, y + mark.y_offset, text, colors[0])
-        elif isinstance(mark, bq.Scatter):
-            radius = np.sqrt(mark.default_size / np.pi) * 0.8
-            if mark.fill:
-                self._dots(points, radius, colors[0])
-            else:
-                self._path(_arc(points[0], radius, np.linspace(0, 1, 25)), LIGHT.muted, 1)
-        else:
-            for path, color in zip(points.reshape(len(colors), -1, 2), colors, strict=True):
-                if mark.fill == "inside":
-                    self._bars(path, color)
-                else:
-                    self._path(path, color, 0.7 * mark.stroke_width, mark.line_style == "dashed")
 
-    def _x(self, values: np.ndarray) -> np.ndarray:
-        return self._left + _shares(values, self._scales["x"]) * (self._right - self._left)
+class _Chart(_Panel):
+    """A panel with scales that run over `xs` and `ys`. The lower row leaves room for axes."""
 
-    def _y(self, values: np.ndarray) -> np.ndarray:
-        return self._bottom - _shares(values, self._scales["y"]) * (self._bottom - self._top)
-
-    def _bars(self, path: np.ndarray, color: str) -> None:
-        """`path` comes from `panel.paths`, with four corners for each bar."""
-        for corners in path[:-1][~np.isnan(path[:-1, 0])].reshape(-1, 4, 2).tolist():
-            self.box((*corners[1], *corners[3]), rgba(color))
-
-    def _path(self, path: np.ndarray, color: str, width: float, dashed: bool = False) -> None:
-        """A line through the points, with a gap at each NaN."""
-        ends = np.stack([path[:-1], path[1:]], axis=1)
-        self._segments(ends[~np.isnan(ends).any(axis=(1, 2))], color, width, dashed=dashed)
-
-    def _segments(
-        self, ends: np.ndarray, color: str, width: float, opacity: float = 1, dashed: bool = False
+    def __init__(
+        self,
+        row: int,
+        column: int,
+        heading: Heading,
+        xs: ArrayLike,
+        ys: ArrayLike,
+        log: bool = False,
     ) -> None:
-        n = len(ends)
-        self.lines(
-            ends, np.full(n, width), np.tile([*rgb(color), opacity], (n, 1)), np.full(n, dashed)
-        )
+        super().__init__(row, column, heading)
+        self._scaled = np.log if log else np.asarray
+        self._xs, self._ys = self._scaled(xs), np.asarray(ys)
+        self.left, self.right = 52, self.width - 12
+        self.top, self.bottom = (36, self.height - 46) if row else (28, self.height - 6)
 
-    def _dots(self, centres: np.ndarray, radius: float, color: str, opacity: float = 1) -> None:
-        n = len(centres)
-        self.discs(centres, np.full(n, radius), np.tile([*rgb(color), opacity], (n, 1)))
+    def at(self, x: ArrayLike, y: ArrayLike) -> np.ndarray:
+        """The pixels of these values."""
+        across = np.interp(self._scaled(x), self._xs, (self.left, self.right))
+        down = np.interp(np.asarray(y), self._ys, (self.bottom, self.top))
+        return np.stack(np.broadcast_arrays(across, down), axis=-1)
 
-    def _centred(self, x: float, y: float, text: str, color: str = LIGHT.muted) -> float:
-        return self.write(x - text_width(text) / 2, y, text, color)
+    def axes(
+        self, label: str, ticks: ArrayLike | Mapping[float, str], y_format: str = "z,g"
+    ) -> None:
+        texts = ticks if isinstance(ticks, Mapping) else {x: f"{x}" for x in np.ravel(ticks)}
+        for tick, text in texts.items():
+            self.centred(self.at(tick, 0)[0], self.bottom + 14, text)
+        self.centred((self.left + self.right) / 2, self.bottom + 32, label)
+        for tick in charts.round_ticks(*self._ys):
+            y, text = self.at(1, tick)[1], format(tick, y_format)
+            self.box((self.left, y, self.right, y + 1), rgba(LIGHT.coast))
+            self.write(self.left - 6 - text_width(text), y, text, LIGHT.muted)
+
+    def ring(self, x: float, y: float) -> None:
+        self.paths(_arc(self.at(x, y), 8, np.linspace(0, 1, 25)), LIGHT.muted, 1)
+
+    def current(self, x: float, y: float) -> None:
+        self.dot(self.at(x, y), 5.5, LIGHT.ink)
 
 
-def _shares(values: np.ndarray, scale: bq.Scale) -> np.ndarray:
-    """How far along the scale each value lies, from 0 to 1."""
-    transform = np.log if isinstance(scale, bq.LogScale) else np.asarray
-    low, high = transform([scale.min, scale.max])
-    return (transform(values) - low) / (high - low)
+def _network(shown: Shown, layout: NetworkLayout, fills: list[str]) -> Image.Image:
+    title, detail = shown.headings["network"]
+    panel = _Panel(0, 0, (title, detail + layout.omitted))
+    width = min(panel.width, (panel.height - _TITLE_HEIGHT) * layout.aspect)
+    size, corner = (width, width / layout.aspect), ((panel.width - width) / 2, _TITLE_HEIGHT)
+    places, radius = layout.places * size + corner, layout.diameter * width / 2
+    for edges in layout.edges:
+        panel.paths(places[edges.ends], LIGHT.muted, 0.8 * edges.width, edges.opacity)
+    groups, memberships = shown.partition.labels.to_numpy() - 1, shown.partition.memberships
+    opacities, inks = fading(shown)
+    for node, (place, group) in enumerate(zip(places, groups, strict=True)):
+        if node in shown.ringed:
+            panel.dot(place, radius + 2, LIGHT.ink)
+        panel.dot(place, radius + 0.5, LIGHT.paper)
+        panel.dot(place, radius, fills[group], opacities[node])
+        if memberships is not None:
+            _other_slices(panel, place, radius, memberships.to_numpy()[node], group, fills)
+        if layout.named:
+            if memberships is not None:
+                panel.dot(place, 0.62 * radius, LIGHT.paper)
+            panel.centred(place[0], place[1], layout.names[node], light_color(inks[node]))
+    for text, *middle in layout.tags:
+        x, y = np.multiply(middle, size) + corner
+        half = text_width(text) / 2
+        panel.box((x - half, y - 6, x + half, y + 5), rgba(LIGHT.paper, 0.75))
+        panel.centred(x, y, text, LIGHT.ink)
+    return panel.finished()
+
+
+def _other_slices(
+    panel: _Panel, centre: np.ndarray, radius: float, shares: np.ndarray, own: int, fills: list[str]
+) -> None:
+    """Turn a node's dot into a pie. Slices under half of its `own` group's are pale."""
+    start = shares[own]
+    for group in np.argsort(shares)[::-1]:
+        if group != own and shares[group] * radius > 0.05:
+            rim = _arc(centre, radius, np.linspace(start, start + shares[group], 8))
+            color = fills[group] if shares[group] >= shares[own] / 2 else _pale(fills[group])
+            panel.polygon(np.vstack([centre, rim]), color, color)
+            start += shares[group]
+
+
+def _matrix(shown: Shown, fills: list[str]) -> Image.Image:
+    groups, sizes = shown.partition.labels.to_numpy(), shown.partition.sizes.to_numpy()
+    n = len(groups)
+    chart = _Chart(0, 1, shown.headings["matrix"], (0, n), (0, n))
+    blocks = zip(sizes.cumsum() - sizes, sizes.cumsum(), fills, strict=False)
+    for a, b, color in [(0, n, LIGHT.coast), *blocks]:
+        chart.paths(chart.at([a, b, b, a, a], n - np.array([a, a, b, b, a])), color, 1)
+    cells = Image.fromarray(matrix_image(shown.results.graph, groups, LIGHT))
+    cells = cells.resize((chart.right - chart.left, chart.bottom - chart.top), Image.Resampling.BOX)
+    image = chart.finished()
+    image.paste(cells, (chart.left, chart.top), cells)
+    return image
+
+
+def _tree(shown: Shown, fills: list[str]) -> Image.Image:
+    partition, n = shown.partition, len(shown.partition)
+    chart = _Chart(0, 2, shown.headings["tree"], charts.k_range(n), (0, n), log=True)
+    if partition.tree is shown.tree:
+        chart.paths(chart.at(partition.k, [0, n]), LIGHT.muted, 1, dashed=True)
+    levels, places, groups = shown.tree.branches(partition.labels.to_numpy())
+    branches = chart.at(levels, n - 0.5 - places)
+    for group, color in enumerate([LIGHT.muted, *fills]):
+        chart.paths(branches[groups == group], color, 1.4 if n <= 60 else 0.7)
+    return chart.finished()
+
+
+def _scree(shown: Shown) -> Image.Image:
+    sums, elbow = shown.results.scree.wss, shown.results.scree.elbow
+    chart = _Chart(1, 0, shown.headings["scree"], (0.6, len(sums) + 0.4), (0, 1.05 * sums[1]))
+    chart.axes(charts.K_LABEL, charts.scree_ticks(len(sums)))
+    chart.paths(chart.at(sums.index, sums), LIGHT.muted, 1.4)
+    if elbow is not None:
+        chart.ring(elbow, sums[elbow])
+        x, y = chart.at(elbow, sums[elbow])
+        chart.centred(x, y + charts.elbow_offset(sums, elbow), "elbow", LIGHT.ink)
+    if shown.k <= len(sums):
+        chart.current(shown.k, shown.wss)
+    return chart.finished()
+
+
+def _trap(shown: Shown, fills: list[str]) -> Image.Image:
+    walk = shown.walk
+    assert walk is not None
+    chart = _Chart(1, 0, shown.headings["trap"], (-0.5, MAX_TIME), (0, 1))
+    chart.axes("Steps", charts.TIME_TICKS, ".0%")
+    chart.paths(chart.at([-0.5, MAX_TIME], walk.long_run), LIGHT.muted, 1, dashed=True)
+    step, offset = charts.long_run_place(walk.long_run)
+    x, y = chart.at(step, walk.long_run)
+    chart.write(x + 8, y + offset, "in the long run", LIGHT.muted)
+    chart.paths(chart.at(np.arange(len(walk.at_home)), walk.at_home), fills[walk.group - 1], 1.8)
+    chart.current(walk.time, walk.at_home[walk.time])
+    return chart.finished()
+
+
+def _bars(shown: Shown, fills: list[str]) -> Image.Image:
+    heights, top = shown.bars
+    chart = _Chart(1, 1, shown.headings["bars"], (0, len(heights)), (0, top))
+    ticks = charts.group_ticks(shown.partition.sizes.to_numpy())
+    chart.axes(charts.BARS_LABEL, ticks, ".0%" if shown.walk else "g")
+    for xs, ys, color in zip(*charts.bar_corners(heights), fills, strict=True):
+        for corners in chart.at(xs, ys).tolist():
+            chart.box((*corners[1], *corners[3]), rgba(color))
+    return chart.finished()
+
+
+def _modularity(shown: Shown) -> Image.Image:
+    curve, n = shown.curve, len(shown.partition)
+    peak, ys = shown.results.peak(curve), charts.modularity_range(curve, shown.modularity)
+    chart = _Chart(1, 2, shown.modularity_heading(peak), charts.k_range(n), ys, log=True)
+    chart.axes(charts.K_LABEL, group_count_ticks(1, n))
+    chart.paths(chart.at(curve.index, curve), LIGHT.muted, 1.4)
+    chart.ring(peak, curve[peak])
+    chart.current(shown.k, shown.modularity)
+    return chart.finished()
 
 
 def _arc(centre: np.ndarray, radius: float, turns: np.ndarray) -> np.ndarray:

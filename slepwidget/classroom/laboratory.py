@@ -2,6 +2,7 @@
 
 import base64
 from collections.abc import Iterator
+from dataclasses import replace
 
 import ipywidgets as widgets
 import traitlets
@@ -12,12 +13,15 @@ from slepwidget.classroom.board import Board
 from slepwidget.classroom.controls import Controls
 from slepwidget.classroom.lab_picture import lab_png
 from slepwidget.classroom.lens_tab import LensTab, group_selection
+from slepwidget.classroom.network_layout import NetworkLayout
 from slepwidget.classroom.results import METHODS, Results, Truth
 from slepwidget.classroom.settings import SETTING_NAMES, LabSettings
+from slepwidget.classroom.shown import Shown, shown_at
 from slepwidget.community import Partition
 from slepwidget.errors import InputError, SlepwidgetError
 from slepwidget.graph import Graph, GraphLike, as_graph
 from slepwidget.raster.still_picture import still_png
+from slepwidget.widget.answers import in_plain_words
 from slepwidget.widget.explorer import Explorer
 from slepwidget.widget.last_picture import WIDGET_VIEW
 from slepwidget.widget.presence import Presence
@@ -41,14 +45,15 @@ class Lab(widgets.VBox, LabSettings):
         self.graph, self._results = graph, Results(graph, truth)
         self._driven: Explorer | None = None
         self._apply_settings(settings)
+        self._shown = shown_at(self, self._results)
+        self._layout = NetworkLayout.of(graph, self._results.names)
         super().__init__()
         self._presence = Presence(self, "lab")
-        self._lens_tab = LensTab(self._results, self._on_lens_change)
+        self._lens_tab = LensTab(self._results, self._on_lens_change, self._run_method)
         self._controls = Controls(self, self._results, self._lens_tab.picker)
-        self._board = board = Board(self, self._results, self._on_click)
+        self._board = board = Board(self._layout, self._results, self._on_click)
         if self.activity == "lens":
-            # The hidden panels are laid out too, and need something to draw.
-            board.show_method(self._results.partition("walktrap", self.k, self.m, self.steps))
+            board.show(self._shown)  # The hidden panels are laid out too.
         self._refresh()
         header = widgets.Box([self._controls.tabs, board.scores]).add_class("lab-header")
         style = widgets.HTML(theme.style_sheet(), layout={"display": "none"})
@@ -96,9 +101,8 @@ class Lab(widgets.VBox, LabSettings):
 
     def _repr_mimebundle_(self, **kwargs: object) -> dict[str, object]:
         """The widget, and a still picture for wherever there is no kernel."""
-        self._board.show_curve()  # The curve may still be waiting on its background task.
         explorer_png = still_png(self.explorer.scene) if self.activity == "lens" else None
-        png = lab_png(self._board, explorer_png)
+        png = lab_png(self._with_aim(), self._layout, explorer_png)
         picture = base64.b64encode(png).decode("ascii")
         view = {WIDGET_VIEW: self.get_view_spec()}
         return view | {"image/png": picture, "text/plain": repr(self)}
@@ -129,42 +133,42 @@ class Lab(widgets.VBox, LabSettings):
     def _on_lens_change(self) -> None:
         if self.activity == "lens":
             self._presence.changed()
-            self._board.caption.say(f"The lens is aimed at {self._lens_tab.aim_text()}.")
+            self._board.say(self._with_aim())
+
+    def _with_aim(self) -> Shown:
+        if self.activity != "lens" or self._lens_tab.explorer is None:
+            return self._shown
+        return replace(self._shown, story=f"The lens is aimed at {self._lens_tab.aim_text()}.")
+
+    def _run_method(self, method: str, k: int | None) -> Partition:
+        """Move the controls to what the explorer's Communities menu asks for."""
+        most = self._results.k_max
+        if method in ("leiden", "walktrap"):
+            k = self._results.best_k(method, self.m, self.steps)
+        elif not k or not 1 <= k <= most or k != int(k):
+            raise InputError(
+                f"Set Groups to a whole number from 1 to {most}, as on the lab's slider."
+            )
+        with self.hold_trait_notifications():
+            self.method, self.k = method, int(k)
+        return self.partition
 
     def _refresh(self) -> None:
-        board, results = self._board, self._results
-        run: tuple[Partition, ...] = ()
         try:
-            results.tree(self.steps)  # Every activity draws the tree, and this can fail.
-            if self.activity == "iterations":
-                run = results.kmeans_steps(self.k, seed=self.seed)
-                partition = run[self.iteration]
-            elif self.activity == "walk":
-                partition = results.walktrap(self.steps)
-            else:
-                partition = results.partition(self.method, self.k, self.m, self.steps)
+            self._shown = shown = shown_at(self, self._results)
         except SlepwidgetError as error:
-            if not self.children:  # The lab is still being made.
-                raise
             # An exception raised in a slider's callback would reach only the log.
-            board.caption.say(f"{error} The panels still show the last result.", warning=True)
-            return
-        finally:
-            self._controls.show(last_iteration=len(run) - 1)
-        board.scores.show(partition, results.truth)
+            notes = (in_plain_words(error), "The last result is still on screen.")
+            self._shown = shown = replace(self._shown, story="", notes=notes, last_iteration=0)
+        self._controls.show(shown.last_iteration)
         (self.add_class if self.activity == "lens" else self.remove_class)("lab-through-lens")
-        self._lens_tab.show(partition)
-        if run:
-            board.show_iteration(run)
-        elif self.activity == "walk":
-            board.show_walk(partition)
-        elif self.activity == "lens":
-            self._lens_tab.start(partition)
-            self._on_lens_change()
+        self._lens_tab.show(shown.partition)
+        if self.activity == "lens":
+            self._lens_tab.start(shown.partition)
         else:
-            board.caption.about_method(partition, self.k)
-            board.show_method(partition)
-        self.set_trait("partition", partition)
+            self._board.show(shown)
+        self._board.say(self._with_aim())
+        self.set_trait("partition", shown.partition)
 
 
 def lab(graph: GraphLike, truth: Truth = None, **settings: object) -> Lab:

@@ -8,11 +8,15 @@ import pandas as pd
 
 from slepwidget.classroom.results import METHODS, Results
 from slepwidget.community import Partition
-from slepwidget.widget.explorer import Explorer, explore
+from slepwidget.scene import Scene, open_scene
+from slepwidget.scene.wire import Message
+from slepwidget.widget.explorer import Explorer
 from slepwidget.widget.traits import SceneTrait
 
 # What the lens is aimed at: ("group", its number), ("node", its position), or one of these.
 Aim = tuple[str, int]
+# Sets the lab's method and number of groups, and returns its result.
+RunMethod = Callable[[str, int | None], Partition]
 _NOTHING, _USERS_SELECTION = ("nothing", 0), ("selection", 0)
 
 
@@ -22,14 +26,43 @@ def group_selection(partition: Partition, group: int) -> pd.Series | list[Hashab
     return partition.members(group) if memberships is None else memberships[group]
 
 
+class _LabExplorer(Explorer):
+    """It holds the lab's result and no earlier one, and its Communities menu works the lab."""
+
+    def __init__(self, scene: Scene, run_method: RunMethod) -> None:
+        super().__init__(scene)
+        self._run_method, self._column = run_method, str(scene.view.color)
+
+    def show(self, partition: Partition, **settings: object) -> None:
+        def recolored(scene: Scene) -> Scene:
+            table, name = scene.table.without(self._column).with_style("color", partition)
+            self._column = str(name)
+            return scene.with_table(table, color=name).changed(**settings)
+
+        self._change(recolored)
+
+    def _color_by_communities(self, details: Message) -> tuple[str, ...]:
+        if details["method"] not in METHODS:
+            return super()._color_by_communities(details)
+        with self._progress_in_view():
+            partition = self._run_method(details["method"], details["k"])
+        # The result may be the one that the lab had, while the explorer has other colours.
+        self.update(color=self._column)
+        self.set_trait("partition", partition)
+        return ()  # The lab's header and caption describe it.
+
+
 class LensTab(widgets.Box):
     """`on_change` is called whenever the explorer changes. `picker` sets and shows the aim."""
 
-    def __init__(self, results: Results, on_change: Callable[[], None]) -> None:
+    def __init__(
+        self, results: Results, on_change: Callable[[], None], run_method: RunMethod
+    ) -> None:
         super().__init__()
         self.add_class("lab-lens")
         self._graph, self._names, self._on_change = results.graph, results.names, on_change
-        self.explorer: Explorer | None = None
+        self._by_name, self._run_method = results.by_name, run_method
+        self.explorer: _LabExplorer | None = None
         self.picker = widgets.Dropdown(description="Aim at")
         self.picker.observe(self._on_pick, "value")
         self._updating_picker = False
@@ -39,13 +72,13 @@ class LensTab(widgets.Box):
         """The explorer. It is made at its first use, aimed at the largest group."""
         if self.explorer is None:
             self._partition = partition
-            self.explorer = explore(
-                self._graph,
-                group_selection(partition, int(np.argmax(partition.sizes)) + 1),
+            opening = {
+                "selection": group_selection(partition, int(np.argmax(partition.sizes)) + 1),
                 # A Laplacian's leading eigenvectors would only mark the components.
-                operator="normalized" if self._graph.n_components == 1 else "modularity",
-                color=partition,
-            )
+                "operator": "normalized" if self._graph.n_components == 1 else "modularity",
+                "color": partition,
+            }
+            self.explorer = _LabExplorer(open_scene(self._graph, opening), self._run_method)
             settings = [n for n, t in self.explorer.traits().items() if isinstance(t, SceneTrait)]
             self.explorer.observe(lambda _: self._update_picker(), settings)
             self.children = [self.explorer]
@@ -56,7 +89,7 @@ class LensTab(widgets.Box):
         """Colour by new groups. A lens on a group follows one of its members to its new group."""
         if self.explorer is None or partition is self._partition:
             return
-        settings: dict[str, object] = {"color": partition}
+        settings: dict[str, object] = {}
         kind, group = self._aim()
         if kind == "group":
             members = self._partition.labels.to_numpy() == group
@@ -67,7 +100,7 @@ class LensTab(widgets.Box):
                 partition, partition.labels.iloc[self._followed]
             )
         self._partition = partition
-        self.explorer.update(**settings)
+        self.explorer.show(partition, **settings)
         self._update_picker()
 
     def aim_text(self) -> str:
@@ -105,10 +138,9 @@ class LensTab(widgets.Box):
         if aim == _USERS_SELECTION:
             options.append(("Your selection", aim))
         options += [(f"Group {group}", ("group", group)) for group in self._partition.sizes.index]
-        options += [
-            (f"Node {name}" if name.isdigit() else name, ("node", position))
-            for position, name in enumerate(self._names)
-        ]
+        for node in self._by_name:
+            name = self._names[node]
+            options.append((f"Node {name}" if name.isdigit() else name, ("node", node)))
         # New options reset the picker's value, which must not count as a pick.
         self._updating_picker = True
         try:

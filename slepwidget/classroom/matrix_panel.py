@@ -8,8 +8,8 @@ import numpy as np
 from PIL import Image
 
 from slepwidget.classroom.panel import Chart, update
+from slepwidget.classroom.shown import Shown
 from slepwidget.classroom.theme import RULE, group_variables
-from slepwidget.community import Partition
 from slepwidget.graph import Graph
 from slepwidget.render.groups import matrix_image
 from slepwidget.scene.shared import DARK, LIGHT
@@ -22,7 +22,6 @@ class MatrixPanel(Chart):
         n = len(graph)
         x, y = bq.LinearScale(min=0, max=n), bq.LinearScale(min=0, max=n)
         super().__init__("matrix", x, y, has_axes=False)
-        self.set_title("Matrix", "sorted by group")
         self._graph, self._groups = graph, np.empty(0)
         # An image cannot follow CSS variables, so there is one per theme, and CSS shows one.
         self._images = [
@@ -33,7 +32,8 @@ class MatrixPanel(Chart):
         self.add_lines(RULE, 1, x=[0, n, n, 0, 0], y=[0, 0, n, n, 0])
         self._blocks = self.add_lines(width=1.5)
 
-    def show(self, partition: Partition) -> None:
+    def show(self, shown: Shown) -> None:
+        partition = shown.partition
         groups, sizes = partition.labels.to_numpy(), partition.sizes.to_numpy()
         if np.array_equal(groups, self._groups):
             return

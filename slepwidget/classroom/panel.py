@@ -33,11 +33,10 @@ class Panel(widgets.VBox):
     """A heading over a picture. `name` is its CSS class and its place in the grid."""
 
     def __init__(self, name: str, picture: widgets.DOMWidget) -> None:
-        self._heading = widgets.HTML()
+        self.name, self._heading = name, widgets.HTML()
         super().__init__([self._heading, picture], _dom_classes=["lab-panel", f"lab-{name}"])
 
     def set_title(self, title: str, detail: str) -> None:
-        self.texts = title, detail
         self._heading.value = f"<b>{term(title)}</b> <small>{with_terms(detail)}</small>"
 
 

@@ -1,5 +1,6 @@
 """The lab's numbers. Each is computed once, so going back to a setting is instant."""
 
+import re
 from collections.abc import Hashable, Iterable
 from contextlib import suppress
 from dataclasses import replace
@@ -17,14 +18,12 @@ from slepwidget.community.scores import node_groups
 from slepwidget.errors import InputError
 from slepwidget.graph import Graph
 from slepwidget.progress import progress, report_progress_to
+from slepwidget.scene.view_table import METHOD_TITLES
 from slepwidget.spectral.operators import require_edges
 
 METHODS = {
-    "kmeans": "k-means",
-    "fuzzy_cmeans": "Fuzzy c-means",
-    "walktrap": "WalkTrap",
-    "leiden": "Leiden",
-    "spectral": "Spectral",
+    name: METHOD_TITLES[name]
+    for name in ("kmeans", "fuzzy_cmeans", "walktrap", "leiden", "spectral")
 }
 MAX_NODES = 500
 MAX_TIME = 20  # The most steps that the random walker takes.
@@ -72,6 +71,16 @@ class Results:
             for k in range(1, self.last_k + 1):
                 sums.append(self.wss(self.kmeans(k)))
         self.scree = community.Scree(tuple(sums))
+
+    @property
+    def by_name(self) -> list[int]:
+        """The nodes' positions in a menu's order: "b" follows "A", and "10" follows "9"."""
+
+        def key(node: int) -> list[object]:
+            parts = re.split(r"(\d+)", self.names[node].casefold())
+            return [int(part) if at % 2 else part for at, part in enumerate(parts)]
+
+        return sorted(range(len(self.names)), key=key)
 
     def tree(self, steps: int) -> community.MergeTree:
         tree = self.walktrap(steps).tree

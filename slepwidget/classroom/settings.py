@@ -61,7 +61,7 @@ class LabSettings(traitlets.HasTraits):
             if name in settings:
                 setattr(self, name, settings[name])
             elif name == "k" and self.activity == "iterations":
-                self.k = results.scree.elbow or min(2, len(results.scree.wss))
+                self.k = results.scree.elbow or likely_k
             elif name == "k":
                 self.k = results.best_k(self.method, self.m, self.steps)
 

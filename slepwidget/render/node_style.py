@@ -61,7 +61,9 @@ class NodeStyle:
     def coloring(self) -> Coloring:
         scene, color, theme = self.scene, self.scene.view.color, self.theme
         if color is not None and color in scene.table.data:
-            return color_by_column(read_column(scene.table.data[color]), color, theme)
+            return color_by_column(
+                read_column(scene.table.data[color]), scene.table.title(color), theme
+            )
         if color == "selection" or (color is None and not scene.is_solved):
             return color_by_selection(scene.lens.weights, theme)
         if (vector := scene.frame.color_vector) and (color is None or scene.color_vector):
@@ -74,7 +76,7 @@ class NodeStyle:
         if view.size is not None and view.size in table:
             numbers = read_column(table[view.size]).numbers
             assert numbers is not None
-            return size_by_value(numbers, view.size)
+            return size_by_value(numbers, self.scene.table.title(view.size))
         colored_by_angle = view.color == "angle" and "angle" not in table
         rule = view.size or ("radius" if colored_by_angle else "degree")
         if rule == "radius":

@@ -87,7 +87,10 @@ def catalog_part(
     table: ViewTable, names: Iterable[str], positions: Iterable[tuple[str, ...]]
 ) -> Part:
     """The columns, and the sets of position columns, that the view's menus offer."""
-    columns = [{"name": name, "numeric": is_numeric(table.data[name])} for name in names]
+    columns = [
+        {"name": name, "title": table.title(name), "numeric": is_numeric(table.data[name])}
+        for name in names
+    ]
     return {"kind": "catalog", "body": {"columns": columns, "positions": list(positions)}}
 
 
@@ -98,7 +101,8 @@ def column_part(table: ViewTable, name: str) -> Part:
         not added and name in table.graph.nodes and pd.api.types.infer_dtype(distinct) == "string"
     )
     origin = {"comparable": is_graph_text, "added": bool(added), "recipe": added and added.recipe}
-    return {"kind": "column", "body": {"name": name, **vars(read_column(values)), **origin}}
+    names = {"name": name, "title": table.title(name), "membership": table.membership(name)}
+    return {"kind": "column", "body": names | vars(read_column(values)) | origin}
 
 
 def browser_size(basis: Basis) -> int:

@@ -1,5 +1,6 @@
 """The columns that a view can show: the graph's own, and those added to the explorer."""
 
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -26,6 +27,17 @@ _BUILT_IN = {
     "size": ("degree", "radius", "equal"),
     "label": ("index",),
 }
+METHOD_TITLES = {
+    "kmeans": "k-means",
+    "fuzzy_cmeans": "Fuzzy c-means",
+    "walktrap": "WalkTrap",
+    "leiden": "Leiden",
+    "spectral": "Spectral",
+    "bisect": "Bisection",
+    "within": "Branches",
+    "from_labels": "Groups",
+}
+_MEMBERSHIP = re.compile(r"(.+): in (\d+)")
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,6 +83,26 @@ class ViewTable:
         columns |= {name: column.values.array for name, column in self.added.items()}
         return pd.DataFrame(columns, index=nodes.index, copy=False)
 
+    def title(self, name: str) -> str:
+        """A column's name in menus and legends. That of a partition is put in plain words."""
+        if name not in self.added:
+            return name
+        if membership := self.membership(name):
+            return f"{self.title(membership[0])}: share in group {membership[1]}"
+        method, blank, rest = name.partition(" ")
+        return METHOD_TITLES.get(method, method) + blank + rest
+
+    def membership(self, name: str) -> tuple[str, int] | None:
+        """For a column of fuzzy memberships, the name of its partition and its group."""
+        match = _MEMBERSHIP.fullmatch(name) if name in self.added else None
+        return (match[1], int(match[2])) if match else None
+
+    def without(self, name: str) -> "ViewTable":
+        """Without an added column and its memberships, apart from any that are `reserved`."""
+        gone = {key for key in self.added if key == name or _is_membership(key, name)}
+        gone -= self.reserved
+        return replace(self, added={key: self.added[key] for key in self.added if key not in gone})
+
     def reserving(self, names: frozenset[str]) -> "ViewTable":
         return self if names == self.reserved else replace(self, reserved=names)
 
@@ -80,18 +112,16 @@ class ViewTable:
         """With one more column. A fuzzy partition also adds a column for each membership."""
         if not isinstance(name, str) or not name:
             raise InputError(f"A column's name is some text. It was {quote(name)}.")
-        added = dict(self.added)
-        if isinstance(values, Partition):
-            for key in self.added.keys() - self.reserved:
-                if _is_membership(key, name):
-                    del added[key]
-            if (memberships := values.memberships) is not None:
-                for group in memberships:
-                    title = f"{name}: in {group}"
-                    part = recipe and f"{recipe}.memberships[{group}].rename({title!r})"
-                    added[title] = AddedColumn(self._aligned(memberships[group], name), part)
-            values = self._groups(values)
-        added[name] = AddedColumn(self._aligned(values, name), recipe, from_setting)
+        if not isinstance(values, Partition):
+            column = AddedColumn(self._aligned(values, name), recipe, from_setting)
+            return replace(self, added={**self.added, name: column})
+        groups = AddedColumn(self._aligned(self._groups(values), name), recipe, from_setting)
+        added = {**self.without(name).added, name: groups}
+        if (memberships := values.memberships) is not None:
+            for group in memberships:
+                title = f"{name}: in {group}"
+                part = recipe and f"{recipe}.memberships[{group}].rename({title!r})"
+                added[title] = AddedColumn(self._aligned(memberships[group], name), part)
         return replace(self, added=added)
 
     def with_style(

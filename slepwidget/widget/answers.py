@@ -4,7 +4,7 @@ from contextlib import nullcontext
 
 from slepwidget import analysis, community
 from slepwidget.checks import whole_number
-from slepwidget.errors import InputError
+from slepwidget.errors import InputError, SlepwidgetError
 from slepwidget.progress import report_progress_to
 from slepwidget.scene import Scene
 from slepwidget.scene.chance import is_like_chance
@@ -51,14 +51,24 @@ def find_communities(scene: Scene, details: Message) -> tuple[community.Partitio
         return getattr(community, method)(scene.graph), f"sw.community.{method}(graph)"
     if k is not None:
         k = whole_number(k, "The number in the Groups box")
-    if method in _WITH_K:
-        if k is None:
-            raise InputError(
-                "The Groups box is empty. Type how many groups this method is to find."
-            )
-        return getattr(community, method)(scene.graph, k), f"sw.community.{method}(graph, {k})"
-    scene = _at_lens(scene, details)
-    return community.within(scene.slepians, k), f"sw.community.within({_lens_code(scene)}, {k})"
+    if method in _WITH_K and k is None:
+        raise InputError("The Groups box is empty. Type how many groups this method is to find.")
+    try:
+        if method in _WITH_K:
+            return getattr(community, method)(scene.graph, k), f"sw.community.{method}(graph, {k})"
+        scene = _at_lens(scene, details)
+        found = community.within(scene.slepians, k)
+    except InputError as error:
+        raise InputError(in_plain_words(error)) from error
+    return found, f"sw.community.within({_lens_code(scene)}, {k})"
+
+
+def in_plain_words(error: SlepwidgetError) -> str:
+    """A method's error for someone who sets k with a control, and passes no arguments."""
+    for advice in error.advice:
+        if "k" in advice.arguments:
+            return f"{error.cause} Set Groups to {advice.arguments['k']:,} {advice.case}."
+    return str(error)
 
 
 def describe_communities(found: community.Partition) -> tuple[str, ...]:

@@ -46,6 +46,10 @@ class PartSender:
     def update(self, scene: Scene, wanted: Iterable[str] = ()) -> None:
         """Send the parts that have changed, and the `wanted` ones even if they have not."""
         wanted = set(wanted)
+        # The browser drops a column that the catalog does not list, and needs it if it returns.
+        listed = {_column(scene, name).key for name in scene.table.data.columns}
+        for key in [key for key in self._sent if key.startswith("column ") and key not in listed]:
+            del self._sent[key]
         for group in self._groups(scene):
             changed = {
                 key: (source, next(self._versions))

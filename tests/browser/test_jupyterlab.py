@@ -103,7 +103,7 @@ def test_python_and_the_view_follow_each_other(notebook):
     notebook.wait_until("explorer.selection == []")
 
     view.press("Communities", "WalkTrap")
-    expect(view.legend).to_contain_text("walktrap")
+    expect(view.legend).to_contain_text("WalkTrap")
     view.legend.get_by_role("button", name="3").click()
     notebook.wait_until("explorer.selection == explorer.partition.members(3)")
     view.press("Selection")

@@ -68,7 +68,7 @@ def test_a_view_asks_for_whatever_it_lacks(notebook):
     view.press("Communities", "WalkTrap")
     expect(view.root).to_contain_text("Python failed with MemoryError")
     view.press("Communities", "Leiden")
-    expect(view.legend).to_contain_text("leiden")
+    expect(view.legend).to_contain_text("Leiden")
 
     wide = ExplorerView(notebook.run(2)).ready()
     wide.type_bandwidth(25)

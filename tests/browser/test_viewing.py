@@ -257,7 +257,7 @@ def test_in_jupyterlab_in_a_row_with_communities_and_after_a_restart(notebook):
     graph = sw.datasets.depression()
     inside = sw.community.within(sw.eigenbasis(graph).slepians(range(1, 17), 6), 4)
     view.press("Communities", "Inside the lens")
-    expect(view.legend).to_contain_text("within")
+    expect(view.legend).to_contain_text("Branches")
     view.press("2")
     groups = view.copied(graph).scene.table.data["within"].tolist()
     assert groups == [*map(str, inside.labels), *["not selected"] * 16]

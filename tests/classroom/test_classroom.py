@@ -16,6 +16,7 @@ from slepwidget import community, memory
 from slepwidget.classroom.terms import TERMS
 from slepwidget.classroom.theme import light_color
 from slepwidget.errors import InputError, TooLargeError
+from slepwidget.raster.canvas import text_width
 from slepwidget.render.node_style import NodeStyle
 
 
@@ -223,6 +224,68 @@ def test_the_lens_says_what_it_is_aimed_at_and_follows_the_groups():
     assert explorer.comm is None
 
 
+def test_the_lens_tab_has_the_labs_one_result_with_its_notes():
+    lab = sw.lab(sw.datasets.depression(), method="fuzzy_cmeans", activity="lens")
+    explorer = lab.explorer
+    lab.m = 3
+    assert re.search("aimed at group 1 of Fuzzy c-means.* collapsed to 1/4", text(lab))
+    explorer.bandwidth = 6
+    assert "collapsed" in text(lab)
+
+    for _ in range(2):
+        explorer.color = "group"
+        explorer._color_by_communities({"method": "kmeans", "k": 3})
+        assert (lab.method, lab.k, explorer.partition) == ("kmeans", 3, lab.partition)
+        assert (explorer.color, list(explorer.scene.table.added)) == ("kmeans", ["kmeans"])
+        assert "Groups 3" in text(lab)
+        assert "collapsed" not in text(lab)
+        assert control(lab, "Aim at")._options_labels[3:5] == ("Group 3", "Node 1")
+    explorer._color_by_communities({"method": "walktrap", "k": 2})
+    assert repr(lab) == "<Lab of 32 nodes: WalkTrap, k = 4>"
+    for k in (None, 12, 2.5):
+        with pytest.raises(InputError, match="from 1 to 11"):
+            explorer._color_by_communities({"method": "spectral", "k": k})
+    assert lab.method == "walktrap"
+
+    # A named selection keeps the colours that it was kept with.
+    explorer.keep("Four")
+    lab.k = 2
+    assert explorer.scene.table.data[explorer.color].nunique() == 2
+    lab.k = 3
+    explorer.recall("Four")
+    assert explorer.scene.table.data[explorer.color].nunique() == 4
+    assert len(explorer.scene.table.added) == 2
+    lab.close()
+
+
+def test_the_novel_has_notes_in_every_tab_sorted_lists_and_names():
+    novel = nx.les_miserables_graph()
+    lab = sw.lab(novel, method="fuzzy_cmeans", k=6, m=2)
+    for lab.activity in ("methods", "lens"):
+        assert "3 groups each hold a single node" in text(lab)
+    assert "no elbow" in text(lab)
+    lab.activity = "iterations"
+    lab.iteration = len(community.kmeans_steps(lab.graph, 6)) - 1
+    assert min(lab.partition.sizes) == 1
+    assert "a single node" in text(lab)
+
+    names = tuple(sorted(novel, key=str.lower))
+    assert (
+        control(lab, "Start")._options_labels
+        == control(lab, "Aim at")._options_labels[-77:]
+        == names
+    )
+    drawing = lab._board.network.view.drawing
+    assert len(drawing["tags"]) >= 10
+    # Each name's box is nearer to its own node than to any other.
+    places = np.array(drawing["places"]) * (drawing["aspect"], 1)
+    for name, x, y in drawing["tags"]:
+        half = np.array([text_width(name) / 11, 1]) / 2 * drawing["fontSize"] * drawing["aspect"]
+        gaps = np.maximum(np.abs(places - (x * drawing["aspect"], y)) - half, 0)
+        assert drawing["names"][np.hypot(*gaps.T).argmin()] == name
+    lab.close()
+
+
 def test_every_control_heading_and_axis_is_explained(lab):
     parts = list(descendants(lab))
     names = [part.description for part in parts if getattr(part, "description", "")]
@@ -361,6 +424,6 @@ def test_every_setting_works_on_an_awkward_graph_and_closing_frees_it():
     lab.activity = "lens"
     for name in control(lab, "Aim at")._options_labels:
         aim_at(lab, name)
-    assert "aimed at node alone" in text(lab)
+    assert "aimed at node 東京" in text(lab)
     lab.close()
     assert open_widgets() <= open_before

@@ -233,5 +233,16 @@ def test_past_the_browsers_budget_the_kernel_solves(browser, monkeypatch):
 def test_the_toolbar_finds_communities_or_hears_why_not(browser, explorer):
     assert "error" not in browser.ask(explorer, "communities", method="walktrap", k=0)
     assert (explorer.color, explorer.partition.k) == ("walktrap", 4)
-    assert "99" in browser.ask(explorer, "communities", method="kmeans", k=99)["error"]
+    refusal = browser.ask(explorer, "communities", method="kmeans", k=99)["error"]
+    assert refusal.endswith("told apart. Set Groups to 32 or less.")
     assert explorer.color == "walktrap"
+
+
+def test_a_column_that_was_dropped_is_sent_again_if_it_returns(browser, explorer):
+    explorer.color = sw.community.fuzzy_cmeans(explorer.graph, 4)
+    explorer.color = "fuzzy_cmeans: in 4"
+    fourth = explorer.color
+    explorer.color = sw.community.fuzzy_cmeans(explorer.graph, 2)
+    browser.messages.clear()
+    explorer.color = fourth
+    assert "column fuzzy_cmeans: in 4" in [part["key"] for part in browser.new_parts()]

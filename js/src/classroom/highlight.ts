@@ -1,8 +1,8 @@
 // The node under the pointer: finding it, outlining it in every chart, and its tooltip's text.
 import { h } from "../controls/dom";
+import { listedShares } from "../state/memberships";
 import { type Grouping, sharesOf } from "./model";
 
-const MOST_LISTED = 5;
 const THINNEST_OUTLINE = 3;
 
 /** An axis of a chart that has one row, bar or leaf for each node. */
@@ -62,15 +62,11 @@ export function describeNode(name: string, grouping: Grouping, node: number): HT
     return h("div", "lab-tip-row", dot, h("span", {}, text), value && " ", h("b", {}, value));
   };
   const { fills, memberships, chances } = grouping;
-  const shares = sharesOf(grouping, node);
-  const rest = shares.splice(MOST_LISTED);
-  const rows = shares.map(([group, share]) => {
-    return row(fills[group], `Group ${group + 1}`, memberships ? share.toFixed(2) : "");
-  });
-  if (rest.length) {
-    const share = rest.reduce((sum, [, part]) => sum + part, 0);
-    rows.push(row(null, `${rest.length} more`, share.toFixed(2)));
-  }
+  const rows = listedShares(sharesOf(grouping, node)).map(({ group, count, share }) =>
+    group === null
+      ? row(null, `${count} more`, share)
+      : row(fills[group], `Group ${group + 1}`, memberships ? share : ""),
+  );
   if (chances) rows.push(row(null, "Walker is here", `${(100 * chances[node]).toFixed(1)}%`));
   return [h("strong", {}, name), ...rows];
 }

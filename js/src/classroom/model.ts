@@ -1,6 +1,7 @@
 // The state of NetworkView in slepwidget/classroom/network_panel.py.
+import { largestFirst, type Share } from "../state/memberships";
 
-/** What never changes. Places and the diameter are shares of the drawing's width and height. */
+/** What never changes. Places and sizes are shares of the drawing's width and height. */
 export interface Drawing {
   names: string[];
   places: [number, number][];
@@ -8,6 +9,9 @@ export interface Drawing {
   aspect: number;
   /** Whether the names are short enough to be written on the nodes. */
   named: boolean;
+  /** Otherwise, the names that fit beside their nodes, each with its middle. */
+  tags: [text: string, x: number, y: number][];
+  fontSize: number;
   edges: { ends: [number, number][]; width: number; opacity: number }[];
 }
 
@@ -35,8 +39,7 @@ export interface LabModel {
 }
 
 /** A node's groups and its membership of each, the largest first. */
-export function sharesOf({ groups, memberships }: Grouping, node: number): [number, number][] {
+export function sharesOf({ groups, memberships }: Grouping, node: number): Share[] {
   if (!memberships) return [[groups[node], 1]];
-  const own = (group: number) => Number(group === groups[node]);
-  return [...memberships[node].entries()].sort((a, b) => own(b[0]) - own(a[0]) || b[1] - a[1]);
+  return largestFirst([...memberships[node].entries()], groups[node]);
 }

@@ -7,20 +7,23 @@ export class Network {
   readonly nodes: HTMLElement[];
 
   constructor(private readonly drawing: Drawing) {
-    const { names, places, named, diameter, aspect } = drawing;
-    this.nodes = places.map(([x, y], node) => {
-      const style = `left: ${100 * x}%; top: ${100 * y}%`;
-      return h("div", { class: "lab-node", style }, named && names[node]);
-    });
+    const { names, places, named, tags, fontSize, diameter, aspect } = drawing;
+    const at = (x: number, y: number) => `left: ${100 * x}%; top: ${100 * y}%`;
+    this.nodes = places.map(([x, y], node) =>
+      h("div", { class: "lab-node", style: at(x, y) }, named && names[node]),
+    );
+    const beside = tags.map(([text, x, y]) =>
+      h("div", { class: "lab-tag", style: at(x, y) }, text),
+    );
     const attributes = {
       class: "lab-drawing",
-      style: `--lab-aspect: ${aspect}; --lab-diameter: ${diameter}`,
+      style: `--lab-aspect: ${aspect}; --lab-diameter: ${diameter}; --lab-font: ${fontSize}`,
       role: "application",
       "aria-label": "Network. The arrow keys go from node to node, and Enter clicks one.",
       tabindex: 0,
       "data-lm-suppress-shortcuts": "true",
     };
-    this.element = h("div", attributes, edgesOf(drawing), ...this.nodes);
+    this.element = h("div", attributes, edgesOf(drawing), ...this.nodes, ...beside);
   }
 
   paint(grouping: Grouping): void {

@@ -18,7 +18,8 @@ export function communityMenu({ session }: Context, kernel: Kernel): HTMLElement
       try {
         const asked = { lens: encodeLens(session.lens), method: name, k: Number(groups.value) };
         const sentences = await kernel.ask<string[]>("communities", asked);
-        session.set({ work: null, outcome: `${text}: ${sentences.join(" ")}` });
+        const outcome = sentences.length ? `${text}: ${sentences.join(" ")}` : null;
+        session.set({ work: null, outcome });
       } catch (error) {
         session.fail(error);
       }

@@ -16,7 +16,7 @@ function withColumns({ session }: Context, builtIn: Record<string, string>, only
   const choices = Object.entries({ "": "Automatic", ...builtIn });
   return {
     "": choices.filter(([value]) => !columns.some(({ name }) => name === value)),
-    Columns: columns.map(({ name }): Choice => [name, shortened(name, 40)]),
+    Columns: columns.map(({ name, title }): Choice => [name, shortened(title, 40)]),
   };
 }
 

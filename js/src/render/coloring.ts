@@ -81,7 +81,7 @@ export function colorBySelection(weights: Float64Array, theme: Theme): Coloring 
 }
 
 export function colorByColumn(column: Column, theme: Theme): Coloring {
-  const title = shortened(column.name, TEXT_LENGTHS.color_title);
+  const title = shortened(column.title, TEXT_LENGTHS.color_title);
   if (column.codes && !column.ends) return colorByCategory(column, title, theme);
   const coloring = colorByNumber(column.numbers as Float64Array, title, theme);
   if (coloring.gradient && column.ends) coloring.gradient.ends = column.ends;

@@ -41,7 +41,7 @@ export function memoizedStyle(): (state: State, theme: Theme) => NodeStyle {
 
   function sizing({ size, color, columns, shown, graph, weights, compress }: State): Sizing {
     const numbers = size === null ? null : columns.get(size)?.numbers;
-    if (size !== null && numbers) return byValue(numbers, size);
+    if (size !== null && numbers) return byValue(numbers, columns.get(size)?.title ?? size);
     const rule = size ?? (color === "angle" && !columns.has(color) ? "radius" : "degree");
     if (rule === "radius" && shown) return byDistance(drawnPoints(shown, compress));
     return rule === "equal" || !graph ? equal(weights.length) : byValue(graph.degrees, "degree");

@@ -138,6 +138,10 @@ export class Session extends Store<State> {
       else if (kind === "edges") patch.edgeList = body;
       else Object.assign(patch, { [kind]: body });
     }
+    if (patch.catalog) {
+      const kept = patch.catalog.columns.flatMap(({ name }) => columns.get(name) ?? []);
+      patch.columns = new Map(kept.map((column) => [column.name, column]));
+    }
     this.set(patch);
   }
 

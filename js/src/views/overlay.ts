@@ -4,8 +4,10 @@ import { hiDpiContext } from "../raster/painter";
 import { css } from "../render/colors";
 import type { Picture } from "../render/picture";
 import { FONT, nodeName, textWidth } from "../render/picture-text";
+import { largestFirst, listedShares, type Share } from "../state/memberships";
 import { cellText, displayName, formatNumber, labelOf, shortened } from "../state/names";
 import type { Mark, State } from "../state/session";
+import type { Column } from "../wire/parts";
 import type { Brush } from "./brush";
 
 const HIGHLIGHTED_NEIGHBOURS = 1500;
@@ -75,24 +77,45 @@ function besidePoint(point: number, length: number, room: number): number | null
   return point - TOOLTIP_GAP - length > 0 ? point - TOOLTIP_GAP - length : null;
 }
 
+type Row = [key: string, value: string | null];
+
+/** A node's largest memberships in a fuzzy partition, and then the sum of the others. */
+function membershipRows({ columns }: State, partition: Column, node: number): Row[] {
+  const shares = [...columns.values()].flatMap(({ membership, numbers }): Share[] =>
+    membership?.[0] === partition.name && numbers ? [[membership[1], numbers[node]]] : [],
+  );
+  return listedShares(largestFirst(shares, Number(cellText(partition, node)))).map(
+    ({ group, count, share }) => [group === null ? `in ${count} more` : `in group ${group}`, share],
+  );
+}
+
 function describe(state: State, node: number): HTMLElement[] {
   const name = displayName(state, node);
   const label = labelOf(state, node);
   const weight = state.weights[node];
-  const columns = [...state.columns.values()].filter((column) => column.name !== state.label);
-  const leading = (name: string) => Number(name === state.color || name === state.size);
-  const rows: [string, string | null][] = [
+  // Memberships are listed under their partition.
+  const partitionOf = (name: string | null) => state.columns.get(name ?? "")?.membership?.[0];
+  const columns = [...state.columns.values()].filter(
+    ({ name, membership }) =>
+      name !== state.label && !(membership && state.columns.has(membership[0])),
+  );
+  const inUse = [state.color, state.size].flatMap((name) => [name, partitionOf(name)]);
+  const leading = ({ name }: Column) => Number(inUse.includes(name));
+  const rows: Row[] = [
     ["label", name === label ? null : label],
     ...columns
-      .sort((a, b) => leading(b.name) - leading(a.name))
+      .sort((a, b) => leading(b) - leading(a))
       .slice(0, TOOLTIP_COLUMNS)
-      .map((column): [string, string | null] => [column.name, cellText(column, node)]),
+      .flatMap((column): Row[] => [
+        [column.title, cellText(column, node)],
+        ...membershipRows(state, column, node),
+      ]),
     ["neighbours", state.edgeList && formatNumber(state.hover?.neighbours.length ?? 0)],
     ["weighted degree", formatNumber(state.graph?.degrees[node] ?? 0)],
     ["selection weight", weight > 0 && weight < 1 ? formatNumber(weight, 3) : null],
   ];
   const cells = rows.flatMap(([key, value]) =>
-    value === null ? [] : [h("dt", {}, shortened(key, 24)), h("dd", {}, shortened(value, 80))],
+    value === null ? [] : [h("dt", {}, shortened(key, 32)), h("dd", {}, shortened(value, 80))],
   );
   return [h("strong", {}, shortened(name, 120)), h("dl", {}, ...cells)];
 }

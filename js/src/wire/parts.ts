@@ -6,6 +6,10 @@ import { type Bitmap, fromBitmap } from "./weights";
 /** A node-table column. It has texts, numbers, or both (a few whole numbers are groups too). */
 export interface Column {
   name: string;
+  /** What menus, legends and tooltips call it. */
+  title: string;
+  /** If it holds fuzzy memberships, the name of their partition's column, and the group. */
+  membership: [partition: string, group: number] | null;
   categories: string[] | null;
   /** Each node's index into `categories`, or -1 where the value is missing. */
   codes: Int32Array | null;
@@ -54,8 +58,9 @@ export interface Positions {
   columns: string[];
 }
 
+/** Every column that Python has. One that it no longer lists is dropped here too. */
 export interface Catalog {
-  columns: { name: string; numeric: boolean }[];
+  columns: { name: string; title: string; numeric: boolean }[];
   positions: string[][];
 }
 

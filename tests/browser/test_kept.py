@@ -1,0 +1,84 @@
+"""What is kept, exported or described is what is on screen."""
+
+import re
+
+import networkx as nx
+import pytest
+from playwright.sync_api import expect
+
+import slepwidget as sw
+from tests.browser.explorer_view import ExplorerView
+from tests.browser.lab_view import LabView
+
+
+def tooltip_rows(view, graph, label):
+    """Point at a node in the network, and read its tooltip."""
+    places = sw.explore(graph).scene.positions.coordinates
+    view.page.mouse.move(0, 0)
+    view.page.mouse.move(*view.pixels_of(places[[graph.labels.get_loc(label)]], places)[0])
+    expect(view.tooltip.locator("strong")).to_have_text(str(label))
+    keys, values = (view.tooltip.locator(cell).all_inner_texts() for cell in ("dt", "dd"))
+    return dict(zip(keys, values, strict=True))
+
+
+def memberships_in(rows):
+    return {key: float(value) for key, value in rows.items() if key.startswith("in ")}
+
+
+def find_groups(view, method, k):
+    view.press("Communities")
+    view.root.get_by_role("spinbutton", name="Groups").fill(str(k))
+    view.press(method)
+
+
+def test_in_jupyterlab_columns_and_results_are_pythons(notebook):
+    karate = "import networkx as nx, slepwidget as sw\n"
+    karate += "explorer = sw.explore(nx.karate_club_graph())\nexplorer"
+    notebook.open([karate, 'lab = sw.lab(sw.datasets.depression(), activity="lens")\nlab'])
+    view = ExplorerView(notebook.run(0)).ready()
+    club = sw.Graph(nx.karate_club_graph())
+    for k in (4, 2):
+        find_groups(view, "Fuzzy c-means", k)
+        expect(view.root).to_contain_text(f"Fuzzy c-means: {k} groups")
+        expected = sw.community.fuzzy_cmeans(club, k).memberships.loc[8]
+        expected = expected.sort_values(ascending=False).round(2).rename("in group {}".format)
+        assert list(memberships_in(tooltip_rows(view, club, 8)).items()) == list(expected.items())
+    offered = view.picker("Colour").locator("optgroup[label=Columns] option").all_inner_texts()
+    shares = [f"Fuzzy c-means: share in group {group}" for group in (1, 2)]
+    assert offered == ["club", "Fuzzy c-means", *shares]
+    find_groups(view, "Spectral clustering", 50)
+    expect(view.root).to_contain_text("Set Groups to 34 or less.")
+
+    view.root.evaluate("(root) => { root.style.width = '330px'; }")
+    view.press("Help and about this graph")
+    keys = view.root.locator(".sw-help dl")
+    assert keys.evaluate("(list) => list.scrollHeight <= list.clientHeight + 1")
+
+    lab = LabView(notebook.run(1))
+    view = ExplorerView(lab.root).ready()
+    find_groups(view, "Fuzzy c-means", 5)
+    expect(lab.scores).to_contain_text("Groups 5")
+    lab.says(re.compile("aimed at group 1 of Fuzzy c-means.* Groups 3 and 4 coincide"))
+    lab.aim_at("Group 5")
+    lab.says("aimed at group 5")
+    lab.slide("m", 3, 1.05, 4)
+    lab.says("All memberships collapsed")
+    view.press("Communities", "Leiden")
+    expect(lab.scores).to_have_text("Groups 4 Q 0.594")
+    lab.says(re.compile("of Leiden, which has 8 nodes.$"))
+    assert list(tooltip_rows(view, sw.datasets.depression(), 29))[:3] == [
+        "Leiden",
+        "group",
+        "neighbours",
+    ]
+
+
+def test_a_tooltip_lists_the_largest_memberships_first(show, data_dir):
+    football = sw.read(data_dir / "networks" / "football.gml")
+    fuzzy = sw.community.fuzzy_cmeans(football, 12, starts=3)
+    team = fuzzy.members(12)[0]
+    rows = memberships_in(tooltip_rows(show(football, color=fuzzy), football, team))
+    largest = fuzzy.memberships.loc[team].nlargest(5)
+    assert list(rows) == [*(f"in group {group}" for group in largest.index), "in 7 more"]
+    assert largest.index[0] == 12
+    assert list(rows.values()) == pytest.approx([*largest, 1 - largest.sum()], abs=0.005)
