@@ -7,7 +7,8 @@ import pandas as pd
 
 from slepwidget.classroom.results import METHODS, Results, membership_matrix
 from slepwidget.classroom.settings import LabSettings
-from slepwidget.community import MergeTree, Partition, adjusted_rand_index
+from slepwidget.community import MergeTree, Partition
+from slepwidget.community.scores import rand_index_of_shared
 from slepwidget.graph.selection import label_positions
 from slepwidget.wording import count
 
@@ -75,7 +76,7 @@ class Shown:
         partition, truth = self.partition, self.results.truth
         scores = {"Groups": str(partition.k), "Q": f"{self.modularity:z.3f}"}
         if truth is not None:
-            scores["ARI"] = f"{adjusted_rand_index(partition, truth):z.2f}"
+            scores["ARI"] = f"{rand_index_of_shared(partition, truth)[0]:z.2f}"
         return {name: value.replace("-", "−") for name, value in scores.items()}
 
     @property
