@@ -43,10 +43,10 @@ types: .venv/dev.installed
 test-js: js/node_modules/.installed
 	cd js && npm run --silent check && npm run --silent test
 
-test-python: .venv/dev.installed
+test-python: .venv/dev.installed js/node_modules/.installed
 	$(ONE_THREAD) $(RUN) -m pytest -n 2 --dist worksteal $(TESTS)
 
-test-oldest: .venv/oldest/installed browser
+test-oldest: .venv/oldest/installed js/node_modules/.installed browser
 	$(ONE_THREAD) .venv/oldest/bin/python -m pytest -n 2 --dist worksteal $(TESTS)
 
 # What depends most on the versions: pandas without copy-on-write, the traits, and a real kernel.

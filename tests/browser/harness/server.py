@@ -110,6 +110,7 @@ def jupyterlab() -> Iterator[JupyterLab]:
         token = secrets.token_hex(16)
         variables = {name: str(path) for name, path in folders.items()} | {"JUPYTER_TOKEN": token}
         command = [sys.executable, "-m", "jupyterlab", f"--port={free_port()}"]
+        command.append(f"--ServerApp.extra_static_paths={root}")  # For the stand-in hosts.
 
         def find_port() -> int | None:
             # The server moves to another port if it lost the race for the first.
