@@ -61,7 +61,7 @@ for (const [name, format] of [
 
 await build({
   ...common,
-  entryPoints: ["src/presence.ts", "src/lab.ts"],
+  entryPoints: ["src/presence.ts", "src/lab.ts", "src/slider.ts"],
   outdir: "../slepwidget/static",
   format: "esm",
 });

@@ -1,11 +1,11 @@
 // The entry point of slepwidget/classroom/network_panel.py. It draws the lab's network, and answers
 // the pointer and the focus anywhere in the lab, with no round trip to the kernel.
-import type { AnyWidget } from "@anywidget/types";
 import { describeNode, nodeInCharts, outlines } from "./classroom/highlight";
 import type { LabModel } from "./classroom/model";
 import { Network } from "./classroom/network";
 import { addTooltip, termAt } from "./classroom/tooltip";
 import { h } from "./controls/dom";
+import { liveWidget } from "./wire/live-widget";
 
 const KEY_STEPS: Record<string, number> = {
   ArrowRight: 1,
@@ -14,8 +14,8 @@ const KEY_STEPS: Record<string, number> = {
   ArrowUp: -1,
 };
 
-const widget: AnyWidget<LabModel> = {
-  render({ model, el }) {
+export default liveWidget<LabModel>("lab's network", (model) => {
+  return (el, signal) => {
     const drawing = model.get("drawing");
     const network = new Network(drawing);
     const layer = h("div", "lab-layer");
@@ -36,13 +36,14 @@ const widget: AnyWidget<LabModel> = {
       addTooltip(layer, anchor, describeNode(titleOf(drawing.names[node]), grouping, node));
     };
     const paint = () => {
+      // After a slow load the groups come a moment later than the view.
+      if (!model.get("grouping").groups) return;
       network.paint(model.get("grouping"));
       if (highlighted) highlight(highlighted.node, highlighted.anchor);
     };
 
     const onPointerOrFocus = (event: PointerEvent | FocusEvent) => {
       const target = event.target as Element;
-      // Looked up at each event, because the lab is not in the page yet when this view is made.
       const lab = el.closest(".sw-lab");
       if (!lab?.contains(target)) return clear();
       if (layer.parentElement !== lab) lab.append(layer);
@@ -71,8 +72,7 @@ const widget: AnyWidget<LabModel> = {
       event.preventDefault();
     };
 
-    const removed = new AbortController();
-    const options = { signal: removed.signal, capture: true };
+    const options = { signal, capture: true };
     for (const type of ["pointermove", "pointerdown", "focusin"] as const) {
       document.addEventListener(type, onPointerOrFocus, options);
     }
@@ -82,19 +82,16 @@ const widget: AnyWidget<LabModel> = {
       if (node !== null) model.send({ clicked: node });
     });
     model.on("change:grouping", paint);
-    el.classList.add("lab-node-view");
-    el.append(network.element);
+    el.append(h("div", "lab-node-view", network.element));
     paint();
-    return () => {
-      removed.abort();
+    signal.addEventListener("abort", () => {
+      model.off("change:grouping", paint);
       layer.remove();
-    };
-  },
-};
+    });
+  };
+});
 
 /** A name such as "7" is shown as "Node 7". */
 function titleOf(name: string): string {
   return /^\d+$/.test(name) ? `Node ${name}` : name;
 }
-
-export default widget;

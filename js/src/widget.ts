@@ -1,13 +1,24 @@
 // The entry point in a notebook: connects an anywidget model to a session and its views.
-import type { AnyModel, AnyWidget } from "@anywidget/types";
+import type { AnyModel } from "@anywidget/types";
 import { h } from "./controls/dom";
 import { Scheduler } from "./state/scheduler";
 import { mount } from "./views/app";
 import { Connection } from "./wire/connection";
 import { followPictureUpdates, kernelGone } from "./wire/host";
-import { GONE, notice, pictureHider, pictureSelector, whenAborted } from "./wire/presence";
+import { liveWidget, type Show } from "./wire/live-widget";
+import {
+  GONE,
+  notice,
+  noticeForPicture,
+  pictureHider,
+  pictureSelector,
+  RUN_AGAIN,
+  whenAborted,
+} from "./wire/presence";
 
-const WAITING = "Waiting for Python. If the kernel is not running, run the cell.";
+const WAITING =
+  "The explorer has not heard from Python. If a cell is running, it starts when that ends. " +
+  "If not, run this cell again, or use explorer.embed(), which needs no connection.";
 const WAITING_MS = 1500;
 const KEEP_VIEW =
   "To keep this view, use Copy as Python in the Export menu. Then run the cell again.";
@@ -16,7 +27,7 @@ const FLUSH_EVENTS = ["keydown", "keyup", "pointerdown", "pointerup", "click", "
 /** A key's change is sent after its picture is painted, so that Python does not slow the solve. */
 const KEY_FLUSH_MS = 50;
 
-/** One explorer and all its views. The worker lives for as long as any view does. */
+/** One explorer and all its views. The worker lives for as long as any view is in the page. */
 class Explorer {
   private readonly connection: Connection;
   private readonly gone: AbortSignal;
@@ -27,17 +38,22 @@ class Explorer {
     private readonly model: AnyModel,
     closed: AbortSignal,
   ) {
-    this.connection = new Connection(model, closed);
+    this.connection = new Connection(model);
     followPictureUpdates(model, closed);
     this.gone = kernelGone(model, closed);
     whenAborted(this.gone, closed, () => this.connection.disconnect());
   }
 
-  /** Show the explorer in an element, until the signal aborts. */
-  show(element: HTMLElement, signal: AbortSignal): void {
-    const { connection, model } = this;
+  readonly show: Show = (element, signal, fail) => {
+    const { connection, model, gone } = this;
     const { session } = connection;
     this.views++;
+    signal.addEventListener("abort", () => {
+      if (--this.views > 0) return;
+      this.running?.stop.abort();
+      this.running = null;
+      connection.setDisplayed(false);
+    });
     this.running ??= this.start();
     const { scheduler } = this.running;
 
@@ -46,30 +62,37 @@ class Explorer {
       mounted?.abort();
       mounted = new AbortController();
       const host = h("div");
-      const warning = this.gone.aborted ? [notice(`${GONE} ${KEEP_VIEW}`)] : [];
+      const warning = gone.aborted ? [notice(`${GONE} ${KEEP_VIEW}`)] : [];
       element.replaceChildren(pictureHider(model), ...warning, host);
-      mount(host, session, scheduler, mounted.signal);
+      try {
+        mount(host, session, scheduler, mounted.signal);
+      } catch (error) {
+        fail(error);
+      }
     };
-    const timer = setTimeout(() => {
+    const explainWait = () => {
+      if (mounted) return;
+      if (!gone.aborted) element.replaceChildren(noticeForPicture(model, WAITING));
       // The last picture, where there is one, already says what to do.
-      if (!mounted && !document.querySelector(pictureSelector(model))) element.append(WAITING);
-    }, WAITING_MS);
-    session.watch(["graph"], signal, () => session.state.graph && !mounted && draw());
-    // The view is drawn again with the notice, and without the controls that need Python.
-    this.gone.addEventListener("abort", () => mounted && draw(), { signal });
-    // If the last message was lost, nothing else would start a check.
-    element.addEventListener("pointerenter", () => connection.checkWhenIdle(), { signal });
-
+      else if (document.querySelector(pictureSelector(model))) element.replaceChildren();
+      else element.replaceChildren(notice(RUN_AGAIN));
+    };
+    const timer = setTimeout(explainWait, WAITING_MS);
     signal.addEventListener("abort", () => {
       clearTimeout(timer);
       mounted?.abort();
-      element.replaceChildren();
-      if (--this.views > 0) return;
-      this.running?.stop.abort();
-      this.running = null;
-      connection.setDisplayed(false);
     });
-  }
+    // The view is drawn again with the notice, and without the controls that need Python.
+    gone.addEventListener("abort", () => (mounted ? draw() : explainWait()), { signal });
+    // If the last message was lost, nothing else would start a check.
+    element.addEventListener("pointerenter", () => connection.checkWhenIdle(), { signal });
+    session.watch(["graph", "notice"], signal, () => {
+      const { graph, notice: failure } = session.state;
+      if (mounted) return;
+      if (graph) draw();
+      else if (failure && !gone.aborted) fail(failure);
+    });
+  };
 
   private start(): { scheduler: Scheduler; stop: AbortController } {
     const { connection } = this;
@@ -88,21 +111,4 @@ class Explorer {
   }
 }
 
-const widget: AnyWidget = () => {
-  let explorer: Explorer;
-  const closed = new AbortController();
-  return {
-    initialize({ model }) {
-      explorer = new Explorer(model, closed.signal);
-      return () => closed.abort();
-    },
-    render({ el }) {
-      const removed = new AbortController();
-      whenAborted(closed.signal, removed.signal, () => removed.abort());
-      explorer.show(el, removed.signal);
-      return () => removed.abort();
-    },
-  };
-};
-
-export default widget;
+export default liveWidget("explorer", (model, closed) => new Explorer(model, closed).show);

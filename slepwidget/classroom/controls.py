@@ -3,10 +3,26 @@
 from collections.abc import Callable
 
 import ipywidgets as widgets
-from traitlets import link
+from traitlets import Bool, Float, Int, Unicode, Union, link
 
 from slepwidget.classroom.results import MAX_TIME, METHODS, Results
 from slepwidget.classroom.settings import ACTIVITIES, FUZZIFIER_RANGE, MAX_WALK_LENGTH, LabSettings
+from slepwidget.widget.live_widget import LiveWidget, view_script
+
+
+class Slider(LiveWidget):
+    """The browser's own slider, which sends a value only when the user moves it.
+
+    The sliders of ipywidgets in Colab round their value down when drawn, and send that back.
+    """
+
+    _esm = view_script("slider")
+    description = Unicode().tag(sync=True)
+    value = Union([Int(), Float()]).tag(sync=True)
+    min = Float().tag(sync=True)
+    max = Float().tag(sync=True)
+    step = Float().tag(sync=True)
+    disabled = Bool().tag(sync=True)
 
 
 class Controls:
@@ -66,13 +82,11 @@ class Controls:
         link((self._lab, trait), (buttons, "value"))
         return buttons
 
-    def _slider(
-        self, trait: str, name: str, low: float, high: float, step: float = 1
-    ) -> widgets.DOMWidget:
-        kind = widgets.IntSlider if step == 1 else widgets.FloatSlider
-        slider = kind(min=low, max=high, description=name, step=step)
+    def _slider(self, trait: str, name: str, low: float, high: float, step: float = 1) -> Slider:
+        classes = ["widget-inline-hbox", "widget-hslider", f"lab-{trait}"]
+        slider = Slider(description=name, min=low, max=high, step=step, _dom_classes=classes)
         link((self._lab, trait), (slider, "value"))
-        return slider.add_class(f"lab-{trait}")
+        return slider
 
 
 def _button(name: str, action: Callable[[], None]) -> widgets.Button:

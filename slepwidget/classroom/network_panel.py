@@ -1,9 +1,7 @@
 """The network, coloured by group."""
 
 from collections.abc import Callable
-from importlib.resources import files
 
-import anywidget
 import traitlets
 
 from slepwidget.classroom.network_layout import NetworkLayout, fading
@@ -11,15 +9,16 @@ from slepwidget.classroom.panel import Panel
 from slepwidget.classroom.shown import Shown
 from slepwidget.classroom.terms import TERMS
 from slepwidget.classroom.theme import group_variables
+from slepwidget.widget.live_widget import LiveWidget, view_script
 
 
-class NetworkView(anywidget.AnyWidget):
+class NetworkView(LiveWidget):
     """Draws the network, and shows the node or the term under the pointer in any panel.
 
     js/src/classroom/model.ts says what the traits hold.
     """
 
-    _esm = (files("slepwidget") / "static" / "lab.js").read_text(encoding="utf-8")
+    _esm = view_script("lab")
     drawing = traitlets.Dict().tag(sync=True)
     grouping = traitlets.Dict().tag(sync=True)
     terms = traitlets.Dict(TERMS).tag(sync=True)

@@ -1,4 +1,4 @@
-"""Colours as CSS variables, so that the browser follows the notebook's theme by itself."""
+"""Colours as CSS variables, so that the browser follows the host's theme by itself."""
 
 from functools import cache
 from importlib.resources import files
@@ -11,7 +11,6 @@ from slepwidget.render.coloring import category_colors
 from slepwidget.scene.shared import DARK, LIGHT, Theme
 
 INK, MUTED, PAPER, RULE = (f"var(--lab-{name})" for name in ("ink", "muted", "paper", "rule"))
-_DARK_PAGE = ':is([data-jp-theme-light="false"], .vscode-dark, .theme-dark, [theme="dark"])'
 
 
 def group_variables(partition: Partition, role: str = "fill") -> list[str]:
@@ -23,10 +22,10 @@ def group_variables(partition: Partition, role: str = "fill") -> list[str]:
 
 def style_sheet() -> str:
     rules = (files(__package__) / "lab.css").read_text(encoding="utf-8")
-    for selector, theme in ((".sw-lab", LIGHT), (".dark-page .sw-lab", DARK)):
+    for selector, theme in ((".sw-lab", LIGHT), (".sw-lab[data-theme=dark]", DARK)):
         variables = " ".join(f"--lab-{name}: {color};" for name, color in _colors(theme).items())
         rules += f"{selector} {{ {variables} }}"
-    return f"<style>{rules.replace('.dark-page', _DARK_PAGE)}</style>"
+    return f"<style>{rules}</style>"
 
 
 @cache
@@ -36,7 +35,8 @@ def light_color(variable: str) -> str:
 
 
 def _colors(theme: Theme) -> dict[str, str]:
-    colors = {"ink": theme.ink, "muted": theme.muted, "accent": theme.accent, "rule": theme.coast}
+    colors = {name: getattr(theme, name) for name in ("paper", "ink", "muted", "accent")}
+    colors["rule"] = theme.coast
     for slot, fill in [*enumerate(theme.categories), ("other", theme.neutral)]:
         colors |= {f"fill-{slot}": fill, f"text-{slot}": _legible_on(fill)}
     return colors

@@ -1,11 +1,12 @@
 """Messages of any size over a widget's custom messages. js/src/wire/channel.ts is the other end.
 
 A message is one run of bytes: the length of its JSON, the JSON, and the arrays that it names.
+Python sends each piece as a binary buffer, and the browser as base64 text.
 """
 
 import json
 import struct
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from threading import Lock
 
 import numpy as np
@@ -36,13 +37,13 @@ class Channel:
                 header = {"type": message["type"], **place}
                 self._send_piece(header, [data[start : start + PIECE_BYTES]])
 
-    def receive(self, header: Message, buffers: Sequence[bytes]) -> Message | None:
+    def receive(self, header: Message, piece: bytes) -> Message | None:
         """The message that this piece completes, if any. One that lost a piece is dropped."""
         key = header.get("client"), header["id"]
         pieces = self._incomplete.pop(key, [])
         if header["index"] != len(pieces):
             return None
-        pieces.append(buffers[0])
+        pieces.append(piece)
         if len(pieces) == header["count"]:
             return _from_bytes(b"".join(pieces))
         self._incomplete[key] = pieces

@@ -1,28 +1,24 @@
-"""For a box of ordinary widgets: a last picture, and a notice when the kernel has gone."""
+"""For a box of ordinary widgets: a last picture, the host's theme, a notice of a lost kernel."""
 
-from importlib.resources import files
-from uuid import uuid4
-
-import anywidget
 import ipywidgets
-import traitlets
 
 from slepwidget.widget.last_picture import LastPicture
+from slepwidget.widget.live_widget import LiveWidget, view_script
 
 
-class Presence(anywidget.AnyWidget):
+class Presence(LiveWidget):
     """Put it among the children of `box`. It takes no room while the kernel is there.
 
-    The box displays itself through `picture`, and calls `changed` at each change.
+    The box displays itself through `picture`, and calls `changed` at each change. It gets the
+    attribute `data-theme`, "light" or "dark", if it and this child inherit the host's text colour.
     """
 
-    _esm = (files("slepwidget") / "static" / "presence.js").read_text(encoding="utf-8")
-    _comm_id = traitlets.Unicode().tag(sync=True)
+    _esm = view_script("presence")
 
     def __init__(self, box: ipywidgets.DOMWidget, noun: str) -> None:
-        comm_id = uuid4().hex
-        super().__init__(model_id=comm_id, _comm_id=comm_id)
-        self.picture = LastPicture(box, comm_id, noun)
+        super().__init__()
+        self.add_class("sw-presence")
+        self.picture = LastPicture(box, self.model_id, noun)
         # The view's only message says that there has been no change for a moment.
         self.on_msg(lambda *_: self.picture.refresh())
 

@@ -1,14 +1,12 @@
 """A widget that holds one Scene, and keeps its traits and the browser in step with it."""
 
 import logging
-from collections.abc import Callable, Iterator, Sequence
+from base64 import b64decode
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
-from importlib.resources import files
 from threading import RLock
-from uuid import uuid4
 
-import anywidget
 import traitlets
 from IPython.core.getipython import get_ipython
 
@@ -23,6 +21,7 @@ from slepwidget.widget.channel import Channel
 from slepwidget.widget.exports import TypedCode, exported_file, graph_expression
 from slepwidget.widget.last_picture import LastPicture
 from slepwidget.widget.links import Linkable
+from slepwidget.widget.live_widget import LiveWidget, view_script
 from slepwidget.widget.part_sender import PartSender
 from slepwidget.widget.traits import ALREADY_SET, SceneTrait
 
@@ -30,11 +29,10 @@ from slepwidget.widget.traits import ALREADY_SET, SceneTrait
 _PROGRESS_STEPS = 25
 
 
-class SceneWidget(Linkable, anywidget.AnyWidget):
+class SceneWidget(Linkable, LiveWidget):
     """The base of `Explorer`. js/src/wire/connection.ts is its other end."""
 
-    _esm = (files("slepwidget") / "static" / "widget.js").read_text(encoding="utf-8")
-    _comm_id = traitlets.Unicode().tag(sync=True)
+    _esm = view_script("widget")
     # The browser sets this after its changes, because marimo reruns cells only for a synced trait.
     _last_change = traitlets.Int().tag(sync=True)
     partition = traitlets.Instance(Partition, allow_none=True, read_only=True)
@@ -45,9 +43,8 @@ class SceneWidget(Linkable, anywidget.AnyWidget):
         self._lock = RLock()
         # For each browser tab, the number of its last change.
         self._last_applied: dict[str, int] = {}
-        comm_id = uuid4().hex
-        super().__init__(model_id=comm_id, _comm_id=comm_id)
-        self._picture = LastPicture(self, comm_id, "explorer")
+        super().__init__()
+        self._picture = LastPicture(self, self.model_id, "explorer")
         self._channel = Channel(self.send)
         self._parts = PartSender(self._channel.send)
         self._parts.update(scene)
@@ -98,9 +95,9 @@ class SceneWidget(Linkable, anywidget.AnyWidget):
                 values = {"old": trait.value_in(old), "new": trait.value_in(new)}
                 self.notify_change(traitlets.Bunch(name=name, owner=self, type="change", **values))
 
-    def _on_piece(self, _: object, header: Message, buffers: Sequence[bytes]) -> None:
+    def _on_piece(self, _widget: object, piece: Message, _buffers: object) -> None:
         """Every request gets a reply, whatever goes wrong."""
-        if (request := self._channel.receive(header, buffers)) is None:
+        if (request := self._channel.receive(piece, b64decode(piece["base64"]))) is None:
             return
         reply = {"type": "reply", "client": request["client"], "number": request["number"]}
         try:

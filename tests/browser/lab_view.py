@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 # The texts and controls that overlap, or that stick out of the lab.
 _LAYOUT_FAULTS = """(lab) => {
-  const parts = `button, select, .widget-label, .widget-readout, .slider-container, .lab-scores b,
+  const parts = `button, select, .widget-label, .widget-readout, input, .lab-scores b,
     .lab-caption p, .lab-panel .widget-html-content, .lab-drawing, .bqplot text`;
   const shown = [...lab.querySelectorAll(parts)].filter((part) => !part.closest(".slepwidget")
     && part.checkVisibility({ visibilityProperty: true }) && part.getBoundingClientRect().width);
@@ -44,17 +44,15 @@ class LabView:
         self.root.get_by_role("button", name=name, exact=True).first.click()
 
     def handle(self, setting):
-        """A slider's handle, under ipywidgets 8 or 7."""
-        return self.panel(setting).locator(".noUi-handle, .ui-slider-handle")
+        return self.panel(setting).get_by_role("slider")
 
     def slide(self, setting, value, low, high):
-        """Drag a slider that runs from `low` to `high`."""
+        """Click a slider that runs from `low` to `high`."""
         self.handle(setting).hover()
-        track = self.panel(setting).locator(".noUi-base, .ui-slider").bounding_box()
-        self.page.mouse.down()
-        self.page.mouse.move(track["x"] + track["width"] * (value - low) / (high - low), track["y"])
-        self.page.mouse.up()
-        # A drag can end one step off, as the handle has a width.
+        track, thumb = self.handle(setting).bounding_box(), 16
+        along = thumb / 2 + (track["width"] - thumb) * (value - low) / (high - low)
+        self.page.mouse.click(track["x"] + along, track["y"] + track["height"] / 2)
+        # The thumb's width is the browser's choice, so the click can be one step off.
         readout = self.panel(setting).locator(".widget-readout")
         if (reached := float(readout.inner_text())) != value:
             self.handle(setting).press("ArrowRight" if reached < value else "ArrowLeft")

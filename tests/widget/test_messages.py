@@ -3,6 +3,7 @@
 import json
 import struct
 import threading
+from base64 import b64encode
 
 import networkx as nx
 import numpy as np
@@ -23,7 +24,7 @@ class Browser:
 
     def take(self, header, buffers):
         self.piece_sizes.append(len(json.dumps(header)) + len(buffers[0]))
-        if message := self._incoming.receive(header, buffers):
+        if message := self._incoming.receive(header, buffers[0]):
             self.messages.append(message)
 
     def new_parts(self):
@@ -42,7 +43,11 @@ class Browser:
     def ask(self, explorer, question, **details):
         self.requests += 1
         request = {"client": "tab", "number": self.requests, "question": question}
-        outgoing = Channel(lambda header, buffers: explorer._on_piece(None, header, buffers))
+
+        def send(header, buffers):
+            explorer._on_piece(None, header | {"base64": b64encode(buffers[0]).decode()}, [])
+
+        outgoing = Channel(send)
         outgoing.send({"type": "request", **request, "details": details})
         reply = self.messages[-1]
         assert (reply["type"], reply["number"]) == ("reply", request["number"])
@@ -83,7 +88,7 @@ def test_a_message_is_its_jsons_length_the_json_and_the_arrays():
 def test_a_message_that_loses_a_piece_is_dropped_and_the_next_arrives(monkeypatch):
     monkeypatch.setattr(channel, "PIECE_BYTES", 50)
     pieces = []
-    sender = Channel(lambda *piece: pieces.append(piece))
+    sender = Channel(lambda header, buffers: pieces.append((header, buffers[0])))
     for value in range(2):
         sender.send({"type": "x", "values": np.full(20, value)})
     for lost in range(len(pieces) // 2):

@@ -4,7 +4,7 @@ import type { NamedSelection } from "../state/lens";
 import type { Session } from "../state/session";
 import { EMPTY_SETTINGS, type Settings } from "../state/settings";
 import { pick } from "../state/store";
-import { fromBase64, pack, unpack } from "../wire/arrays";
+import { fromBase64, pack, toBase64, unpack } from "../wire/arrays";
 import { decodeSettings, type EncodedSettings, encodeSettings } from "../wire/settings";
 
 const KEYS = Object.keys(EMPTY_SETTINGS) as (keyof Settings)[];
@@ -32,8 +32,7 @@ async function toText(changes: Changes): Promise<string> {
     [`${json}\n`, ...arrays] as BlobPart[],
     new CompressionStream("deflate"),
   );
-  const base64 = btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
-  return base64.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "");
+  return toBase64(bytes).replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "");
 }
 
 async function fromText(text: string): Promise<Changes> {

@@ -17,6 +17,10 @@ export function bytesOf(view: ArrayBufferView): Uint8Array {
   return new Uint8Array(view.buffer, view.byteOffset, view.byteLength);
 }
 
+export function toBase64(bytes: Uint8Array): string {
+  return btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
+}
+
 export function fromBase64(encoded: string): Uint8Array<ArrayBuffer> {
   const text = atob(encoded);
   const bytes = new Uint8Array(text.length);

@@ -6,7 +6,7 @@ import type { Settings } from "../state/settings";
 import { unpack } from "./arrays";
 import { Changes } from "./changes";
 import { type PieceHeader, Receiver } from "./channel";
-import { onCustomMessage, sendInOrder } from "./host";
+import { sendInOrder } from "./host";
 import { decodePart, type PackedPart } from "./parts";
 import { IDLE_MS, RUN_AGAIN } from "./presence";
 import { type Reply, Requests } from "./requests";
@@ -40,17 +40,19 @@ export class Connection implements Kernel {
   private retries = 0;
   private repairs = 0;
 
-  constructor(
-    private readonly model: AnyModel,
-    closed: AbortSignal,
-  ) {
-    this.requests = new Requests((header, piece) => sendInOrder(model, header, [piece]));
+  constructor(private readonly model: AnyModel) {
+    this.requests = new Requests((piece) => sendInOrder(model, piece));
     this.changes = new Changes(this.session, (details) => this.request("change", details));
-    onCustomMessage<PieceHeader & { type: string }>(model, closed, (header, [piece]) => {
+    model.on("msg:custom", (header: PieceHeader & { type: string }, [piece]) => {
       // Every tab gets every reply. If replies started checks, two tabs would never stop checking.
       if (header.type !== "reply") this.checkWhenIdle();
-      const received = this.receiver.take(header, piece);
-      if (received) this.handle(received.message, received.data);
+      try {
+        const received = this.receiver.take(header, piece);
+        if (received) this.handle(received.message, received.data);
+      } catch (error) {
+        console.error(error);
+        this.session.fail(error);
+      }
     });
   }
 

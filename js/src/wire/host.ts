@@ -1,5 +1,5 @@
-// What a notebook's front end offers beyond anywidget's model. Only JupyterLab's family
-// (Notebook 7 and Voilà too) exposes its kernel; other hosts use the model alone.
+// What a host may offer beyond anywidget's model. None of it is needed: whatever is missing,
+// different or throws is done without.
 import type { AnyModel } from "@anywidget/types";
 
 interface Signal<Value> {
@@ -11,8 +11,7 @@ type Bundle = Record<string, unknown>;
 
 interface KernelMessage {
   header: { msg_type: string };
-  content: { data?: Bundle; transient?: { display_id?: string }; comm_id?: string };
-  buffers?: (ArrayBuffer | ArrayBufferView)[];
+  content: { data?: Bundle; transient?: { display_id?: string } };
 }
 
 interface Cell {
@@ -23,23 +22,28 @@ interface Cell {
   };
 }
 
-/** The part of JupyterLab's `IKernelConnection` that is used here. */
-interface LabKernel {
+/** The part of JupyterLab's `IKernelConnection` that is used here. VS Code has some of it. */
+interface Kernel {
   clientId: string;
   username: string;
   supportsSubshells?: boolean;
   commsOverSubshells?: string;
   statusChanged: Signal<string>;
-  anyMessage: Signal<{ msg: KernelMessage; direction: "send" | "recv" }>;
   iopubMessage: Signal<KernelMessage>;
   disposed: Signal<void>;
-  hasComm(id: string): boolean;
   sendShellMessage(message: object): { onIOPub: (message: KernelMessage) => void };
 }
 
+/** The ipywidgets model behind anywidget's. */
+interface WidgetModel {
+  comm?: { on_msg(take: (message: object) => void): void; send(data: object): void };
+  comm_live?: boolean;
+  _handle_comm_msg(message: object): Promise<void>;
+}
+
 interface Manager {
-  kernel?: LabKernel | null;
-  get_model?(id: string): Promise<{ comm?: object }>;
+  kernel?: Kernel | null;
+  get_model?(id: string): Promise<WidgetModel>;
   context?: { model?: { cells?: Iterable<Cell> } };
   callbacks?(): { iopub?: { output?(message: KernelMessage): void } };
 }
@@ -47,88 +51,88 @@ interface Manager {
 const GONE_STATUSES = ["restarting", "autorestarting", "dead"];
 const OUTPUT_TYPES = ["stream", "error", "display_data"];
 
-function managerOf(model: AnyModel): Manager {
-  return (model.widget_manager ?? {}) as Manager;
+function doWithout(error: unknown): undefined {
+  console.debug("slepwidget does without a feature of this host:", error);
 }
 
-function labKernel(model: AnyModel): LabKernel | null {
-  const { kernel } = managerOf(model);
-  return kernel?.statusChanged && typeof kernel.hasComm === "function" ? kernel : null;
+/** The only way to the host. Gives undefined if `use` throws or, for a promise, rejects. */
+function withHost<Result>(model: AnyModel, use: (manager: Manager) => Result): Result | undefined {
+  try {
+    const result = use((model.widget_manager ?? {}) as unknown as Manager);
+    return (result instanceof Promise ? result.catch(doWithout) : result) as Result;
+  } catch (error) {
+    return doWithout(error);
+  }
 }
 
-function listen<Value>(signal: Signal<Value>, until: AbortSignal, run: (value: Value) => void) {
-  const listener = (_: unknown, value: Value) => run(value);
-  signal.connect(listener);
-  until.addEventListener("abort", () => signal.disconnect(listener));
+function listen<Value>(
+  model: AnyModel,
+  signalOf: (kernel: Kernel) => Signal<Value>,
+  until: AbortSignal,
+  run: (value: Value, manager: Manager) => void,
+): void {
+  const listener = (_: unknown, value: Value) => withHost(model, (manager) => run(value, manager));
+  withHost(model, ({ kernel }) => {
+    if (!kernel) return;
+    const signal = signalOf(kernel);
+    signal.connect(listener);
+    until.addEventListener("abort", () => withHost(model, () => signal.disconnect(listener)));
+  });
 }
 
 /**
  * Send a custom message, in the same queue as the cells. JupyterLab can be set to give widgets
  * a subshell, whose messages are in no order with the cells and cannot be interrupted.
  */
-export function sendInOrder(model: AnyModel, content: object, buffers: ArrayBuffer[]): void {
-  const kernel = labKernel(model);
+export function sendInOrder(model: AnyModel, content: object): void {
   // With these callbacks, what a Python observer prints goes to JupyterLab's log console.
-  const callbacks = managerOf(model).callbacks?.();
-  if (!kernel?.supportsSubshells || kernel.commsOverSubshells === "disabled") {
-    model.send(content, callbacks, buffers);
-    return;
-  }
-  const header = {
-    msg_id: crypto.getRandomValues(new Uint32Array(4)).join("-"),
-    msg_type: "comm_msg",
-    session: kernel.clientId,
-    username: kernel.username,
-    date: new Date().toISOString(),
-    version: "5.3",
-  };
-  const future = kernel.sendShellMessage({
-    channel: "shell",
-    header,
-    parent_header: {},
-    metadata: {},
-    content: { comm_id: model.get("_comm_id"), data: { method: "custom", content } },
-    buffers,
+  const callbacks = withHost(model, (manager) => manager.callbacks?.());
+  const sentToMainShell = withHost(model, ({ kernel }) => {
+    if (!kernel?.supportsSubshells || kernel.commsOverSubshells === "disabled") return false;
+    const header = {
+      msg_id: crypto.getRandomValues(new Uint32Array(4)).join("-"),
+      msg_type: "comm_msg",
+      session: kernel.clientId,
+      username: kernel.username,
+      date: new Date().toISOString(),
+      version: "5.3",
+    };
+    const future = kernel.sendShellMessage({
+      channel: "shell",
+      header,
+      parent_header: {},
+      metadata: {},
+      content: { comm_id: model.get("_comm_id"), data: { method: "custom", content } },
+      buffers: [],
+    });
+    future.onIOPub = (message) => {
+      if (OUTPUT_TYPES.includes(message.header.msg_type)) callbacks?.iopub?.output?.(message);
+    };
+    return true;
   });
-  future.onIOPub = (message) => {
-    if (OUTPUT_TYPES.includes(message.header.msg_type)) callbacks?.iopub?.output?.(message);
-  };
+  if (!sentToMainShell) model.send(content, callbacks);
 }
 
 /**
- * Call back with each custom message. anywidget drops every message to a model that took over two
- * seconds to load, so this also listens to the kernel, and a message may be delivered twice.
+ * anywidget rejects every message to a model that took over two seconds to load. If that has
+ * happened, hand the messages straight to ipywidgets, and ask for the traits that were missed.
  */
-export function onCustomMessage<Content>(
-  model: AnyModel,
-  until: AbortSignal,
-  take: (content: Content, buffers: ArrayBufferView[]) => void,
-): void {
-  model.on("msg:custom", take);
-  const kernel = labKernel(model);
-  if (!kernel) return;
-  // `anyMessage` fires before the model gets a message. To keep the order, each is held until the
-  // next status message is handled. By then the model has handled everything earlier.
-  const arrived: KernelMessage[] = [];
-  const heldUntil = new WeakMap<KernelMessage, KernelMessage[]>();
-  listen(kernel.anyMessage, until, ({ msg, direction }) => {
-    const { comm_id, data } = msg.content;
-    if (direction !== "recv") return;
-    if (comm_id === model.get("_comm_id") && data?.method === "custom") arrived.push(msg);
-    else if (msg.header.msg_type === "status") heldUntil.set(msg, arrived.splice(0));
-  });
-  listen(kernel.iopubMessage, until, (status) => {
-    for (const { content, buffers = [] } of heldUntil.get(status) ?? []) {
-      const views = buffers.map((one) => (ArrayBuffer.isView(one) ? one : new DataView(one)));
-      take(content.data?.content as Content, views);
-    }
+export function restoreMessages(model: AnyModel): void {
+  withHost(model, async (manager) => {
+    const own = await manager.get_model?.(model.get("_comm_id"));
+    // A message with no method does nothing, unless it is rejected.
+    await own?._handle_comm_msg({ content: { data: {} } }).catch(() => {
+      const baseClass: WidgetModel = Object.getPrototypeOf(Object.getPrototypeOf(own));
+      own.comm?.on_msg(baseClass._handle_comm_msg.bind(own));
+      own.comm?.send({ method: "request_state" });
+    });
   });
 }
 
 /** Whether the model was made from a notebook's saved state, and so never had a kernel. */
 export async function isRestored(model: AnyModel): Promise<boolean> {
-  const widgetModel = await managerOf(model).get_model?.(model.get("_comm_id"));
-  return widgetModel !== undefined && !widgetModel.comm;
+  const own = await withHost(model, async (manager) => manager.get_model?.(model.get("_comm_id")));
+  return own?.comm_live === false && !own.comm;
 }
 
 /** A signal that aborts when the model's kernel restarts or stops. It is watched until `until`. */
@@ -137,12 +141,10 @@ export function kernelGone(model: AnyModel, until: AbortSignal): AbortSignal {
   const abort = () => gone.abort();
   // ipywidgets announces this when it disconnects a model.
   model.on("comm_live_update", abort);
-  const kernel = labKernel(model);
-  if (!kernel) return gone.signal;
-  // A model that was restored from a saved notebook has no comm.
-  if (!kernel.hasComm(model.get("_comm_id"))) abort();
-  listen(kernel.statusChanged, until, (status) => GONE_STATUSES.includes(status) && abort());
-  listen(kernel.disposed, until, abort);
+  isRestored(model).then((restored) => restored && abort());
+  const onStatus = (status: string) => GONE_STATUSES.includes(status) && abort();
+  listen(model, (kernel) => kernel.statusChanged, until, onStatus);
+  listen(model, (kernel) => kernel.disposed, until, abort);
   return gone.signal;
 }
 
@@ -151,12 +153,10 @@ export function kernelGone(model: AnyModel, until: AbortSignal): AbortSignal {
  * is reloaded, when it forgets which outputs belong to a display.
  */
 export function followPictureUpdates(model: AnyModel, until: AbortSignal): void {
-  const kernel = labKernel(model);
-  if (!kernel) return;
   const id: string = model.get("_comm_id");
-  listen(kernel.iopubMessage, until, ({ header, content: { data, transient } }) => {
+  const onMessage = ({ header, content: { data, transient } }: KernelMessage, manager: Manager) => {
     if (header.msg_type !== "update_display_data" || transient?.display_id !== `${id}-0`) return;
-    for (const { outputs } of managerOf(model).context?.model?.cells ?? []) {
+    for (const { outputs } of manager.context?.model?.cells ?? []) {
       for (let at = 0; outputs && at < outputs.length; at++) {
         const html = String(outputs.get(at).data["text/html"]);
         if (html.includes(`sw-picture-${id}`) && html !== data?.["text/html"]) {
@@ -164,5 +164,6 @@ export function followPictureUpdates(model: AnyModel, until: AbortSignal): void 
         }
       }
     }
-  });
+  };
+  listen(model, (kernel) => kernel.iopubMessage, until, onMessage);
 }

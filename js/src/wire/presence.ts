@@ -7,10 +7,9 @@ export const IDLE_MS = 300;
 export const GONE = "Python is gone: the kernel has restarted or stopped.";
 export const RUN_AGAIN = `${GONE} Run the cell again.`;
 
-// The text takes the host's colour, and the tint suits a light or a dark page.
+// It has colours of its own, because VS Code puts light text on white.
 const NOTICE_STYLE = `margin: 0 0 6px; padding: 6px 10px; border-left: 3px solid #e69f00;
-  border-radius: 4px; background: #e69f0026; font: 13px/1.4 system-ui, sans-serif;
-  color: var(--jp-ui-font-color1, inherit)`;
+  border-radius: 4px; background: #fdf1d6; color: #1c2430; font: 13px/1.4 system-ui, sans-serif`;
 
 /** Selects the outputs that slepwidget/widget/last_picture.py displays for this widget. */
 export function pictureSelector(model: AnyModel): string {
@@ -26,6 +25,12 @@ export function pictureHider(model: AnyModel): HTMLElement {
 
 export function notice(text: string): HTMLElement {
   return h("p", { role: "alert", style: NOTICE_STYLE }, text);
+}
+
+/** A notice that stands in place of the last picture's caption, which says to run the cell. */
+export function noticeForPicture(model: AnyModel, text: string): HTMLElement {
+  const hidden = h("style", {}, `${pictureSelector(model)} p { display: none }`);
+  return h("div", {}, hidden, notice(text));
 }
 
 /** Run when the signal aborts, or now if it has, unless `until` aborts first. */

@@ -1,4 +1,4 @@
-import { unpack } from "./arrays";
+import { toBase64, unpack } from "./arrays";
 import { toPieces } from "./channel";
 
 export interface Reply {
@@ -23,7 +23,7 @@ export class Requests {
   private count = 0;
   private failure: Error | null = null;
 
-  constructor(private readonly sendPiece: (header: object, piece: ArrayBuffer) => void) {}
+  constructor(private readonly sendPiece: (piece: object) => void) {}
 
   get anyWaiting(): boolean {
     return this.waiting.size > 0;
@@ -58,7 +58,8 @@ export class Requests {
     const { question, details } = request;
     const number = ++this.count;
     for (const [header, piece] of toPieces(number, { client, number, question, details })) {
-      this.sendPiece({ client, ...header }, piece);
+      // As text, because Panel cannot pass a binary buffer to Python.
+      this.sendPiece({ client, ...header, base64: toBase64(new Uint8Array(piece)) });
     }
     this.waiting.set(number, request);
   }

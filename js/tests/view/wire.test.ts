@@ -1,6 +1,6 @@
 import type { AnyModel } from "@anywidget/types";
 import { afterEach, beforeEach, describe, expect, test, vi } from "vitest";
-import { unpack } from "../../src/wire/arrays";
+import { fromBase64, unpack } from "../../src/wire/arrays";
 import { type PieceHeader, Receiver, toPieces } from "../../src/wire/channel";
 import { Connection } from "../../src/wire/connection";
 import { fromBitmap, toBitmap } from "../../src/wire/weights";
@@ -53,12 +53,12 @@ function connect() {
   let listener: (header: object, buffers: DataView[]) => void;
   const model = {
     on: (_: string, callback: typeof listener) => (listener = callback),
-    send: (header: PieceHeader, _: unknown, [piece]: ArrayBuffer[]) =>
-      requests.push(...received<Request>([[header, piece]])),
+    send: (piece: PieceHeader & { base64: string }) =>
+      requests.push(...received<Request>([[piece, fromBase64(piece.base64).buffer]])),
     set() {},
     save_changes() {},
   };
-  const connection = new Connection(model as unknown as AnyModel, new AbortController().signal);
+  const connection = new Connection(model as unknown as AnyModel);
   let version = 0;
   let messages = 0;
   const send = (type: string, rest: object) => {
