@@ -118,7 +118,7 @@ def _parser() -> _Parser:
         "--select",
         action="append",
         metavar="COLUMN=VALUE",
-        help="the nodes with that value, or one node's label; repeat it to add more",
+        help="the nodes with that value, or one node's label or name; repeat it to add more",
     )
     for name, keywords in _VIEW_FLAGS.items():
         view.add_argument(f"--{name}", **keywords)
@@ -202,7 +202,9 @@ def _report_on_network(options: argparse.Namespace) -> None:
         settings["position"] = "layout"
     if options.select:
         nodes = (saved.table if saved else ViewTable(graph)).data
-        settings["selection"] = sum(matching_nodes(nodes, text) for text in options.select) > 0
+        named_by = options.label or (saved.view.label if saved else "label")
+        masks = (matching_nodes(nodes, text, named_by) for text in options.select)
+        settings["selection"] = sum(masks) > 0
     for note in graph.notes:
         _print_to_stderr(f"Note: {note}")
     scene = open_scene(saved or graph, settings, place=suffix != ".csv")

@@ -107,6 +107,17 @@ def test_selecting(run, flags, labels):
     assert sw.load("out.slep").selection == labels
 
 
+def test_a_node_is_selected_by_the_name_that_is_drawn(run):
+    write("nodes.csv", "id,Name\na,Ann\nb,a\nc,x=y\n")
+    run(f"{REPORT} --select Ann --select x=y --label Name -o out.slep")
+    assert sw.load("out.slep").selection == ["a", "c"]
+    # Saved work has its names, and a label comes before a name.
+    run("report out.slep --select a --select x=y -o again.slep")
+    assert sw.load("again.slep").selection == ["a", "c"]
+    refusal = run(f"{REPORT} --select Anne --label Name -o out.csv", 1)
+    assert "no node has the label or name 'Anne'. Try 'Ann'" in refusal
+
+
 def test_saved_work_is_written_described_and_reported_on(run):
     view = "--operator laplacian --criterion local --axes s2 u3 --position age age --size age"
     run(f"{REPORT} --select side=left {view} -o out.slep")

@@ -10,8 +10,10 @@ from slepwidget.tables.look_alikes import close_labels
 from slepwidget.wording import quote, quote_some
 
 
-def matching_nodes(nodes: pd.DataFrame, text: str) -> np.ndarray:
+def matching_nodes(nodes: pd.DataFrame, text: str, named_by: str | None = None) -> np.ndarray:
     """A mask of the nodes that `COLUMN=VALUE` describes, or of the node with that label.
+
+    If no node has that label, it is looked for among the names in the column `named_by`.
 
     >>> nodes = pd.DataFrame({"age": [31.0, 45.0]}, ["a", "b"])
     >>> matching_nodes(nodes, "age=45").tolist(), matching_nodes(nodes, "a").tolist()
@@ -23,7 +25,11 @@ def matching_nodes(nodes: pd.DataFrame, text: str) -> np.ndarray:
     # A label, a column's name and a value may each hold an "=".
     names = [name for name in nodes.columns if text.startswith(f"{name}=")]
     labels = nodes.index.to_series()
-    if not names and ("=" not in text or _equal(labels, text).any()):
+    if not names and _equal(labels, text).any():
+        return _equal(labels, text)
+    if not names and named_by in nodes and ("=" not in text or _equal(nodes[named_by], text).any()):
+        return _with_value(nodes[named_by], text, "--select: no node has the label or name", labels)
+    if not names and "=" not in text:
         return _with_value(labels, text, "--select: no node has the label")
     name = max(names, key=len, default=text.partition("=")[0])
     way_out = "" if len(nodes.columns) else "Give a node table with --nodes."
@@ -31,11 +37,15 @@ def matching_nodes(nodes: pd.DataFrame, text: str) -> np.ndarray:
     return _with_value(values, text[len(name) + 1 :], f"--select: no node has the {name}")
 
 
-def _with_value(values: pd.Series, text: str, cause: str) -> np.ndarray:
-    """A mask of the values that equal `text`. If none does, the error begins with `cause`."""
+def _with_value(values: pd.Series, text: str, cause: str, *tried: pd.Series) -> np.ndarray:
+    """A mask of the values that equal `text`.
+
+    If none does, the error begins with `cause`, and suggests from these and those `tried` before.
+    """
     mask = _equal(values, text)
     if not mask.any():
-        known = label_index(values.dropna().map(str).drop_duplicates().tolist())
+        texts = (str(value) for each in (values, *tried) for value in each.dropna())
+        known = label_index(list(dict.fromkeys(texts)))
         hints = (close_labels(known, text) or known.tolist()) if len(known) else []
         way_out = f"Try {quote_some(hints, most=12)}." if hints else "That column is empty."
         raise InputError(f"{cause} {quote(text)}. {way_out}")

@@ -45,7 +45,13 @@ def exported_file(scene: Scene, ending: str) -> np.ndarray:
 
 
 def graph_expression(graph: Graph, as_typed: TypedCode | None) -> str | None:
-    """Python that gives the graph in the user's notebook: by a variable, or else `as_typed`."""
+    """Python that gives the graph in the user's notebook: `as_typed`, or else by a variable.
+
+    The copied code replaces the line that made the explorer. What was typed there is sure to work
+    in that place, while a variable may have come from the explorer itself.
+    """
+    if as_typed and as_typed.is_current():
+        return as_typed.text
     found = [
         name + attributes
         for name, value in list(_variables().items())
@@ -54,11 +60,7 @@ def graph_expression(graph: Graph, as_typed: TypedCode | None) -> str | None:
         for attributes, held in _graphs_in(value).items()
         if held is graph
     ]
-    typed = as_typed.text if as_typed and as_typed.is_current() else None
-    if typed and typed.isidentifier():
-        # It may hold networkx's graph. A call is the last choice, as it may give another graph.
-        found.append(typed)
-    return min(found, key=lambda code: code.count("."), default=typed)
+    return min(found, key=lambda code: code.count("."), default=None)
 
 
 def _variables() -> Mapping[str, object]:

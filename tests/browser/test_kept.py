@@ -73,6 +73,25 @@ def test_in_jupyterlab_columns_and_results_are_pythons(notebook):
     ]
 
 
+def test_copied_code_replaces_the_line_that_read_the_file(notebook):
+    (notebook.folder / "ties.csv").write_text("source,target\na,b\nb,c\nc,a\nc,d\nd,e\n")
+    notebook.open(['import slepwidget as sw\nexplorer = sw.explore(sw.read("ties.csv"))\nexplorer'])
+    for name in "ae":
+        view = ExplorerView(notebook.run(0)).ready()
+        view.search(name)
+        notebook.wait_until(f"explorer.selection == [{name!r}]")
+        view.press("Export", "Copy as Python")
+        box = view.root.get_by_role("textbox", name="Python code")
+        expect(box).to_have_value(re.compile("ties.csv"))
+        code = box.input_value()
+        notebook.evaluate("%reset -f")
+        notebook.page.evaluate(
+            "(code) => panel.model.cells.get(0).sharedModel.setSource(code)", code
+        )
+    notebook.run(0)
+    assert notebook.evaluate("explorer.selection") == "['e']"
+
+
 def test_a_tooltip_lists_the_largest_memberships_first(show, data_dir):
     football = sw.read(data_dir / "networks" / "football.gml")
     fuzzy = sw.community.fuzzy_cmeans(football, 12, starts=3)

@@ -23,12 +23,15 @@ explorer = sw.explore(sw.datasets.depression(), range(1, 9), 4, color="group")
 explorer""",
     "explorer.selection = range(1, 17)\nexplorer.embed()",
     f"pandas.DataFrame(numpy.full((2, 16), 1234.5678))  # {'long ' * 40}",
+    'pandas.DataFrame({"Dose": [11, 99]}).style.background_gradient()',
 )
 
 
 def lesson():
     answer = new_markdown_cell("<details><summary>Answer</summary>\n\nForty-two\n\n</details>")
-    return new_notebook(cells=[*map(new_code_cell, CELLS), answer])
+    return new_notebook(
+        cells=[*map(new_code_cell, CELLS), answer, new_markdown_cell("## End\n[To the end](#End)")]
+    )
 
 
 @pytest.fixture(scope="module")
@@ -63,6 +66,12 @@ def test_a_report_is_live_offline_and_its_address_holds_each_view(page, report):
     expect(page).to_have_url(re.compile("#view1-.*&view2-"))
     assert [url for url in requests if not url.startswith(("blob:", "data:"))] == [report]
 
+    address = page.url
+    for _ in range(2):
+        with page.expect_event("framenavigated", lambda frame: frame.url.endswith("#End")):
+            page.get_by_role("link", name="To the end").click()
+        expect(page).to_have_url(address)
+    expect(page.get_by_role("heading", name="End")).to_be_in_viewport()
     page.reload()
     first, second = explorers(page)
     first.says("1 of 32 nodes · W = 4 ")
@@ -76,6 +85,10 @@ def test_a_printed_report_has_its_answers_open_and_nothing_cut(page, report):
     expect(page.locator(".sw-handout figure:visible")).to_have_count(2)
     expect(page.get_by_role("button")).to_have_count(0)
     assert page.evaluate("document.documentElement.scrollWidth") <= 680
+    expect(page.get_by_role("cell", name="99", exact=True)).to_have_css(
+        "print-color-adjust", "exact"
+    )
+    expect(page.locator("pre.source").first).to_have_css("background-color", "rgba(0, 0, 0, 0)")
     page.evaluate("dispatchEvent(new Event('afterprint'))")
     expect(page.get_by_text("Forty-two")).to_be_hidden()
 

@@ -9,6 +9,7 @@ from contextlib import redirect_stderr
 
 import nbformat
 import pytest
+from matplotlib.figure import Figure
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 
 from slepwidget import cli
@@ -32,6 +33,14 @@ graph""",
 with caught:
     print("\\x1b[31m<caught>")
 widgets.HBox([widgets.Dropdown(options=graph.nodes.columns), explorer, caught])""",
+    r"""other = sw.explore(graph)
+texts = [widgets.Label("<i> is $x_1$"), widgets.HTMLMath(r"<b>Bold</b> \(y_2\)", description="So")]
+hidden = widgets.HTML("SECRET", layout={"display": "none"})
+tabs = widgets.Tab([widgets.VBox([*texts, hidden]), widgets.IntSlider(description="Dose")])
+tabs.set_title(0, "A & B")
+tabs""",
+    'widgets.dlink((explorer, "selection"), (other, "selection"));',
+    'display({"application/vnd.plotly.v1+json": {}}, raw=True)',
 )
 
 
@@ -73,6 +82,38 @@ def test_the_view_and_the_basis_are_carried_once(written):
     html, _ = written
     assert html.count(" data-slepwidget=") == 3
     assert html.count(package_text(VIEW_SCRIPT)) == html.count('{"kind":"basis"') == 1
+
+
+def test_widgets_keep_their_text_and_the_command_lists_the_rest(written):
+    html, said = written
+    texts = r"<h4>A &amp; B</h4>.*&lt;i&gt; is <math.*<mi>x</mi>.*So <b>Bold</b> <math.*<mi>y</mi>"
+    assert re.search(texts, html, re.DOTALL)
+    assert re.findall(r"Note: (Cell [3-9].*)", said) == [
+        "Cell 5 has widgets that need Python, and are left out: Dropdown.",
+        "Cell 6 has widgets that need Python, and are left out: IntSlider 'Dose'.",
+        "Cell 7 links or observes an explorer. In the report each explorer moves alone.",
+        "Cell 8 displays application/vnd.plotly.v1+json, which a report cannot show.",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("title", "headings"), [(None, ["Own"]), ("Own", ["Own"]), ("<A>", ["&lt;A&gt;", "Own"])]
+)
+def test_a_title_is_a_heading(tmp_path, title, headings):
+    notebook = new_notebook(cells=[new_markdown_cell("# Own")])
+    html = build_report(notebook, tmp_path, title=title, code=False).html
+    assert re.findall("<h1.*?>(.*)</h1>", html) == headings
+
+
+def test_what_a_plotting_call_returns_is_left_out(tmp_path):
+    ax = Figure().subplots()
+    returned = [ax, ax.plot([1]), ax.set_title("A"), ax.hist([1]), [ax, ax], ax.imshow([[1]])]
+    outputs = [
+        new_output("execute_result", {"text/plain": repr(each)}) for each in [*returned, 0.5]
+    ]
+    notebook = new_notebook(cells=[new_code_cell("", outputs=outputs)])
+    html = build_report(notebook, tmp_path, title=None, code=False).html
+    assert re.findall("<pre>(.*?)</pre>", html, re.DOTALL) == ["0.5"]
 
 
 def test_text_is_shown_as_text(written):

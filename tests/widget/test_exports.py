@@ -20,14 +20,15 @@ def shell(sandbox):
     ("cell", "expected"),
     [
         ("items = sw.Graph(nx.path_graph(5)); e = _e = sw.explore(items)", "items"),
-        ("e = _e = sw.explore(nx.path_graph(5))", "e.graph"),
+        ("e = _e = sw.explore(nx.path_graph(5)); later = e.graph", "nx.path_graph(5)"),
+        ("def show(): return sw.explore(nx.path_graph(5))\ne = _e = show()", "e.graph"),
         ("G = nx.path_graph(5); explorer = _e = sw.explore(G)", "G"),
         ("basis = sw.eigenbasis(nx.path_graph(5)); _e = sw.explore(basis)", "basis.graph"),
         ("\n\n_e = sw.explore(\n  graph=nx.path_graph(5)\n)", "nx.path_graph(5)"),
         ("é = nx.path_graph(5); _e = sw.explore(é, [0])", "é"),
         ("G = nx.path_graph(5); _e = sw.explore(G); G = nx.path_graph(4)", None),
         ("def show(graph): return sw.explore(graph)\n_e = show(nx.path_graph(5))", None),
-        ("sw.explore(graph).save('a.slep'); _e = sw.load('a.slep')", "sw.load('a.slep').graph"),
+        ("sw.explore(graph).save('a.slep'); e = _e = sw.load('a.slep')", "sw.load('a.slep').graph"),
     ],
 )
 def test_the_graph_is_named_as_the_notebook_knows_it(shell, cell, expected):

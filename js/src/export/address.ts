@@ -79,10 +79,11 @@ export function keepViewInAddress(session: Session, key: string, signal: AbortSi
   const initial: Settings = pick(session.state, KEYS);
   const prefix = key.slice(0, key.indexOf("-") + 1);
   const entries = () => location.hash.slice(1).split("&");
+  const ownEntry = () => entries().find((each) => each.startsWith(prefix));
   let timer = 0;
 
   async function read(): Promise<void> {
-    const entry = entries().find((each) => each.startsWith(prefix));
+    const entry = ownEntry();
     if (!entry) return;
     const [name, text] = entry.split("=");
     const changes = name === key && (await fromText(text).catch(() => null));
@@ -93,6 +94,7 @@ export function keepViewInAddress(session: Session, key: string, signal: AbortSi
   async function write(): Promise<void> {
     const changes = changesSince(initial, { ...session.state, ...session.lens });
     const own = Object.keys(changes).length ? [`${key}=${await toText(changes)}`] : [];
+    if (!own.length && !ownEntry()) return;
     const others = entries().filter((each) => /^view\d+-/.test(each) && !each.startsWith(prefix));
     const hash = [...others, ...own].sort().join("&");
     try {
@@ -103,7 +105,8 @@ export function keepViewInAddress(session: Session, key: string, signal: AbortSi
     }
   }
 
-  addEventListener("hashchange", read, { signal });
+  // A link to a heading replaces all that follows "#", so the view is then written there again.
+  addEventListener("hashchange", () => (ownEntry() ? read() : write()), { signal });
   read().then(() => {
     // `watch` also runs once at the start, when nothing has changed.
     let watching = false;

@@ -83,6 +83,8 @@ function addedColumns(state: State, value: unknown): Column[] {
 /** `graph` is the Python that gives the graph, if that is known. */
 export function pythonCode(state: State, graph: string | null): string {
   const source = graph ?? "graph";
+  // The graph may be reached through an explorer, whose line must then not be pasted over.
+  const holder = /^([^.([]+)(\.basis)?\.graph$/.exec(source)?.[1];
   const exploreArgs = [
     source,
     // The source may be networkx's graph or a matrix, which have no table of nodes.
@@ -108,6 +110,7 @@ export function pythonCode(state: State, graph: string | null): string {
     hasCategorical ? "import pandas as pd\n" : "",
     "import slepwidget as sw\n\n",
     graph === null ? "# Put your graph in place of `graph`.\n" : "",
+    holder ? `# Keep the line that makes \`${holder}\`, and run this after it.\n` : "",
     `explorer = sw.explore(\n${exploreArgs.map((line) => `    ${line},\n`).join("")})\n`,
     ...[...added].map(
       (each) => `explorer.add_column(${literal(each.name)}, ${columnCode(each)})\n`,

@@ -22,6 +22,13 @@ from pygments.lexers import PythonLexer
 # The pictures that were pasted into a cell: for each name, base64 text by media type.
 Attachments = Mapping[str, Mapping[str, str]]
 
+# The media type of a widget's text, which is HTML with TeX between the usual marks.
+HTML_WITH_MATH = "application/vnd.slepwidget.html-with-math"
+_PICTURES = ("image/svg+xml", "image/png", "image/jpeg", "image/gif")
+_FORMS = ("text/html", HTML_WITH_MATH, "text/markdown", "text/latex", *_PICTURES)
+_TEX = re.compile(r"\$\$(.+?)\$\$|\\\[(.+?)\\\]|\$(.+?)\$|\\\((.+?)\\\)", re.DOTALL)
+# What a call to matplotlib returns, such as "<Axes: >". It means nothing to a reader.
+_PLOT_OBJECT = re.compile(r"<Axes\w*:|<matplotlib\.|<seaborn\.|Container object of \d|^Text\(\S+, ")
 _TERMINAL_CODES = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
 _IMAGE_SOURCE = re.compile(
     r"""(?P<start><img\b[^>]*?\ssrc=)(["'])(?P<source>.*?)\2""", re.IGNORECASE
@@ -50,10 +57,12 @@ def output_html(output: NotebookNode, folder: Path) -> str:
     data = output.data
     if "text/html" in data:
         return data["text/html"]
+    if HTML_WITH_MATH in data:
+        return _TEX.sub(_tex_as_mathml, data[HTML_WITH_MATH])
     for kind in ("text/markdown", "text/latex"):
         if kind in data:
             return markdown_html(data[kind], folder, {})
-    for kind in ("image/svg+xml", "image/png", "image/jpeg", "image/gif"):
+    for kind in _PICTURES:
         if kind in data:
             # A notebook holds an SVG as text, and any other picture in base64.
             is_text = kind == "image/svg+xml"
@@ -61,7 +70,15 @@ def output_html(output: NotebookNode, folder: Path) -> str:
             width = output.metadata.get(kind, {}).get("width")
             size = f' width="{escape(str(width))}"' if width else ""
             return f'<img alt="Figure"{size} src="data:{kind};base64,{encoded}">'
-    return _preformatted(data.get("text/plain", ""))
+    text = data.get("text/plain", "")
+    is_plot_object = output.output_type == "execute_result" and _PLOT_OBJECT.search(text)
+    return "" if is_plot_object else _preformatted(text)
+
+
+def lost_forms(output: NotebookNode) -> list[str]:
+    """The media types of a rich output of which `output_html` can show at most the plain text."""
+    kinds = [kind for kind in output.get("data", ()) if kind != "text/plain"]
+    return [] if any(kind in _FORMS for kind in kinds) else kinds
 
 
 def code_html(code: str) -> str:
@@ -108,6 +125,11 @@ def _mathml(latex: str, options: Mapping[str, bool]) -> str:
     # latex2mathml's errors have no common base.
     except Exception:
         return f"<code>{escape(latex)}</code>"
+
+
+def _tex_as_mathml(match: re.Match[str]) -> str:
+    latex = unescape(next(filter(None, match.groups())))
+    return _mathml(latex, {"display_mode": bool(match[1] or match[2])})
 
 
 def _data_url(source: str, folder: Path, attachments: Attachments) -> str | None:

@@ -1,20 +1,30 @@
 """An IPython extension for a report's kernel: widgets display a form that works without Python."""
 
+from base64 import b64encode
+from collections.abc import Iterator
 from html import escape
 
 import ipywidgets
+import traitlets
 from IPython.core.interactiveshell import InteractiveShell
 from IPython.display import display
 
 from slepwidget.graph import Graph
+from slepwidget.report.notebook.cell_html import HTML_WITH_MATH
 from slepwidget.report.page import EmbeddedExplorer
 from slepwidget.report.page_data import public_summary
 from slepwidget.scene import Scene
+from slepwidget.wording import quote
 
-# The media types of two outputs that only a report reads. The first holds a `PageData`. The second
-# names an `ipywidgets.Output`, whose contents are known only once the run has ended.
+# The media types of outputs that only a report reads. The first holds a `PageData`. The second
+# names an `ipywidgets.Output`, whose contents are known only once the run has ended. The third
+# tells the author of something that the report cannot keep.
 EXPLORER = "application/vnd.slepwidget.explorer+json"
 OUTPUT_WIDGET = "application/vnd.slepwidget.output-widget+json"
+NOTE = "application/vnd.slepwidget.note+json"
+
+# The explorers that have been displayed, and that nothing observes so far.
+_unlinked: set[ipywidgets.Widget] = set()
 
 
 def load_ipython_extension(shell: InteractiveShell) -> None:
@@ -22,6 +32,8 @@ def load_ipython_extension(shell: InteractiveShell) -> None:
     formatter.for_type(EmbeddedExplorer, _display_explorer)
     formatter.for_type(ipywidgets.Widget, _display_widget)
     formatter.for_type(Graph, _display_graph)
+    # A link is often made after the display, or in a later cell.
+    shell.events.register("post_execute", _note_links)
 
 
 def _display_explorer(explorer: EmbeddedExplorer) -> None:
@@ -33,20 +45,68 @@ def _display_widget(widget: ipywidgets.Widget) -> None:
 
     A control would do nothing in a report, and its options may name private columns.
     """
+    if left_out := list(_display_parts(widget)):
+        _note(f"has widgets that need Python, and are left out: {', '.join(left_out)}.")
+
+
+def _display_parts(widget: ipywidgets.Widget) -> Iterator[str]:
+    """Display what can be shown, and yield the name of each widget that cannot."""
+    layout = getattr(widget, "layout", None)
+    if isinstance(layout, ipywidgets.Layout) and (
+        layout.display == "none" or layout.visibility == "hidden"
+    ):
+        return
     if isinstance(widget, ipywidgets.interactive) and ipywidgets.__version__.startswith("7."):
         # ipywidgets 7 first runs an `interactive` in its own display hook, which is bypassed here.
         widget.update()
     if isinstance(scene := getattr(widget, "scene", None), Scene):
         _display_explorer(EmbeddedExplorer(scene))
+        _unlinked.add(widget)
     elif isinstance(widget, ipywidgets.Output):
         display({OUTPUT_WIDGET: {"model": widget.model_id}}, raw=True)
-    elif isinstance(widget, ipywidgets.HTML):
-        display({"text/html": widget.value}, raw=True)
+    elif isinstance(widget, ipywidgets.HTML | ipywidgets.HTMLMath | ipywidgets.Label):
+        text = escape(widget.value) if isinstance(widget, ipywidgets.Label) else widget.value
+        kind = "text/html" if isinstance(widget, ipywidgets.HTML) else HTML_WITH_MATH
+        display({kind: f"{escape(widget.description)} {text}".strip()}, raw=True)
+    elif isinstance(widget, ipywidgets.Image) and widget.format != "url":
+        source = f"data:image/{widget.format};base64,{b64encode(widget.value).decode()}"
+        display({"text/html": f'<img alt="Figure" src="{escape(source)}">'}, raw=True)
     elif picture := _still_picture(widget):
         display({"image/png": picture}, raw=True)
+        _note(f"has a {type(widget).__name__}, which is a still picture in the report.")
+    elif isinstance(widget, ipywidgets.Box):
+        for at, child in enumerate(widget.children):
+            # Tabs and folds follow each other, each under its title.
+            if hasattr(widget, "get_title") and (title := widget.get_title(at)):
+                display({"text/html": f"<h4>{escape(title)}</h4>"}, raw=True)
+            yield from _display_parts(child)
     else:
-        for child in getattr(widget, "children", ()):
-            _display_widget(child)
+        description = getattr(widget, "description", "")
+        yield type(widget).__name__ + (f" {quote(description)}" if description else "")
+
+
+def _note(text: str) -> None:
+    """`text` follows the words "Cell 3"."""
+    display({NOTE: {"text": text}}, raw=True)
+
+
+def _note_links() -> None:
+    linked = set(filter(_is_observed, _unlinked))
+    if linked:
+        _note("links or observes an explorer. In the report each explorer moves alone.")
+    _unlinked.difference_update(linked)
+
+
+def _is_observed(explorer: ipywidgets.Widget) -> bool:
+    """Whether a link or a function follows any of its settings. traitlets has no public list."""
+    own = ipywidgets.DOMWidget.class_trait_names()
+    return any(
+        not isinstance(handler, traitlets.EventHandler)
+        for name, by_type in explorer._trait_notifiers.items()
+        if name not in own
+        for handlers in by_type.values()
+        for handler in handlers
+    )
 
 
 def _still_picture(widget: ipywidgets.Widget) -> str | None:

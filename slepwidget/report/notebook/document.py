@@ -2,14 +2,20 @@
 
 import re
 from dataclasses import dataclass
-from html import unescape
+from html import escape, unescape
 from pathlib import Path
 
 from nbformat import NotebookNode
 
 from slepwidget.report import markup
-from slepwidget.report.notebook.cell_html import code_colors, code_html, markdown_html, output_html
-from slepwidget.report.notebook.displays import EXPLORER
+from slepwidget.report.notebook.cell_html import (
+    code_colors,
+    code_html,
+    lost_forms,
+    markdown_html,
+    output_html,
+)
+from slepwidget.report.notebook.displays import EXPLORER, NOTE
 from slepwidget.report.notebook.run import read_notebook, run_for_report
 from slepwidget.report.page_data import PageData
 from slepwidget.report.writing import replacing
@@ -44,6 +50,12 @@ def build_report(notebook: NotebookNode, folder: Path, *, title: str | None, cod
     blocks, notes = [], []
     for number, cell in enumerate(notebook.cells, start=1):
         tags = {tag.replace("_", "-") for tag in cell.metadata.get("tags", ())}
+        outputs = []
+        for output in cell.get("outputs", ()):
+            if note := output.get("data", {}).get(NOTE):
+                notes.append(f"Cell {number} {note['text']}")
+            else:
+                outputs.append(output)
         if "remove-cell" in tags:
             continue
         shown = []
@@ -51,11 +63,16 @@ def build_report(notebook: NotebookNode, folder: Path, *, title: str | None, cod
             shown.append(markdown_html(cell.source, folder, cell.get("attachments", {})))
         elif cell.cell_type == "code" and code and cell.source and "remove-input" not in tags:
             shown.append(f'<pre class="source"><code>{code_html(cell.source)}</code></pre>')
-        for output in () if "remove-output" in tags else cell.get("outputs", ()):
+        elif cell.cell_type == "raw" and cell.source.strip():
+            notes.append(f"Cell {number} is a raw cell, and is left out.")
+        for output in () if "remove-output" in tags else outputs:
             if fields := output.get("data", {}).get(EXPLORER):
                 explorers.append(PageData(**fields))
                 shown.append(markup.explorer_element(explorers[-1], number=len(explorers)))
-            elif html := output_html(output, folder):
+                continue
+            if kinds := lost_forms(output):
+                notes.append(f"Cell {number} displays {kinds[0]}, which a report cannot show.")
+            if html := output_html(output, folder):
                 shown.append(f'<div class="output">{html}</div>')
             elif output.get("name") == "stderr" and output.text.strip():
                 notes.append(f"Cell {number} warned: {output.text.strip()}")
@@ -65,21 +82,23 @@ def build_report(notebook: NotebookNode, folder: Path, *, title: str | None, cod
         )
         blocks += shown
 
+    if title and title != _first_heading("".join(blocks)):
+        blocks.insert(0, f"<h1>{escape(title)}</h1>")
     main = "\n".join(["<main>", *blocks, _data_sections(explorers), "</main>"])
     view = markup.script_elements(explorers) if explorers else ""
     html = markup.whole_page(
-        title or _first_heading(main),
+        title or _first_heading(main) or "Report",
         f"{main}\n{view}\n<script>{markup.package_text('report/notebook/print.js')}</script>",
         # Other libraries' outputs may have scripts of their own.
         allowed_scripts="'unsafe-inline' 'unsafe-eval'",
         more_style=markup.package_text("report/notebook/report.css") + code_colors(),
     )
-    return Report(html, len(explorers), notes)
+    return Report(html, len(explorers), list(dict.fromkeys(notes)))
 
 
 def _first_heading(html: str) -> str:
     heading = re.search(r"<h1\b[^>]*>(.*?)</h1>", html, re.DOTALL)
-    return unescape(re.sub(r"<[^>]*>", "", heading[1])) if heading else "Report"
+    return unescape(re.sub(r"<[^>]*>", "", heading[1])) if heading else ""
 
 
 def _data_sections(explorers: list[PageData]) -> str:
