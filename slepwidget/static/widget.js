@@ -5,16 +5,17 @@ ${o.map(r=>`        ${r.trimEnd()}
     ${s},
 )`}function Di(t,{name:e,caption:n,lens:o,view:r}){let{weights:s,bandwidth:i,operator:a,criterion:l,exact:c}=o,u=[...Object.entries({name:e,caption:n,bandwidth:i,operator:a,criterion:l,...!c&&{exact:c}}),...Ze.filter(h=>h in r).map(h=>[h,r[h]])].map(([h,p])=>`${h}=${J(p)}`),d=mr(t,s,"explorer.graph.nodes");return`    dict(${u.join(", ")},
          selection=${d}),
-`}function pr(t,e){return[e].flat().map(o=>t.columns.get(o)).filter(o=>!!o?.added)}function fr(t,e){let n=e??"graph",o=[n,`selection=${mr(t,t.weights,`sw.Graph(${n}).nodes`)}`,...be(t)?[]:[`bandwidth=${t.bandwidth}`],...t.exact?[]:["exact=False"]],r=[],s=new Set(t.tour.flatMap(({view:c})=>pr(t,c.color))),i={..._,label:t.graph?.named?"label":null,tool:t.tool};for(let[c,u]of Object.entries(i)){let d=t[c],h=Ni.includes(c)?pr(t,d):[];for(let p of h)s.add(p);h.length?r.push(`${c}=${J(d)}`):J(d)!==J(u)&&o.push(`${c}=${J(d)}`)}let a=[...s].some(({recipe:c,numbers:u})=>!c&&!u),l=t.tour.map(c=>Di(t,c));return[a?`import pandas as pd
+`}function pr(t,e){return[e].flat().map(o=>t.columns.get(o)).filter(o=>!!o?.added)}function fr(t,e){let n=e??"graph",o=/^([^.([]+)(\.basis)?\.graph$/.exec(n)?.[1],r=[n,`selection=${mr(t,t.weights,`sw.Graph(${n}).nodes`)}`,...be(t)?[]:[`bandwidth=${t.bandwidth}`],...t.exact?[]:["exact=False"]],s=[],i=new Set(t.tour.flatMap(({view:u})=>pr(t,u.color))),a={..._,label:t.graph?.named?"label":null,tool:t.tool};for(let[u,d]of Object.entries(a)){let h=t[u],p=Ni.includes(u)?pr(t,h):[];for(let m of p)i.add(m);p.length?s.push(`${u}=${J(h)}`):J(h)!==J(d)&&r.push(`${u}=${J(h)}`)}let l=[...i].some(({recipe:u,numbers:d})=>!u&&!d),c=t.tour.map(u=>Di(t,u));return[l?`import pandas as pd
 `:"",`import slepwidget as sw
 
-`,e===null?"# Put your graph in place of `graph`.\n":"",`explorer = sw.explore(
-${o.map(c=>`    ${c},
+`,e===null?"# Put your graph in place of `graph`.\n":"",o?`# Keep the line that makes \`${o}\`, and run this after it.
+`:"",`explorer = sw.explore(
+${r.map(u=>`    ${u},
 `).join("")})
-`,...[...s].map(c=>`explorer.add_column(${J(c.name)}, ${Bi(c)})
-`),r.length?`explorer.update(${r.join(", ")})
-`:"",l.length?`explorer.tour = [
-${l.join("")}]
+`,...[...i].map(u=>`explorer.add_column(${J(u.name)}, ${Bi(u)})
+`),s.length?`explorer.update(${s.join(", ")})
+`:"",c.length?`explorer.tour = [
+${c.join("")}]
 `:"",`explorer
 `].join("")}var gr={},On={},Nn=34,ut=10,Rn=13;function br(t){return new Function("d","return {"+t.map(function(e,n){return JSON.stringify(e)+": d["+n+'] || ""'}).join(",")+"}")}function zi(t,e){var n=br(t);return function(o,r){return e(n(o),r,t)}}function wr(t){var e=Object.create(null),n=[];return t.forEach(function(o){for(var r in o)r in e||n.push(e[r]=r)}),n}function U(t,e){var n=t+"",o=n.length;return o<e?new Array(e-o+1).join(0)+n:n}function Hi(t){return t<0?"-"+U(-t,6):t>9999?"+"+U(t,6):U(t,4)}function $i(t){var e=t.getUTCHours(),n=t.getUTCMinutes(),o=t.getUTCSeconds(),r=t.getUTCMilliseconds();return isNaN(t)?"Invalid Date":Hi(t.getUTCFullYear())+"-"+U(t.getUTCMonth()+1,2)+"-"+U(t.getUTCDate(),2)+(r?"T"+U(e,2)+":"+U(n,2)+":"+U(o,2)+"."+U(r,3)+"Z":o?"T"+U(e,2)+":"+U(n,2)+":"+U(o,2)+"Z":n||e?"T"+U(e,2)+":"+U(n,2)+"Z":"")}function yr(t){var e=new RegExp('["'+t+`
 \r]`),n=t.charCodeAt(0);function o(d,h){var p,m,f=r(d,function(g,b){if(p)return p(g,b-1);m=g,p=h?zi(g,h):br(g)});return f.columns=m||[],f}function r(d,h){var p=[],m=d.length,f=0,g=0,b,y=m<=0,x=!1;d.charCodeAt(m-1)===ut&&--m,d.charCodeAt(m-1)===Rn&&--m;function v(){if(y)return On;if(x)return x=!1,gr;var E,O=f,S;if(d.charCodeAt(O)===Nn){for(;f++<m&&d.charCodeAt(f)!==Nn||d.charCodeAt(++f)===Nn;);return(E=f)>=m?y=!0:(S=d.charCodeAt(f++))===ut?x=!0:S===Rn&&(x=!0,d.charCodeAt(f)===ut&&++f),d.slice(O+1,E-1).replace(/""/g,'"')}for(;f<m;){if((S=d.charCodeAt(E=f++))===ut)x=!0;else if(S===Rn)x=!0,d.charCodeAt(f)===ut&&++f;else if(S!==n)continue;return d.slice(O,E)}return y=!0,d.slice(O,m)}for(;(b=v())!==On;){for(var A=[];b!==gr&&b!==On;)A.push(b),b=v();h&&(A=h(A,g++))==null||p.push(A)}return p}function s(d,h){return d.map(function(p){return h.map(function(m){return u(p[m])}).join(t)})}function i(d,h){return h==null&&(h=wr(d)),[h.map(u).join(t)].concat(s(d,h)).join(`
