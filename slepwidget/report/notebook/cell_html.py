@@ -27,8 +27,11 @@ HTML_WITH_MATH = "application/vnd.slepwidget.html-with-math"
 _PICTURES = ("image/svg+xml", "image/png", "image/jpeg", "image/gif")
 _FORMS = ("text/html", HTML_WITH_MATH, "text/markdown", "text/latex", *_PICTURES)
 _TEX = re.compile(r"\$\$(.+?)\$\$|\\\[(.+?)\\\]|\$(.+?)\$|\\\((.+?)\\\)", re.DOTALL)
-# What a call to matplotlib returns, such as "<Axes: >". It means nothing to a reader.
-_PLOT_OBJECT = re.compile(r"<Axes\w*:|<matplotlib\.|<seaborn\.|Container object of \d|^Text\(\S+, ")
+# Texts that mean nothing to a reader: what a call to matplotlib returns, such as "<Axes: >", and
+# the stand-in for a display that has no plain form.
+_MERE_OBJECT = re.compile(
+    r"<Axes\w*:|<matplotlib\.|<seaborn\.|Container object of \d|^Text\(\S+, |^<IPython\.\S+ object>"
+)
 _TERMINAL_CODES = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
 _IMAGE_SOURCE = re.compile(
     r"""(?P<start><img\b[^>]*?\ssrc=)(["'])(?P<source>.*?)\2""", re.IGNORECASE
@@ -71,8 +74,7 @@ def output_html(output: NotebookNode, folder: Path) -> str:
             size = f' width="{escape(str(width))}"' if width else ""
             return f'<img alt="Figure"{size} src="data:{kind};base64,{encoded}">'
     text = data.get("text/plain", "")
-    is_plot_object = output.output_type == "execute_result" and _PLOT_OBJECT.search(text)
-    return "" if is_plot_object else _preformatted(text)
+    return "" if _MERE_OBJECT.search(text) else _preformatted(text)
 
 
 def lost_forms(output: NotebookNode) -> list[str]:
