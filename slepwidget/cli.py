@@ -8,6 +8,7 @@ import json
 import re
 import shlex
 import sys
+import warnings
 from collections.abc import Callable, Iterable, Sequence
 from importlib.util import find_spec
 from pathlib import Path
@@ -211,7 +212,10 @@ def _report_on_network(options: argparse.Namespace) -> None:
     if options.color or options.axes:
         scene.require_vectors()
     if suffix == ".html":
-        page.write_page(scene, output, columns=options.columns, title=options.title)
+        with warnings.catch_warnings(record=True, action="always", category=UserWarning) as caught:
+            page.write_page(scene, output, columns=options.columns, title=options.title)
+        for warning in caught:
+            _print_to_stderr(f"Note: {warning.message}".replace("columns=", "--columns"))
     elif suffix == ".csv":
         csv_export.write_table(scene, output, columns=options.columns)
     elif suffix == archive.SUFFIX:

@@ -118,6 +118,13 @@ def test_a_node_is_selected_by_the_name_that_is_drawn(run):
     assert "no node has the label or name 'Anne'. Try 'Ann'" in refusal
 
 
+def test_a_page_says_which_colours_it_leaves_behind(run, capsys):
+    graph = sw.read("edges.csv", nodes="nodes.csv")
+    sw.explore(graph, tour=[{"name": "Old", "selection": ["a"], "color": "age"}]).save("a.slep")
+    assert cli.main(["report", "a.slep", "-o", "a.html"]) == 0
+    assert re.search("Note: The named selection 'Old' .*'age'.* --columns", capsys.readouterr().err)
+
+
 def test_saved_work_is_written_described_and_reported_on(run):
     view = "--operator laplacian --criterion local --axes s2 u3 --position age age --size age"
     run(f"{REPORT} --select side=left {view} -o out.slep")

@@ -1,6 +1,7 @@
 """The lab's own explorer, coloured by the lab's groups. Its aim is what it has selected."""
 
 from collections.abc import Callable, Hashable
+from functools import reduce
 
 import ipywidgets as widgets
 import numpy as np
@@ -9,6 +10,7 @@ import pandas as pd
 from slepwidget.classroom.results import METHODS, Results
 from slepwidget.community import Partition
 from slepwidget.scene import Scene, open_scene
+from slepwidget.scene.view_table import ViewTable
 from slepwidget.scene.wire import Message
 from slepwidget.widget.explorer import Explorer
 from slepwidget.widget.traits import SceneTrait
@@ -31,15 +33,20 @@ class _LabExplorer(Explorer):
 
     def __init__(self, scene: Scene, run_method: RunMethod) -> None:
         super().__init__(scene)
-        self._run_method, self._column = run_method, str(scene.view.color)
+        self._run_method = run_method
+        # The columns of the lab's results. An earlier one stays while a named selection uses it.
+        self._columns = [str(scene.view.color)]
 
     def show(self, partition: Partition, **settings: object) -> None:
         def recolored(scene: Scene) -> Scene:
-            table, name = scene.table.without(self._column).with_style("color", partition)
-            self._column = str(name)
+            table = reduce(ViewTable.without, self._columns, scene.table)
+            kept = [column for column in self._columns if column in table.added]
+            table, name = table.with_style("color", partition)
+            self._columns = [*kept, str(name)]
             return scene.with_table(table, color=name).changed(**settings)
 
         self._change(recolored)
+        self.set_trait("partition", partition)
 
     def _color_by_communities(self, details: Message) -> tuple[str, ...]:
         if details["method"] not in METHODS:
@@ -47,7 +54,7 @@ class _LabExplorer(Explorer):
         with self._progress_in_view():
             partition = self._run_method(details["method"], details["k"])
         # The result may be the one that the lab had, while the explorer has other colours.
-        self.update(color=self._column)
+        self.update(color=self._columns[-1])
         self.set_trait("partition", partition)
         return ()  # The lab's header and caption describe it.
 

@@ -3,6 +3,7 @@
 import hashlib
 import json
 import warnings
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
@@ -75,6 +76,15 @@ def page_data(scene: Scene, columns: str | Iterable[str] = ()) -> PageData:
     return PageData(_script_json(settings), texts, contents)
 
 
+def colors_left_behind(scene: Scene) -> dict[str, list[str]]:
+    """The columns that a page leaves out unless asked, with the named selections they colour."""
+    included, left = _included_columns(scene, ()), defaultdict(list)
+    for named in scene.view.tour:
+        if (color := named.view.get("color")) in scene.table.data and color not in included:
+            left[str(color)].append(named.name)
+    return dict(left)
+
+
 def public_summary(graph: Graph) -> list[str]:
     """The lines of the graph's card that a page may show.
 
@@ -111,6 +121,9 @@ def _included_columns(scene: Scene, asked_for: str | Iterable[str]) -> list[str]
     """The columns in use, those asked for, and all that a built-in data set came with."""
     table = scene.table
     wanted = {*scene.used_columns, *checked_columns(scene, asked_for)}
+    # A column with a recipe is computed from the network, so it gives nothing more away.
+    colors = {named.view.get("color") for named in scene.view.tour}
+    wanted |= {name for name, added in table.added.items() if added.recipe and name in colors}
     if scene.graph.origin.public:
         wanted |= set(table.data.columns) - set(table.added)
     return [name for name in table.data.columns if name in wanted]

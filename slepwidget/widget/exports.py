@@ -3,8 +3,10 @@
 import ast
 import inspect
 import linecache
+import warnings
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -33,13 +35,15 @@ class TypedCode:
         return _identities(self.variables) == self.variables
 
 
-def exported_file(scene: Scene, ending: str) -> np.ndarray:
-    """The bytes of the live page ("html") or of the saved work ("slep")."""
+def exported_file(scene: Scene, ending: str, columns: Iterable[str] = ()) -> np.ndarray:
+    """The bytes of the saved work ("slep"), or of the live page ("html") with these `columns`."""
     from slepwidget.report.archive import write_archive
     from slepwidget.report.page import write_page
 
-    write = {"html": write_page, "slep": write_archive}[ending]
-    with TemporaryDirectory(prefix="slepwidget-") as folder:
+    write = {"html": partial(write_page, columns=columns), "slep": write_archive}[ending]
+    with TemporaryDirectory(prefix="slepwidget-") as folder, warnings.catch_warnings():
+        # The menu has asked about each such column.
+        warnings.filterwarnings("ignore", "The named selection .* is left behind")
         write(scene, path := Path(folder) / f"export.{ending}")
         return np.fromfile(path, np.uint8)
 

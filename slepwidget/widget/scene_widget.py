@@ -13,6 +13,7 @@ from IPython.core.getipython import get_ipython
 from slepwidget.community import Partition
 from slepwidget.errors import SlepwidgetError
 from slepwidget.progress import report_progress_to
+from slepwidget.report.page_data import colors_left_behind
 from slepwidget.scene import Scene
 from slepwidget.scene.view import SETTINGS
 from slepwidget.scene.wire import Message, decode_settings
@@ -127,7 +128,9 @@ class SceneWidget(Linkable, LiveWidget):
                 return self._color_by_communities(details)
             case "file":
                 with self._progress_in_view():
-                    return exported_file(self.scene, details["ending"])
+                    return exported_file(self.scene, **details)
+            case "colors_left_behind":
+                return list(colors_left_behind(self.scene).items())
             case "graph_expression":
                 return graph_expression(self.scene.graph, self._graph_as_typed)
             case question:

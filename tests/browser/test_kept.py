@@ -31,6 +31,12 @@ def find_groups(view, method, k):
     view.press(method)
 
 
+def keep(view, name):
+    view.press("Selection")
+    view.root.get_by_role("textbox", name="Name").fill(name)
+    view.page.keyboard.press("Enter")
+
+
 def test_in_jupyterlab_columns_and_results_are_pythons(notebook):
     karate = "import networkx as nx, slepwidget as sw\n"
     karate += "explorer = sw.explore(nx.karate_club_graph())\nexplorer"
@@ -48,6 +54,19 @@ def test_in_jupyterlab_columns_and_results_are_pythons(notebook):
     assert offered == ["club", "Fuzzy c-means", *shares]
     find_groups(view, "Spectral clustering", 50)
     expect(view.root).to_contain_text("Set Groups to 34 or less.")
+
+    view.search("8")
+    for name, color in [("Fuzzy", "fuzzy_cmeans"), ("Clubs", "club")]:
+        view.picker("Colour").select_option(color)
+        keep(view, name)
+    view.picker("Colour").select_option("selection")
+    for answer, columns in [
+        ("Leave out, and use the colours on screen", "fuzzy_cmeans"),
+        ("Include club", "club, fuzzy_cmeans"),
+    ]:
+        view.press("Export", "Download live page")
+        expect(view.root).to_contain_text("The colours of “Clubs” come from club.")
+        assert f"<dd>{columns}</dd>" in view.downloaded(answer).read_text(encoding="utf-8")
 
     view.root.evaluate("(root) => { root.style.width = '330px'; }")
     view.press("Help and about this graph")

@@ -11,6 +11,8 @@ import { menu } from "./menu";
 /** How long "Copy as Python" waits for a busy kernel to name the graph. */
 const NAMING_MS = 1500;
 
+const listed = (texts: string[]) => new Intl.ListFormat("en-GB").format(texts);
+
 export function exportControls(context: Context, panels: Panel[]): HTMLElement[] {
   const { session, scheduler } = context;
   const downloader = (extension: string, make: () => Promise<Blob>) => () => {
@@ -25,12 +27,12 @@ export function exportControls(context: Context, panels: Panel[]): HTMLElement[]
     return new Blob([text], { type: "image/svg+xml" });
   };
   const png = async () => rasterized(await svg());
-  const fromPython = (ending: string, task: string) =>
+  const fromPython = (ending: string, task: string, columns: string[] = []) =>
     downloader(ending, async () => {
       const { kernel } = session;
       kernel?.flush();
       session.set({ work: { task, fraction: null } });
-      const bytes = await kernel?.ask<Uint8Array<ArrayBuffer>>("file", { ending });
+      const bytes = await kernel?.ask<Uint8Array<ArrayBuffer>>("file", { ending, columns });
       session.set({ work: null });
       return new Blob([bytes ?? ""], { type: "application/octet-stream" });
     });
@@ -40,7 +42,7 @@ export function exportControls(context: Context, panels: Panel[]): HTMLElement[]
       new Promise<null>((resolve) => setTimeout(resolve, NAMING_MS, null)),
     ]);
 
-  const { element, body, item } = menu("Export", "picture");
+  const { element, body, item, open } = menu("Export", "picture");
   const code = h("textarea", { readonly: "", rows: 7, "aria-label": "Python code", hidden: "" });
   const outcome = h("p", { hidden: "" });
   const copy = async () => {
@@ -56,10 +58,36 @@ export function exportControls(context: Context, panels: Panel[]): HTMLElement[]
     }
     outcome.hidden = false;
   };
+  const question = h("div", { class: "sw-question", hidden: "" });
   element.addEventListener("focusout", () => {
-    if (body.hidden) code.hidden = outcome.hidden = true;
+    if (body.hidden) code.hidden = outcome.hidden = question.hidden = true;
   });
-  const page = item("Download live page", fromPython("html", "Waiting for Python's page"));
+  const pageWith = (columns: string[]) => fromPython("html", "Waiting for Python's page", columns);
+  // A column may be private, so one that only colours a named selection goes in only if wanted.
+  const askThenDownloadPage = async () => {
+    session.kernel?.flush();
+    session.set({ work: { task: "Waiting for Python's page", fraction: null } });
+    const left = (await session.kernel?.ask<[string, string[]][]>("colors_left_behind", {})) ?? [];
+    if (left.length === 0) return pageWith([])();
+    session.set({ work: null });
+    const titles = left.map(([name]) => session.state.columns.get(name)?.title ?? name);
+    const stops = left.flatMap(([, names]) => names.map((name) => `“${name}”`));
+    const columns = left.map(([name]) => name);
+    question.replaceChildren(
+      h(
+        "p",
+        {},
+        `The colours of ${listed(stops)} come from ${listed(titles)}. Whoever has the page can read the columns in it.`,
+      ),
+      item(`Include ${listed(titles)}`, pageWith(columns)),
+      item("Leave out, and use the colours on screen", pageWith([])),
+    );
+    question.hidden = false;
+    open();
+  };
+  const page = item("Download live page", () =>
+    askThenDownloadPage().catch((error) => session.fail(error)),
+  );
   page.title = "One HTML file with the network and the columns in use, which needs no Python";
   const work = item("Download saved work", fromPython("slep", "Waiting for Python to save"));
   work.title = "Everything, with the whole node table. sw.load opens it";
@@ -69,6 +97,7 @@ export function exportControls(context: Context, panels: Panel[]): HTMLElement[]
     item("Download SVG", downloader("svg", svg)),
     ...(session.kernel ? [page, work] : []),
     button("Copy as Python", copy, "sw-item"),
+    question,
     code,
     outcome,
   );
