@@ -49,12 +49,13 @@ _READING_FLAGS: dict[str, dict[str, Any]] = {
     "negative": {"choices": ("absolute", "drop"), "help": "what to do with negative weights"},
     "layout": {"choices": ("edges", "matrix", "neighbors"), "help": "what the table is"},
     "two_mode": {"action": argparse.BooleanOptionalAction, "help": "two kinds of node"},
+    "missing_ends": {"choices": ("drop", "names"), "help": "what an end such as NA is"},
     "header": {"action": argparse.BooleanOptionalAction, "help": "whether row 1 holds names"},
     "sep": {"type": lambda text: text.replace(r"\t", "\t"), "help": r"such as ';' or '\t'"},
     "decimal": {"metavar": "MARK", "help": "the decimal mark, '.' or ','"},
     "comment": {"metavar": "MARK", "help": "what starts a comment line"},
     "sheet": {"type": _name_or_position, "help": "the sheet of a workbook"},
-    "variable": {"help": "the variable of a .mat or .npz file"},
+    "variable": {"help": "the network, in a file that holds several"},
     "encoding": {"help": "that of the text, if it is not UTF-8"},
     "node_order": {"choices": ("rows", "ids"), "help": "what a matrix without labels follows"},
     "nodes_sheet": {"type": _name_or_position, "help": "the node table's sheet"},
@@ -135,7 +136,9 @@ def _parser() -> _Parser:
         for name, keywords in _READING_FLAGS.items():
             group.add_argument(_flag(name), **keywords)
         group.add_argument("--unweighted", dest="weight", help="count each edge as 1", **_FALSE)
+        group.add_argument("--weighted", dest="weight", help="weights are no distances", **_TRUE)
         group.add_argument("--no-comment", dest="comment", help="no line is a comment", **_FALSE)
+        group.add_argument("--no-nodes-sheet", dest="nodes_sheet", help="join no sheet", **_FALSE)
         group.add_argument("--largest-component", help="leave out the rest", **_TRUE)
 
     tutorials = command("tutorials", _tutorials, "copy the tutorial notebooks into a folder")
@@ -313,7 +316,7 @@ def _as_flag(argument: str, value: object) -> str:
     if value is False:
         return "--unweighted" if argument == "weight" else _flag(f"no_{argument}")
     if value is True:
-        return _flag(argument)
+        return "--weighted" if argument == "weight" else _flag(argument)
     values = value if isinstance(value, list | tuple) else [value]
     return " ".join([_flag(argument), *(_shell_quoted(str(each)) for each in values)])
 

@@ -13,9 +13,11 @@ from slepwidget.checks import column_named
 from slepwidget.errors import Advice, InputError
 from slepwidget.tables.cells import CellError, is_number, parse_numbers
 from slepwidget.tables.frames import in_pandas
-from slepwidget.tables.labels import has_row_numbers, label_index, require_distinct
-from slepwidget.tables.names import plain_name
-from slepwidget.tables.roles import is_id_name, is_numbering, role_of
+from slepwidget.tables.labels import has_row_numbers, is_numbering, label_index, require_distinct
+from slepwidget.tables.names import plain_name, words_of
+from slepwidget.tables.roles import is_id_name, is_rating, role_of
+from slepwidget.tables.sections import refuse_second_header
+from slepwidget.tables.table import Table
 from slepwidget.wording import count, quote, quote_some
 
 TableLike: TypeAlias = (
@@ -52,6 +54,7 @@ def as_frame(table: Any, what: str) -> pd.DataFrame:
         frame = pd.DataFrame()
     if frame.empty or not (isinstance(table, Mapping | list | tuple) or hasattr(table, "shape")):
         raise InputError(f"Pass a DataFrame or a two-dimensional array with {what}.")
+    refuse_second_header(Table(frame.set_axis(range(frame.shape[1]), axis=1)))
     return frame
 
 
@@ -150,7 +153,7 @@ def _refuse_doubtful_columns(frame: pd.DataFrame, confirmed: list[Hashable]) -> 
     for column in columns:
         if column.name in confirmed or plain_name(column.name) in ("x", "y", "z"):
             continue
-        if (role := role_of(column)) in _DOUBTFUL_ROLES and not _is_yes_or_no(column):
+        if (role := role_of(column) or "") in _DOUBTFUL_ROLES and not _holds_answers(column, role):
             doubts[column.name] = _DOUBTFUL_ROLES[role]
         elif _is_consecutive(column) and not is_table_of_ranks:
             doubts[column.name] = "numbers the rows"
@@ -165,8 +168,13 @@ def _refuse_doubtful_columns(frame: pd.DataFrame, confirmed: list[Hashable]) -> 
         )
 
 
-def _is_yes_or_no(column: pd.Series) -> bool:
-    return column.dtype.kind in "biuf" and bool(column.dropna().isin([0, 1]).all())
+def _holds_answers(column: pd.Series, role: str) -> bool:
+    """Whether the values outrank the word that suggests `role`, as in "I have a hard time"."""
+    is_yes_or_no = column.dtype.kind in "biuf" and column.dropna().isin([0, 1]).all()
+    # A short heading such as `wave` or `test site id` is a name, and no question.
+    is_question = len(words_of(column.name)) > (3 if role == "identifier" else 1)
+    is_answer = is_question and (_has_worded_levels(column) or is_rating(column))
+    return bool(is_yes_or_no or is_answer)
 
 
 def _is_consecutive(column: pd.Series) -> bool:

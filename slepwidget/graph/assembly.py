@@ -18,6 +18,7 @@ from slepwidget.tables.look_alikes import near_duplicates
 from slepwidget.tables.node_table import node_columns
 from slepwidget.tables.options import Options
 from slepwidget.tables.table import Table
+from slepwidget.tables.weights import refuse_distances
 from slepwidget.wording import quote, quote_some
 
 # A table, one column, a dict of columns, or only the labels.
@@ -56,6 +57,7 @@ def assemble(
     edges: Edges, table: NodeData | Table | None, options: Options, origin: Origin
 ) -> GraphParts:
     """Apply the adjacency rule to `edges`, and join the user's node `table`."""
+    edges = _of_layers(edges)
     if options.weight_column is not None and edges.weight_name is None:
         raise InputError(
             f"These edges have no column {quote(options.weight)}. Leave weight out.", UNWEIGHTED
@@ -71,11 +73,34 @@ def assemble(
         nodes, table_notes = joined(nodes, table, options, edges.numbered, edges.end_names)
     negative = options.negative or ("absolute" if edges.signed else None)
     adjacency, signs, rule_notes = apply_rule(edges, nodes.index, negative)
+    if options.weight is None and signs is None:
+        refuse_distances(edges, adjacency)
     notes = [*edges.notes, *rule_notes, *table_notes]
     if groups := near_duplicates(nodes.index):
         notes.append(_look_alike_note(groups))
     origin = replace(origin, weight=edges.weight_name or origin.weight)
     return GraphParts(adjacency, nodes, tuple(notes), signs, origin)
+
+
+def _of_layers(edges: Edges) -> Edges:
+    """The edges of the layer that was asked for, or else all of them, with a note if they mix."""
+    if edges.layers is None:
+        return edges
+    if edges.layer is None:
+        names = edges.layers.dropna().unique()
+        kind = "relation" if "relation" in str(edges.layers.name).lower() else "layer"
+        note = f"Added up the {kind}s {quote_some(names, 12)}. To read one, name it as the weight."
+        return replace(edges, notes=[*edges.notes, note]) if len(names) > 1 else edges
+    kept = (edges.layers == edges.layer).to_numpy(bool, na_value=False)
+    return replace(
+        edges,
+        rows=edges.rows[kept],
+        columns=edges.columns[kept],
+        weights=None if edges.weights is None else edges.weights[kept],
+        directed=np.broadcast_to(edges.directed, kept.shape)[kept],
+        layers=edges.layers[kept],
+        weight_name=edges.layer,
+    )
 
 
 def _look_alike_note(groups: list[list[str]]) -> str:

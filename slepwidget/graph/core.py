@@ -21,7 +21,7 @@ from slepwidget.graph.selection import Selection, selection_weights
 from slepwidget.tables.edges import Edges
 from slepwidget.tables.labels import label_index
 from slepwidget.tables.names import ROW_NAMES
-from slepwidget.tables.options import Layout, Negative, Options
+from slepwidget.tables.options import Layout, MissingEnds, Negative, Options
 
 if TYPE_CHECKING:
     import networkx
@@ -38,17 +38,18 @@ class Graph:
     symmetric, else M + Mᵀ. Each choice and each change is recorded in `notes`. Data that can be
     read in two ways raises an `InputError` with the argument to pass.
 
-    nodes, key
-        A DataFrame, joined by label, and its column of labels. A matrix without labels takes the
-        table's, row by row.
-    weight, source, target
-        Columns of the edges, by name or position. `weight=False` counts each edge as 1.
-    negative
-        "absolute" or "drop", for a network with negative weights.
-    layout
-        Whether a table holds "edges", a "matrix", or in each row a node and its "neighbors".
-    two_mode
-        True if sources and targets, or rows and columns, are two kinds of node.
+    Args:
+        data: The network, in any of those forms. A data frame may be from any library.
+        nodes: A data frame, joined by label. A matrix without labels takes its labels, row by row.
+        weight: The edges' column of weights, by name or position, or the name of one layer. False
+            counts each edge as 1, and True confirms that weights which look like distances are not.
+        negative: "absolute" or "drop", for a network with negative weights.
+        source, target: The edges' two columns of nodes, by name or position.
+        layout: Whether a table holds "edges", a "matrix", or in each row a node and "neighbors".
+        two_mode: True if sources and targets, or rows and columns, are two kinds of node.
+        key: The node table's column of labels.
+        missing_ends: "drop" if an empty end, or one such as NA, stands for nobody. The row's other
+            end stays a node. "names" if NA and the like are the names of nodes.
 
     >>> edges = pd.DataFrame({"from": ["a", "b"], "to": ["b", "c"], "weight": [2, 1]})
     >>> graph = Graph(edges)
@@ -72,8 +73,9 @@ class Graph:
         layout: Layout | None = None,
         two_mode: bool | None = None,
         key: Hashable = None,
+        missing_ends: MissingEnds | None = None,
     ) -> None:
-        options = Options(weight, source, target, negative, layout, two_mode, key)
+        options = Options(weight, source, target, negative, layout, two_mode, key, missing_ends)
         if not isinstance(data, Graph):
             self._keep_frozen(assemble(edges_of(data, options), nodes, options, UNKNOWN_ORIGIN))
             return
@@ -295,4 +297,4 @@ def graph_from_edges(
     )
     if isinstance(labels, pd.Index) and labels.name is None and labels.dtype.kind == "i":
         edges.end_names = (ROW_NAMES,)  # they may be what is left of a table's row numbers
-    return Graph._of(assemble(edges, nodes, Options(negative=negative), origin))
+    return Graph._of(assemble(edges, nodes, Options(weight=True, negative=negative), origin))

@@ -81,6 +81,7 @@ def _edges_of_tuples(rows: Sequence[Sequence[object]], options: Options) -> Edge
     if not could_be_matrix:
         frame.columns = pd.Index(["source", "target", "weight"][: len(columns)])
         options = replace(options, source="source", target="target")
+    options = replace(options, missing_ends=options.missing_ends or "names")  # a gap is None here
     return edges_of_table(Table(frame, "The list", header=False), options)
 
 

@@ -11,6 +11,7 @@ from slepwidget.tables.layouts import edges_of_table
 from slepwidget.tables.names import is_edge_header, usual_ends
 from slepwidget.tables.options import Options
 from slepwidget.tables.rows import Rows
+from slepwidget.tables.sections import refuse_section_titles
 from slepwidget.tables.table import Table
 from slepwidget.tables.text import TextTable
 from slepwidget.wording import quote
@@ -20,6 +21,7 @@ def read_table(file: InputFile, text: str, options: Options) -> Edges:
     """The edges in `text`, which is that of `file` or of one of its sheets."""
     with file.parsing("a table"):
         rows = Rows(text, file.name, options, is_edge_header, file.suffix in sheets.SUFFIXES)
+        refuse_section_titles(text, rows)
         table = TextTable(rows, _is_from_cytoscape(rows.sample[0]) or network_has_header(rows))
     if _is_from_cytoscape(rows.sample[0]) and not options.has_named_ends:
         _add_cytoscape_ends(table)

@@ -6,6 +6,7 @@ import pandas as pd
 
 from slepwidget.io import sheets
 from slepwidget.io.files import FilePath, InputFile, open_file
+from slepwidget.io.formats import refuse_other_formats
 from slepwidget.tables.cells import is_number
 from slepwidget.tables.dialect import BLANKS
 from slepwidget.tables.edges import Edges
@@ -55,6 +56,7 @@ def node_file(
     file: InputFile, options: Options, edges: Edges | None = None, edge_sheet: str | None = None
 ) -> TextTable:
     """The table in a file, with its cells as text. The labels of `edges` help find its header."""
+    refuse_other_formats(file)
     is_sheet = file.suffix in sheets.SUFFIXES
     text = sheets.node_sheet(file, options.sheet, edge_sheet) if is_sheet else file.text()
     known = _known_names(edges)
@@ -66,6 +68,7 @@ def node_file(
         if rows.sep == BLANKS and options.sep != BLANKS and _is_one_column(rows, file, known):
             rows = Rows(text, file.name, replace(options, sep=_NO_SEPARATOR), _is_node_table_header)
         starts_with_node = options.header is None and rows.sample[0][0] in known
+        starts_with_node &= not rows.has_marked_header
         header = _is_node_table_header(rows.sample[0]) if starts_with_node else has_header(rows)
         if header is None and edges is not None and edges.numbered:
             # Without a header, there is one row for each node.

@@ -6,9 +6,10 @@ for every vertex, and igraph gives all links the direction of the last section.
 
 import html
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
 
+from slepwidget.errors import Advice
 from slepwidget.io.files import InputFile
 from slepwidget.io.records import Edge, Record, edges_of_records, flipped
 from slepwidget.memory import require_memory
@@ -41,55 +42,75 @@ class _Section:
 
 def read_pajek(file: InputFile, options: Options) -> Edges:
     with file.parsing("Pajek"):
-        sections = _sections(file.text())
-    nodes: dict[str, Record] = {}
+        networks, columns = _objects(file, _sections(file.text()))
+    name = next(iter(networks), "") if options.variable is None else options.variable
+    if name not in networks or (len(networks) > 1 and options.variable is None):
+        cause = (
+            "it holds several networks."
+            if name in networks
+            else f"it has no network {quote(name)}."
+        )
+        raise file.error(cause, *(Advice(variable=name) for name in networks))
+    vertices, *link_sections = networks.pop(name)
+    nodes, first_mode = _vertices(file, vertices)
     edges: list[Edge] = []
-    relations: list[str] = []  # one for each edge, or "" if it has none
-    relation_names: dict[str, str] = {}  # by number, as in *Arcs :1 "likes"
-    first_mode, column = 0, None
-    for section in sections:
-        keyword, line = section.keyword, section.line
-        if keyword in _COLUMN_KEYWORDS:
-            column = " ".join(section.arguments) or keyword
-        elif keyword == "network":
-            column = None
-        elif keyword == "vertices" and column is not None:
-            if len(section.rows) == len(nodes):
-                for values, cells in zip(nodes.values(), section.rows.values(), strict=True):
-                    values[column] = cells[0]
-        elif keyword == "vertices":
-            if nodes:
-                raise file.error("a second network starts here. Save one in each file.", at=line)
-            nodes, first_mode = _vertices(file, section)
-        elif keyword in ("arcs", "edges", "arcslist", "edgeslist", "matrix"):
-            if not nodes:
-                raise file.error("links come before any vertex. Add *Vertices N above.", at=line)
-            number, *name = [word.lstrip(":") for word in section.arguments] or [""]
-            relation_names.setdefault(number, " ".join(name) or number)
-            if keyword == "matrix":
-                links = _matrix(file, section, list(nodes), first_mode)
-            else:
-                links = _links(file, section, nodes)
-            for own, edge in links:
-                edges.append(edge)
-                relations.append(relation_names.get(own or number, own or number))
-        elif keyword != "description":
-            raise file.error(f"*{keyword} is no section of a network. Remove it.", at=line)
-
-    kinds = [kind for kind in dict.fromkeys(relations) if kind]
-    chosen = str(options.weight_column) if options.weight_column is not None else None
-    if chosen in kinds:
-        edges = [edge for edge, kind in zip(edges, relations, strict=True) if kind == chosen]
-        options = replace(options, weight=None)
+    relations: dict[str, str] = {}  # by number, as in *Arcs :1 "likes"
+    for section in link_sections:
+        number, *words = [word.lstrip(":") for word in section.arguments] or [""]
+        relations.setdefault(number, " ".join(words) or number)
+        if section.keyword == "matrix":
+            links = _matrix(file, section, list(nodes), first_mode)
+        else:
+            links = _links(file, section, nodes)
+        for own, edge in links:
+            if relation := relations.get(own or number, own or number):
+                edge[2]["relation"] = relation
+            edges.append(edge)
+    left_out = list(networks)
+    for column, cells in columns.items():
+        if len(cells) == len(nodes):
+            for values, cell in zip(nodes.values(), cells, strict=True):
+                values[column] = cell
+        else:
+            left_out.append(column)
     typed = {name for values in nodes.values() for name in values}
     found = edges_of_records(file, options, nodes.items(), edges, serial_ids=True, typed=typed)
-    if chosen in kinds:
-        found.weight_name = chosen
-    elif len(kinds) > 1:
-        found.notes.append(
-            f"Added up the relations {quote_some(kinds, 12)}. To read one, name it as the weight."
-        )
+    if left_out:
+        found.notes.append(f"Left out the project's {quote_some(left_out, 12)}.")
     return found
+
+
+def _objects(
+    file: InputFile, sections: list[_Section]
+) -> tuple[dict[str, list[_Section]], dict[str, list[str]]]:
+    """A project's networks, each as its vertices and then its links; and its lists of values."""
+    networks: dict[str, list[_Section]] = {}
+    columns: dict[str, list[str]] = {}
+    kind, name, network = "network", "", None
+    for section in sections:
+        keyword, line = section.keyword, section.line
+        if keyword in ("network", *_COLUMN_KEYWORDS):
+            kind, name = keyword, " ".join(section.arguments)
+            if keyword != "network":
+                name = _unused(name or keyword, columns)
+                columns[name] = []
+        elif keyword == "vertices" and kind != "network":
+            columns[name] = [cells[0] for cells in section.rows.values()]
+        elif keyword == "vertices":
+            network = networks[_unused(name or "network", networks)] = [section]
+        elif keyword in ("arcs", "edges", "arcslist", "edgeslist", "matrix"):
+            if network is None:
+                raise file.error("links come before any vertex. Add *Vertices N above.", at=line)
+            network.append(section)
+        elif keyword != "description":
+            raise file.error(f"*{keyword} is no section of a network. Remove it.", at=line)
+    if not networks:
+        raise file.error("it has no network, so no edges. Save the network itself.")
+    return networks, columns
+
+
+def _unused(name: str, taken: Collection[str]) -> str:
+    return f"{name} {len(taken) + 1}" if name in taken else name
 
 
 def _sections(text: str) -> list[_Section]:

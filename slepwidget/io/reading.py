@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 import pandas as pd
 
@@ -14,8 +14,11 @@ from slepwidget.io.delimited import read_table
 from slepwidget.io.files import FilePath, InputFile, open_file
 from slepwidget.io.formats import find_reader
 from slepwidget.io.node_file import node_file
-from slepwidget.tables.options import Layout, Negative, NodeOrder, Options
+from slepwidget.tables.options import Layout, MissingEnds, Negative, NodeOrder, Options
 from slepwidget.tables.table import Table
+from slepwidget.wording import quote_some
+
+_NO_SHEET = Advice("to leave out the sheet of nodes", nodes_sheet=False)
 
 
 def read(
@@ -36,39 +39,34 @@ def read(
     variable: str | None = None,
     encoding: str | None = None,
     key: str | int | None = None,
+    missing_ends: MissingEnds | None = None,
     node_order: NodeOrder | None = None,
-    nodes_sheet: str | int | None = None,
+    nodes_sheet: str | int | bool | None = None,
     nodes_encoding: str | None = None,
 ) -> Graph:
     """Read a network from a file, under the adjacency rule of `Graph`.
 
     The file is an edge list or an adjacency matrix in text or xlsx; GraphML, GEXF, GML, Pajek,
-    Matrix Market, node-link JSON, SIF or LGL; .npy, .npz or .mat; or a mesh in STL, OBJ or PLY.
+    Matrix Market, node-link JSON, multinet, SIF or LGL; .npy, .npz or .mat; or a mesh in STL, OBJ
+    or PLY.
+
     It may be inside gzip, bzip2, xz or a one-file zip. Most files need no arguments. One that can
     be read in two ways raises a `ReadError` with the argument to pass. `notes` lists each choice.
 
-    nodes
-        A node table, as a file or a DataFrame, joined by label.
-    weight, source, target
-        Columns, by name or by position from 0. `weight=False` counts each edge as 1.
-    negative
-        "absolute" or "drop", for a network with negative weights.
-    layout, header
-        Whether a table holds "edges", a "matrix", or in each row a node and its "neighbors"; and
-        whether its first row holds names.
-    two_mode
-        True if sources and targets, or rows and columns, are two kinds of node.
-    sep, decimal, comment
-        The separator (" " for any blanks), the decimal mark, and the marker of comment lines
-        (False for none).
-    sheet, variable
-        The sheet of a workbook, or the variable of a .mat or .npz file.
-    encoding
-        The text's encoding, if it is not UTF-8.
-    key, nodes_sheet, nodes_encoding
-        The node table's column of labels, its sheet, and its encoding if that is another.
-    node_order
-        Whether a matrix without labels follows the node table's "rows", or its "ids".
+    Args:
+        path: The network's file.
+        nodes: A node table, as a file or a data frame, joined by label.
+        weight, negative, source, target, layout, two_mode, key, missing_ends: As for `Graph`.
+        header: Whether a table's first row holds names.
+        sep: The separator, or " " for any blanks.
+        decimal: The decimal mark, "." or ",".
+        comment: The marker of comment lines, or False for none.
+        sheet: The sheet of a workbook, by name or by position from 0.
+        variable: Which network, if a .mat, .npz or JSON file or a Pajek project holds several.
+        encoding: The text's encoding, if it is not UTF-8.
+        node_order: Whether a matrix without labels follows the node table's "rows", or its "ids".
+        nodes_sheet: The node table's sheet, or False to leave out a workbook's sheet of nodes.
+        nodes_encoding: The node table's encoding, if that is another.
 
     >>> import pathlib, tempfile
     >>> with tempfile.TemporaryDirectory() as folder:
@@ -81,61 +79,72 @@ def read(
     [1.5, 3.5, 2.0]
     """
     options = Options(
-        *(weight, source, target, negative, layout, two_mode, key, node_order),
+        *(weight, source, target, negative, layout, two_mode, key, missing_ends, node_order),
         *(header, sep, decimal, comment, sheet, variable),
     )
     file = open_file(path, encoding)
-    edge_sheet = node_sheet = None
-    shares_encoding = isinstance(nodes, str | os.PathLike) and not nodes_encoding
-    with _errors_about(file, shares_encoding):
+    edge_sheet, own_nodes, other_sheets = None, None, list[str]()
+    with _errors_about(file, None if nodes_encoding else nodes):
         if reader := find_reader(file, options):
             edges = reader(file, options)
         elif file.suffix in sheets.SUFFIXES:
-            edge_sheet, text, node_sheet = sheets.network_sheets(file, sheet)
+            edge_sheet, text, own_nodes, other_sheets = sheets.network_sheets(file, sheet)
             edges = read_table(file, text, options)
         else:
             edges = read_table(file, file.text(), options)
 
-    if nodes is None and (node_sheet or nodes_sheet is not None):
-        nodes, nodes_sheet = path, node_sheet if nodes_sheet is None else nodes_sheet
+    joins_own_sheet = nodes is None and nodes_sheet is None and own_nodes is not None
+    nodes_sheet = own_nodes if joins_own_sheet else nodes_sheet
+    if nodes_sheet is False:
+        nodes_sheet = None
+    elif nodes is None and nodes_sheet is not None:
+        nodes = path
         edges.notes.append("Joined the workbook's sheet of nodes.")
-    table: Table | pd.DataFrame | None
-    if isinstance(nodes, str | os.PathLike):
-        other = open_file(nodes, nodes_encoding or encoding)
-        sheet_to_skip = edge_sheet if other.data == file.data else None
-        try:
+    # If `nodes` is this workbook again, any one of the other sheets may be the node table.
+    if (left_out := [name for name in other_sheets if name != nodes_sheet]) and (
+        isinstance(nodes_sheet, str) or not isinstance(nodes, str | os.PathLike) or nodes != path
+    ):
+        edges.notes.append(f"Left out the sheets {quote_some(left_out, 12)}.")
+    table: Table | pd.DataFrame | None = None if isinstance(nodes, str | os.PathLike) else nodes
+    try:
+        if isinstance(nodes, str | os.PathLike):
+            other = open_file(nodes, nodes_encoding or encoding)
+            sheet_to_skip = edge_sheet if other.data == file.data else None
             table = node_file(other, Options(key=key, sheet=nodes_sheet), edges, sheet_to_skip)
-        except ReadError as error:
-            raise _for_node_file(error) from None
-    else:
-        table = nodes
+    except ReadError as error:
+        raise _for_node_file(error, joins_own_sheet) from None
     with _errors_about(file):
-        return Graph._of(assemble(edges, table, options, Origin(file.name)))
+        try:
+            return Graph._of(assemble(edges, table, options, Origin(file.name)))
+        except ReadError as error:  # only the node table raises these here
+            raise ReadError(error.cause, *error.advice, *[_NO_SHEET] * joins_own_sheet) from None
 
 
 @contextmanager
-def _errors_about(file: InputFile, shares_encoding: bool = False) -> Iterator[None]:
+def _errors_about(file: InputFile, nodes: object = None) -> Iterator[None]:
     """Add the file's name to errors that lack one.
 
-    With `shares_encoding`, a new `encoding` would also apply to the node file, so advice to
-    change it adds nodes_encoding="utf-8".
+    A new `encoding` would also apply to a file of `nodes`. If that is UTF-8, the advice says so.
     """
     try:
         yield
     except ReadError as error:
-        for advice in error.advice:
-            if shares_encoding and "encoding" in advice.arguments:
-                advice.arguments["nodes_encoding"] = "utf-8"
+        about_encoding = [advice for advice in error.advice if "encoding" in advice.arguments]
+        if about_encoding and isinstance(nodes, str | os.PathLike):
+            with suppress(ReadError):
+                open_file(nodes, None).text()
+                for advice in about_encoding:
+                    advice.arguments["nodes_encoding"] = "utf-8"
         raise
     except InputError as error:
         raise file.error(error.cause, *error.advice) from None
 
 
-def _for_node_file(error: ReadError) -> ReadError:
+def _for_node_file(error: ReadError, is_optional: bool) -> ReadError:
     """The same error, with its advice renamed to `nodes_sheet` or `nodes_encoding`, or dropped."""
     advice = [
         Advice(each.case, **{f"nodes_{name}": value for name, value in each.arguments.items()})
         for each in error.advice
         if each.arguments.keys() <= {"sheet", "encoding"}
     ]
-    return ReadError(error.cause, *advice)
+    return ReadError(error.cause, *advice, *[_NO_SHEET] * is_optional)

@@ -1,6 +1,7 @@
 """From lists of nodes and edges with attributes, as the graph formats hold them, to a network."""
 
-from collections.abc import Collection, Hashable, Iterable
+from collections.abc import Collection, Hashable, Iterable, Mapping
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -11,9 +12,10 @@ from slepwidget.tables import cells
 from slepwidget.tables.attributes import standardized, with_display_names
 from slepwidget.tables.cells import parse_labels, tidy
 from slepwidget.tables.edges import Edges
+from slepwidget.tables.labels import label_index
 from slepwidget.tables.names import plain_name
 from slepwidget.tables.options import Options
-from slepwidget.wording import count, quote
+from slepwidget.wording import count, quote, quote_some
 
 # The attributes of one node or edge.
 Record = dict[str, object]
@@ -31,37 +33,88 @@ def edges_of_records(
     *,
     serial_ids: bool = False,
     typed: Collection[str] = (),
+    parents: Mapping[Hashable, Hashable] | None = None,
 ) -> Edges:
-    """Number the edges' ends, and make tables of the attributes.
-
-    `typed` names the node attributes whose text stands for numbers or booleans. With `serial_ids`,
-    the ids are mere serial numbers, so distinct names become the labels.
-    """
-    records: dict[Hashable, Record] = {}
-    for number, (node, values) in enumerate(nodes, 1):
-        if node is None or node in records:
-            fault = "it has no id" if node is None else f"its id {quote(node)} is taken"
-            raise file.error(f"{fault}. Give each node its own.", at=number, unit="node")
-        records[node] = values
+    """Number the edges' ends, and make tables of the attributes. The keywords are `with_nodes`'."""
     if not edges:
         raise file.error("it has no edges. Check that the export included them.")
-    declared = len(records)
+    position: dict[Hashable, int] = {}
     for number, (source, target, _, _) in enumerate(edges, 1):
         if source in (None, "") or target in (None, ""):
             raise file.error("it lacks a source or a target. Complete it.", at=number, unit="edge")
-        records.setdefault(source, {})
-        records.setdefault(target, {})
-    notes = []
-    if declared and (added := len(records) - declared):
-        notes.append(f"Added {count(added, 'node')} that only the edges name.")
-
-    position = {node: at for at, node in enumerate(records)}
+        position.setdefault(source, len(position))
+        position.setdefault(target, len(position))
     rows = np.array([position[edge[0]] for edge in edges])
     columns = np.array([position[edge[1]] for edge in edges])
-    directed = np.array([edge[3] for edge in edges])
-    labels, table = _labelled(_node_table(records.values(), typed), list(records), serial_ids)
-    found = Edges(labels, rows, columns, None, directed, with_display_names(table, labels), notes)
+    found = Edges(label_index(position), rows, columns, None, np.array([e[3] for e in edges]))
+    found = with_nodes(file, found, nodes, serial_ids=serial_ids, typed=typed, parents=parents)
     return with_weights(found, _flat_columns([edge[2] for edge in edges]), options)
+
+
+def with_nodes(
+    file: InputFile,
+    edges: Edges,
+    nodes: Iterable[Node],
+    *,
+    serial_ids: bool = False,
+    typed: Collection[str] = (),
+    parents: Mapping[Hashable, Hashable] | None = None,
+) -> Edges:
+    """`edges`, whose labels are ids, on the `nodes` that the file lists.
+
+    `typed` names the node attributes whose text stands for numbers or booleans. With `serial_ids`,
+    the ids are mere serial numbers, so distinct names become the labels. `parents` has the group
+    that each node is nested in.
+    """
+    records: dict[Hashable, Record] = {}
+    for number, (node, values) in enumerate(nodes, 1):
+        if node is None or records.setdefault(node, values) != values:
+            fault = "it has no id" if node is None else f"its id {quote(node)} is taken"
+            raise file.error(f"{fault}. Give each node its own.", at=number, unit="node")
+    ends, notes = edges.labels.tolist(), list(edges.notes)
+    unlisted = [end for end in ends if end not in records]
+    if records and len(unlisted) == len(ends):
+        raise file.error(
+            f"its edges join {quote_some(ends, 3)}, and none of those is among its nodes, "
+            f"{quote_some(records, 3)}. Give both the same ids."
+        )
+    if records and unlisted:
+        notes.append(f"Added {count(len(unlisted), 'node')} that only the edges name.")
+    records |= {end: {} for end in unlisted}
+    if parents:
+        notes.append(_groups_as_column(records, parents, set(ends)))
+    position = {node: at for at, node in enumerate(records)}
+    places = np.array([position[end] for end in ends])
+    labels, table = _labelled(_node_table(records.values(), typed), list(records), serial_ids)
+    return replace(
+        edges,
+        labels=labels,
+        rows=places[edges.rows],
+        columns=places[edges.columns],
+        attributes=with_display_names(table, labels),
+        notes=notes,
+    )
+
+
+def _groups_as_column(
+    records: dict[Hashable, Record], parents: Mapping[Hashable, Hashable], ends: set[Hashable]
+) -> str:
+    """Name each node's groups in `records`, remove those that have no edge, and give a note."""
+    groups = dict.fromkeys(parents.values())
+    names = {group: str(records.get(group, {}).get("label", group)) for group in groups}
+    names = names if len({*names.values()}) == len(names) else {g: str(g) for g in groups}
+    column = "parent node" if any("parent" in values for values in records.values()) else "parent"
+    for node, values in records.items():
+        path: dict[Hashable, str] = {}
+        while node in parents and (node := parents[node]) not in path:
+            path[node] = names[node]
+        if path:
+            values[column] = " / ".join(reversed(path.values()))
+    removed = [records.pop(group) for group in groups if group in records and group not in ends]
+    return (
+        f"The column {quote(column)} names the group that each node is nested in. A group is a "
+        f"node only if it has edges, which leaves out {count(len(removed), 'group')}."
+    )
 
 
 def flipped(y: object) -> object:

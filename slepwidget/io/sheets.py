@@ -23,15 +23,18 @@ _EDGE_SHEETS = {"edges", "edge", "links", "edgelist", "edge list", "ties", "conn
 _NODE_SHEETS = {"nodes", "node", "vertices", "nodelist", "node list", "elements"}
 
 
-def network_sheets(file: InputFile, sheet: str | int | None) -> tuple[str, str, str | None]:
-    """The name and the text of the network's sheet, and the name of a sheet of nodes if any."""
+def network_sheets(
+    file: InputFile, sheet: str | int | None
+) -> tuple[str, str, str | None, list[str]]:
+    """The name and the text of the network's sheet, any sheet of nodes, and all the others."""
     with _workbook(file) as book:
         filled = _filled_sheets(file, book)
         node_sheets = [name for name in filled if name.strip().lower() in _NODE_SHEETS]
         others = [name for name in filled if name not in node_sheets[:1]] or filled
         name = _choose(file, book, others, _EDGE_SHEETS, sheet)
         has_nodes = len(node_sheets) == 1 and node_sheets != [name]
-        return name, _text(file, book[name]), node_sheets[0] if has_nodes else None
+        rest = [other for other in filled if other != name]
+        return name, _text(file, book[name]), node_sheets[0] if has_nodes else None, rest
 
 
 def node_sheet(file: InputFile, sheet: str | int | None, sheet_to_skip: str | None = None) -> str:

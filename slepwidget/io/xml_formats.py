@@ -1,8 +1,13 @@
 """GraphML and GEXF. The XML is parsed by defusedxml, so no entity is expanded or fetched."""
 
+import math
+import re
+from collections.abc import Hashable
+from dataclasses import replace
 from xml.etree.ElementTree import Element, ParseError
 
 import defusedxml.ElementTree
+import pandas as pd
 from defusedxml import DefusedXmlException
 
 from slepwidget.errors import Advice
@@ -32,11 +37,15 @@ def read_xml(file: InputFile, options: Options) -> Edges:
     graphs = root.findall("{*}graph")
     if len(graphs) != 1:
         raise file.error(f"it holds {len(graphs)} graphs. Save one graph in each file.")
-    return readers[_tag(root)](file, options, root, graphs[0])
+    with file.parsing("GEXF" if _tag(root) == "gexf" else "GraphML"):
+        return readers[_tag(root)](file, options, root, graphs[0])
 
 
 def _parse(file: InputFile) -> Element:
-    # XML declares its own encoding, so the parser gets bytes unless the caller gave one.
+    # The parser itself knows only the encodings with one byte to a character, and Unicode's.
+    declared = re.match(rb"\s*<\?xml[^>]*encoding=.(?!(?i:utf))([-\w]+)", file.data)
+    if declared and not file.encoding:
+        file = replace(file, encoding=declared[1].decode())
     content = file.text() if file.encoding else file.data
     try:
         return defusedxml.ElementTree.fromstring(content.lstrip())
@@ -93,16 +102,41 @@ def _read_graphml(file: InputFile, options: Options, root: Element, graph: Eleme
         return defaults[_tag(element)] | {k: v for k, v in values.items() if v not in ("", None)}
 
     edges: list[Edge] = []
-    with file.parsing("GraphML"):
-        nodes = [(node.get("id"), data(node)) for node in graph.iterfind(".//{*}node")]
-        for level in graph.iter(_GRAPHML + "graph"):
-            default = "true" if level.get("edgedefault") == "directed" else "false"
-            for edge in level.findall("{*}edge"):
-                directed = edge.get("directed", default).lower() in ("true", "1")
-                edges.append((edge.get("source"), edge.get("target"), data(edge), directed))
+    nodes = [(node.get("id"), data(node)) for node in graph.iterfind(".//{*}node")]
+    for level in graph.iter(_GRAPHML + "graph"):
+        default = "true" if level.get("edgedefault") == "directed" else "false"
+        for edge in level.findall("{*}edge"):
+            directed = edge.get("directed", default).lower() in ("true", "1")
+            edges.append((edge.get("source"), edge.get("target"), data(edge), directed))
     # igraph and yEd number the nodes n0, n1, ... and keep their names in an attribute.
     serial = all(node == f"n{position}" for position, (node, _) in enumerate(nodes))
-    return edges_of_records(file, options, nodes, edges, serial_ids=serial, typed=typed)
+    parents = _nesting(graph, "{*}graph/{*}node")
+    return edges_of_records(
+        file, options, nodes, edges, serial_ids=serial, typed=typed, parents=parents
+    )
+
+
+def _nesting(graph: Element, path: str) -> dict[Hashable, Hashable]:
+    """The id of the node in which each nested node lies. `path` leads from one to the other."""
+    return {
+        child.get("id"): node.get("id")
+        for node in graph.iterfind(".//{*}node")
+        for child in node.iterfind(path)
+    }
+
+
+def _lateness(element: Element) -> tuple[float, float]:
+    """When a GEXF element ends and starts, to sort by. One with no end lasts for ever."""
+    moment = element.get("timestamp")
+    end = element.get("end", element.get("endopen", moment))
+    start = element.get("start", element.get("startopen", moment))
+
+    def time(text: str) -> float:
+        return float(text) if is_number(text) else pd.Timestamp(text).timestamp()
+
+    if not (start or end):
+        return -math.inf, -math.inf  # a value for no time in particular
+    return time(end) if end else math.inf, time(start) if start else -math.inf
 
 
 def _read_gexf(file: InputFile, options: Options, root: Element, graph: Element) -> Edges:
@@ -120,36 +154,45 @@ def _read_gexf(file: InputFile, options: Options, root: Element, graph: Element)
             if kind == "node" and attribute.get("type", "").lower() in _TYPED:
                 typed.add(title)
 
-    changing: dict[str, None] = {}  # the attributes that change over time, in order
+    changing: set[str] = set()  # the attributes that change over time
 
     def data(element: Element, own: dict[str, str]) -> Record:
         """The element's `own` XML attributes, and its values of the declared ones."""
         kind = _tag(element)
         values: Record = {}
-        for value in element.iterfind("{*}attvalues/{*}attvalue"):
+        for value in sorted(element.iterfind("{*}attvalues/{*}attvalue"), key=_lateness):
             key = value.get("for", value.get("id"))
             title = titles.get((kind, key), str(key))
             if values.get(title, value.get("value")) != value.get("value"):
-                changing[title] = None
+                changing.add(title)
             values[title] = value.get("value")
         # If an XML attribute and a declared one share a name and differ in value, keep both.
         own = {f"{k} of the {kind}" if values.get(k, v) != v else k: v for k, v in own.items()}
         return defaults[kind] | own | values
 
     nodes: list[Node] = []
-    first_listed: dict[str | None, Record] = {}
+    spans: dict[str | None, list[tuple[Element, Record]]] = {}
+    parents = _nesting(graph, "{*}nodes/{*}node")
     for node in graph.iterfind(".//{*}node"):
         values = data(node, {key: text for key, text in node.items() if key == "label"})
         if (position := node.find("{*}position")) is not None:
             values = {axis: position.get(axis) for axis in "xyz"} | values
         if (size := node.find("{*}size")) is not None:
             values.setdefault("size", size.get("value"))
+        for parent in [node.get("pid"), *(p.get("for") for p in node.iterfind("{*}parents/*"))]:
+            if parent:
+                parents.setdefault(node.get("id"), parent)
         # A node of a changing network may be listed once for each of its time spans.
-        earlier = first_listed.setdefault(node.get("id"), values)
-        if earlier is values or _SPAN.isdisjoint(node.attrib):
+        if node.get("id") not in spans or _SPAN.isdisjoint(node.attrib):
             nodes.append((node.get("id"), values))
-        changing |= dict.fromkeys(k for k, v in values.items() if earlier.get(k, v) != v)
-        earlier |= values
+        spans.setdefault(node.get("id"), []).append((node, values))
+    for listed in (listed for listed in spans.values() if len(listed) > 1):
+        latest: Record = {}
+        for _, values in sorted(listed, key=lambda each: _lateness(each[0])):
+            changing |= {k for k, v in values.items() if latest.get(k, v) != v}
+            latest |= values
+        if any(_SPAN & node.attrib.keys() for node, _ in listed):
+            listed[0][1].update(latest)
 
     edges: list[Edge] = []
     left_out: dict[str, None] = {}
@@ -160,13 +203,13 @@ def _read_gexf(file: InputFile, options: Options, root: Element, graph: Element)
         directed = edge.get("type", graph.get("defaultedgetype", "")).lower() == "directed"
         edges.append((edge.get("source"), edge.get("target"), data(edge, own), directed))
 
-    found = edges_of_records(file, options, nodes, edges, typed=typed)
+    found = edges_of_records(file, options, nodes, edges, typed=typed, parents=parents)
     if found.weight_name in changing:
         cause = f"the edges' {quote(found.weight_name)} changes over time. Export one moment."
         raise file.error(cause, UNWEIGHTED)
     if changing:
         found.notes.append(
-            f"Kept only the last value of what changes over time: {quote_some(changing)}."
+            f"Kept only the latest value of what changes over time: {quote_some(sorted(changing))}."
         )
     if left_out:
         found.notes.append(f"Left out the edges' {quote_some(left_out)}.")

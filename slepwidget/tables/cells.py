@@ -14,7 +14,7 @@ from slepwidget.errors import InputError
 from slepwidget.tables.labels import label_index
 from slepwidget.wording import quote
 
-# These are gaps where a number is expected. Among identifiers they are names.
+# These are gaps where a number is expected. Among identifiers they may be names.
 MISSING = frozenset(
     ["", "NA", "N/A", "n/a", "na", "#N/A", "<NA>", "NaN", "nan", "NAN", "NULL", "null", "None"]
 ) | frozenset(".-–—")
@@ -34,11 +34,15 @@ _NUMBERS = {
 # Postcodes, and codes too long for a float, only look like numbers.
 _CODE = re.compile(r"0\d+|\d{16,}")
 _INFINITY = re.compile(r"[-+]?inf(inity)?", re.IGNORECASE)
-_DATE_FORMATS = {
-    r"\d{4}-\d\d-\d\d([ T][\d:.]+)?": ["ISO8601"],
-    r"\d\d?\.\d\d?\.\d{4}": ["%d.%m.%Y"],
-    r"\d\d?/\d\d?/\d{4}": ["%d/%m/%Y", "%m/%d/%Y"],
+# A date's pattern, and each order that its parts may have. Any time of day follows the date.
+_DATE_ORDERS = {
+    r"(\d{4})[-/.](\d\d?)[-/.](\d\d?)": [r"\1-\2-\3"],
+    r"(\d\d?)\.(\d\d?)\.(\d{4})": [r"\3-\2-\1"],
+    r"(\d\d?)[-/](\d\d?)[-/](\d{4})": [r"\3-\2-\1", r"\3-\1-\2"],
+    r"(\d\d?)[- ]([A-Za-z]{3})[a-z]{0,6}\.?[- ](\d{4})": [r"\1 \2 \3"],
+    r"([A-Za-z]{3})[a-z]{0,6}\.? (\d\d?),? (\d{4})": [r"\2 \1 \3"],
 }
+_TIME_OF_DAY = r"([ T][\d:.]+)?"
 _SAMPLE = 200
 
 
@@ -63,6 +67,10 @@ def parse_integer(cell: str) -> int | None:
     if _WHOLE_FLOAT.fullmatch(cell) and (value := Decimal(cell)) == int(value):
         return int(value) if abs(value) < 1e15 else None
     return None
+
+
+def are_integers(labels: pd.Index) -> bool:
+    return len(labels) > 0 and all(parse_integer(str(label)) is not None for label in labels)
 
 
 def parse_labels(cells: Iterable[str]) -> pd.Index:
@@ -183,14 +191,26 @@ def typed(cells: pd.Series, decimal: str | None = None, doubtful_marks: str = ",
             values = parse_numbers(texts, decimal, doubtful_marks)
             whole = not np.isnan(values).any() and all(map(_PLAIN_INTEGER.fullmatch, present))
             return pd.Series(values.astype(np.int64) if whole else values, index=cells.index)
-    for pattern, formats in _DATE_FORMATS.items():
-        if all(re.fullmatch(pattern, text) for text in present):
-            tried = [pd.to_datetime(texts, format=form, errors="coerce") for form in formats]
-            # 01/02/2024 fits two formats, so such a column stays text.
-            fitting = [dates for dates in tried if dates.count() == texts.isin(present).sum()]
-            if len(fitting) == 1:
-                return fitting[0]
+    # 01/02/2024 fits two orders, so such a column stays text.
+    if len(readings := date_readings(present)) == 1:
+        return texts.map(readings[0])
     return texts.where(texts != "")
+
+
+def is_date(cell: str) -> bool:
+    return any(re.fullmatch(pattern + _TIME_OF_DAY, cell) for pattern in _DATE_ORDERS)
+
+
+def date_readings(texts: list[str]) -> list[pd.Series]:
+    """The dates by their distinct texts, for each order of day and month that fits them all."""
+    readings = []
+    for pattern, orders in _DATE_ORDERS.items():
+        if all(re.fullmatch(pattern + _TIME_OF_DAY, text) for text in texts):
+            for order in orders:
+                ordered = pd.Series(texts, texts).str.replace(pattern, order, n=1, regex=True)
+                form = "mixed" if " " in order else "ISO8601"
+                readings.append(pd.to_datetime(ordered, format=form, errors="coerce"))
+    return [dates for dates in readings if not dates.hasnans]
 
 
 def _normalized_number(cell: str) -> str:

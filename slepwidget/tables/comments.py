@@ -22,12 +22,14 @@ from slepwidget.wording import quote
 
 def blank_comments(
     text: str, sep: str, options: Options, is_header: HeaderTest, error: Callable[..., ReadError]
-) -> tuple[str, list[str]]:
+) -> tuple[str, list[str], bool]:
     """Make comment lines and rows with no content empty, so that line numbers stay the same.
 
-    Returns the text and the comments above the table. A header written as a comment stays.
+    Returns the text, the comments, and whether the header was written as one, in which case it
+    stays.
     """
-    rows = [split(line, sep) for line in sample_lines(text)]
+    lines = sample_lines(text)
+    rows = [split(line, sep) for line in lines]
     markers = (options.comment,) if isinstance(options.comment, str) else COMMENT_MARKERS
     marker = "(?!)" if options.comment is False else "|".join(map(re.escape, markers))
     comment_or_empty = rf"[ \t]*+(?:{marker}).*|[{PADDING}]*+(?![^\n])"
@@ -36,13 +38,23 @@ def blank_comments(
     above_table = re.match(rf"(?:\n(?:{comment_or_empty}))*+", text)
     last_above = above_table[0].rstrip(PADDING + "\n").rfind("\n") if above_table else -1
     has_hashtags = cache(lambda: _has_hashtags(text, sep))
-    comments = []
+    comments, has_marked_header = [], False
 
     def replacement(match: re.Match[str]) -> str:
+        nonlocal has_marked_header
         line = match[0].strip()
-        if match.start() == last_above and options.header is not False:
-            unmarked = re.sub(rf"^ *(?:{marker})+ *", "", match[0][1:])
-            if _is_commented_header(split(unmarked, sep), rows, is_header):
+        if match.start() == last_above and options.header is not False and line.strip(PADDING):
+            # A marker alone in its cell, as in `#,Name`, is the heading of the row numbers.
+            is_heading = (
+                sep != BLANKS
+                and split(line, sep)[0] in markers
+                and len(split(line, sep)) == len(rows[-1])
+            )
+            unmarked = (
+                match[0][1:] if is_heading else re.sub(rf"^\s*(?:{marker})+\s*", "", match[0])
+            )
+            if _is_commented_header(unmarked, sep, lines, options, is_header):
+                has_marked_header = True
                 return "\n" + unmarked
         if options.comment is None and _looks_like_a_row(line, sep, rows):
             if has_hashtags():
@@ -53,7 +65,7 @@ def blank_comments(
                 Advice("to skip such lines", comment=line[0]),
                 Advice("to read them", comment=False),
             )
-        if match.start() <= last_above and line.strip(PADDING):
+        if line.strip(PADDING):
             comments.append(line)
         return "\n"
 
@@ -62,15 +74,30 @@ def blank_comments(
     text = re.sub(rf"\n(?=[{first_characters}])(?:{comment_or_empty})", replacement, text)
     if sep == BLANKS and options.comment in (None, "#") and "#" in text:
         text = re.sub(r'[ \t]# [^"\n]*(?![^\n])', "", text)  # comments at the ends of lines
-    return text[1:], comments
+    return text[1:], comments, has_marked_header
 
 
-def _is_commented_header(cells: list[str], rows: list[list[str]], is_header: HeaderTest) -> bool:
+def _is_commented_header(
+    line: str, sep: str, below: list[str], options: Options, is_header: HeaderTest
+) -> bool:
     """Whether the words of a comment, such as `#node1 node2 coexpression`, are the header."""
-    if not any(len(cells) == len(row) for row in rows):
+    cells, first = split(line, sep), split(below[0], sep)
+    if len(cells) < 2 or not any(len(cells) == len(split(row, sep)) for row in below):
         return False
-    has_end_names = bool(usual_ends(cells) or paired_names(cells)) and not any(map(is_value, cells))
-    return is_header(cells) or (has_end_names and any(map(is_number, rows[0][2:])))
+    named = {n for n in (options.source, options.target, options.key) if isinstance(n, str)}
+    if is_header(cells) or (named and named <= {*cells} and not named <= {*first}):
+        return True
+    if any(map(is_value, cells)) or is_header(first):
+        return False
+    if cells[0] in COMMENT_MARKERS or usual_ends(cells) or paired_names(cells):
+        return cells[0] in COMMENT_MARKERS or any(map(is_number, first))
+    # A sentence has blanks between its words, and after its commas.
+    is_spaced_alike = sep != BLANKS and (f"{sep} " in line) == (f"{sep} " in below[0])
+    return (
+        is_spaced_alike
+        and any(map(is_number, first))
+        and not _looks_like_a_row(f"#{line}", sep, [split(row, sep) for row in below])
+    )
 
 
 def _has_hashtags(text: str, sep: str) -> bool:

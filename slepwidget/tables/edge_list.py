@@ -1,45 +1,50 @@
 """Tables that list edges: one edge a row, or a node and its neighbours in each row."""
 
 import re
-from collections.abc import Hashable, Sequence
+from collections.abc import Collection, Hashable, Sequence
 
 import numpy as np
 import pandas as pd
 
 from slepwidget.errors import Advice, InputError
-from slepwidget.tables.cells import parse_integer
+from slepwidget.tables.cells import MISSING, are_integers
 from slepwidget.tables.edges import Edges
 from slepwidget.tables.ends import find_ends
 from slepwidget.tables.integers import factorize_integers
 from slepwidget.tables.labels import label_index, texts_among
-from slepwidget.tables.names import Pair, names_a_weight, plain_name, usual_ends
+from slepwidget.tables.names import names_totals, plain_name
 from slepwidget.tables.neighbors import owner_column, pick_columns
 from slepwidget.tables.options import Options
-from slepwidget.tables.table import LOST_ROW, Table
+from slepwidget.tables.sections import refuse_other_tables
+from slepwidget.tables.table import Table
 from slepwidget.tables.two_mode import require_one_kind, split_kinds
 from slepwidget.tables.weights import add_weights
-from slepwidget.wording import quote, quote_some
+from slepwidget.wording import count, quote, quote_some
+
+# Excel shows a number of 12 digits or more as 1.23457E+11, and saves it so. Floats hold 15 digits.
+_ROUNDED = re.compile(r"\d([.,]\d{1,5})?E\+(1[1-9]|[2-9]\d)|\d\.\d+e\+(1[6-9]|[2-9]\d)")
 
 
 def edge_list(table: Table, options: Options) -> Edges:
     """One edge a row. Nodes are in order of first appearance."""
     ends = find_ends(table, options)
     codes, labels = _number_nodes(table, ends)
-    if (codes < 0).any():  # rows with nothing in them are left out
-        is_filled = (codes >= 0).any(axis=1) | table.frame.notna().any(axis=1).to_numpy()
-        codes, table.frame = codes[is_filled], table.frame[is_filled]
+    if gaps := _gap_words(table, codes, labels, options):
+        codes, labels = _number_nodes(table, ends, gaps)
     if (codes < 0).any():
-        raise _missing_end_error(table, codes, ends, options)
+        codes = _complete_rows(table, codes, labels, options)
     edges = Edges(labels, codes[:, 0], codes[:, 1], end_names=ends)
-    _refuse_misplaced_header(table, edges)
+    refuse_other_tables(table, edges)
     if not options.has_named_ends:
         _refuse_joined_names(table, labels, Advice("if it is one", source=ends[0], target=ends[1]))
     if table.headings or (table.from_text and table.frame.shape[1] > 2):
         edges.notes.append(f"The edges' ends are {quote(ends[0])} and {quote(ends[1])}.")
     if options.two_mode is None:
         require_one_kind(table, ends, edges, options)
-    add_weights(edges, table, options, ends)
-    edges.directed = _directions(table.frame.drop(columns=list(ends)))
+    directions = _directions(table.frame.drop(columns=list(ends)))
+    if directions is not None:
+        edges.directed = directions.to_numpy()
+    add_weights(edges, table, options, ends, None if directions is None else directions.name)
     return split_kinds(edges, ends) if options.two_mode else edges
 
 
@@ -53,6 +58,11 @@ def neighbor_list(table: Table, options: Options) -> Edges:
         raise table.error("several sets of columns could hold the neighbours.", *advice)
     picks = next((names for names in choices if target is None or target in names), [target])
     codes, labels = _number_nodes(table, [owner, *picks])
+    # A word such as NA is a pick only if it has a row of its own.
+    gaps = {*labels[labels.isin(MISSING)]} - {*labels[codes[codes[:, 0] >= 0, 0]]}
+    if gaps and options.missing_ends != "names":
+        codes, labels = _number_nodes(table, [owner, *picks], gaps)
+        table.notes.append(f"Took {quote_some(sorted(gaps))} as no pick.")
     counts_from_one = labels.dtype.kind == "i" and labels[codes[codes[:, 0] >= 0, 0]].min() > 0
     if counts_from_one and (labels <= 0).any():  # then 0 and codes such as −9 mean "nobody"
         positions = np.where(labels > 0, np.cumsum(labels > 0) - 1, -1)
@@ -71,8 +81,10 @@ def neighbor_list(table: Table, options: Options) -> Edges:
     return edges
 
 
-def _number_nodes(table: Table, names: Sequence[Hashable]) -> tuple[np.ndarray, pd.Index]:
-    """Each cell's position among the labels, or −1 if it is empty; and the labels."""
+def _number_nodes(
+    table: Table, names: Sequence[Hashable], gaps: Collection[str] = ()
+) -> tuple[np.ndarray, pd.Index]:
+    """Each cell's position among the labels, or −1 if it is empty or in `gaps`; and the labels."""
     columns = [table.written(name) for name in names]
     if all(column.dtype == np.int64 for column in columns) and len(table.frame):
         codes, integers = factorize_integers(np.column_stack(columns).ravel())
@@ -86,11 +98,17 @@ def _number_nodes(table: Table, names: Sequence[Hashable]) -> tuple[np.ndarray, 
         raise table.error("it has no edges.")
     # Number them again row by row. Adding 1 makes 0 the code of an empty cell.
     codes, order = factorize_integers(by_column.reshape(len(names), -1).T.ravel() + 1)
-    labels = table.labels(cells[order[order > 0] - 1])
-    if len(labels) < len(order) or labels.hasnans or not labels.is_unique:
+    is_node, cells = order > 0, cells[order[order > 0] - 1]
+    _refuse_rounded_ids(table, cells)
+    labels = table.labels(cells)
+    empty = [""] if table.from_text or table.headings else []  # in a list of tuples, it is a name
+    if (is_gap := labels.isna() | labels.isin([*empty, *gaps])).any():
+        # Without its gaps, a column of text may turn out to hold integers.
+        is_node[is_node], labels = ~is_gap, table.labels(cells[~is_gap])
+    if not is_node.all() or not labels.is_unique:
         # Padded spellings of one name become one node, and an empty cell gets −1.
         positions = np.full(len(order), -1)
-        positions[order > 0], merged = labels.factorize()
+        positions[is_node], merged = labels.factorize()
         codes, labels = positions[codes], label_index(merged)
     return codes.reshape(-1, len(names)), labels
 
@@ -104,30 +122,65 @@ def _of_one_type(columns: list[pd.Series]) -> list[pd.Series]:
     return columns
 
 
-def _missing_end_error(table: Table, codes: np.ndarray, ends: Pair, options: Options) -> InputError:
-    row, side = np.argwhere(codes < 0)[0]
-    # In a chart of who reports to whom, the person at the top has no target.
-    may_be_isolated = side == 1 and options.has_named_ends and not names_a_weight(table.frame)
-    alone = Advice(
-        "if it is a node with no edge", layout="neighbors", source=ends[0], target=ends[1]
+def _refuse_rounded_ids(table: Table, cells: pd.Index) -> None:
+    """Refuse long ids that have lost their last digits, which would make several nodes one."""
+    floats = cells[np.abs(cells) >= 2**53].map(float).map(repr) if cells.dtype.kind == "f" else []
+    texts = [text for text in texts_among(cells) if "+" in text]
+    if rounded := next(filter(_ROUNDED.fullmatch, map(str.strip, [*floats, *texts])), None):
+        raise table.error(
+            f"the id {rounded} has lost its last digits, so different nodes may have become one. "
+            "Go back to the original, and load its ids as text, in Excel or in pandas."
+        )
+
+
+def _gap_words(table: Table, codes: np.ndarray, labels: pd.Index, options: Options) -> list[str]:
+    """The labels such as NA that stand for nobody. As a node, one would join all with no tie."""
+    found = np.flatnonzero(labels.isin(MISSING)) if labels.dtype.kind == "O" else np.arange(0)
+    words = labels[found].tolist()
+    if not words or options.missing_ends is not None:
+        return words if options.missing_ends == "drop" else []
+    # A word joins nothing if no column has it twice. It is a name then, unless it is unlike the
+    # others: a target among numbers, or bare among quoted names, as R writes a gap.
+    counts, others = (codes[:, :, None] == found).sum(axis=0), labels.delete(found)[:100]
+    is_among_numbers = not counts[0].any() and are_integers(others)
+    is_bare = (
+        len(others)
+        and all(map(table.is_quoted, others[:3]))
+        and not all(map(table.is_quoted, words))
     )
-    cause = f"it has no {('source', 'target')[side]}. Complete or remove it."
-    return table.error(cause, *([alone] if may_be_isolated else []), row=table.frame.index[row])
+    if counts.max() == 1 and not (is_among_numbers or is_bare):
+        table.notes.append(f"Took {quote_some(words)} as a name, and not as a missing end.")
+        return []
+    raise table.error(
+        f"{quote_some(words)} may stand for nobody, or be the name of a node.",
+        Advice("if it stands for nobody", missing_ends="drop"),
+        Advice("if it is a name", missing_ends="names"),
+        row=table.frame.index[int(np.isin(codes, found).any(axis=1).argmax())],
+    )
 
 
-def _refuse_misplaced_header(table: Table, edges: Edges) -> None:
-    """Refuse a header among the edges, and an edge that was taken for the header."""
-    ends, labels = edges.end_names, edges.labels
-    if usual_ends(ends, sure=True):
-        source, target = (labels.isin([name]) for name in ends)
-        if source.any() and (repeats := source[edges.rows] & target[edges.columns]).any():
-            row = table.frame.index[repeats.argmax()]
-            raise table.error("it repeats the header. Remove it.", row=row)
-    elif not table.from_text and isinstance(ends[0], str) and not usual_ends(ends):
-        names = [parse_integer(str(name)) for name in ends] if labels.dtype.kind == "i" else ends
-        if labels.isin([name for name in names if name is not None]).any():
-            cause = f"its columns' names, {quote_some(ends)}, are nodes, so its first edge"
-            raise table.error(f"{cause} {LOST_ROW}")
+def _complete_rows(
+    table: Table, codes: np.ndarray, labels: pd.Index, options: Options
+) -> np.ndarray:
+    """The codes of the rows with both ends. The table is cut down to those rows too."""
+    is_complete = np.all(codes >= 0, axis=1)
+    is_partial = ~is_complete & (
+        np.any(codes >= 0, axis=1) | table.frame.notna().any(axis=1).to_numpy()
+    )
+    for row in np.flatnonzero(is_partial)[[0, -1]] if is_partial.any() else []:
+        is_total = codes[row, 0] >= 0 and names_totals(labels[codes[row, 0]])
+        if is_total or options.missing_ends != "drop":
+            raise table.error(
+                f"it has no {'source' if codes[row, 0] < 0 else 'target'}. Complete or remove it.",
+                *([] if is_total else [Advice("if such a row is no edge", missing_ends="drop")]),
+                row=table.frame.index[row],
+            )
+    if n_partial := int(is_partial.sum()):
+        table.notes.append(f"Took {count(n_partial, 'row')} with a missing end as no edge.")
+    if not is_complete.any():
+        raise table.error("it has no edges.")
+    table.frame = table.frame.loc[is_complete]
+    return codes[is_complete]
 
 
 def _refuse_joined_names(table: Table, labels: pd.Index, advice: Advice) -> None:
@@ -140,11 +193,13 @@ def _refuse_joined_names(table: Table, labels: pd.Index, advice: Advice) -> None
             raise table.error(cause, advice)
 
 
-def _directions(others: pd.DataFrame) -> bool | np.ndarray:
-    """Whether each edge is directed: yes, unless a Type column, as in Gephi, says otherwise."""
+def _directions(others: pd.DataFrame) -> pd.Series | None:
+    """Whether each edge is directed, if a Type column says so, as in Gephi."""
     for name, column in others.items():
         if plain_name(name) == "type" and column.dtype.kind == "O":
-            codes, kinds = pd.factorize(column)
-            undirected = [str(kind).strip().lower() in ("undirected", "mutual") for kind in kinds]
-            return ~np.array([*undirected, False])[codes]
-    return True
+            codes, found = pd.factorize(column)
+            kinds = pd.Index([str(kind).strip().lower() for kind in found])
+            undirected = kinds.isin(["undirected", "mutual"])
+            if undirected.any() or "directed" in kinds:
+                return pd.Series(~np.append(undirected, False)[codes], name=name)
+    return None

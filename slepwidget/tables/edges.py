@@ -30,6 +30,8 @@ class Edges:
     end_names: tuple[object, ...] = ()  # the columns that held the nodes
     numbered: bool = False  # the labels are mere serial numbers, which a node table may replace
     signed: bool = False  # negative weights come from a column of signs
+    layers: pd.Series | None = None  # each edge's layer, named after the column that gave it
+    layer: str | None = None  # the one layer that was asked for
 
 
 def matrix_edges(

@@ -91,9 +91,11 @@ def _row_columns_by_headings(table: Table) -> list[Hashable]:
     outer = dict.fromkeys([*names[:3], names[-1]])
     describing = [n for n in outer if holds_words(frame[n]) or role_of(frame[n]) == "identifier"]
     for name in describing:
-        if len(describing) >= n_surplus and _mostly_in(frame[name], names):
+        before = names[: names.index(name)] if name != names[-1] else []
+        others = [n for n in dict.fromkeys([*before, *describing]) if n != name]
+        if len(others) + 1 >= n_surplus and _mostly_in(frame[name], names):
             nodes = loose_names(frame[name])
-            return [name, *(n for n in describing if n != name and plain_name(n) not in nodes)]
+            return [name, *(n for n in others if plain_name(n) not in nodes)]
     return []
 
 

@@ -32,7 +32,11 @@ def has_header(rows: Rows) -> bool | None:
         return options.header
     asked = [options.source, options.target, options.weight, options.key]
     named = {plain_name(n) for n in asked if isinstance(n, str) and not is_generated_name(n)}
-    if rows.is_header(first) or (named and named <= set(map(plain_name, first))):
+    if (
+        rows.has_marked_header
+        or rows.is_header(first)
+        or (named and named <= set(map(plain_name, first)))
+    ):
         return True
     if not body:  # the header of an empty matrix, or one edge
         return rows.margin + sum(map(is_word, first)) > _EDGE_CELLS
@@ -115,13 +119,8 @@ def network_has_header(rows: Rows) -> bool:
     header = has_header(rows)
     if header is None:
         header = len(rows.sample[0]) > 1 and _words_are_headings(rows)
-    if not header and rows.options.header is None:
-        for line, cells in rows.head[1:]:
-            if rows.is_header(cells) and all(map(is_word, filter(None, cells))):
-                cause = "it looks like a header. Remove what is above it."
-                raise rows.error(cause, line, Advice("if it is an edge", header=False))
-        if _starts_with_sizes(rows):
-            raise _header_or_data_error(rows)
+    if not header and rows.options.header is None and _starts_with_sizes(rows):
+        raise _header_or_data_error(rows)
     return header
 
 

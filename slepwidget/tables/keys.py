@@ -9,16 +9,15 @@ import pandas as pd
 
 from slepwidget.errors import Advice
 from slepwidget.tables.cells import holds_fractions, parse_integer, tidy
-from slepwidget.tables.labels import label_index, locate
-from slepwidget.tables.names import ROW_NAMES, kind_of_node, plain_name, words_of
-from slepwidget.tables.roles import is_id_name, is_numbering, is_row_counter, is_shuffled_numbering
+from slepwidget.tables.labels import is_numbering, is_shuffled_numbering, label_index, locate
+from slepwidget.tables.names import ROW_NAMES, kind_of_node, words_of
+from slepwidget.tables.roles import is_own_id_name, is_row_counter
 from slepwidget.tables.table import Table
 from slepwidget.wording import quote, quote_some
 
 # The evidence that a column holds the labels, strongest first. docs/tables.md lists them in order.
 CHOSEN, NAMED_AS_ENDS, NAMED_AS_ID, SAME_AS_LABELS, ANY_COLUMN, ROW_NUMBERS = range(6)
-_PERSON_WORDS = re.compile(r"person|pupil|student|employee|member|user|patient|author|actor")
-_ADDED_BY_PROGRAMS = re.compile(r"|x|1|index|rownames?|unnamed\d+")
+_ADDED_BY_PROGRAMS = re.compile(r"(?i)|x|\.\.\.1|index|row[._]?names?|unnamed: \d+")
 # A column with a smaller share of distinct values holds categories.
 _MOSTLY_DISTINCT = 0.7
 
@@ -50,48 +49,56 @@ def find_key(
                 break
     if not keys:
         return None
-    best, *rivals = _strongest(keys)
-    if any(not np.array_equal(rival.nodes, best.nodes) for rival in rivals):
+    best, *rivals = _best_and_rivals(keys)
+    if rivals:
         columns = [key.name for key in (best, *rivals) if key.name is not None]
         has_index = any(key.name is None for key in (best, *rivals))
         or_index = " or in the index, if you give it a name" if has_index else ""
         cause = f"the labels could be in {quote_some(columns)}{or_index}, and they disagree."
-        raise table.error(cause, *[Advice(key=name) for name in columns])
+        cause += " Which one names each row's own node?"
+        raise table.error(cause, *[Advice(key=name) for name in dict.fromkeys(columns)])
     if best.evidence != ANY_COLUMN or best.name is None:
         return best
     if keys[0].name is None and np.array_equal(keys[0].nodes, best.nodes):
         return keys[0]  # a column that only repeats the index may be data, and stays in the table
     row_numbers = [key.name for key in keys if key.evidence == ROW_NUMBERS]
     is_first = best.name == next(name for name in table.frame if name not in row_numbers)
-    if not is_first and is_shuffled_numbering(best.values):
+    may_be_data = is_shuffled_numbering(best.values) or best.values.hasnans
+    if may_be_data and not is_first:
         raise table.error(
-            f"only {quote(best.name)} fits the labels, and it may be a ranking. For a DataFrame in "
-            "node order, use .set_axis(graph.labels).",
-            Advice("if it holds the labels", key=best.name),
+            f"{quote(best.name)} fits the labels, but it may be a ranking, or name each row's "
+            "partner. For a DataFrame in node order, use .set_axis(graph.labels).",
+            Advice("if it names each row's own node", key=best.name),
+            *[Advice("if the row numbers do", key=n) for n in row_numbers if n is not None],
         )
     return best
 
 
-def _strongest(keys: list[KeyColumn]) -> list[KeyColumn]:
-    """Those with the best evidence, among the keys that match about as many nodes as any."""
+def _best_and_rivals(keys: list[KeyColumn]) -> list[KeyColumn]:
+    """The key with the best evidence, and those that disagree with it and fit about as well."""
     most = max(key.n_matched for key in keys)
     # A key must match half as many nodes as the best, or 80% if matching is its only evidence.
     keys = [k for k in keys if k.n_matched >= (0.8 if k.evidence == ANY_COLUMN else 0.5) * most]
-    has_any_column = any(key.evidence == ANY_COLUMN for key in keys)
 
     def rank(key: KeyColumn) -> tuple[int, bool]:
-        evidence = key.evidence
-        if evidence == ANY_COLUMN and key.n_matched < most:
-            evidence = ROW_NUMBERS  # it outranks row numbers only if no key matches more nodes
-        elif evidence == ROW_NUMBERS and has_any_column and key.name is not None:
-            # Somebody wrote a column such as `No.`, and may have meant it as the labels.
-            is_added = _ADDED_BY_PROGRAMS.fullmatch(plain_name(key.name))
-            evidence = ROW_NUMBERS if is_added else ANY_COLUMN
-        has_repeats = not key.values.dropna().is_unique
-        return evidence, has_repeats
+        # One repeated row is a slip, but many are the mark of a column such as an age.
+        return key.evidence, key.n_matched < 0.9 * (key.nodes >= 0).sum()
 
-    best = min(map(rank, keys))
-    return [key for key in keys if rank(key) == best]
+    best = min(keys, key=lambda key: (rank(key), -key.n_matched))
+
+    # An `ID` that counts the rows is what forms and databases add to any table.
+    counts_rows = is_numbering(best.values) and best.values.is_monotonic_increasing
+    is_bare_counter = counts_rows and best.evidence == NAMED_AS_ID and not kind_of_node(best.name)
+    to_match = (ANY_COLUMN, False) if is_bare_counter else rank(best)
+
+    def is_rival(key: KeyColumn) -> bool:
+        # Values outrank a heading, and row numbers that a program added fit any numbered nodes.
+        fits_better = key.n_matched > best.n_matched and best.evidence > CHOSEN
+        if key.evidence == ROW_NUMBERS and best.evidence != ROW_NUMBERS:
+            return fits_better and best.evidence == ANY_COLUMN and key.name is not None
+        return fits_better or rank(key) <= to_match
+
+    return [best, *(k for k in keys if is_rival(k) and not np.array_equal(k.nodes, best.nodes))]
 
 
 def _candidates(
@@ -109,15 +116,20 @@ def _candidates(
         if not _could_hold(column, labels):
             continue
         values = table.labels(column)
-        kind = kind_of_node(name)
-        if kind and any({*words_of(name)} <= {*words_of(end)} for end in end_names):
-            yield name, values, NAMED_AS_ENDS
+        kind, is_own = kind_of_node(name), is_own_id_name(name)
+        ends = [end for end in end_names if kind and {*words_of(name)} <= {*words_of(end)}]
+        # Beside the ends `Pupil ID` and `Friend ID`, a pupil's row may also name a friend.
+        evidence = NAMED_AS_ENDS if ends and (is_own or len(ends) == 2) else ANY_COLUMN
+        if ends:
+            yield name, values, evidence
             if str(labels[0]).startswith(kind) or str(labels[-1]).startswith(kind):
                 # In a two-mode graph, the movieId 7 has become the node "movie 7".
                 yield name, f"{kind} " + values.astype(str), NAMED_AS_ENDS
-        elif is_row_counter(values.to_series(name=name)):
+        elif _ADDED_BY_PROGRAMS.fullmatch(str(name)) and is_row_counter(
+            values.to_series(name=name)
+        ):
             yield name, values, ROW_NUMBERS
-        elif is_id_name(name) or _PERSON_WORDS.fullmatch(kind):
+        elif is_own:
             yield name, values, NAMED_AS_ID
         # If the index fits the labels, a table's only column is its data.
         elif table.frame.shape[1] > 1 or not table.index.isin(labels).all():
@@ -129,7 +141,7 @@ def _could_hold(column: pd.Series, labels: pd.Index) -> bool:
     is_plain = column.dtype.kind in "iufO" and all(map(pd.api.types.is_hashable, column[:20]))
     if not is_plain or (holds_fractions(column) and not holds_fractions(labels.to_series())):
         return False
-    return column.nunique() >= _MOSTLY_DISTINCT * column.count() or words_of(column.name) == ("id",)
+    return column.nunique() >= _MOSTLY_DISTINCT * column.count() or is_own_id_name(column.name)
 
 
 def _index_evidence(index: pd.Index, labels: pd.Index, end_names: Sequence[object]) -> int | None:

@@ -6,7 +6,6 @@ import numpy as np
 import pandas as pd
 
 from slepwidget.errors import InputError
-from slepwidget.tables.roles import is_numbering
 from slepwidget.wording import count, quote_some
 
 _TEXT = pd.Index([""]).dtype  # object before pandas 3
@@ -39,6 +38,18 @@ def has_row_numbers(index: pd.Index) -> bool:
     """Whether `index` is only pandas' own numbering 0, 1, 2, …"""
     is_range = isinstance(index, pd.RangeIndex) and (index.start, index.step) == (0, 1)
     return is_range and index.name is None
+
+
+def is_numbering(values: pd.Series | pd.Index) -> bool:
+    """Whether the values are 0 to N − 1 or 1 to N, in any order."""
+    if values.dtype.kind not in "iu" or not len(values) or values.hasnans:
+        return False
+    start, end = values.min(), values.max()
+    return start in (0, 1) and end - start == len(values) - 1 and values.is_unique
+
+
+def is_shuffled_numbering(values: pd.Index) -> bool:
+    return is_numbering(values) and not values.is_monotonic_increasing
 
 
 def require_same_start(labels: pd.Index, given: pd.Index, what: str) -> None:

@@ -10,6 +10,7 @@ from slepwidget.tables.names import names_a_weight, paired_names, usual_ends
 from slepwidget.tables.neighbors import could_list_neighbors
 from slepwidget.tables.options import Options
 from slepwidget.tables.roles import is_id_name
+from slepwidget.tables.sections import refuse_second_header
 from slepwidget.tables.table import Table
 
 # The usual edge list has this many columns: source, target and weight.
@@ -22,6 +23,8 @@ def edges_of_table(table: Table, options: Options) -> Edges:
     """The edges in a table, with the table's own notes first."""
     if table.frame.empty:
         raise table.error("it has no rows, so no edges.")
+    if table.headings and table.frame.shape[1] > 2:  # two are the ends, which are checked later
+        refuse_second_header(table)
     if options.layout == "neighbors":
         edges = neighbor_list(table, options)
     elif options.layout == "matrix":

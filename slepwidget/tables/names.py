@@ -55,6 +55,10 @@ def is_weight_name(name: object) -> bool:
     return bool(_WEIGHTS.fullmatch(plain_name(name)))
 
 
+def names_totals(name: object) -> bool:
+    return bool(re.fullmatch(r"sum|(grand)?totals?", plain_name(name)))
+
+
 def is_generated_name(name: object) -> bool:
     """Whether a program made the name up, as in `0`, `V1`, `level_0` or `column 1`."""
     return bool(_GENERATED.fullmatch(plain_name(name)))

@@ -8,12 +8,19 @@ import pandas as pd
 
 from slepwidget.errors import Advice
 from slepwidget.tables.attributes import is_position_name, standardized, with_display_names
-from slepwidget.tables.cells import holds_fractions, typed
-from slepwidget.tables.keys import ROW_NUMBERS, find_key
-from slepwidget.tables.labels import has_row_numbers, label_index, require_same_start, take
-from slepwidget.tables.names import plain_name
+from slepwidget.tables.cells import holds_fractions, is_date, share_of, typed
+from slepwidget.tables.keys import ROW_NUMBERS, KeyColumn, find_key
+from slepwidget.tables.labels import (
+    has_row_numbers,
+    is_numbering,
+    is_shuffled_numbering,
+    label_index,
+    require_same_start,
+    take,
+)
+from slepwidget.tables.names import names_totals, plain_name
 from slepwidget.tables.options import Options
-from slepwidget.tables.roles import is_id_name, is_numbering, is_row_counter, is_shuffled_numbering
+from slepwidget.tables.roles import is_id_name, is_own_id_name, is_row_counter
 from slepwidget.tables.table import Table
 from slepwidget.wording import count, quote, quote_some
 
@@ -42,13 +49,15 @@ def node_columns(
             f"it does not match the nodes, whose labels are {quote_some(labels)}. Give it a column "
             "of those or, for a DataFrame in node order, use .set_axis(labels)."
         )
-    _require_distinct(table, key.name, key.values, key.values.duplicated() & key.values.notna())
+    key = _without_copies(table, key)
     require_same_start(labels, key.values, "The node table")
     # Drop unmatched rows first, so that a row of units, say, does not decide a column's type.
     table.frame, rows = table.frame[key.nodes >= 0], np.full(len(labels), -1)
     rows[key.nodes[key.nodes >= 0]] = np.arange(key.n_matched)
     if key.name is not None:
         table.notes.append(f"Joined the node table by its column {quote(key.name)}.")
+    elif key.evidence == ROW_NUMBERS:
+        table.notes.append("Joined the node table by its row numbers, which count from 0.")
     if lacking := len(labels) - key.n_matched:
         table.notes.append(f"The node table has no row for {count(lacking, 'node')}.")
     if extra := len(key.nodes) - key.n_matched:
@@ -57,6 +66,19 @@ def node_columns(
     columns = _without_key(table, key.name, key.values)
     taken = {name: take(column, rows) for name, column in columns.items()}
     return pd.DataFrame(taken, pd.RangeIndex(len(labels)), columns.columns).set_axis(labels)
+
+
+def _without_copies(table: Table, key: KeyColumn) -> KeyColumn:
+    """Leave out the rows that repeat others. Two different rows for a node are an error."""
+    is_repeated = key.values.duplicated() & key.values.notna()
+    if not is_repeated.any():
+        return key
+    rows = pd.DataFrame(np.column_stack([key.values.factorize()[0], table.frame.map(repr)]))
+    is_copy = is_repeated & rows.duplicated().to_numpy()
+    _require_distinct(table, key.name, key.values, is_repeated & ~is_copy)
+    table.notes.append(f"Left out {count(is_copy.sum(), 'repeated row')} of the node table.")
+    table.frame = table.frame[~is_copy]
+    return key._replace(values=key.values[~is_copy], nodes=key.nodes[~is_copy])
 
 
 def _in_order(table: Table, options: Options, size: int) -> pd.DataFrame:
@@ -99,7 +121,10 @@ def _default_key(table: Table) -> Hashable:
         return next(iter(usual), None)
     # If the first column holds row numbers from R or pandas, prefer the second.
     has_row_counter = is_row_counter(table.labels(frame[names[0]]).to_series(name=names[0]))
-    names = [*filter(is_id_name, names), *(names[1:2] if has_row_counter else []), names[0]]
+    ids = [
+        name for name in names if is_id_name(name) and (is_own_id_name(name) or name in names[:2])
+    ]
+    names = [*ids, *(names[1:2] if has_row_counter else []), names[0]]
     fitting = (name for name in names if frame[name].is_unique and not holds_fractions(frame[name]))
     return next((name for name in fitting if not is_position_name(name)), None)
 
@@ -107,9 +132,9 @@ def _default_key(table: Table) -> Hashable:
 def _drop_totals(table: Table, labels: pd.Index) -> None:
     """Leave out a last row that is called Total, unless a node has that label."""
     for _, column in table.frame.iloc[:, :3].select_dtypes(exclude="number").items():
-        totals = np.flatnonzero(column.astype(str).str.fullmatch(r"(?i)sum|(grand )?totals?:?"))
-        if totals.tolist() == [len(column) - 1] and column.iloc[-1] not in labels:
-            place = table.place(totals[0])
+        last = column.iloc[-1:].tolist()
+        if any(map(names_totals, last)) and last[0] not in labels and column.isin(last).sum() == 1:
+            place = table.place(len(column) - 1)
             table.notes.append(f"Left out the totals in {place} of the node table.")
             table.frame, table.index = table.frame.iloc[:-1], table.index[:-1]
             return
@@ -131,6 +156,9 @@ def _without_key(table: Table, key: Hashable, labels: pd.Index) -> pd.DataFrame:
         return frame.copy()
     converted = {n: typed(cells, table.decimal, table.doubtful_marks) for n, cells in frame.items()}
     frame = pd.DataFrame(converted, index=frame.index)
+    for name, cells in frame.items():
+        if cells.dtype.kind == "O" and share_of(cells, is_date) == 1:
+            table.notes.append(f"Kept {quote(name)} as text: its days and months are in doubt.")
     are_points = frame.shape[1] in (2, 3) and all(dtype.kind in "if" for dtype in frame.dtypes)
     if table.headings is None and key is None and are_points:
         frame.columns = pd.Index(list("xyz"[: frame.shape[1]]))

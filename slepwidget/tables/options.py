@@ -10,11 +10,13 @@ from slepwidget.wording import quote
 
 Layout = Literal["edges", "matrix", "neighbors"]
 Negative = Literal["absolute", "drop"]
+MissingEnds = Literal["drop", "names"]
 NodeOrder = Literal["rows", "ids"]
 
 _CHOICES: dict[str, tuple[object, ...]] = {
     "layout": get_args(Layout),
     "negative": get_args(Negative),
+    "missing_ends": get_args(MissingEnds),
     "node_order": get_args(NodeOrder),
     "decimal": (".", ","),
     "two_mode": (True, False),
@@ -32,6 +34,7 @@ class Options:
     layout: Layout | None = None
     two_mode: bool | None = None
     key: Hashable = None
+    missing_ends: MissingEnds | None = None
     node_order: NodeOrder | None = None
     header: bool | None = None
     sep: str | None = None

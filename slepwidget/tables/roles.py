@@ -5,6 +5,8 @@ from typing import Literal
 
 import pandas as pd
 
+from slepwidget.tables.cells import is_date, share_of
+from slepwidget.tables.labels import is_numbering
 from slepwidget.tables.names import plain_name, words_of
 
 Role = Literal["identifier", "date", "time", "distance"]
@@ -15,6 +17,9 @@ _IDENTIFIER = re.compile(
     r"|(participant|subject|respondent|node|vertex|edge|person|patient|user|record|sample|case"
     r"|student|pupil|employee|customer|cell|row|item|movie)(id|no|nr|number)"
 )
+_OWN_ID = re.compile(
+    r"(|person|pupil|student|employee|member|user|patient|author|actor)(id|ids|uuid|suid)?"
+)
 _ROW_NUMBERS = re.compile(r"|no|nr|row|rownames?|row(num|number)|rank|index|idx|unnamed\d+")
 _DATE = re.compile(r"time(stamp|set)?|date(time)?|year|month|day|start|end")
 _TIME_WORDS = {"time", "timestamp", "date", "datetime", "year", "epoch", "unixtime", "ts"}
@@ -24,6 +29,9 @@ _PERIOD = re.compile(r"wave|round|season|period|week")
 _DISTANCE = re.compile(r".*distance.*|rank|order|dissimilarity|fdr|(adj)?[pq](val(ue)?)?(adj)?")
 # 1990 to 2040 as seconds and milliseconds since 1970, and as dates such as 20240131.
 _TIMESTAMP_RANGES = ((6.3e8, 2.2e9), (6.3e11, 2.2e12), (19_900_100, 20_401_232))
+# A rating scale has up to 11 levels, from 0 to 10, and takes about twice as many rows to show it.
+_MOST_LEVELS = 11
+_FEWEST_ANSWERS = 20
 
 
 def role_of(column: pd.Series) -> Role | None:
@@ -50,6 +58,30 @@ def role_of(column: pd.Series) -> Role | None:
     return None
 
 
+def has_few_values(column: pd.Series) -> bool:
+    """Whether a column repeats a few values, as answers and categories do."""
+    return column.count() >= _FEWEST_ANSWERS and column.head(1000).nunique() <= _MOST_LEVELS
+
+
+def is_rating(column: pd.Series) -> bool:
+    """Whether a column holds answers on a short scale, apart from a few codes such as 99."""
+    numbers = pd.to_numeric(column.dropna().head(1000), errors="coerce")
+    if len(numbers) < _FEWEST_ANSWERS or numbers.dtype.kind not in "iuf":
+        return False
+    answers = numbers[numbers.isin(range(-3, _MOST_LEVELS))]
+    # The waves of a study also have few levels, but they count up, and fall only to start again.
+    counts_up = (answers[answers.diff() < 0] == answers.min()).all()
+    return len(answers) > 0.8 * len(numbers) and not counts_up
+
+
+def holds_dates(column: pd.Series) -> bool:
+    """Whether the values are dates, years, or seconds since 1970, whatever the heading."""
+    if column.dtype.kind == "O":
+        return share_of(column, is_date) > 0.5
+    are_years = column.dtype.kind in "iuf" and column.dropna().between(1500, 2100).all()
+    return bool(are_years) or column.dtype.kind == "M" or _holds_timestamps(column)
+
+
 def role_by_name(column: pd.Series) -> Role | None:
     """The role that a column's name and type give it, whatever its values."""
     return role_of(column.head(0))
@@ -61,6 +93,12 @@ def is_id_name(name: object) -> bool:
     return bool(_IDENTIFIER.fullmatch(plain_name(name)) or _ID_WORDS & {*words[:1], *words[-1:]})
 
 
+def is_own_id_name(name: object) -> bool:
+    """Whether a name such as `id` or `pupil` is for the row itself. `Partner ID` may not be."""
+    plain = plain_name(name)
+    return bool(plain and (_IDENTIFIER.fullmatch(plain) or _OWN_ID.fullmatch(plain)))
+
+
 def is_row_counter(column: pd.Series) -> bool:
     """Whether a column such as `No.`, or one that R or pandas added, only numbers the rows."""
     if column.dtype.kind not in "iu":
@@ -68,18 +106,6 @@ def is_row_counter(column: pd.Series) -> bool:
     if column.name in ("X", "...1"):  # R's names for a column with no heading
         return is_numbering(column)
     return bool(_ROW_NUMBERS.fullmatch(plain_name(column.name))) and column.is_unique
-
-
-def is_numbering(values: pd.Series | pd.Index) -> bool:
-    """Whether the values are 0 to N − 1 or 1 to N, in any order."""
-    if values.dtype.kind not in "iu" or not len(values) or values.hasnans:
-        return False
-    start, end = values.min(), values.max()
-    return start in (0, 1) and end - start == len(values) - 1 and values.is_unique
-
-
-def is_shuffled_numbering(values: pd.Index) -> bool:
-    return is_numbering(values) and not values.is_monotonic_increasing
 
 
 def _holds_timestamps(column: pd.Series) -> bool:

@@ -19,6 +19,7 @@ from slepwidget.tables.dialect import (
 )
 from slepwidget.tables.options import Options
 from slepwidget.tables.titles import count_title_rows, trimmed
+from slepwidget.wording import count, quote
 
 
 class Row(NamedTuple):
@@ -42,18 +43,24 @@ class Rows:
         text = quote_tuples(text[declared.end() :] if declared else text)
         sep = "," if is_sheet else options.sep or (declared and declared[1])
         self.sep = sep or find_separator(sample_lines(text), is_header)
-        self.text, self.comments = blank_comments(text, self.sep, options, is_header, self.error)
+        self.text, self.comments, self.has_marked_header = blank_comments(
+            text, self.sep, options, is_header, self.error
+        )
         head = [Row(line, list(map(tidy, cells))) for line, cells in islice(self, SAMPLE_LINES)]
         head = [row for row in head if any(row.cells)]
         if not head:
             raise ReadError(f"{name}: it has no rows of data. Save or download it again.")
         lines, sample = [row.line for row in head], [trimmed(row.cells) for row in head]
         n_titles = count_title_rows(sample, lines, self.sep, options, is_header)
+        self.has_marked_header &= not n_titles
         # A lone quoted cell is no title: it is R's header for one column with row names.
         if n_titles and self.sep == BLANKS and self.line_text(lines[n_titles - 1])[0] == '"':
             n_titles -= 1
         head = head[n_titles:]
         self.notes = [f"Skipped the title above {self.unit} {head[0].line:,}."] if n_titles else []
+        if self.comments:
+            first = quote(self.comments[0])
+            self.notes.append(f"Skipped {count(len(self.comments), 'comment line')}, from {first}.")
         self.margin = min(next(i for i, cell in enumerate(row.cells) if cell) for row in head)
         self.head = [Row(line, cells[self.margin :]) for line, cells in head]
         self.sample = [trimmed(row.cells) for row in self.head]

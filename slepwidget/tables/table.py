@@ -31,7 +31,7 @@ class Table:
     def __init__(self, frame: pd.DataFrame, name: str = "The table", header: bool = True) -> None:
         names = label_index(frame.columns)
         require_distinct(names, f"{name}'s header")
-        self.name, self.index = name, frame.index
+        self.name, self.index, self.header_name = name, frame.index, frame.columns.name
         self.frame = pd.DataFrame(frame).set_axis(names, axis=1).reset_index(drop=True)
         self.headings: list[Hashable] | None = list(names) if header else None
         self.notes: list[str] = []
@@ -66,6 +66,14 @@ class Table:
     def written(self, name: Hashable) -> pd.Series:
         """A column of identifiers as it was written, so that 007 has not become 7."""
         return self.frame[name]
+
+    def breaks(self) -> list[int]:
+        """The rows that follow an empty line or a comment."""
+        return []
+
+    def is_quoted(self, name: object) -> bool:
+        """Whether a name stands in quotes somewhere in the table's text."""
+        return False
 
     def labels(self, cells: pd.Series | pd.Index) -> pd.Index:
         """Identifiers as node labels: text without its padding, and 7.0 as 7."""

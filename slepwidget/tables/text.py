@@ -4,7 +4,7 @@ import io
 import warnings
 from collections.abc import Hashable
 from functools import cached_property
-from itertools import islice, zip_longest
+from itertools import accumulate, islice, zip_longest
 
 import numpy as np
 import pandas as pd
@@ -24,6 +24,8 @@ from slepwidget.wording import quote
 
 # A table with more columns than this needs a check of memory, and is not parsed in chunks.
 _WIDE = 100
+# Only the first breaks are looked at: a file with many more is spaced out, and has no sections.
+_MOST_BLOCKS = 20
 # What pandas is told to take as missing, in columns of numbers.
 _NA_VALUES = ["", "NA", "NaN", "nan"]
 
@@ -75,6 +77,14 @@ class TextTable(Table):
         if position in self._word_columns or position not in self._as_text:
             return column
         return self._as_text[position].reindex(column.index)
+
+    def breaks(self) -> list[int]:
+        text = self._rows.text[self._rows.offset(self._rows.head[self._has_header].line) :]
+        blocks = [block.strip("\n") for block in text.split("\n\n", _MOST_BLOCKS)]
+        return [*accumulate(block.count("\n") + 1 for block in blocks[:-1] if block)]
+
+    def is_quoted(self, name: object) -> bool:
+        return f'"{name}"' in self._rows.text
 
     def labels(self, cells: pd.Series | pd.Index) -> pd.Index:
         if cells.dtype.kind != "O":

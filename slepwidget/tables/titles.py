@@ -4,6 +4,7 @@ from itertools import pairwise
 
 from slepwidget.tables.cells import is_number, is_value, is_word
 from slepwidget.tables.dialect import BLANKS, HeaderTest
+from slepwidget.tables.names import usual_ends
 from slepwidget.tables.options import Options
 
 _MOST_TITLE_ROWS = 25
@@ -41,6 +42,8 @@ def count_title_rows(
     width = max(map(len, rows[len(rows) // 2 :]))
     are_titles = (_is_title_row(rows[i:], width, sep, i + 1 in after_blank) for i in range(most))
     count = next((i for i, is_title in enumerate(are_titles) if not is_title), most)
+    if count < most - 1 and _has_group_headings(rows[count:]):
+        count += 1
     start = next((i for i in after_blank if count < i < most), None)
     if (
         start
@@ -54,13 +57,33 @@ def count_title_rows(
 def _is_known_header(
     rows: list[list[str]], sep: str, options: Options, is_header: HeaderTest
 ) -> bool:
-    """Whether the first of `rows` has usual headings, or those that the caller named."""
+    """Whether the first of `rows` has usual headings, the caller's, or those of a matrix."""
     first, *below = rows
     named = {name for name in (options.source, options.target) if isinstance(name, str)}
     has_headings = is_header(first) or (bool(named) and named <= set(first))
+    has_headings |= any(_names_the_rows(first[at:], below, at) for at in (1, 2, 3))
     # Split at blanks, the title "Flights from Oslo to Rome" has usual headings too.
     fits_rows = sep != BLANKS or any(len(row) - len(first) in (0, 1) for row in below)
     return options.header is not False and has_headings and fits_rows
+
+
+def _names_the_rows(headings: list[str], rows: list[list[str]], start: int) -> bool:
+    """Whether `headings` also run down the column before `start`, beside nothing but values."""
+    pairs = list(zip(headings, rows, strict=False))
+    return len({name for name, _ in pairs}) == len(pairs) > 2 and all(
+        row[start - 1 : start] == [name] and is_word(name) and all(map(is_value, row[start:]))
+        for name, row in pairs
+    )
+
+
+def _has_group_headings(rows: list[list[str]]) -> bool:
+    """Whether the first row has only a few words, which span the columns of a header below it."""
+    first, second, *body = rows
+    if not all(map(is_word, [*filter(None, first), *second])):
+        return False
+    is_over_values = all(any(map(is_number, row)) for row in body)
+    is_header = is_over_values or usual_ends(second) is not None
+    return is_header and sum(map(bool, first)) < len(second) - 1
 
 
 def _is_title_row(rows: list[list[str]], width: int, sep: str, has_blank_below: bool) -> bool:

@@ -46,7 +46,7 @@ def squared_triangle(frame: pd.DataFrame, rows: Rows, headings: list[str]) -> pd
 def _lacks_diagonal(diagonal: np.ndarray, is_lower: bool, rows: Rows) -> bool:
     """Whether a triangle without names was written without the matrix's main diagonal."""
     start = (rows.head[0].line - 1, rows.margin)
-    if start == ((1, 0) if is_lower else (0, 1)) and not (rows.comments or rows.notes):
+    if start == ((1, 0) if is_lower else (0, 1)) and not rows.notes:
         return True  # the file has the empty first row or column of such a triangle
     has_full_rows = len({len(row.cells) for row in rows.head}) == 1 and not any(start)
     is_usual_diagonal = pd.isna(diagonal).all() or {*diagonal} in ({0}, {1}, {np.inf})

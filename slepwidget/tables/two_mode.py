@@ -23,7 +23,7 @@ from slepwidget.wording import quote
 # A heading with one of these words names a node by its relation to another of the same kind.
 _RELATION = re.compile(
     r"friend|partner|neighbo|follow|mentor|peer|nomin|pick|other|colleague|coauthor|spouse|cited"
-    r"|opponent|loser|receiver|recipient|taker|seller.*buyer|buyer.*seller|variable"
+    r"|manager|supervis|boss|opponent|loser|receiver|recipient|taker|seller.*buyer|buyer.*seller|variable"
 )
 # A heading that starts with one of these words names what people choose or join.
 _THING = re.compile(r"item|movie|film|product|book|song|event|group|club|course|page|project|tag")

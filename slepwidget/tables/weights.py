@@ -5,29 +5,44 @@ from collections.abc import Hashable
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
 from slepwidget.errors import Advice, InputError
 from slepwidget.tables.cells import LOGICAL, MISSING, YES_OR_NO, is_number, share_of
 from slepwidget.tables.edges import UNWEIGHTED, Edges
+from slepwidget.tables.labels import is_numbering
 from slepwidget.tables.names import is_generated_name, is_weight_name, plain_name, words_of
 from slepwidget.tables.options import Options
-from slepwidget.tables.roles import is_numbering, role_of
+from slepwidget.tables.roles import holds_dates, role_of
 from slepwidget.tables.table import Table
 from slepwidget.wording import quote, quote_some
 
 _CATEGORY = re.compile(
-    r"name|label|type|kind|class|category|group|layer|colou?r|sign|directed|selected"
+    r"name|label|type|kind|class|category|group|layer\d?|relation|colou?r|sign|directed|selected"
 )
+_LAYERS = re.compile(r"(layer|relation)(id|name)?")
 _MOST_LISTED = 12
 # With fewer distinct values, weights may be sorted or run from 1 to N by chance.
 _FEWEST_DISTINCT = 8
+# With fewer nodes, strengths can look like distances by chance. More add nothing to the test.
+_FEWEST_POINTS, _MOST_POINTS = 6, 40
 
 
-def add_weights(edges: Edges, table: Table, options: Options, ends: tuple[Hashable, ...]) -> None:
-    """Give `edges` the weights and signs in `table`, and note the numeric columns left out."""
+def add_weights(
+    edges: Edges, table: Table, options: Options, ends: tuple[Hashable, ...], used: Hashable = None
+) -> None:
+    """Give `edges` the weights, signs and layers in `table`, and note the columns left out.
+
+    `used` names a column that the caller has read already.
+    """
     others = table.frame.drop(columns=list(ends))
     numeric = [name for name, column in others.items() if _holds_amounts(column)]
-    name = table.column(options.weight_column, "weight")
+    layers = _layer_column(others, options)
+    if layers is not None:
+        edges.layers = others[layers].map(str, na_action="ignore")
+    if names_a_layer(others, options) and (isinstance(options.weight, str) or not ends):
+        edges.layer = str(options.weight)
+    name = None if edges.layer else table.column(options.weight_column, "weight")
     if name is None and options.weight is not False:
         name = _find_weight(table, others[numeric])
         # A table may mark some of its pairs as no edges. A graph file, with no `ends`, cannot.
@@ -42,13 +57,27 @@ def add_weights(edges: Edges, table: Table, options: Options, ends: tuple[Hashab
             raise type(error)(error.cause, *(error.advice or [UNWEIGHTED])) from None
         if np.isnan(edges.weights).any():
             table.require_cells(table.position(name) + 1)
-    left_out = [other for other in numeric if other != name]
-    sign = next((other for other in left_out if plain_name(other) == "sign"), None)
+    left_out = [n for n, c in others.items() if n not in (name, layers, used) and c.notna().any()]
+    sign = next((n for n in numeric if n != name and plain_name(n) == "sign"), None)
     if sign is not None and _add_signs(edges, table.numbers(others[[sign]])[:, 0]):
         left_out.remove(sign)
     if left_out:
-        start = "Every edge counts as 1. " if name is None else ""
+        start = "Every edge counts as 1. " if name is None and {*numeric} & {*left_out} else ""
         edges.notes.append(f"{start}Left out the edges' {quote_some(left_out, _MOST_LISTED)}.")
+
+
+def _layer_column(frame: pd.DataFrame, options: Options) -> Hashable:
+    return next(
+        (n for n in frame if _LAYERS.fullmatch(plain_name(n)) and n != options.weight), None
+    )
+
+
+def names_a_layer(frame: pd.DataFrame, options: Options) -> bool:
+    """Whether `weight` is no column, but one of the values in a column of layers."""
+    wanted, layers = options.weight_column, _layer_column(frame, options)
+    if wanted is None or layers is None or wanted in frame:
+        return False
+    return str(wanted) in map(str, frame[layers].dropna().unique())
 
 
 def _refuse_yes_or_no_columns(table: Table, others: pd.DataFrame) -> None:
@@ -93,7 +122,9 @@ def _find_weight(table: Table, numeric: pd.DataFrame) -> Hashable:
     if not choices:
         return None
     if len(choices) > 1:
-        strengths = [name for name in choices if roles[name] is None]
+        strengths = [
+            name for name in choices if roles[name] is None and not holds_dates(numeric[name])
+        ]
         likely = [name for name in strengths if any(map(is_weight_name, words_of(name)[-1:]))]
         raise table.error(
             f"several columns could be the weight: {quote_some(choices, _MOST_LISTED)}.",
@@ -128,3 +159,30 @@ def _add_signs(edges: Edges, signs: np.ndarray) -> bool:
         return False
     edges.weights, edges.signed = weights * signs, True
     return True
+
+
+def refuse_distances(edges: Edges, adjacency: sparse.csr_array) -> None:
+    """Refuse weights on nearly all pairs that behave as distances, where more is further."""
+    size = adjacency.shape[0]
+    if size < _FEWEST_POINTS or adjacency.nnz < 0.9 * size * (size - 1) or edges.weights is None:
+        return
+    if np.nan_to_num(edges.weights[edges.rows == edges.columns]).any():
+        return  # no point is far from itself
+    some = np.linspace(0, size - 1, min(size, _MOST_POINTS)).astype(int)
+    direct = adjacency[some][:, some].toarray()
+    direct /= direct.max() or 1
+    pairs, is_other = np.triu_indices(len(some), 1), ~np.eye(len(some), dtype=bool)
+    # For each pair i, j and each third node k: can a detour be shorter, and does k see them alike?
+    to_first, to_second = direct[pairs[0]], direct[pairs[1]]
+    is_third = is_other[pairs[0]] & is_other[pairs[1]]
+    has_shortcut = (to_first + to_second < 0.99 * direct[pairs][:, None])[is_third]
+    unlikeness = (np.abs(to_first - to_second) * is_third).sum(axis=1)
+    if has_shortcut.mean() > 0.05 or not (np.ptp(unlikeness) > 1e-9 and np.ptp(direct[pairs])):
+        return
+    # Nodes with a strong tie have alike ties to others, and nodes that are far apart have not.
+    if np.corrcoef(direct[pairs], unlikeness)[0, 1] > 0.5:
+        raise InputError(
+            "The weights look like distances, but a weight is a strength: more means closer. Turn "
+            "distances d into strengths, as with np.exp(-(d / np.median(d)) ** 2).",
+            Advice("if they are strengths already", weight=True),
+        )

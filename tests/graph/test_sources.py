@@ -220,8 +220,7 @@ def test_a_number_that_is_text_in_one_column_does_not_become_two_nodes():
 
 def test_the_margins_of_a_pivot_table_are_no_node():
     table = pd.crosstab(pd.Series(list("abca")), pd.Series(list("bcab")), margins=True)
-    with pytest.raises(InputError, match="'All', hold the sums"):
-        Graph(table)
+    assert Graph(table).degrees.tolist() == [3, 3, 2]
     assert len(Graph(LABELLED.rename(index={"d": "All"}, columns={"d": "All"}))) == 4
 
 

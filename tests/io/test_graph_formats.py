@@ -2,6 +2,7 @@
 
 import gzip
 import json
+from functools import partial
 
 import igraph
 import networkx as nx
@@ -9,6 +10,7 @@ import pytest
 
 import slepwidget as sw
 from slepwidget.errors import ReadError, TooLargeError
+from tests.tables.advice import follow
 
 NAMES = ["C#", "Java EE", "NA", "null", "007", "7", "Zürich", "東京"]
 EDGES = [(NAMES[i], NAMES[i + 1], weight) for i, weight in enumerate([1.5, 2, 1e-5, 4, 5, 1e20])]
@@ -187,6 +189,7 @@ BANNER = "%%MatrixMarket matrix coordinate {}\n% a comment\n"
     "content",
     [
         BANNER.format("real symmetric") + "4 4 2\n2 1 1.5\n3 2 2\n",
+        BANNER.format("real symmetric") + "4 4 2\n2 1 +1.5\n+3 2 +0.2e+1\n",
         BANNER.format("real general") + "4 4 4\n2 1 1.5\n1 2 1.5\n3 2 2\n2 3 2",
         BANNER.format("integer symmetric") + "\n 4  4  2 \n2 1 1.5\n\n3 2 2\n\n",
         BANNER.format("pattern symmetric")[1:] + "4 4 2\n2 1 1.5\n3 2 2\n",
@@ -245,6 +248,7 @@ def test_json_identifiers_come_before_positions(read, ties):
 
 
 HEAVY = '<edge source="a" target="b"><data key="w">heavy</data></edge>'
+TWICE = '<node id="a"/><node id="a"><data key="k">x</data></node><edge source="a" target="b"/>'
 CHANGING = (
     '<attvalue for="weight" value="1" start="1"/><attvalue for="weight" value="2" start="2"/>'
 )
@@ -255,7 +259,7 @@ CHANGING = (
     [
         ("g.graphml", graphml(HEAVY, WEIGHT_KEY.format("")), "edge 'a'–'b': 'heavy' is not"),
         ("g.graphml", graphml('<node id="a"/>'), "no edges"),
-        ("g.graphml", graphml('<node id="a"/><node id="a"/>'), "node 2: its id 'a' is taken"),
+        ("g.graphml", graphml(TWICE, '<key id="k"/>'), "node 2: its id 'a' is taken"),
         ("g.graphml", graphml('<edge source="a"/>'), "edge 1: it lacks"),
         ("g.graphml", graphml("<hyperedge/>"), "hyperedges"),
         ("g.graphml", "<graphml><graph/><graph/></graphml>", "2 graphs"),
@@ -274,7 +278,7 @@ CHANGING = (
         ("g.net", "*Vertices 2\n*Edges\n1 2\n2", "line 4.*cut off"),
         ("g.net", "*Vertices 2\n*Matrix\n0 1\n1", "3 cells"),
         ("g.net", '*Vertices 2\n1 "a"\n', "no edges"),
-        ("g.net", "*Vertices 2\n*Edges\n1 2\n*Vertices 2\n", "second network"),
+        ("g.net", "*Vertices 2\n*Edges\n1 2\n*Vertices 2\n", "several networks.*variable="),
         ("g.mtx", BANNER.format("real general") + "3 3 3\n1 2 1\n2 3 1\n", "cut off"),
         ("g.mtx", BANNER.format("real general") + "3 3 2\n1 2 1\n2 3 1,5\n", "line 5"),
         ("g.mtx", BANNER.format("real general") + "3 3 2\n1 2 1\n2 3 heavy\n", "line 5"),
@@ -284,8 +288,12 @@ CHANGING = (
         ("g.mtx", BANNER.format("real general") + "3 3 9000000000\n1 2 1\n", "more entries"),
         ("g.json", '{"nodes": [], "links": []}', "no edges"),
         ("g.json", "[[0, 1], [1, 0]]", "node-link"),
-        ("g.json", '{"links": [{"source": "a"}]}', "link 1: it lacks"),
-        ("g.json", '{"links": [{"source": "a", "": "b"}]}', "link 1: it lacks"),
+        ("g.json", '{"links": [{"source": "a"}]}', "source and target"),
+        (
+            "g.json",
+            '{"links": [{"source": "a", "target": "b"}, {"source": "a"}]}',
+            "link 2: it has no",
+        ),
         ("g.json", '{"links": [{"source": 1, "target": 2, "a": 1, "b": 2}]}', "weight="),
     ],
 )
@@ -361,7 +369,7 @@ def test_gexf_that_changes_over_time(read):
     )
     graph = read(gexf(nodes, '<edge source="a" target="b"/>'), "g.gexf")
     assert (graph.nodes.at["a", "room"], graph.nodes.at["b", "mood"]) == ("B", "high")
-    assert "changes over time: 'room', 'mood'" in graph.summary()
+    assert "changes over time: 'mood', 'room'" in graph.summary()
 
 
 def test_matrix_market_without_its_size_line(read):
@@ -389,7 +397,7 @@ SCREEN = {"north": 10, "south": 90}
         },
         {"nodes": [{"id": n, "x": y, "y": -y} for n, y in SCREEN.items()], "links": [LINK]},
         {"nodes": {n: {"x": y, "y": y, "vy": 0} for n, y in SCREEN.items()}, "links": [LINK]},
-        [*({"id": n, "x": y, "y": y, "index": 0} for n, y in SCREEN.items()), LINK],
+        [*({"id": n, "x": y, "y": y, "px": y, "py": y} for n, y in SCREEN.items()), LINK],
         {
             "nodes": [{"id": n, "x": y, "y": -y, "position": "goal"} for n, y in SCREEN.items()],
             "links": [LINK],
@@ -399,3 +407,139 @@ SCREEN = {"north": 10, "south": 90}
 )
 def test_north_is_up(read, document):
     assert read(json.dumps(document), "g.json").nodes["y"].to_dict() == {"north": -10, "south": -90}
+
+
+def test_json_attributes_never_replace_the_structure(read, ties):
+    document = {
+        "nodes": [{"key": key, "attributes": {"id": f"old {key}"}} for key in "ab"],
+        "edges": [{"source": "a", "target": "b", "attributes": {"source": "census", "weight": 3}}],
+    }
+    graph = read(json.dumps(document), "g.json")
+    assert ties(graph) == {"a-b": 3}
+    assert graph.nodes["id"].to_dict() == {"a": "old a", "b": "old b"}
+
+
+def test_networkx_attributes_with_the_names_of_a_drawings(read):
+    network = nx.path_graph("ab")
+    attributes = {
+        n: {"index": i, "selected": not i, "x": i, "y": i + 4} for i, n in enumerate("ab")
+    }
+    nx.set_node_attributes(network, attributes)
+    graph = read(json.dumps(nx.node_link_data(network)), "g.json")
+    assert graph.nodes.to_dict("index") == attributes
+
+
+def test_cytoscape_json_of_nodes_that_are_tuples(read):
+    graph = read(json.dumps(nx.cytoscape_data(nx.grid_2d_graph(2, 3))), "g.cyjs")
+    assert sorted(graph.degrees) == [2, 2, 2, 2, 3, 3]
+
+
+def test_any_json_list_of_links_is_a_table(read, ties):
+    network = {
+        "items": [{"id": 4, "label": "wu"}, {"id": 6, "label": "ng"}, {"id": 9, "label": "li"}],
+        "links": [{"source_id": 6, "target_id": 4, "strength": 1.5}],
+        "clusters": [{"cluster": 1}],
+    }
+    graph = read(json.dumps({"network": network}), "map.json")
+    assert ties(graph) == {"4-6": 1.5}
+    assert graph.nodes["label"].to_dict() == {4: "wu", 6: "ng", 9: "li"}
+    assert "Left out the lists 'clusters'" in graph.summary()
+    ratings = [{"user": 1, "film": 1, "rating": 4}, {"user": 2, "film": 1, "rating": 5}]
+    graph = follow(partial(read, json.dumps(ratings), "r.json"), {"two_mode": True})
+    assert ties(graph) == {"film 1-user 1": 4, "film 1-user 2": 5}
+    both = json.dumps({"links": [["a", "b"]], "edges": [["b", "c"]]})
+    assert ties(follow(partial(read, both, "g.json"), {"variable": "edges"})) == {"b-c": 1}
+
+
+def test_a_file_that_lists_its_nodes_has_edges_among_them(read):
+    content = graphml('<node id="a"/><node id="b"/><edge source="n0" target="n1"/>')
+    with pytest.raises(ReadError, match="none of those is among its nodes"):
+        read(content, "g.graphml")
+
+
+def test_a_node_that_is_listed_twice_alike(read):
+    nodes = '<node id="a" label="Ana"/>' * 2 + '<node id="b" label="Ben"/>'
+    graph = read(gexf(nodes, '<edge source="a" target="b"/>'), "g.gexf")
+    assert graph.nodes["label"].tolist() == ["Ana", "Ben"]
+
+
+AB = '<edge source="a" target="b"/>'
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        graphml(f'<node id="g"><graph><node id="a"/></graph></node><node id="b"/>{AB}'),
+        gexf('<node id="g"/><node id="a" pid="g"/><node id="b"/>', AB),
+        gexf('<node id="0" label="g"><nodes><node id="a"/></nodes></node><node id="b"/>', AB),
+    ],
+)
+def test_groups_of_nodes_become_a_column(read, content):
+    graph = read(content, "g.xml")
+    assert graph.nodes["parent"].fillna("").to_dict() == {"a": "g", "b": ""}
+    assert "'parent' names the group" in graph.summary()
+
+
+@pytest.mark.parametrize("times", [("9", "10", "11"), ("2019-05-01", "2020-01-01", "2020-06-01")])
+def test_the_latest_value_need_not_be_the_last(read, times):
+    early, middle, late = times
+    values = (
+        f'<attvalue for="room" value="new" start="{middle}"/>'
+        f'<attvalue for="room" value="old" start="{early}" end="{middle}"/>'
+    )
+    nodes = (
+        f'<node id="a"><attvalues>{values}</attvalues></node>'
+        f'<node id="b" start="{middle}" end="{late}">{attvalues("room", "new")}</node>'
+        f'<node id="b" start="{early}" end="{middle}">{attvalues("room", "old")}</node>'
+    )
+    assert read(gexf(nodes, AB), "g.gexf").nodes["room"].tolist() == ["new", "new"]
+
+
+def test_the_encodings_of_gml_and_xml(read):
+    gml = 'graph [ node [ id 1 label "Åre" ] node [ id 2 label "b" ] edge [ source 1 target 2 ] ]'
+    graph = follow(partial(read, gml.encode("latin-1"), "g.gml"), {"encoding": "latin-1"})
+    assert graph.labels[0] == "Åre"
+    xml = '<?xml version="1.0" encoding="Shift_JIS"?>' + graphml(AB.replace('"a"', '"京都"'))
+    assert read(xml.encode("shift_jis"), "g.graphml").labels[0] == "京都"
+
+
+def test_a_pajek_project_in_any_order(read, ties):
+    content = (
+        "*Partition role\n*Vertices 3\n2\n1\n2\n*Vector other\n*Vertices 1\n0.5\n"
+        "*Network spring\n*Vertices 3\n*Edges\n1 2\n*Network autumn\n*Vertices 3\n*Arcs\n2 3 4\n"
+    )
+    graph = follow(partial(read, content, "p.paj"), {"variable": "autumn"})
+    assert ties(graph) == {"2-3": 4}
+    assert graph.nodes["role"].tolist() == [2, 1, 2]
+    assert "Left out the project's 'spring', 'other'" in graph.summary()
+
+
+MULTINET = """#TYPE multiplex
+#LAYERS
+chat,UNDIRECTED
+help,UNDIRECTED
+#ACTOR ATTRIBUTES
+floor,NUMERIC
+-- a comment
+#ACTORS
+ana,1
+ben,2
+dov,2
+#NODE ATTRIBUTES
+chat,hours,NUMERIC
+#EDGES
+ana,ben,chat
+ben,ana,chat
+ana,ben,help
+ben,cem,help
+"""
+
+
+@pytest.mark.parametrize("name", ["g.mpx", "g.txt"])
+def test_multinet(read, ties, name):
+    graph = read(MULTINET, name)
+    assert ties(graph) == {"ana-ben": 2, "ben-cem": 1}
+    assert graph.nodes["floor"].dropna().to_dict() == {"ana": 1, "ben": 2, "dov": 2}
+    assert "layers 'chat', 'help'" in graph.summary()
+    assert "sections '#NODE ATTRIBUTES'" in graph.summary()
+    assert ties(read(MULTINET, name, weight="chat")) == {"ana-ben": 1}

@@ -21,6 +21,8 @@ FIGURES = [
     ("schaefer_100_mean_connectivity_matrix.csv", "absolute", 100, 4950, 1605.3152, 1),
     ("Coactivation_matrix.mat", None, 638, 18625, 1048.8444, 1),
     ("bfi_qgraph.csv", "absolute", 25, 155, 11.9843, 1),
+    ("aucs.mpx", None, 61, 353, 620, 1),
+    ("tribes.csv", None, 16, 58, 58, 1),
 ]
 
 
@@ -41,6 +43,16 @@ def test_figures(networks, name, negative, nodes, edges, weight, components):
 def test_negative_weights_need_a_choice(networks, name):
     with pytest.raises(ReadError, match=f'{name}.*negative="absolute".*negative="drop"'):
         sw.read(networks / name)
+
+
+def test_each_layer_of_a_multiplex_network(networks):
+    sizes = {"coauthor": 21, "facebook": 124, "leisure": 88, "lunch": 193, "work": 194}
+    assert {name: sw.read(networks / "aucs.mpx", weight=name).n_edges for name in sizes} == sizes
+
+
+def test_contacts_after_their_times(networks):
+    graph = sw.read(networks / "workplace_InVS15_tij.dat.gz", source=1, target=2)
+    assert (len(graph), graph.n_edges, graph.adjacency.sum() / 2) == (217, 4274, 78249)
 
 
 def test_node_table_without_a_header(networks):

@@ -31,7 +31,7 @@ LONG = "".join(f"n{i},n{i + 1},1\n" for i in range(100))
         ("from to\na b\nNew York b\n", "line 3: it has 3 cells"),
         ("New York Boston 3\nOslo Rome 2\nRome Bern 1\nBern Oslo 4\n", "3 of the table's 4 cells"),
         ("from,to\na,b\nfrom,to\nb,c\n", "line 3: it repeats the header"),
-        ("Ann,Bob\nsource,target\nc,d\nd,Ann\n", "line 2: it looks like a header"),
+        ("Ann,Bob\nsource,target\nc,d\nd,Ann\n", "line 2: 'source', 'target' seem to head"),
         ("0.1,0.2\n0.3,0.4\n0.5,0.7\n", "fractions"),
         ("crop,seller,buyer,tons\nrye,a,b,2\nrye,b,c,3\n", 'source="seller", target="buyer"'),
         ("country,partner,2019\nPeru,Chad,5\nChad,Fiji,7\n", "header=True"),

@@ -1,9 +1,11 @@
-"""Rearranging a table gives the same graph or an error, and never another graph."""
+"""A table that is rearranged or added to gives the same graph or an error, and never another."""
 
+import json
 from collections import Counter
 from contextlib import suppress
 from itertools import combinations, pairwise
 
+import networkx as nx
 import numpy as np
 import pandas as pd
 import pytest
@@ -117,3 +119,115 @@ def test_node_tables(tmp_path, key):
         )
         n_joined += all(graphs)
     assert n_joined > 0.7 * len(SEEDS[::2])
+
+
+ADDED_HEADINGS = [
+    *[("source", "target"), ("from", "to"), ("start", "end"), ("start page", "end page")],
+    *[("layer 1", "layer 2"), ("Taxon A", "Taxon B"), ("id", "key"), ("Partner ID", "rank")],
+    *[("index", "selected"), ("note", "type"), ("score1", "score2"), ("name", "label")],
+]
+
+
+def added_columns(random, labels, size):
+    """Two more columns, with headings that suggest a role, and values of any kind."""
+    kinds = [
+        lambda: np.full(size, 9606),
+        lambda: np.full(size, "survey"),
+        lambda: random.integers(1, 4, size),
+        lambda: random.integers(0, 12, size),
+        lambda: random.permutation(size) + 1,
+        lambda: np.sort(random.integers(1990, 2020, size)),
+        lambda: random.random(size).round(3),
+        lambda: random.choice(["red", "green", "blue"], size),
+        lambda: np.resize(random.permutation(labels), size),
+    ]
+    make = kinds[random.integers(len(kinds))]
+    return {name: make().tolist() for name in ADDED_HEADINGS[random.integers(len(ADDED_HEADINGS))]}
+
+
+def with_columns(frame, columns, random):
+    frame = frame.copy()
+    for name, values in columns.items():
+        if name.lower() not in map(str.lower, frame):
+            frame.insert(int(random.integers(frame.shape[1] + 1)), name, values)
+    return frame
+
+
+@pytest.mark.parametrize("headings", HEADINGS)
+def test_an_added_column_never_changes_the_edges(tmp_path, ties, headings):
+    n_read = 0
+    for seed in SEEDS:
+        random = np.random.default_rng([3, seed, HEADINGS.index(headings)])
+        labels, weights = random_network(random)
+        frame = pd.DataFrame([(*pair, w) for pair, w in weights.items()], columns=headings)
+        added = added_columns(random, labels, len(frame))
+        # Varied columns with the usual names are the ends by any reading, unless others have such.
+        if {*added} & {"source", "from"} and headings not in HEADINGS[:2]:
+            added = {name: ["survey"] * len(frame) for name in added}
+        frame = with_columns(frame, added, random)
+        frame.to_csv(tmp_path / "edges.csv", index=False)
+        for graph in filter(
+            None,
+            [
+                outcome(sw.read, tmp_path / "edges.csv"),
+                outcome(sw.Graph, frame, weight=headings[2]),
+            ],
+        ):
+            assert ties(graph) == by_text(weights), frame
+            n_read += 1
+    assert n_read > len(SEEDS) / 4
+
+
+@pytest.mark.parametrize("key", ["id", "No.", "Code", "Pupil ID"])
+def test_an_added_column_never_changes_the_join(key):
+    n_joined = 0
+    for seed in SEEDS:
+        random = np.random.default_rng([4, seed, len(key)])
+        labels, weights = random_network(random)
+        table = pd.DataFrame({key: sorted(labels), "mark": random.random(len(labels))})
+        added = added_columns(random, labels, len(labels))
+        # A column called id that holds the labels, in another order, is the key by any reading.
+        table = with_columns(
+            table, {n: v for n, v in added.items() if n not in ("id", "key")}, random
+        )
+        if graph := outcome(sw.Graph, list(weights), nodes=table):
+            assert graph.nodes["mark"].to_dict() == table.set_index(key)["mark"].to_dict(), table
+            n_joined += 1
+    assert n_joined > len(SEEDS) / 2
+
+
+def as_graphology(network):
+    nodes = [{"key": node, "attributes": values} for node, values in network.nodes(data=True)]
+    edges = [{"source": a, "target": b, "attributes": v} for a, b, v in network.edges(data=True)]
+    return {"nodes": nodes, "edges": edges}
+
+
+@pytest.mark.parametrize("as_json", [as_graphology, nx.node_link_data, nx.cytoscape_data])
+def test_an_added_attribute_never_changes_the_graph(read, ties, as_json):
+    for seed in SEEDS:
+        random = np.random.default_rng([5, seed])
+        labels, weights = random_network(random)
+        network = nx.Graph((*pair, {"weight": float(w)}) for pair, w in weights.items())
+        for items in (network.nodes, network.edges):
+            for name, values in added_columns(random, labels, len(items)).items():
+                # networkx itself overwrites the structure with attributes of these names.
+                if as_json is as_graphology or name not in ("id", "source", "target"):
+                    for item, value in zip(items, values, strict=True):
+                        items[item][name] = value
+        if graph := outcome(read, json.dumps(as_json(network)), "g.json"):
+            assert (len(graph), ties(graph)) == (len(labels), by_text(weights)), seed
+        assert graph or as_json is nx.cytoscape_data, seed
+
+
+@pytest.mark.parametrize(
+    "title", ["", "#\n", "# staff\n", "[nodes]\n", "\nid,team\n", "\nwho,age\n"]
+)
+def test_an_added_section_never_changes_the_graph(read, ties, title):
+    for seed in SEEDS[::2]:
+        random = np.random.default_rng([6, seed])
+        labels, weights = random_network(random)
+        edges = "".join(f"{a},{b}\n" for a, b in weights)
+        nodes = "".join(f"{label},{random.choice(['red', 'blue'])}\n" for label in labels)
+        for text in (f"from,to\n{edges}\n{title}{nodes}", f"{title}{nodes}\n# ties made\n{edges}"):
+            if graph := outcome(read, text):
+                assert ties(graph) == dict.fromkeys(by_text(weights), 1), text

@@ -204,6 +204,15 @@ def test_sheets(read, ties):
     assert graph.nodes["age"].dropna().to_dict() == {"7": 40, "NA": 30}
 
 
+def test_a_repeated_row_in_a_sheet_of_nodes(read):
+    people = [["Vertex", "Size"], ["NA", 3], [7, 4], [7, 4]]
+    assert read(workbook(Edges=EDGES, Vertices=people), "book.xlsx").nodes.loc["7", "Size"] == 4
+    book = workbook(Edges=EDGES, Vertices=[*people, [7, 5]])
+    with pytest.raises(ReadError, match=r"comes twice.*nodes_sheet=False"):
+        read(book, "book.xlsx")
+    assert "Left out the sheets 'Vertices'" in read(book, "book.xlsx", nodes_sheet=False).summary()
+
+
 def test_errors_in_a_workbook_give_the_row(read):
     with pytest.raises(ReadError, match=r"book\.xlsx, row 5, column 3: 'many'"):
         read(workbook(May=[*EDGES, [], ["a", "b", "many"]]), "book.xlsx")
@@ -223,12 +232,14 @@ def test_unordered_node_numbers_on_one_side(read, names):
     np.testing.assert_array_equal(graph.adjacency.toarray(), matrix)
 
 
-def test_totals_are_refused(tmp_path):
-    table = FRAME.assign(Total=FRAME.sum(axis=1))
-    table.loc["Total"] = table.sum()
-    table.to_csv(tmp_path / "pivot.csv")
-    with pytest.raises(ReadError, match=r"pivot\.csv.*'Total', hold the sums"):
-        sw.read(tmp_path / "pivot.csv")
+@pytest.mark.parametrize("sides", ["row", "column", "row and column"])
+def test_totals_are_no_node(read, ties, sides):
+    table = FRAME.assign(Total=FRAME.sum(axis=1)) if "column" in sides else FRAME.copy()
+    if "row" in sides:
+        table.loc["Total"] = table.sum()
+    graph = read(table.to_csv())
+    assert ties(graph) == ties(read(FRAME.to_csv()))
+    assert "totals" in graph.summary()
 
 
 def test_one_gap_takes_its_mirror_cell_and_doubles_nothing(read):

@@ -9,25 +9,11 @@ import pytest
 
 import slepwidget as sw
 from slepwidget.errors import InputError, ReadError
-
-
-def lines(rows, sep=","):
-    return "".join(sep.join(map(str, row)) + "\n" for row in rows)
+from tests.tables.advice import follow, lines
 
 
 def ones(*pairs):
     return dict.fromkeys(pairs, 1)
-
-
-def follow(make, *answers):
-    """The result of taking each answer in turn, each from the advice of an error."""
-    given = {}
-    for answer in answers:
-        with pytest.raises(InputError) as caught:
-            make(**given)
-        assert answer in [advice.arguments for advice in caught.value.advice], caught.value
-        given |= answer
-    return make(**given)
 
 
 PAIRS = [(a, b) for a in range(501, 505) for b in range(a + 1, 505)]
@@ -117,7 +103,7 @@ WITH_HEADER = {
         "employee_id,name,manager_id\n1,Ann,\n2,Bob,1\n3,Cy,1\n4,Di,2\n5,Ed,2\n",
         [
             {"source": "employee_id", "target": "manager_id"},
-            {"source": "employee_id", "target": "manager_id"} | NEIGHBORS,
+            {"missing_ends": "drop"},
         ],
         ones("1-2", "1-3", "2-4", "2-5"),
     ),
@@ -299,10 +285,7 @@ def test_two_columns_of_ids_that_disagree(read, save):
     [
         (("utf-8", "cp1252"), [{"nodes_encoding": "cp1252"}]),
         (("cp1252", "utf-8"), [{"encoding": "cp1252", "nodes_encoding": "utf-8"}]),
-        (
-            ("cp1252", "cp1252"),
-            [{"encoding": "cp1252", "nodes_encoding": "utf-8"}, {"nodes_encoding": "cp1252"}],
-        ),
+        (("cp1252", "cp1252"), [{"encoding": "cp1252"}]),
     ],
 )
 def test_an_encoding_is_only_for_the_file_that_needs_it(read, save, encodings, answers):
