@@ -81,7 +81,8 @@ def with_nodes(
     if records and unlisted:
         notes.append(f"Added {count(len(unlisted), 'node')} that only the edges name.")
     records |= {end: {} for end in unlisted}
-    if parents:
+    # Early versions of Gephi write pid="0", which is no node, for a node without a group.
+    if parents := {node: group for node, group in (parents or {}).items() if group in records}:
         notes.append(_groups_as_column(records, parents, set(ends)))
     position = {node: at for at, node in enumerate(records)}
     places = np.array([position[end] for end in ends])
@@ -101,7 +102,7 @@ def _groups_as_column(
 ) -> str:
     """Name each node's groups in `records`, remove those that have no edge, and give a note."""
     groups = dict.fromkeys(parents.values())
-    names = {group: str(records.get(group, {}).get("label", group)) for group in groups}
+    names = {group: str(records[group].get("label", group)) for group in groups}
     names = names if len({*names.values()}) == len(names) else {g: str(g) for g in groups}
     column = "parent node" if any("parent" in values for values in records.values()) else "parent"
     for node, values in records.items():
@@ -110,7 +111,7 @@ def _groups_as_column(
             path[node] = names[node]
         if path:
             values[column] = " / ".join(reversed(path.values()))
-    removed = [records.pop(group) for group in groups if group in records and group not in ends]
+    removed = [records.pop(group) for group in groups if group not in ends]
     return (
         f"The column {quote(column)} names the group that each node is nested in. A group is a "
         f"node only if it has edges, which leaves out {count(len(removed), 'group')}."

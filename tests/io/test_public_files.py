@@ -68,6 +68,7 @@ def test_names_attributes_and_positions_are_kept(networks):
     assert sw.read(networks / "football.gml").nodes.loc["BrighamYoung", "value"] == 7
     disease = sw.read(networks / "diseasome.gexf").nodes.loc[30]
     assert disease[["label", "disclass"]].tolist() == ["Alzheimer disease", "Neurological"]
+    assert "parent" not in disease
     assert disease[["x", "y"]].tolist() == [-116.486664, -126.38917]
     assert sw.read(networks / "c.elegans.herm_pharynx_1.graphml").nodes.loc[2, "label"] == "ADAR"
     assert list(sw.read(networks / "Coactivation_matrix.mat").nodes) == ["x", "y", "z"]
