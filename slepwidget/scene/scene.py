@@ -206,6 +206,11 @@ class Scene:
 
     def with_table(self, table: ViewTable, **values: Any) -> "Scene":
         """The scene with other columns, and with the checked `values` of some settings."""
+        # A setting goes back to automatic when its column goes, as a fuzzy membership can.
+        if gone := self.table.added.keys() - table.data.columns:
+            in_use = {role: [getattr(self.view, role)] for role in ("color", "size", "label")}
+            in_use["position"] = list(self.positions.columns)
+            values = {role: None for role in in_use if gone & set(in_use[role])} | values
         view, positions = replace(self.view, **values), self.positions
         moved = (table.added.get(n) is not self.table.added.get(n) for n in positions.columns)
         if "position" in values or any(moved):

@@ -4,7 +4,7 @@ import ast
 import inspect
 import linecache
 import warnings
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -40,11 +40,12 @@ def exported_file(scene: Scene, ending: str, columns: Iterable[str] = ()) -> np.
     from slepwidget.report.archive import write_archive
     from slepwidget.report.page import write_page
 
-    write = {"html": partial(write_page, columns=columns), "slep": write_archive}[ending]
+    writers: dict[str, Callable[[Scene, Path], None]]
+    writers = {"html": partial(write_page, columns=columns), "slep": write_archive}
     with TemporaryDirectory(prefix="slepwidget-") as folder, warnings.catch_warnings():
         # The menu has asked about each such column.
         warnings.filterwarnings("ignore", "The named selection .* is left behind")
-        write(scene, path := Path(folder) / f"export.{ending}")
+        writers[ending](scene, path := Path(folder) / f"export.{ending}")
         return np.fromfile(path, np.uint8)
 
 

@@ -67,6 +67,14 @@ def test_a_fuzzy_partition_brings_its_memberships_and_no_stale_ones():
     assert scene.table.data[f"{name}: in 2"].tolist() == four.memberships[2].tolist()
 
 
+def test_a_setting_lets_go_of_a_membership_that_is_dropped():
+    graph, fourth = sw.datasets.depression(), "fuzzy_cmeans: in 4"
+    scene = open_scene(graph, {"color": sw.community.fuzzy_cmeans(graph, 4)})
+    scene = scene.changed(size=fourth, label=fourth, position=("fuzzy_cmeans: in 1", fourth))
+    view = scene.changed(color=sw.community.fuzzy_cmeans(graph, 2)).view
+    assert (view.color, view.size, view.label, view.position) == ("fuzzy_cmeans", None, None, None)
+
+
 def test_display_names_are_used_unless_told_otherwise():
     graph = sw.Graph(nx.path_graph(3), nodes=pd.DataFrame({"label": list("abc")}))
     assert open_scene(graph).view.label == "label"
