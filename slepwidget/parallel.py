@@ -1,6 +1,7 @@
 """Work in other processes, which use the other cores and which Ctrl+C can end at once."""
 
 import math
+import multiprocessing
 import time
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import wait
@@ -30,7 +31,7 @@ def map_on_cores(
     """
     from joblib import Parallel, cpu_count, delayed
 
-    cores, results = cpu_count(), list[Result]()
+    cores, results = cpu_count() if _can_start_processes() else 1, list[Result]()
     with progress(task) as report:
         seconds_each = math.inf
         with _one_thread_no_progress():
@@ -55,6 +56,11 @@ def map_on_cores(
     return results
 
 
+def _can_start_processes() -> bool:
+    """A worker of `multiprocessing.Pool` is a daemon, and Python allows those no children."""
+    return not multiprocessing.current_process().daemon
+
+
 @contextmanager
 def _one_thread_no_progress() -> Iterator[None]:
     """Limit BLAS to one thread, and hide the progress of the calls inside."""
@@ -71,6 +77,8 @@ def call_in_process(function: Callable[[], Result], task: str, seconds: float) -
     """Run compiled code where Ctrl+C can kill it. The progress bar reaches 74% after `seconds`."""
     from joblib.externals.loky import ProcessPoolExecutor
 
+    if not _can_start_processes():
+        return function()
     pool, started = ProcessPoolExecutor(1), time.perf_counter()
     try:
         future = pool.submit(function)

@@ -94,6 +94,14 @@ def test_every_level_is_nested_scored_and_drawn_right(seed, density):
         coarser = groups
 
 
+def test_long_work_runs_in_a_worker_of_a_pool(depression):
+    # A pool's workers are daemons, which may start no process.
+    slow = "import slepwidget.community.walk_trap as w; w._LONGEST_WAIT = 0"
+    with multiprocessing.get_context("spawn").Pool(1, exec, (slow, {})) as pool:
+        found = pool.apply(sw.community.walktrap, [depression])
+    assert (found.k, round(found.modularity, 6)) == (4, 0.593613)
+
+
 def test_long_work_gives_an_estimate_and_ends_with_an_interrupt(depression, monkeypatch):
     expected = sw.community.walktrap(depression)
     monkeypatch.setattr("slepwidget.community.walk_trap._LONGEST_WAIT", 0)
