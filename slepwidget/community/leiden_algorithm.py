@@ -28,6 +28,14 @@ def leiden(graph: GraphLike, *, resolution: float = 1.0, seed: int = 0) -> Parti
     A `resolution` γ above 1 gives more and smaller groups; the result's `modularity` is always
     the plain Q. Small graphs get the best of up to ten starts. This is the method for large ones.
 
+    igraph cannot tell which generator it has, so after this it has its default, Python's `random`.
+    If you gave it another with `igraph.set_random_number_generator`, call that again.
+
+    Args:
+        graph: A Graph, or anything that makes one.
+        resolution: γ, which multiplies the weight that chance would put inside a group.
+        seed: Fixes the random starts. No other generator is drawn from.
+
     >>> import slepwidget as sw
     >>> sw.community.leiden(sw.datasets.depression())
     <Partition by leiden: 4 groups of 8, 8, 8, 8; Q = 0.594>

@@ -206,3 +206,18 @@ def test_the_advice_on_k_works(run, k, right):
     with pytest.raises(InputError) as caught:
         run(graph, k)
     assert run(graph, **caught.value.advice[0].arguments).k == right
+
+
+def test_a_generator_that_igraph_was_given_goes_on_where_it_was(depression):
+    def draw():
+        return igraph.Graph.Erdos_Renyi(30, m=20).get_edgelist()
+
+    igraph.set_random_number_generator(random.Random(5))
+    expected = [draw(), draw()]
+    igraph.set_random_number_generator(mine := random.Random(5))
+    first = draw()
+    sw.community.leiden(depression)
+    igraph.set_random_number_generator(mine)
+    second = draw()
+    igraph.set_random_number_generator(random)
+    assert [first, second] == expected
