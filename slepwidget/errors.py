@@ -62,6 +62,13 @@ class SlepwidgetError(Exception):
         return self.message(_in_python)
 
 
+def way_out_of(error: OSError, otherwise: str) -> str:
+    """What to do about a file that cannot be opened. Windows denies access to one that is open."""
+    if isinstance(error, PermissionError):
+        return f"If it is open in a program such as Excel, close it. If not, {otherwise.lower()}"
+    return otherwise
+
+
 class InputError(SlepwidgetError, ValueError):
     """An argument or a table cannot be used as it is."""
 

@@ -13,7 +13,14 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePosixPath
 from typing import IO
 
-from slepwidget.errors import Advice, InputError, ReadError, SlepwidgetError, TooLargeError
+from slepwidget.errors import (
+    Advice,
+    InputError,
+    ReadError,
+    SlepwidgetError,
+    TooLargeError,
+    way_out_of,
+)
 from slepwidget.io.expansion import Expansion
 from slepwidget.memory import require_memory
 from slepwidget.wording import quote, quote_some
@@ -122,7 +129,8 @@ def open_file(path: FilePath, encoding: str | None) -> InputFile:
         require_memory(4 * size, f"Reading {path.name}", way_out)  # the bytes, and copies as text
         data = path.read_bytes()
     except OSError as error:
-        raise ReadError(f"Cannot open {path}: {error.strerror}. Check the path.") from error
+        advice = way_out_of(error, "Check the path.")
+        raise ReadError(f"Cannot open {path}: {error.strerror}. {advice}") from error
     file = InputFile(path.name, path.suffix.lower(), data, encoding, Expansion(path.name, size))
     file = _unzipped(_decompressed(file))
     if not file.data or file.data.isspace():

@@ -16,7 +16,7 @@ from typing import BinaryIO
 
 import psutil
 
-from slepwidget.errors import InputError, WriteError
+from slepwidget.errors import InputError, WriteError, way_out_of
 
 PathLike = str | os.PathLike[str]
 
@@ -85,7 +85,7 @@ def replacing(path: PathLike) -> Iterator[BinaryIO]:
             os.fsync(file.fileno())
         draft.replace(target)
     except OSError as error:
-        way_out = _WAYS_OUT.get(error.errno or 0, "Choose another place.")
+        way_out = _WAYS_OUT.get(error.errno or 0, way_out_of(error, "Choose another place."))
         raise WriteError(f"Cannot write {path}: {error.strerror or error}. {way_out}") from error
     finally:
         with suppress(OSError):

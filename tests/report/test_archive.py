@@ -263,6 +263,19 @@ def test_a_full_disk_or_a_stop_leaves_the_old_file(saved, monkeypatch, method, t
     assert list(saved.parent.iterdir()) == [saved]
 
 
+def test_a_file_that_another_program_holds_is_to_be_closed(saved, monkeypatch):
+    def locked(*_, **__):
+        raise PermissionError(errno.EACCES, "Permission denied")  # As Windows does.
+
+    explorer, table = sw.load(saved), saved.with_name("edges.csv")
+    table.write_text("a,b\nb,c\n", encoding="utf-8")
+    monkeypatch.setattr(type(saved), "open", locked)
+    with pytest.raises(WriteError, match="such as Excel, close it"):
+        explorer.save(saved)
+    with pytest.raises(ReadError, match="such as Excel, close it"):
+        sw.read(table)
+
+
 def test_a_place_that_cannot_take_a_file_is_named(saved, tmp_path):
     explorer = sw.load(saved)
     with pytest.raises(WriteError, match=r"nowhere.*Make its folder"):

@@ -1,20 +1,26 @@
 """What a notebook's report holds, read from its text. tests/browser/test_report.py opens one."""
 
+import asyncio
 import base64
 import io
 import re
 import subprocess
 import sys
-from contextlib import redirect_stderr
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, redirect_stderr
+from types import SimpleNamespace
 
+import jupyter_core.utils
 import nbformat
 import pytest
 from matplotlib.figure import Figure
+from nbclient.util import run_sync
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 
 from slepwidget import cli
 from slepwidget.report.markup import VIEW_SCRIPT, package_text
 from slepwidget.report.notebook.document import build_report
+from slepwidget.report.notebook.run import client_for
 
 # All that must stay behind is called SECRET.
 FILES = {
@@ -181,3 +187,23 @@ def test_prose_brings_its_pictures_and_mathematics(tmp_path):
         assert expected in made.html
     (note,) = made.notes
     assert "Cell 1 needs 'https://example.org/far.png'" in note
+
+
+def test_on_windows_the_notebook_runs_on_a_loop_that_pyzmq_accepts(tmp_path, monkeypatch):
+    selector_loop = asyncio.SelectorEventLoop()
+    policy = SimpleNamespace(new_event_loop=lambda: selector_loop)
+    monkeypatch.setattr(asyncio, "WindowsSelectorEventLoopPolicy", lambda: policy, raising=False)
+    monkeypatch.setattr(
+        jupyter_core.utils, "sys", SimpleNamespace(**vars(sys) | {"platform": "win32"})
+    )
+
+    async def running_loop():
+        return asyncio.get_running_loop()
+
+    def loop_of_a_run():
+        client_for(new_notebook(), tmp_path)
+        return run_sync(running_loop)()
+
+    # A new thread has no loop yet, as the command has none.
+    with ThreadPoolExecutor(1) as thread, closing(selector_loop):
+        assert thread.submit(loop_of_a_run).result() is selector_loop

@@ -8,6 +8,7 @@ from pathlib import Path
 import nbformat
 from jupyter_client.kernelspec import KernelSpecManager
 from jupyter_client.manager import AsyncKernelManager
+from jupyter_core.utils import ensure_event_loop
 from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError, DeadKernelError
 from nbclient.output_widget import OutputWidget
@@ -55,6 +56,8 @@ def read_notebook(path: Path) -> NotebookNode:
 
 def client_for(notebook: NotebookNode, folder: Path) -> NotebookClient:
     """A client that runs the notebook in `folder`, for as long as it takes."""
+    # nbclient runs on this loop. Windows' default one cannot watch sockets, and pyzmq would warn.
+    ensure_event_loop(prefer_selector_loop=True)
     return NotebookClient(
         notebook,
         kernel_name="python3",
