@@ -22,6 +22,8 @@ HERE = Path(__file__).parent
 STEPS, DISPLAYS = 21, 5
 # The pause between inputs is uneven, so that they fall all over the screen's 16.7 ms cycle.
 PAUSE_MS = 300
+# Several times the slowest step, which is making and laying out a million nodes.
+LONGEST_WAIT_MS = 600_000
 
 
 def timed(page: Page, act: Callable[[], object]) -> float:
@@ -78,7 +80,7 @@ def measure(notebook: harness.Notebook, nodes: int | None, contestant: str) -> d
     notebook.page.add_init_script(path=HERE / "stopwatch.js")
     opening = f"import sys; sys.path.insert(0, {str(HERE.parent)!r})\n"
     opening += f"from benchmarks.view_contestants import Case\ncase, shown = Case({nodes}), None"
-    notebook.page.set_default_timeout(0)
+    notebook.page.set_default_timeout(LONGEST_WAIT_MS)
     notebook.open([opening, f"(shown := case.{contestant}())"]).run(0)
     pause = 1500 + (nodes or 0) / 100
     times = {"Display to first paint": first_paint(notebook, pause)}
@@ -101,7 +103,7 @@ def measure_depth(notebook: harness.Notebook, nodes: int) -> dict[str, float]:
     """What a user waits for with nothing solved: the network, then two groups of 200 in turn."""
     page = notebook.page
     page.add_init_script(path=HERE / "stopwatch.js")
-    page.set_default_timeout(0)
+    page.set_default_timeout(LONGEST_WAIT_MS)
     opening = f"import sys; sys.path.insert(0, {str(HERE.parent)!r})\nimport slepwidget as sw\n"
     opening += f"from benchmarks.graphs import nested_groups\ngraph = nested_groups({nodes})"
     select = "explorer.selection = graph.nodes['group'].isin({})"

@@ -129,7 +129,11 @@ export class Scheduler {
     const reachable = solvers && this.reachable(solvers.basis);
     if (!solvers || (!pick && reachable === null)) {
       this.requestKey = "";
-      if (awaitsSelection(state)) this.session.set({ shown: null });
+      if (awaitsSelection(state)) {
+        // A frame that is still being solved would bring the last selection back.
+        this.latestShown = ++this.requests;
+        this.session.set({ shown: null });
+      }
       return;
     }
     const { basis } = solvers;
