@@ -20,9 +20,9 @@ _STYLE = """\
 .sw-last-picture img {max-width: 100%}
 .sw-last-picture p {animation: sw-caption-waits 0s 1s backwards}
 @keyframes sw-caption-waits {from {visibility: hidden}}"""
-# Drawing would delay the user's next action, so it waits for a pause of
-# _PAUSE_SECONDS + _PAUSE_FACTOR × the duration of the last drawing.
-_PAUSE_SECONDS, _PAUSE_FACTOR = 0.7, 3
+# Drawing delays the user's next cell, so it waits this many times as long as it last took. With
+# the view's own wait, a drawing of up to 0.15 s is in a notebook that is saved a second later.
+_PAUSE_FACTOR = 3
 
 
 class LastPicture:
@@ -68,8 +68,7 @@ class LastPicture:
         except RuntimeError:
             self._replace()
         else:
-            pause = _PAUSE_SECONDS + _PAUSE_FACTOR * self._draw_seconds
-            self._timer = loop.call_later(pause, self._replace)
+            self._timer = loop.call_later(_PAUSE_FACTOR * self._draw_seconds, self._replace)
 
     def _replace(self) -> None:
         self._timer, self._outdated = None, False
@@ -86,7 +85,9 @@ class LastPicture:
         html = (
             f'<div class="sw-last-picture sw-picture-{self._key}"><style>{_STYLE}</style>'
             f'<img alt="A picture of the {self._noun}" src="data:image/png;base64,{png}">'
-            f"<p><em>This is the last picture of the {self._noun}. Run the cell to use it.</em></p>"
+            f"<p><em>This is the last picture of the {self._noun}. Run the cell to use it. "
+            "If it stays a picture, the page has not loaded anywidget: allow its script if you "
+            "are asked, and reload the page.</em></p>"
             "</div>"
         )
         # The plain image is for hosts that show no HTML, such as an export to PDF.
