@@ -16,8 +16,7 @@ class Presence(LiveWidget):
     _esm = view_script("presence")
 
     def __init__(self, box: ipywidgets.DOMWidget, noun: str) -> None:
-        super().__init__()
-        self.add_class("sw-presence")
+        super().__init__(_dom_classes=["sw-presence"])
         self.picture = LastPicture(box, self.model_id, noun)
         # The view's only message says that there has been no change for a moment.
         self.on_msg(lambda *_: self.picture.refresh())

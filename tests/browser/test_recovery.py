@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.explorer_view import ExplorerView
-from tests.browser.harness import page_errors
+from tests.browser.harness import forget_errors
 
 EXPLORER = """
 import slepwidget as sw
@@ -44,12 +44,6 @@ SLOW_MODULE = """() => {
 }"""
 SLOW_TO_LOAD = "Failed to initialize model"
 GONE = "Python is gone"
-
-
-def forget_errors(page, *expected):
-    """Drop the browser's errors that hold one of these texts."""
-    errors = page_errors(page)
-    errors[:] = [error for error in errors if not any(text in error for text in expected)]
 
 
 def test_a_view_asks_for_whatever_it_lacks(notebook):

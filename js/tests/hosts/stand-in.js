@@ -62,6 +62,8 @@ kernel.registerCommTarget("jupyter.widget", async (kernelComm, opening) => {
       if (buffers?.length) throw new Error("This host sends only JSON.");
       return send(data, callbacks, metadata);
     };
+    const listen = comm.on_msg.bind(comm);
+    comm.on_msg = (take) => listen((message) => take(message).catch(() => standIn.rejected++));
   }
   if (host !== "colab") return void (await manager.handle_comm_open(comm, opening));
   undisplayed.set(comm.comm_id, [comm, opening]);
@@ -112,6 +114,8 @@ async function display(cell, { data, transient }) {
 }
 
 window.standIn = {
+  /** How many messages anywidget has rejected in the slow host. */
+  rejected: 0,
   /** Run a cell, and give what it printed. */
   async run(code) {
     const cell = document.body.appendChild(document.createElement("section"));

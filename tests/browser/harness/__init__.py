@@ -15,6 +15,7 @@ From the project's root folder:
 from tests.browser.harness.browser import (
     BrowserUnavailableError,
     chromium,
+    forget_errors,
     open_page,
     page_errors,
     raise_page_errors,
@@ -28,6 +29,7 @@ __all__ = [
     "JupyterLab",
     "Notebook",
     "chromium",
+    "forget_errors",
     "free_port",
     "jupyterlab",
     "open_page",

@@ -99,6 +99,12 @@ def page_errors(page: Page) -> list[str]:
     return _errors[page]
 
 
+def forget_errors(page: Page, *expected: str) -> None:
+    """Drop the errors that hold one of these texts."""
+    errors = page_errors(page)
+    errors[:] = [error for error in errors if not any(text in error for text in expected)]
+
+
 def raise_page_errors(page: Page) -> None:
     """Fail with the errors so far, and forget them."""
     errors = page_errors(page)
