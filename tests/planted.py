@@ -1,4 +1,4 @@
-"""A graph whose groups are too small for a global basis."""
+"""Graphs with planted groups."""
 
 import numpy as np
 import pandas as pd
@@ -22,3 +22,15 @@ def nested_groups(nodes):
     y, x = np.divmod(node // 40, round(np.sqrt(nodes / 40))) + 0.6 * random.random((2, nodes))
     table = {"x": x, "y": y, "group": [f"group {k}." for k in node // 40]}
     return sw.Graph((matrix + matrix.T > 0).astype(float), nodes=pd.DataFrame(table))
+
+
+def school(seed):
+    """Contacts in ten classes of 24, two to a grade. A few pairs meet hundreds of times."""
+    random, classes = np.random.default_rng(seed), np.arange(240) // 24
+    closeness = (classes[:, None] == classes) * 1 + (classes[:, None] // 2 == classes // 2)
+    meet = random.random(closeness.shape) < np.array([0.18, 0.55, 0.95])[closeness]
+    activity = random.lognormal(0, 0.35, 240)
+    times = np.array([1.5, 3, 11])[closeness] * np.outer(activity, activity)
+    weights = np.triu(meet * np.ceil(times * random.lognormal(0, 1.15, meet.shape)), 1)
+    table = {"class": classes + 1, "gender": random.choice(["F", "M"], 240)}
+    return sw.Graph(weights + weights.T, nodes=pd.DataFrame(table))

@@ -23,19 +23,29 @@ _SIMILARITY_TO_ONE_NODE = 0.5
 
 
 def reaching_in(
-    slepians: Slepians, top: int | None = 10, *, columns: str | Iterable[Hashable] = ()
+    slepians: Slepians,
+    top: int | None = 10,
+    *,
+    columns: str | Iterable[Hashable] = (),
+    negative: bool = False,
 ) -> pd.DataFrame:
     """The `top` nodes outside the selection that reach farthest into it.
 
     Let uᵢ be node i's row of the first W eigenvectors, and c = Σⱼ wⱼuⱼ for the selection's weights
     w. The table has the node table's `columns` and then:
 
-    - `reach`: uᵢ·c, the selection projected onto the band. It can be negative far away.
+    - `reach`: uᵢ·c, the selection projected onto the band. A node reaches in if it is positive.
     - `similarity`: the cosine of uᵢ and c, which does not favour hubs.
     - `links`: the weight of its edges to the selection. Reach can be high with no links.
     - `concentration` and `share`, as in `core_and_fringe`. They have no sign.
 
-    The table is the same under every criterion. `top=None` keeps every node.
+    The table is the same under every criterion. It can be shorter than `top`, or empty.
+
+    Args:
+        slepians: The lens.
+        top: The most nodes to list, or None for all that reach in.
+        columns: The node columns to put first.
+        negative: Also rank the nodes that do not reach in, whose reach is zero or less.
 
     >>> import networkx as nx, slepwidget as sw
     >>> slepians = sw.eigenbasis(sw.Graph(nx.karate_club_graph())).slepians([4, 5, 6, 10], 4)
@@ -45,6 +55,9 @@ def reaching_in(
     check_slepians(slepians, needs_selection=True)
     top = None if top is None else whole_number(top, "top")
     table = _scores(slepians)[slepians.weights == 0]
+    if not negative:
+        # The similarity has the reach's sign, on a scale where rounding can be told from it.
+        table = table[table["similarity"] > 10.0**-_DECIMALS]
     return _labelled(slepians, _largest_first(table, "reach").iloc[:top], columns)
 
 

@@ -1,9 +1,37 @@
-"""The edges' strengths: their weights on a scale that a few heavy ones cannot dominate."""
+"""Heavy weights: whether a few of them dominate, and a scale on which they cannot."""
 
 import numpy as np
 from scipy import sparse
 
 from slepwidget.graph.core import Graph
+from slepwidget.wording import count
+
+# Ties are few if they are this share of all, or in a small graph this many. Face-to-face contacts
+# at work need 0.4% for half of the squared weights, a worm's synapses 3%, and air routes 9%.
+_FEW_SHARE = 0.01
+_FEW_TIES = 3
+# In a tiny graph a few ties always hold half, so the heaviest must also be this many medians.
+_HEAVY = 10
+
+
+def heavy_ties(graph: Graph) -> str | None:
+    """A sentence that says so, if a few heavy ties make the leading eigenvectors.
+
+    The squared weights sum to the adjacency matrix's squared eigenvalues, so ties that hold half
+    of that sum take the leading eigenvectors for themselves.
+    """
+    weights = np.sort(graph.adjacency.data)[::-2]  # Each edge is stored twice.
+    if not len(weights) or weights[0] < _HEAVY * (median := np.median(weights)):
+        return None
+    squares = np.cumsum((weights / weights[0]) ** 2)
+    few = int(np.searchsorted(squares, squares[-1] / 2)) + 1
+    if few > max(_FEW_SHARE * len(weights), _FEW_TIES):
+        return None
+    return (
+        f"The picture rests on the heaviest {few:,} of {count(len(weights), 'tie')}: the median "
+        f"weight is {median:,.4g} and the largest {weights[0]:,.4g}. "
+        'graph.reweight("log") evens them out.'
+    )
 
 
 def edge_strengths(graph: Graph) -> sparse.csr_array:

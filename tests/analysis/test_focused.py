@@ -24,7 +24,7 @@ def both():
 
 
 def test_rankings_count_the_energy_that_the_focused_basis_leaves_out(both):
-    focused, exact = (sw.analysis.reaching_in(slepians, top=None) for slepians in both)
+    focused, exact = (sw.analysis.reaching_in(slepians, None, negative=True) for slepians in both)
     assert len(set(focused.index[:24]) & set(exact.index[:24])) >= 20
     for column in ("similarity", "concentration"):
         assert (focused[column] - exact[column]).abs().max() < 0.15

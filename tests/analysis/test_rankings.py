@@ -35,7 +35,8 @@ def test_north_africa_lies_more_outside_than_inside(airports):
 
 
 def test_the_far_side_of_the_graph_does_not_reach_in():
-    table = reaching_in(sw.eigenbasis(sw.datasets.depression()).slepians(range(1, 9), 3), None)
+    slepians = sw.eigenbasis(sw.datasets.depression()).slepians(range(1, 9), 3)
+    table = reaching_in(slepians, None, negative=True)
     assert table["reach"].corr(table["links"], method="spearman") > 0.5
     assert (table["links"].iloc[:2] > 0).all()
 
@@ -44,7 +45,8 @@ def test_the_far_side_of_the_graph_does_not_reach_in():
 def test_the_bridges_to_neuroticism(bfi_answers, bandwidth):
     items = sw.eigenbasis(sw.build.glasso(bfi_answers))
     slepians = items.slepians(["N1", "N2", "N3", "N4", "N5"], bandwidth)
-    assert {"C5", "O4", "E2"} <= set(reaching_in(slepians, 4).index)
+    assert {"C5", "O4", "E2"} <= set(reaching_in(slepians, 4, negative=True).index)
+    assert reaching_in(slepians).empty  # Even the nearest items have a negative reach.
     table = core_and_fringe(slepians)
     assert table.columns[0] == "concentration" and table["concentration"].is_monotonic_decreasing
     assert bandwidth == 4 or table.loc["N4", "role"] == "borderline"
@@ -75,13 +77,15 @@ def test_the_columns_against_their_formulas():
     chosen = {0: 1, 1: 0.5, 2: 1, 3: 1, 7: 0.25}
     basis = sw.eigenbasis(KARATE)
     slepians = basis.slepians(chosen, 6)
-    table = pd.concat([core_and_fringe(slepians), reaching_in(slepians, None)]).sort_index()
+    table = pd.concat([core_and_fringe(slepians), reaching_in(slepians, None, negative=True)])
+    table = table.sort_index()
     squares, mu = slepians.vectors**2, slepians.concentrations
     assert_allclose(table["share"], squares @ mu**2 / (mu @ mu))
     assert_allclose(table["concentration"], squares @ mu / squares.sum(axis=1))
     projector = slepians.vectors @ slepians.vectors.T
     reach = projector @ slepians.weights
     assert_allclose(table["reach"], reach, atol=1e-12)
+    assert set(reaching_in(slepians, None).index) == set(np.flatnonzero(reach > 0)) - set(chosen)
     assert_allclose(table["similarity"], reach / np.sqrt(np.diag(projector) * (reach @ reach)))
     edges = nx.karate_club_graph()[13]
     assert table.loc[13, "links"] == sum(
@@ -93,7 +97,7 @@ def test_the_columns_against_their_formulas():
 def test_nodes_outside_the_band_get_zeros():
     graph = sw.Graph(nx.disjoint_union(nx.barbell_graph(4, 0), nx.empty_graph(2)))
     slepians = sw.eigenbasis(graph).slepians([8], 1)
-    for table in (reaching_in(slepians), core_and_fringe(slepians)):
+    for table in (reaching_in(slepians, negative=True), core_and_fringe(slepians)):
         assert np.abs(table[["share", "concentration"]].to_numpy()).max() < 1e-20
 
 

@@ -85,7 +85,7 @@ def test_a_wider_band_does_not_blur_the_groups(data_dir):
     for bandwidth in (10, 50, 100):
         found = within(basis.slepians(cells["louvain"].isin([1, 2, 5, 6, 7]), bandwidth), 2)
         # Scanpy's clusters 1 and 5 hold the monocytes.
-        assert adjusted_rand_index(found, cells["louvain"].isin([1, 5])) > 0.95
+        assert adjusted_rand_index(found, cells["louvain"][found.labels.index].isin([1, 5])) > 0.95
 
 
 def test_a_scattered_selection_with_no_concentrated_vector(data_dir):

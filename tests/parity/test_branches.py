@@ -99,7 +99,7 @@ def test_ties_weights_and_isolated_nodes(check, name, operator):
 
 
 def test_a_focused_basis(check):
-    graph = nested_groups(30_000)
+    graph = nested_groups(8000)
     lens = sw.slepians(graph, graph.nodes["group"] == "group 0.")
     assert not lens.exact
     check([lens], np.float64)

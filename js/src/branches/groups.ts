@@ -7,8 +7,9 @@ const SPARE_RAYS = 7;
 const RAYS_PER_VECTOR = 2.5;
 const MOST_RAYS = 24;
 const RAY_PULL = 0.15;
-const CHANCE = 0.83;
+const CHANCE = 0.8;
 const CLEAR = 1.1;
+const EXTRA_EDGE = 0.25;
 
 /** How many rays to start from. Σμ / μ₁ counts the vectors, even if none is concentrated. */
 export function rayCount(mu: Float64Array, nodes: number): number {
@@ -141,17 +142,19 @@ function separation(members: number[][], links: Rows, squares: Rows, a: number, 
   };
   const [first, second] = [volumeOf(a), volumeOf(b)];
   if (!first || !second) return 0;
-  const excess = 2 * ((first * second) / (first + second) - cut);
-  const explained = squaredDegrees / (first + second) ** 2;
+  const loops = squaredDegrees / (first + second) ** 2;
+  const excess = (first * second) / (first + second) / (1 - loops) - cut;
   const noiseOf = (group: number) => {
     let noise = 0;
     for (const i of members[group]) {
       const degree = data[i * width + a] + data[i * width + b];
       const squared = squares.data[i * width + a] + squares.data[i * width + b];
-      noise += Math.sqrt(Math.max(squared - explained * degree * degree, 0));
+      const expected = (degree * degree * loops) / (1 - loops);
+      const edge = share(squared, degree);
+      noise += Math.sqrt(Math.max(squared - expected, 0) + EXTRA_EDGE * edge * edge);
     }
     return noise;
   };
-  const [one, other] = [noiseOf(a), noiseOf(b)];
-  return one && other ? (excess / 4) * (1 / one + 1 / other) : 0;
+  const size = members[a].length + members[b].length;
+  return (excess / 2) * (1 / noiseOf(a) + 1 / noiseOf(b)) - 1 / size;
 }

@@ -83,8 +83,16 @@ export class Selected {
         const row = i * width;
         const linked = degrees[i] > 0 ? 1 : 0;
         for (let k = 0; k < width; k++) to[row + k] = OWN_ROW * from[row + k] - linked * shared[k];
-        for (let at = starts[i]; at < starts[i + 1]; at++)
-          axpy(share(ties[at], degrees[i]), from, targets[at] * width, to, row, width);
+        // Two neighbours at a time halve the writes, which take most of the time.
+        for (let at = starts[i]; at < starts[i + 1]; at += 2) {
+          const pair = Math.min(at + 1, starts[i + 1] - 1);
+          const one = targets[at] * width;
+          const other = targets[pair] * width;
+          const a = share(ties[at], degrees[i]);
+          const b = pair > at ? share(ties[pair], degrees[i]) : 0;
+          for (let k = 0; k < width; k++)
+            to[(row + k) | 0] += a * from[(one + k) | 0] + b * from[(other + k) | 0];
+        }
       }
       [now, next] = [next.unit(next), now];
     }

@@ -29,10 +29,12 @@ _OWN_ROW = 0.5
 # What the cosine to a ray counts beside the share of a node's edges. It decides where they do not.
 _RAY_PULL = 0.15
 # The best halving of a large, dense random graph has a `_separation` of 0.76 (Dembo, Montanari and
-# Sen 2017). The margin is for small and sparse ones, which vary more.
-_CHANCE = 0.83
-# Groups that modularity would join stay apart only above this. Iran and the Gulf have about 1.2.
+# Sen 2017). This leaves a margin.
+_CHANCE = 0.8
+# Groups that modularity would join stay apart only above this. Much higher, Iran joins the Gulf.
 _CLEAR = 1.1
+# A node's noise counts this much of one more edge. Without it any tree would seem to have groups.
+_EXTRA_EDGE = 0.25
 
 
 class Selected(NamedTuple):
@@ -166,21 +168,23 @@ def _best_pair(scores: Floats, allowed: np.ndarray) -> tuple[int, int]:
 def _separation(groups: Ints, links: Floats, squares: Floats, a: int, b: int) -> float:
     """In the subgraph of two groups, the modularity of their split over that of mere noise.
 
-    A node's noise is the length of its row of that subgraph's modularity matrix.
+    A node's noise is about the length of its row of that subgraph's modularity matrix. The result
+    is lowered by 1 / n, because a split of few nodes is more often good by luck.
     """
-    sides = [np.flatnonzero(groups == group) for group in (a, b)]
-    degrees = [links[side, a] + links[side, b] for side in sides]
-    first, second = (side.sum() for side in degrees)
+    nodes = np.flatnonzero((groups == a) | (groups == b))
+    is_second = groups[nodes] == b
+    degrees, squared = (table[nodes, a] + table[nodes, b] for table in (links, squares))
+    first, second = degrees[~is_second].sum(), degrees[is_second].sum()
     if not first or not second:
         return 0.0
-    excess = 2 * (first * second / (first + second) - links[sides[0], b].sum())
-    explained = sum(side @ side for side in degrees) / (first + second) ** 2
-    one, other = (
-        np.sqrt((squares[side, a] + squares[side, b] - explained * degree**2).clip(0)).sum()
-        for side, degree in zip(sides, degrees, strict=True)
-    )
+    # No node is tied to itself, so in a small subgraph the other pairs expect this share more.
+    loops = degrees @ degrees / (first + second) ** 2
+    excess = first * second / (first + second) / (1 - loops) - links[nodes[is_second], a].sum()
+    expected = degrees**2 * loops / (1 - loops)
+    noise = np.sqrt((squared - expected).clip(0) + _EXTRA_EDGE * share(squared, degrees) ** 2)
     # The harmonic mean of the two sides, since with their sum a large group swallows small ones.
-    return float(excess / 4 * (1 / one + 1 / other)) if one and other else 0.0
+    inverse_noise = 1 / noise[~is_second].sum() + 1 / noise[is_second].sum()
+    return float(excess / 2 * inverse_noise - 1 / len(nodes))
 
 
 def _membership(groups: Ints) -> sparse.csr_array:
