@@ -63,8 +63,7 @@ def find_branches(slepians: Slepians, count: int | None = None) -> Branches:
 
     weights = slepians.weights[nodes] / slepians.weights.max()
     upper = abs(edge_strengths(basis.graph)[nodes][:, nodes].astype(float))
-    scale = sparse.diags_array(weights)
-    ties = sparse.csr_array(scale @ (upper + upper.T) @ scale)
+    ties = sparse.csr_array((upper + upper.T).multiply(weights).multiply(weights[:, None]))
     selected = Selected.of(nodes, weights, entries_at(basis, nodes, len(gains)) * gains, ties)
     groups = divide(selected, max(ray_count(mu, len(nodes)), count or 1), count)
     found = int(groups.max()) + 1

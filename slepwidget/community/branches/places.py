@@ -76,7 +76,9 @@ def _leaning(pulls: Floats, branch: Ints) -> tuple[Ints, Floats, Floats]:
     other = np.maximum(ahead, behind)
     total = other + np.maximum(own, other)
     second = first_best(others) if count > 1 else np.full(len(branch), -1)
-    return second, share(other, total), share(2 * (ahead - behind), total)
+    # Small turns count up to double, or a clear branch would be a line that hides its nodes.
+    turn = share(4 * (ahead - behind), total + 2 * abs(ahead - behind))
+    return second, share(other, total), turn
 
 
 def _places_round_the_circle(selected: Selected, groups: Ints) -> Ints:
