@@ -1,4 +1,5 @@
 /** The first columns of a basis, each scaled by its gain, as in community/branches/__init__.py. */
+import { operators as OPERATORS } from "../../../slepwidget/scene/shared.json";
 import type { Basis } from "../solver/types";
 import { Rows } from "./rows";
 
@@ -18,7 +19,7 @@ export class Band {
     this.nodes = basis.focus?.rows ?? null;
     this.size = this.nodes?.length ?? basis.nodes;
     const values = basis.values.subarray(0, columns);
-    if (basis.operator === "modularity") {
+    if (OPERATORS[basis.operator].largest_first) {
       const zero = ZERO_EIGENVALUE * basis.degrees.reduce((a, b) => Math.max(a, b));
       // Later eigenvectors hold more noise, and those past the last positive one no community.
       this.gains = values

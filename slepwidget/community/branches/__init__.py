@@ -17,6 +17,8 @@ from slepwidget.spectral import Slepians
 from slepwidget.spectral.bandwidth import positive_count
 from slepwidget.spectral.basis import entries_at
 from slepwidget.spectral.concentration import concentration_matrix, concentrations_of
+from slepwidget.spectral.criteria import DEFAULT_CRITERION
+from slepwidget.spectral.operators import OPERATORS
 
 # A third vector adds little to the plane if its μ is below this share of the first's.
 _FAINT_THIRD = 0.25
@@ -53,10 +55,10 @@ def find_branches(slepians: Slepians, count: int | None = None) -> Branches:
     """
     basis, nodes = slepians.basis, np.flatnonzero(slepians.weights)
     mu = slepians.concentrations
-    if slepians.criterion != "concentration":
+    if slepians.criterion != DEFAULT_CRITERION:
         mu = concentrations_of(concentration_matrix(basis, slepians.weights, slepians.size))
     gains = np.ones(slepians.size)
-    if basis.operator == "modularity":
+    if OPERATORS[basis.operator].largest_first:
         # Later eigenvectors hold more noise, and those past the last positive one no community.
         gains = np.sqrt(basis.values[: min(slepians.size, positive_count(basis))])
         gains /= gains.max(initial=0)
