@@ -47,7 +47,7 @@ def edges_of(data: GraphData, options: Options) -> Edges:
         return edges_of_table(Table(frame), replace(options, source=source, target=target))
     if isinstance(data, list | tuple) and options.layout != "matrix":
         widths = {len(row) if isinstance(row, tuple) else 0 for row in data}
-        if widths in ({2}, {3}):
+        if widths in ({2}, {3}) or (widths == {4} and isinstance(data[0][3], Mapping)):
             return _edges_of_tuples(data, options)
     if options.has_named_ends and options.layout is None:
         raise InputError("source and target name columns, so they apply only to a DataFrame.")
@@ -69,9 +69,9 @@ def _edges_of_tuples(rows: Sequence[Sequence[object]], options: Options) -> Edge
     """Each tuple is a source, a target and perhaps a weight, or networkx's key or attributes."""
     columns = [np.fromiter(cells, dtype=object) for cells in zip(*rows, strict=True)]
     frame = pd.DataFrame(dict(enumerate(columns)))
-    if frame.shape[1] == 3 and all(isinstance(cell, Mapping) for cell in frame[2]):
+    if len(columns) > 2 and all(isinstance(cell, Mapping) for cell in columns[-1]):
         edges = _edges_of_tuples([row[:2] for row in rows], replace(options, weight=None))
-        return with_weights(edges, by_attribute(frame[2].tolist()), options)
+        return with_weights(edges, by_attribute(columns[-1].tolist()), options)
     if frame.shape[1] == 3 and options.weight is None and _are_multigraph_keys(rows):
         edges = _edges_of_tuples([row[:2] for row in rows], options)
         edges.notes.append("Took the third values, which number each pair's edges, as no weights.")

@@ -29,7 +29,7 @@ _BY_TEXT_START: dict[str, Reader] = {
     _COMMENTS + r"\*(vertices|network)\b|(.*\n){1,20}?\s*\*vertices[ \t]+\d": read_pajek,
     _COMMENTS + r"((creator|version)\s.*\s*)*graph\s*\[": read_gml,
     r'\s*(\[\s*)?\{\s*"': read_node_link,
-    r"(\s*--.*)*\s*#(type\s+multi(plex|layer)|actor attributes|actors|layers) *\n": read_multinet,
+    r"(\s*+--.*+)*+\s*#(type\s+multi\w+|actor attributes|actors|layers) *\n": read_multinet,
     _COMMENTS + r".+[ \t,;]\{('.*)?\}[ \t]*(\n|$)": lists.read_attribute_list,
 }
 _BY_SUFFIX: dict[str, Reader] = {
@@ -62,7 +62,7 @@ _NOT_TABLES = {
     rb"\xd0\xcf\x11\xe0": "an old or encrypted workbook. Save it as .xlsx or CSV.",
     rb"(?i)\s*<(!doctype )?html": "a web page. Download the raw file, and not the page about it.",
     rb"version https://git-lfs": "a Git LFS pointer. Fetch the file itself with git lfs pull.",
-    rb"(c\b.*\s+)*p[ \t]+[a-z]+[ \t]+\d+[ \t]+\d+\s+[acen][ \t]": (
+    rb"(?:c\b.*+\s++)*+p[ \t]+[a-z]+[ \t]+\d+[ \t]+\d+\s+[acen][ \t]": (
         "in the DIMACS format. Keep only its lines of edges, without their first letter."
     ),
     rb"(?i)\s*dl[\s,]+n[rm]?\s*=": f"in UCINET's DL format. {_AS_GRAPHML}",
@@ -72,7 +72,7 @@ _NOT_TABLES = {
     rb"(?s)(?!\xff\xfe\0\0).{0,1000}?\0\0\0": "binary. Export it as CSV or GraphML.",
 }
 # The LGL format: lines of "# node", each above lines of a neighbour and perhaps a weight.
-_LGL = re.compile(r"(?:# \S++\s++(?:[^#\s,;]++(?:[ \t]++[-+.\de]++)?[ \t]*+\n++)*+)++")
+_LGL = re.compile(r"(?:# \S++[ \t]*+\n\s*+(?:[^#\s,;]++(?:[ \t]++[-+.\de]++)?[ \t]*+\n++)*+)++")
 _OPENING_BYTES = 20_000
 
 

@@ -31,8 +31,10 @@ def read_multinet(file: InputFile, options: Options) -> Edges:
         if len(cells) < width:
             raise file.error("an edge needs two actors and a layer. Is the file cut off?", at=line)
         ends, layer = (cells[0], cells[width - 2]), cells[width - 1]
-        layer = f"{cells[1]} to {layer}" if is_multilayer and cells[1] != layer else layer
-        names = [c[-2] for c in sections["EDGE ATTRIBUTES"].values() if c[:-2] in ([], [layer])]
+        first_layer = cells[1] if is_multilayer else layer
+        scopes = ([], [layer], [first_layer, layer])  # an attribute is for all layers, or for one
+        names = [c[-2] for c in sections["EDGE ATTRIBUTES"].values() if c[:-2] in scopes]
+        layer = layer if first_layer == layer else f"{first_layer} to {layer}"
         values: Record = {**dict(zip(names, cells[width:], strict=False)), "layer": layer}
         # A layer has at most one edge for a pair, even if the file lists it in both directions.
         pair = ends if layer in directed else frozenset(ends)
@@ -53,7 +55,9 @@ def _sections(file: InputFile) -> dict[str, dict[int, list[str]]]:
     sections: dict[str, dict[int, list[str]]] = defaultdict(dict)
     name = "EDGES"
     for number, line in enumerate(map(str.strip, file.text().split("\n")), 1):
-        if title := re.fullmatch(r"#\s*(TYPE|VERSION|[^,]*)[\s,]*(.*)", line, re.IGNORECASE):
+        if title := re.fullmatch(
+            r"#\s*(TYPE|VERSION|[^,]*+(?=,*$))[\s,]*(.*)", line, re.IGNORECASE
+        ):
             name, line = title[1].strip().upper(), title[2]
         if line.strip(",") and not line.startswith("--"):
             sections[name][number] = split(line, ",")

@@ -23,6 +23,8 @@ from slepwidget.wording import count, quote, quote_some
 
 # Excel shows a number of 12 digits or more as 1.23457E+11, and saves it so. Floats hold 15 digits.
 _ROUNDED = re.compile(r"\d([.,]\d{1,5})?E\+(1[1-9]|[2-9]\d)|\d\.\d+e\+(1[6-9]|[2-9]\d)")
+# A survey has a few short codes for nobody, such as −8 and −9. More negative numbers are ids.
+_MOST_CODES = 2
 
 
 def edge_list(table: Table, options: Options) -> Edges:
@@ -82,11 +84,11 @@ def neighbor_list(table: Table, options: Options) -> Edges:
 
 
 def _number_nodes(
-    table: Table, names: Sequence[Hashable], gaps: Collection[str] = ()
+    table: Table, names: Sequence[Hashable], gaps: Collection[Hashable] = ()
 ) -> tuple[np.ndarray, pd.Index]:
     """Each cell's position among the labels, or −1 if it is empty or in `gaps`; and the labels."""
     columns = [table.written(name) for name in names]
-    if all(column.dtype == np.int64 for column in columns) and len(table.frame):
+    if all(column.dtype == np.int64 for column in columns) and len(table.frame) and not gaps:
         codes, integers = factorize_integers(np.column_stack(columns).ravel())
         return codes.reshape(-1, len(names)), pd.Index(integers)
     try:
@@ -133,9 +135,14 @@ def _refuse_rounded_ids(table: Table, cells: pd.Index) -> None:
         )
 
 
-def _gap_words(table: Table, codes: np.ndarray, labels: pd.Index, options: Options) -> list[str]:
-    """The labels such as NA that stand for nobody. As a node, one would join all with no tie."""
-    found = np.flatnonzero(labels.isin(MISSING)) if labels.dtype.kind == "O" else np.arange(0)
+def _gap_words(
+    table: Table, codes: np.ndarray, labels: pd.Index, options: Options
+) -> list[Hashable]:
+    """The labels such as NA or −99 that stand for nobody, and would join all who have no tie."""
+    is_gap = labels < 0 if labels.dtype.kind == "i" else labels.isin(MISSING)
+    found = np.flatnonzero(is_gap)
+    if labels.dtype.kind == "i" and (len(found) > _MOST_CODES or labels[found].min() < -9999):
+        return []
     words = labels[found].tolist()
     if not words or options.missing_ends is not None:
         return words if options.missing_ends == "drop" else []

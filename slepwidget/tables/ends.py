@@ -113,6 +113,7 @@ def _node_columns(
 ) -> pd.DataFrame:
     """The columns that could hold nodes, by the strictest test that leaves two."""
     filled = [n for n, column in frame.items() if column.notna().any() and not is_weight_name(n)]
+    filled = [name for name in filled if all(map(pd.api.types.is_hashable, frame[name].head(20)))]
     whole = [name for name in filled if name in given or not holds_fractions(frame[name])]
     # The first two columns are judged by name alone, because identifiers can look like times.
     roles = {n: role_by_name(frame[n]) if n in filled[:2] else role_of(frame[n]) for n in whole}

@@ -65,11 +65,12 @@ def find_key(
     is_first = best.name == next(name for name in table.frame if name not in row_numbers)
     may_be_data = is_shuffled_numbering(best.values) or best.values.hasnans
     if may_be_data and not is_first:
+        others = [k for k in keys if k is not best and 2 * k.n_matched >= best.n_matched]
         raise table.error(
             f"{quote(best.name)} fits the labels, but it may be a ranking, or name each row's "
             "partner. For a DataFrame in node order, use .set_axis(graph.labels).",
             Advice("if it names each row's own node", key=best.name),
-            *[Advice("if the row numbers do", key=n) for n in row_numbers if n is not None],
+            *[Advice("if that does", key=key.name) for key in others if key.name is not None],
         )
     return best
 

@@ -124,6 +124,8 @@ def _without_totals(grid: Grid) -> Grid:
     table = grid.table
     has_row = _ends_in_totals(grid.values, grid.rows)
     has_column = _ends_in_totals(grid.values.T, grid.columns)
+    if _is_crosstab(grid) and table.index[-1] == grid.cells.columns[-1] == "All":
+        has_row = has_column = has_row or bool(np.nan_to_num(grid.values[-1]).all())  # of means
     if has_row:
         table.frame, table.index = table.frame.iloc[:-1], table.index[:-1]
     if has_column and table.headings:

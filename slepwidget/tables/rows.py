@@ -58,6 +58,10 @@ class Rows:
             n_titles -= 1
         head = head[n_titles:]
         self.notes = [f"Skipped the title above {self.unit} {head[0].line:,}."] if n_titles else []
+        if self.has_marked_header:
+            self.notes.append(
+                f"Took {self.unit} {head[0].line:,} as the header, and not as a comment."
+            )
         if self.comments:
             first = quote(self.comments[0])
             self.notes.append(f"Skipped {count(len(self.comments), 'comment line')}, from {first}.")

@@ -22,7 +22,7 @@ _SECTION_TITLE = re.compile(
     r"[-\]:=*#\" \t,;|]*+(?=\n+.)"
 )
 # A heading of a table of nodes, a survey's question, or the JSON that Qualtrics puts below that.
-_HEADING = re.compile(r'(?i)(node|vertex)?.?(id|name|label)|node|vertex|.*\w \w.*\?|\{".*')
+_HEADING = re.compile(r'(?i)(node|vertex)?.?(id|name|label)|node|vertex|\S++ .*\?|\{".*')
 # Qualtrics writes two rows below its header, and some instruments three.
 _MOST_HEADING_ROWS = 3
 # So many rows, columns or labels show what a table holds.

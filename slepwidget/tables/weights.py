@@ -77,7 +77,7 @@ def names_a_layer(frame: pd.DataFrame, options: Options) -> bool:
     wanted, layers = options.weight_column, _layer_column(frame, options)
     if wanted is None or layers is None or wanted in frame:
         return False
-    return str(wanted) in map(str, frame[layers].dropna().unique())
+    return str(wanted) in map(str, frame[layers].dropna())
 
 
 def _refuse_yes_or_no_columns(table: Table, others: pd.DataFrame) -> None:

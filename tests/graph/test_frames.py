@@ -79,7 +79,8 @@ def test_networkx_lists_of_edges(ties):
     network = nx.MultiGraph(["ab", "bc", "bc", "cd"])
     assert ties(sw.Graph(list(network.edges))) == {"a-b": 1, "b-c": 2, "c-d": 1}
     network.add_edge("d", "a", weight=4)
-    assert ties(sw.Graph(list(network.edges(data=True))))["a-d"] == 4
+    for keys in (False, True):
+        assert ties(sw.Graph(list(network.edges(data=True, keys=keys))))["a-d"] == 4
     assert ties(sw.Graph([("a", "b", 0), ("b", "c", 1)])) == {"b-c": 1}
 
 

@@ -543,3 +543,11 @@ def test_multinet(read, ties, name):
     assert "layers 'chat', 'help'" in graph.summary()
     assert "sections '#NODE ATTRIBUTES'" in graph.summary()
     assert ties(read(MULTINET, name, weight="chat")) == {"ana-ben": 1}
+
+
+def test_multinet_with_a_layer_for_each_end(read, ties):
+    content = (
+        "#VERSION\n3.0\n#TYPE\nmultilayer\n#EDGE ATTRIBUTES\nx,x,weight,NUMERIC\n"
+        "#EDGES\nana,x,ben,x,4\nben,x,cem,y\n"
+    )
+    assert ties(read(content, "g.mpx")) == {"ana-ben": 4, "ben-cem": 1}

@@ -141,6 +141,7 @@ def test_an_answer_is_no_time_whatever_the_question():
         ("from,to\na,b\nb,c\nd,NA\ne,NA\n", list("abcde")),
         ('"from","to"\n"a","b"\n"b","c"\n"d",NA\n', list("abcd")),
         ("from,to\n1,2\n2,3\n4,NA\n", [1, 2, 3, 4]),
+        ("ego,alter\n1,2\n2,3\n4,-99\n5,-99\n", [1, 2, 3, 4, 5]),
         ("from,to,weight\n1,2,1\n2,3,1\n4,,\n,5,\n", [1, 2, 3, 4, 5]),
     ],
 )
@@ -188,6 +189,8 @@ def test_a_crosstab_has_the_nodes_of_its_rows_and_of_its_columns(read, ties):
     calls = pd.DataFrame({"caller": list("ppqrsx"), "called": list("qrtspp")})
     crossed = pd.crosstab(calls["caller"], calls["called"])
     assert ties(sw.Graph(crossed)) == ties(sw.Graph(calls))
+    means = calls.assign(w=1).pivot_table("w", "caller", "called", margins=True)
+    assert ties(sw.Graph(means)) == ties(sw.Graph(calls))
     with pytest.raises(ReadError, match=r"no row for 't'.*reindex"):
         read(crossed.drop(index="x").to_csv())
 

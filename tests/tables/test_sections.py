@@ -73,6 +73,7 @@ def test_a_second_table_or_header_is_named(read, text, message):
 
 def test_edges_in_blocks_are_still_edges(read):
     assert read("from,to\nAna,chess\nBen,chess\n\nAna,choir\nBen,choir\n").n_edges == 4
+    assert read("# day 1\n1 2\n2 3\n# day 2\n1 2\n3 4\n").n_edges == 3
     text = f"from,to\n{EDGES}# links\nc,d\n"
     assert follow(partial(read, text), {"comment": "#"}).n_edges == 4
 
