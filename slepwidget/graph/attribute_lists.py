@@ -44,20 +44,17 @@ def with_weights(edges: Edges, attributes: Attributes, options: Options) -> Edge
     table = _EdgeAttributes(edges, attributes)
     table.decimal = options.decimal
     add_weights(edges, table, options, ())
-    absent = {
-        name: [value is None for value in attributes[name]]
-        for name in attributes
-        if str(name) == edges.weight_name
-    }
-    count_absent_as_one(edges, pd.DataFrame(absent))
+    count_absent_as_one(edges, attributes)
     return edges
 
 
-def count_absent_as_one(edges: Edges, is_absent: pd.DataFrame) -> None:
+def count_absent_as_one(edges: Edges, attributes: Attributes) -> None:
     """Graph libraries and graph formats all count an edge without the weight attribute as 1."""
-    for name, absent in is_absent.items():
-        if str(name) == edges.weight_name and edges.weights is not None and absent.any():
-            edges.weights = np.where(absent, 1.0, edges.weights)
+    name = next((name for name in attributes if str(name) == edges.weight_name), None)
+    if name is not None and edges.weights is not None:
+        absent = np.array([value is None for value in attributes[name]])
+        edges.weights = np.where(absent, 1.0, edges.weights)
+        if absent.any():
             edges.notes.append(f"Counted {count(absent.sum(), 'edge')} without {quote(name)} as 1.")
 
 

@@ -49,7 +49,7 @@ class Graph:
         two_mode: True if sources and targets, or rows and columns, are two kinds of node.
         key: The node table's column of labels.
         missing_ends: "drop" if an empty end, or one such as NA, stands for nobody. The row's other
-            end stays a node. "names" if NA and the like are the names of nodes.
+            end stays a node. "names" if every end is a node's name, whatever it looks like.
 
     >>> edges = pd.DataFrame({"from": ["a", "b"], "to": ["b", "c"], "weight": [2, 1]})
     >>> graph = Graph(edges)

@@ -32,7 +32,8 @@ def read_multinet(file: InputFile, options: Options) -> Edges:
             raise file.error("an edge needs two actors and a layer. Is the file cut off?", at=line)
         ends, layer = (cells[0], cells[width - 2]), cells[width - 1]
         first_layer = cells[1] if is_multilayer else layer
-        scopes = ([], [layer], [first_layer, layer])  # an attribute is for all layers, or for one
+        # An attribute is for all layers, or for one.
+        scopes: list[list[str]] = [[], [layer], [first_layer, layer]]
         names = [c[-2] for c in sections["EDGE ATTRIBUTES"].values() if c[:-2] in scopes]
         layer = layer if first_layer == layer else f"{first_layer} to {layer}"
         values: Record = {**dict(zip(names, cells[width:], strict=False)), "layer": layer}

@@ -57,7 +57,8 @@ class _Links(Table):
 def read_node_link(file: InputFile, options: Options) -> Edges:
     with file.parsing("JSON"):
         document = json.loads(file.text())
-    holder, nodes, links, notes = _find_network(file, document, options.variable)
+    holder, key = _find_links(file, document, options.variable)
+    nodes, links, notes = _nodes_and_links(holder, key)
     is_from_networkx = "multigraph" in holder
     settings = holder.get("options")  # graphology's
     is_undirected = holder.get("directed") is False or (
@@ -65,11 +66,8 @@ def read_node_link(file: InputFile, options: Options) -> Edges:
     )
     # Where a link has ends of its own, an attribute cannot be one.
     is_wrapped = any(isinstance(links[0].get(key), dict) for key in _WRAPPERS)
-    if (
-        (ends := usual_ends(links[0]))
-        and (is_wrapped or is_from_networkx)
-        and not options.has_named_ends
-    ):
+    ends = usual_ends(links[0]) if is_wrapped or is_from_networkx else None
+    if ends and not options.has_named_ends:
         options = replace(options, source=ends[0], target=ends[1])
     links = [_flat(link) for link in links]
     directed = np.array([not (link.pop("undirected", False) or is_undirected) for link in links])
@@ -78,7 +76,7 @@ def read_node_link(file: InputFile, options: Options) -> Edges:
     if nodes:  # the list of nodes says what is a node
         options = replace(options, two_mode=False, missing_ends=options.missing_ends or "names")
     edges = edge_list(table, options)
-    count_absent_as_one(edges, table.frame.isna())
+    count_absent_as_one(edges, by_attribute([links[row] for row in table.frame.index]))
     edges.directed = edges.directed & directed[table.frame.index]
     edges.notes[:0] = [*notes, *table.notes]
     if not nodes:
@@ -86,15 +84,13 @@ def read_node_link(file: InputFile, options: Options) -> Edges:
     # vis.js calls the ends from and to, and counts y downwards.
     is_from_vis = edges.end_names == ("from", "to")
     records = [_node(node, is_from_networkx, is_from_vis) for node in nodes]
-    key = _id_key(nodes, records, edges)
-    ids = [_name(node.pop(key)) if key else str(i) for i, node in enumerate(records)]
-    return with_nodes(file, edges, zip(ids, records, strict=True), serial_ids=key is None)
+    id_key = _id_key(nodes, records, edges)
+    ids = [_name(node.pop(id_key)) if id_key else str(i) for i, node in enumerate(records)]
+    return with_nodes(file, edges, zip(ids, records, strict=True), serial_ids=id_key is None)
 
 
-def _find_network(
-    file: InputFile, document: object, wanted: str | None
-) -> tuple[Record, list[Record], list[Record], list[str]]:
-    """The outermost object with a list of links, its nodes and its links, and notes."""
+def _find_links(file: InputFile, document: object, wanted: str | None) -> tuple[Record, str]:
+    """The outermost object with a list of links, and the key of that list."""
     level: dict[str, Record] = {"": document if isinstance(document, dict) else {"": document}}
     while level:
         found = {
@@ -103,8 +99,8 @@ def _find_network(
             for key, value in holder.items()
             if isinstance(value, list) and key not in _NODE_LISTS and _links_among(key, value)
         }
-        if len(found) == 1 or (found and wanted in found):
-            break
+        if len(found) == 1 or wanted in found:
+            return found.get(str(wanted)) or next(iter(found.values()))
         if found:
             advice = [Advice(variable=name) for name in found]
             raise file.error("it holds several lists of links.", *advice)
@@ -114,12 +110,14 @@ def _find_network(
             for key, value in _children(holder).items()
             if isinstance(value, dict) and key not in _NODE_LISTS
         }
-    else:
-        raise file.error(
-            'it has no edges: no list of "links" or "edges", each with a "source" and a '
-            '"target". Save it as node-link JSON, as networkx.node_link_data does.'
-        )
-    holder, key = found[wanted if wanted in found else next(iter(found))]
+    raise file.error(
+        'it has no edges: no list of "links" or "edges", each with a "source" and a "target". '
+        "Save it as node-link JSON, as networkx.node_link_data does."
+    )
+
+
+def _nodes_and_links(holder: Record, key: str) -> tuple[list[Record], list[Record], list[str]]:
+    """The nodes, the links under `key`, and a note on any other lists."""
     items = holder[key]
     assert isinstance(items, list)
     links = _links_among(key, items)
@@ -135,7 +133,7 @@ def _find_network(
     others = [
         k for k, v in holder.items() if v and isinstance(v, list) and k not in (key, node_key)
     ]
-    return holder, nodes, links, [f"Left out the lists {quote_some(others)}."] if others else []
+    return nodes, links, [f"Left out the lists {quote_some(others)}."] if others else []
 
 
 def _children(holder: Record) -> Record:

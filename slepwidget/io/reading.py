@@ -93,31 +93,35 @@ def read(
         else:
             edges = read_table(file, file.text(), options)
 
-    joins_own_sheet = nodes is None and nodes_sheet is None and own_nodes is not None
-    nodes_sheet = own_nodes if joins_own_sheet else nodes_sheet
+    way_out = []
+    if nodes is None and nodes_sheet is None and own_nodes is not None:
+        nodes_sheet, way_out = own_nodes, [_NO_SHEET]
     if nodes_sheet is False:
         nodes_sheet = None
     elif nodes is None and nodes_sheet is not None:
         nodes = path
         edges.notes.append("Joined the workbook's sheet of nodes.")
-    # If `nodes` is this workbook again, any one of the other sheets may be the node table.
-    if (left_out := [name for name in other_sheets if name != nodes_sheet]) and (
-        isinstance(nodes_sheet, str) or not isinstance(nodes, str | os.PathLike) or nodes != path
-    ):
-        edges.notes.append(f"Left out the sheets {quote_some(left_out, 12)}.")
-    table: Table | pd.DataFrame | None = None if isinstance(nodes, str | os.PathLike) else nodes
-    try:
-        if isinstance(nodes, str | os.PathLike):
-            other = open_file(nodes, nodes_encoding or encoding)
-            sheet_to_skip = edge_sheet if other.data == file.data else None
+    table: Table | pd.DataFrame | None
+    if isinstance(nodes, str | os.PathLike):
+        other = open_file(nodes, nodes_encoding or encoding)
+        sheet_to_skip = edge_sheet if other.data == file.data else None
+        if sheet_to_skip:  # without its name, any of the other sheets may hold the nodes
+            other_sheets = [
+                n for n in other_sheets if isinstance(nodes_sheet, str) and n != nodes_sheet
+            ]
+        try:
             table = node_file(other, Options(key=key, sheet=nodes_sheet), edges, sheet_to_skip)
-    except ReadError as error:
-        raise _for_node_file(error, joins_own_sheet) from None
+        except ReadError as error:
+            raise _for_node_file(error, way_out) from None
+    else:
+        table = nodes
+    if other_sheets:
+        edges.notes.append(f"Left out the sheets {quote_some(other_sheets, 12)}.")
     with _errors_about(file):
         try:
             return Graph._of(assemble(edges, table, options, Origin(file.name)))
         except ReadError as error:  # only the node table raises these here
-            raise ReadError(error.cause, *error.advice, *[_NO_SHEET] * joins_own_sheet) from None
+            raise ReadError(error.cause, *error.advice, *way_out) from None
 
 
 @contextmanager
@@ -140,11 +144,11 @@ def _errors_about(file: InputFile, nodes: object = None) -> Iterator[None]:
         raise file.error(error.cause, *error.advice) from None
 
 
-def _for_node_file(error: ReadError, is_optional: bool) -> ReadError:
+def _for_node_file(error: ReadError, way_out: list[Advice]) -> ReadError:
     """The same error, with its advice renamed to `nodes_sheet` or `nodes_encoding`, or dropped."""
     advice = [
         Advice(each.case, **{f"nodes_{name}": value for name, value in each.arguments.items()})
         for each in error.advice
         if each.arguments.keys() <= {"sheet", "encoding"}
     ]
-    return ReadError(error.cause, *advice, *[_NO_SHEET] * is_optional)
+    return ReadError(error.cause, *advice, *way_out)

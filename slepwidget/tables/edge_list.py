@@ -36,8 +36,8 @@ def edge_list(table: Table, options: Options) -> Edges:
     if (codes < 0).any():
         codes = _complete_rows(table, codes, labels, options)
     edges = Edges(labels, codes[:, 0], codes[:, 1], end_names=ends)
-    refuse_other_tables(table, edges)
-    if not options.has_named_ends:
+    refuse_other_tables(table, edges, options)
+    if not options.has_named_ends and options.missing_ends != "names":
         _refuse_joined_names(table, labels, Advice("if it is one", source=ends[0], target=ends[1]))
     if table.headings or (table.from_text and table.frame.shape[1] > 2):
         edges.notes.append(f"The edges' ends are {quote(ends[0])} and {quote(ends[1])}.")

@@ -98,12 +98,23 @@ def _refuse_second_usual_pair(table: Table, frame: pd.DataFrame, ends: Pair) -> 
 
 
 def _which_ends_error(
-    table: Table, best: Pair, readings: list[Pair], *first_advice: Advice, remark: str = ""
+    table: Table,
+    best: Pair,
+    readings: list[Pair],
+    may_list_neighbors: bool = False,
+    n_items: int = 0,
 ) -> InputError:
-    in_order = [sorted(pair, key=table.position) for pair in readings[:_MOST_SUGGESTED]]
+    """`n_items` counts the columns that may hold a questionnaire's answers."""
+    cause = f"more columns than {quote(best[0])} and {quote(best[1])} could hold the nodes."
+    if n_items:
+        cause += (
+            f" {n_items:,} columns repeat a few values each. If those are answers, build a graph "
+            "from them with sw.build. If each row is an edge, name its source and target."
+        )
+    in_order = [sorted(pair, key=table.position) for pair in readings]
     return table.error(
-        f"more columns than {quote(best[0])} and {quote(best[1])} could hold the nodes.{remark}",
-        *first_advice,
+        cause,
+        *([NEIGHBORS] if may_list_neighbors else []),
         *[Advice("if those are the ends", source=a, target=b) for a, b in in_order],
     )
 
@@ -188,28 +199,24 @@ def _by_values(
     has_neighbor_columns = bool(options.two_mode and name_pairs) or could_list_neighbors(frame)
     may_list_neighbors = has_neighbor_columns and options.layout is None and not given
     items = {name for name in names if has_few_values(frame[name])}
-    is_surely_list = given or options.layout or options.weight_column is not None
-    has_evidence = is_plausible(best) and (
-        name_pairs or (overlaps[best].both and not items & {*best})
-    )
-    may_be_answers = len(items) >= _FEWEST_ITEMS and not (is_surely_list or has_evidence)
-    if not (rivals or may_list_neighbors or may_be_answers):
+    shares_nodes = overlaps[best].both and items.isdisjoint(best)
+    is_list = given or options.layout or options.weight_column is not None
+    if (
+        len(items) < _FEWEST_ITEMS
+        or is_list
+        or (is_plausible(best) and (name_pairs or shares_nodes))
+    ):
+        items = set()
+    if not (rivals or may_list_neighbors or items):
         return best
-    readings = [
-        pair for pair in (best, *rivals) if not (may_be_answers and items.intersection(pair))
-    ]
-    readings.sort(
-        key=lambda pair: (is_plausible(pair), pair in name_pairs, overlaps[pair].share),
-        reverse=True,
-    )
-    if best in readings[_MOST_SUGGESTED:]:
-        readings.insert(_MOST_SUGGESTED - 1, best)
-    remark = (
-        f" {len(items):,} columns repeat a few values each. If those are answers, build a graph "
-        "from them with sw.build. If each row is an edge, name its source and target."
-    )
-    first_advice = [NEIGHBORS] if may_list_neighbors else []
-    raise _which_ends_error(table, best, readings, *first_advice, remark=remark * may_be_answers)
+
+    def promise(pair: Pair) -> tuple[bool, bool, float]:
+        return is_plausible(pair), pair in name_pairs, overlaps[pair].share
+
+    suggested = sorted(filter(items.isdisjoint, rivals), key=promise, reverse=True)
+    suggested = [*filter(items.isdisjoint, [best]), *suggested][:_MOST_SUGGESTED]
+    readings = sorted(suggested, key=promise, reverse=True)
+    raise _which_ends_error(table, best, readings, may_list_neighbors, len(items))
 
 
 def _rivals_unnamed(

@@ -85,8 +85,8 @@ def loose_names(names: Iterable[object]) -> list[str]:
 def _row_columns_by_headings(table: Table) -> list[Hashable]:
     """A column near either side whose cells repeat the headings, and then others such as an id."""
     frame, names = table.frame, list(table.frame.columns)
-    n_surplus = len(names) - len(frame)
-    if not table.headings or n_surplus <= 0:
+    n_surplus = len(names) - len(frame)  # a row of totals makes it 0
+    if not table.headings or n_surplus < 0:
         return []
     outer = dict.fromkeys([*names[:3], names[-1]])
     describing = [n for n in outer if holds_words(frame[n]) or role_of(frame[n]) == "identifier"]

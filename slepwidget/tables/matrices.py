@@ -88,6 +88,7 @@ def _is_crosstab(grid: Grid) -> bool:
 def _unmatched(grid: Grid) -> str:
     """Name the rows without a column, or the columns without a row, and say what to do."""
     assert grid.rows is not None and grid.columns is not None
+    require_distinct(grid.rows, "The matrix's first column")
     sides = {"row": grid.rows, "column": grid.columns}
     lacking, surplus = sorted(sides, key=lambda side: len(sides[side]))
     odd = ~pd.Index(loose_names(sides[surplus])).isin(loose_names(sides[lacking]))

@@ -11,6 +11,7 @@ from slepwidget.tables.cells import are_integers, is_number, is_value, is_word, 
 from slepwidget.tables.dialect import COMMENT_MARKERS, PADDING
 from slepwidget.tables.edges import Edges
 from slepwidget.tables.names import is_edge_header, usual_ends
+from slepwidget.tables.options import Options
 from slepwidget.tables.rows import Rows
 from slepwidget.tables.table import LOST_ROW, Table
 from slepwidget.wording import quote, quote_some
@@ -21,13 +22,14 @@ _SECTION_TITLE = re.compile(
     r"(?i:nodes|vertices|actors|edges|links|arcs|ties|(node|edge) ?(list|data|attributes))"
     r"[-\]:=*#\" \t,;|]*+(?=\n+.)"
 )
-# A heading of a table of nodes, a survey's question, or the JSON that Qualtrics puts below that.
-_HEADING = re.compile(r'(?i)(node|vertex)?.?(id|name|label)|node|vertex|\S++ .*\?|\{".*')
+# A survey's question, or the JSON that Qualtrics puts below that.
+_QUESTION = re.compile(r'\S++ .*\?|\{".*')
 # Qualtrics writes two rows below its header, and some instruments three.
 _MOST_HEADING_ROWS = 3
 # So many rows, columns or labels show what a table holds.
 _SAMPLE = 200
 _ONE_EACH = "Save the edges and the nodes in a file each, and pass the second as nodes."
+_ARE_NODES = Advice("if every end is the name of a node", missing_ends="names")
 
 
 def refuse_section_titles(text: str, rows: Rows) -> None:
@@ -65,22 +67,27 @@ def refuse_second_header(table: Table) -> None:
         raise table.error(cause, row=0)
 
 
-def refuse_other_tables(table: Table, edges: Edges) -> None:
+def refuse_other_tables(table: Table, edges: Edges, options: Options) -> None:
     """Refuse edges that were read from a header, or from a list of the nodes."""
     _refuse_misplaced_header(table, edges)
-    _refuse_lone_headings(table, edges)
-    starts = np.searchsorted(table.frame.index, table.breaks())
-    for start, end in pairwise([0, *starts, len(edges.rows)]):
+    if options.missing_ends == "names":
+        return
+    lone_rows = _lone_rows(edges)
+    _refuse_headings(table, edges, lone_rows)
+    # A section starts after an empty line or a comment, or with a header of its own.
+    breaks = np.searchsorted(table.frame.index, table.breaks())
+    starts = sorted({0, *breaks, *lone_rows[:_SAMPLE], len(edges.rows)})
+    for start, end in pairwise(starts):
         if 1 < end - start < len(edges.rows) and _lists_nodes(edges, start, end):
-            cause = "the rows from here to the next break seem to list nodes, and no edges."
-            way_out = f"{_ONE_EACH} If they are edges, remove the empty lines and comments."
-            raise table.error(f"{cause} {way_out}", row=table.frame.index[start])
+            cause = f"the rows from here seem to list nodes, and no edges. {_ONE_EACH}"
+            raise table.error(cause, _ARE_NODES, row=table.frame.index[start])
 
 
 def _lists_nodes(edges: Edges, start: int, end: int) -> bool:
     """Whether these rows name the other rows' nodes once each, beside values that are no nodes."""
     names, values = edges.rows[start:end], edges.columns[start:end]
-    if len(pd.unique(names)) < len(names):
+    # Such a list has a row for most nodes, and each row adds at most one more label.
+    if len(pd.unique(names)) < len(names) or 4 * len(names) < len(edges.labels):
         return False
     sources, targets = (np.delete(side, slice(start, end)) for side in (edges.rows, edges.columns))
     # In a list of members by club, each club's rows look like this, but no target is a member.
@@ -103,23 +110,25 @@ def _refuse_misplaced_header(table: Table, edges: Edges) -> None:
             raise table.error(f"{cause} {LOST_ROW}")
 
 
-def _refuse_lone_headings(table: Table, edges: Edges) -> None:
-    """Refuse two words that are in no other row, if they read as headings or are among numbers."""
-    labels = edges.labels
-    if labels.dtype.kind != "O" or len(edges.rows) < 3 or not (table.from_text or table.headings):
-        return
-    is_lone = np.bincount(np.r_[edges.rows, edges.columns], minlength=len(labels)) == 1
-    rows = np.flatnonzero(is_lone[edges.rows] & is_lone[edges.columns])
-    is_among_numbers = are_integers(
-        labels.delete(np.r_[edges.rows[rows], edges.columns[rows]])[:_SAMPLE]
-    )
-    for row in rows[:_SAMPLE]:
-        cells = [str(labels[end[row]]) for end in (edges.rows, edges.columns)]
-        are_headings = _HEADING.fullmatch(cells[0]) or is_edge_header(
-            [*map(str, table.frame.iloc[row])]
-        )
-        if all(map(is_word, cells)) and (is_among_numbers or are_headings):
-            cause = f"{quote_some(cells)} seem to head a second table. {_ONE_EACH}"
-            raise table.error(
-                f"{cause} If they are a second header, remove them.", row=table.frame.index[row]
+def _lone_rows(edges: Edges) -> np.ndarray:
+    """The rows whose two ends are in no other row, as the words of a header are."""
+    if edges.labels.dtype.kind != "O" or len(edges.rows) < 3:
+        return np.arange(0)
+    is_lone = np.bincount(np.r_[edges.rows, edges.columns], minlength=len(edges.labels)) == 1
+    return np.flatnonzero(is_lone[edges.rows] & is_lone[edges.columns])
+
+
+def _refuse_headings(table: Table, edges: Edges, lone_rows: np.ndarray) -> None:
+    """Refuse a lone row of words that reads as a header, or that stands among numbers."""
+    pairs = np.column_stack([edges.rows[lone_rows], edges.columns[lone_rows]])
+    is_among_numbers = len(pairs) and are_integers(edges.labels.delete(pairs.ravel())[:_SAMPLE])
+    for row, pair in zip(lone_rows[:_SAMPLE], pairs, strict=False):
+        cells = [str(label) for label in edges.labels[pair]]
+        is_question = row < _MOST_HEADING_ROWS and all(map(_QUESTION.fullmatch, cells))
+        is_header = is_question or is_edge_header([*map(str, table.frame.iloc[row])])
+        if all(map(is_word, cells)) and (is_among_numbers or is_header):
+            cause = (
+                f"{quote_some(cells)} seem to head a second table. {_ONE_EACH} If they are a "
+                "second header, remove them."
             )
+            raise table.error(cause, _ARE_NODES, row=table.frame.index[row])

@@ -551,3 +551,8 @@ def test_multinet_with_a_layer_for_each_end(read, ties):
         "#EDGES\nana,x,ben,x,4\nben,x,cem,y\n"
     )
     assert ties(read(content, "g.mpx")) == {"ana-ben": 4, "ben-cem": 1}
+
+
+def test_a_json_link_without_a_weight_counts_and_one_with_nan_does_not(read, ties):
+    links = [["a", "b", 2], ["b", "c"], ["c", "d", float("nan")]]
+    assert ties(read(json.dumps({"links": links}), "g.json")) == {"a-b": 2, "b-c": 1}

@@ -8,6 +8,7 @@ import pandas as pd
 import pytest
 
 import slepwidget as sw
+from slepwidget.cli import main
 from slepwidget.errors import InputError, ReadError
 from tests.tables.advice import follow, lines
 
@@ -201,3 +202,17 @@ def test_a_column_of_layers_is_summed_with_a_note(read, ties):
     assert "Added up the layers 'work', 'lunch'" in read(text).summary()
     assert "Left out the edges' 'place'" in read(text).summary()
     assert ties(read(text, weight="lunch")) == {"a-b": 1}
+
+
+@pytest.mark.parametrize(
+    ("text", "flags"),
+    [
+        ("from,to\na,b\nc,NA\nd,NA\n", "--missing-ends drop"),
+        (lines(abs(np.subtract.outer(range(8), range(8)))), "--weighted"),
+    ],
+)
+def test_the_command_line_has_a_flag_for_the_advice(save, capsys, text, flags):
+    command = ["info", str(save(text))]
+    assert main(command) == 1
+    assert flags in capsys.readouterr().err
+    assert main([*command, *flags.split()]) == 0

@@ -25,13 +25,14 @@ EDGES, PEOPLE = "a,b\nb,c\nc,a\n", "a,red\nb,red\nc,blue\n"
         [["Area", "Tracts", "", "", "", ""], ["name", *AREAS], *ROWS],
         [["", "deep", "deep", "cortex", "deep", "deep"], ["", *AREAS], *ROWS],
         [["name", *AREAS], *ROWS, ["Total", *COUNTS.sum(axis=0)]],
+        [[*AREAS, "name"], *([*row[1:], row[0]] for row in ROWS), [*COUNTS.sum(axis=0), "Total"]],
         [
             ["data", "data", *COUNTS.sum(axis=0), ""],
             ["data", "data", *AREAS, ""],
             *([sum(row[1:]), *row, ""] for row in ROWS),
         ],
     ],
-    ids=["two headers", "groups of columns", "totals", "DSI Studio"],
+    ids=["two headers", "groups of columns", "totals", "totals, names last", "DSI Studio"],
 )
 @pytest.mark.parametrize("layout", [None, "matrix"])
 def test_a_matrix_with_more_rows_than_its_own(read, rows, layout):
@@ -59,7 +60,8 @@ def test_a_header_that_starts_like_a_comment(read, ties, sep):
     [
         (f"# nodes\n{PEOPLE}# edges\n{EDGES}", "line 5: '# edges' starts a new section"),
         (f"from,to\n{EDGES}[nodes]\n{PEOPLE}", r"line 5: '\[nodes\]' starts a new section"),
-        (f"from,to\n{EDGES}name,team\n{PEOPLE}", "line 5: 'name', 'team' seem to head"),
+        (f"from,to\n{EDGES}name,team\n{PEOPLE}", "line 5: .* list nodes"),
+        (f"Q1,Q2\nWho are you?,Who is your friend?\n{EDGES}", "line 2: .* second header"),
         (f"from,to\n{EDGES}\nwho,team\n{PEOPLE}", "line 6: .* list nodes"),
         ("1 Ana\n2 Ben\n3 Cem\n#\n1 2\n2 3\n", "line 1: .* list nodes"),
         ("Q1,Q2\nYour number,A friend's\n1,2\n2,3\n", "line 2: .* second header"),
@@ -74,6 +76,10 @@ def test_a_second_table_or_header_is_named(read, text, message):
 def test_edges_in_blocks_are_still_edges(read):
     assert read("from,to\nAna,chess\nBen,chess\n\nAna,choir\nBen,choir\n").n_edges == 4
     assert read("# day 1\n1 2\n2 3\n# day 2\n1 2\n3 4\n").n_edges == 3
+    assert read(f"from,to\n{EDGES}Are we there yet?,Lee\nname,calling\n").n_edges == 5
+    assert (
+        follow(partial(read, "from,to\n1,2\n2,3\nin,out\n"), {"missing_ends": "names"}).n_edges == 3
+    )
     text = f"from,to\n{EDGES}# links\nc,d\n"
     assert follow(partial(read, text), {"comment": "#"}).n_edges == 4
 
