@@ -208,7 +208,7 @@ def test_a_column_of_layers_is_summed_with_a_note(read, ties):
     ("text", "flags"),
     [
         ("from,to\na,b\nc,NA\nd,NA\n", "--missing-ends drop"),
-        (lines(abs(np.subtract.outer(range(8), range(8)))), "--weighted"),
+        (lines(1.5 * abs(np.subtract.outer(range(8), range(8)))), "--weighted"),
     ],
 )
 def test_the_command_line_has_a_flag_for_the_advice(save, capsys, text, flags):
