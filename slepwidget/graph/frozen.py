@@ -87,7 +87,7 @@ def _is_temporary(table: object) -> bool:
     if sys.getrefcount(table) > _Probe.counts[0]:
         return False
     # From Python 3.14, a local variable may lend its reference without adding to the count.
-    return not any(value is table for value in sys._getframe(2).f_locals.values())
+    return id(table) not in map(id, sys._getframe(2).f_locals.values())
 
 
 class _Probe:
