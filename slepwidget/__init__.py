@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from slepwidget.graph import Graph
     from slepwidget.io import read
     from slepwidget.spectral import Eigenbasis, Slepians, eigenbasis
-    from slepwidget.spectral.any_depth import slepians
+    from slepwidget.spectral.choose_basis import slepians
     from slepwidget.widget.explorer import Explorer, explore, load
 
 __all__ = [
@@ -47,7 +47,7 @@ _MODULE_OF = {
     "lab": "classroom",
     "load": "widget.explorer",
     "read": "io",
-    "slepians": "spectral.any_depth",
+    "slepians": "spectral.choose_basis",
 }
 
 

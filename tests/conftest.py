@@ -43,6 +43,12 @@ def bfi_answers(data_dir):
 
 
 @pytest.fixture
+def focusing(monkeypatch):
+    """Graphs of over 1,000 nodes count as large, so that a focused lens is quick to test."""
+    monkeypatch.setattr("slepwidget.spectral.sizes.SMALL_GRAPH", 1000)
+
+
+@pytest.fixture
 def save(tmp_path):
     """Write text or bytes exactly as given, and return the path."""
 

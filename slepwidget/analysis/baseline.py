@@ -13,9 +13,9 @@ from slepwidget.checks import whole_number
 from slepwidget.errors import Advice, InputError
 from slepwidget.progress import progress
 from slepwidget.spectral import Slepians
-from slepwidget.spectral.any_depth import concentrations_like
 from slepwidget.spectral.criteria import EQUAL_CONCENTRATION
-from slepwidget.spectral.slepians import check_slepians
+from slepwidget.spectral.repeat import concentrations_like
+from slepwidget.spectral.slepians import check_slepians, solve_weighted
 
 # A 95% chance band needs (draws + 1) × 2.5% to be at least 1.
 _FEWEST_DRAWS = 39
@@ -34,7 +34,7 @@ class Chance:
         concentrations: The selection's μ, largest first.
         samples: The μ of each random selection, draws × W.
         low, high: For each μ, the bounds of the middle 95% of the random selections.
-        p_value: How often a random selection's μ₁ is at least as large, counting this one.
+        p_value: How often a random selection's Σμ²/Σμ is at least as large, counting this one.
         null: What the random selections were, in words.
     """
 
@@ -56,8 +56,9 @@ class Chance:
 
     def __repr__(self) -> str:
         return (
-            f"μ₁ = {self.concentrations[0]:.3f}, against {self.low[0]:.3f} to {self.high[0]:.3f} "
-            f"in 95% of {len(self.samples):,} {self.null}: "
+            f"Σμ²/Σμ = {_mean_concentration(self.concentrations):.3f}, against a median of "
+            f"{np.median(_mean_concentration(self.samples)):.3f} "
+            f"in {len(self.samples):,} {self.null}: "
             f"p = {self.p_value:.3g}.\n{_CAVEAT}"
         )
 
@@ -71,16 +72,21 @@ def chance(
 ) -> Chance:
     """Compare the concentrations with those of random selections of the same size and degrees.
 
-    Each draw shuffles the selection's weights among nodes of similar degree. The permutation
-    p-value is (1 + the draws with a μ₁ at least as large) / (1 + draws). The μ are always those
-    of the concentration criterion. The default of 199 draws gives the explorer's chance band.
-
-    `permutations` replaces the shuffle with your own null model, such as the spin test of brain
-    maps. It holds node positions from 0, with one permutation in each row or in each column. Under
-    a permutation p, node i gets the weight of node p[i]. Positions may repeat.
+    Each draw shuffles the selection's weights among nodes of similar degree. The statistic is
+    Σμ²/Σμ, which is near 1 if each vector lies either inside the selection or outside it. Unlike
+    μ₁, it is not near 1 for every selection in a wide band. The p-value is (1 + the draws in which
+    it is at least as large) / (1 + draws). The μ are always those of the concentration criterion.
 
     The test holds only for a selection made without looking at this graph's edges. With a focused
     basis it is slow: it solves the exact basis if that is small enough, or else one for each draw.
+
+    Args:
+        slepians: The result to test, from `sw.slepians` or `explorer.slepians`.
+        draws: How many random selections, from 39. The default of 199 gives the explorer's band.
+        seed: Fixes the draws.
+        permutations: Your own null model in place of the shuffle, such as the spin test of brain
+            maps. It holds node positions from 0, with one permutation in each row or in each
+            column. Under a permutation p, node i gets the weight of node p[i]. They may repeat.
 
     >>> import slepwidget as sw
     >>> slepians = sw.eigenbasis(sw.datasets.depression()).slepians(range(1, 9), bandwidth=3)
@@ -109,11 +115,18 @@ def chance(
         for number in range(draws):
             samples[number] = concentrations(draw(number))
             report((number + 1) / draws)
-    observed = concentrations(weights)
-    as_large = np.count_nonzero(samples[:, 0] >= observed[0] - EQUAL_CONCENTRATION)
+    # For the test, the selection is solved as the draws are, so that they are exchangeable.
+    least = _mean_concentration(concentrations(weights)) - EQUAL_CONCENTRATION
+    as_large = np.count_nonzero(_mean_concentration(samples) >= least)
+    own = solve_weighted(slepians.basis, weights, slepians.bandwidth).concentrations
     ranked, tail = np.sort(samples, axis=0), (draws + 1) // 40  # 2.5% at each end
     p_value = float((1 + as_large) / (1 + draws))
-    return Chance(observed, samples, ranked[tail - 1], ranked[-tail], p_value, null)
+    return Chance(own, samples, ranked[tail - 1], ranked[-tail], p_value, null)
+
+
+def _mean_concentration(mu: Floats) -> Floats:
+    """Σμ²/Σμ: the μ of the vector that holds a typical part of the selection's energy."""
+    return np.square(mu).sum(axis=-1) / np.maximum(mu.sum(axis=-1), EQUAL_CONCENTRATION)
 
 
 def _checked_permutations(permutations: ArrayLike, n_nodes: int) -> Ints:

@@ -117,7 +117,9 @@ def filter_inside(
     # Weighted least squares is plain least squares on rows times the roots of their weights.
     roots = np.sqrt(weights / weights.max())
     # The fit does not depend on the vectors' signs, so only the selection's rows are needed.
-    vectors = entries_at(slepians.basis, inside, slepians.size) @ slepians.mixing[:, columns]
+    vectors = entries_at(slepians.basis, inside, slepians.size) @ slepians.mixing_of(
+        columns.tolist()
+    )
     directions = _orthonormal_in_order(np.column_stack([roots, roots * vectors]))
     fit = (directions * np.append(1, factors)) @ (directions.T @ (roots * values[inside])) / roots
     values[inside] = weights * fit + (1 - weights) * values[inside]

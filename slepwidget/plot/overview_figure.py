@@ -16,8 +16,7 @@ from slepwidget.render.node_style import NodeStyle
 from slepwidget.render.picture import Picture
 from slepwidget.render.picture_text import status_line
 from slepwidget.scene import Scene, SceneSource, open_scene
-from slepwidget.scene.chance import is_like_chance
-from slepwidget.scene.shared import LIGHT
+from slepwidget.scene.shared import CHANCE, LIGHT
 
 # In points.
 _TITLE_HEIGHT, _VIEW_HEIGHT, _CHART_HEIGHT, _GAP = 14, 235, 66, 8
@@ -43,7 +42,8 @@ def draw_overview(scene: Scene, named: Named = True) -> PageFigure:
     """The two views, the legend, the charts if anything is selected, and the status line."""
     style, inner = NodeStyle(scene), PAGE_WIDTH - 2 * MARGIN
     has_charts, legend = scene.lens.weights.any(), legend_lines(style, inner - 10)
-    verdict = " · no more than chance" if scene.chance and is_like_chance(scene.chance) else ""
+    is_like_chance = scene.chance and scene.chance.p_value > CHANCE["level"]
+    verdict = " · no more than chance" if is_like_chance else ""
     credit = textwrap.wrap(scene.graph.origin.credit, _LETTERS_PER_LINE)
     notes = [status_line(scene) + verdict, *credit]
     below_legend = MARGIN + _TITLE_HEIGHT + _VIEW_HEIGHT + 6 + LINE_HEIGHT * len(legend)

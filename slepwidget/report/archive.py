@@ -17,7 +17,7 @@ from slepwidget.report.description import describe, rebuild
 from slepwidget.report.writing import PathLike, as_path, replacing, require_ending
 from slepwidget.scene import Scene
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 SUFFIX = ".slep"
 
 _DESCRIPTION = "slepwidget.json"

@@ -12,12 +12,12 @@ from slepwidget.graph.frozen import frozen_array
 from slepwidget.report.series import LoadArray, Record, StoreArray, decode_series, encode_series
 from slepwidget.report.values import UnsavableError
 from slepwidget.scene import Lens, NamedSelection, Scene, View
-from slepwidget.scene.depth import Focus, is_huge
 from slepwidget.scene.frame import visible_columns
 from slepwidget.scene.positions import Positions, find_positions
 from slepwidget.scene.view import SETTINGS
 from slepwidget.scene.view_table import AddedColumn, ViewTable
 from slepwidget.spectral import OPERATORS, Eigenbasis, Operator
+from slepwidget.spectral.choose_basis import Focus, LensRequest
 from slepwidget.spectral.criteria import check_criterion
 from slepwidget.spectral.focused import FocusedBasis
 from slepwidget.spectral.operators import check_operator
@@ -26,6 +26,7 @@ from slepwidget.wording import quote
 
 _ORIGIN_FIELDS = ("name", "credit", "weight", "public")
 _BASIS_ARRAYS = ("values", "vectors", "tie_ends")
+_FOCUS_FIELDS = ("operator", "automatic", "above", "is_complete")
 
 
 def describe(scene: Scene, store: StoreArray) -> Record:
@@ -40,7 +41,8 @@ def describe(scene: Scene, store: StoreArray) -> Record:
         }
         for named in view.tour
     ]
-    lenses = [view.lens, *(named.lens for named in view.tour)]
+    lenses = [scene.lens, *(named.lens for named in view.tour)]
+    bases = scene.bases_shown()
     return {
         "graph": _describe_graph(scene.graph, store),
         "added": [
@@ -51,19 +53,19 @@ def describe(scene: Scene, store: StoreArray) -> Record:
             }
             for name, added in scene.table.added.items()
         ],
-        "bases": {name: _describe_basis(basis, store) for name, basis in scene.bases.items()},
+        "bases": {name: _describe_basis(basis, store) for name, basis in bases.items()},
         "focused": [
             _describe_focus(focus, store)
             for focus in scene.focused
-            if any(map(focus.serves, lenses))
+            if any(focus.serves(lens.weights, lens.operator) for lens in lenses)
         ],
         "positions": {
             "columns": positions.columns,
             "layout": None if positions.columns else store(positions.coordinates),
         },
         "view": {
-            **_describe_lens(view.lens, store),
-            "repick": view.repick,
+            **_describe_lens(scene.lens, store),
+            "repick": view.request.bandwidth is None and not view.request.exact,
             **{name: getattr(view, name) for name in SETTINGS if SETTINGS[name].saved_since},
             "tour": tour,
         },
@@ -96,8 +98,6 @@ def rebuild(record: Record, load: LoadArray) -> Scene:
         )
         for entry in saved["tour"]
     ]
-    for each in (lens, *(named.lens for named in tour)):
-        _require_basis(graph, each, bases, focused)
     # Every file has the settings of version 1. A newer setting that it lacks keeps its default.
     settings = {
         name: saved[name]
@@ -106,12 +106,15 @@ def rebuild(record: Record, load: LoadArray) -> Scene:
     }
     # Passing the position to `changed` would lay the graph out again.
     position = settings.pop("position")
+    request = LensRequest(**vars(lens))
+    if saved["repick"]:
+        request = replace(request, bandwidth=None, exact=False)
     view = replace(
-        View.default(lens),
-        repick=saved["repick"],
-        position=tuple(position) if isinstance(position, list) else position,
+        View.default(request), position=tuple(position) if isinstance(position, list) else position
     )
     scene = Scene(table, bases, _rebuild_positions(table, record["positions"], load), view, focused)
+    for each in (lens, *(named.lens for named in tour)):
+        _require_basis(scene, each)
     scene = scene.changed(**settings, tour=tour)
     return _with_version_1_axes(scene) if record["version"] == 1 else scene
 
@@ -125,7 +128,7 @@ def _with_version_1_axes(scene: Scene) -> Scene:
     selects_all_alike = np.ptp(lens.weights) == 0
     if scene.view.axes or OPERATORS[lens.operator].finds_communities or selects_all_alike:
         return scene
-    visible, size = visible_columns(scene.slepians), scene.slepians.size
+    visible, size = list(visible_columns(scene.slepians)), scene.slepians.size
     # If the band has fewer than three vectors, name some past its end. They are drawn as zeros.
     names = [f"s{column + 1}" for column in [*visible, size, size + 1][:3]]
     first_gives_color = np.count_nonzero(scene.slepians.concentrations[visible] > 0.5) >= 3
@@ -155,15 +158,14 @@ def _rebuild_lens(graph: Graph, record: Record, load: LoadArray) -> Lens:
     return Lens(weights, record["bandwidth"], operator, criterion, record.get("exact", True))
 
 
-def _require_basis(
-    graph: Graph, lens: Lens, bases: dict[Operator, Eigenbasis], focused: tuple[Focus, ...]
-) -> None:
+def _require_basis(scene: Scene, lens: Lens) -> None:
     """Check that a saved basis holds the bandwidth. A huge graph with no selection needs none."""
-    if lens.exact is False:
-        serving = [focus.basis for focus in focused if focus.serves(lens)]
-        _require(serving and lens.bandwidth <= serving[0].bandwidths[-1], "a focused basis")
-    elif lens.operator in bases or lens.weights.any() or not is_huge(graph):
-        _require(bases[lens.operator].round_up(lens.bandwidth) == lens.bandwidth, "a bandwidth")
+    if not lens.exact:
+        serving = [focus for focus in scene.focused if focus.serves(lens.weights, lens.operator)]
+        _require(serving and serving[0].rung_for(lens.bandwidth), "a focused basis")
+    elif lens.operator in scene.bases or lens.weights.any() or not scene.is_huge:
+        rounded = scene.bases[lens.operator].round_up(lens.bandwidth)
+        _require(rounded == lens.bandwidth, "a bandwidth")
 
 
 def _describe_basis(basis: Eigenbasis, store: StoreArray) -> Record:
@@ -178,14 +180,24 @@ def _rebuild_basis(graph: Graph, operator: Operator, record: Record, load: LoadA
 
 
 def _describe_focus(focus: Focus, store: StoreArray) -> Record:
-    arrays = {name: store(array) for name, array in focus.basis.to_arrays().items()}
-    return {"operator": focus.basis.operator, "serves": store(focus.weights), "arrays": arrays}
+    rungs = [
+        {name: store(array) for name, array in rung.to_arrays().items()} for rung in focus.rungs
+    ]
+    plain = {name: getattr(focus, name) for name in _FOCUS_FIELDS}
+    return plain | {"serves": store(focus.weights), "rungs": rungs}
 
 
 def _rebuild_focus(graph: Graph, record: Record, load: LoadArray) -> Focus:
-    arrays = {name: load(member) for name, member in record["arrays"].items()}
-    basis = FocusedBasis.restore(graph, record["operator"], arrays)
-    return Focus(frozen_array(load(record["serves"])), basis)
+    def rung(arrays: Record) -> FocusedBasis:
+        loaded = {name: load(member) for name, member in arrays.items()}
+        return FocusedBasis.restore(graph, record["operator"], loaded)
+
+    weights = frozen_array(load(record["serves"]))
+    if "arrays" in record:
+        # Version 2 held one basis, which is no rung of today's ladder.
+        return Focus.given(rung(record["arrays"]), weights)
+    plain = {name: record[name] for name in _FOCUS_FIELDS}
+    return Focus(weights, rungs=tuple(map(rung, record["rungs"])), **plain)
 
 
 def _describe_graph(graph: Graph, store: StoreArray) -> Record:

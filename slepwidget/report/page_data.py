@@ -6,6 +6,7 @@ import warnings
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from functools import partial
 
 from pandas.api.types import is_list_like
 
@@ -46,13 +47,22 @@ def page_data(scene: Scene, columns: str | Iterable[str] = ()) -> PageData:
     graph, table = scene.graph, scene.table
     included = _included_columns(scene, columns)
     scenes_shown = [scene, *scene.stops()]
-    basis_sizes = _basis_sizes(scene, scenes_shown)
-    # A scene also keeps the focused bases of recent selections, for Undo. Those are left out.
+    lenses = [shown.lens for shown in scenes_shown]
+    operators = {lens.operator for lens in lenses}
+    bases = {name: basis for name, basis in scene.bases_shown().items() if name in operators}
+    # A named selection with no axes of its own inherits the previous view's, so every operator
+    # needs the highest eigenvector that any of the scenes shows.
+    highest_shown = max((k for shown in scenes_shown for k in shown.eigenvectors_shown), default=1)
+    basis_sizes = {
+        name: _vectors_needed(basis, [at for at in lenses if at.operator == name], highest_shown)
+        for name, basis in bases.items()
+    }
     focused = [
-        parts.focused_part(focus, _vectors_needed(focus.basis, lenses))
+        parts.focus_part(focus, partial(_vectors_needed, lenses=served))
         for focus in scene.focused
-        if (lenses := [shown.lens for shown in scenes_shown if focus.serves(shown.lens)])
+        if (served := [at for at in lenses if focus.serves(at.weights, at.operator)])
     ]
+    span = scene.bases.get(scene.lens.operator)
     all_parts = [
         parts.frame_part(scene.frame),
         *(parts.column_part(table, name) for name in included),
@@ -60,7 +70,8 @@ def page_data(scene: Scene, columns: str | Iterable[str] = ()) -> PageData:
         parts.graph_part(graph, public_summary(graph)),
         parts.edges_part(graph),
         parts.catalog_part(table, included, position_choices(table.data[included])),
-        *(parts.basis_part(scene.bases[name], size) for name, size in basis_sizes.items()),
+        *(parts.basis_part(bases[name], size) for name, size in basis_sizes.items()),
+        *([parts.bandwidths_part(span)] if span else []),
         *focused,
     ]
     texts = {short_hash(text): text for text in map(_script_json, all_parts)}
@@ -145,21 +156,6 @@ def _without_private_color(
         stacklevel=2,
     )
     return replace(named, view={**named.view, "color": scene.view.color})
-
-
-def _basis_sizes(scene: Scene, scenes_shown: list[Scene]) -> dict[Operator, int]:
-    """How many eigenvectors the page gets, for each operator that its view or its tour uses."""
-    # A named selection with no axes of its own inherits the previous view's, so every operator
-    # needs the highest eigenvector that any of the scenes shows.
-    highest_shown = max((k for shown in scenes_shown for k in shown.eigenvectors_shown), default=1)
-    lenses: dict[Operator, list[Lens]] = {}
-    for shown in scenes_shown:
-        lenses.setdefault(shown.lens.operator, []).append(shown.lens)
-    return {
-        operator: _vectors_needed(scene.bases[operator], lenses[operator], highest_shown)
-        for operator in lenses
-        if operator in scene.bases
-    }
 
 
 def _vectors_needed(basis: Basis, lenses: list[Lens], at_least: int = 1) -> int:

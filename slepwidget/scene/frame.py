@@ -1,15 +1,16 @@
 """What one picture needs of the Slepians. js/src/solver/frame.ts makes the same in the browser."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain, count
 
 import numpy as np
 from numpy.typing import NDArray
 
 from slepwidget.arrays import Floats
 from slepwidget.spectral import OPERATORS, Slepians
-from slepwidget.spectral.concentration import concentration_matrix
+from slepwidget.spectral.basis import entries_at
 from slepwidget.spectral.criteria import CONCENTRATED
 
 # A vector with less energy than this on the selection's component would draw it as one dot.
@@ -48,6 +49,7 @@ class Frame:
     """
 
     bandwidth: int
+    exact: bool
     concentrations: Floats
     shannon_number: float
     x: NamedVector
@@ -84,6 +86,7 @@ def compute_frame(
     vectors = _named_vectors(slepians, names)
     return Frame(
         bandwidth=slepians.bandwidth,
+        exact=slepians.exact,
         concentrations=slepians.concentrations,
         shannon_number=slepians.shannon_number,
         x=vectors[0],
@@ -95,32 +98,36 @@ def compute_frame(
 
 def _default_vectors(slepians: Slepians, color_vector: str | None) -> tuple[int, int, int | None]:
     """Which Slepian vectors give x, y and the colour. An index past the last is drawn as zeros."""
-    visible = visible_columns(slepians)
-    first, second, third = [*visible, *range(slepians.size, slepians.size + 3)][:3]
+    columns = chain(visible_columns(slepians), count(slepians.size))
+    first, second = next(columns), next(columns)
     if OPERATORS[slepians.basis.operator].finds_communities:
         return first, second, None
     # With no selection, the vectors are the eigenvectors, and a Laplacian's first is constant.
     weights = slepians.weights
     if weights.min() == weights.max():
-        return second, third, None
+        return second, next(columns), None
     # A large selection is coloured by its first vector. The test ignores the bandwidth, so that
     # the knob never changes which vectors are drawn.
     large = weights.sum() >= max(_LARGE_TOTAL, _LARGE_SHARE * len(weights))
     first_is_colour = color_vector in (AUTOMATIC, "s1")
-    return (second, third, first) if large and first_is_colour else (first, second, None)
+    return (second, next(columns), first) if large and first_is_colour else (first, second, None)
 
 
-def visible_columns(slepians: Slepians) -> list[int]:
+def visible_columns(slepians: Slepians) -> Iterator[int]:
     """The vectors that do not vanish on the component which holds most of the selection."""
-    graph, weights = slepians.basis.graph, slepians.weights
-    if graph.n_components == 1:
-        return list(range(slepians.size))
-    main = np.bincount(graph.components, weights if weights.any() else None).argmax()
-    inside = (graph.components == main).astype(np.float64)
-    matrix = concentration_matrix(slepians.basis, inside, slepians.size, slot="component")
-    energies = np.einsum("ij,ij->j", slepians.mixing, matrix @ slepians.mixing)
-    visible = np.flatnonzero(energies > _VANISHING).tolist()
-    return visible or list(range(slepians.size))
+    basis, weights, size = slepians.basis, slepians.weights, slepians.size
+    main = np.bincount(basis.graph.components, weights if weights.any() else None).argmax()
+    inside = basis.graph.components == main
+    is_most = 2 * np.count_nonzero(inside) > len(inside)
+    fewer = entries_at(basis, np.flatnonzero(inside != is_most), size)
+    is_any_visible = False
+    for column in range(size):
+        energy = np.square(fewer @ slepians.mixing_of([column])).sum() if len(fewer) else 0
+        if (1 - energy if is_most else energy) > _VANISHING:
+            is_any_visible = True
+            yield column
+    if not is_any_visible:
+        yield from range(size)
 
 
 def _has_unstable_axes(slepians: Slepians, last_axis: int) -> bool:

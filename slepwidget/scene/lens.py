@@ -11,8 +11,6 @@ from slepwidget.wording import quote
 
 # The arguments of `Scene.changed` that change the lens.
 LENS_SETTINGS = ("selection", "bandwidth", "operator", "criterion", "exact")
-# Stands in for a bandwidth that will be picked automatically when the scene is solved.
-UNPICKED = 0
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,15 +24,15 @@ class CheckedWeights:
 class Lens:
     """A selection, as a read-only weight for each node, and the band in which to concentrate it.
 
-    `exact` says whether the band is made of eigenvectors or comes from a focused basis. It is None
-    where that is left to `Scene.solved`.
+    This is what a `LensRequest` was solved to: W ends a tie, and `exact` says whether the band is
+    made of eigenvectors. Asking for these settings gives the same lens again.
     """
 
     weights: np.ndarray
     bandwidth: int
     operator: Operator
     criterion: Criterion
-    exact: bool | None = True
+    exact: bool
 
     def settings(self) -> dict[str, object]:
         """The arguments with which `Scene.changed` goes to this lens."""
@@ -44,7 +42,7 @@ class Lens:
     @property
     def bandwidth_text(self) -> str:
         """Such as W = 20, or W ≈ 1,250 for an estimate."""
-        return f"W ≈ {self.bandwidth:,}" if self.exact is False else f"W = {self.bandwidth}"
+        return f"W ≈ {self.bandwidth:,}" if not self.exact else f"W = {self.bandwidth}"
 
 
 @dataclass(frozen=True, eq=False)

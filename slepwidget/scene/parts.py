@@ -1,6 +1,6 @@
 """The parts of a scene that are sent to the browser, as js/src/wire/parts.ts describes them."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 import numpy as np
 import pandas as pd
@@ -8,31 +8,34 @@ import pandas as pd
 from slepwidget.graph import Graph
 from slepwidget.graph.strengths import edge_strengths
 from slepwidget.scene.columns import is_numeric, read_column
-from slepwidget.scene.depth import Focus
 from slepwidget.scene.frame import Frame, NamedVector
 from slepwidget.scene.literals import as_literal
 from slepwidget.scene.opaque_codes import are_opaque_codes
 from slepwidget.scene.positions import Positions, coastlines
 from slepwidget.scene.view_table import ViewTable
 from slepwidget.scene.wire import to_bitmap
-from slepwidget.spectral import Eigenbasis
-from slepwidget.spectral.advice import (
+from slepwidget.spectral import Eigenbasis, sizes
+from slepwidget.spectral.bandwidth import last_positive, positive_count
+from slepwidget.spectral.basis import Basis
+from slepwidget.spectral.choose_basis import Focus
+from slepwidget.spectral.focused import FocusedBasis
+from slepwidget.spectral.operators import OPERATORS, null_count
+from slepwidget.spectral.warnings import (
+    FAR_DOWN,
     LIGHT_WEIGHTS,
     PAST_POSITIVE_FOCUSED,
     UNCONCENTRATED,
     only_components,
     past_positive,
 )
-from slepwidget.spectral.bandwidth import last_positive, positive_count
-from slepwidget.spectral.basis import Basis
-from slepwidget.spectral.operators import OPERATORS, null_count
 
 Part = dict[str, object]
 
-# A basis goes as float64 up to this size, because float32 splits the ties of symmetric graphs.
+# float32 splits the ties of symmetric graphs, so a basis goes as float64 up to this size, and for
+# a small graph at any size.
 _FLOAT64_BYTES = 16e6
 # The browser gets at most this much of a basis. Python solves for the bandwidths past it.
-BROWSER_BYTES = 64e6
+BROWSER_BYTES = 2**26
 
 
 def has_numbered_nodes(graph: Graph) -> bool:
@@ -55,6 +58,8 @@ def graph_part(graph: Graph, summary: Iterable[str]) -> Part:
         "credit": graph.origin.credit,
         "degrees": graph.degrees,
         "components": graph.components,
+        "defaultSize": sizes.default_size(len(graph)),
+        "alwaysExact": sizes.always_exact(len(graph)),
     }
     return {"kind": "graph", "body": body}
 
@@ -112,7 +117,7 @@ def browser_size(basis: Basis) -> int:
 
 
 def bandwidths_part(basis: Eigenbasis) -> Part:
-    """The bandwidths of a basis, so that the knob has its range before the vectors arrive."""
+    """The bandwidths that the knob spans for every selection. They come before the vectors."""
     return {
         "kind": "bandwidths",
         "body": {"operator": basis.operator, "ends": basis.tie_ends.tolist()},
@@ -121,26 +126,40 @@ def bandwidths_part(basis: Eigenbasis) -> Part:
 
 def basis_part(basis: Eigenbasis, size: int) -> Part:
     """The global basis, with its first `size` vectors. `size` must not split a tie."""
-    can_focus = basis.can_grow and not basis.has_all_useful
-    extra = {"autoLimit": basis.automatic_limit(), "canFocus": can_focus, "focus": None}
+    energies = basis.default_energies
+    extra = {
+        "autoLimit": basis.automatic_limit(),
+        "canGrow": basis.can_grow,
+        "energies": None if energies is None else energies.astype(np.float32),
+        "focus": None,
+    }
     return {"kind": "basis", "body": _basis_body(basis, size) | extra}
 
 
-def focused_part(focus: Focus, size: int) -> Part:
-    """A focused basis, as in `basis_part`. Its vectors have only the rows that are not zero."""
-    basis = focus.basis
-    extra = {
+def focus_part(focus: Focus, size_of: Callable[[Basis], int] = browser_size) -> Part:
+    """A selection's focused bases, each with as many vectors as `size_of` says."""
+    body = {
         "weights": to_bitmap(focus.weights),
-        "rows": basis.rows.astype(np.int32),
-        "bandwidths": basis.bandwidths[basis.tie_ends <= size].tolist(),
-        "automatic": basis.checked_bandwidth,
+        "operator": focus.operator,
+        "automatic": focus.automatic,
+        "above": focus.above,
+        "isComplete": focus.is_complete,
+        "rungs": [_rung_body(rung, size_of(rung)) for rung in focus.rungs],
     }
-    body = _basis_body(basis, size) | {"autoLimit": size, "canFocus": False, "focus": extra}
-    return {"kind": "basis", "body": body}
+    return {"kind": "focus", "body": body}
+
+
+def _rung_body(basis: FocusedBasis, size: int) -> Part:
+    """Its vectors have only the rows that are not zero."""
+    bandwidths = basis.bandwidths[basis.tie_ends <= size].tolist()
+    focus = {"rows": basis.rows.astype(np.int32), "bandwidths": bandwidths}
+    return _basis_body(basis, size) | {"autoLimit": size, "focus": focus}
 
 
 def _basis_body(basis: Basis, size: int) -> Part:
-    precise = 8 * size * len(basis.row_vectors) <= _FLOAT64_BYTES
+    precise = (
+        sizes.is_small(len(basis.graph)) or 8 * size * len(basis.row_vectors) <= _FLOAT64_BYTES
+    )
     positive, components = positive_count(basis), null_count(basis.graph, basis.operator)
     has_negative = OPERATORS[basis.operator].largest_first and positive < basis.size
     return {
@@ -158,6 +177,7 @@ def _basis_body(basis: Basis, size: int) -> Part:
             "pastPositive": past_positive(positive) if basis.exact else PAST_POSITIVE_FOCUSED,
             "unconcentrated": UNCONCENTRATED,
             "lightWeights": LIGHT_WEIGHTS,
+            "farDown": FAR_DOWN,
         },
     }
 
@@ -168,6 +188,7 @@ def frame_part(frame: Frame) -> Part:
 
     body = {
         "bandwidth": frame.bandwidth,
+        "exact": frame.exact,
         "concentrations": frame.concentrations,
         "shannonNumber": frame.shannon_number,
         "x": vector(frame.x),

@@ -8,23 +8,29 @@ from typing import Any
 import numpy as np
 
 from slepwidget.analysis import Chance, chance
+from slepwidget.checks import true_or_false
 from slepwidget.errors import Advice, InputError
 from slepwidget.graph import Graph
 from slepwidget.graph.selection import selection_weights
 from slepwidget.scene.chance import shows_chance
-from slepwidget.scene.depth import Focus, basis_for, is_huge, needs_new_bandwidth, worth_keeping
 from slepwidget.scene.frame import AUTOMATIC, Frame, compute_frame, is_vector_name
-from slepwidget.scene.lens import LENS_SETTINGS, UNPICKED, CheckedWeights, Lens, NamedSelection
+from slepwidget.scene.lens import LENS_SETTINGS, CheckedWeights, Lens, NamedSelection
 from slepwidget.scene.positions import Positions, find_positions
-from slepwidget.scene.shared import DEFAULTS, KEPT_SETTINGS
-from slepwidget.scene.view import SETTINGS, View, optional_flag
+from slepwidget.scene.shared import DEFAULTS, KEPT_SETTINGS, LIMITS
+from slepwidget.scene.view import SETTINGS, View
 from slepwidget.scene.view_table import ViewTable
-from slepwidget.spectral import Eigenbasis, Operator, Slepians, eigenbasis
+from slepwidget.spectral import Eigenbasis, Operator, Slepians, eigenbasis, sizes
 from slepwidget.spectral.bandwidth import WITHOUT_SELECTION, checked_bandwidth
+from slepwidget.spectral.choose_basis import (
+    Focus,
+    LensAnswer,
+    LensRequest,
+    is_small_selection,
+    solve_lens,
+)
 from slepwidget.spectral.criteria import check_criterion
 from slepwidget.spectral.focused import FocusedBasis
 from slepwidget.spectral.operators import check_operator
-from slepwidget.spectral.slepians import solve_weighted
 from slepwidget.wording import quote
 
 _TOUR_OPTIONS = ("caption", *LENS_SETTINGS[1:], *KEPT_SETTINGS)
@@ -38,8 +44,9 @@ _TOUR_FORM = (
 class Scene:
     """What one explorer shows. `open_scene` makes one.
 
-    `bases` holds the global basis of each operator that needed one, and `focused` the focused
-    bases of its named and recent selections, newest first.
+    `view.request` is the lens that was asked for, and `answer` is what it got. `bases` holds the
+    global basis of each operator that needed one, and `focused` the focused bases of the selection
+    and of the named ones.
 
     >>> import slepwidget as sw
     >>> from slepwidget.scene import open_scene
@@ -53,6 +60,7 @@ class Scene:
     positions: Positions
     view: View
     focused: tuple[Focus, ...] = ()
+    answer: LensAnswer | None = None
 
     @property
     def graph(self) -> Graph:
@@ -60,31 +68,34 @@ class Scene:
 
     @property
     def lens(self) -> Lens:
-        return self.view.lens
+        """The lens as it is solved. Until then, it has the W of the global view."""
+        asked, answer = self.view.request, self.answer
+        bandwidth = answer.bandwidth if answer else asked.bandwidth or WITHOUT_SELECTION
+        exact = not answer or answer.basis.exact
+        return Lens(asked.weights, bandwidth, asked.operator, asked.criterion, exact)
 
     @property
     def focus(self) -> Focus | None:
-        """The selection's focused basis, even while the bandwidth is low enough to be exact."""
-        return next((focus for focus in self.focused if focus.serves(self.lens)), None)
+        """The selection's focused bases, even while the bandwidth is low enough to be exact."""
+        asked = self.view.request
+        return next((f for f in self.focused if f.serves(asked.weights, asked.operator)), None)
 
     @property
     def is_solved(self) -> bool:
-        """Whether the scene holds the basis of its lens."""
-        if self.lens.exact is False:
-            return self.focus is not None
-        return self.lens.operator in self.bases
+        return self.answer is not None
+
+    @property
+    def is_huge(self) -> bool:
+        """Whether the global basis takes so long that it is solved only when it is needed."""
+        return len(self.graph) > LIMITS["huge_graph"]
 
     @property
     def basis(self) -> Eigenbasis | FocusedBasis:
-        if not self.is_solved:
-            return self.solved().basis
-        focus = self.focus if self.lens.exact is False else None
-        return focus.basis if focus else self.bases[self.lens.operator]
+        return self.answer.basis if self.answer else self.solved().basis
 
-    @cached_property
+    @property
     def slepians(self) -> Slepians:
-        lens = self.lens
-        return solve_weighted(self.basis, lens.weights, lens.bandwidth, lens.criterion)
+        return self.answer.slepians if self.answer else self.solved().slepians
 
     @cached_property
     def frame(self) -> Frame:
@@ -121,6 +132,15 @@ class Scene:
         """The scene at each named selection, in the tour's order."""
         return [self.checked(named.settings()).solved() for named in self.view.tour]
 
+    def bases_shown(self) -> dict[Operator, Eigenbasis]:
+        """`bases`, each grown to hold what this view and its named selections show."""
+        bases = dict(self.bases)
+        for scene in [self, *self.stops()]:
+            if scene.is_solved and isinstance(basis := scene.basis, Eigenbasis):
+                own = bases.get(basis.operator, basis)
+                bases[basis.operator] = max(own, basis, key=lambda each: each.size)
+        return bases
+
     @property
     def used_columns(self) -> list[str]:
         """The columns that give the colours, sizes, labels and positions."""
@@ -135,7 +155,7 @@ class Scene:
                 raise InputError(
                     f"There is no vector {name} on {len(self.graph):,} nodes. Choose another."
                 )
-            if self.lens.exact is False and (name[0] == "u" or number > self.slepians.size):
+            if not self.lens.exact and (name[0] == "u" or number > self.slepians.size):
                 raise InputError(
                     f"There is no vector {name} at {self.lens.bandwidth_text}: a focused lens has "
                     f"no eigenvectors, and this one's last vector is s{self.slepians.size}.",
@@ -166,43 +186,47 @@ class Scene:
         return scene._with_tour(settings["tour"]) if "tour" in settings else scene
 
     def solved(self) -> "Scene":
-        """The scene with a basis that holds all that it shows, and a bandwidth that ends a tie."""
-        graph, lens, focus = self.graph, self.lens, self.focus
-        global_basis = self.bases.get(lens.operator)
-        if not (global_basis or focus or is_huge(graph)):
-            global_basis = eigenbasis(graph, lens.operator)
-        eigenvectors = [k for k in self.eigenvectors_shown if k <= len(graph)]
-        if eigenvectors and lens.exact is None and lens.bandwidth == UNPICKED:
+        """The scene with the answer to its lens, and with every eigenvector that it shows."""
+        graph, request = self.graph, self.view.request
+        shown = max((k for k in self.eigenvectors_shown if k <= len(graph)), default=0)
+        if shown and request.bandwidth is None:
             # A focused basis has no eigenvectors to show.
-            lens = replace(lens, exact=True)
-        basis, bandwidth = basis_for(graph, lens, global_basis, focus.basis if focus else None)
-        if isinstance(basis, FocusedBasis):
-            scene = self._with_focused(basis)
-        else:
-            basis = global_basis = basis.covering(max(eigenvectors, default=1))
-            scene = self
-        lens = replace(lens, bandwidth=basis.round_up(bandwidth), exact=basis.exact)
-        bases = {**self.bases, lens.operator: global_basis} if global_basis else self.bases
-        return replace(scene, bases=bases)._with_view(lens=lens)
+            request = replace(request, exact=True)
+        basis = self.bases.get(request.operator)
+        if shown or not (basis or self.focus or self.is_huge):
+            basis = (basis or eigenbasis(graph, request.operator)).covering(shown)
+        answer = self.answer
+        if not answer or answer.request.exact != request.exact or shown > answer.basis.size:
+            answer = solve_lens(graph, request, basis, self.focus)
+        # A small graph's wider bases cost nothing to cut again, so the scene keeps its own size.
+        if isinstance(answer.basis, Eigenbasis) and not (basis and sizes.is_small(len(graph))):
+            basis = answer.basis
+        bases = {**self.bases, request.operator: basis} if basis else self.bases
+        return replace(self, bases=bases, focused=self._focused_with(answer.focus), answer=answer)
 
     def solved_if_needed(self) -> "Scene":
         """`solved`, but a huge graph stays unsolved until a setting needs its vectors."""
-        view, lens = self.view, self.lens
-        needs_vectors = not view.repick or view.axes or self.is_styled_by_vectors
-        if needs_vectors or lens.operator in self.bases or not is_huge(self.graph):
-            return self.solved()
-        return self._with_view(lens=replace(lens, bandwidth=WITHOUT_SELECTION, exact=True))
+        asked = self.view.request
+        is_aimed = asked.weights.any() or asked.bandwidth
+        needs_vectors = is_aimed or self.view.axes or self.is_styled_by_vectors
+        is_affordable = asked.operator in self.bases or not self.is_huge
+        return self.solved() if needs_vectors or is_affordable else self
 
-    def with_longer_basis(self) -> "Scene":
-        """The same view with more vectors in its basis, so that the bandwidth can go higher."""
+    def with_longer_basis(self, past: int | None = None) -> "Scene":
+        """The same lens, with bases that reach `past` a bandwidth, or past the end of its own."""
         if not self.is_solved:
             return self.solved()
-        operator, nodes = self.lens.operator, len(self.graph)
-        if focus := self.focus:
-            further = min(int(focus.basis.bandwidths[-1]) * 3 // 2 + 1, nodes)
-            return self._with_focused(focus.basis.covering(further)).solved()
-        longer = self.bases[operator].covering(min(self.bases[operator].size + 1, nodes))
-        return replace(self, bases={**self.bases, operator: longer})
+        bandwidth = min((past or int(self.basis.bandwidths[-1])) + 1, len(self.graph))
+        further = self.changed(bandwidth=bandwidth)
+        bases = dict(further.bases)
+        if isinstance(further.basis, Eigenbasis):
+            bases[further.basis.operator] = further.basis
+        return replace(self, bases=bases, focused=further.focused, answer=None).solved()
+
+    def named(self, name: str, caption: str) -> NamedSelection:
+        """The solved lens, and the way that it is shown, under a name."""
+        kept = {setting: getattr(self.view, setting) for setting in KEPT_SETTINGS}
+        return NamedSelection(name, caption, self.lens, kept)
 
     def with_table(self, table: ViewTable, **values: Any) -> "Scene":
         """The scene with other columns, and with the checked `values` of some settings."""
@@ -223,60 +247,59 @@ class Scene:
     def _with_view(self, **values: Any) -> "Scene":
         return replace(self, view=replace(self.view, **values))
 
-    def _with_focused(self, basis: FocusedBasis) -> "Scene":
-        """The scene with this as the focused basis of its selection."""
-        others = (focus for focus in self.focused if not focus.serves(self.lens))
-        lenses = [self.lens, *(named.lens for named in self.view.tour)]
-        focused = worth_keeping([Focus(self.lens.weights, basis), *others], lenses)
-        return replace(self, focused=focused)
-
-    def _needs_new_bandwidth(self, weights: np.ndarray, operator: Operator) -> bool:
-        """Whether a new selection or operator gets a bandwidth picked for it."""
-        if self.view.repick or self.lens.exact is False:
-            return True
-        if weights is self.lens.weights or self.eigenvectors_shown:
-            return False
-        return needs_new_bandwidth(self.lens, weights, self.bases.get(operator))
+    def _focused_with(self, latest: Focus | None) -> tuple[Focus, ...]:
+        """`latest`, and the others that the tour uses or that could not be solved again."""
+        lenses = [named.lens for named in self.view.tour]
+        others = [
+            focus
+            for focus in self.focused
+            if not (latest and focus.serves(latest.weights, latest.operator))
+            and (not focus.above or any(focus.serves(at.weights, at.operator) for at in lenses))
+        ]
+        return tuple(dict.fromkeys([latest, *others] if latest else others))
 
     def _draws_other_vectors_than(self, other: "Scene") -> bool:
         ours, theirs = ((s.lens.operator, s.lens.criterion, s.view.axes) for s in (self, other))
         return ours != theirs or self.lens.weights is not other.lens.weights
 
     def _with_lens(self, settings: Mapping[str, Any]) -> "Scene":
-        old, repick = self.lens, self.view.repick
+        old = self.view.request
         operator = check_operator(settings.get("operator", old.operator))
-        criterion = settings.get("criterion", old.criterion)
-        check_criterion(criterion, operator)
+        criterion = check_criterion(settings.get("criterion", old.criterion), operator)
         weights = self._weights(settings["selection"]) if "selection" in settings else old.weights
-        is_new = weights is not old.weights or operator != old.operator
-
+        bandwidth, is_same_band = old.bandwidth, weights is old.weights and operator == old.operator
         if "bandwidth" in settings:
             wanted = settings["bandwidth"]
-            repick = wanted is None
-            bandwidth = UNPICKED if repick else checked_bandwidth(wanted, len(weights))
-        elif is_new and self._needs_new_bandwidth(weights, operator):
-            bandwidth, repick = UNPICKED, True
-        else:
-            bandwidth = old.bandwidth
+            bandwidth = None if wanted is None else checked_bandwidth(wanted, len(weights))
+        elif weights is not old.weights:
+            bandwidth = self._bandwidth_kept_for(weights, operator)
+        elif settings.get("exact") and not self.lens.exact:
+            bandwidth = self.lens.bandwidth
+        is_same_band &= bandwidth == old.bandwidth
+        # `exact` holds for the band that it was asked for. In another it could take hours.
+        exact = settings.get("exact", old.exact and is_same_band)
+        exact = exact is not None and true_or_false(exact, "exact")
+        if is_same_band and (criterion, exact) == (old.criterion, old.exact):
+            return self
+        request = LensRequest(weights, bandwidth, operator, criterion, exact)
+        return replace(self._with_view(request=request), answer=None)
 
-        if "exact" in settings:
-            exact = optional_flag(settings["exact"], "exact")
-        elif bandwidth == UNPICKED:
-            exact = None
-        elif bandwidth == old.bandwidth and not is_new:
-            exact = old.exact
-        else:
-            # Only an exact bandwidth is carried over to another selection or operator.
-            exact = None if "bandwidth" in settings else True
+    def _bandwidth_kept_for(self, weights: np.ndarray, operator: Operator) -> int | None:
+        """A given W stays for a new selection, unless one of the two needs a far wider band.
 
-        lens = Lens(weights, bandwidth, operator, criterion, exact)
-        return self._with_view(lens=lens, repick=repick and not weights.any())
+        js/src/state/bases.ts has the same rule, so that the view can say so at once.
+        """
+        old, basis = self.view.request, self.bases.get(operator)
+        if old.bandwidth is None or is_small_selection(weights, basis):
+            return None
+        is_wide = old.bandwidth > sizes.default_size(len(weights))
+        return None if is_wide and is_small_selection(old.weights, basis) else old.bandwidth
 
     def _weights(self, selection: Any) -> np.ndarray:
         """An equal selection stays the same array, so that a change can be told by identity."""
         checked = isinstance(selection, CheckedWeights)
         weights = selection.values if checked else selection_weights(self.graph, selection)
-        return self.lens.weights if np.array_equal(weights, self.lens.weights) else weights
+        return old if np.array_equal(weights, old := self.view.request.weights) else weights
 
     def _with_tour(self, entries: object) -> "Scene":
         if isinstance(entries, str | Mapping) or not isinstance(entries, Iterable):
@@ -301,11 +324,9 @@ class Scene:
         if isinstance(entry, Mapping) and entry.keys() - _TOUR_OPTIONS == {"name", "selection"}:
             kept = {name: entry[name] for name in KEPT_SETTINGS if name in entry}
             lens = {name: entry[name] for name in LENS_SETTINGS if name in entry}
-            at_entry = self.checked({"bandwidth": None, **lens, **kept}).solved()
-            # Keep the focused basis that is on screen, which solving the entry may have dropped.
-            shown = [self.focus] if self.focus and not self.focus.serves(at_entry.lens) else []
-            others = (focus for focus in at_entry.focused if not (shown and focus is shown[0]))
-            scene = replace(self, bases=at_entry.bases, focused=(*shown, *others))
+            at_entry = self.checked({"bandwidth": None, "exact": False, **lens, **kept}).solved()
+            # The entry's scene may have dropped the focus on screen. `solved` drops the spare ones.
+            scene = replace(self, bases=at_entry.bases, focused=(*at_entry.focused, *self.focused))
             entry = NamedSelection(entry["name"], entry.get("caption", ""), at_entry.lens, kept)
         if not isinstance(entry, NamedSelection):
             raise InputError(f"{_TOUR_FORM} One was {quote(entry)}.")

@@ -1,6 +1,7 @@
 """Opening a scene from whatever an explorer, a figure or the command line is given."""
 
 from collections.abc import Mapping
+from numbers import Integral
 from typing import Protocol, TypeAlias
 
 import numpy as np
@@ -9,14 +10,13 @@ from slepwidget.community import Partition
 from slepwidget.errors import InputError
 from slepwidget.graph import GraphLike, as_graph
 from slepwidget.graph.selection import selection_weights
-from slepwidget.scene.depth import Focus
-from slepwidget.scene.lens import UNPICKED, Lens
 from slepwidget.scene.positions import Positions
 from slepwidget.scene.scene import Scene
 from slepwidget.scene.shared import DEFAULTS
 from slepwidget.scene.view import View
 from slepwidget.scene.view_table import ViewTable
 from slepwidget.spectral import Eigenbasis, Slepians
+from slepwidget.spectral.choose_basis import Focus, LensRequest
 from slepwidget.spectral.focused import FocusedBasis
 
 
@@ -53,6 +53,10 @@ def open_scene(
     scene, implied = _unsolved(source)
     if "label" in scene.graph.nodes:
         implied["label"] = "label"
+    bandwidth = (settings or {}).get("bandwidth")
+    if isinstance(source, Eigenbasis) and isinstance(bandwidth, Integral):
+        # Whoever gives eigenvectors, and a bandwidth within them, means those.
+        implied["exact"] = int(bandwidth) <= source.size
     if place:
         implied["position"] = None
     scene = scene.checked({**implied, **(settings or {})})
@@ -64,9 +68,9 @@ def open_scene(
 
 def _unsolved(source: SceneSource) -> tuple[Scene, dict[str, object]]:
     """A scene with the default settings, and the settings that the source implies."""
-    implied: dict[str, object] = {"bandwidth": None}
+    implied: dict[str, object] = {}
     if isinstance(source, Slepians):
-        return _of_slepians(source), {}
+        return _of_slepians(source), implied
     if isinstance(source, Partition):
         if source.graph is None:
             raise InputError(
@@ -79,13 +83,16 @@ def _unsolved(source: SceneSource) -> tuple[Scene, dict[str, object]]:
     else:
         graph, bases = as_graph(source), {}
     operator = next(iter(bases), DEFAULTS["operator"])
-    lens = Lens(selection_weights(graph, None), UNPICKED, operator, DEFAULTS["criterion"], None)
-    return Scene(ViewTable(graph), bases, _NO_POSITIONS, View.default(lens)), implied
+    request = LensRequest(selection_weights(graph, None), None, operator, DEFAULTS["criterion"])
+    return Scene(ViewTable(graph), bases, _NO_POSITIONS, View.default(request)), implied
 
 
 def _of_slepians(result: Slepians) -> Scene:
-    basis = result.basis
-    lens = Lens(result.weights, result.bandwidth, basis.operator, result.criterion, result.exact)
+    basis, weights = result.basis, result.weights
+    request = LensRequest(weights, result.bandwidth, basis.operator, result.criterion, result.exact)
     bases = {basis.operator: basis} if isinstance(basis, Eigenbasis) else {}
-    focused = (Focus(result.weights, basis),) if isinstance(basis, FocusedBasis) else ()
-    return Scene(ViewTable(basis.graph), bases, _NO_POSITIONS, View.default(lens), focused)
+    focus = result.focus
+    if isinstance(basis, FocusedBasis):
+        focus = focus or Focus.given(basis, weights)
+    focused = (focus,) if focus else ()
+    return Scene(ViewTable(basis.graph), bases, _NO_POSITIONS, View.default(request), focused)

@@ -9,9 +9,10 @@ from typing import Annotated, get_args, get_origin
 from slepwidget.checks import one_of, real_number, true_or_false
 from slepwidget.errors import InputError
 from slepwidget.scene.frame import is_vector_name
-from slepwidget.scene.lens import Lens, NamedSelection
-from slepwidget.scene.shared import DEFAULTS, KEPT_SETTINGS, TOOL_NAMES, ZOOM
+from slepwidget.scene.lens import NamedSelection
+from slepwidget.scene.shared import DEFAULTS, TOOL_NAMES, ZOOM
 from slepwidget.scene.view_table import ViewTable
+from slepwidget.spectral.choose_basis import LensRequest
 from slepwidget.wording import quote
 
 Zoom = tuple[float, float, float]
@@ -40,7 +41,7 @@ def _items(value: object, name: str, count: int, form: str) -> tuple[object, ...
     return items
 
 
-def optional_flag(value: object, name: str) -> bool | None:
+def _optional_flag(value: object, name: str) -> bool | None:
     return None if value is None else true_or_false(value, name)
 
 
@@ -80,9 +81,7 @@ class View:
     The default of each setting stands under its name in shared.json.
     """
 
-    lens: Lens
-    # The next selection gets an automatic W. True while nothing is selected and no W was given.
-    repick: bool
+    request: LensRequest
     tour: tuple[NamedSelection, ...]
 
     color: Annotated[str | None, Setting(ViewTable.with_style, saved_since=1)]
@@ -98,18 +97,13 @@ class View:
     slepian_zoom: Annotated[Zoom, Setting(_plain(_zoom), saved_since=1)]
     edges: Annotated[bool, Setting(_plain(true_or_false), saved_since=1)]
     compress: Annotated[bool, Setting(_plain(true_or_false), saved_since=2)]
-    chance: Annotated[bool | None, Setting(_plain(optional_flag), saved_since=1)]
+    chance: Annotated[bool | None, Setting(_plain(_optional_flag), saved_since=1)]
     tool: Annotated[str, Setting(_plain(partial(one_of, options=TOOL_NAMES)), saved_since=1)]
 
     @classmethod
-    def default(cls, lens: Lens) -> "View":
+    def default(cls, request: LensRequest) -> "View":
         """The view through a lens, before any setting is changed."""
-        return cls(lens, False, (), **{name: DEFAULTS[name] for name in SETTINGS})
-
-    def named(self, name: str, caption: str) -> NamedSelection:
-        """The lens, and the way that it is shown, under a name."""
-        kept = {setting: getattr(self, setting) for setting in KEPT_SETTINGS}
-        return NamedSelection(name, caption, self.lens, kept)
+        return cls(request, (), **{name: DEFAULTS[name] for name in SETTINGS})
 
 
 SETTINGS: dict[str, Setting] = {

@@ -53,8 +53,8 @@ def from_bitmap(bitmap: Message, nodes: int) -> CheckedWeights:
 
 def view_settings(view: View) -> dict[str, object]:
     """Every setting of a view as it is stored, under the name that the browser has for it."""
-    settings = {name: getattr(view, name) for name in (*SETTINGS, "repick", "tour")}
-    return vars(view.lens) | settings
+    settings = {name: getattr(view, name) for name in (*SETTINGS, "tour")}
+    return vars(view.request) | settings
 
 
 def encode_settings(settings: Mapping[str, Any]) -> Message:

@@ -12,6 +12,8 @@ from slepwidget.spectral.bandwidth import checked_bandwidth
 from slepwidget.spectral.basis import Basis, cut_for
 
 _ROWS_AT_ONCE = 2048
+# From this many columns for each selected row, the rows' SVD is quicker than the eigenvectors of C.
+_COLUMNS_PER_ROW = 2
 # Below this many selected entries of U, C is built anew: that is quick, and exactly repeatable.
 _FEWEST_ENTRIES_TO_CACHE = 1e6
 # Each update adds about one rounding error; this many stay far below `EQUAL_CONCENTRATION`.
@@ -27,29 +29,45 @@ class _CachedGram(NamedTuple):
     updates: int
 
 
-_latest: WeakKeyDictionary[Basis, dict[str, _CachedGram]] = WeakKeyDictionary()
+_latest: WeakKeyDictionary[Basis, _CachedGram] = WeakKeyDictionary()
 
 
-def concentration_matrix(
-    basis: Basis, weights: Floats, size: int, slot: str | None = "selection"
-) -> Floats:
+def concentration_matrix(basis: Basis, weights: Floats, size: int, cache: bool = True) -> Floats:
     """C for the first `size` vectors of the basis.
 
     On a large graph, C for the whole basis is cached for the latest selection. Another bandwidth
-    takes its leading block, and another selection updates it by the rows that changed. `slot`
-    names the cache entry, so that two callers do not evict each other. None uses no cache.
+    takes its leading block, and another selection updates it by the rows that changed.
     """
     side, is_complement = _smaller_side(weights[basis.rows])
-    if slot is None or np.count_nonzero(side) * size < _FEWEST_ENTRIES_TO_CACHE:
+    if not cache or np.count_nonzero(side) * size < _FEWEST_ENTRIES_TO_CACHE:
         gram = _gram(basis.row_vectors[:, :size], side)
     else:
-        gram = _cached_gram(basis, side, is_complement, slot)[:size, :size]
+        gram = _cached_gram(basis, side, is_complement)[:size, :size]
     return np.eye(size) - gram if is_complement else gram.copy()
 
 
-def concentrations_of(matrix: Floats) -> Floats:
-    """The eigenvalues of a concentration matrix, largest first."""
-    return np.clip(np.linalg.eigvalsh(matrix)[::-1], 0.0, 1.0)
+def few_rows(basis: Basis, weights: Floats, size: int) -> Floats | None:
+    """The m selected rows R of S^½U, if they are few enough to be quicker than C = RᵀR.
+
+    C then has the m eigenvalues of RRᵀ, and zeros.
+    """
+    rows = np.flatnonzero(weights := weights[basis.rows])
+    if _COLUMNS_PER_ROW * len(rows) > size:
+        return None
+    return basis.row_vectors[rows, :size] * np.sqrt(weights[rows])[:, None]
+
+
+def concentrations(basis: Basis, weights: Floats, size: int) -> Floats:
+    """The eigenvalues of C, largest first. It leaves the cache to the selection on screen."""
+    rows = few_rows(basis, weights, size)
+    matrix = concentration_matrix(basis, weights, size, False) if rows is None else rows @ rows.T
+    return _eigenvalues(matrix, size)
+
+
+def _eigenvalues(matrix: Floats, size: int) -> Floats:
+    """The largest `size`, with zeros after the last."""
+    values = np.clip(np.linalg.eigvalsh(matrix)[::-1][:size], 0.0, 1.0)
+    return np.pad(values, (0, size - len(values)))
 
 
 def concentration_table(basis: Basis, weights: Floats, up_to: int | None = None) -> pd.DataFrame:
@@ -68,12 +86,14 @@ def concentration_table(basis: Basis, weights: Floats, up_to: int | None = None)
     if up_to is not None:
         basis = basis.covering(checked_bandwidth(up_to, len(weights)))
     size, last = cut_for(basis, up_to or int(basis.bandwidths[-1]))
-    matrix = concentration_matrix(basis, weights, size)
+    rows = few_rows(basis, weights, size)
+    matrix = concentration_matrix(basis, weights, size) if rows is None else rows
     ends = basis.tie_ends[basis.tie_ends <= size]
     table = np.full((size, len(ends)), np.nan)
     with progress("Concentration map") as report:
         for column, end in enumerate(ends):
-            table[:end, column] = concentrations_of(matrix[:end, :end])
+            block = matrix[:end, :end] if rows is None else rows[:, :end] @ rows[:, :end].T
+            table[:end, column] = _eigenvalues(block, end)
             report((end / size) ** 4)  # The sum of the cubic costs so far.
     columns = pd.Index(basis.bandwidths[: len(ends)], name="bandwidth")
     frame = pd.DataFrame(table, index=pd.RangeIndex(1, size + 1, name="k"), columns=columns)
@@ -101,9 +121,8 @@ def _gram(vectors: Floats, weights: Floats) -> Floats:
     return gram
 
 
-def _cached_gram(basis: Basis, weights: Floats, is_complement: bool, slot: str) -> Floats:
-    slots = _latest.setdefault(basis, {})
-    cached = slots.get(slot)
+def _cached_gram(basis: Basis, weights: Floats, is_complement: bool) -> Floats:
+    cached = _latest.get(basis)
     if cached is not None and cached.is_complement == is_complement:
         change = weights - cached.weights
         if not change.any():
@@ -112,8 +131,8 @@ def _cached_gram(basis: Basis, weights: Floats, is_complement: bool, slot: str) 
         if is_quicker and cached.updates < _UPDATES_BEFORE_REBUILD:
             gained, lost = _gram(basis.row_vectors, change), _gram(basis.row_vectors, -change)
             gram = cached.gram + (gained - lost)
-            slots[slot] = _CachedGram(weights.copy(), is_complement, gram, cached.updates + 1)
+            _latest[basis] = _CachedGram(weights.copy(), is_complement, gram, cached.updates + 1)
             return gram
     gram = _gram(basis.row_vectors, weights)
-    slots[slot] = _CachedGram(weights.copy(), is_complement, gram, 0)
+    _latest[basis] = _CachedGram(weights.copy(), is_complement, gram, 0)
     return gram

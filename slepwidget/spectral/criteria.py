@@ -14,6 +14,7 @@ from slepwidget.arrays import Floats
 from slepwidget.checks import one_of
 from slepwidget.errors import Advice, InputError
 from slepwidget.spectral.basis import Basis
+from slepwidget.spectral.concentration import concentration_matrix, few_rows
 from slepwidget.spectral.conventions import settle_by_node_order
 from slepwidget.spectral.operators import OPERATORS, Operator
 
@@ -31,7 +32,10 @@ _FEWEST_MODES = 2
 
 
 class Solution(NamedTuple):
-    """`mixing` is square. Its column k combines the band's vectors into ±sₖ."""
+    """Column k of `mixing` combines the band's vectors into ±sₖ.
+
+    It may end before the vectors with μ = 0, which `Band.completed` adds.
+    """
 
     values: Floats
     concentrations: Floats
@@ -42,7 +46,7 @@ class Band:
     """The first `size` columns of a basis, on the rows where they are not zero."""
 
     def __init__(self, basis: Basis, size: int) -> None:
-        self.size = size
+        self.basis, self.size = basis, size
         self.vectors, self.values = basis.row_vectors[:, :size], basis.values[:size]
         self._ascending = -self.values if OPERATORS[basis.operator].largest_first else self.values
 
@@ -59,20 +63,42 @@ class Band:
     def ranked(self, matrix: Floats) -> tuple[Floats, Floats]:
         """Eigenpairs of a matrix between 0 and I, largest first, ties ordered by the operator."""
         values, mixing = np.linalg.eigh(matrix)
-        values, mixing = np.clip(values[::-1], 0.0, 1.0), np.ascontiguousarray(mixing[:, ::-1])
+        return self._with_ties_ordered(values[::-1], mixing[:, ::-1])
+
+    def ranked_by_rows(self, rows: Floats) -> tuple[Floats, Floats]:
+        """`ranked` for the matrix RᵀR, without the vectors of its tie at 0."""
+        _, singular, mixing = np.linalg.svd(rows, full_matrices=False)
+        values = np.pad(np.square(singular), (0, self.size - len(singular)))
+        rank = np.flatnonzero(np.diff(values, prepend=np.inf) < -EQUAL_CONCENTRATION)[-1]
+        leading, mixing = self._with_ties_ordered(values[:rank], mixing[:rank].T)
+        return np.append(leading, values[rank:]), mixing
+
+    def completed(self, mixing: Floats) -> Floats:
+        """The square mixing whose other columns are one tie."""
+        if (known := mixing.shape[1]) == self.size:
+            return mixing
+        rest = np.linalg.qr(mixing, mode="complete")[0][:, known:]
+        return np.hstack([mixing, self.by_operator(rest)])
+
+    def _with_ties_ordered(self, values: Floats, mixing: Floats) -> tuple[Floats, Floats]:
+        values, mixing = np.clip(values, 0.0, 1.0), np.ascontiguousarray(mixing)
         for tie in _ties(values, EQUAL_CONCENTRATION):
             mixing[:, tie] = self.by_operator(mixing[:, tie])
         return values, mixing
 
 
-def by_concentration(band: Band, matrix: Floats) -> Solution:
+def by_concentration(band: Band, weights: Floats) -> Solution:
     """The paper's criterion: C v = μ v."""
-    mu, mixing = band.ranked(matrix)
+    if (rows := few_rows(band.basis, weights, band.size)) is None:
+        mu, mixing = band.ranked(concentration_matrix(band.basis, weights, band.size))
+    else:
+        mu, mixing = band.ranked_by_rows(rows)
     return Solution(mu, mu, mixing)
 
 
-def by_local_modes(band: Band, matrix: Floats) -> Solution:
+def by_local_modes(band: Band, weights: Floats) -> Solution:
     """Diagonalises the operator on the span of the concentrated vectors. The rest are unchanged."""
+    matrix = concentration_matrix(band.basis, weights, band.size)
     mu, mixing = band.ranked(matrix)
     count = min(max(int(np.count_nonzero(mu > CONCENTRATED)), _FEWEST_MODES), band.size)
     while count < band.size and mu[count - 1] - mu[count] <= EQUAL_CONCENTRATION:
@@ -82,8 +108,9 @@ def by_local_modes(band: Band, matrix: Floats) -> Solution:
     return Solution(band.values @ mixing**2, mu, mixing)
 
 
-def by_distance(band: Band, matrix: Floats) -> Solution:
+def by_distance(band: Band, weights: Floats) -> Solution:
     """Embedded distance: Λ^½ C Λ^½ v = ξ v."""
+    matrix = concentration_matrix(band.basis, weights, band.size)
     eigenvalues = np.maximum(band.values, 0.0)
     largest = eigenvalues.max() or 1.0
     roots = np.sqrt(eigenvalues / largest)
@@ -92,7 +119,7 @@ def by_distance(band: Band, matrix: Floats) -> Solution:
 
 
 class Definition(NamedTuple):
-    """A criterion's name in a sentence, and its solver, which takes the band and the matrix C."""
+    """A criterion's name in a sentence, and its solver, which takes the band and the weights."""
 
     title: str
     solve: Callable[[Band, Floats], Solution]

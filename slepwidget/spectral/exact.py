@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import ClassVar
 
 import numpy as np
@@ -15,17 +16,15 @@ from slepwidget.graph import Graph, GraphLike, Selection, as_graph
 from slepwidget.graph.selection import selection_weights
 from slepwidget.spectral import sizes
 from slepwidget.spectral.bandwidth import (
-    SMALLEST_AUTOMATIC,
     checked_bandwidth,
     columns_reaching_target,
     pick_bandwidth,
-    positive_count,
     useful_size,
 )
 from slepwidget.spectral.basis import Basis
 from slepwidget.spectral.criteria import DEFAULT_CRITERION, Criterion
 from slepwidget.spectral.from_arrays import checked_spectrum, restored_spectrum
-from slepwidget.spectral.operators import DEFAULT_OPERATOR, OPERATORS, Operator, check_operator
+from slepwidget.spectral.operators import DEFAULT_OPERATOR, Operator, check_operator
 from slepwidget.spectral.slepians import Slepians, solve_weighted
 from slepwidget.spectral.spectrum import Spectrum
 from slepwidget.wording import count
@@ -71,10 +70,14 @@ class Eigenbasis(Basis):
     ) -> Eigenbasis:
         """A basis from another solver, checked, with its signs and ties made canonical.
 
-        `values` are the leading eigenvalues in order, and the N rows of `vectors` follow
-        `graph.nodes`. The vectors must be orthonormal, with residuals below 1e-8 of the operator's
-        norm. No leading eigenvalue may be missing, nor any member of the last tie. Memory-mapped
-        vectors stay on disk, and their file is never changed. Such a basis cannot grow.
+        Such a basis cannot grow.
+
+        Args:
+            graph: A Graph, or anything that makes one.
+            operator: The operator that was solved, as `eigenbasis` defines it.
+            values: The leading eigenvalues in order. None may be missing, nor any of the last tie.
+            vectors: N × size and orthonormal, with rows that follow `graph.nodes` and residuals
+                below 1e-8 of the operator's norm. Memory-mapped ones stay on disk, unchanged.
 
         >>> import slepwidget as sw
         >>> graph = sw.datasets.depression()
@@ -108,45 +111,68 @@ class Eigenbasis(Basis):
         If that W lies past this basis, a larger one is solved, so every size gives the same W.
         """
         basis, wanted = self, pick_bandwidth(self, weights, self.automatic_limit())
-        if wanted > self.size:
-            basis = self.at_default_size()
+        if wanted > basis.size:
+            basis = basis.with_default_size()
+            wanted = pick_bandwidth(basis, weights, basis.automatic_limit())
+        if wanted > basis.size and self.can_grow and np.ptp(weights) and self._is_of_small_graph:
+            basis = basis.covering(len(self.graph))
             wanted = pick_bandwidth(basis, weights, basis.automatic_limit())
         return basis.round_up(min(wanted, basis.size))
 
     def automatic_limit(self) -> int:
         """The largest bandwidth that the automatic choice may pick, before ties round it up.
 
-        It is the default size or, for modularity, the last positive eigenvalue. This does not grow
-        the basis, so a limit beyond `size` only means "not within this basis".
+        It is `sizes.always_exact` or, for modularity, the last positive eigenvalue. This does not
+        grow the basis, so a limit beyond `size` only means "not within this basis".
         """
-        limit = default = sizes.default_size(len(self.graph))
-        if (
-            OPERATORS[self.operator].largest_first
-            and (positive := positive_count(self)) < self.size
-        ):
-            limit = min(limit, max(positive, SMALLEST_AUTOMATIC))
-        if limit <= self.size and self.round_up(limit) > default:
-            # This basis was grown through a very large tie, and the default one stops before it.
-            limit = min(limit, self.at_default_size().size)
+        limit = sizes.always_exact(len(self.graph))
+        if useful_size(self) < self.size:
+            limit = min(limit, useful_size(self))
+        if not self._is_of_small_graph and limit <= self.size:
+            # A basis may have grown through a very large tie, before which the default one stops.
+            limit = min(limit, self._default_columns or limit)
         return limit
 
     def resolves(self, selection: Selection) -> bool:
-        """Whether this basis holds the bandwidth that `selection` needs, without focusing.
+        """Whether this basis holds the bandwidth that a selection needs. It solves nothing.
 
-        It does if Σμ reaches min(5, ΣS/4), or if no further eigenvector would be used. The test
-        reads only the selected rows, and solves nothing.
+        It does if Σμ reaches min(5, ΣS/4), or if no further eigenvector would be used.
+
+        Args:
+            selection: Labels, a boolean mask, or a Series or dict of weights in [0, 1].
         """
-        return self.resolves_weights(selection_weights(self.graph, selection))
-
-    def resolves_weights(self, weights: Floats) -> bool:
-        """`resolves`, for weights that are already checked."""
-        size = useful_size(self)
+        weights, size = selection_weights(self.graph, selection), useful_size(self)
         return self.has_all_useful or columns_reaching_target(self, weights, size) is not None
 
     @property
     def has_all_useful(self) -> bool:
         """Whether it holds every eigenvector or, for modularity, every positive one."""
         return useful_size(self) < self.size or self.size == len(self.graph)
+
+    @cached_property
+    def default_energies(self) -> Floats | None:
+        """Each node's energy in the basis of the default size. None if no wider one would be used.
+
+        Eigenvectors that this basis lacks are taken to be spread evenly.
+        """
+        nodes, columns = len(self.graph), self._default_columns
+        missing = max(sizes.default_size(nodes) - self.size, 0)
+        if not self.can_grow or useful_size(self) < columns or columns == nodes:
+            return None
+        band = self.vectors[:, :columns]
+        return np.einsum("ij,ij->i", band, band) + missing / nodes
+
+    @property
+    def _is_of_small_graph(self) -> bool:
+        return sizes.is_small(len(self.graph))
+
+    @property
+    def _default_columns(self) -> int:
+        """How many of these vectors a basis of the default size has."""
+        request = sizes.default_request(len(self.graph))
+        return (
+            self.size if request.count > self.size else request.cut(self.values, self.tie_ends)[0]
+        )
 
     def covering(self, bandwidth: int) -> Eigenbasis:
         """This basis if it holds `bandwidth` vectors, or else a larger one."""
@@ -161,20 +187,12 @@ class Eigenbasis(Basis):
         spectrum = sizes.with_headroom(self.graph, self.operator, bandwidth)
         return Eigenbasis(self.graph, self.operator, spectrum)
 
-    def at_default_size(self) -> Eigenbasis:
-        """The basis of the default size, which is where an automatic bandwidth stops.
-
-        It is smaller if that size falls inside a tie too large to hold. A basis from
-        arrays cannot grow, so it may give less.
-        """
-        spectrum = self._spectrum.cut(sizes.default_request(len(self.graph)))
-        if spectrum is None or not spectrum.size:
-            if not self.can_grow:
-                return self
-            spectrum = sizes.of_default_size(self.graph, self.operator)
-        if spectrum is self._spectrum:
+    def with_default_size(self) -> Eigenbasis:
+        """This basis if it has the default size or cannot grow, or else one of that size."""
+        if self.size >= sizes.default_size(len(self.graph)) or not self.can_grow:
             return self
-        return Eigenbasis(self.graph, self.operator, spectrum, self.can_grow)
+        larger = eigenbasis(self.graph, self.operator)
+        return larger if larger.size > self.size else self
 
     def slepians(
         self,
@@ -184,8 +202,7 @@ class Eigenbasis(Basis):
     ) -> Slepians:
         """The Slepian vectors of `selection` within the first `bandwidth` eigenvectors.
 
-        The selection is labels, a boolean mask, or a Series or dict of weights in [0, 1]. With no
-        bandwidth, one is picked to suit the selection. The basis grows if it must.
+        The result is exact, and the basis grows if it must. The arguments are as in `sw.slepians`.
         """
         return solve_weighted(self, selection_weights(self.graph, selection), bandwidth, criterion)
 
@@ -208,9 +225,14 @@ def eigenbasis(
     - "laplacian": L = D − A, smallest first;
     - "normalized": D^-½ L D^-½, smallest first.
 
-    The size is at most N, and rounds up to the end of a tie. By default it is min(N, 200), and
-    100 past half a million nodes; or less if that falls inside a very large tie. Results
-    are cached by the graph's content.
+    Results are cached by the graph's content.
+
+    Args:
+        graph: A Graph, or anything that makes one.
+        operator: One of the three above.
+        size: How many eigenvectors. It is at most N, and rounds up to the end of a tie. By default
+            it is min(N, 200), and 100 past half a million nodes; or less if that falls inside a
+            very large tie.
 
     >>> import slepwidget as sw
     >>> square = sw.Graph(np.array([[0, 1, 0, 1], [1, 0, 1, 0], [0, 1, 0, 1], [1, 0, 1, 0]]))

@@ -38,7 +38,7 @@ def _laplacian(graph: Graph) -> Scaled:
     largest = float(graph.degrees.max())
     laplacian = sparse.csr_array(sparse.diags_array(graph.degrees) - graph.adjacency)
     laplacian.data /= largest
-    return SymmetricMatrix(laplacian / 2), 2 * largest
+    return SymmetricMatrix(sparse.csr_array(laplacian / 2)), 2 * largest
 
 
 def _normalized(graph: Graph) -> Scaled:

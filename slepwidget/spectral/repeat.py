@@ -1,23 +1,25 @@
-"""The same Slepian problem on another graph with the same nodes."""
+"""The same Slepian problem on another graph with the same nodes, or for another selection."""
 
+from collections.abc import Callable
 from typing import NamedTuple, Self
 
+import numpy as np
 import pandas as pd
 
-from slepwidget.eigensolver.eigenpairs import Request
-from slepwidget.errors import InputError
+from slepwidget.arrays import Floats
 from slepwidget.graph import Graph
 from slepwidget.graph.selection import selection_weights
-from slepwidget.spectral.basis import Basis
-from slepwidget.spectral.criteria import Criterion
-from slepwidget.spectral.exact import Eigenbasis
-from slepwidget.spectral.focused import focused_basis
+from slepwidget.spectral import sizes
+from slepwidget.spectral.choose_basis import LensRequest, solve_lens
+from slepwidget.spectral.concentration import concentrations
+from slepwidget.spectral.criteria import DEFAULT_CRITERION, Criterion
+from slepwidget.spectral.exact import Eigenbasis, eigenbasis
 from slepwidget.spectral.operators import Operator
-from slepwidget.spectral.slepians import Slepians, solve_weighted
-from slepwidget.spectral.solve import solve_spectrum
+from slepwidget.spectral.slepians import Slepians
 
-# `solve` fails if rounding the bandwidth up to a tie's end would add more vectors than this.
-_LONGEST_TIE = 100
+# An exact basis with up to this many entries takes a few minutes at the most, which is less than
+# focusing on hundreds of random selections.
+_AFFORDABLE_ENTRIES = 50_000_000
 
 
 class SlepianProblem(NamedTuple):
@@ -36,14 +38,30 @@ class SlepianProblem(NamedTuple):
         return cls(weights, slepians.bandwidth, basis.operator, slepians.criterion, slepians.exact)
 
     def solve(self, graph: Graph) -> Slepians:
-        """It skips the caches, from which hundreds of resampled graphs would evict other bases."""
-        weights = selection_weights(graph, self.weights)
-        basis: Basis
+        """What `sw.slepians` gives there. No exact basis is cached, or it would evict others."""
+        basis = None
         if self.exact:
-            request = Request(self.bandwidth, self.bandwidth + _LONGEST_TIE)
-            basis = Eigenbasis(graph, self.operator, solve_spectrum(graph, self.operator, request))
-            if basis.size < self.bandwidth:
-                raise InputError(f"W = {self.bandwidth} falls among very many equal eigenvalues.")
-        else:
-            basis = focused_basis(graph, self.operator, weights, self.bandwidth)
-        return solve_weighted(basis, weights, self.bandwidth, self.criterion)
+            spectrum = sizes.of_size(graph, self.operator, self.bandwidth, cache=False)
+            basis = Eigenbasis(graph, self.operator, spectrum)
+        request = LensRequest(selection_weights(graph, self.weights), *self[1:])
+        return solve_lens(graph, request, basis).slepians
+
+
+def concentrations_like(result: Slepians) -> Callable[[Floats], Floats]:
+    """A function that gives the leading μ of any other weights, in the band of `result`.
+
+    A focused basis favours its own selection, so it cannot serve for others.
+    """
+    basis, bandwidth, size = result.basis, result.bandwidth, result.size
+    graph, operator = basis.graph, basis.operator
+    if not basis.exact and len(graph) * bandwidth <= _AFFORDABLE_ENTRIES:
+        basis = eigenbasis(graph, operator, bandwidth)
+
+    def leading(weights: Floats) -> Floats:
+        if basis.exact:
+            return concentrations(basis, weights, basis.round_up(bandwidth))[:size]
+        request = LensRequest(weights, bandwidth, operator, DEFAULT_CRITERION)
+        found = solve_lens(graph, request).slepians.concentrations[:size]
+        return np.pad(found, (0, size - len(found)))
+
+    return leading

@@ -13,6 +13,10 @@ from slepwidget.spectral.operators import Operator
 from slepwidget.spectral.solve import solve_spectrum
 from slepwidget.spectral.spectrum import Spectrum
 
+#: Up to this many nodes every eigenvector is affordable: a few seconds, and 134 MB.
+SMALL_GRAPH = 4096
+
+# It resolves a selection of 2.5% of the nodes, and the browser solves it in a knob step.
 _DEFAULT_SIZE = 200
 # Past this many nodes the default is halved, so that a million nodes open on an ordinary laptop.
 _MANY_NODES = 500_000
@@ -23,7 +27,7 @@ _MOST_EXTRA_ENTRIES = 50_000_000
 _EXTRA_VECTORS_ALWAYS_ALLOWED = 100
 # The limit is lower for a size that the user did not choose, so that the view stays quick.
 _MOST_EXTRA_BY_DEFAULT = 800
-# A basis grows to a multiple of this.
+# A large graph's basis grows to a multiple of this, so that each step of a knob needs no solve.
 _GROWTH_STEP = 50
 
 
@@ -31,9 +35,10 @@ class TieTooLargeError(InputError, TooLargeError):
     """A size or bandwidth falls in a tie with too many members to hold."""
 
 
-def of_size(graph: Graph, operator: Operator, size: int) -> Spectrum:
+def of_size(graph: Graph, operator: Operator, size: int, cache: bool = True) -> Spectrum:
     """At least `size` vectors, or an error if they end in a tie too large to hold."""
-    spectrum = _cached(graph, operator, Request(size, size + _most_extra_vectors(len(graph))))
+    request = Request(size, size + _most_extra_vectors(len(graph)))
+    spectrum = (_cached if cache else solve_spectrum)(graph, operator, request)
     if spectrum.blocked_by is not None and spectrum.size < size:
         raise _tie_error(graph, operator, spectrum.size, spectrum.blocked_by)
     return spectrum
@@ -46,10 +51,21 @@ def of_default_size(graph: Graph, operator: Operator) -> Spectrum:
 
 
 def with_headroom(graph: Graph, operator: Operator, size: int) -> Spectrum:
-    """At least `size` vectors, and some more, so that the next step of a knob needs no solve."""
+    """At least `size` vectors, and some more. In a small graph, the default size doubles."""
     roomy = math.ceil(size / _GROWTH_STEP) * _GROWTH_STEP
+    if is_small(len(graph)) and size > _DEFAULT_SIZE:
+        roomy = _DEFAULT_SIZE * 2 ** math.ceil(math.log2(size / _DEFAULT_SIZE))
     spectrum = _cached(graph, operator, _automatic_request(len(graph), roomy))
     return spectrum if spectrum.size >= size else of_size(graph, operator, size)
+
+
+def is_small(nodes: int) -> bool:
+    return nodes <= SMALL_GRAPH
+
+
+def always_exact(nodes: int) -> int:
+    """The W up to which every selection gets eigenvectors, and at which their automatic W stops."""
+    return nodes if is_small(nodes) else default_size(nodes)
 
 
 def default_size(nodes: int) -> int:
@@ -73,8 +89,12 @@ def _most_extra_vectors(nodes: int) -> int:
 
 
 def _cached(graph: Graph, operator: Operator, request: Request) -> Spectrum:
-    key = graph.fingerprint, operator
-    spectrum = memory_cache.recall(key, request) or disk_cache.recall(key, request)
+    key, nodes = (graph.fingerprint, operator), len(graph)
+    spectrum = memory_cache.recall(key, request)
+    if not spectrum and is_small(nodes) and _DEFAULT_SIZE < request.count < nodes:
+        # One dense solve serves every size, and takes less time than two or three growing ones.
+        spectrum = _cached(graph, operator, Request(nodes, nodes)).leading(request)
+    spectrum = spectrum or disk_cache.recall(key, request)
     is_new, started = spectrum is None, time.perf_counter()
     spectrum = spectrum or solve_spectrum(graph, operator, request)
     memory_cache.remember(key, spectrum)

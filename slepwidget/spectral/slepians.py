@@ -4,6 +4,7 @@ import textwrap
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
@@ -14,10 +15,8 @@ from slepwidget.errors import InputError
 from slepwidget.graph.card import Summary
 from slepwidget.graph.frozen import frozen_array
 from slepwidget.memory import require_memory
-from slepwidget.spectral.advice import advise
 from slepwidget.spectral.bandwidth import checked_bandwidth
 from slepwidget.spectral.basis import Basis, cut_for, on_all_nodes
-from slepwidget.spectral.concentration import concentration_matrix
 from slepwidget.spectral.conventions import signs
 from slepwidget.spectral.criteria import (
     CONCENTRATED,
@@ -29,6 +28,10 @@ from slepwidget.spectral.criteria import (
 )
 from slepwidget.spectral.operators import OPERATORS
 from slepwidget.spectral.read_only import ReadOnly
+from slepwidget.spectral.warnings import advise
+
+if TYPE_CHECKING:
+    from slepwidget.spectral.choose_basis import Focus
 
 # Asking for the free memory takes longer than computing a few small vectors.
 _BYTES_WORTH_CHECKING = 1e8
@@ -48,7 +51,8 @@ class Slepians(ReadOnly):
         criterion: The name of the criterion.
         values: The criterion's own eigenvalues.
         concentrations: Each vector's energy in the selection, sᵀSs.
-        mixing: size × size. Column k combines the basis's vectors into vector k, up to its sign.
+        leading_mixing: The first columns of `mixing`, at least all with a μ above 0.
+        focus: The other rungs of a focused basis, which an explorer of this result needs.
 
     >>> import slepwidget as sw
     >>> slepians = sw.eigenbasis(sw.datasets.depression()).slepians(range(1, 9), bandwidth=4)
@@ -61,7 +65,18 @@ class Slepians(ReadOnly):
     criterion: Criterion
     values: Floats
     concentrations: Floats
-    mixing: Floats
+    leading_mixing: Floats
+    focus: "Focus | None" = None
+
+    @cached_property
+    def mixing(self) -> Floats:
+        """size × size. Column k combines the basis's vectors into vector k, up to its sign."""
+        return frozen_array(Band(self.basis, self.size).completed(self.leading_mixing))
+
+    def mixing_of(self, columns: Sequence[int]) -> Floats:
+        """`mixing[:, columns]`. The vectors with μ = 0 are slow, and are solved only if named."""
+        are_leading = all(0 <= column < self.leading_mixing.shape[1] for column in columns)
+        return (self.leading_mixing if are_leading else self.mixing)[:, columns]
 
     @property
     def bandwidth(self) -> int:
@@ -103,14 +118,18 @@ class Slepians(ReadOnly):
         needed = 8 * len(self.weights) * len(columns)
         if needed > _BYTES_WORTH_CHECKING:
             require_memory(needed, "The Slepian vectors", "Ask for a few: to_frame(first=3).")
-        vectors = self.basis.row_vectors[:, : self.size] @ self.mixing[:, columns]
+        vectors = self.basis.row_vectors[:, : self.size] @ self.mixing_of(columns)
         vectors *= signs(vectors)
         return frozen_array(on_all_nodes(self.basis, vectors))
 
     def to_frame(
         self, first: int | None = None, columns: str | Iterable[Hashable] = ()
     ) -> pd.DataFrame:
-        """A table by node label: the node table's `columns`, then the `first` vectors (or all).
+        """The vectors as a table by node label.
+
+        Args:
+            first: How many of the leading vectors, or None for all.
+            columns: The node table's columns to put before them.
 
         >>> import slepwidget as sw
         >>> slepians = sw.eigenbasis(sw.datasets.depression()).slepians(range(1, 9))
@@ -140,7 +159,7 @@ class Slepians(ReadOnly):
             f"Bandwidth: W {self._equals} {self.bandwidth}",
             f"Shannon number: K {self._equals} {self.shannon_number:.4g}",
             f"Concentrated (μ > ½): {self.n_concentrated}",
-            "Concentrations μ: " + ", ".join(f"{mu:.4f}" for mu in self.concentrations),
+            "Concentrations μ: " + _listed(self.concentrations),
         ]
         if self.criterion != DEFAULT_CRITERION:
             lines.append("Eigenvalues: " + ", ".join(f"{value:.4g}" for value in self.values))
@@ -162,6 +181,16 @@ class Slepians(ReadOnly):
         )
 
 
+def _listed(concentrations: Floats) -> str:
+    """To four decimals. A small selection's hundreds of zeros are counted."""
+    texts = [f"{mu:.4f}" for mu in concentrations]
+    shown = len(np.trim_zeros(concentrations.round(4), "b")) + 1
+    rest = (
+        [f"and {len(texts) - shown:,} more of 0.0000"] if len(texts) > shown + 1 else texts[shown:]
+    )
+    return ", ".join([*texts[:shown], *rest])
+
+
 def solve_weighted(
     basis: Basis,
     weights: Floats,
@@ -176,7 +205,7 @@ def solve_weighted(
     bandwidth = checked_bandwidth(bandwidth, len(weights))
     basis = basis.covering(bandwidth)
     band = Band(basis, cut_for(basis, bandwidth)[0])
-    solution = CRITERIA[criterion].solve(band, concentration_matrix(basis, weights, band.size))
+    solution = CRITERIA[criterion].solve(band, weights)
     return Slepians(basis, weights, criterion, *solution)
 
 

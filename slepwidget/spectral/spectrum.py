@@ -47,8 +47,10 @@ class Spectrum(ReadOnly):
 
     def cut(self, request: Request) -> Spectrum | None:
         """What a fresh solve of `request` would give, if this holds it."""
-        if not self.answers(request):
-            return None
+        return self.leading(request) if self.answers(request) else None
+
+    def leading(self, request: Request) -> Spectrum:
+        """The leading columns that `request` asks for, or all if it asks for more."""
         if request.count > self.size:
             return self
         size, blocked_by = request.cut(self.values, self.tie_ends)

@@ -7,12 +7,12 @@ from slepwidget.checks import whole_number
 from slepwidget.errors import InputError, SlepwidgetError
 from slepwidget.progress import report_progress_to
 from slepwidget.scene import Scene
-from slepwidget.scene.chance import is_like_chance
 from slepwidget.scene.frame import compute_frame
 from slepwidget.scene.literals import as_literal
 from slepwidget.scene.parts import frame_part
 from slepwidget.scene.wire import Message, decode_settings
 from slepwidget.spectral.concentration import concentration_table
+from slepwidget.spectral.sizes import always_exact
 
 _WITHOUT_K = ("leiden", "walktrap")
 _WITH_K = ("spectral", "kmeans", "fuzzy_cmeans")
@@ -39,8 +39,7 @@ def solve(scene: Scene, question: str, details: Message) -> object:
         if weights.min() == weights.max():
             return None
         band = analysis.chance(scene.slepians)
-        like_chance = is_like_chance(band)
-        return {"low": band.low, "high": band.high, "p": band.p_value, "likeChance": like_chance}
+        return {"low": band.low, "high": band.high, "p": band.p_value}
 
 
 def find_communities(scene: Scene, details: Message) -> tuple[community.Partition, str]:
@@ -97,8 +96,5 @@ def _lens_code(scene: Scene) -> str:
     code = f"[{', '.join(labels)}]"
     if (lens.weights[nodes] < 1).any():
         code = f"dict(zip({code}, {lens.weights[nodes].tolist()}))"
-    if not lens.exact:
-        choices = f"{lens.bandwidth}, {lens.operator!r}, criterion={lens.criterion!r}, exact=False"
-        return f"sw.explore(graph, {code}, {choices}).slepians"
-    basis = f"sw.eigenbasis(graph, {lens.operator!r})"
-    return f"{basis}.slepians({code}, {lens.bandwidth}, {lens.criterion!r})"
+    exact = ", exact=True" if lens.exact and lens.bandwidth > always_exact(len(index)) else ""
+    return f"sw.slepians(graph, {code}, {lens.bandwidth}, {lens.operator!r}{exact})"

@@ -63,10 +63,11 @@ class Explorer(SceneWidget):
     Attributes:
         selection: The selected labels. Set it to labels, a mask, or weights by label.
         weights: Each node's weight in the selection, as a Series. A brushed node has 1.
-        bandwidth: W, rounded up to the end of a tie. Set None for an automatic one. A new
-            selection that is too small for the global basis also gets an automatic one.
-        exact: False where the lens has focused, so that W is an estimate. Set True to solve for
-            that many eigenvectors, however long it takes.
+        bandwidth: W, rounded up to the end of a tie. Set None to have it picked, for this
+            selection and each later one. A W that you set stays, until a new selection is too small
+            for the global basis.
+        exact: False where the lens has focused, so that the result is approximate. Set True to
+            solve for W eigenvectors, however long it takes.
         operator: "modularity", "laplacian" or "normalized".
         criterion: "concentration", "local" or "distance".
         color: A column's name, a vector such as "s1" or "u2", "angle", "selection", or None
@@ -150,7 +151,7 @@ class Explorer(SceneWidget):
 
         def kept(scene: Scene) -> Scene:
             scene = scene.solved()
-            tour = (*scene.view.tour, scene.view.named(name, caption))
+            tour = (*scene.view.tour, scene.named(name, caption))
             return scene.changed(tour={named.name: named for named in tour}.values())
 
         self._change(kept)

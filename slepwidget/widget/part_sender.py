@@ -11,6 +11,7 @@ from typing import NamedTuple
 from slepwidget.scene import Scene, parts
 from slepwidget.scene.positions import position_choices
 from slepwidget.scene.wire import Message, encode_settings, view_settings
+from slepwidget.spectral import Eigenbasis, Operator
 
 # For tooltips and search, up to this many table cells are sent. Other columns go when first used.
 _TOOLTIP_CELLS = 3_000_000
@@ -39,6 +40,7 @@ class PartSender:
         self._sent: dict[str, tuple[object, int]] = {}
         self._versions = count(1)
         self._displayed = False
+        self._longest: dict[Operator, Eigenbasis] = {}
         # How often a cell has set `turn`. The browser also changes the turn, and sends the count
         # that it knows. If that is out of date, its turn is ignored, so that the cell's stays.
         self.turns_set = 0
@@ -85,7 +87,18 @@ class PartSender:
         """Each group is one message, however many columns it holds."""
         yield list(_for_first_picture(scene))
         if self._displayed or len(scene.graph) <= QUICK_NODES:
-            yield list(_the_rest(scene))
+            yield [*_the_rest(scene), *self._bases(scene)]
+
+    def _bases(self, scene: Scene) -> Iterator[LazyPart]:
+        """The selection's focused bases, and the longest global one that a lens has needed."""
+        if focus := scene.focus:
+            yield LazyPart("focus", focus, lambda: parts.focus_part(focus))
+        operator = scene.lens.operator
+        known = [self._longest.get(operator), scene.bases.get(operator)]
+        known += [scene.basis] if scene.is_solved and isinstance(scene.basis, Eigenbasis) else []
+        if basis := max(filter(None, known), key=lambda basis: basis.size, default=None):
+            self._longest[operator], size = basis, parts.browser_size(basis)
+            yield LazyPart(f"basis {operator}", basis, lambda: parts.basis_part(basis, size))
 
 
 def _setting_part(name: str, value: object) -> parts.Part:
@@ -106,7 +119,7 @@ def _for_first_picture(scene: Scene) -> Iterator[LazyPart]:
         # After the first frame, the browser solves its own.
         yield LazyPart("frame", graph, lambda: parts.frame_part(scene.frame))
     if basis := scene.bases.get(scene.lens.operator):
-        yield LazyPart("bandwidths", graph, lambda: parts.bandwidths_part(basis))
+        yield LazyPart("bandwidths", basis, lambda: parts.bandwidths_part(basis))
     yield LazyPart(
         "catalog", table, lambda: parts.catalog_part(table, names, position_choices(table.data))
     )
@@ -121,9 +134,3 @@ def _the_rest(scene: Scene) -> Iterator[LazyPart]:
     names = dict.fromkeys([*table.data.columns[: _TOOLTIP_CELLS // len(graph)], *table.added])
     used = scene.used_columns
     yield from (_column(scene, name) for name in names if name not in used)
-    if focus := scene.focus:
-        sent = parts.browser_size(focus.basis)
-        yield LazyPart("focused basis", focus.basis, lambda: parts.focused_part(focus, sent))
-    if basis := scene.bases.get(scene.lens.operator):
-        size = parts.browser_size(basis)
-        yield LazyPart(f"basis {basis.operator}", basis, lambda: parts.basis_part(basis, size))

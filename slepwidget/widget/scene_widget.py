@@ -121,9 +121,7 @@ class SceneWidget(Linkable, LiveWidget):
                 with self._lock:
                     self._parts.update(self._scene, details["keys"])
             case "more":
-                self._change(Scene.with_longer_basis)
-            case "automatic":
-                self.update(bandwidth=None)
+                self._change(lambda scene: scene.with_longer_basis(details.get("past")))
             case "communities":
                 return self._color_by_communities(details)
             case "file":
@@ -148,9 +146,6 @@ class SceneWidget(Linkable, LiveWidget):
             if details["numbers"][name] > applied
             and (name != "turn" or details["turnsSet"] == self._parts.turns_set)
         }
-        if new.pop("repick", None) is False:
-            # `Scene.changed` has no `repick` argument. Giving it a bandwidth turns that off.
-            new.setdefault("bandwidth", scene.lens.bandwidth)
         return scene.changed(**decode_settings(new, len(scene.graph)))
 
     def _color_by_communities(self, details: Message) -> tuple[str, ...]:

@@ -50,7 +50,8 @@ class SceneTrait(traitlets.TraitType, Generic[Value]):
         return not unchanged(self._stored(old), self._stored(new))
 
     def _stored(self, scene: Scene) -> object:
-        return view_settings(scene.view)[self._stored_as or str(self.name)]
+        solved = view_settings(scene.view) | vars(scene.lens)
+        return solved[self._stored_as or str(self.name)]
 
 
 class SelectionTrait(SceneTrait[Value]):

@@ -7,7 +7,7 @@ from numpy.testing import assert_allclose
 
 import slepwidget as sw
 from benchmarks.graphs import nested_groups
-from slepwidget.spectral import any_depth
+from slepwidget.spectral import repeat
 from slepwidget.spectral.focus import neighbourhood
 from slepwidget.spectral.focused import focused_basis
 
@@ -53,14 +53,13 @@ def test_signals(both):
     assert_allclose(*filtered, atol=0.1)
 
 
-def test_chance_does_not_judge_other_selections_by_this_one_s_basis(both, monkeypatch):
+def test_chance_does_not_judge_other_selections_by_this_one_s_basis(both, monkeypatch, focusing):
     focused, exact = both
     expected = sw.analysis.chance(exact, draws=39)
     found = sw.analysis.chance(focused, draws=39)
     assert_allclose(found.high, expected.high[: focused.size], atol=1e-9)
 
-    monkeypatch.setattr(any_depth, "_AFFORDABLE_ENTRIES", 0)
-    monkeypatch.setattr(any_depth, "_ALWAYS_EXACT_NODES", 0)
+    monkeypatch.setattr(repeat, "_AFFORDABLE_ENTRIES", 0)
     scattered = np.random.default_rng(0).permutation(focused.weights)
     expected = exact.basis.slepians(scattered, 230).concentrations
-    assert_allclose(any_depth.concentrations_like(focused)(scattered)[:3], expected[:3], atol=0.06)
+    assert_allclose(repeat.concentrations_like(focused)(scattered)[:3], expected[:3], atol=0.06)

@@ -15,7 +15,7 @@ def test_the_line_says_when_a_selection_is_no_more_than_chance(show):
     view = show(graph, scattered, 24, color=np.arange(100) // 25)
     result = sw.analysis.chance(sw.eigenbasis(graph).slepians(scattered, 24))
     view.says("no more concentrated than chance")
-    expect(view.root).to_contain_text(re.compile(rf"p = {str(result.p_value)[:3]}\d for μ₁"))
+    expect(view.root).to_contain_text(re.compile(rf"p = {str(result.p_value)[:3]}\d"))
     expect(view.root).not_to_contain_text("Branches are communities")
     view.press("2")
     view.has_selected(25)

@@ -59,7 +59,7 @@ def test_shift_adds_alt_subtracts_and_undo_goes_back_step_by_step(view):
     view.has_selected(11)
 
 
-def test_the_first_selection_picks_the_bandwidth_that_python_would(view):
+def test_each_selection_picks_the_bandwidth_that_python_would(view):
     view.drag(around(view, 0, 0, 3, 2))
     labels = [f"n{x}{y}" for x in range(4) for y in range(3)]
     picked = sw.eigenbasis(grid()).slepians(labels)
@@ -67,7 +67,13 @@ def test_the_first_selection_picks_the_bandwidth_that_python_would(view):
     view.says(f"μ₁ = {picked.concentrations[0]:.3f}")
     expect(view.knob).to_have_value(str(picked.bandwidth))
     view.drag(around(view, 0, 0, 9, 5))
-    view.says(f"60 of 80 nodes · W = {picked.bandwidth} ")
+    wider = sw.slepians(grid(), [f"n{x}{y}" for x in range(10) for y in range(6)])
+    view.says(f"60 of 80 nodes · W = {wider.bandwidth} ")
+    expect(view.button("Auto")).to_have_attribute("aria-pressed", "true")
+    view.type_bandwidth(picked.bandwidth)
+    view.drag(around(view, 0, 0, 9, 4))
+    view.says(f"50 of 80 nodes · W = {picked.bandwidth} ")
+    expect(view.button("Auto")).to_have_attribute("aria-pressed", "false")
 
 
 def test_a_lasso_in_the_slepian_view_takes_the_nodes_where_they_were(view):

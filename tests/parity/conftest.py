@@ -32,7 +32,6 @@ def focus_of(basis):
     return {
         "rows": basis.rows.astype(np.int32),
         "bandwidths": basis.bandwidths.tolist(),
-        "automatic": basis.checked_bandwidth,
     }
 
 

@@ -6,7 +6,6 @@ import pytest
 from numpy.testing import assert_allclose
 
 import slepwidget as sw
-from slepwidget.scene.chance import is_like_chance
 from slepwidget.scene.frame import compute_frame
 from slepwidget.spectral import OPERATORS
 from slepwidget.spectral.concentration import concentration_table
@@ -142,7 +141,31 @@ def test_airports_under_every_operator_and_criterion(browser_solver, airports, o
     basis = sw.eigenbasis(airports, operator)
     istanbul = (airports.nodes.index == "IST").astype(float)
     selections = [0 * istanbul, istanbul, *continents(airports, "Africa", "Europe")]
-    requests = requests_for(selections, [None, 5, 20, 80], criteria_of(operator))
+    requests = requests_for(selections, [5, 20, 80], criteria_of(operator))
+    # Under a Laplacian, Istanbul's automatic bandwidth lies past this basis.
+    picked = requests_for(selections, [None], criteria_of(operator))
+    requests += [each for each in picked if each["selection"] != 1 or operator == "modularity"]
+    check_frames(browser_solver, basis, selections, requests)
+
+
+@pytest.mark.parametrize("operator", OPERATORS)
+def test_a_few_nodes_in_a_wide_band(browser_solver, operator):
+    """With one or two nodes, the axes are among the vectors with μ = 0."""
+    hubs = nx.disjoint_union(nx.barabasi_albert_graph(330, 2, seed=1), nx.path_graph(4))
+    for graph in (hubs, nx.grid_2d_graph(18, 18)):
+        basis = sw.eigenbasis(graph, operator, len(graph))
+        picks = [[0], [171], [3, 300], range(100, 110)]
+        selections = [np.isin(np.arange(len(graph)), nodes) * 0.9 for nodes in picks]
+        requests = requests_for(selections, [None, 150, 300], ("concentration", "local"))
+        requests += requests_for(selections, [120], axes=["s3", "s30"])
+        check_frames(browser_solver, basis, selections, requests)
+
+
+def test_countries_past_the_default_size(browser_solver, airports):
+    basis = sw.eigenbasis(airports, size=800)
+    countries = [airports.nodes["country"] == name for name in ("Italy", "Iran", "Malta")]
+    selections = [country.to_numpy(float) for country in countries]
+    requests = requests_for(selections[:2], [None]) + requests_for(selections, [300, 800])
     check_frames(browser_solver, basis, selections, requests)
 
 
@@ -200,7 +223,7 @@ def check_bands(ask, basis, selections, bandwidth):
         chance = sw.analysis.chance(basis.slepians(weights, bandwidth))
         assert gap(chance.low, band["low"]) < 1e-10
         assert gap(chance.high, band["high"]) < 1e-10
-        assert (band["p"], band["likeChance"]) == (chance.p_value, is_like_chance(chance))
+        assert band["p"] == chance.p_value
 
 
 @pytest.mark.parametrize("name", ["grid", "karate", "pieces"])

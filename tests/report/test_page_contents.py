@@ -105,7 +105,7 @@ def test_the_airports_page_states_its_method_in_under_9_mb(airports, tmp_path):
     explorer.to_html(path := tmp_path / "airports.html")
     assert path.stat().st_size < 9e6
     stated = facts(path.read_text(encoding="utf-8"))
-    assert stated["Operator"].startswith("Modularity")
+    assert stated["Operator"].startswith("The modularity")
     assert stated["Bandwidth"] == "W = 80"
     assert stated["Graph"] == "3,281 nodes, 19,023 edges, 8 components"
     assert stated["Graph SHA-256"] == airports.fingerprint

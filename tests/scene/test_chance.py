@@ -6,7 +6,7 @@ import pytest
 
 import slepwidget as sw
 from slepwidget.scene import open_scene
-from slepwidget.scene.chance import is_like_chance, shows_chance
+from slepwidget.scene.chance import shows_chance
 
 
 @pytest.fixture(scope="module")
@@ -17,15 +17,14 @@ def planted():
 def test_random_selections_are_called_chance_and_a_planted_group_is_not(planted):
     random = np.random.default_rng(0)
     drawn = [planted.slepians(random.choice(100, 24, replace=False), 24) for _ in range(20)]
-    assert sum(is_like_chance(sw.analysis.chance(slepians)) for slepians in drawn) >= 17
-    assert not is_like_chance(sw.analysis.chance(planted.slepians(range(25), 6)))
+    assert sum(sw.analysis.chance(slepians).p_value > 0.05 for slepians in drawn) >= 17
+    assert sw.analysis.chance(planted.slepians(range(25), 6)).p_value == 0.005
 
 
 def test_a_band_so_wide_that_every_first_concentration_is_one_still_tells():
     ring = sw.eigenbasis(nx.cycle_graph(60), "laplacian")
     result = sw.analysis.chance(ring.slepians(range(30), 35))
-    assert result.p_value == 1
-    assert not is_like_chance(result)
+    assert result.low[0] == pytest.approx(1) and result.p_value == 0.005
 
 
 def test_it_is_shown_where_it_is_cheap_unless_it_is_set(airports):

@@ -115,7 +115,7 @@ def test_a_basis_grows_by_more_than_one_step_of_the_knob():
     assert_allclose(grown.vectors[:, :10], basis.vectors, atol=1e-12)
     assert basis.size == 10
     assert basis.covering(300).size == 300
-    assert basis.at_default_size().size == basis.covering(300).at_default_size().size == 200
+    assert basis.with_default_size().size == 200
     with pytest.raises(InputError, match="at most 300"):
         basis.covering(301)
     with pytest.raises(InputError, match="from 1 to 10"):
@@ -146,6 +146,7 @@ def test_a_basis_is_read_only_and_row_major(copied):
 def test_the_default_size_is_halved_on_a_huge_graph(monkeypatch):
     assert [sizes.default_size(n) for n in (34, 500_000, 1_000_000)] == [34, 200, 100]
     monkeypatch.setattr(sizes, "_MANY_NODES", 299)
+    monkeypatch.setattr(sizes, "SMALL_GRAPH", 299)
     basis = sw.eigenbasis(planted(300), "laplacian")
     assert basis.size == 100
     hub = [int(basis.graph.degrees.argmax())]

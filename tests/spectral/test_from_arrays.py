@@ -154,7 +154,7 @@ def test_a_restored_basis_has_the_same_bits_and_can_grow(operator, monkeypatch):
         forbid_solving(patch)
         patch.setattr("slepwidget.spectral.memory_cache.recall", None)
         basis = sw.Eigenbasis.restore(GRID, operator, *arrays)
-        assert basis.at_default_size() is basis
+        assert basis.with_default_size() is basis
     for name in ("values", "vectors", "tie_ends"):
         assert_array_equal(getattr(basis, name), getattr(saved, name))
     assert_allclose(basis.covering(300).vectors[:, : saved.size], saved.vectors, atol=1e-9)

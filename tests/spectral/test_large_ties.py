@@ -23,14 +23,14 @@ def test_the_default_size_rounds_up_through_a_tie_that_it_can_hold():
     assert sw.eigenbasis(components, "normalized").tie_ends.tolist() == [396]
 
 
-def test_the_default_size_stops_before_a_very_large_tie_whatever_is_cached(monkeypatch):
+def test_the_default_size_stops_before_a_very_large_tie_whatever_is_cached(monkeypatch, focusing):
     graph = twin_leaves(100, 10, 101)
     default = sw.eigenbasis(graph, "laplacian")
     assert default.values[-1] < 1
     grown = default.covering(default.size + 1)
     assert grown.size == default.size + 1000
     assert_allclose(grown.values[default.size :], 1)
-    assert grown.at_default_size().size == default.size
+    assert grown.automatic_limit() == default.size
 
     grown = fresh(graph, "laplacian", 200)
     forbid_solving(monkeypatch)

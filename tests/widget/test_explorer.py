@@ -211,15 +211,13 @@ def test_a_bandwidth_inside_a_tie_rounds_up():
     assert explorer.bandwidth == explorer.slepians.bandwidth == 9
 
 
-def test_the_bandwidth_is_picked_again_at_the_first_selection_only(airports):
+def test_the_bandwidth_is_picked_for_each_selection_until_one_is_given(airports):
     continent = airports.nodes["continent"]
     explorer = sw.explore(airports)
     assert explorer.bandwidth == 50
     explorer.selection = continent == "Africa"
     assert explorer.bandwidth == 56
     explorer.selection = continent == "Europe"
-    assert explorer.bandwidth == 56
-    explorer.bandwidth = None
     assert explorer.bandwidth == 19
 
     moved = sw.explore(airports)

@@ -129,7 +129,7 @@ def test_each_part_is_sent_once(browser, explorer):
     explorer.operator = "laplacian"
     explorer.operator = "modularity"
     explorer.add_column("age", range(32))
-    assert browser.kinds() == ["basis", "catalog", "column"]
+    assert browser.kinds() == ["bandwidths", "basis", "bandwidths", "catalog", "column"]
 
 
 def test_a_browser_that_has_nothing_can_ask_for_everything(browser, explorer):

@@ -1,6 +1,6 @@
 // The pickers of the two vectors that the Slepian view is drawn in.
 import { DEFAULTS } from "../shared";
-import { focusedBasisOf } from "../state/bases";
+import { focusOf } from "../state/bases";
 import { subscripted } from "../state/names";
 import type { Session } from "../state/session";
 import type { ViewContext } from "../views/context";
@@ -10,8 +10,11 @@ import { TERMS } from "./terms";
 
 /** The vectors that a menu offers. A focused basis adds Slepian vectors, but no eigenvectors. */
 export function vectorChoices(session: Session): Record<string, Choice[]> {
-  const eigenvectors = session.exactBandwidths.at(-1) ?? 0;
-  const slepians = Math.max(3, eigenvectors, focusedBasisOf(session.state)?.values.length ?? 0);
+  const { span, bases, operator } = session.state;
+  const eigenvectors =
+    (span?.operator === operator ? span.ends : bases[operator]?.tieEnds)?.at(-1) ?? 0;
+  const focused = focusOf(session.state)?.rungs.at(-1)?.values.length ?? 0;
+  const slepians = Math.max(3, eigenvectors, focused);
   const named = (letter: string, count: number) => {
     const names = Array.from({ length: count }, (_, k) => `${letter}${k + 1}`);
     return names.map((name): Choice => [name, subscripted(name)]);
@@ -39,7 +42,7 @@ export function axesPickers({ session, signal }: ViewContext): HTMLElement {
     });
     reset.hidden = axes === null;
   };
-  session.watch(["bases", "focused", "operator"], signal, () => {
+  session.watch(["bases", "span", "focused", "operator"], signal, () => {
     for (const select of pickers) setChoices(select, vectorChoices(session));
     showAxes();
   });

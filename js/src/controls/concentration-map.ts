@@ -1,10 +1,9 @@
 // The map under the knob: μ by rank (up) and bandwidth (across), with the Shannon number.
 import { css, type Theme } from "../render/colors";
 import { textWidth } from "../render/picture-text";
-import { BASIS_KEYS, focusedBasisOf } from "../state/bases";
 import { subscripted } from "../state/names";
 import { tally } from "../state/selection";
-import type { State } from "../state/session";
+import { KNOB_KEYS, type State } from "../state/session";
 import type { Context } from "../views/context";
 import { h, setText } from "./dom";
 import { chartCanvas, concentrationCount, strokeShannonLine, widestBandwidth } from "./strip-chart";
@@ -47,7 +46,7 @@ export function concentrationMap(context: Context): { canvas: HTMLElement; ranks
     // Text goes on the side of the knob that has more room.
     const write = (text: string, from: number, y: number) => {
       hasText = true;
-      const knob = Math.max(from, across(state.bandwidth));
+      const knob = Math.max(from, across(session.bandwidth));
       const [left, right] = width - knob > knob - from ? [knob, width] : [from, knob];
       pen.textAlign = "center";
       pen.fillStyle = css(theme.muted);
@@ -63,8 +62,8 @@ export function concentrationMap(context: Context): { canvas: HTMLElement; ranks
 
     pen.imageSmoothingEnabled = false;
     pen.drawImage(cellImage(state, widest, rows, theme), 0, 0, width, height);
-    const lastPositive = (focusedBasisOf(state) ?? session.basis)?.lastPositive ?? null;
-    if (lastPositive !== null) {
+    const lastPositive = session.knobCuts.at(-1)?.basis?.lastPositive ?? widest;
+    if (lastPositive < widest) {
       const from = across(lastPositive + 0.5);
       pen.fillStyle = css(theme.paper, 0.55);
       pen.fillRect(from, 0, width - from, height);
@@ -74,7 +73,7 @@ export function concentrationMap(context: Context): { canvas: HTMLElement; ranks
     strokeShannonLine(surface, [across(0), height, across(widest), height * (1 - shannon / rows)]);
   });
 
-  session.watch(["sweep", ...BASIS_KEYS], signal, repaint);
-  session.watch(["bandwidth"], signal, () => hasText && repaint());
+  session.watch(["sweep", ...KNOB_KEYS], signal, repaint);
+  session.watch(["bandwidth", "shown"], signal, () => hasText && repaint());
   return { canvas, ranks: h("div", { class: "sw-ranks", "aria-hidden": "true" }, top, bottom) };
 }

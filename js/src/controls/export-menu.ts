@@ -46,7 +46,7 @@ export function exportControls(context: Context, panels: Panel[]): HTMLElement[]
   const code = h("textarea", { readonly: "", rows: 7, "aria-label": "Python code", hidden: "" });
   const outcome = h("p", { hidden: "" });
   const copy = async () => {
-    code.value = pythonCode(session.state, await graphExpression());
+    code.value = pythonCode({ ...session.state, ...session.lens }, await graphExpression());
     code.hidden = false;
     code.select();
     // Some hosts refuse the clipboard, so the code is also shown and selected.

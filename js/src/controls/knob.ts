@@ -1,10 +1,9 @@
 // The bandwidth: a slider over the concentration map, a number, Auto and Play.
-import { BASIS_KEYS, focusedBasisOf } from "../state/bases";
 import { formatCount } from "../state/names";
-import type { Session } from "../state/session";
+import { KNOB_KEYS, type Session } from "../state/session";
 import type { Context } from "../views/context";
 import { concentrationMap } from "./concentration-map";
-import { button, h, icon, iconButton, link, onResize } from "./dom";
+import { button, h, icon, iconButton, link, onResize, setPressed } from "./dom";
 import { explained, term } from "./explain";
 import { widestBandwidth } from "./strip-chart";
 import { TERMS } from "./terms";
@@ -14,7 +13,7 @@ const TICK_PIXELS = 44;
 const TICK_GAPS = [1, 10, 100, 1e3, 1e4, 1e5, 1e6].flatMap((unit) => [unit, 2 * unit, 5 * unit]);
 
 /** Raises the knob, one bandwidth after each painted frame, until the user takes over. */
-function playButton({ session, signal }: Context, auto: HTMLElement): HTMLElement {
+function playButton({ session, signal }: Context): HTMLElement {
   let timer = 0;
   let lastSet = 0;
   const setPlaying = (playing: boolean) => {
@@ -30,36 +29,26 @@ function playButton({ session, signal }: Context, auto: HTMLElement): HTMLElemen
     session.setBandwidth(bandwidth);
   };
   function advance(): void {
-    const { bandwidth, shown } = session.state;
-    const next = session.bandwidths.find((end) => end > bandwidth);
-    if (!next || bandwidth !== lastSet) setPlaying(false);
-    else if (shown?.frame.bandwidth === bandwidth) moveTo(next);
+    const next = session.bandwidths.find((end) => end > lastSet);
+    if (!next || session.state.bandwidth !== lastSet) setPlaying(false);
+    else if (session.isShown) moveTo(next);
   }
   const toggle = () => {
-    const ends = session.bandwidths;
-    const { bandwidth } = session.state;
+    const { bandwidths: ends, bandwidth } = session;
     if (!timer) moveTo(bandwidth === ends.at(-1) ? (ends.find((end) => end >= 3) ?? 1) : bandwidth);
     setPlaying(!timer);
   };
   const element = iconButton("play", "Play", toggle, "Sweep the bandwidth");
-  // Auto stops Play, whose next step would replace the automatic bandwidth.
-  auto.addEventListener("click", () => setPlaying(false));
   signal.addEventListener("abort", () => clearInterval(timer));
   return element;
 }
 
-/** The knob shows the setting or, while a bandwidth is still to be picked, the picture's. */
-function knobValue({ state }: Session): number {
-  const awaitsFocus = !state.exact && !focusedBasisOf(state);
-  return state.shown && (state.repick || awaitsFocus) ? state.shown.bandwidth : state.bandwidth;
-}
-
 function stepKnob(session: Session, by: number): void {
-  const { bandwidths, state } = session;
+  const { bandwidths, bandwidth, basis } = session;
   // The bandwidths of a focused basis lie far apart, so there a step goes along their list.
-  const at = state.exact ? -1 : bandwidths.indexOf(state.bandwidth);
+  const at = basis?.focus ? bandwidths.indexOf(bandwidth) : -1;
   const listed = bandwidths[Math.min(Math.max(at + by, 0), bandwidths.length - 1)];
-  const wanted = at < 0 ? Math.max(1, knobValue(session) + by) : listed;
+  const wanted = at < 0 ? Math.max(1, bandwidth + by) : listed;
   // A step down goes to the end of the previous tie, or it would be rounded up again.
   session.setBandwidth(by < 0 ? (bandwidths.findLast((end) => end <= wanted) ?? 1) : wanted);
 }
@@ -77,25 +66,31 @@ function drawTicks(ticks: HTMLElement, last: number): void {
 }
 
 export function knob(context: Context): { controls: HTMLElement[]; track: HTMLElement } {
-  const { session, scheduler, signal } = context;
+  const { session, signal } = context;
   const slider = h("input", { type: "range", min: 1, step: 1, "aria-label": "Bandwidth" });
   const number = h("input", { type: "number", min: 1, step: 1, "aria-label": "W" });
   const thumb = h("div", "sw-thumb");
   const ticks = h("div", { class: "sw-ticks", "aria-hidden": "true" });
-  const auto = button("Auto", () => scheduler.pickBandwidth());
-  auto.title = "Pick a bandwidth that suits the selection";
+  const auto = button("Auto", () => session.pickBandwidth());
+  auto.title = "Pick a bandwidth that suits each selection";
   const extend = () => {
     // The button goes once the basis is complete, and would take the focus with it.
     slider.focus();
     session.kernel?.flush();
-    session.kernel?.ask("more", {}).catch((error) => session.fail(error));
+    session.kernel
+      ?.ask("more", { past: widestBandwidth(session) })
+      .catch((error) => session.fail(error));
   };
   const more = link("More", extend, "Have Python extend the knob to higher bandwidths");
 
+  let written: string | null = null;
   const show = () => {
-    const [bandwidth, widest] = [knobValue(session), widestBandwidth(session)];
+    const [bandwidth, widest] = [session.bandwidth, widestBandwidth(session)];
     if (slider.valueAsNumber !== bandwidth) slider.value = String(bandwidth);
-    number.value = String(bandwidth);
+    // The box is left alone while its number stays, so that a picture never interrupts typing.
+    const text = session.isPicking ? "" : String(bandwidth);
+    if (text !== written) number.value = written = text;
+    setPressed(auto, session.state.bandwidth === null);
     thumb.style.translate = `${(100 * (Math.min(bandwidth, widest) - 0.5)) / widest}%`;
   };
 
@@ -116,11 +111,12 @@ export function knob(context: Context): { controls: HTMLElement[]; track: HTMLEl
     // Catch a click on the box's down arrow. It has no inputType, or in Firefox this one.
     const { inputType = "insertReplacementText" } = event as Partial<InputEvent>;
     if (inputType !== "insertReplacementText") return;
-    if (number.valueAsNumber === session.state.bandwidth - 1) stepKnob(session, -1);
+    if (number.valueAsNumber === session.bandwidth - 1) stepKnob(session, -1);
   });
   const takeNumber = () => {
     const typed = Math.round(number.valueAsNumber);
     if (typed >= 1) session.setBandwidth(typed);
+    written = null;
     show();
   };
   number.addEventListener("change", takeNumber);
@@ -129,7 +125,7 @@ export function knob(context: Context): { controls: HTMLElement[]; track: HTMLEl
 
   onResize(ticks, signal, () => drawTicks(ticks, widestBandwidth(session)));
 
-  session.watch([...BASIS_KEYS, "exact"], signal, () => {
+  session.watch([...KNOB_KEYS], signal, () => {
     const last = widestBandwidth(session);
     const { kernel, bandwidths, state } = session;
     more.hidden = !kernel || bandwidths.length === 0 || last >= state.weights.length;
@@ -139,8 +135,7 @@ export function knob(context: Context): { controls: HTMLElement[]; track: HTMLEl
     drawTicks(ticks, last);
     show();
   });
-  session.watch(["bandwidth", "brushing", "repick", "focused"], signal, show);
-  session.watch(["shown"], signal, () => slider.valueAsNumber !== knobValue(session) && show());
+  session.watch(["bandwidth", "brushing", "shown"], signal, show);
 
   const { canvas, ranks } = concentrationMap(context);
   explained(slider, TERMS.map);
@@ -149,7 +144,7 @@ export function knob(context: Context): { controls: HTMLElement[]; track: HTMLEl
   // The number box has the same explanation, so Tab can skip the title.
   title.tabIndex = -1;
   return {
-    controls: [title, number, auto, playButton(context, auto), more],
+    controls: [title, number, auto, playButton(context), more],
     track: h("div", "sw-knob", ranks, h("div", "sw-track", canvas, slider, thumb), ticks),
   };
 }

@@ -38,7 +38,7 @@ export function chartCanvas({ style, signal }: Context, draw: (surface: Surface)
 
 /** The bandwidth at the right end of the knob. */
 export function widestBandwidth(session: Session): number {
-  return session.bandwidths.at(-1) ?? session.state.bandwidth;
+  return session.bandwidths.at(-1) ?? session.bandwidth;
 }
 
 /** How many of the leading μ to show: enough for the widest band, wherever the knob is. */

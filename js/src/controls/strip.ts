@@ -18,10 +18,11 @@ function methodPickers({ session, signal }: Context): HTMLElement {
   const operators = picker("Operator", (value) => {
     const operator = value as Operator;
     const keepsCriterion = isDefinedFor(session.state.criterion, operator);
-    session.change({ operator, ...(!keepsCriterion && { criterion: DEFAULTS.criterion }) });
-    // With no Python to do it, a bandwidth that now splits a tie is rounded here.
-    const { bandwidth } = session.state;
-    if (!session.kernel && !session.bandwidths.includes(bandwidth)) session.setBandwidth(bandwidth);
+    session.change({
+      operator,
+      exact: false,
+      ...(!keepsCriterion && { criterion: DEFAULTS.criterion }),
+    });
   });
   const criteria = picker("Criterion", (value) =>
     session.change({ criterion: value as Criterion }),

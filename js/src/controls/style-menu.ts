@@ -30,7 +30,7 @@ function settingPicker(
   const show = () => {
     select.value = session.state[key] ?? "";
   };
-  session.watch(["catalog", "bases", "focused", "operator"], signal, () => {
+  session.watch(["catalog", "bases", "span", "focused", "operator"], signal, () => {
     setChoices(select, choices());
     show();
   });

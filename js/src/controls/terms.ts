@@ -9,7 +9,7 @@ export const TERMS = {
   bandwidth:
     "The bandwidth W is the focus of the lens. A network has patterns of its own, ranked from broad to fine, and the lens may mix only the first W of them. A small W shows the large groups, and a large W shows detail.",
   focused:
-    "This selection is too small for the network's broad patterns, so the lens has focused on it: it uses only those fine patterns that touch the selection. Each μ is exact, and W is an estimate.",
+    "This selection is too small for the network's broad patterns, so the lens has focused on it: it uses only those fine patterns that touch the selection. The picture is approximate, and W is an estimate.",
   map: "The map shows what each bandwidth would give; drag along it to change W. Each column is one W, with a cell for each pattern from the bottom up. Blue patterns lie mostly inside the selection. The dashed line is the Shannon number.",
   concentration:
     "The concentration μ (mu) is the share of a pattern that lies inside the selection, from 0 for none to 1 for all. Each bar is one pattern, and μ₁ belongs to the first.",

@@ -35,7 +35,8 @@ export function tour({ session, signal }: Context): HTMLElement {
   function markCurrent(): void {
     const { state } = session;
     const { tour } = state;
-    const isShown = (named?: NamedSelection) => !!named && sameLens(named.lens, state);
+    const isShown = (named?: NamedSelection) =>
+      !!named && [state, session.lens].some((lens) => sameLens(named.lens, lens));
     if (state.brushing) current = -1;
     else if (!isShown(tour[current])) {
       const found = tour.findIndex(isShown);
@@ -66,6 +67,6 @@ export function tour({ session, signal }: Context): HTMLElement {
     captionBox.dataset.longest = captions.sort((a, b) => b.length - a.length)[0] ?? "";
     chips.replaceChildren(...tour.map(({ name }, at) => button(name, () => visit(at), "sw-chip")));
   });
-  session.watch(["tour", ...LENS_KEYS, "brushing"], signal, markCurrent);
+  session.watch(["tour", ...LENS_KEYS, "brushing", "shown"], signal, markCurrent);
   return element;
 }

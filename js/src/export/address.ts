@@ -92,7 +92,7 @@ export function keepViewInAddress(session: Session, key: string, signal: AbortSi
   }
 
   async function write(): Promise<void> {
-    const changes = changesSince(initial, { ...session.state, ...session.lens });
+    const changes = changesSince(initial, { ...session.state, ...session.request });
     const own = Object.keys(changes).length ? [`${key}=${await toText(changes)}`] : [];
     if (!own.length && !ownEntry()) return;
     const others = entries().filter((each) => /^view\d+-/.test(each) && !each.startsWith(prefix));

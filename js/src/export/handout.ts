@@ -4,11 +4,9 @@ import { h } from "../controls/dom";
 import { THEMES } from "../render/colors";
 import { memoizedStyle } from "../render/node-style";
 import { type AnyEngine, engineFor } from "../solver/focused";
-import { AUTOMATIC } from "../solver/types";
-import { turned } from "../state/alignment";
-import { basisOf, forSolver } from "../state/bases";
+import { forSolver, frameRequest, type Source, sourceOf } from "../state/bases";
 import { lensOf, type NamedSelection, sameLens, settingsOf } from "../state/lens";
-import { colorVectorOf } from "../state/scheduler";
+import { shownOf } from "../state/presenter";
 import { Session, type State } from "../state/session";
 import { Store } from "../state/store";
 import { networkView } from "../views/network";
@@ -37,18 +35,16 @@ function figureOf(state: State): Element {
 
 /** The state with its frame. `engines` keeps each basis's engine for the next figure. */
 function solved(state: State, engines: Map<BasisPart, AnyEngine>): State {
-  const { weights, bandwidth, criterion, axes, turn } = state;
-  const basis = basisOf(state) as BasisPart;
+  const { basis, bandwidth } = sourceOf(state) as Source;
   const engine = engines.get(basis) ?? engineFor(forSolver(basis, state.graph as GraphPart));
   engines.set(basis, engine);
-  const colorVector = state.color === null ? AUTOMATIC : colorVectorOf(state);
-  const frame = engine.frame({ weights, bandwidth, criterion, axes, colorVector });
-  return { ...state, shown: { ...lensOf(state), frame, turn, points: turned(frame, turn) } };
+  const frame = engine.frame(frameRequest(state, bandwidth));
+  return { ...state, shown: shownOf({ frame, request: lensOf(state), isFinal: true }, state.turn) };
 }
 
 function isShowing(state: State, { lens, view }: NamedSelection): boolean {
   const same = ([key, value]: [string, unknown]) => `${state[key as keyof State]}` === `${value}`;
-  return sameLens(lens, state) && Object.entries(view).every(same);
+  return sameLens(lens, state.shown ?? state) && Object.entries(view).every(same);
 }
 
 function figures(state: State): HTMLElement[] {

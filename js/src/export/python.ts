@@ -1,7 +1,6 @@
 // "Copy as Python": the code that brings back the explorer as it stands.
 import { DEFAULTS, KEPT_SETTINGS } from "../shared";
-import { awaitsSelection } from "../state/bases";
-import type { NamedSelection } from "../state/lens";
+import type { LensRequest, NamedSelection } from "../state/lens";
 import type { State } from "../state/session";
 import type { Settings } from "../state/settings";
 import type { Column } from "../wire/parts";
@@ -63,11 +62,23 @@ function columnCode({ recipe, numbers, codes, categories }: Column): string {
   return `pd.Categorical.from_codes(\n    ${codeList},\n    ${categoryList},\n)`;
 }
 
+/** Whether the lens might get a focused basis, if it did not ask for eigenvectors. */
+function needsExact({ graph }: State, { exact, bandwidth }: LensRequest): boolean {
+  return exact && (bandwidth ?? 0) > (graph?.alwaysExact ?? 0);
+}
+
 /** One entry of `explorer.tour`. */
 function namedSelectionCode(state: State, { name, caption, lens, view }: NamedSelection): string {
-  const { weights, bandwidth, operator, criterion, exact } = lens;
+  const { weights, bandwidth, operator, criterion } = lens;
   const entries = [
-    ...Object.entries({ name, caption, bandwidth, operator, criterion, ...(!exact && { exact }) }),
+    ...Object.entries({
+      name,
+      caption,
+      bandwidth,
+      operator,
+      criterion,
+      ...(needsExact(state, lens) && { exact: true }),
+    }),
     ...KEPT_SETTINGS.filter((key) => key in view).map((key) => [key, view[key]]),
   ].map(([key, value]) => `${key}=${literal(value)}`);
   const selection = selectionCode(state, weights, "explorer.graph.nodes");
@@ -89,8 +100,8 @@ export function pythonCode(state: State, graph: string | null): string {
     source,
     // The source may be networkx's graph or a matrix, which have no table of nodes.
     `selection=${selectionCode(state, state.weights, `sw.Graph(${source}).nodes`)}`,
-    ...(awaitsSelection(state) ? [] : [`bandwidth=${state.bandwidth}`]),
-    ...(state.exact ? [] : ["exact=False"]),
+    ...(state.bandwidth === null ? [] : [`bandwidth=${state.bandwidth}`]),
+    ...(needsExact(state, state) ? ["exact=True"] : []),
   ];
   // A setting that names an added column has to wait until that column is there.
   const afterColumns: string[] = [];

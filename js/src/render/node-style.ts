@@ -1,6 +1,7 @@
 // Chooses the colouring and the sizing that the view's settings ask for.
+
+import { colorVectorOf } from "../state/bases";
 import { subscripted } from "../state/names";
-import { colorVectorOf } from "../state/scheduler";
 import type { State } from "../state/session";
 import { memoized } from "../state/store";
 import {

@@ -1,6 +1,6 @@
 /** The page's side of the messages in protocol.ts. */
 import type { Result, SweepColumn, Task, WorkerReply, WorkerRequest } from "./protocol";
-import type { Basis, ChanceBand, Frame, FrameRequest, Solver } from "./types";
+import type { Basis, ChanceBand, Frame, FrameRequest, Solver, TakeColumn } from "./types";
 
 interface Waiting<Value> {
   resolve(value: Value): void;
@@ -58,9 +58,9 @@ export class WorkerSolver implements Solver {
     return table;
   }
 
-  sweep(weights: Float64Array, take: (bandwidth: number, mu: Float64Array) => void): () => void {
+  sweep(weights: Float64Array, bandwidths: number[], take: TakeColumn): () => void {
     this.cancel(this.idOf("sweep"));
-    const id = this.send<SweepColumn>({ kind: "sweep" }, weights, {
+    const id = this.send<SweepColumn>({ kind: "sweep", bandwidths }, weights, {
       resolve: (column) => column && take(column.bandwidth, column.mu),
       // Ignored: the frame for this selection fails in the same way, and reports the cause.
       reject: () => {},

@@ -1,8 +1,10 @@
 /** The criteria and their ties, as in slepwidget/spectral/criteria.py. */
 import { operators as OPERATORS } from "../../../slepwidget/scene/shared.json";
+import type { Problem } from "./concentration";
 import { settleByNodeOrder } from "./conventions";
-import { clampToUnit, combine, dot, quadratic, unitVector } from "./dense";
+import { clampToUnit, combine, dot, unitVector } from "./dense";
 import { decompose, type Eigen } from "./eigen";
+import { leadingBeside } from "./low-rank";
 import type { Basis, Criterion, Operator } from "./types";
 
 /** A vector is concentrated above this. The margin keeps an exact ½ out. */
@@ -11,6 +13,8 @@ export const CONCENTRATED = 0.5 + 1e-6;
 // Values within these of each other are tied. The second is a share of the largest eigenvalue.
 export const EQUAL_CONCENTRATION = 1e-10;
 const EQUAL_EIGENVALUE = 1e-9;
+// Enough for two axes and a colour, after skipping the vectors of some small components.
+const FEW_VECTORS = 12;
 const FEWEST_MODES = 2; // A picture needs two axes.
 
 /** The coefficients of the columns in ±sₖ (its "mixture"), for k from 0. Computed lazily. */
@@ -22,7 +26,7 @@ export interface Solution {
 }
 
 interface Definition {
-  solve(band: Band, matrix: Float64Array): Solution;
+  solve(band: Band, problem: Problem): Solution;
   needsLaplacian?: boolean;
 }
 
@@ -36,28 +40,27 @@ export function isDefinedFor(criterion: Criterion, operator: Operator): boolean 
   return !OPERATORS[operator].largest_first || !DEFINITIONS[criterion].needsLaplacian;
 }
 
-/** `matrix` is the lower triangle of C at this bandwidth, and is overwritten. */
 export function solve(
   basis: Basis,
   bandwidth: number,
   criterion: Criterion,
-  matrix: Float64Array,
+  problem: Problem,
 ): Solution {
   if (!isDefinedFor(criterion, basis.operator)) {
     throw new Error(`The criterion '${criterion}' needs a Laplacian.`);
   }
-  return DEFINITIONS[criterion].solve(new Band(basis, bandwidth), matrix);
+  return DEFINITIONS[criterion].solve(new Band(basis, bandwidth), problem);
 }
 
 /** The default criterion: C v = μ v. */
-function byConcentration(band: Band, matrix: Float64Array): Solution {
-  const eigen = decompose(matrix, band.size);
+function byConcentration(band: Band, problem: Problem): Solution {
+  const eigen = problem.eigen();
   return { concentrations: eigen.values.map(clampToUnit), mixing: band.ranked(eigen) };
 }
 
 /** Diagonalises the operator on the span of the concentrated vectors. The rest are unchanged. */
-function byLocalModes(band: Band, matrix: Float64Array): Solution {
-  const eigen = decompose(matrix.slice(), band.size);
+function byLocalModes(band: Band, problem: Problem): Solution {
+  const eigen = problem.eigen();
   const mu = eigen.values.map(clampToUnit);
   const concentrated = mu.filter((value) => value > CONCENTRATED).length;
   const fewest = Math.min(Math.max(concentrated, FEWEST_MODES), band.size);
@@ -65,14 +68,17 @@ function byLocalModes(band: Band, matrix: Float64Array): Solution {
   const modes = band.byOperator(count, () => eigen.vectors(0, count));
   const others = band.ranked(eigen);
   return {
-    concentrations: mu.map((value, k) => (k < count ? energy(matrix, modes(k)) : value)),
+    concentrations: mu.map((value, k) =>
+      k < count ? clampToUnit(problem.energy(modes(k))) : value,
+    ),
     mixing: (k) => (k < count ? modes(k) : others(k)),
   };
 }
 
 /** Embedded distance: Λ^½ C Λ^½ v = ξ v. */
-function byDistance(band: Band, matrix: Float64Array): Solution {
+function byDistance(band: Band, problem: Problem): Solution {
   const { size } = band;
+  const matrix = problem.matrix();
   const largest = Math.max(0, ...band.values) || 1;
   const roots = band.values.map((value) => Math.sqrt(Math.max(value, 0) / largest));
   const scaled = new Float64Array(size * size);
@@ -80,13 +86,14 @@ function byDistance(band: Band, matrix: Float64Array): Solution {
     for (let j = 0; j <= i; j++) scaled[i * size + j] = roots[i] * matrix[i * size + j] * roots[j];
   }
   const mixing = band.ranked(allAtOnce(decompose(scaled, size)));
-  return { concentrations: roots.map((_, k) => energy(matrix, mixing(k))), mixing };
+  return { concentrations: roots.map((_, k) => clampToUnit(problem.energy(mixing(k)))), mixing };
 }
 
 /** The first W eigenpairs of a basis. */
 class Band {
   /** The members of a tie share one value, so rounding cannot order them. */
   readonly values: Float64Array;
+  private readonly falling: Float64Array;
 
   constructor(
     readonly basis: Basis,
@@ -99,25 +106,43 @@ class Band {
       this.values.fill(basis.values[start], start, end);
       start = end;
     }
+    const sign = OPERATORS[basis.operator].largest_first ? 1 : -1;
+    this.falling = this.values.map((value) => sign * value);
   }
 
   /** The eigenvectors of a matrix between 0 and I, with its ties ordered by the operator. */
   ranked(eigen: Eigen): Mixing {
     return tieByTie(eigen.values.map(clampToUnit), EQUAL_CONCENTRATION, (from, to) => {
-      if (to - from > 1) return this.byOperator(to - from, () => eigen.vectors(from, to));
+      const isLongLastTie = from > 0 && to === this.size && 2 * from <= to;
+      if (isLongLastTie) return this.byOperatorBeside(eigen.vectors(0, from));
+      if (to - from > 1 || this.size === 1)
+        return this.byOperator(to - from, () => eigen.vectors(from, to));
       const [only] = eigen.vectors(from, to);
       return () => only;
     });
   }
 
+  /** `byOperator` for all that is orthogonal to `others`. A picture needs only its first few. */
+  private byOperatorBeside(others: Float64Array[]): Mixing {
+    const solved = new Map<number, Mixing>();
+    return (k) => {
+      const wanted = k < FEW_VECTORS ? FEW_VECTORS : this.size;
+      if (!solved.has(wanted)) {
+        const span = leadingBeside(others, this.falling, wanted);
+        solved.set(
+          wanted,
+          this.byOperator(span.length, () => span),
+        );
+      }
+      return (solved.get(wanted) as Mixing)(k);
+    };
+  }
+
   /** The basis of a span that diagonalises the operator, with node order breaking ties. */
   byOperator(count: number, getSpan: () => Float64Array[]): Mixing {
-    const { size, values, basis } = this;
+    const { size, values, falling, basis } = this;
     if (count === size) return (k) => unitVector(size, k);
     const span = getSpan();
-    const falling = OPERATORS[basis.operator].largest_first
-      ? values
-      : values.map((value) => -value);
     const matrix = new Float64Array(count * count);
     const image = new Float64Array(size);
     for (let i = 0; i < count; i++) {
@@ -162,8 +187,4 @@ function tieAround(falling: Float64Array, k: number, tolerance: number): [number
 function allAtOnce(eigen: Eigen): Eigen {
   const all = eigen.vectors(0, eigen.values.length);
   return { values: eigen.values, vectors: (from, to) => all.slice(from, to) };
-}
-
-function energy(matrix: Float64Array, mixture: Float64Array): number {
-  return clampToUnit(quadratic(matrix, mixture));
 }

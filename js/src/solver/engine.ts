@@ -3,13 +3,11 @@ import { pickBandwidth, roundUp } from "./bandwidth";
 import { chanceBand } from "./chance";
 import { Concentration } from "./concentration";
 import { type Solution, solve } from "./criteria";
-import { clampToUnit, leadingBlock } from "./dense";
-import { eigenvalues } from "./eigen";
 import { FrameBuilder } from "./frame";
 import { Orthonormaliser } from "./orthonormal";
 import { selectSimilar } from "./similar";
 import type { Steps } from "./steps";
-import type { Basis, ChanceBand, Frame, FrameRequest } from "./types";
+import type { Basis, ChanceBand, Frame, FrameRequest, TakeColumn } from "./types";
 import { mixVectors } from "./vectors";
 
 const COARSEST_STEP = 16;
@@ -44,21 +42,10 @@ export class Engine {
     return mixVectors(this.basis, Array.from(concentrations.keys(), mixing));
   }
 
-  *sweep(
-    weights: Float64Array,
-    take: (bandwidth: number, mu: Float64Array) => void,
-    ends = this.basis.tieEnds,
-  ): Steps<void> {
+  *sweep(weights: Float64Array, bandwidths: number[], take: TakeColumn): Steps<void> {
     const concentration = this.concentration.copy();
-    let widest: Float64Array = new Float64Array();
-    let width = 0;
-    for (const bandwidth of coarseToFine(ends)) {
-      if (bandwidth > width) {
-        widest = yield* concentration.steps(weights, bandwidth);
-        width = bandwidth;
-      }
-      const mu = yield* eigenvalues(leadingBlock(widest, width, bandwidth), bandwidth);
-      take(bandwidth, mu.map(clampToUnit));
+    for (const bandwidth of coarseToFine(bandwidths)) {
+      take(bandwidth, yield* concentration.values(weights, bandwidth));
       yield;
     }
   }
@@ -77,7 +64,7 @@ export class Engine {
       throw new Error(`There are ${weights.length} weights for ${basis.nodes} nodes.`);
     }
     const size = roundUp(basis.tieEnds, bandwidth ?? pickBandwidth(basis, weights));
-    return solve(basis, size, criterion, this.concentration.matrix(weights, size));
+    return solve(basis, size, criterion, this.concentration.problem(weights, size));
   }
 }
 

@@ -1,12 +1,18 @@
 /** The solver on a focused basis, which covers only some nodes and some bandwidths. */
 import { Engine } from "./engine";
 import type { Steps } from "./steps";
-import type { Basis, ChanceBand, FocusedFields, Frame, FrameRequest, NamedVector } from "./types";
+import type {
+  Basis,
+  ChanceBand,
+  FocusedFields,
+  Frame,
+  FrameRequest,
+  NamedVector,
+  TakeColumn,
+} from "./types";
 
 /** Two μ above this may be a tie at 1, which float32 splits unless the `Orthonormaliser` runs. */
 const NEARLY_ONE = 1 - 1e-6;
-/** The concentration map shows about this many of the cuts, of which there can be hundreds. */
-const SWEPT_CUTS = 48;
 
 export type AnyEngine = Engine | FocusedEngine;
 
@@ -57,6 +63,7 @@ class FocusedEngine {
     return {
       ...frame,
       bandwidth,
+      exact: false,
       shannonNumber: (bandwidth * this.selected(request.weights).total) / this.basis.nodes,
       x: onAllNodes(frame.x),
       y: onAllNodes(frame.y),
@@ -69,12 +76,10 @@ class FocusedEngine {
     return vectors.map((values) => this.scatter(values, new Float64Array(this.basis.nodes)));
   }
 
-  sweep(weights: Float64Array, take: (bandwidth: number, mu: Float64Array) => void): Steps<void> {
+  sweep(weights: Float64Array, bandwidths: number[], take: TakeColumn): Steps<void> {
     const { onRows } = this.selected(weights);
-    const { tieEnds } = this.basis;
-    const step = Math.ceil(tieEnds.length / SWEPT_CUTS);
-    const ends = tieEnds.filter((_, at) => (tieEnds.length - 1 - at) % step === 0);
-    return this.engine.sweep(onRows, (columns, mu) => take(this.bandwidthOf(columns), mu), ends);
+    const ends = bandwidths.map((bandwidth) => this.columnsAt(bandwidth));
+    return this.engine.sweep(onRows, ends, (columns, mu) => take(this.bandwidthOf(columns), mu));
   }
 
   chance(): Steps<ChanceBand> {
@@ -96,10 +101,15 @@ class FocusedEngine {
   }
 
   private onRows(request: FrameRequest): FrameRequest {
-    const wanted = request.bandwidth ?? this.focus.automatic;
-    const cut = this.focus.bandwidths.findIndex((bandwidth) => bandwidth >= wanted);
-    const bandwidth = this.basis.tieEnds.at(cut) as number;
+    const bandwidth = this.columnsAt(request.bandwidth ?? Number.POSITIVE_INFINITY);
     return { ...request, weights: this.selected(request.weights).onRows, bandwidth };
+  }
+
+  /** The columns of the first cut at or above a bandwidth, or else of the last. */
+  private columnsAt(bandwidth: number): number {
+    return this.basis.tieEnds.at(
+      this.focus.bandwidths.findIndex((at) => at >= bandwidth),
+    ) as number;
   }
 
   private bandwidthOf(columns: number): number {

@@ -1,8 +1,7 @@
 /** What one picture needs of a solution, as in slepwidget/scene/frame.py. */
 import { operators as OPERATORS } from "../../../slepwidget/scene/shared.json";
-import { Concentration } from "./concentration";
 import { CONCENTRATED, type Solution } from "./criteria";
-import { dot, quadratic } from "./dense";
+import { dot } from "./dense";
 import {
   AUTOMATIC,
   type Basis,
@@ -32,15 +31,14 @@ interface Selection {
 
 export class FrameBuilder {
   private readonly componentSizes: Float64Array;
-  private readonly onComponent: Concentration;
   private selection: Selection | null = null;
-  private indicator: { component: number; weights: Float64Array } | null = null;
+  /** The nodes of a component or, if those are most of the nodes, the others. */
+  private side: { component: number; isOutside: boolean; nodes: number[] } | null = null;
 
   constructor(private readonly basis: Basis) {
     const { components } = basis;
     this.componentSizes = new Float64Array(components.reduce((a, b) => Math.max(a, b), 0) + 1);
     for (let node = 0; node < basis.nodes; node++) this.componentSizes[components[node]]++;
-    this.onComponent = new Concentration(basis, null);
   }
 
   frame(request: FrameRequest, solution: Solution): Frame {
@@ -59,6 +57,7 @@ export class FrameBuilder {
     );
     return {
       bandwidth: mu.length,
+      exact: true,
       concentrations: mu,
       shannonNumber: (mu.length * selection.total) / this.basis.nodes,
       x: vectors[0],
@@ -113,12 +112,26 @@ export class FrameBuilder {
   /** A test of whether vector k has enough of its energy on the component to be drawn. */
   private visibility(component: number, solution: Solution): (k: number) => boolean {
     if (this.componentSizes.length === 1) return () => true;
-    if (this.indicator?.component !== component) {
-      const weights = Float64Array.from(this.basis.components, (c) => (c === component ? 1 : 0));
-      this.indicator = { component, weights };
+    const { components, vectors, values } = this.basis;
+    if (this.side?.component !== component) {
+      const isOutside = 2 * this.componentSizes[component] > components.length;
+      const nodes = [...components.keys()].filter(
+        (i) => (components[i] !== component) === isOutside,
+      );
+      this.side = { component, isOutside, nodes };
     }
-    const matrix = this.onComponent.matrix(this.indicator.weights, solution.concentrations.length);
-    return (k) => quadratic(matrix, solution.mixing(k)) > LEAST_VISIBLE_ENERGY;
+    const { isOutside, nodes } = this.side;
+    return (k) => {
+      const mixture = solution.mixing(k);
+      let energy = 0;
+      for (const node of nodes) {
+        let entry = 0;
+        for (let j = 0; j < mixture.length; j++)
+          entry += vectors[node * values.length + j] * mixture[j];
+        energy += entry * entry;
+      }
+      return (isOutside ? 1 - energy : energy) > LEAST_VISIBLE_ENERGY;
+    };
   }
 
   private named(names: VectorName[], selection: Selection, solution: Solution): NamedVector[] {

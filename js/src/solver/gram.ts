@@ -15,18 +15,15 @@ const CHEAP_UPDATE = 2e6;
  * extends it, and other weights update it by the rows that changed.
  */
 export class Gram {
-  private readonly stride: number;
-  private sum: Float64Array;
+  /** `built` × `built`. */
+  private sum: Float64Array = new Float64Array();
   private built = 0;
   private updates = 0;
 
   constructor(
     private readonly basis: Basis,
     private weights: Float64Array,
-  ) {
-    this.stride = tiled(basis.values.length);
-    this.sum = new Float64Array(this.stride ** 2);
-  }
+  ) {}
 
   copy(): Gram {
     const { sum, built, updates } = this;
@@ -35,15 +32,15 @@ export class Gram {
 
   /** The lower triangle of the leading block. `reweigh` must not be called while it pauses. */
   *block(size: number): Steps<Float64Array> {
-    const { stride, built } = this;
     const end = tiled(size);
-    if (end > built) {
-      const strip = yield* this.products(this.weights, built, end);
-      // Another caller may have extended the block during a pause.
-      this.sum.set(strip.subarray(this.built * stride), this.built * stride);
-      this.built = Math.max(this.built, end);
+    const wider = end > this.built && (yield* this.products(this.weights, this.built, end));
+    // Another caller may have extended the block during a pause.
+    const { sum, built } = this;
+    if (wider && end > built) {
+      for (let i = 0; i < built; i++) wider.set(sum.subarray(i * built, (i + 1) * built), i * end);
+      [this.sum, this.built] = [wider, end];
     }
-    return leadingBlock(this.sum, stride, size);
+    return leadingBlock(this.sum, this.built, size);
   }
 
   /** Move to other weights, knowing that a block of `size` is wanted next. */
@@ -55,16 +52,16 @@ export class Gram {
       this.built = this.updates = 0;
       return;
     }
-    if ((changed * this.built ** 2) / 2 > CHEAP_UPDATE) {
-      this.built = Math.min(this.built, tiled(size));
+    if ((changed * this.built ** 2) / 2 > CHEAP_UPDATE && tiled(size) < this.built) {
+      [this.sum, this.built] = [leadingBlock(this.sum, this.built, tiled(size)), tiled(size)];
     }
     const update = yield* this.products(change, 0, this.built);
     axpy(1, update, 0, this.sum, 0, update.length);
   }
 
-  /** The first `to` rows of the Gram matrix of `weights`. Those before `from` are left as zeros. */
+  /** The leading `to` × `to` block for `weights`. The rows before `from` are left as zeros. */
   private *products(weights: Float64Array, from: number, to: number): Steps<Float64Array> {
-    const out = new Float64Array(to * this.stride);
+    const out = new Float64Array(to * to);
     const plain = new Float64Array(to * PANEL);
     const weighted = new Float64Array(to * PANEL);
     const rows = new Int32Array(PANEL);
@@ -75,7 +72,7 @@ export class Gram {
       }
       gather(this.basis, rows, count, to, plain);
       weigh(plain, weights, rows, count, from, to, weighted);
-      addProducts(weighted, plain, count, from, to, out, this.stride);
+      addProducts(weighted, plain, count, from, to, out, to);
       yield;
     }
     return out;

@@ -6,7 +6,7 @@ export type Task =
   | { kind: "table"; request: Omit<FrameRequest, "weights"> } // Every Slepian vector.
   | { kind: "similar"; bandwidth: number }
   | { kind: "chance"; bandwidth: number }
-  | { kind: "sweep" };
+  | { kind: "sweep"; bandwidths: number[] };
 
 /** To the worker. A task with null weights uses the last that were sent. */
 export type WorkerRequest =

@@ -18,7 +18,8 @@ export function serve(post: Post): (message: WorkerRequest) => void {
       else if (task.kind === "table") reply(engine.table({ ...task.request, weights }));
       else if (task.kind === "similar") reply(engine.similar(weights, task.bandwidth));
       else if (task.kind === "chance") reply(yield* engine.chance(weights, task.bandwidth));
-      else yield* engine.sweep(weights, (bandwidth, mu) => reply({ bandwidth, mu }));
+      else
+        yield* engine.sweep(weights, task.bandwidths, (bandwidth, mu) => reply({ bandwidth, mu }));
     } catch (error) {
       post({ id, error: error instanceof Error ? error.message : String(error) }, []);
     }

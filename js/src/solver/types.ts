@@ -13,8 +13,6 @@ export interface FocusedFields {
   rows: Int32Array;
   /** The estimated bandwidth that each of the `tieEnds` stands for. */
   bandwidths: number[];
-  /** The bandwidth that the basis was solved for, used when a request gives none. */
-  automatic: number;
 }
 
 /** The leading columns of one of Python's bases. */
@@ -43,7 +41,7 @@ export const AUTOMATIC = "automatic";
 export interface FrameRequest {
   /** One for each node, in [0, 1]. The same array object means the same selection. */
   weights: Float64Array;
-  /** Null picks one. Either way it is rounded up to the end of its tie. */
+  /** Null picks one in a global basis. Either way it is rounded up to the end of its tie. */
   bandwidth: number | null;
   criterion: Criterion;
   /** Null picks the default axes. */
@@ -63,6 +61,8 @@ export interface NamedVector {
 /** What one picture needs. Python's `scene.frame.Frame` holds the same. */
 export interface Frame {
   bandwidth: number;
+  /** False if the basis is focused, so that the picture is approximate. */
+  exact: boolean;
   concentrations: Float64Array;
   shannonNumber: number;
   x: NamedVector;
@@ -78,11 +78,11 @@ export interface Frame {
 export interface ChanceBand {
   low: Float64Array;
   high: Float64Array;
-  /** How often a random selection's μ₁ is at least as large, counting this one. */
+  /** How often a random selection's Σμ²/Σμ is at least as large, counting this one. */
   p: number;
-  /** Neither μ₁ nor the sum of all μ² stands out, as in slepwidget/scene/chance.py. */
-  likeChance: boolean;
 }
+
+export type TakeColumn = (bandwidth: number, mu: Float64Array) => void;
 
 export interface Solver {
   /** One solve runs at a time. A waiting request that a newer one replaces gives null. */
@@ -90,10 +90,10 @@ export interface Solver {
   /** Every Slepian vector, in order. */
   table(request: FrameRequest): Promise<Float64Array[]>;
   /**
-   * The concentrations at every usable bandwidth, coarse to fine, in the gaps between frames.
+   * The concentrations at some of the basis's cuts, coarse to fine, in the gaps between frames.
    * A new call, or the function returned, stops it.
    */
-  sweep(weights: Float64Array, take: (bandwidth: number, mu: Float64Array) => void): () => void;
+  sweep(weights: Float64Array, bandwidths: number[], take: TakeColumn): () => void;
   /** Worked out in the gaps between frames. A request that is replaced or stopped gives null. */
   chance(weights: Float64Array, bandwidth: number, stop?: AbortSignal): Promise<ChanceBand | null>;
   /** The selection, grown by the nodes that are like it in the band. Null once closed. */

@@ -1,7 +1,7 @@
 // When the view shows the chance band, as in slepwidget/scene/chance.py.
 import { CHANCE } from "../shared";
 import type { Solver } from "../solver/types";
-import { tally } from "./selection";
+import { isUniform, tally } from "./selection";
 import type { Session, State } from "./session";
 
 /** The band waits until the knob has rested, because its work would delay the next step. */
@@ -14,14 +14,20 @@ export function chanceIsOn({ chance, shown, bases }: State): boolean {
   const size = shown.frame.concentrations.length;
   const { weights, operator } = shown;
   // The cost of one random selection: shuffle, sum over the selected rows, find the eigenvalues.
-  const work = CHANCE.work_per_node * weights.length + (tally(weights).count * size ** 2) / 2;
-  return size <= (bases[operator]?.values.length ?? 0) && work + size ** 3 <= CHANCE.cheap_work;
+  const { count } = tally(weights);
+  const order = Math.min(count, size);
+  const work = CHANCE.work_per_node * weights.length + (count * size * order) / 2 + order ** 3;
+  return size <= (bases[operator]?.values.length ?? 0) && work <= CHANCE.cheap_work;
+}
+
+export function isLikeChance({ chanceBand }: State): boolean {
+  return !!chanceBand && chanceBand.p > CHANCE.level;
 }
 
 /** Whether a band is drawn, or will be. Shuffling equal weights changes nothing, so they have none. */
 export function showsChance(state: State): boolean {
   const weights = state.shown?.weights;
-  return !!weights && chanceIsOn(state) && weights.some((weight) => weight !== weights[0]);
+  return !!weights && chanceIsOn(state) && !isUniform(weights);
 }
 
 /** Keeps `chanceBand` in step with the picture, and stops its work as soon as the lens moves. */
@@ -36,10 +42,7 @@ export function trackChance(
     const { state } = session;
     const { shown } = state;
     const isAtRest =
-      shown &&
-      !state.brushing &&
-      shown.bandwidth === state.bandwidth &&
-      shown.exact === state.exact;
+      shown && !state.brushing && session.isShown && (shown.isFinal || !session.kernel);
     const solver = isAtRest && showsChance(state) ? solverFor(shown.bandwidth) : null;
     const wanted = [solver, shown?.weights, shown?.bandwidth, shown?.operator];
     if (wanted.every((part, i) => part === asked[i])) return;

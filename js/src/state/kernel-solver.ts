@@ -1,5 +1,12 @@
 import type { SweepColumn } from "../solver/protocol";
-import type { ChanceBand, Frame, FrameRequest, Operator, Solver } from "../solver/types";
+import type {
+  ChanceBand,
+  Frame,
+  FrameRequest,
+  Operator,
+  Solver,
+  TakeColumn,
+} from "../solver/types";
 import { encodeLens } from "../wire/settings";
 import type { Lens } from "./lens";
 import type { Kernel } from "./session";
@@ -24,11 +31,12 @@ export class KernelSolver implements Solver {
     return Promise.reject(new Error(`This table is too large for the browser. ${way}`));
   }
 
-  sweep(weights: Float64Array, take: (bandwidth: number, mu: Float64Array) => void): () => void {
+  sweep(weights: Float64Array, bandwidths: number[], take: TakeColumn): () => void {
     let stopped = false;
-    this.ask<SweepColumn[]>("sweep", { weights, bandwidth: 1 }).then(
+    this.ask<SweepColumn[]>("sweep", { weights, bandwidth: bandwidths.at(-1) ?? 1 }).then(
       (columns) => {
-        if (!stopped) for (const { bandwidth, mu } of columns ?? []) take(bandwidth, mu);
+        const wanted = columns?.filter(({ bandwidth }) => bandwidths.includes(bandwidth)) ?? [];
+        if (!stopped) for (const { bandwidth, mu } of wanted) take(bandwidth, mu);
       },
       // The map stays empty. The frame for the same selection fails too, and reports the cause.
       () => {},

@@ -1,9 +1,10 @@
 import { alignedTurn, movedPoints, type Points } from "./alignment";
+import type { Lens } from "./lens";
 import { fingerprint } from "./selection";
 import type { Shown } from "./session";
 import type { Turn } from "./settings";
 
-type Solved = Omit<Shown, "turn" | "points">;
+type Solved = Lens & Pick<Shown, "frame">;
 
 interface Seen {
   turn: Turn;
@@ -60,7 +61,7 @@ export class Orientations {
     return target ? alignedTurn(frame, target, fallback) : null;
   }
 
-  remember(shown: Shown): void {
+  remember(shown: Solved & Pick<Shown, "turn" | "points">): void {
     const { bandwidth, turn, points } = shown;
     const key = keyOf(shown);
     const byBandwidth = this.seen.get(key) ?? new Map<number, Seen>();

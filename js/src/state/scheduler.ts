@@ -1,29 +1,32 @@
 // Decides what to solve when a setting changes, and which answers are still worth showing.
-import { AUTOMATIC, type FrameRequest } from "../solver/types";
 import type { BasisPart } from "../wire/parts";
-import { awaitsSelection, BASIS_KEYS, fewRows, focusedBasisOf, ownFocusedBasis } from "./bases";
+import {
+  awaitsSelection,
+  BASIS_KEYS,
+  fewRows,
+  focusOf,
+  frameRequest,
+  highestEigenvector,
+  isFinal,
+  sourceOf,
+} from "./bases";
 import { trackChance } from "./chance";
 import { LENS_KEYS, lensOf } from "./lens";
 import { Presenter } from "./presenter";
 import { tally } from "./selection";
-import type { Session, Shown, State } from "./session";
+import type { Session, Shown } from "./session";
 import { Solvers } from "./solvers";
 import { trackSweep } from "./sweep";
 
 const NO_BASIS = "The basis has not arrived yet. Try again in a moment.";
 
-/** The colour setting if it names a vector, such as "s1". A column of that name wins. */
-export function colorVectorOf({ color, columns }: State): string | null {
-  return color && /^[su][1-9]\d*$/.test(color) && !columns.has(color) ? color : null;
-}
-
 /** Keeps the frame, the concentration map and the chance band in step with the settings. */
 export class Scheduler {
-  private global: Solvers | null = null;
-  private focused: Solvers | null = null;
+  private readonly solversOf = new Map<BasisPart | undefined, Solvers>();
+  /** During a brush a focus goes in and out of use, so its workers stay until it is replaced. */
+  private rungs: BasisPart[] = [];
   /** The last request, so that the same one is not made twice. */
-  private requestKey = "";
-  private requestWeights: Float64Array | null = null;
+  private requested: unknown[] = [];
   /** Requests are numbered, so that a late answer never replaces a newer one. */
   private requests = 0;
   private latestShown = 0;
@@ -34,58 +37,40 @@ export class Scheduler {
     signal: AbortSignal,
   ) {
     session.set({ shown: null });
-    session.watch(["graph", ...BASIS_KEYS, "exact"], signal, () => this.useBases());
+    session.watch(["graph", ...BASIS_KEYS], signal, () => this.useBases());
     this.presenter = new Presenter(session, signal, () => this.isUpToDate);
     session.watch(
-      ["graph", ...BASIS_KEYS, ...LENS_KEYS, "repick", "axes", "color", "columns"],
+      ["graph", ...BASIS_KEYS, ...LENS_KEYS, "axes", "color", "columns", "brushing"],
       signal,
       () => this.solve(),
     );
-    session.watch(["brushing"], signal, () => this.solve());
-    trackSweep(session, signal, () => [this.global, focusedBasisOf(session.state) && this.focused]);
+    trackSweep(session, signal, (basis) => this.solversOf.get(basis));
     trackChance(session, signal, (bandwidth) => this.solvers?.forOtherWeights(bandwidth) ?? null);
-    signal.addEventListener("abort", () => this.release());
-  }
-
-  pickBandwidth(): void {
-    const { session } = this;
-    session.set({ notice: null });
-    const focus = focusedBasisOf(session.state)?.focus;
-    if (focus) session.setBandwidth(focus.automatic);
-    else this.solve(true);
+    signal.addEventListener("abort", () => this.keepOnly([]));
   }
 
   /** All the Slepian vectors of the picture on screen. */
   async table(): Promise<{ shown: Shown; vectors: Float64Array[] }> {
     const { shown } = this.session.state;
     const solver = shown && this.solvers?.at(shown.bandwidth);
-    const { basis } = this.session;
-    if (!solver || shown.operator !== basis?.operator || shown.exact === !!basis.focus) {
-      throw new Error(NO_BASIS);
-    }
+    if (!solver || !this.session.isShown) throw new Error(NO_BASIS);
     const { weights, bandwidth, criterion } = shown;
-    const vectors = await solver.table({
-      weights,
-      bandwidth,
-      criterion,
-      axes: null,
-      colorVector: null,
-    });
-    return { shown, vectors };
+    const request = { weights, bandwidth, criterion, axes: null, colorVector: null };
+    return { shown, vectors: await solver.table(request) };
   }
 
   /** The selection, grown by the nodes that are like it at this bandwidth. */
   async similar(): Promise<Float64Array> {
     const { weights, bandwidth } = this.session.lens;
-    const grown = await this.solvers?.forOtherWeights(bandwidth)?.similar(weights, bandwidth);
+    const solver = bandwidth && this.solvers?.forOtherWeights(bandwidth);
+    const grown = solver && (await solver.similar(weights, bandwidth));
     if (!grown) throw new Error(NO_BASIS);
     return grown;
   }
 
   /** The solvers of the basis that shows the lens. */
-  private get solvers(): Solvers | null {
-    const { basis } = this.session;
-    return [this.global, this.focused].find((each) => each && each.basis === basis) ?? null;
+  private get solvers(): Solvers | undefined {
+    return this.solversOf.get(this.session.basis);
   }
 
   /** Start solvers for the bases that the lens now uses, and stop those that they replace. */
@@ -93,42 +78,34 @@ export class Scheduler {
     const { kernel, state } = this.session;
     const { graph } = state;
     if (!graph) return;
-    const renewed = (old: Solvers | null, basis: BasisPart | undefined) => {
-      if (old?.basis === basis) return old;
-      old?.close();
-      this.requestKey = "";
+    this.rungs = focusOf(state)?.rungs ?? this.rungs;
+    const bases = [state.bases[state.operator] ?? [], this.rungs].flat();
+    this.keepOnly(bases);
+    for (const basis of bases) {
+      if (!this.solversOf.has(basis)) this.solversOf.set(basis, new Solvers(basis, graph, kernel));
+    }
+  }
+
+  private keepOnly(bases: BasisPart[]): void {
+    for (const solvers of this.solversOf.values()) {
+      if (bases.includes(solvers.basis)) continue;
+      solvers.close();
+      this.solversOf.delete(solvers.basis);
+      this.requested = [];
       this.latestShown = ++this.requests;
-      return basis ? new Solvers(basis, graph, kernel) : null;
-    };
-    this.global = renewed(this.global, state.bases[state.operator]);
-    // During a brush a focused basis goes in and out of use, so its worker stays until replaced.
-    this.focused = renewed(this.focused, focusedBasisOf(state) ?? this.focused?.basis);
+    }
   }
 
-  private release(): void {
-    this.global?.close();
-    this.focused?.close();
-    this.latestShown = ++this.requests;
-  }
-
-  /** The bandwidth to solve at. Null while the kernel is growing the basis to reach it. */
-  private reachable(basis: BasisPart): number | null {
+  /** Ask for the frame of the current settings. */
+  private solve(): void {
     const { state, kernel } = this.session;
-    const last = this.session.usableBandwidths(basis).at(-1) ?? 0;
-    if (state.bandwidth <= last) return state.bandwidth;
-    // A substitute for the selection's own focused basis never grows, so it shows its widest band.
-    const isSubstitute = !state.exact && (basis !== ownFocusedBasis(state) || !kernel);
-    return isSubstitute ? last : null;
-  }
-
-  /** Ask for the frame of the current settings. With `pick`, the solver chooses the bandwidth. */
-  private solve(pick = false): void {
-    const { state, kernel } = this.session;
-    const { weights, criterion, axes, brushing } = state;
-    const { solvers } = this;
-    const reachable = solvers && this.reachable(solvers.basis);
-    if (!solvers || (!pick && reachable === null)) {
-      this.requestKey = "";
+    const source = sourceOf(state);
+    const solvers = this.solversOf.get(source?.basis);
+    const last = (source && this.session.usableBandwidths(source.basis).at(-1)) ?? 0;
+    // The last picture stays while Python solves a given W. Any other wait shows the nearest here.
+    const isAwaited = !source?.isOwn || (source.bandwidth ?? 0) > last;
+    if (!source || !solvers || (kernel && isAwaited && state.bandwidth && !state.brushing)) {
+      this.requested = [];
       if (awaitsSelection(state)) {
         // A frame that is still being solved would bring the last selection back.
         this.latestShown = ++this.requests;
@@ -136,69 +113,39 @@ export class Scheduler {
       }
       return;
     }
-    const { basis } = solvers;
-    const exact = !basis.focus;
-    // If a focused lens has only the global basis so far, its W does not apply, so one is picked.
-    const automatic = pick || (state.repick && tally(weights).count > 0) || exact !== state.exact;
-    const bandwidth = automatic ? null : reachable;
-    const request: FrameRequest = {
-      weights,
-      bandwidth,
-      criterion,
-      axes,
-      colorVector: state.color === null ? AUTOMATIC : colorVectorOf(state),
-    };
-    const requestKey = JSON.stringify([
-      bandwidth,
-      criterion,
-      axes,
+    const request = frameRequest(state, source.bandwidth && Math.min(source.bandwidth, last));
+    const asked = lensOf(state);
+    const key = [
+      solvers,
+      source.isOwn,
+      ...Object.values(asked),
+      `${request.axes}`,
       request.colorVector,
-      automatic && brushing,
-      exact,
-    ]);
-    if (!pick && requestKey === this.requestKey && weights === this.requestWeights) return;
-    this.requestKey = requestKey;
-    this.requestWeights = weights;
+      request.bandwidth,
+    ];
+    if (key.every((part, at) => part === this.requested[at])) return;
+    this.requested = key;
 
-    const eigenvectors = [...(axes ?? []), request.colorVector].filter((name) =>
-      name?.startsWith("u"),
-    );
-    const eigenvectorNumbers = eigenvectors.map((name) => Number(name?.slice(1)));
     const number = ++this.requests;
+    const widest = request.bandwidth ?? Math.min(source.basis.autoLimit, last);
     solvers
-      .forFrame(bandwidth, Math.max(bandwidth ?? basis.autoLimit, ...eigenvectorNumbers))
+      .forFrame(request, Math.max(widest, highestEigenvector(state)))
       ?.frame(request)
       .then((frame) => {
         if (!frame || number < this.latestShown) return;
         this.latestShown = number;
-        frame.rows = fewRows(basis, weights.length);
-        const { isUpToDate } = this;
-        const requestedAfterTurn = isUpToDate || state.turn === this.session.state.turn;
-        this.presenter.show(frame, { ...lensOf(state), exact }, requestedAfterTurn);
-        if (isUpToDate && !brushing && (automatic || !kernel))
-          this.adopt(frame.bandwidth, basis, pick);
+        frame.rows = fewRows(source.basis, asked.weights.length);
+        const requestedAfterTurn = this.isUpToDate || state.turn === this.session.state.turn;
+        const final = isFinal(source, frame, tally(asked.weights).total);
+        this.presenter.show({ frame, request: asked, isFinal: final }, requestedAfterTurn);
       })
       .catch((error) => {
         if (solvers === this.solvers) this.session.fail(error);
       });
   }
 
-  /** Make the solver's picked or rounded bandwidth the setting, unless Python will pick one. */
-  private adopt(bandwidth: number, basis: BasisPart, userAsked: boolean): void {
-    const { session } = this;
-    const { kernel, state } = session;
-    const exact = !basis.focus;
-    const needsFocus = basis.canFocus && bandwidth >= basis.autoLimit;
-    if (kernel && !userAsked && (needsFocus || !state.exact)) return;
-    const isSame = bandwidth === state.bandwidth && exact === state.exact;
-    if (isSame && !userAsked && !(state.repick && tally(state.weights).count > 0)) return;
-    session.change({ bandwidth, exact, repick: false });
-    kernel?.flush();
-    if (needsFocus) kernel?.ask("automatic", {}).catch((error) => session.fail(error));
-  }
-
   /** The frame for the current settings has arrived. */
   private get isUpToDate(): boolean {
-    return this.latestShown === this.requests && this.requestKey !== "";
+    return this.latestShown === this.requests && this.requested.length > 0;
   }
 }

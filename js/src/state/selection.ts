@@ -37,6 +37,11 @@ export const tally = memoizedPerObject((weights: Float64Array) => {
   return { count, total };
 });
 
+/** Every node has the same weight, so the vectors are the plain eigenvectors. */
+export const isUniform = memoizedPerObject((weights: Float64Array) =>
+  weights.every((weight) => weight === weights[0]),
+);
+
 /** The nodes that have some weight, in rising order. */
 export const selectedNodes = memoizedPerObject((weights: Float64Array) => {
   const nodes = new Int32Array(tally(weights).count);

@@ -2,15 +2,36 @@ import { DEFAULTS, KEPT_SETTINGS, LIMITS } from "../shared";
 import type { ChanceBand, Frame } from "../solver/types";
 import type { BasisPart, Part, Parts } from "../wire/parts";
 import type { Points } from "./alignment";
-import { bandwidthsOf, basisOf, focusedBasisOf, withFocused } from "./bases";
-import { type Lens, lensOf, type NamedSelection, sameLens, settingsOf } from "./lens";
+import {
+  awaitsSelection,
+  BASIS_KEYS,
+  bandwidthsOf,
+  cutsOf,
+  keepsBandwidth,
+  sourceOf,
+  withFocus,
+} from "./bases";
+import {
+  type Lens,
+  type LensRequest,
+  lensOf,
+  type NamedSelection,
+  sameLens,
+  settingsOf,
+} from "./lens";
 import { sameWeights } from "./selection";
 import { EMPTY_SETTINGS, type Settings, type Turn } from "./settings";
 import { pick, Store } from "./store";
 
-/** The frame on screen, with the lens that it was solved for. */
-export interface Shown extends Lens {
+export interface Solved {
   frame: Frame;
+  request: LensRequest;
+  /** False if it only stands in for a picture that takes Python. */
+  isFinal: boolean;
+}
+
+/** The frame on screen, with the lens that it was solved to. */
+export interface Shown extends Solved, Lens {
   turn: Turn;
   /** The frame's coordinates after the turn. */
   points: Points;
@@ -27,6 +48,8 @@ type Step = Partial<Settings>;
 
 export interface State extends Settings, Parts {
   shown: Shown | null;
+  /** The widest bandwidth that has been shown for this selection. */
+  reach: number;
   /** The concentrations at each bandwidth solved so far, for the current selection. */
   sweep: ReadonlyMap<number, Float64Array>;
   chanceBand: ChanceBand | null;
@@ -56,6 +79,9 @@ export interface Kernel {
 
 type History = Partial<Pick<State, "past" | "future">>;
 
+/** The keys of the state that decide the knob's bandwidths. */
+export const KNOB_KEYS = [...BASIS_KEYS, "span", "reach"] as const;
+
 /** Undo keeps as many selections as fit in this memory, but at least 8 and at most 200. */
 const UNDO_BYTES = 64e6;
 
@@ -75,9 +101,10 @@ export class Session extends Store<State> {
       columns: new Map(),
       bases: {},
       focused: [],
-      firstBandwidths: null,
+      span: null,
       firstFrame: null,
       shown: null,
+      reach: 0,
       sweep: new Map(),
       chanceBand: null,
       hover: null,
@@ -91,29 +118,57 @@ export class Session extends Store<State> {
     });
   }
 
-  get lens(): Lens {
+  get request(): LensRequest {
     return { ...lensOf(this.state), weights: this.committed };
   }
 
+  /** Whether the picture on screen is of the settings as they are now. */
+  get isShown(): boolean {
+    const { state } = this;
+    return !!state.shown && sameLens(state.shown.request, state);
+  }
+
+  /** The lens as it is solved or, while that is awaited, as it was asked for. */
+  get lens(): LensRequest {
+    const { shown, brushing } = this.state;
+    const isSolved = shown && this.isShown && !brushing && (shown.isFinal || !this.kernel);
+    return isSolved ? lensOf(shown) : this.request;
+  }
+
+  /** The W on the knob: the picture's or, while that is awaited, the one that was asked for. */
+  get bandwidth(): number {
+    const { shown, bandwidth } = this.state;
+    return (this.isShown ? shown?.bandwidth : (bandwidth ?? shown?.bandwidth)) ?? 1;
+  }
+
+  /** Python has yet to pick the bandwidth, so the picture only stands in for the lens's own. */
+  get isPicking(): boolean {
+    const { shown, bandwidth, brushing } = this.state;
+    if (!this.kernel || bandwidth !== null || brushing || awaitsSelection(this.state)) return false;
+    return this.isShown ? !shown?.isFinal : !!shown && !sourceOf(this.state)?.isOwn;
+  }
+
   get basis(): BasisPart | undefined {
-    return basisOf(this.state);
+    return sourceOf(this.state)?.basis;
   }
 
-  /** The bandwidths of the global basis. */
-  get exactBandwidths(): number[] {
-    const { firstBandwidths: first, operator, bases } = this.state;
-    const basis = bases[operator];
-    if (!basis) return first?.operator === operator ? first.ends : [];
-    return this.usableBandwidths(basis);
+  /**
+   * The bandwidths on the knob, by basis. An earlier selection may have left a far longer global
+   * basis here, so its part of the knob doubles from the span only until it holds `reach`.
+   */
+  get knobCuts(): ReturnType<typeof cutsOf> {
+    const { span, operator, reach, graph } = this.state;
+    const least = span?.operator === operator ? span.ends.at(-1) : Number.POSITIVE_INFINITY;
+    const unit = graph?.defaultSize ?? 1;
+    const doubled = unit * 2 ** Math.max(0, Math.ceil(Math.log2(reach / unit)));
+    const end = reach <= (least ?? 0) ? (least ?? 0) : doubled;
+    return cutsOf(this.state, (basis) =>
+      this.usableBandwidths(basis).filter((_, at, all) => basis.focus || (all[at - 1] ?? 0) < end),
+    );
   }
 
-  /** The bandwidths that can be shown without a longer basis: the exact ones, then the focused. */
   get bandwidths(): number[] {
-    const [exact, focused] = [this.exactBandwidths, focusedBasisOf(this.state)];
-    const last = exact.at(-1) ?? 0;
-    return focused
-      ? [...exact, ...this.usableBandwidths(focused).filter((at) => at > last)]
-      : exact;
+    return this.knobCuts.flatMap(({ ends }) => ends);
   }
 
   /** The bandwidths of a basis that can be shown, with the kernel's help if there is one. */
@@ -127,14 +182,14 @@ export class Session extends Store<State> {
     const columns = new Map(this.state.columns);
     for (const { kind, body } of parts) {
       if (kind === "column") patch.columns = columns.set(body.name, body);
-      else if (kind === "basis" && body.focus) {
+      else if (kind === "focus") {
         // With a kernel, old focused bases can be dropped, because it sends them again.
         const most = this.kernel ? LIMITS.recent_focused_bases : Number.POSITIVE_INFINITY;
-        patch.focused = withFocused(patch.focused ?? this.state.focused, body, most);
+        patch.focused = withFocus(patch.focused ?? this.state.focused, body, most);
       } else if (kind === "basis") {
         patch.bases = { ...(patch.bases ?? this.state.bases), [body.operator]: body };
       } else if (kind === "frame") patch.firstFrame = body;
-      else if (kind === "bandwidths") patch.firstBandwidths = body;
+      else if (kind === "bandwidths") patch.span = body;
       else if (kind === "edges") patch.edgeList = body;
       else Object.assign(patch, { [kind]: body });
     }
@@ -148,6 +203,16 @@ export class Session extends Store<State> {
   /** Apply settings from Python, without reporting them back. */
   receiveSettings(change: Partial<Settings>): void {
     this.apply(change, this.historyAfter(change));
+  }
+
+  /** Go back to Python's settings after it refused a change, which Undo then does not repeat. */
+  revert(change: Partial<Settings>): void {
+    const { past } = this.state;
+    const { weights } = change;
+    const at = past.findLastIndex(
+      (step) => weights && step.weights && sameWeights(step.weights, weights),
+    );
+    this.apply(change, at < 0 ? {} : { past: past.slice(0, at) });
   }
 
   /** Apply the user's settings, and report them to Python. */
@@ -175,8 +240,15 @@ export class Session extends Store<State> {
   }
 
   select(weights: Float64Array): void {
-    const current = this.state.weights;
-    this.change({ weights: sameWeights(weights, current) ? current : weights });
+    const { weights: current, bandwidth, exact } = this.state;
+    const isNew = this.changesSelection({ weights });
+    const picks =
+      isNew && bandwidth !== null && !keepsBandwidth(this.state, this.committed, weights);
+    this.change({
+      weights: sameWeights(weights, current) ? current : weights,
+      ...(isNew && exact && { exact: false }),
+      ...(picks && { bandwidth: null }),
+    });
     this.kernel?.flush();
   }
 
@@ -195,20 +267,25 @@ export class Session extends Store<State> {
 
   /** Set W, rounded up to the end of a tie. Only with a kernel can it go past the basis. */
   setBandwidth(wanted: number): void {
-    const ends = this.bandwidths;
+    const cuts = cutsOf(this.state, (basis) => this.usableBandwidths(basis));
+    const ends = cuts.flatMap((cut) => cut.ends);
     const last = this.kernel ? Math.min(wanted, this.state.weights.length) : ends.at(-1);
     const bandwidth = ends.find((end) => end >= wanted) ?? last;
     if (!bandwidth) return;
-    const exact = bandwidth <= (this.exactBandwidths.at(-1) ?? 0);
-    // Past the end of the global basis, with no focused one here, Python chooses between the two.
-    const known = exact || focusedBasisOf(this.state);
-    this.change({ bandwidth, repick: false, ...(known && { exact }) });
+    // Past the eigenvectors that are here, `exact` could take hours.
+    this.change({ bandwidth, exact: this.state.exact && cuts[0].ends.includes(bandwidth) });
+  }
+
+  /** Have W picked, for this selection and each later one. */
+  pickBandwidth(): void {
+    this.change({ bandwidth: null, exact: false });
+    this.kernel?.flush();
   }
 
   /** Go to a named selection, as it was shown when it was kept. */
   recall(named: NamedSelection): void {
     const { lens, view } = named;
-    const change = { ...settingsOf(named), repick: false };
+    const change = settingsOf(named);
     const isAlreadyThere =
       sameLens(lens, this.lens) &&
       KEPT_SETTINGS.every((key) => !(key in view) || `${view[key]}` === `${this.state[key]}`);
@@ -251,18 +328,17 @@ export class Session extends Store<State> {
 
   /** The Undo step for a change. For a new selection, it holds the lens, axes, zoom and turn. */
   private stepBackFrom(change: Partial<Settings>): Step {
-    const { state, lens } = this;
+    const { state, request } = this;
     const changed = (["color", "rotation", "network_zoom", "tour"] as const).filter(
       (key) => key in change,
     );
     if (!change.weights) return pick(state, changed);
     // During a brush, `state.turn` is the preview's. `Orientations` will recall the earlier turn.
-    const isLensOnScreen = state.shown && sameLens(state.shown, lens);
+    const isLensOnScreen = state.shown && sameLens(state.shown.request, request);
     return {
-      ...lens,
+      ...request,
       ...pick(state, [...changed, "axes", "slepian_zoom"]),
       ...(isLensOnScreen && { turn: [...state.turn] }),
-      repick: false,
     };
   }
 }

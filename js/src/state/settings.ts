@@ -1,14 +1,12 @@
 import { DEFAULTS, type ViewSettings } from "../shared";
-import type { Lens, NamedSelection } from "./lens";
+import type { LensRequest, NamedSelection } from "./lens";
 
 export type Zoom = ViewSettings["network_zoom"];
 export type Turn = ViewSettings["turn"];
 export type Tool = ViewSettings["tool"];
 
 /** What Python's `scene.View` holds. The lens is spread out, so each field can be watched. */
-export interface Settings extends Lens, ViewSettings {
-  /** The next selection gets an automatic W. True while nothing is selected and no W was given. */
-  repick: boolean;
+export interface Settings extends LensRequest, ViewSettings {
   tour: NamedSelection[];
 }
 
@@ -16,8 +14,7 @@ export interface Settings extends Lens, ViewSettings {
 export const EMPTY_SETTINGS: Settings = {
   ...DEFAULTS,
   weights: new Float64Array(),
-  bandwidth: 1,
-  exact: true,
-  repick: false,
+  bandwidth: null,
+  exact: false,
   tour: [],
 };

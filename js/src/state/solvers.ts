@@ -1,19 +1,22 @@
 import { WorkerSolver } from "../solver/client";
-import type { Solver } from "../solver/types";
+import { hasFewRows } from "../solver/concentration";
+import type { FrameRequest, Solver } from "../solver/types";
 import type { BasisPart, GraphPart } from "../wire/parts";
 import { bandwidthsOf, forSolver } from "./bases";
 import { KernelSolver } from "./kernel-solver";
+import { tally } from "./selection";
 import type { Kernel } from "./session";
 
 /** The worker's own bundle, which the build inserts as text. */
 declare const WORKER_SOURCE: string;
 
-/** A solve grows as W³. Past this, LAPACK in the kernel is worth the round trip. */
-const QUICK_BANDWIDTH = 500;
+/** A solve grows as its order cubed. Past this, LAPACK in the kernel is worth the round trip. */
+const QUICK_ORDER = 500;
 
 /** The worker and the kernel's solver of one basis. */
 export class Solvers {
   private readonly worker: Solver | null;
+  private readonly isPrecise: boolean;
   private readonly remote: Solver | null;
 
   constructor(
@@ -21,8 +24,9 @@ export class Solvers {
     graph: GraphPart,
     kernel: Kernel | null,
   ) {
-    const hasVectors = basis.values.length > 0;
-    this.worker = hasVectors ? new WorkerSolver(forSolver(basis, graph), WORKER_SOURCE) : null;
+    const own = forSolver(basis, graph);
+    this.isPrecise = own.vectors instanceof Float64Array;
+    this.worker = basis.values.length > 0 ? new WorkerSolver(own, WORKER_SOURCE) : null;
     this.remote = kernel && new KernelSolver(kernel, basis.operator, !basis.focus);
   }
 
@@ -33,8 +37,10 @@ export class Solvers {
   }
 
   /** The solver for a frame. `reach` is the bandwidth, or the highest eigenvector that is drawn. */
-  forFrame(bandwidth: number | null, reach: number): Solver | null {
-    const isSlow = !this.basis.focus && (bandwidth ?? 0) > QUICK_BANDWIDTH;
+  forFrame({ bandwidth, weights, criterion }: FrameRequest, reach: number): Solver | null {
+    const [size, { count }] = [bandwidth ?? 0, tally(weights)];
+    const isLowRank = this.isPrecise && criterion !== "distance" && hasFewRows(count, size);
+    const isSlow = !this.basis.focus && (isLowRank ? count : size) > QUICK_ORDER;
     return (isSlow ? this.remote : null) ?? this.at(reach);
   }
 

@@ -1,22 +1,36 @@
 // Solves the selection's concentrations at every bandwidth, for the concentration map.
-import { BASIS_KEYS } from "./bases";
+import type { BasisPart } from "../wire/parts";
 import { tally } from "./selection";
-import type { Session } from "./session";
+import { KNOB_KEYS, type Session } from "./session";
 import type { Solvers } from "./solvers";
 
 /** The results arrive one bandwidth at a time, and are shown at most this often. */
 const PUBLISH_MS = 60;
+/** A basis gets about this many of the map's columns, which are then two or three pixels wide. */
+const EXACT_COLUMNS = 256;
+/** A focused basis is slower to solve, and the map may hold several. */
+const FOCUSED_COLUMNS = 48;
 
-/** Keeps `sweep` in step with the selection. `solversInUse` has an entry for each basis. */
+/** Keeps `sweep` in step with the selection. */
 export function trackSweep(
   session: Session,
   signal: AbortSignal,
-  solversInUse: () => (Solvers | null | undefined)[],
+  solversOf: (basis: BasisPart | undefined) => Solvers | undefined,
 ): void {
   let stop = () => {};
   signal.addEventListener("abort", () => stop());
-  session.watch(["graph", ...BASIS_KEYS, "brushing"], signal, () => {
+  let swept: unknown[] = [];
+  session.watch(["graph", ...KNOB_KEYS, "brushing"], signal, () => {
     const { weights, brushing } = session.state;
+    const cuts = session.knobCuts;
+    const key = [
+      weights,
+      brushing,
+      cuts.length,
+      ...cuts.flatMap(({ basis, ends }) => [solversOf(basis), ends.length]),
+    ];
+    if (key.every((part, at) => part === swept[at])) return;
+    swept = key;
     stop();
     session.set({ sweep: new Map() });
     if (brushing || tally(weights).count === 0) return;
@@ -26,11 +40,12 @@ export function trackSweep(
       timer = 0;
       session.set({ sweep: new Map(found) });
     };
-    const lastExact = session.exactBandwidths.at(-1) ?? 0;
-    const stops = solversInUse().map((solvers) => {
-      const widest = solvers && session.usableBandwidths(solvers.basis).at(-1);
-      return solvers?.at(widest ?? 0)?.sweep(weights, (bandwidth, concentrations) => {
-        if (solvers.basis.focus && bandwidth <= lastExact) return;
+    const stops = [...new Set(cuts.map(({ basis }) => basis))].map((basis) => {
+      const ends = cuts.flatMap((cut) => (cut.basis === basis ? cut.ends : []));
+      const step = Math.ceil(ends.length / (basis?.focus ? FOCUSED_COLUMNS : EXACT_COLUMNS));
+      const some = ends.filter((_, at) => (ends.length - 1 - at) % step === 0);
+      const solver = some.length ? solversOf(basis)?.at(Math.max(...some)) : null;
+      return solver?.sweep(weights, some, (bandwidth, concentrations) => {
         found.set(bandwidth, concentrations);
         timer ||= window.setTimeout(publish, PUBLISH_MS);
       });

@@ -11,6 +11,7 @@ import { aroundOrigin } from "../render/projection";
 import { DEFAULTS, LIMITS, OPERATORS } from "../shared";
 import type { Points } from "../state/alignment";
 import { awaitsSelection } from "../state/bases";
+import { isLikeChance } from "../state/chance";
 import type { Shown } from "../state/session";
 import { memoized } from "../state/store";
 import type { ViewContext } from "./context";
@@ -57,7 +58,7 @@ function invitation({ session, signal }: ViewContext): HTMLElement {
   solve.title = "Solve for the whole graph's eigenvectors, which can take minutes";
   const text = h("p", {}, "Select a few nodes, and the lens will focus on them.");
   const element = h("div", "sw-invitation", text, solve);
-  session.watch(["shown", "weights", "repick", "bases", "operator", "work"], signal, () => {
+  session.watch(["shown", "weights", "bandwidth", "bases", "operator", "work"], signal, () => {
     const { state, kernel } = session;
     element.hidden = !!state.shown || state.weights.length <= LIMITS.huge_graph;
     text.hidden = !kernel || !awaitsSelection(state) || !!state.work;
@@ -105,7 +106,7 @@ export function slepianView(context: ViewContext): { element: HTMLElement; panel
   const hint = h("span", "sw-hint");
   session.watch(["operator", "chanceBand"], signal, () => {
     const branching = OPERATORS[session.state.operator].finds_communities;
-    const branches = session.state.chanceBand?.likeChance ? "may be chance" : "are communities";
+    const branches = isLikeChance(session.state) ? "may be chance" : "are communities";
     setText(hint, branching ? `Branches ${branches}` : "Neighbours stay close");
   });
   const title = term(h("span", "sw-title", "Slepian view"), TERMS.slepianView);

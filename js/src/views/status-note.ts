@@ -1,12 +1,10 @@
 // The sentence under the status line: a warning, what is being waited for, or a hint.
 import { concentratedCount } from "../render/picture-text";
 import { LIMITS } from "../shared";
-import { targetTrace } from "../solver/bandwidth";
 import { CONCENTRATED } from "../solver/criteria";
-import { awaitsSelection, ownFocusedBasis } from "../state/bases";
-import { sameLens } from "../state/lens";
+import { awaitsSelection, colorVectorOf, sourceOf } from "../state/bases";
+import { isLikeChance } from "../state/chance";
 import { subscripted } from "../state/names";
-import { colorVectorOf } from "../state/scheduler";
 import { tally } from "../state/selection";
 import type { Session, Shown, State } from "../state/session";
 
@@ -16,25 +14,22 @@ const CANNOT_FOCUS =
 const SUBSTITUTE_BASIS =
   "The lens is still focused on a larger selection. Each μ is true, but to focus on this one takes Python.";
 
-function chanceWarning({ chanceBand }: State): string | null {
-  if (!chanceBand?.likeChance) return null;
-  return `Random selections like this one are as concentrated (p = ${chanceBand.p.toFixed(2)} for μ₁), so its branches need not mean anything.`;
+function chanceWarning(state: State): string | null {
+  if (!isLikeChance(state)) return null;
+  return `Random selections like this one are as concentrated (p = ${state.chanceBand?.p.toFixed(2)}), so its branches need not mean anything.`;
 }
 
-/** The same cases as Python's `spectral.advice`, whose sentences come with the basis. */
-function basisWarning(shown: Shown, session: Session): string | null {
-  const { basis, kernel, state } = session;
+/** The same cases as Python's `spectral.warnings`, whose sentences come with the basis. */
+function basisWarning(shown: Shown, { basis, kernel }: Session): string | null {
+  const { bandwidth, frame, weights } = shown;
   if (!kernel && !basis) return NO_BASIS;
   if (basis?.operator !== shown.operator) return null;
-  if (!kernel && basis.focus && basis !== ownFocusedBasis(state)) return SUBSTITUTE_BASIS;
-  if (shown.frame.bandwidth <= basis.componentVectors) return basis.advice.onlyComponents;
-  if (shown.frame.bandwidth > (basis.lastPositive ?? Number.POSITIVE_INFINITY)) {
-    return basis.advice.pastPositive;
-  }
-  if (!kernel && basis.canFocus && shown.bandwidth === session.bandwidths.at(-1)) {
-    const trace = shown.frame.concentrations.reduce((a, b) => a + b);
-    if (trace < targetTrace(tally(shown.weights).total)) return CANNOT_FOCUS;
-  }
+  if (!shown.isFinal) return kernel ? null : basis.focus ? SUBSTITUTE_BASIS : CANNOT_FOCUS;
+  if (bandwidth <= basis.componentVectors) return basis.advice.onlyComponents;
+  if (bandwidth > (basis.lastPositive ?? bandwidth)) return basis.advice.pastPositive;
+  const trace = frame.concentrations.reduce((a, b) => a + b);
+  if (2 * bandwidth > weights.length && 2 * trace < frame.shannonNumber)
+    return basis.advice.farDown;
   if (tally(shown.weights).count === 0 || concentratedCount(shown.frame) > 0) return null;
   const heavy = shown.weights.some((weight) => weight > CONCENTRATED);
   return heavy ? basis.advice.unconcentrated : basis.advice.lightWeights;
@@ -60,19 +55,17 @@ export function warningFor(shown: Shown, session: Session): string | null {
 
 /** What the picture on screen is still waiting for, if anything. `overdue`: it has waited long. */
 export function awaited(session: Session, overdue: boolean): string | null {
-  const { state, bandwidths, kernel, basis } = session;
-  const { shown, bandwidth, operator, brushing, weights } = state;
-  const isUnsolved = !basis && weights.length > LIMITS.huge_graph && !awaitsSelection(state);
-  if (kernel && (isUnsolved || (!state.exact && !ownFocusedBasis(state)))) {
-    return brushing ? null : "Waiting for Python to focus the lens";
-  }
-  if (!shown || (!kernel && !state.exact)) return null;
-  if (shown.operator !== operator || bandwidth > (bandwidths.at(-1) ?? bandwidth)) {
-    const hint = overdue ? ". If the kernel has restarted, run the cell again." : "";
+  const { state, kernel, basis } = session;
+  const { shown, bandwidth, brushing, weights } = state;
+  if (brushing || awaitsSelection(state)) return null;
+  const hint = overdue ? ". If the kernel has restarted, run the cell again." : "";
+  if (session.isPicking) return `Waiting for Python to pick the bandwidth${hint}`;
+  if (session.isShown || (!shown && weights.length <= LIMITS.huge_graph)) return null;
+  const last = (basis && session.usableBandwidths(basis).at(-1)) ?? 0;
+  if (kernel && (!sourceOf(state)?.isOwn || (bandwidth ?? 0) > last)) {
     return `Waiting for Python to solve the basis${hint}`;
   }
-  const behind = !sameLens(shown, state);
-  return behind && overdue && !brushing ? `Solving at W = ${bandwidth}` : null;
+  return overdue && basis ? "Solving" : null;
 }
 
 /** A hint on reading the picture, shown when there is no warning. */

@@ -4,10 +4,11 @@ import { term } from "../controls/explain";
 import { explainCriterion, TERMS } from "../controls/terms";
 import { statusLine } from "../render/picture-text";
 import { CRITERIA, LIMITS } from "../shared";
-import { LENS_KEYS, sameLens } from "../state/lens";
+import { isLikeChance } from "../state/chance";
+import { LENS_KEYS } from "../state/lens";
 import { formatCount } from "../state/names";
 import { tally } from "../state/selection";
-import type { Shown, State } from "../state/session";
+import type { Session, Shown } from "../state/session";
 import type { Context } from "./context";
 import { awaited, hintFor, warningFor } from "./status-note";
 
@@ -32,12 +33,13 @@ function explanationOf(fact: string, { criterion }: Shown): string | undefined {
 }
 
 /** A fact is one item of the line. Its element is reused, so that it keeps the keyboard focus. */
-function showFacts(line: HTMLElement, state: State): void {
-  const { shown, chanceBand, weights } = state;
+function showFacts(line: HTMLElement, { state, isPicking }: Session): void {
+  const { shown, weights } = state;
   const nodes = `${formatCount(tally(weights).count)} of ${formatCount(weights.length)} nodes`;
   const unsolved = weights.length > LIMITS.huge_graph ? nodes : "Loading…";
-  const facts = shown ? statusLine(shown).split(" · ") : [unsolved];
-  if (chanceBand?.likeChance) facts.push(LIKE_CHANCE);
+  const solved = shown ? statusLine(shown).split(" · ") : [unsolved];
+  const facts = isPicking ? [nodes, "W is being picked"] : solved;
+  if (isLikeChance(state)) facts.push(LIKE_CHANCE);
   // The line holds an element for each fact, and a separator between each two.
   while (line.childNodes.length > 2 * facts.length - 1) line.lastChild?.remove();
   facts.forEach((fact, at) => {
@@ -69,10 +71,10 @@ export function statusArea(context: Context): HTMLElement {
     const { shown, work, notice, outcome } = session.state;
     clearTimeout(timer);
     if (!overdue) timer = window.setTimeout(() => update(true), NOTICEABLE_WAIT_MS);
-    showFacts(line, session.state);
+    showFacts(line, session);
     const waiting = work?.task ?? awaited(session, overdue);
     // The picture stays while Python works. If it is of another lens for long, it is faded.
-    const isStale = Boolean(waiting && shown && !sameLens(shown, session.state));
+    const isStale = Boolean(waiting && shown && (!session.isShown || session.isPicking));
     if (overdue || !isStale) note.closest(".slepwidget")?.classList.toggle("sw-stale", isStale);
     const warning = shown && warningFor(shown, session);
     const unstableAxes = shown?.frame.unstableAxes && !waiting && !notice && !outcome && !warning;
@@ -87,7 +89,11 @@ export function statusArea(context: Context): HTMLElement {
   };
   // The line is updated when the panels paint, so that it always describes the picture.
   const updateSoon = beforePaint(signal, () => update(false));
-  session.watch([...LENS_KEYS, "bases", "focused", "shown", "chanceBand"], signal, updateSoon);
+  session.watch(
+    [...LENS_KEYS, "bases", "focused", "shown", "chanceBand", "brushing"],
+    signal,
+    updateSoon,
+  );
   session.watch(["work", "notice", "outcome"], signal, updateSoon);
   signal.addEventListener("abort", () => clearTimeout(timer));
   return h("div", "sw-footer", line, note);

@@ -65,12 +65,16 @@ export class Changes {
     const settings = encodeSettings(Object.fromEntries(values));
     const numbers = Object.fromEntries(this.unanswered);
     this.awaited++;
+    let wasRefused = false;
     this.send({ number, settings, numbers, turnsSet: this.turnsSet })
-      .catch((error) => this.session.fail(error))
+      .catch((error) => {
+        wasRefused = true;
+        this.session.fail(error);
+      })
       .then(() => {
         this.awaited--;
         for (const [name, at] of this.unanswered) if (at <= number) this.unanswered.delete(name);
-        this.showPythonsValues();
+        this.showPythonsValues(wasRefused);
       });
   }
 
@@ -91,12 +95,13 @@ export class Changes {
     else this.timer = window.setTimeout(() => this.flushWhenDue(), REPORT_MS);
   }
 
-  private showPythonsValues(): void {
+  private showPythonsValues(wasRefused = false): void {
     const differing = [...this.inPython].filter(([name, value]) => {
       return !this.unanswered.has(name) && !sameValue(value, this.onScreen.get(name));
     });
     for (const [name, value] of differing) this.onScreen.set(name, value);
-    if (differing.length && this.session.kernel)
-      this.session.receiveSettings(Object.fromEntries(differing));
+    if (!differing.length || !this.session.kernel) return;
+    if (wasRefused) this.session.revert(Object.fromEntries(differing));
+    else this.session.receiveSettings(Object.fromEntries(differing));
   }
 }

@@ -1,6 +1,5 @@
 // The browser's end of slepwidget/widget/scene_widget.py. docs/architecture.md has the protocol.
 import type { AnyModel } from "@anywidget/types";
-import { lensOf } from "../state/lens";
 import { type Kernel, Session, type State } from "../state/session";
 import type { Settings } from "../state/settings";
 import { unpack } from "./arrays";
@@ -86,8 +85,8 @@ export class Connection implements Kernel {
     const { session } = this;
     session.kernel = null;
     this.requests.close(new Error(RUN_AGAIN));
-    const { shown, bandwidth } = session.state;
-    if (shown && !session.bandwidths.includes(bandwidth)) session.receiveSettings(lensOf(shown));
+    const { shown } = session.state;
+    if (shown && !session.isShown) session.receiveSettings(shown.request);
     session.set({ work: null });
   }
 

@@ -1,5 +1,5 @@
 // What Python's `scene.parts` sends. Each part is sent once, and again only when it changes.
-import type { Basis, FocusedFields, Frame, Operator } from "../solver/types";
+import type { Basis, Frame, Operator } from "../solver/types";
 import { unpack } from "./arrays";
 import { type Bitmap, fromBitmap } from "./weights";
 
@@ -40,6 +40,9 @@ export interface GraphPart {
   credit: string;
   degrees: Float64Array;
   components: Int32Array;
+  /** The default size of a basis, and the W up to which every selection gets eigenvectors. */
+  defaultSize: number;
+  alwaysExact: number;
 }
 
 /** The upper triangle in compressed rows. A strength runs from 1 to 127 and carries the sign. */
@@ -67,20 +70,38 @@ export interface Catalog {
 export interface BasisPart extends Omit<Basis, "degrees" | "components" | "nodes" | "vectors"> {
   /** Unpacks a new copy at each call, because a worker takes over the one that it is given. */
   vectors: () => Basis["vectors"];
-  /** Null in a global basis. `weights` is the selection that a focused one serves. */
-  focus: (FocusedFields & { weights: Float64Array }) | null;
-  /** Python can make a focused basis for a selection that this one cannot resolve. */
-  canFocus: boolean;
+  /** Python can solve a longer one. */
+  canGrow?: boolean;
   /** The usable bandwidths of the kernel's basis, which may hold more columns than were sent. */
   kernelEnds: number[];
   /** The last bandwidth with only positive modularity eigenvalues, if the basis passes it. */
   lastPositive: number | null;
   /** Up to this bandwidth, a Laplacian's vectors only tell the components apart. */
   componentVectors: number;
-  advice: Record<"onlyComponents" | "pastPositive" | "unconcentrated" | "lightWeights", string>;
+  advice: Record<
+    "onlyComponents" | "pastPositive" | "unconcentrated" | "lightWeights" | "farDown",
+    string
+  >;
 }
 
-/** The usable bandwidths of a basis whose vectors have not arrived. */
+export interface GlobalPart extends BasisPart {
+  /** Each node's energy in the basis of the default size, or null if no wider one is used. */
+  energies: Float32Array | null;
+}
+
+/** Python's `Focus`: as much of one selection's ladder of focused bases as has been solved. */
+export interface FocusPart {
+  weights: Float64Array;
+  operator: Operator;
+  automatic: number;
+  /** The rungs serve the bandwidths above this. */
+  above: number;
+  /** No rung follows these, so a wider band is exact. */
+  isComplete: boolean;
+  rungs: BasisPart[];
+}
+
+/** The exact bandwidths that the knob spans for every selection. */
 export interface Bandwidths {
   operator: Operator;
   ends: number[];
@@ -92,11 +113,11 @@ export interface Parts {
   positions: Positions | null;
   catalog: Catalog;
   columns: ReadonlyMap<string, Column>;
-  bases: Partial<Record<Operator, BasisPart>>;
-  /** The focused bases, newest first. */
-  focused: BasisPart[];
+  bases: Partial<Record<Operator, GlobalPart>>;
+  /** Newest first. */
+  focused: FocusPart[];
   /** These two come ahead of the basis, so that the knob and the picture need not wait for it. */
-  firstBandwidths: Bandwidths | null;
+  span: Bandwidths | null;
   firstFrame: Frame | null;
 }
 
@@ -106,7 +127,8 @@ export type Part =
   | { kind: "positions"; body: Positions }
   | { kind: "catalog"; body: Catalog }
   | { kind: "column"; body: Column }
-  | { kind: "basis"; body: BasisPart }
+  | { kind: "basis"; body: GlobalPart }
+  | { kind: "focus"; body: FocusPart }
   | { kind: "bandwidths"; body: Bandwidths }
   | { kind: "frame"; body: Frame };
 
@@ -116,9 +138,12 @@ export interface PackedPart {
 }
 
 export function decodePart({ kind, body }: PackedPart, data?: Uint8Array): Part {
-  if (kind !== "basis") return { kind, body: unpack(body, data) } as Part;
-  const { vectors, ...rest } = body;
-  const small = unpack<{ focus: { weights: Bitmap } | null }>(rest, data);
-  const focus = small.focus && { ...small.focus, weights: fromBitmap(small.focus.weights) };
-  return { kind, body: { ...small, focus, vectors: () => unpack(vectors, data) } } as Part;
+  const basis = ({ vectors, ...rest }: PackedPart["body"]) => {
+    return { ...unpack<object>(rest, data), vectors: () => unpack(vectors, data) };
+  };
+  if (kind === "basis") return { kind, body: basis(body) } as Part;
+  if (kind !== "focus") return { kind, body: unpack(body, data) } as Part;
+  const weights = fromBitmap(unpack<Bitmap>(body.weights, data));
+  const rungs = (body.rungs as PackedPart["body"][]).map(basis);
+  return { kind, body: { ...body, weights, rungs } } as Part;
 }

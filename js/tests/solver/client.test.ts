@@ -84,10 +84,12 @@ test("a bad request is rejected, and the next one is served", async () => {
   expect((await good)?.bandwidth).toBe(5);
 });
 
+const ENDS = Array.from({ length: 11 }, (_, k) => 2 * k + 1);
+
 test("a new sweep replaces the last, whose stop function then does nothing", async () => {
   const [first, second] = [vi.fn(), vi.fn()];
-  const stop = solver.sweep(weights, first);
-  solver.sweep(weights, second);
+  const stop = solver.sweep(weights, ENDS, first);
+  solver.sweep(weights, ENDS, second);
   stop();
   await vi.waitFor(() => expect(second).toHaveBeenCalledTimes(11));
   expect(first).not.toHaveBeenCalled();
@@ -96,7 +98,7 @@ test("a new sweep replaces the last, whose stop function then does nothing", asy
 test("a stopped sweep is silent", async () => {
   let stop = () => {};
   const take = vi.fn(() => stop());
-  stop = solver.sweep(weights, take);
+  stop = solver.sweep(weights, ENDS, take);
   await solver.chance(weights, 21);
   expect(take).toHaveBeenCalledTimes(1);
 });

@@ -73,7 +73,7 @@ test("frames in between disturb neither a sweep nor the orthonormaliser", () => 
   const basis = { ...exact, vectors: Float32Array.from(exact.vectors) };
   const engine = new Engine(basis);
   const totals = new Map<number, number>();
-  const sweep = engine.sweep(arc(400, 0, 100), (bandwidth, mu) => {
+  const sweep = engine.sweep(arc(400, 0, 100), basis.tieEnds, (bandwidth, mu) => {
     totals.set(
       bandwidth,
       mu.reduce((a, b) => a + b),

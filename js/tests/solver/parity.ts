@@ -14,6 +14,7 @@ type Request = Omit<FrameRequest, "weights"> & {
 
 function answer(
   engine: ReturnType<typeof engineFor>,
+  ends: number[],
   weights: Float64Array,
   { kind, ...rest }: Request,
 ): unknown {
@@ -21,7 +22,9 @@ function answer(
   if (kind === "similar") return engine.similar(weights, rest.bandwidth ?? 1);
   if (kind !== "sweep") return engine[kind]({ ...rest, weights });
   const columns: Record<number, Float64Array> = {};
-  finish(engine.sweep(weights, (bandwidth, mu) => Object.assign(columns, { [bandwidth]: mu })));
+  finish(
+    engine.sweep(weights, ends, (bandwidth, mu) => Object.assign(columns, { [bandwidth]: mu })),
+  );
   return columns;
 }
 
@@ -29,7 +32,7 @@ createInterface(process.stdin).on("line", (line) => {
   const { basis, selections, requests } = JSON.parse(line, decode);
   const engine = engineFor(basis);
   const answers = requests.map(({ selection, ...request }: Request & { selection: number }) =>
-    answer(engine, selections[selection], request),
+    answer(engine, basis.tieEnds, selections[selection], request),
   );
   console.log(JSON.stringify(answers, encode));
 });

@@ -16,7 +16,7 @@ import { memoizedStyle, type NodeStyle } from "../../src/render/node-style";
 import type { Picture } from "../../src/render/picture";
 import { statusLine } from "../../src/render/picture-text";
 import { aroundOrigin, projectPositions } from "../../src/render/projection";
-import { turned } from "../../src/state/alignment";
+import { shownOf } from "../../src/state/presenter";
 import type { Shown, State } from "../../src/state/session";
 import { decodePart, type PackedPart } from "../../src/wire/parts";
 
@@ -43,7 +43,6 @@ function stateOf({ settings, weights, parts }: Job): State {
   const body = (kind: string) => decoded.find((part) => part.kind === kind)?.body;
   const columns = decoded.flatMap((part) => (part.kind === "column" ? [part.body] : []));
   const state = {
-    exact: true,
     ...settings,
     weights: Float64Array.from(weights),
     graph: body("graph"),
@@ -52,7 +51,7 @@ function stateOf({ settings, weights, parts }: Job): State {
     columns: new Map(columns.map((column) => [column.name, column])),
   } as unknown as State;
   const frame = body("frame") as Shown["frame"];
-  return { ...state, shown: { ...state, frame, points: turned(frame, state.turn) } };
+  return { ...state, shown: shownOf({ frame, request: state, isFinal: true }, state.turn) };
 }
 
 function view(kind: ViewKind, state: State, style: NodeStyle, size: Job["size"]) {

@@ -16,7 +16,7 @@ from slepwidget.graph.strengths import edge_strengths
 from slepwidget.spectral import Slepians
 from slepwidget.spectral.bandwidth import positive_count
 from slepwidget.spectral.basis import entries_at
-from slepwidget.spectral.concentration import concentration_matrix, concentrations_of
+from slepwidget.spectral.concentration import concentrations
 from slepwidget.spectral.criteria import DEFAULT_CRITERION
 from slepwidget.spectral.operators import OPERATORS
 
@@ -56,7 +56,7 @@ def find_branches(slepians: Slepians, count: int | None = None) -> Branches:
     basis, nodes = slepians.basis, np.flatnonzero(slepians.weights)
     mu = slepians.concentrations
     if slepians.criterion != DEFAULT_CRITERION:
-        mu = concentrations_of(concentration_matrix(basis, slepians.weights, slepians.size))
+        mu = concentrations(basis, slepians.weights, slepians.size)
     gains = np.ones(slepians.size)
     if OPERATORS[basis.operator].largest_first:
         # Later eigenvectors hold more noise, and those past the last positive one no community.

@@ -1,4 +1,4 @@
-"""The warnings of `Slepians.advice`, which the view also shows. Unrelated to `errors.Advice`."""
+"""The warnings about a bandwidth, which `Slepians.advice` and the view give."""
 
 from slepwidget.arrays import Floats
 from slepwidget.spectral.bandwidth import positive_count
@@ -17,6 +17,10 @@ LIGHT_WEIGHTS = (
 PAST_POSITIVE_FOCUSED = (
     "At this bandwidth the modularity eigenvalues are no longer positive, so the added "
     "vectors no longer describe communities: lower the bandwidth, or try a Laplacian."
+)
+FAR_DOWN = (
+    "This operator reaches these nodes only with most of its eigenvectors, as the Laplacian does "
+    "hubs, and in so wide a band any selection is concentrated: try another operator."
 )
 
 
@@ -50,6 +54,10 @@ def advise(basis: Basis, bandwidth: int, weights: Floats, concentrations: Floats
             return past_positive(positive) if basis.exact else PAST_POSITIVE_FOCUSED
     elif (components := null_count(basis.graph, basis.operator)) > 1 and bandwidth <= components:
         return only_components(components)
+    # The band is over half of the spectrum, and yet has under half of the selection's share.
+    nodes = len(weights)
+    if 2 * bandwidth > nodes and 2 * concentrations.sum() < bandwidth * weights.sum() / nodes:
+        return FAR_DOWN
     heaviest = weights.max()
     if heaviest == 0 or concentrations.max() > CONCENTRATED:
         return None

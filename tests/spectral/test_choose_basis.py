@@ -18,6 +18,8 @@ from tests.spectral.hard_graphs import (
     union,
 )
 
+pytestmark = pytest.mark.usefixtures("focusing")
+
 GRID = from_networkx(nx.grid_2d_graph(39, 39))
 PATCH = [39 * row + column for row in range(20, 25) for column in range(20, 25)]
 

@@ -12,7 +12,8 @@ from slepwidget.report.page import page_html
 from slepwidget.report.page_data import page_data
 from slepwidget.scene import open_scene
 from slepwidget.scene.shared import LIMITS
-from slepwidget.spectral import any_depth, sizes
+from slepwidget.spectral import choose_basis, sizes
+from slepwidget.spectral.focus import solver
 from tests.planted import nested_groups
 
 GROUP, OTHER, HALF = range(40), range(40, 80), range(2000)
@@ -20,7 +21,7 @@ GROUP, OTHER, HALF = range(40), range(40, 80), range(2000)
 
 @pytest.fixture(scope="module")
 def graph():
-    return nested_groups(4000)
+    return nested_groups(4200)
 
 
 @pytest.fixture(scope="module")
@@ -59,7 +60,7 @@ def test_a_large_selection_keeps_an_exact_bandwidth_and_leaves_a_focused_one(wid
 
 def test_going_back_to_a_lens_solves_nothing(deep, monkeypatch):
     away = deep.changed(selection=HALF)
-    forbid(monkeypatch, any_depth, "focus_solver")
+    forbid(monkeypatch, solver.FocusSolver, "__init__")
     assert away.changed(**deep.lens.settings()).basis is deep.basis
     assert deep.changed(bandwidth=deep.lens.bandwidth, edges=False).basis is deep.basis
 
@@ -70,15 +71,17 @@ def test_the_settings_of_a_focused_lens_repeat_its_numbers(graph, deep):
     np.testing.assert_array_equal(again.slepians.vectors, moved.slepians.vectors)
 
 
-def test_a_longer_basis_reaches_further(deep):
+def test_more_adds_a_rung_and_changes_nothing_below_it(deep):
     longer = deep.with_longer_basis()
-    assert not longer.lens.exact and longer.basis.bandwidths[-1] > deep.basis.bandwidths[-1]
+    assert longer.focus.widest > deep.focus.widest
+    assert longer.basis is deep.basis and longer.lens.bandwidth == deep.lens.bandwidth
+    assert longer.changed(bandwidth=None).lens.bandwidth == deep.lens.bandwidth
 
 
 def test_eigenvectors_are_never_drawn_from_a_focused_basis(wide, deep):
     assert wide.changed(selection=GROUP, color="u2").lens.exact
     with pytest.raises(InputError, match="no eigenvectors"):
-        sw.plot.network(deep, Figure().subplots(), color="u2")
+        sw.plot.network(deep, Figure().subplots(), color="u2", bandwidth=deep.lens.bandwidth)
 
 
 def test_figures_take_focused_slepians_and_solve_no_basis(deep, monkeypatch):
@@ -99,7 +102,8 @@ def test_saved_work_and_pages_hold_the_focused_bases_of_their_stops_alone(
     explorer.selection = OTHER
     explorer.selection = HALF
     explorer.save(tmp_path / "work.slep")
-    forbid(monkeypatch, any_depth, "focus_solver")
+    forbid(monkeypatch, choose_basis, "ladder")
+    forbid(monkeypatch, choose_basis, "estimated_bandwidth")
     loaded = sw.load(tmp_path / "work.slep")
     assert len(loaded.scene.focused) == 1
     loaded.recall("group")
