@@ -50,7 +50,7 @@ def test_the_airports_by_name_give_the_reference_numbers(run, airports):
     said = run("report airports --select continent=Africa --bandwidth 80 -o out.csv")
     assert "288 of 3,281 nodes · W = 80 · 6 concentrated" in said
     table = pd.read_csv("out.csv", index_col="label", keep_default_na=False)
-    assert list(table) == [*(f"s{k}" for k in range(1, 81)), "weight"]
+    assert list(table) == [*(f"s{k}" for k in range(1, 81)), "weight", "x", "y"]
     assert table.index.tolist() == airports.nodes.index.tolist()
     energies = table["weight"] @ table[["s1", "s2"]] ** 2
     assert energies.tolist() == pytest.approx([0.985270, 0.969116], abs=1e-6)
@@ -69,7 +69,7 @@ def test_a_page_carries_only_the_columns_in_use_or_asked_for(run):
 def test_formulas_in_a_table_stay_text(run):
     run(f"{REPORT} --select a --bandwidth 2 --columns name age -o out.csv")
     rows = list(csv.reader(Path("out.csv").read_text(encoding="utf-8-sig").splitlines()))
-    assert rows[0] == ["label", "name", "age", "s1", "s2", "weight"]
+    assert rows[0] == ["label", "name", "age", "s1", "s2", "weight", "x", "y"]
     assert [row[0] for row in rows[1:]] == ["a", "b", "c", "'=1+1", "007", "7"]
     assert (rows[5][1], rows[2][2]) == ("'@SECRET", "")
     assert np.linalg.norm([float(row[3]) for row in rows[1:]]) == pytest.approx(1)
@@ -77,7 +77,7 @@ def test_formulas_in_a_table_stay_text(run):
 
 def test_a_table_has_the_names_and_the_colours(run):
     run(f"{REPORT} --label name --color side --columns age side --bandwidth 1 -o out.csv")
-    assert list(pd.read_csv("out.csv")) == ["label", "name", "side", "age", "s1", "weight"]
+    assert list(pd.read_csv("out.csv"))[:6] == ["label", "name", "side", "age", "s1", "weight"]
 
 
 def test_a_notebook_without_the_extra_says_what_to_install(run, monkeypatch):

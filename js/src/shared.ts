@@ -17,6 +17,7 @@ export interface ViewSettings {
   compress: boolean;
   chance: boolean | null;
   tool: keyof typeof shared.tools;
+  stop: string | null;
 }
 
 export const DEFAULTS = shared.defaults as ViewSettings & {

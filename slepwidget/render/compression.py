@@ -1,14 +1,33 @@
-"""Compresses the Slepian view's radii when a few far nodes leave the rest in a central clump."""
+"""Narrows an empty axis of the Slepian view, and pulls in far nodes that leave a central clump."""
 
 import math
 
 import numpy as np
 
+from slepwidget.scene.frame import Frame, NamedVector
 from slepwidget.scene.shared import COMPRESSION, LIMITS
 
 # The range in which the logarithm of the softening is searched for.
 _LOG_SOFTENING = (-30.0, 7.0)
 _BISECTIONS = 40
+
+
+def is_empty(frame: Frame, axis: NamedVector) -> bool:
+    """Whether a Slepian vector holds next to nothing of the selection, beside the one with most.
+
+    Such a vector is what the band has left over, so the nodes far along it mean nothing.
+    """
+    least = COMPRESSION["empty_share"] * frame.concentrations.max()
+    return bool(axis.name.startswith("s") and axis.concentration < least)
+
+
+def narrowed(points: np.ndarray, frame: Frame, directions: np.ndarray) -> np.ndarray:
+    """If one axis is empty, the points drawn in along it. Else `points` itself."""
+    empty = [is_empty(frame, axis) for axis in (frame.x, frame.y)]
+    if sum(empty) != 1:
+        return points
+    along = directions[empty.index(True)]
+    return points - (1 - COMPRESSION["empty_scale"]) * np.outer(points @ along, along)
 
 
 def compressed(points: np.ndarray, weights: np.ndarray) -> np.ndarray:

@@ -12,7 +12,7 @@ from slepwidget.render.coloring import (
     color_by_number,
     color_by_selection,
 )
-from slepwidget.render.compression import compressed
+from slepwidget.render.compression import compressed, narrowed
 from slepwidget.render.picture_text import subscripted
 from slepwidget.render.sizing import Sizing, equal_sizes, size_by_distance, size_by_value
 from slepwidget.scene import Scene
@@ -40,15 +40,28 @@ class NodeStyle:
         frame = self.scene.frame
         return (self.directions.T @ np.stack([frame.x.values, frame.y.values])).T
 
+    @property
+    def plotted(self) -> dict[str, np.ndarray]:
+        """What a table of the picture holds: the vectors that it draws, and then x and y."""
+        frame, (x, y) = self.scene.frame, self.turned.T
+        vectors = {v.name: v.values for v in (frame.x, frame.y, frame.color_vector) if v}
+        return vectors | {"x": x, "y": y}
+
     @cached_property
     def points(self) -> np.ndarray:
         """The nodes in the Slepian view."""
         scene = self.scene
-        return compressed(self.turned, scene.lens.weights) if scene.view.compress else self.turned
+        return (
+            compressed(self._narrowed, scene.lens.weights) if scene.view.compress else self.turned
+        )
+
+    @cached_property
+    def _narrowed(self) -> np.ndarray:
+        return narrowed(self.turned, self.scene.frame, self.directions)
 
     @property
     def is_compressed(self) -> bool:
-        return self.points is not self.turned
+        return self.scene.view.compress and self.points is not self._narrowed
 
     @cached_property
     def distances(self) -> np.ndarray:

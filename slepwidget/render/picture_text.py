@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from slepwidget.render.compression import is_empty
 from slepwidget.scene import Scene
 from slepwidget.scene.columns import is_numeric
 from slepwidget.scene.frame import NamedVector
@@ -67,7 +68,8 @@ def display_names(scene: Scene, nodes: np.ndarray) -> list[str]:
 
 def axis_name(scene: Scene, vector: NamedVector, is_compressed: bool) -> str:
     suffix = f"  μ = {fixed(vector.concentration, 3)}" if scene.lens.weights.any() else ""
-    return subscripted(vector.name) + " (compressed)" * is_compressed + suffix
+    note = " (empty)" if is_empty(scene.frame, vector) else " (compressed)" * is_compressed
+    return subscripted(vector.name) + note + suffix
 
 
 def shannon_text(number: float) -> str:

@@ -16,4 +16,5 @@ def shows_chance(setting: bool | None, slepians: Slepians) -> bool:
     # The cost of one random selection: shuffle, sum over the selected rows, find the eigenvalues.
     order = min(selected := int(np.count_nonzero(weights)), size)
     work = CHANCE["work_per_node"] * len(weights) + selected * size * order / 2 + order**3
-    return bool(slepians.exact and work <= CHANCE["cheap_work"])
+    # One node has no branches for chance to explain.
+    return bool(slepians.exact and selected > 1 and work <= CHANCE["cheap_work"])

@@ -66,4 +66,4 @@ class NamedSelection:
 
     def settings(self) -> dict[str, object]:
         """The arguments with which `Scene.changed` goes to this lens and its view."""
-        return {**self.lens.settings(), **self.view}
+        return {**self.lens.settings(), **self.view, "stop": self.name}

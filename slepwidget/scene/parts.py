@@ -23,6 +23,7 @@ from slepwidget.spectral.operators import OPERATORS, null_count
 from slepwidget.spectral.warnings import (
     FAR_DOWN,
     LIGHT_WEIGHTS,
+    ONE_NODE,
     PAST_POSITIVE_FOCUSED,
     UNCONCENTRATED,
     only_components,
@@ -175,6 +176,7 @@ def _basis_body(basis: Basis, size: int) -> Part:
         "advice": {
             "onlyComponents": only_components(components),
             "pastPositive": past_positive(positive) if basis.exact else PAST_POSITIVE_FOCUSED,
+            "oneNode": ONE_NODE,
             "unconcentrated": UNCONCENTRATED,
             "lightWeights": LIGHT_WEIGHTS,
             "farDown": FAR_DOWN,

@@ -41,6 +41,12 @@ def _items(value: object, name: str, count: int, form: str) -> tuple[object, ...
     return items
 
 
+def _optional_text(value: object, name: str) -> str | None:
+    if value is None or isinstance(value, str):
+        return value
+    raise InputError(f"{name} is some text, or None. It was {quote(value)}.")
+
+
 def _optional_flag(value: object, name: str) -> bool | None:
     return None if value is None else true_or_false(value, name)
 
@@ -99,6 +105,7 @@ class View:
     compress: Annotated[bool, Setting(_plain(true_or_false), saved_since=2)]
     chance: Annotated[bool | None, Setting(_plain(_optional_flag), saved_since=1)]
     tool: Annotated[str, Setting(_plain(partial(one_of, options=TOOL_NAMES)), saved_since=1)]
+    stop: Annotated[str | None, Setting(_plain(_optional_text), saved_since=3)]
 
     @classmethod
     def default(cls, request: LensRequest) -> "View":

@@ -1,5 +1,7 @@
 """The warnings about a bandwidth, which `Slepians.advice` and the view give."""
 
+import numpy as np
+
 from slepwidget.arrays import Floats
 from slepwidget.spectral.bandwidth import positive_count
 from slepwidget.spectral.basis import Basis
@@ -9,6 +11,10 @@ from slepwidget.spectral.operators import OPERATORS, null_count
 UNCONCENTRATED = (
     "Nothing is concentrated (no μ above ½), so the view shows what the selection is tied to: "
     "raise the bandwidth, or select more nodes."
+)
+ONE_NODE = (
+    "The lens is on one node, so s₁ shows who comes into focus with it: the farther along s₁, "
+    "the closer the tie."
 )
 LIGHT_WEIGHTS = (
     "Nothing is concentrated, because no μ can exceed the largest weight in the "
@@ -61,4 +67,6 @@ def advise(basis: Basis, bandwidth: int, weights: Floats, concentrations: Floats
     heaviest = weights.max()
     if heaviest == 0 or concentrations.max() > CONCENTRATED:
         return None
+    if np.count_nonzero(weights) == 1:
+        return ONE_NODE
     return LIGHT_WEIGHTS if heaviest <= CONCENTRATED else UNCONCENTRATED

@@ -84,12 +84,14 @@ class Explorer(SceneWidget):
             -1 to 1 along the picture's longer side.
         edges: Whether the edges are drawn.
         compress: Whether the Slepian view pulls in a few distant nodes that would leave the
-            others in a clump. The angles stay, and the axis captions note the compression.
+            others in a clump. It also narrows an empty axis. The axis captions say so.
         chance: Whether the chance band is drawn. None draws it where it is quick to compute.
         tool: What a drag does: "lasso", "box" or "move".
         tour: The named selections in order, each a dict of name, caption, selection,
             bandwidth, operator, criterion and exact, and of the color, axes, turn, rotation and
             zooms that it keeps.
+        stop: The name that was last kept or recalled. Its caption shows while its nodes are
+            selected. To go to a named selection, use `recall`.
         partition: The communities that the toolbar found last, or None.
     """
 
@@ -113,6 +115,7 @@ class Explorer(SceneWidget):
     chance = SceneTrait[bool | None]()
     tool = SceneTrait[str]()
     tour = SceneTrait(_tour)
+    stop = SceneTrait[str | None]()
 
     @property
     def graph(self) -> Graph:
@@ -141,9 +144,7 @@ class Explorer(SceneWidget):
         from slepwidget.render.node_style import NodeStyle
 
         scene = self._solved_scene()
-        frame, (x, y) = scene.frame, NodeStyle(scene).turned.T
-        vectors = {v.name: v.values for v in (frame.x, frame.y, frame.color_vector) if v}
-        table = pd.DataFrame(vectors | {"x": x, "y": y}, dtype=float)
+        table = pd.DataFrame(NodeStyle(scene).plotted, dtype=float)
         return beside_node_columns(scene.table.data, columns, table)
 
     def keep(self, name: str, caption: str = "") -> None:
@@ -152,7 +153,7 @@ class Explorer(SceneWidget):
         def kept(scene: Scene) -> Scene:
             scene = scene.solved()
             tour = (*scene.view.tour, scene.named(name, caption))
-            return scene.changed(tour={named.name: named for named in tour}.values())
+            return scene.changed(tour={named.name: named for named in tour}.values(), stop=name)
 
         self._change(kept)
 

@@ -1,12 +1,16 @@
 """What is kept, exported or described is what is on screen."""
 
 import re
+from xml.etree import ElementTree
 
 import networkx as nx
+import numpy as np
+import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
 import slepwidget as sw
+from slepwidget.report.csv_export import write_table
 from tests.browser.explorer_view import ExplorerView
 from tests.browser.lab_view import LabView
 
@@ -109,6 +113,79 @@ def test_copied_code_replaces_the_line_that_read_the_file(notebook):
         )
     notebook.run(0)
     assert notebook.evaluate("explorer.selection") == "['e']"
+
+
+def current_stop(view):
+    return view.root.get_by_role("group", name="Named selections").get_by_role(
+        "button", pressed=True
+    )
+
+
+def test_a_stop_is_known_by_its_name(show, new_page):
+    view = show(sw.datasets.depression(), range(1, 17), 4, color="group")
+    keep(view, "First")
+    view.picker("Colour").select_option("selection")
+    keep(view, "Second")
+    keep(view, "Its twin")
+    expect(current_stop(view)).to_have_text("Its twin")
+
+    other = new_page()
+    view.page.wait_for_timeout(500)
+    other.goto(view.page.evaluate("location.href"))
+    expect(current_stop(ExplorerView(other))).to_have_text("Its twin")
+    assert view.copied(sw.datasets.depression()).stop == "Its twin"
+
+    view.press("Second", "Forget this named selection")
+    expect(view.root.locator(".sw-chip")).to_have_text(["First", "Its twin"])
+    view.press("Undo")
+    expect(current_stop(view)).to_have_text("Second")
+    view.press("First", "Undo")
+    expect(current_stop(view)).to_have_text("Second")
+    view.type_bandwidth(6)
+    view.press("Next named selection")
+    expect(current_stop(view)).to_have_text("Its twin")
+
+
+def test_a_page_opens_at_the_stop_that_python_recalled(page, tmp_path):
+    explorer = sw.explore(sw.datasets.depression(), range(1, 17), 4)
+    for name in "ABC":
+        explorer.keep(name, f"About {name}")
+    explorer.recall("B")
+    explorer.save(tmp_path / "work.slep")
+    view = ExplorerView.exported(page, sw.load(tmp_path / "work.slep"), tmp_path)
+    expect(view.root.locator(".sw-caption")).to_have_text("About B")
+
+
+def test_the_table_has_what_is_plotted(page, tmp_path):
+    graph = sw.datasets.depression()
+    explorer = sw.explore(graph, range(1, 17), 5, axes=("u3", "u4"), color="u2", turn=(30, True))
+    downloaded = ExplorerView.exported(page, explorer, tmp_path).downloaded("Download table")
+    write_table(explorer.scene, tmp_path / "python.csv")
+    expected = explorer.to_frame()
+    assert expected["u3"].to_numpy() == pytest.approx(sw.eigenbasis(graph).vectors[:, 2], abs=1e-6)
+    for path in (downloaded, tmp_path / "python.csv"):
+        table = pd.read_csv(path, index_col="label")
+        assert list(table)[5:] == ["weight", "u3", "u4", "u2", "x", "y"]
+        assert table[expected.columns].to_numpy() == pytest.approx(expected.to_numpy(), abs=1e-6)
+
+
+def test_one_person_is_a_success_and_an_empty_axis_singles_nobody_out(show):
+    view = show(sw.datasets.depression(), [29], 4, "normalized", axes=("s1", "s2"), color="group")
+    expect(view.root).to_contain_text("s₁ shows who comes into focus with it")
+    expect(view.root.get_by_role("checkbox", name="Chance")).not_to_be_checked()
+    view.press("2")
+    view.says("μ₁ = 0.994")
+    view.picture(view.slepian)
+    panel = ElementTree.parse(view.downloaded("Export", "Download SVG")).findall("./{*}g/{*}svg")[1]
+    assert "s₂ (empty)  μ = 0.004" in {text.text for text in panel.iterfind("{*}text")}
+    places = np.array(
+        [
+            [float(dot.get("cx")), float(dot.get("cy"))]
+            for dot in panel.iter("{http://www.w3.org/2000/svg}circle")
+        ]
+    )
+    distances = np.sort(np.hypot(*(places - np.median(places, axis=0)).T))
+    assert distances[-8] > 3 * distances[-9]
 
 
 def test_a_tooltip_lists_the_largest_memberships_first(show, data_dir):

@@ -59,10 +59,10 @@ def test_the_airports_table_equals_pythons_after_the_knob_moves(offline, airport
     table = pd.read_csv(view.downloaded("Download table"), index_col=0, keep_default_na=False)
     expected = sw.eigenbasis(airports).slepians(africa, 80).to_frame()
     assert table.index.tolist() == expected.index.tolist()
-    assert list(table) == ["continent", *expected, "weight"]
+    assert list(table) == ["continent", *expected, "weight", "x", "y"]
     assert table.pop("continent").tolist() == airports.nodes["continent"].tolist()
     assert table.pop("weight").tolist() == africa.tolist()
-    assert np.abs(table.to_numpy() - expected.to_numpy()).max() < 1e-4
+    assert np.abs(table[expected.columns].to_numpy() - expected.to_numpy()).max() < 1e-4
 
     view.search("istanbul")
     view.has_selected(1)
@@ -130,7 +130,7 @@ def test_the_tour_leads_through_the_named_selections(offline, guided):
     view.says(f"μ₁ = {guided.slepians.concentrations[0]:.3f}")
     table = pd.read_csv(view.downloaded("Download table"), index_col=0).drop(columns="group")
     assert table.pop("weight").tolist() == guided.weights.tolist()
-    assert table.to_numpy() == pytest.approx(guided.slepians.vectors, abs=1e-6)
+    assert table.filter(regex="^s").to_numpy() == pytest.approx(guided.slepians.vectors, abs=1e-6)
     view.press("Half")
     view.says("16 of 32 nodes · W = 4 ")
 
@@ -163,7 +163,7 @@ def test_copy_as_python_gives_the_state_back(offline, guided):
     assert brushed.selection != guided.selection
     table = pd.read_csv(view.downloaded("Download table"), index_col=0).drop(columns="group")
     assert table.index[table.pop("weight") > 0].tolist() == brushed.selection
-    assert table.to_numpy() == pytest.approx(brushed.slepians.vectors, abs=1e-6)
+    assert table.filter(regex="^s").to_numpy() == pytest.approx(brushed.slepians.vectors, abs=1e-6)
 
 
 def test_copied_code_names_mixed_labels_whatever_the_order_of_the_nodes(offline):

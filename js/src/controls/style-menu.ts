@@ -67,7 +67,8 @@ export function styleMenu(context: Context): HTMLElement {
   const { element, body } = menu("Style");
   const edges = checkbox("Show edges", (on) => session.change({ edges: on }));
   const compress = checkbox("Compress the radius", (on) => session.change({ compress: on }));
-  compress.element.title = "Where a few nodes would leave the rest in a clump. The angles stay.";
+  compress.element.title =
+    "Where a few nodes would leave the rest in a clump. It also narrows an empty axis.";
   session.watch(["edges", "compress"], signal, () => {
     compress.input.checked = session.state.compress;
     edges.input.checked = session.state.edges;

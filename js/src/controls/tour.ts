@@ -1,5 +1,6 @@
 // The named selections, in order, with the caption of the current one.
-import { LENS_KEYS, type NamedSelection, sameLens } from "../state/lens";
+import { KEPT_SETTINGS } from "../shared";
+import { isShowing, LENS_KEYS } from "../state/lens";
 import { sameWeights } from "../state/selection";
 import type { Context } from "../views/context";
 import { button, h, iconButton, link, setPressed, setText } from "./dom";
@@ -10,11 +11,7 @@ export function tour({ session, signal }: Context): HTMLElement {
   const captionBox = h("span", "sw-caption", caption);
   let current = -1;
 
-  const visit = (at: number) => {
-    current = at;
-    session.recall(session.state.tour[at]);
-    markCurrent();
-  };
+  const visit = (at: number) => session.recall(session.state.tour[at]);
   const step = (by: number) => () => {
     const { length } = session.state.tour;
     visit((Math.max(current, by < 0 ? 0 : -1) + by + length) % length);
@@ -22,7 +19,7 @@ export function tour({ session, signal }: Context): HTMLElement {
   const drop = () => {
     const at = current;
     const undo = element.closest(".slepwidget")?.querySelector("[aria-label=Undo]");
-    session.change({ tour: session.state.tour.toSpliced(at, 1) });
+    session.change({ tour: session.state.tour.toSpliced(at, 1), stop: null });
     // The button is now hidden, so the focus goes to the next name or, with none left, to Undo.
     ((chips.children[at] ?? chips.lastElementChild ?? undo) as HTMLElement).focus();
   };
@@ -35,15 +32,15 @@ export function tour({ session, signal }: Context): HTMLElement {
   function markCurrent(): void {
     const { state } = session;
     const { tour } = state;
-    const isShown = (named?: NamedSelection) =>
-      !!named && [state, session.lens].some((lens) => sameLens(named.lens, lens));
-    if (state.brushing) current = -1;
-    else if (!isShown(tour[current])) {
-      const found = tour.findIndex(isShown);
-      // The caption stays while a reader tries the knob on that selection.
-      const sameNodes = tour[current] && sameWeights(tour[current].lens.weights, state.weights);
-      if (found >= 0 || !sameNodes) current = found;
-    }
+    // The caption stays while a reader tries the knob, or other colours, on that selection.
+    const byName = tour.findIndex(
+      ({ name, lens }) => name === state.stop && sameWeights(lens.weights, state.weights),
+    );
+    const byPicture = () =>
+      tour.findIndex((named) =>
+        [state, session.lens].some((lens) => isShowing(named, lens, state)),
+      );
+    current = state.brushing ? -1 : byName < 0 ? byPicture() : byName;
     for (const [at, chip] of [...chips.children].entries()) setPressed(chip, at === current);
     setText(caption, tour[current]?.caption ?? "");
     forget.hidden = tour.every((named) => permanent.has(named));
@@ -67,6 +64,10 @@ export function tour({ session, signal }: Context): HTMLElement {
     captionBox.dataset.longest = captions.sort((a, b) => b.length - a.length)[0] ?? "";
     chips.replaceChildren(...tour.map(({ name }, at) => button(name, () => visit(at), "sw-chip")));
   });
-  session.watch(["tour", ...LENS_KEYS, "brushing", "shown"], signal, markCurrent);
+  session.watch(
+    ["tour", "stop", ...LENS_KEYS, ...KEPT_SETTINGS, "brushing", "shown"],
+    signal,
+    markCurrent,
+  );
   return element;
 }

@@ -5,7 +5,7 @@ import { THEMES } from "../render/colors";
 import { memoizedStyle } from "../render/node-style";
 import { type AnyEngine, engineFor } from "../solver/focused";
 import { forSolver, frameRequest, type Source, sourceOf } from "../state/bases";
-import { lensOf, type NamedSelection, sameLens, settingsOf } from "../state/lens";
+import { isShowing, lensOf, settingsOf } from "../state/lens";
 import { shownOf } from "../state/presenter";
 import { Session, type State } from "../state/session";
 import { Store } from "../state/store";
@@ -42,18 +42,13 @@ function solved(state: State, engines: Map<BasisPart, AnyEngine>): State {
   return { ...state, shown: shownOf({ frame, request: lensOf(state), isFinal: true }, state.turn) };
 }
 
-function isShowing(state: State, { lens, view }: NamedSelection): boolean {
-  const same = ([key, value]: [string, unknown]) => `${state[key as keyof State]}` === `${value}`;
-  return sameLens(lens, state.shown ?? state) && Object.entries(view).every(same);
-}
-
 function figures(state: State): HTMLElement[] {
   const engines = new Map<BasisPart, AnyEngine>();
   const tour = state.tour.map((named, at) => {
     const caption = h("figcaption", {}, h("b", {}, `${at + 1}. ${named.name}`), named.caption);
     return h("figure", {}, caption, figureOf(solved({ ...state, ...settingsOf(named) }, engines)));
   });
-  if (state.tour.some((named) => isShowing(state, named))) return tour;
+  if (state.tour.some((named) => isShowing(named, state.shown ?? state, state))) return tour;
   return [h("figure", {}, figureOf(state.shown ? state : solved(state, engines))), ...tour];
 }
 

@@ -19,19 +19,29 @@ function valueIn({ categories, codes, numbers, ends }: Column, node: number): st
   return (codes && categories?.[codes[node]]) ?? "";
 }
 
-/** Each node's label, its values in the `label` and `color` columns, vectors and weight. */
+/** The vectors that the picture draws, and then x and y, as `Explorer.to_frame` has them. */
+function plotted({ frame, points }: Shown): Map<string, Float32Array> {
+  const vectors = [frame.x, frame.y, frame.colorVector ?? []].flat();
+  const named = new Map<string, Float32Array>(vectors.map(({ name, values }) => [name, values]));
+  return named.set("x", points.x).set("y", points.y);
+}
+
+/** Each node's label, its name and colour, the vectors, its weight, and what else is plotted. */
 export function tableCsv(state: State, table: { shown: Shown; vectors: Float64Array[] }): Blob {
   const { shown, vectors } = table;
   const inView = [...new Set([state.label, state.color])];
   const columns = inView.flatMap((name) => (name !== null && state.columns.get(name)) || []);
-  const results = [...vectors.map((_, k) => `s${k + 1}`), "weight"];
+  const slepians = vectors.map((_, k) => `s${k + 1}`);
+  const others = [...plotted(shown)].filter(([name]) => !slepians.includes(name));
+  const results = [...slepians, "weight", ...others.map(([name]) => name)];
   const reserved = ["label", ...results];
   const names = columns.map(({ name }) => (reserved.includes(name) ? `${name}_node` : name));
   const row = (cells: (string | number)[]) => csvFormatRow(cells.map(escapeFormula));
   const lines = Array.from(shown.weights, (weight, node) => {
     const values = columns.map((column) => valueIn(column, node));
     const start = row([state.graph?.labels[node] ?? node, ...values]);
-    return `${start},${vectors.map((vector) => Number(vector[node].toPrecision(9)))},${weight}\n`;
+    const digits = (vector: ArrayLike<number>) => Number(vector[node].toPrecision(9));
+    return `${start},${vectors.map(digits)},${weight},${others.map(([, all]) => digits(all))}\n`;
   });
   const header = `${row(["label", ...names, ...results])}\n`;
   return new Blob([BYTE_ORDER_MARK, header, ...lines], { type: "text/csv;charset=utf-8" });

@@ -1,6 +1,7 @@
-// Compresses the Slepian view's radii when a few far nodes leave the rest in a central clump.
+// Narrows an empty axis of the Slepian view, and pulls in far nodes that leave a central clump.
 import { COMPRESSION, LIMITS } from "../shared";
-import { movedPoints, type Points } from "../state/alignment";
+import type { Frame, NamedVector } from "../solver/types";
+import { axisDirections, movedPoints, type Points } from "../state/alignment";
 import { selectedNodes } from "../state/selection";
 import type { Shown } from "../state/session";
 import { farthest } from "./projection";
@@ -9,14 +10,49 @@ import { farthest } from "./projection";
 const LOG_SOFTENING = [-30, 7];
 const BISECTIONS = 40;
 
-const drawnCache = new WeakMap<Points, Points>();
+const drawnCache = new WeakMap<Points, { points: Points; isCompressed: boolean }>();
 
-/** The nodes in the Slepian view. They are `shown.points` itself unless they are compressed. */
-export function drawnPoints({ points, weights }: Shown, compress: boolean): Points {
-  if (!compress || points.x.length <= LIMITS.small_graph) return points;
-  const drawn = drawnCache.get(points) ?? compressed(points, weights);
-  drawnCache.set(points, drawn);
-  return drawn;
+function drawn(shown: Shown, compress: boolean) {
+  if (!compress) return { points: shown.points, isCompressed: false };
+  let found = drawnCache.get(shown.points);
+  if (!found) {
+    const flat = narrowed(shown);
+    const points = flat.x.length <= LIMITS.small_graph ? flat : compressed(flat, shown.weights);
+    found = { points, isCompressed: points !== flat };
+    drawnCache.set(shown.points, found);
+  }
+  return found;
+}
+
+/** The nodes in the Slepian view. */
+export function drawnPoints(shown: Shown, compress: boolean): Points {
+  return drawn(shown, compress).points;
+}
+
+export function isCompressed(shown: Shown, compress: boolean): boolean {
+  return drawn(shown, compress).isCompressed;
+}
+
+/**
+ * Whether a Slepian vector holds next to nothing of the selection, beside the one with most. Such
+ * a vector is what the band has left over, so the nodes far along it mean nothing.
+ */
+export function isEmpty({ concentrations }: Frame, { name, concentration }: NamedVector): boolean {
+  const largest = concentrations.reduce((a, b) => Math.max(a, b), 0);
+  return name.startsWith("s") && concentration < COMPRESSION.empty_share * largest;
+}
+
+/** If one axis is empty, the points drawn in along it. */
+function narrowed({ frame, points, turn }: Shown): Points {
+  const empty = [frame.x, frame.y].map((axis) => isEmpty(frame, axis));
+  if (empty[0] === empty[1]) return points;
+  const [dx, dy] = axisDirections(turn)[empty.indexOf(true)];
+  const { x, y } = points;
+  return movedPoints(points, (node, moved) => {
+    const shift = (1 - COMPRESSION.empty_scale) * (x[node] * dx + y[node] * dy);
+    moved.x[node] = x[node] - shift * dx;
+    moved.y[node] = y[node] - shift * dy;
+  });
 }
 
 /** Each radius r becomes asinh(r / softening). The angles and the largest radius stay. */

@@ -1,10 +1,12 @@
 // The texts in a picture.
+
 import { CRITERIA, DEFAULTS, LABELS, TEXT_LENGTHS } from "../shared";
 import { CONCENTRATED } from "../solver/criteria";
 import type { Frame } from "../solver/types";
 import { displayName, formatCount, formatNumber, shortened, subscripted } from "../state/names";
 import { tally } from "../state/selection";
 import type { Shown, State } from "../state/session";
+import { isEmpty } from "./compression";
 
 export const FONT_FAMILY =
   'system-ui, -apple-system, "Segoe UI", Roboto, Helvetica, Arial, sans-serif';
@@ -48,7 +50,8 @@ export function nodeName(state: State, node: number): string {
 export function axisName({ frame, weights }: Shown, axis: "x" | "y", compressed: boolean): string {
   const { name, concentration } = frame[axis];
   const suffix = tally(weights).count > 0 ? `  μ = ${concentration.toFixed(3)}` : "";
-  return `${subscripted(name)}${compressed ? " (compressed)" : ""}${suffix}`;
+  const note = isEmpty(frame, frame[axis]) ? " (empty)" : compressed ? " (compressed)" : "";
+  return subscripted(name) + note + suffix;
 }
 
 export function concentratedCount({ concentrations }: Frame): number {

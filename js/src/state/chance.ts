@@ -15,6 +15,8 @@ export function chanceIsOn({ chance, shown, bases }: State): boolean {
   const { weights, operator } = shown;
   // The cost of one random selection: shuffle, sum over the selected rows, find the eigenvalues.
   const { count } = tally(weights);
+  // One node has no branches for chance to explain.
+  if (count === 1) return false;
   const order = Math.min(count, size);
   const work = CHANCE.work_per_node * weights.length + (count * size * order) / 2 + order ** 3;
   return size <= (bases[operator]?.values.length ?? 0) && work <= CHANCE.cheap_work;

@@ -43,9 +43,20 @@ export function lensOf({
 }
 
 /** The settings with which a named selection is shown. */
-export function settingsOf({ lens, view }: NamedSelection): LensRequest & Partial<ViewSettings> {
+export function settingsOf({
+  name,
+  lens,
+  view,
+}: NamedSelection): LensRequest & Partial<ViewSettings> {
   // A copy, because `Presenter` tells that a turn has been set by its being a new array.
-  return { ...lens, ...structuredClone(view) };
+  return { ...lens, ...structuredClone(view), stop: name };
+}
+
+/** Whether a lens and its settings are all that a named selection keeps. */
+export function isShowing(named: NamedSelection, lens: LensRequest, view: ViewSettings): boolean {
+  const same = ([key, value]: [string, unknown]) =>
+    `${view[key as keyof ViewSettings]}` === `${value}`;
+  return sameLens(named.lens, lens) && Object.entries(named.view).every(same);
 }
 
 export function sameLens(a: LensRequest, b: LensRequest): boolean {

@@ -12,6 +12,7 @@ import {
   withFocus,
 } from "./bases";
 import {
+  isShowing,
   type Lens,
   type LensRequest,
   lensOf,
@@ -284,11 +285,8 @@ export class Session extends Store<State> {
 
   /** Go to a named selection, as it was shown when it was kept. */
   recall(named: NamedSelection): void {
-    const { lens, view } = named;
     const change = settingsOf(named);
-    const isAlreadyThere =
-      sameLens(lens, this.lens) &&
-      KEPT_SETTINGS.every((key) => !(key in view) || `${view[key]}` === `${this.state[key]}`);
+    const isAlreadyThere = isShowing(named, this.lens, this.state);
     this.change(change, isAlreadyThere ? {} : this.historyWith(this.stepBackFrom(change)));
   }
 
@@ -296,7 +294,7 @@ export class Session extends Store<State> {
     const { tour } = this.state;
     const named = { name, caption, lens: this.lens, view: pick(this.state, KEPT_SETTINGS) };
     const at = tour.findIndex((other) => other.name === name);
-    this.change({ tour: at < 0 ? [...tour, named] : tour.with(at, named) });
+    this.change({ tour: at < 0 ? [...tour, named] : tour.with(at, named), stop: name });
   }
 
   /** Show why something that the user asked for could not be done. */
@@ -318,7 +316,7 @@ export class Session extends Store<State> {
   private historyAfter(change: Partial<Settings>): History {
     if (this.committed.length === 0) return {};
     if (this.changesSelection(change)) return this.historyWith(this.stepBackFrom(change));
-    return change.tour ? this.historyWith({ tour: this.state.tour }) : {};
+    return change.tour ? this.historyWith(pick(this.state, ["tour", "stop"])) : {};
   }
 
   private historyWith(step: Step): History {
@@ -329,7 +327,7 @@ export class Session extends Store<State> {
   /** The Undo step for a change. For a new selection, it holds the lens, axes, zoom and turn. */
   private stepBackFrom(change: Partial<Settings>): Step {
     const { state, request } = this;
-    const changed = (["color", "rotation", "network_zoom", "tour"] as const).filter(
+    const changed = (["color", "rotation", "network_zoom", "tour", "stop"] as const).filter(
       (key) => key in change,
     );
     if (!change.weights) return pick(state, changed);

@@ -3,7 +3,7 @@ import { axesPickers } from "../controls/axes";
 import { button, h, setText } from "../controls/dom";
 import { term } from "../controls/explain";
 import { TERMS } from "../controls/terms";
-import { drawnPoints } from "../render/compression";
+import { drawnPoints, isCompressed } from "../render/compression";
 import { isDense } from "../render/edge-lines";
 import { axisGuides } from "../render/guides";
 import { outermost } from "../render/label-placement";
@@ -93,7 +93,7 @@ export function slepianView(context: ViewContext): { element: HTMLElement; panel
       },
       guides(camera) {
         const shown = session.state.shown as Shown;
-        return axisGuides(shown, drawn() !== shown.points, camera);
+        return axisGuides(shown, isCompressed(shown, session.state.compress), camera);
       },
       prominent: (screen, camera) => outermost(drawn(), screen, camera),
       reset: () => session.change({ turn: [...DEFAULTS.turn] }),

@@ -31,6 +31,7 @@ function basisWarning(shown: Shown, { basis, kernel }: Session): string | null {
   if (2 * bandwidth > weights.length && 2 * trace < frame.shannonNumber)
     return basis.advice.farDown;
   if (tally(shown.weights).count === 0 || concentratedCount(shown.frame) > 0) return null;
+  if (tally(weights).count === 1) return basis.advice.oneNode;
   const heavy = shown.weights.some((weight) => weight > CONCENTRATED);
   return heavy ? basis.advice.unconcentrated : basis.advice.lightWeights;
 }

@@ -79,7 +79,7 @@ export interface BasisPart extends Omit<Basis, "degrees" | "components" | "nodes
   /** Up to this bandwidth, a Laplacian's vectors only tell the components apart. */
   componentVectors: number;
   advice: Record<
-    "onlyComponents" | "pastPositive" | "unconcentrated" | "lightWeights" | "farDown",
+    "onlyComponents" | "pastPositive" | "oneNode" | "unconcentrated" | "lightWeights" | "farDown",
     string
   >;
 }

@@ -7,7 +7,7 @@ import { leadingCount } from "../../src/render/bars";
 import { Camera } from "../../src/render/camera";
 import { printedSwatches } from "../../src/render/coloring";
 import { type Rgb, THEMES } from "../../src/render/colors";
-import { drawnPoints } from "../../src/render/compression";
+import { drawnPoints, isCompressed } from "../../src/render/compression";
 import { eachEdge, edgeStroke, isDense, withLinesOnly } from "../../src/render/edge-lines";
 import { axisGuides, unplacedGuide } from "../../src/render/guides";
 import { hubs, outermost, placeLabels, type ViewKind } from "../../src/render/label-placement";
@@ -64,7 +64,7 @@ function view(kind: ViewKind, state: State, style: NodeStyle, size: Job["size"])
   const screen = camera.toPixels(projection.points);
   const land = slepian ? [] : positions.land;
   const { lines, captions } = slepian
-    ? axisGuides(shown, drawn !== shown.points, camera)
+    ? axisGuides(shown, isCompressed(shown, state.compress), camera)
     : unplacedGuide(projection, camera);
   const picture: Picture = {
     ...style,
