@@ -46,7 +46,10 @@ _READING_FLAGS: dict[str, dict[str, Any]] = {
     "source": _COLUMN | {"help": "where edges start: a name, or a position such as '#0'"},
     "target": _COLUMN | {"help": "where edges end"},
     "weight": _COLUMN | {"help": "the edges' weights"},
-    "negative": {"choices": ("absolute", "drop"), "help": "what to do with negative weights"},
+    "negative": {
+        "choices": ("repel", "absolute", "drop"),
+        "help": "what to do with negative weights",
+    },
     "layout": {"choices": ("edges", "matrix", "neighbors"), "help": "what the table is"},
     "two_mode": {"action": argparse.BooleanOptionalAction, "help": "two kinds of node"},
     "missing_ends": {"choices": ("drop", "names"), "help": "what an end such as NA is"},

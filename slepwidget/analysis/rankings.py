@@ -36,7 +36,8 @@ def reaching_in(
 
     - `reach`: uᵢ·c, the selection projected onto the band. A node reaches in if it is positive.
     - `similarity`: the cosine of uᵢ and c, which does not favour hubs.
-    - `links`: the weight of its edges to the selection. Reach can be high with no links.
+    - `links`: the weight of its edges to the selection, less that of any that repel. Reach can be
+      high with no links.
     - `concentration` and `share`, as in `core_and_fringe`. They have no sign.
 
     The table is the same under every criterion. It can be shorter than `top`, or empty.
@@ -148,7 +149,7 @@ def _scores(slepians: Slepians) -> pd.DataFrame:
             "similarity": _cosines(reach, energy, row_sum @ row_sum),
             "concentration": ratio.clip(0, 1),
             "share": scaled / np.sum(matrix**2) if is_in_band else 0.0 * scaled,
-            "links": basis.graph.adjacency @ weights,
+            "links": basis.graph.attraction @ weights,
         }
     )
 

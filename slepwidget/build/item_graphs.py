@@ -52,7 +52,8 @@ def correlation(
 
     `responses` has a row for each person and a column for each item, or is a correlation or
     covariance matrix. Each pair uses the people who answered both. The weights are absolute values
-    and the signs are in `graph.signs`; `negative="drop"` leaves the negative edges out.
+    and the signs are in `graph.signs`; `negative="repel"` lets the negative edges push items
+    apart, and `"drop"` leaves them out.
 
     `method` is "pearson", "spearman" for ranks, or "polychoric" for ratings of a few levels.
 

@@ -20,6 +20,7 @@ from slepwidget.classroom.shown import Shown, shown_at
 from slepwidget.community import Partition
 from slepwidget.errors import InputError, SlepwidgetError
 from slepwidget.graph import Graph, GraphLike, as_graph
+from slepwidget.graph.core import refuse_repelling
 from slepwidget.raster.still_picture import still_png
 from slepwidget.widget.answers import in_plain_words
 from slepwidget.widget.explorer import Explorer
@@ -42,6 +43,7 @@ class Lab(widgets.VBox, LabSettings):
     partition = traitlets.Instance(Partition, read_only=True)
 
     def __init__(self, graph: Graph, truth: Truth = None, **settings: object) -> None:
+        refuse_repelling(graph, "the lab's random walks cannot use signs", "sw.explore(graph)")
         self.graph, self._results = graph, Results(graph, truth)
         self._driven: Explorer | None = None
         self._apply_settings(settings)

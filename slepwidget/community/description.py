@@ -94,9 +94,9 @@ def _shown(nodes: pd.DataFrame, position: int) -> str:
 def _weight_inside(graph: Graph | None, groups: Ints) -> Floats:
     if graph is None or not graph.n_edges:
         return np.zeros(len(groups))
-    edges = graph.adjacency.tocoo()
+    edges = graph.attraction.tocoo()
     inside = edges.data * (groups[edges.row] == groups[edges.col])
-    return np.bincount(edges.row, inside, len(groups)) / edges.data.max()
+    return np.bincount(edges.row, inside, len(groups)) / graph.adjacency.data.max()
 
 
 def _gaps(branches: Branches, groups: Ints) -> Ints:

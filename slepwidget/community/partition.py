@@ -21,6 +21,7 @@ from slepwidget.community.branches import Branches
 from slepwidget.community.description import describe_groups
 from slepwidget.errors import Advice, InputError
 from slepwidget.graph import Graph
+from slepwidget.spectral.operators import degrees_by_sign
 from slepwidget.wording import count
 
 # Two values of Q that differ by less than this are equal but for rounding.
@@ -34,11 +35,14 @@ def number_by_first_node(codes: np.ndarray) -> np.ndarray:
 
 def weighted_modularity(graph: Graph, groups: np.ndarray, resolution: float = 1.0) -> float:
     """Q of the non-negative group numbers `groups`, in matrix order."""
-    edges = graph.adjacency.tocoo()
+    edges = graph.attraction.tocoo()
     total = graph.degrees.sum()
     inside = edges.data[groups[edges.row] == groups[edges.col]].sum() / total
-    shares = np.bincount(groups, weights=graph.degrees) / total
-    score = float(inside - resolution * (shares @ shares))
+    chance = 0.0
+    for sign, degrees in degrees_by_sign(graph):
+        shares = np.bincount(groups, weights=degrees) / degrees.sum()
+        chance += sign * degrees.sum() / total * (shares @ shares)
+    score = float(inside - resolution * chance)
     return 0.0 if abs(score) < 1e-14 else score  # rounding would print as -0.000
 
 
@@ -116,17 +120,22 @@ class Partition:
 
     @cached_property
     def modularity(self) -> float | None:
-        """Weighted modularity Q, or None where there are no edges to score."""
+        """Weighted modularity Q, signed if the graph `repels`. None if there are no edges."""
         if self.graph is None or self.graph.n_edges == 0:
             return None
         return weighted_modularity(self.graph, self._groups)
 
+    @property
+    def is_signed(self) -> bool:
+        """Whether the graph's negative edges repel, so that `modularity` is the signed Q."""
+        return self.graph is not None and self.graph.repels
+
     @cached_property
     def cut_size(self) -> float | None:
-        """The total weight of the edges between groups, or None for a table of points."""
+        """The weight between groups, less that of edges that repel. None for a table of points."""
         if self.graph is None:
             return None
-        edges = self.graph.adjacency.tocoo()
+        edges = self.graph.attraction.tocoo()
         return float(edges.data[self._groups[edges.row] != self._groups[edges.col]].sum() / 2)
 
     @property
@@ -199,7 +208,7 @@ class Partition:
             size_text = f"{sizes.min():,} to {sizes.max():,} nodes"
         parts = [f"{count(self.k, 'group')} of {size_text}"]
         if self.modularity is not None:
-            parts.append(f"Q = {self.modularity:.3f}")
+            parts.append(f"{'signed ' * self.is_signed}Q = {self.modularity:.3f}")
         if self.wss is not None:
             parts.append(f"WSS = {self.wss:.7g}")
         if self.objective is not None:

@@ -46,7 +46,7 @@ class Points:
         if is_library_graph(data):
             data = Graph(data)
         if isinstance(data, Graph):
-            rows = data.adjacency.toarray() if len(data) ** 2 <= _DENSE_CELLS else data.adjacency
+            rows = data.attraction.toarray() if len(data) ** 2 <= _DENSE_CELLS else data.attraction
             return cls(rows, data.labels, data)
         if isinstance(data, Mapping):
             raise InputError(

@@ -9,6 +9,7 @@ from scipy.spatial.distance import pdist, squareform
 
 from slepwidget.checks import whole_number
 from slepwidget.graph import Graph, GraphLike, as_graph
+from slepwidget.graph.core import refuse_repelling
 from slepwidget.graph.selection import label_positions
 from slepwidget.memory import require_memory
 
@@ -76,6 +77,7 @@ def walk_distances(graph: GraphLike, steps: int = 4) -> pd.DataFrame:
 
 def _one_step(graph: Graph) -> sparse.csr_array:
     """P = D⁻¹A, with a loop at each isolated node."""
+    refuse_repelling(graph, "a random walk cannot use signs")
     isolated = (graph.degrees == 0).astype(np.float64)
     with_loops = graph.adjacency + sparse.diags_array(isolated)
     return sparse.csr_array(sparse.diags_array(1 / (graph.degrees + isolated)) @ with_loops)

@@ -77,6 +77,9 @@ def modularity(graph: GraphLike, labels: Grouping, *, resolution: float = 1.0) -
 
     `labels` is a Partition, or anything that `from_labels` takes. γ is `resolution`.
 
+    Where negative edges repel, Q = (m⁺Q⁺ − m⁻Q⁻) / (m⁺ + m⁻), from the total weight and the Q of
+    the edges of each sign (Gómez, Jensen and Arenas 2009).
+
     >>> import slepwidget as sw
     >>> round(sw.community.modularity(sw.datasets.depression(), "group"), 3)
     0.594

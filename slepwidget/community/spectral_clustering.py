@@ -6,7 +6,7 @@ import numpy as np
 
 from slepwidget.checks import whole_number
 from slepwidget.community.k_means import STARTS, best_assignment
-from slepwidget.community.partition import Partition
+from slepwidget.community.partition import Partition, weighted_modularity
 from slepwidget.community.points import Points
 from slepwidget.errors import Advice, InputError
 from slepwidget.graph import GraphLike, as_graph
@@ -31,6 +31,9 @@ def spectral(
     Every component has a Laplacian eigenvalue of 0, so a few isolated nodes could use up all k
     vectors. Components below 2% of the largest are therefore left out of the eigenproblem.
 
+    A signed Laplacian's first vector may be nearly constant or may part two camps, so both k and
+    k − 1 vectors are tried, and the higher signed Q decides.
+
     >>> import slepwidget as sw
     >>> sw.community.spectral(sw.datasets.depression(), 4)
     <Partition by spectral: 4 groups of 8, 8, 8, 8; Q = 0.594>
@@ -42,7 +45,7 @@ def spectral(
         raise InputError(
             f"k = {k:,} is more than the {len(graph):,} nodes.", Advice("or less", k=len(graph))
         )
-    has_zeros = null_count(graph, check_operator(operator)) > 0
+    has_zeros = OPERATORS[check_operator(operator)].null_vector is not None
     sizes = np.bincount(graph.components)
     kept = sizes[graph.components] >= _SMALL_COMPONENT_SHARE * sizes.max()
     if not has_zeros or kept.sum() < k:
@@ -52,7 +55,12 @@ def spectral(
     basis = eigenbasis(solved, operator, size=n_vectors)
     rows = np.zeros((len(graph), basis.round_up(n_vectors)))
     rows[kept] = basis.vectors[:, : rows.shape[1]]
-    codes = best_assignment(Points(unit_rows(rows), graph.labels), k, STARTS, seed)
+    widths = {rows.shape[1], basis.round_up(max(k - 1, 1)) if graph.repels else rows.shape[1]}
+    tried = [
+        best_assignment(Points(unit_rows(rows[:, :width]), graph.labels), k, STARTS, seed)
+        for width in sorted(widths)
+    ]
+    codes = max(tried, key=partial(weighted_modularity, graph))
 
     notes = []
     if not kept.all():
@@ -60,7 +68,7 @@ def spectral(
             f"{(~kept).sum():,} of the nodes are in small components with no edge to the rest, "
             "so their group says nothing about them."
         )
-    if has_zeros and solved.n_components > k > 1:
+    if null_count(solved, operator) > k > 1:
         notes.append(
             f"The graph has more components than k = {k}, so the groups only bundle components. "
             "Use graph.largest_component() to look inside one."
@@ -74,7 +82,8 @@ def bisect(graph: GraphLike, operator: Operator = "laplacian") -> Partition:
 
     A Laplacian gives the Fiedler vector (Fiedler 1973), which looks for a small cut.
     `"modularity"` gives the leading vector (Newman 2006), which looks for a high Q; if no split
-    has a positive Q, there is one group.
+    has a positive Q, there is one group. Of a signed Laplacian's first two vectors, the one whose
+    split has the higher signed Q is taken.
 
     >>> import slepwidget as sw
     >>> halves = sw.community.bisect(sw.datasets.depression(), "modularity")
@@ -84,19 +93,23 @@ def bisect(graph: GraphLike, operator: Operator = "laplacian") -> Partition:
     graph = as_graph(graph)
     require_edges(graph)
     split = partial(Partition.of, "bisect", graph, repeat=partial(bisect, operator=operator))
-    column = null_count(graph, check_operator(operator))
+    column = graph.n_components if OPERATORS[check_operator(operator)].null_vector else 0
     if column > 1:
         largest = graph.components == np.bincount(graph.components).argmax()
+        cut = "a cut of 0 is" if graph.repels else "the smallest cut is 0:"
         note = (
-            f"The graph has {graph.n_components:,} components, so the smallest cut is 0: the "
+            f"The graph has {graph.n_components:,} components, so {cut} the "
             "largest against the rest. Use graph.largest_component() to split that one."
         )
         return split(largest, [note])
     basis = eigenbasis(graph, operator, size=column + 1)
-    vector = basis.vectors[:, column]
+    vectors = basis.vectors[:, : column + 1]
+    sides = (vectors < -_ROUNDING * np.abs(vectors).max(axis=0)).astype(int)
+    if graph.repels:
+        column = max(range(column + 1), key=lambda at: weighted_modularity(graph, sides[:, at]))
     tied = basis.round_up(column + 1) > column + 1
     notes = ["The eigenvalue is repeated, so other splits have an equal claim."] if tied else []
-    halves = split(vector < -_ROUNDING * np.abs(vector).max(), notes)
+    halves = split(sides[:, column], notes)
     if OPERATORS[operator].finds_communities and (halves.modularity or 0) <= 0:
         note = "The leading vector gives no split with a positive modularity."
         return split(np.zeros(len(graph)), [note])

@@ -10,6 +10,7 @@ from slepwidget.checks import whole_number
 from slepwidget.community.partition import MergeTree, Partition
 from slepwidget.community.to_igraph import to_igraph
 from slepwidget.graph import Graph, GraphLike, as_graph
+from slepwidget.graph.core import refuse_repelling
 from slepwidget.memory import require_memory
 from slepwidget.parallel import call_in_process
 from slepwidget.spectral.operators import require_edges
@@ -37,6 +38,7 @@ def walktrap(graph: GraphLike, steps: int = 4) -> Partition:
 
     graph = as_graph(graph)
     require_edges(graph)
+    refuse_repelling(graph, "WalkTrap's random walks cannot use signs", "Leiden")
     steps = whole_number(steps, "steps")
     n_bytes = _bytes_of_walks(graph, steps)
     require_memory(

@@ -28,14 +28,14 @@ class Block:
 def solve_blocks(
     blocks: list[Block], request: Request, report: Callable[[float], None], route: Route
 ) -> Eigenpairs:
-    """As `smallest_eigenpairs`. Where there are several blocks, each must have the eigenvalue 0.
+    """As `smallest_eigenpairs`. Several blocks must each be positive semidefinite.
 
     The result's `rows` are the transpose of a row-major array with a column for each eigenvector.
     """
     order = sum(len(block.indices) for block in blocks)
     shares = [len(block.indices) / order for block in blocks]
-    # Each other block supplies at least one of the wanted eigenvalues: its 0.
-    others = len(blocks) - 1
+    # Each other block with a null vector supplies at least one of the wanted eigenvalues: its 0.
+    others = max(sum(block.matrix.null_vector is not None for block in blocks) - 1, 0)
     enough = max(request.count - others, 1)
     pending = {
         index: min(enough, _SPARE + math.ceil(_SHARE_MARGIN * enough * share))

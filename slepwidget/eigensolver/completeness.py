@@ -59,7 +59,7 @@ def is_complete_below(matrix: SymmetricMatrix, values: Floats, rows: Floats, lev
         try:
             schedule = ChebyshevSchedule(matrix, len(values), workers)
         except ConvergenceError:
-            if matrix.rank_one is not None:
+            if matrix.rank_ones:
                 raise
             # No polynomial separates the eigenvalues, as on a long path. A shift as large as the
             # level keeps the inverse from magnifying the errors of the given vectors.

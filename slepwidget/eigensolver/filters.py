@@ -38,7 +38,7 @@ class ChebyshevFilter:
         middle = sparse.eye_array(len(matrix), format="csr") * ((top + cutoff) / 2)
         self._entries = cache_blocked(middle - matrix.entries)
         self._entries.data *= scale
-        self._rank_one = None if matrix.rank_one is None else matrix.rank_one * math.sqrt(scale)
+        self._rank_ones = [(factor * scale, term) for factor, term in matrix.rank_ones]
         self._deflated = np.empty((0, len(matrix)))
         self._deflate_every = self.degree
 
@@ -82,8 +82,8 @@ class ChebyshevFilter:
 
     def _times_2x(self, vector: Floats) -> Floats:
         product = self._entries @ vector
-        if self._rank_one is not None:
-            product -= np.multiply.outer(self._rank_one, self._rank_one @ vector)
+        for factor, term in self._rank_ones:
+            product -= np.multiply.outer(term, factor * (term @ vector))
         return product
 
 
@@ -108,18 +108,19 @@ class ShiftInvert:
             options={"SymmetricMode": True},
         )
         self.factor_nonzeros = int(self._factors.nnz)
-        self._rank_one = matrix.rank_one
-        if self._rank_one is not None:
-            self._solved_rank_one = self._factors.solve(self._rank_one)
-            self._denominator = 1 + self._rank_one @ self._solved_rank_one
+        # Each rank-one term corrects the inverse that holds the terms before it.
+        self._corrections: list[tuple[Floats, Floats]] = []
+        for factor, term in matrix.rank_ones:
+            solved = self(term)
+            self._corrections.append((term, solved / (1 / factor + term @ solved)))
 
     def gain(self, value: float) -> float:
         return 1 / (value + self._shift)
 
     def __call__(self, vector: Floats) -> Floats:
         solution = self._factors.solve(vector)
-        if self._rank_one is not None:
-            solution -= (self._rank_one @ solution) / self._denominator * self._solved_rank_one
+        for term, correction in self._corrections:
+            solution -= (term @ solution) * correction
         return solution
 
 

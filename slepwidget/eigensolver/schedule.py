@@ -54,8 +54,9 @@ class ShiftInvertSchedule:
         if matrix.null_vector is not None:
             self.inverse, self.slice_end = ShiftInvert(matrix, _CLOSEST_SHIFT), math.inf
         else:
-            # By Gershgorin's theorem no eigenvalue is below this. The rank-one term lowers none.
-            self.slice_end = -1.001 * float(abs(matrix.entries).sum(axis=1).max())
+            # No eigenvalue is below Gershgorin's bound, less the norms of the negative terms.
+            lowered = sum(max(-factor, 0) * (term @ term) for factor, term in matrix.rank_ones)
+            self.slice_end = -1.001 * float(abs(matrix.entries).sum(axis=1).max() + lowered)
             self.next_slice()
 
     def filter(self, values: Floats, rows: Floats) -> Filter:

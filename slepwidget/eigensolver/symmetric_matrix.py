@@ -18,14 +18,14 @@ _FEWEST_BLOCKS = 6
 
 @dataclass(frozen=True)
 class SymmetricMatrix:
-    """The sparse matrix `entries`, plus the outer product of `rank_one` with itself.
+    """The sparse matrix `entries`, plus c·vvᵀ for each pair (c, v) in `rank_ones`.
 
     `null_vector` is given if the matrix is positive semidefinite and this unit vector spans its
     null space, as for a connected graph's Laplacian.
     """
 
     entries: sparse.csr_array
-    rank_one: Floats | None = None
+    rank_ones: tuple[tuple[float, Floats], ...] = ()
     null_vector: Floats | None = None
 
     def __len__(self) -> int:
@@ -33,8 +33,8 @@ class SymmetricMatrix:
 
     def __matmul__(self, columns: Floats) -> Floats:
         product = (self._cache_blocked if columns.ndim == 1 else self.entries) @ columns
-        if self.rank_one is not None:
-            product += np.multiply.outer(self.rank_one, self.rank_one @ columns)
+        for factor, vector in self.rank_ones:
+            product += np.multiply.outer(vector, factor * (vector @ columns))
         return np.asarray(product)
 
     @cached_property
@@ -43,14 +43,14 @@ class SymmetricMatrix:
 
     def dense(self) -> Floats:
         array = self.entries.toarray()
-        if self.rank_one is not None:
-            array += np.outer(self.rank_one, self.rank_one)
+        for factor, vector in self.rank_ones:
+            array += np.outer(factor * vector, vector)
         return np.asarray(array)
 
     def submatrix(self, indices: Ints) -> SymmetricMatrix:
         """The rows and columns at `indices`, in that order."""
-        rank_one = None if self.rank_one is None else self.rank_one[indices]
-        return SymmetricMatrix(self.entries[indices][:, indices].sorted_indices(), rank_one)
+        rank_ones = tuple((factor, vector[indices]) for factor, vector in self.rank_ones)
+        return SymmetricMatrix(self.entries[indices][:, indices].sorted_indices(), rank_ones)
 
 
 def deflated(vector: Floats, rows: Floats) -> Floats:

@@ -51,6 +51,7 @@ class GraphParts(NamedTuple):
     notes: tuple[str, ...]
     signs: sparse.csr_array | None
     origin: Origin
+    repels: bool = False
 
 
 def assemble(
@@ -63,23 +64,23 @@ def assemble(
             f"These edges have no column {quote(options.weight)}. Leave weight out.", UNWEIGHTED
         )
     if options.weight is False and edges.weights is not None and not edges.signed:
-        # Each edge counts as 1, and a missing weight is still no edge.
-        edges = replace(edges, weights=np.where(np.isnan(edges.weights), np.nan, 1.0))
+        # Each edge counts as 1, and a missing weight is still no edge. `negative` needs the signs.
+        ones = np.where((edges.weights < 0) & bool(options.negative), -1.0, 1.0)
+        edges = replace(edges, weights=np.where(np.isnan(edges.weights), np.nan, ones))
     require_distinct(edges.labels, "The graph")
     nodes = pd.DataFrame(index=edges.labels) if edges.attributes is None else edges.attributes
     nodes = nodes.set_axis(with_index_name(edges.labels))
     table_notes: list[str] = []
     if table is not None:
         nodes, table_notes = joined(nodes, table, options, edges.numbered, edges.end_names)
-    negative = options.negative or ("absolute" if edges.signed else None)
-    adjacency, signs, rule_notes = apply_rule(edges, nodes.index, negative)
+    adjacency, signs, rule_notes = apply_rule(edges, nodes.index, options.negative)
     if options.weight is None and signs is None:
         refuse_distances(edges, adjacency)
     notes = [*edges.notes, *rule_notes, *table_notes]
     if groups := near_duplicates(nodes.index):
         notes.append(_look_alike_note(groups))
     origin = replace(origin, weight=edges.weight_name or origin.weight)
-    return GraphParts(adjacency, nodes, tuple(notes), signs, origin)
+    return GraphParts(adjacency, nodes, tuple(notes), signs, origin, options.negative == "repel")
 
 
 def _of_layers(edges: Edges) -> Edges:

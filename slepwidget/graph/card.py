@@ -3,6 +3,7 @@
 from html import escape
 
 import numpy as np
+from scipy import sparse
 
 from slepwidget.graph.assembly import GraphParts
 from slepwidget.wording import count
@@ -30,6 +31,12 @@ def sizes(n_edges: int, components: np.ndarray) -> list[str]:
     return [count(n_nodes, "node"), count(n_edges, "edge"), count(n_components, "component")]
 
 
+def signs_in_force(signs: sparse.csr_array, repels: bool) -> str:
+    """Such as "29 negative edges, taken to repel"."""
+    edges = count(int((signs.data < 0).sum()) // 2, "negative edge")
+    return f"{edges}, taken {'to repel' if repels else 'as positive'}"
+
+
 def _number(value: float) -> str:
     """Four significant digits, or all the digits of a whole part that has more."""
     return f"{value:,.0f}" if 1000 <= value < 1e15 else f"{value:.4g}"
@@ -45,7 +52,7 @@ def _facts(parts: GraphParts, components: np.ndarray) -> dict[str, str]:
         span = span if low < high else f"all {_number(low)}"
         facts["Weight"] = span if parts.origin.weight is None else f"{parts.origin.weight}, {span}"
     if parts.signs is not None:
-        facts["Signs"] = count(int((parts.signs.data < 0).sum()) // 2, "negative edge")
+        facts["Signs"] = signs_in_force(parts.signs, parts.repels)
     if components.any():
         members = np.bincount(components)
         facts["Components"] = f"the largest has {count(members.max(), 'node')}"

@@ -43,7 +43,9 @@ class Graph:
         nodes: A data frame, joined by label. A matrix without labels takes its labels, row by row.
         weight: The edges' column of weights, by name or position, or the name of one layer. False
             counts each edge as 1, and True confirms that weights which look like distances are not.
-        negative: "absolute" or "drop", for a network with negative weights.
+        negative: For negative weights, or a column `sign`: "repel" if they push nodes apart, as
+            enmity does; "absolute" if they tie nodes, as a reversed item is tied to its scale; or
+            "drop". Given a Graph, it changes that graph's choice.
         source, target: The edges' two columns of nodes, by name or position.
         layout: Whether a table holds "edges", a "matrix", or in each row a node and "neighbors".
         two_mode: True if sources and targets, or rows and columns, are two kinds of node.
@@ -81,7 +83,7 @@ class Graph:
             return
         if options.has_named_ends or options.weight_column is not None:
             raise InputError("A Graph has no edge columns for source, target or weight to name.")
-        parts = derive.positive_only(data._parts) if negative == "drop" else data._parts
+        parts = derive.with_negative(data._parts, negative)
         parts = derive.binary(parts) if weight is False else parts
         self._keep_frozen(parts if nodes is None else derive.with_nodes(parts, nodes, options))
 
@@ -94,9 +96,11 @@ class Graph:
         notes: Iterable[str] = (),
         signs: sparse.csr_array | None = None,
         origin: Origin = UNKNOWN_ORIGIN,
+        repels: bool = False,
     ) -> "Graph":
         """A graph from a matrix that already obeys the adjacency rule, and its nodes in order."""
-        return cls._of(derive.checked(GraphParts(adjacency, nodes, tuple(notes), signs, origin)))
+        parts = GraphParts(adjacency, nodes, tuple(notes), signs, origin, repels)
+        return cls._of(derive.checked(parts))
 
     @classmethod
     def _of(cls, parts: GraphParts) -> "Graph":
@@ -124,7 +128,7 @@ class Graph:
 
     @property
     def adjacency(self) -> sparse.csr_array:
-        """The weights: a read-only, symmetric float64 CSR array with a zero diagonal."""
+        """The weights' sizes: a read-only, symmetric float64 CSR array with a zero diagonal."""
         # A shallow copy, so that a caller's `resize` cannot change the graph's own matrix.
         return copy.copy(self._parts.adjacency)
 
@@ -151,6 +155,23 @@ class Graph:
     def signs(self) -> sparse.csr_array | None:
         """±1 for each entry of `adjacency` if any weight was negative, else None."""
         return None if self._parts.signs is None else copy.copy(self._parts.signs)
+
+    @property
+    def repels(self) -> bool:
+        """Whether there are negative edges, and they repel: the graph has `negative="repel"`."""
+        return self._parts.repels and self._parts.signs is not None
+
+    @property
+    def attraction(self) -> sparse.csr_array:
+        """The weights as they are analysed: `adjacency`, times `signs` if the graph `repels`."""
+        matrix = self.adjacency
+        matrix.data = self._analysed_weights
+        return matrix
+
+    @cached_property
+    def _analysed_weights(self) -> np.ndarray:
+        sizes, signs = self._parts.adjacency.data, self._parts.signs
+        return frozen_array(sizes * signs.data) if self.repels and signs is not None else sizes
 
     @property
     def notes(self) -> tuple[str, ...]:
@@ -187,9 +208,25 @@ class Graph:
         return int(self.components.max(initial=-1)) + 1
 
     @cached_property
+    def camps(self) -> np.ndarray:
+        """±1 for each node, such that just the edges that repel join the two camps.
+
+        It is 0 throughout a component that has no such split, and so is not balanced.
+        """
+        from scipy.sparse.csgraph import connected_components
+
+        if not self.repels:
+            return frozen_array(np.ones(len(self), np.int8))
+        # Each node has a copy in each camp. A component is balanced if no path joins the two.
+        same, other = self.attraction > 0, self.attraction < 0
+        copies = sparse.block_array([[same, other], [other, same]], format="csr")
+        first, second = connected_components(copies, connection="strong")[1].reshape(2, -1)
+        return frozen_array(np.sign(second - first).astype(np.int8))
+
+    @cached_property
     def fingerprint(self) -> str:
-        """The SHA-256 of the adjacency alone, in hex."""
-        matrix = self._parts.adjacency
+        """The SHA-256 of `attraction` alone, in hex."""
+        matrix = self.attraction
         digest = hashlib.sha256(len(self).to_bytes(8, "little"))
         for array in (matrix.indptr, matrix.indices, matrix.data):
             digest.update(np.ascontiguousarray(array, dtype=array.dtype.newbyteorder("<")).data)
@@ -262,6 +299,16 @@ class Graph:
 
 def as_graph(data: GraphLike) -> Graph:
     return data if isinstance(data, Graph) else Graph(data)
+
+
+def refuse_repelling(graph: Graph, cause: str, way_out: str = "") -> None:
+    """For work that cannot use signs. `cause` says why, and `way_out` names work that can."""
+    if graph.repels:
+        leave = f"Use {way_out}, or leave" if way_out else "Leave"
+        raise InputError(
+            f"This graph's negative edges repel, and {cause}. {leave} them out with "
+            'sw.Graph(graph, negative="drop").'
+        )
 
 
 def graph_from_edges(

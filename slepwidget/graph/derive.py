@@ -10,8 +10,9 @@ from slepwidget.checks import one_of, real_number
 from slepwidget.errors import InputError
 from slepwidget.graph.alignment import with_index_name
 from slepwidget.graph.assembly import GraphParts, NodeData, joined
+from slepwidget.graph.rule import negative_note
 from slepwidget.tables.labels import label_index, require_distinct
-from slepwidget.tables.options import Options
+from slepwidget.tables.options import Negative, Options
 from slepwidget.wording import count
 
 
@@ -92,11 +93,15 @@ def _with_entries(parts: GraphParts, kept: np.ndarray, note: str) -> GraphParts:
     return parts._replace(adjacency=keep(parts.adjacency), signs=signs, notes=(*parts.notes, note))
 
 
-def positive_only(parts: GraphParts) -> GraphParts:
-    if parts.signs is None:
+def with_negative(parts: GraphParts, negative: Negative | None) -> GraphParts:
+    """With another choice for the negative edges."""
+    if parts.signs is None or negative in (None, "repel" if parts.repels else "absolute"):
         return parts
     kept = parts.signs.data > 0
-    return _with_entries(parts, kept, f"Dropped {count((~kept).sum() // 2, 'negative weight')}.")
+    note = negative_note(negative, int((~kept).sum()) // 2)
+    if negative == "drop":
+        return _with_entries(parts, kept, note)
+    return parts._replace(repels=negative == "repel", notes=(*parts.notes, note))
 
 
 def thresholded(parts: GraphParts, weight: float | None, density: float | None) -> GraphParts:

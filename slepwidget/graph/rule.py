@@ -1,7 +1,10 @@
 """The adjacency rule: the one way in which edges from any source become a matrix.
 
 The edges are summed into a matrix M. The adjacency is M if M is symmetric, and else M + Mᵀ.
+Weights are added with their signs, so opposed ones offset each other.
 """
+
+from typing import NoReturn
 
 import numpy as np
 import pandas as pd
@@ -26,13 +29,19 @@ def apply_rule(
     matrix, is_undirected = _summed(edges, len(labels), notes)
     _require_finite(matrix, labels)
     is_asymmetric = not is_undirected and not _is_symmetric(matrix)
-    signed = None
-    if (matrix.data < 0).any():
-        signed = _symmetrized(matrix, is_asymmetric)
-        matrix = _without_negatives(matrix, labels, negative, is_asymmetric, notes)
+    if entries := int((matrix.data < 0).sum()):
+        number = entries if is_asymmetric else (entries + 1) // 2
+        if negative is None:
+            _refuse_negatives(matrix, number, labels)
+        if negative == "drop":
+            matrix = matrix.maximum(0)
+            matrix.eliminate_zeros()
+        elif is_asymmetric and (opposed := (matrix > 0).multiply(matrix.T < 0).nnz):
+            notes.append(_opposed_note(opposed, "in the two directions"))
+        notes.append(negative_note(negative, number))
     adjacency = matrix if is_undirected else _symmetrized(matrix, is_asymmetric)
     if is_asymmetric:
-        both = matrix.nnz - adjacency.nnz // 2
+        both = matrix.nnz - (abs(matrix) + abs(matrix.T) if entries else adjacency).nnz // 2
         notes.append(
             f"Made symmetric: the two directions were added for {count(both, 'pair')} of nodes."
             if both
@@ -43,13 +52,12 @@ def apply_rule(
             " ".join(["The graph has no edges.", *notes])
             + " It needs at least one weight above zero between two different nodes."
         )
+    signs = adjacency.sign().astype(np.int8) if (adjacency.data < 0).any() else None
+    np.abs(adjacency.data, out=adjacency.data)
     with np.errstate(over="ignore"):
         if not np.isfinite(adjacency.data.sum()):
             raise InputError("The weights are too large to add up. Divide them by a constant.")
-    if signed is None or negative == "drop":
-        return adjacency, None, notes
-    # An edge whose two directions cancel counts as positive.
-    return adjacency, (adjacency.sign() - 2 * (signed < 0)).astype(np.int8), notes
+    return adjacency, signs, notes
 
 
 def _summed(edges: Edges, size: int, notes: list[str]) -> tuple[sparse.csr_array, bool]:
@@ -76,6 +84,12 @@ def _summed(edges: Edges, size: int, notes: list[str]) -> tuple[sparse.csr_array
         matrix = matrix + upper + upper.T
     if repeats := int(kept.sum()) - distinct:
         notes.append(f"Summed {count(repeats, 'repeated edge')}.")
+        if (weights[kept] < 0).any():
+            low, high = np.minimum(rows, columns), np.maximum(rows, columns)
+            pairs = np.where(directed, rows * np.int64(size) + columns, low * np.int64(size) + high)
+            opposed = np.intersect1d(pairs[kept & (weights > 0)], pairs[kept & (weights < 0)])
+            if len(opposed):
+                notes.append(_opposed_note(len(opposed), "of repeated edges"))
     matrix.eliminate_zeros()
     if (gaps := missing & ~loops).any():
         lists_every_pair = (~loops).sum() == size * (size - 1)
@@ -141,27 +155,22 @@ def _symmetrized(matrix: sparse.csr_array, is_asymmetric: bool) -> sparse.csr_ar
     return total
 
 
-def _without_negatives(
-    matrix: sparse.csr_array,
-    labels: pd.Index,
-    negative: Negative | None,
-    is_asymmetric: bool,
-    notes: list[str],
-) -> sparse.csr_array:
-    """M with its negative weights made positive or dropped, as the user chose."""
-    entries = int((matrix.data < 0).sum())
-    how_many = count(entries if is_asymmetric else (entries + 1) // 2, "negative weight")
-    if negative is None:
-        lowest = _describe_entry(matrix, int(matrix.data.argmin()), labels)
-        raise InputError(
-            f"The graph has {how_many}, such as {lowest}.",
-            Advice("to use their size and keep their signs", negative="absolute"),
-            Advice("to leave them out", negative="drop"),
-        )
+def _refuse_negatives(matrix: sparse.csr_array, number: int, labels: pd.Index) -> NoReturn:
+    lowest = _describe_entry(matrix, int(matrix.data.argmin()), labels)
+    raise InputError(
+        f"The graph has {count(number, 'negative weight')}, such as {lowest}.",
+        Advice("if they push nodes apart (as enmity does)", negative="repel"),
+        Advice("to count them as positive (as for reversed items)", negative="absolute"),
+        Advice("to leave them out", negative="drop"),
+    )
+
+
+def negative_note(negative: Negative | None, number: int) -> str:
+    how_many = count(number, "negative weight")
     if negative == "absolute":
-        notes.append(f"Took the absolute value of {how_many}; the signs are kept.")
-        return abs(matrix)
-    notes.append(f"Dropped {how_many}.")
-    positive = matrix.maximum(0)
-    positive.eliminate_zeros()
-    return positive
+        return f"Took the absolute value of {how_many}; the signs are kept."
+    return f"Dropped {how_many}." if negative == "drop" else f"Took {how_many} to repel."
+
+
+def _opposed_note(number: int, where: str) -> str:
+    return f"Opposite signs {where} offset each other for {count(number, 'pair')} of nodes."

@@ -30,13 +30,15 @@ def force_layout(graph: Graph, *, seed: int = 0) -> np.ndarray:
 
     Edges pull and all nodes push, after Noack (2009), "Modularity clustering is force-directed
     layout". Small components are set beside the large ones, in a box of about 5:4 that is
-    centred on the origin and reaches to ±1.
+    centred on the origin and reaches to ±1. Edges that repel do not pull.
 
     >>> import numpy as np
     >>> from slepwidget import Graph
     >>> force_layout(Graph(np.ones((4, 4)))).shape
     (4, 2)
     """
+    if graph.repels:
+        graph = Graph(graph, negative="drop")
     key = (graph.fingerprint, seed)
     # Taking a layout out and putting it back keeps the cache in order of use.
     layout = _cache.pop(key, None)

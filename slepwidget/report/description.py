@@ -207,6 +207,7 @@ def _describe_graph(graph: Graph, store: StoreArray) -> Record:
         "indices": store(matrix.indices),
         "weights": store(matrix.data),
         "signs": None if graph.signs is None else store(graph.signs.data),
+        "repels": graph.repels,
         "labels": _encode("A node's label", nodes.index, store, "Label the nodes with text"),
         "names": _encode("A column's name", nodes.columns, store, "Name the columns with text"),
         "levels": _encode("A header's name", label_index(nodes.columns.names), store, "Use text"),
@@ -245,7 +246,12 @@ def _rebuild_graph(record: Record, load: LoadArray) -> Graph:
     header = pd.MultiIndex.from_tuples(names) if len(levels) > 1 else names
     nodes.index, nodes.columns = labels, header.set_names(levels.tolist())
     return Graph.from_parts(
-        adjacency, nodes, notes=record["notes"], signs=signs, origin=Origin(**record["origin"])
+        adjacency,
+        nodes,
+        notes=record["notes"],
+        signs=signs,
+        origin=Origin(**record["origin"]),
+        repels=record.get("repels") is True,
     )
 
 

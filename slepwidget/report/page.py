@@ -9,12 +9,14 @@ import numpy as np
 
 from slepwidget import __version__
 from slepwidget.errors import InputError
+from slepwidget.graph import Graph
 from slepwidget.report import markup
 from slepwidget.report.page_data import page_data
 from slepwidget.report.writing import PathLike, replacing, require_ending
 from slepwidget.scene import Lens, Scene
 from slepwidget.scene.shared import CRITERION_NAMES
 from slepwidget.spectral import OPERATORS
+from slepwidget.spectral.operators import operator_title
 from slepwidget.wording import count, quote
 
 _INTRODUCTION = (
@@ -48,7 +50,7 @@ def page_html(scene: Scene, *, columns: Iterable[str] = (), title: str | None = 
 <noscript><p>The pictures need JavaScript, which is off.</p></noscript>
 {markup.explorer_element(data, number=1)}
 <div class="page-notes">
-{markup.facts_section("Method, as this page opens", _method_facts(scene.lens))}
+{markup.facts_section("Method, as this page opens", _method_facts(scene.graph, scene.lens))}
 {markup.facts_section("Data in this page", data.contents)}
 </div>
 </main>
@@ -83,7 +85,7 @@ class EmbeddedExplorer:
         return repr(self._scene).replace("Scene", "Explorer", 1)
 
 
-def _method_facts(lens: Lens) -> dict[str, str]:
+def _method_facts(graph: Graph, lens: Lens) -> dict[str, str]:
     """The facts that a reader needs to repeat the picture."""
     selected = np.count_nonzero(lens.weights)
     selection = f"{selected:,} of {count(len(lens.weights), 'node')}"
@@ -91,10 +93,11 @@ def _method_facts(lens: Lens) -> dict[str, str]:
         selection += f", with weights that sum to {lens.weights.sum():.6g}"
     operator = OPERATORS[lens.operator]
     first = "largest" if operator.largest_first else "smallest"
+    formula = operator.signed_formula if graph.repels else operator.formula
     return {
         "Vectors": "Graph Slepians (Van De Ville, “Steering Macro-Scale Network Community "
         "Structure by Micro-Scale Features”)",
-        "Operator": f"The {operator.title}, {operator.formula}, {first} eigenvalues first",
+        "Operator": f"The {operator_title(graph, lens.operator)}, {formula}, {first} eigenvalues first",
         "Criterion": CRITERION_NAMES[lens.criterion],
         "Selection": selection if selected else "None, so the vectors are plain eigenvectors",
         "Bandwidth": lens.bandwidth_text + ("" if lens.exact else _ESTIMATED),

@@ -13,7 +13,7 @@ from pandas.api.types import is_list_like
 from slepwidget.checks import column_named
 from slepwidget.errors import InputError
 from slepwidget.graph import Graph
-from slepwidget.graph.card import sizes
+from slepwidget.graph.card import signs_in_force, sizes
 from slepwidget.scene import Lens, NamedSelection, Scene, parts
 from slepwidget.scene.positions import position_choices
 from slepwidget.scene.wire import encode_settings, pack, view_settings
@@ -105,7 +105,7 @@ def public_summary(graph: Graph) -> list[str]:
         return graph.summary().splitlines()
     lines = [" · ".join(sizes(graph.n_edges, graph.components))]
     if graph.signs is not None:
-        lines.append(f"Signs: {count(int((graph.signs.data < 0).sum()) // 2, 'negative edge')}")
+        lines.append(f"Signs: {signs_in_force(graph.signs, graph.repels)}")
     return [*lines, f"Credit: {graph.origin.credit}"] if graph.origin.credit else lines
 
 

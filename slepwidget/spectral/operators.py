@@ -23,26 +23,40 @@ DEFAULT_OPERATOR: Operator = "modularity"
 Scaled = tuple[SymmetricMatrix, float]
 
 
+def degrees_by_sign(graph: Graph) -> list[tuple[int, Floats]]:
+    """(1, the degrees in the edges that attract) and (−1, those in the edges that repel).
+
+    Modularity has a term of chance for each. A sign that no edge has is left out.
+    """
+    if not graph.repels:
+        return [(1, graph.degrees)]
+    both = [(sign, (sign * graph.attraction).maximum(0).sum(axis=1)) for sign in (1, -1)]
+    return [(sign, degrees) for sign, degrees in both if degrees.any()]
+
+
 def _modularity(graph: Graph) -> Scaled:
     largest = float(graph.degrees.max())
-    adjacency, degrees = sparse.csr_array(graph.adjacency, copy=True), graph.degrees / largest
+    adjacency = sparse.csr_array(graph.attraction, copy=True)
     adjacency.data /= largest
-    rank_one = degrees / np.sqrt(degrees.sum())
-    # The largest row sum of A² bounds the square of A's norm.
-    norm = float(max(np.sqrt((adjacency @ degrees).max()), rank_one @ rank_one))
+    shares = [(sign, degrees / largest) for sign, degrees in degrees_by_sign(graph)]
+    terms = [(sign, degrees / np.sqrt(degrees.sum())) for sign, degrees in shares]
+    # The largest row sum of |A|² bounds the square of A's norm.
+    bound = np.sqrt((graph.adjacency @ (graph.degrees / largest)).max() / largest)
+    norm = float(max(bound, *(term @ term for _, term in terms)))
     adjacency.data /= -norm
-    return SymmetricMatrix(adjacency, rank_one / np.sqrt(norm)), -norm * largest
+    rank_ones = tuple((sign / norm, term) for sign, term in terms)
+    return SymmetricMatrix(adjacency, rank_ones), -norm * largest
 
 
 def _laplacian(graph: Graph) -> Scaled:
     largest = float(graph.degrees.max())
-    laplacian = sparse.csr_array(sparse.diags_array(graph.degrees) - graph.adjacency)
+    laplacian = sparse.csr_array(sparse.diags_array(graph.degrees) - graph.attraction)
     laplacian.data /= largest
     return SymmetricMatrix(sparse.csr_array(laplacian / 2)), 2 * largest
 
 
 def _normalized(graph: Graph) -> Scaled:
-    adjacency, roots = sparse.csr_array(graph.adjacency, copy=True), np.sqrt(graph.degrees)
+    adjacency, roots = sparse.csr_array(graph.attraction, copy=True), np.sqrt(graph.degrees)
     adjacency.data /= np.repeat(roots, np.diff(adjacency.indptr)) * roots[adjacency.indices]
     identity = sparse.diags_array((graph.degrees > 0) * 1.0)
     return SymmetricMatrix(sparse.csr_array((identity - adjacency) / 2)), 2.0
@@ -54,17 +68,20 @@ class Definition(NamedTuple):
     Attributes:
         title: Its name inside a sentence.
         formula: With adjacency A, degrees d and D = diag(d).
+        signed_formula: Where negative edges repel. A⁺ and A⁻ are the sizes of the weights of each
+            sign, and d sums both.
         matrix: Builds it, as `operator_matrix` says.
         largest_first: The band starts at the largest eigenvalue, and only the positive ones
             describe structure. Otherwise it starts at the smallest, and none is negative.
-        null_vector: From the degrees of a connected component, its eigenvector of 0. With one, the
-            matrix is solved component by component.
+        null_vector: From the degrees of a connected component, its eigenvector of 0, but for the
+            signs in `Graph.camps`. With one, the matrix is solved component by component.
         finds_communities: Its leading vectors are communities, which a view shows by default.
             Otherwise they are smooth signals, the first of which is flat.
     """
 
     title: str
     formula: str
+    signed_formula: str
     matrix: Callable[[Graph], Scaled]
     largest_first: bool = False
     null_vector: Callable[[Floats], Floats] | None = None
@@ -75,13 +92,20 @@ OPERATORS: dict[Operator, Definition] = {
     "modularity": Definition(
         "modularity matrix",
         "B = A − ddᵀ/Σd",
+        "B(A⁺) − B(A⁻), with B(A) = A − ddᵀ/Σd",
         _modularity,
         largest_first=True,
         finds_communities=True,
     ),
-    "laplacian": Definition("Laplacian", "L = D − A", _laplacian, null_vector=np.ones_like),
+    "laplacian": Definition(
+        "Laplacian", "L = D − A", "L = D − A⁺ + A⁻", _laplacian, null_vector=np.ones_like
+    ),
     "normalized": Definition(
-        "normalized Laplacian", "D^-½ L D^-½", _normalized, null_vector=np.sqrt
+        "normalized Laplacian",
+        "D^-½ L D^-½",
+        "D^-½ (D − A⁺ + A⁻) D^-½",
+        _normalized,
+        null_vector=np.sqrt,
     ),
 }
 
@@ -91,8 +115,16 @@ def check_operator(operator: object) -> Operator:
 
 
 def null_count(graph: Graph, operator: Operator) -> int:
-    """How many eigenvectors at the start of every band only mark out the components."""
-    return graph.n_components if OPERATORS[operator].null_vector else 0
+    """How many eigenvectors at the start of every band only mark out components, or their camps."""
+    if not OPERATORS[operator].null_vector:
+        return 0
+    return (
+        len(np.unique(graph.components[graph.camps != 0])) if graph.repels else graph.n_components
+    )
+
+
+def operator_title(graph: Graph, operator: Operator) -> str:
+    return ("signed " if graph.repels else "") + OPERATORS[operator].title
 
 
 def require_edges(graph: Graph) -> None:

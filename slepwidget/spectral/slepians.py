@@ -26,7 +26,7 @@ from slepwidget.spectral.criteria import (
     Criterion,
     check_criterion,
 )
-from slepwidget.spectral.operators import OPERATORS
+from slepwidget.spectral.operators import operator_title
 from slepwidget.spectral.read_only import ReadOnly
 from slepwidget.spectral.warnings import advise
 
@@ -152,7 +152,7 @@ class Slepians(ReadOnly):
             selection += f", with weights that sum to {self.weights.sum():.6g}"
         lines = [
             f"Graph: {len(graph):,} nodes, {graph.n_edges:,} edges",
-            f"Operator: {OPERATORS[self.basis.operator].title}",
+            f"Operator: {operator_title(self.basis.graph, self.basis.operator)}",
             f"Basis: {self.basis.describe(self.weights, self.bandwidth)}",
             f"Criterion: {CRITERIA[self.criterion].title}",
             f"Selection: {selection if selected else 'none, so these are the plain eigenvectors'}",

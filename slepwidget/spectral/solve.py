@@ -15,7 +15,13 @@ from slepwidget.errors import Advice, ConvergenceError
 from slepwidget.graph import Graph
 from slepwidget.memory import available_memory, require_memory
 from slepwidget.progress import progress
-from slepwidget.spectral.operators import OPERATORS, Operator, operator_matrix, require_edges
+from slepwidget.spectral.operators import (
+    OPERATORS,
+    Operator,
+    null_count,
+    operator_matrix,
+    require_edges,
+)
 from slepwidget.spectral.spectrum import (
     Spectrum,
     apply_conventions,
@@ -38,9 +44,9 @@ def solve_spectrum(
     by_component = OPERATORS[operator].null_vector is not None
     block_of = graph.components if by_component else np.zeros(len(graph), np.int64)
     sizes = np.bincount(block_of)
-    if len(sizes) > request.most:
-        # Each component has the eigenvalue 0, so the very first tie is too large.
-        zeros = LargeTie(value=0.0, at_least=len(sizes), about=len(sizes))
+    if (nulls := null_count(graph, operator)) > request.most:
+        # So many components have the eigenvalue 0 that the very first tie is too large.
+        zeros = LargeTie(value=0.0, at_least=nulls, about=nulls)
         nothing = np.empty(0), np.empty((len(graph), 0)), np.empty(0, np.int64)
         return Spectrum(*nothing, request.count, 0, zeros)
     _require_memory(graph, operator, sizes, request.count)
@@ -98,8 +104,9 @@ def _diagonal_blocks(graph: Graph, operator: Operator, block_of: Ints) -> tuple[
     sizes = np.bincount(block_of)
     for end, size in zip(np.cumsum(sizes), sizes, strict=True):
         span = slice(end - size, end)
-        null = null_vector(degrees[span]) if size > 1 else np.ones(1)
-        block = SymmetricMatrix(matrix.entries[span, span], null_vector=null / np.linalg.norm(null))
+        null = null_vector(degrees[span]) * graph.camps[order[span]] if size > 1 else np.ones(1)
+        unit = null / np.linalg.norm(null) if null.any() else None
+        block = SymmetricMatrix(matrix.entries[span, span], null_vector=unit)
         blocks.append(Block(order[span], block))
     return blocks, scale
 

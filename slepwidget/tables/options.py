@@ -9,7 +9,7 @@ from slepwidget.errors import InputError
 from slepwidget.wording import quote
 
 Layout = Literal["edges", "matrix", "neighbors"]
-Negative = Literal["absolute", "drop"]
+Negative = Literal["repel", "absolute", "drop"]
 MissingEnds = Literal["drop", "names"]
 NodeOrder = Literal["rows", "ids"]
 

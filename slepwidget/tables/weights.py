@@ -21,6 +21,9 @@ _CATEGORY = re.compile(
     r"name|label|type|kind|class|category|group|layer\d?|relation|colou?r|sign|directed|selected"
 )
 _LAYERS = re.compile(r"(layer|relation)(id|name)?")
+_SIGN_WORDS = dict.fromkeys(["+", "pos", "positive"], 1) | dict.fromkeys(
+    ["-", "−", "neg", "negative"], -1
+)
 _MOST_LISTED = 12
 # With fewer distinct values, weights may be sorted or run from 1 to N by chance.
 _FEWEST_DISTINCT = 8
@@ -58,9 +61,20 @@ def add_weights(
         if np.isnan(edges.weights).any():
             table.require_cells(table.position(name) + 1)
     left_out = [n for n, c in others.items() if n not in (name, layers, used) and c.notna().any()]
-    sign = next((n for n in numeric if n != name and plain_name(n) == "sign"), None)
-    if sign is not None and _add_signs(edges, table.numbers(others[[sign]])[:, 0]):
-        left_out.remove(sign)
+    signing = [n for n in left_out if plain_name(n) == "sign"]
+    if options.weight is False and options.negative:
+        signing += filter(is_weight_name, left_out)
+    for sign in signing:
+        signs = _signs_in(table, sign, numeric)
+        if (signs < 0).any() or (signs == 1).all():
+            if np.isnan(signs).any() and not is_weight_name(sign):
+                raise table.error(
+                    f"its column {quote(sign)} gives no sign for {np.isnan(signs).sum():,} of "
+                    f"the {len(signs):,} edges. Write 1 or -1 for each."
+                )
+            _add_signs(edges, signs, options)
+            left_out.remove(sign)
+            break
     if left_out:
         start = "Every edge counts as 1. " if name is None and {*numeric} & {*left_out} else ""
         edges.notes.append(f"{start}Left out the edges' {quote_some(left_out, _MOST_LISTED)}.")
@@ -151,14 +165,20 @@ def _looks_serial(column: pd.Series, fewest: int = _FEWEST_DISTINCT) -> bool:
     return has_enough_integers and (column.is_monotonic_increasing or is_numbering(column))
 
 
-def _add_signs(edges: Edges, signs: np.ndarray) -> bool:
-    """Sign the weights, unless the column holds more than ±1 or two signs could cancel."""
-    weights = np.ones(len(signs)) if edges.weights is None else edges.weights
-    pairs = pd.DataFrame(np.sort(np.column_stack([edges.rows, edges.columns]), axis=1))
-    if (np.abs(signs) != 1).any() or (weights < 0).any() or pairs.duplicated().any():
-        return False
-    edges.weights, edges.signed = weights * signs, True
-    return True
+def _signs_in(table: Table, name: Hashable, numeric: list[Hashable]) -> np.ndarray:
+    """A column's numbers, or ±1 for its words. Any other cell is NaN."""
+    if name in numeric:
+        return table.numbers(table.frame[[name]])[:, 0]
+    return table.frame[name].astype(str).str.strip().str.lower().map(_SIGN_WORDS).to_numpy(float)
+
+
+def _add_signs(edges: Edges, signs: np.ndarray, options: Options) -> None:
+    """Sign each row's weight. With no weights, the column's own numbers serve."""
+    if edges.weights is None:
+        edges.weights = np.sign(signs) if options.weight is False else signs
+    else:
+        edges.weights = np.where(edges.weights < 0, edges.weights, edges.weights * np.sign(signs))
+    edges.signed = True
 
 
 def refuse_distances(edges: Edges, adjacency: sparse.csr_array) -> None:

@@ -225,16 +225,17 @@ def test_there_and_back_through_networkx(graph):
     exported = graph.to_networkx()
     assert exported.edges["b", "e"] == {"weight": 3, "sign": -1}
     assert exported.nodes["d"] == {"age": 3, "town": "y", "kind": "q"}
-    for back in (Graph(exported), Graph(nx.to_pandas_edgelist(exported))):
+    for data in (exported, nx.to_pandas_edgelist(exported)):
+        back = Graph(data, negative="absolute")
         assert sorted(sparse.triu(back.adjacency * back.signs).data) == [-3, 1, 2, 2]
-    assert Graph(exported).fingerprint == graph.fingerprint
+    assert Graph(exported, negative="absolute").fingerprint == graph.fingerprint
 
 
 def test_the_summary_says_what_was_read(graph):
     assert graph.summary().splitlines() == [
         "6 nodes · 4 edges · 3 components",
         "Weight: 1 to 3, total 8",
-        "Signs: 1 negative edge",
+        "Signs: 1 negative edge, taken as positive",
         "Components: the largest has 3 nodes; 1 isolated node",
         "Node columns: age, town, kind",
         "Note: Took the absolute value of 1 negative weight; the signs are kept.",

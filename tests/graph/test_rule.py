@@ -21,15 +21,15 @@ def by_hand(edges, negative):
             matrix[source, target] += weight
             if not directed:
                 matrix[target, source] += weight
-    sizes = np.abs(matrix) if negative == "absolute" else matrix.clip(0)
-    adjacency = sizes if (matrix == matrix.T).all() else sizes + sizes.T
-    return adjacency, np.where(matrix + matrix.T < 0, -1, 1) * (adjacency > 0)
+    kept = matrix.clip(0) if negative == "drop" else matrix
+    signed = kept if (matrix == matrix.T).all() else kept + kept.T
+    return np.abs(signed), np.sign(signed)
 
 
 @settings(max_examples=120)
 @given(
     st.lists(st.tuples(ENDS, ENDS, WEIGHTS, st.booleans()), min_size=1, max_size=12),
-    st.sampled_from(["absolute", "drop"]),
+    st.sampled_from(["repel", "absolute", "drop"]),
 )
 def test_any_edges_follow_the_rule(edges, negative):
     expected, signs = by_hand(edges, negative)
@@ -38,9 +38,10 @@ def test_any_edges_follow_the_rule(edges, negative):
     graph = graph_from_edges(5, rows, columns, weights, directed=directed, negative=negative)
     assert np.array_equal(graph.adjacency.toarray(), expected)
     assert graph.n_edges == np.count_nonzero(expected) // 2
-    assert graph.fingerprint == Graph(expected).fingerprint
+    assert graph.repels == (negative == "repel" and (signs < 0).any())
+    assert (graph.fingerprint == Graph(expected).fingerprint) != graph.repels
     assert np.array_equal(graph.degrees, expected.sum(axis=1))
-    if negative == "absolute" and (signs < 0).any():
+    if (signs < 0).any():
         assert np.array_equal(graph.signs.toarray(), signs)
         assert np.array_equal(graph.signs.indices, graph.adjacency.indices)
         assert graph.signs.dtype == np.int8

@@ -34,20 +34,22 @@ class OtherGraphs:
     description: str
     failures: Mapping[str, int] = field(default_factory=dict)
     redraws_edges: bool = False  # whole edges, and not the events that their weights count
+    repels: bool = False
 
     def map(self, analyse: Callable[[Graph], Result]) -> tuple[list[Result], RunSummary]:
         """The results of `analyse` on the graphs where it succeeds, and a record of the rest."""
         # With `self` in the function, every process would be sent all the items.
-        nodes, weights_of = pd.DataFrame(index=self.labels), self.weights_of
+        nodes, weights_of, repels = pd.DataFrame(index=self.labels), self.weights_of, self.repels
 
         def analyse_item(item: object) -> Result:
             weights = weights_of(item)
             signs = weights.sign() if (weights.data < 0).any() else None
-            return analyse(Graph.from_parts(abs(weights), nodes.copy(), signs=signs))
+            return analyse(Graph.from_parts(abs(weights), nodes.copy(), signs=signs, repels=repels))
 
         results, failures = attempt_all(analyse_item, self.items, "Stability")
         failures = Counter(self.failures) + failures
-        return results, RunSummary(self.description, len(results), dict(failures.most_common()))
+        description = self.description + (" (negative edges repel)" if repels else "")
+        return results, RunSummary(description, len(results), dict(failures.most_common()))
 
 
 def redrawn_graphs(
@@ -77,20 +79,37 @@ def redrawn_graphs(
     kind = "Bayesian" if keep_edges else "Poisson"
     what = "the events that the weights count" if counts else "the edges"
     description = f"{draws:,} {kind} bootstrap resamples of {what}"
-    return OtherGraphs(graph.labels, range(draws), redraw, description, redraws_edges=not counts)
+    return OtherGraphs(
+        graph.labels,
+        range(draws),
+        redraw,
+        description,
+        redraws_edges=not counts,
+        repels=graph.repels,
+    )
 
 
 def given_graphs(graph: Graph, given: Others, negative: Negative | None) -> OtherGraphs:
     """The user's resamples or subjects, with their nodes in the order of `graph`."""
-    if negative is None and graph.signs is not None:
-        negative = "absolute"
     listed = _listed(given, len(graph))
+    if negative is None:
+        # A graph with no negative edge has made no choice, and the others may have.
+        graphs = [each for each in (graph, *listed) if isinstance(each, Graph)]
+        if choosing := [each for each in graphs if each.signs is not None]:
+            negative = "repel" if choosing[0].repels else "absolute"
     items = [_signed_in_order(graph, other, negative, at) for at, other in enumerate(listed, 1)]
     description, failures = f"{len(items):,} graphs on the same nodes", {}
     if isinstance(given, Resamples):
         total, failures = len(given) + given.n_failed, dict(given.failures)
         description = f"{total:,} bootstrap resamples of the {given.n_rows:,} cases"
-    return OtherGraphs(graph.labels, items, lambda weights: weights, description, failures)
+    return OtherGraphs(
+        graph.labels,
+        items,
+        lambda weights: weights,
+        description,
+        failures,
+        repels=negative == "repel",
+    )
 
 
 def signed(graph: Graph) -> sparse.csr_array:
