@@ -57,7 +57,7 @@ def edge_list(*rows, columns=("source", "target", "sign")):
 @pytest.mark.parametrize("signs", [(1, -1), ("+", "-"), ("Positive", "negative"), (2, -3)])
 def test_a_column_of_signs_asks_what_they_mean(signs):
     edges = edge_list(("a", "b", signs[0]), ("b", "c", signs[1]))
-    with pytest.raises(InputError, match='"repel".*enmity.*"absolute".*reversed items.*"drop"'):
+    with pytest.raises(InputError, match=r'"repel".*enmity.*"absolute".*reversed items.*"drop"'):
         sw.Graph(edges)
     assert sw.Graph(edges, negative="repel").attraction.sign()[1].toarray().tolist() == [1, 0, -1]
 

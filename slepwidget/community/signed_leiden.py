@@ -15,6 +15,8 @@ from slepwidget.spectral.operators import degrees_by_sign
 
 # A move must gain more than this share of the mean weight, or rounding could undo it for ever.
 _LEAST_GAIN = 1e-9
+# A node can gain by joining strangers whose enemies are many. It tries this many such groups.
+_MOST_OPPOSED = 8
 
 
 class Level(NamedTuple):
@@ -37,7 +39,7 @@ class Level(NamedTuple):
     def merged(self, parts: Ints) -> "Level":
         members = sparse.csr_array((np.ones(len(parts)), parts, np.arange(len(parts) + 1)))
         weights = sparse.triu(members.T @ self.weights @ members, 1)
-        return Level(sparse.csr_array(weights + weights.T), self.chance @ members)
+        return Level(sparse.csr_array(weights + weights.T), np.asarray(self.chance @ members))
 
 
 def improved(level: Level, groups: Ints, random: np.random.Generator) -> Ints:
@@ -55,7 +57,7 @@ def improved(level: Level, groups: Ints, random: np.random.Generator) -> Ints:
 def _moved(
     level: Level, start: Ints, random: np.random.Generator, inside: Ints | None = None
 ) -> Ints:
-    """Each node goes to the neighbour's group, or the new one, where it gains most.
+    """Each node goes to the group, perhaps a new one, where it gains most.
 
     To refine the groups `inside`, only a node that is still alone moves, and only within its group.
     """
@@ -72,6 +74,9 @@ def _moved(
     positives, negatives = (np.bincount(start, row, size).tolist() for row in level.chance)
     members = np.bincount(start, minlength=size).tolist()
     unused = list(range(start.max() + 1, size))
+    opposed = (
+        np.argsort(negatives, kind="stable")[-_MOST_OPPOSED:].tolist() if inside is None else []
+    )
     waiting, is_waiting = deque(random.permutation(size).tolist()), [True] * size
     while waiting:
         node = waiting.popleft()
@@ -82,6 +87,9 @@ def _moved(
         neighbours, links = weights.indices[edges].tolist(), {own: 0.0}
         for other, weight in zip(neighbours, weights.data[edges].tolist(), strict=True):
             links[groups[other]] = links.get(groups[other], 0.0) + weight
+        for group in opposed:
+            if members[group]:
+                links.setdefault(group, 0.0)
         if members[own] > 1:
             links[unused[-1]] = 0.0
         positives[own] -= p

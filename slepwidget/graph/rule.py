@@ -85,8 +85,8 @@ def _summed(edges: Edges, size: int, notes: list[str]) -> tuple[sparse.csr_array
     if repeats := int(kept.sum()) - distinct:
         notes.append(f"Summed {count(repeats, 'repeated edge')}.")
         if (weights[kept] < 0).any():
-            low, high = np.minimum(rows, columns), np.maximum(rows, columns)
-            pairs = np.where(directed, rows * np.int64(size) + columns, low * np.int64(size) + high)
+            both_ends = np.array([rows, columns], np.int64)
+            pairs = [size, 1] @ np.where(directed, both_ends, np.sort(both_ends, axis=0))
             opposed = np.intersect1d(pairs[kept & (weights > 0)], pairs[kept & (weights < 0)])
             if len(opposed):
                 notes.append(_opposed_note(len(opposed), "of repeated edges"))

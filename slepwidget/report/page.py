@@ -93,11 +93,12 @@ def _method_facts(graph: Graph, lens: Lens) -> dict[str, str]:
         selection += f", with weights that sum to {lens.weights.sum():.6g}"
     operator = OPERATORS[lens.operator]
     first = "largest" if operator.largest_first else "smallest"
+    title = operator_title(graph, lens.operator)
     formula = operator.signed_formula if graph.repels else operator.formula
     return {
         "Vectors": "Graph Slepians (Van De Ville, “Steering Macro-Scale Network Community "
         "Structure by Micro-Scale Features”)",
-        "Operator": f"The {operator_title(graph, lens.operator)}, {formula}, {first} eigenvalues first",
+        "Operator": f"The {title}, {formula}, {first} eigenvalues first",
         "Criterion": CRITERION_NAMES[lens.criterion],
         "Selection": selection if selected else "None, so the vectors are plain eigenvectors",
         "Bandwidth": lens.bandwidth_text + ("" if lens.exact else _ESTIMATED),

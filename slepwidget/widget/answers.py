@@ -77,9 +77,8 @@ def describe_communities(found: community.Partition) -> tuple[str, ...]:
         text += f" at m = {found.m:g}"
     if found.modularity is not None:
         among = "" if found.whole is None else " among the selected nodes"
-        text += f", with {'signed ' * found.is_signed}modularity Q = {found.modularity:z.3f}{among}".replace(
-            "-", "−"
-        )
+        score = "signed modularity" if found.is_signed else "modularity"
+        text += f", with {score} Q = {found.modularity:z.3f}{among}".replace("-", "−")
     return (f"{text}.", *found.notes)
 
 
