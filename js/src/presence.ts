@@ -21,11 +21,10 @@ const HIDDEN = "position: fixed; right: 200vw; width: 100vw; visibility: hidden"
 export default liveWidget("lab", (model, closed) => {
   followPictureUpdates(model, closed);
   const gone = kernelGone(model, closed);
-  const restored = isRestored(model);
   return async (element, signal) => {
     const box = element.parentElement?.parentElement as HTMLElement;
     watchHostTheme(element, (theme) => box.setAttribute("data-theme", theme));
-    if (await restored) {
+    if (await isRestored(model)) {
       // With no kernel the box's controls do nothing, so hide the box if it has a last picture.
       element.id = `sw-restored-${model.get("_comm_id")}`;
       const selector = `body:has(${pictureSelector(model)}) :has(> * > #${element.id})`;

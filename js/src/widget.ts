@@ -4,7 +4,7 @@ import { h } from "./controls/dom";
 import { Scheduler } from "./state/scheduler";
 import { mount } from "./views/app";
 import { Connection } from "./wire/connection";
-import { followPictureUpdates, kernelGone } from "./wire/host";
+import { followPictureUpdates, isRestored, kernelGone } from "./wire/host";
 import { liveWidget, type Show } from "./wire/live-widget";
 import {
   GONE,
@@ -70,9 +70,10 @@ class Explorer {
         fail(error);
       }
     };
-    const explainWait = () => {
-      if (mounted) return;
-      if (!gone.aborted) element.replaceChildren(noticeForPicture(model, WAITING));
+    const explainWait = async () => {
+      const hasKernel = !gone.aborted && !(await isRestored(model));
+      if (mounted || signal.aborted) return;
+      if (hasKernel) element.replaceChildren(noticeForPicture(model, WAITING));
       // The last picture, where there is one, already says what to do.
       else if (document.querySelector(pictureSelector(model))) element.replaceChildren();
       else element.replaceChildren(notice(RUN_AGAIN));

@@ -44,7 +44,8 @@ class SceneWidget(Linkable, LiveWidget):
         self._lock = RLock()
         # For each browser tab, the number of its last change.
         self._last_applied: dict[str, int] = {}
-        super().__init__()
+        # Shiny cuts a widget off at 400 pixels unless it has a height of its own.
+        super().__init__(layout={"height": "fit-content"})
         self._picture = LastPicture(self, self.model_id, "explorer")
         self._channel = Channel(self.send)
         self._parts = PartSender(self._channel.send)

@@ -86,6 +86,8 @@ def test_the_lab_is_readable_and_showing_it_changes_nothing(open_host, page, nam
     host.evaluate("lab.steps = 4; lab.steps = 10; lab.activity = 'walk'")
     expect(lab.root.get_by_role("combobox")).to_be_visible()
     assert host.evaluate("print(lab.steps)") == "10"
+    lab.root.locator(".widget-play button").first.click()
+    lab.says(re.compile(r"After \d+ step"))
     assert least_contrast(lab) > READABLE
     page.evaluate("document.documentElement.dataset.theme = 'light'")
     expect(lab.root).to_have_attribute("data-theme", "light")

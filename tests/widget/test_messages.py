@@ -1,9 +1,12 @@
 """What passes between the kernel and the browser, with the tests in the browser's place."""
 
+import asyncio
 import json
 import struct
 import threading
 from base64 import b64encode
+from itertools import count
+from types import SimpleNamespace
 
 import networkx as nx
 import numpy as np
@@ -251,3 +254,21 @@ def test_a_column_that_was_dropped_is_sent_again_if_it_returns(browser, explorer
     browser.messages.clear()
     explorer.color = fourth
     assert "column fuzzy_cmeans: in 4" in [part["key"] for part in browser.new_parts()]
+
+
+def test_a_quick_picture_is_redrawn_in_time_for_a_save_a_second_later(browser, monkeypatch):
+    shown, pauses = [], []
+    monkeypatch.setattr(last_picture, "display", lambda bundle, **_: shown.append(bundle))
+    # By this clock, each drawing takes 0.15 s.
+    clock = SimpleNamespace(thread_time=count(step=0.15).__next__)
+    monkeypatch.setattr(last_picture, "time", clock)
+    loop = SimpleNamespace(call_later=lambda *call: pauses.append(call))
+    monkeypatch.setattr(asyncio, "get_running_loop", lambda: loop)
+    explorer = sw.explore(sw.datasets.depression(), [1], 4)
+    explorer._ipython_display_()
+    browser.change(explorer, bandwidth=9)
+    browser.ask(explorer, "versions")  # The view asks this after 0.3 s of rest.
+    ((pause, redraw),) = pauses
+    assert 0.3 + pause + 0.15 < 1
+    redraw()
+    assert "W = 9" in shown[-1]["text/plain"]

@@ -65,6 +65,10 @@ function withHost<Result>(model: AnyModel, use: (manager: Manager) => Result): R
   }
 }
 
+async function widgetModelOf(model: AnyModel): Promise<WidgetModel | undefined> {
+  return withHost(model, async (manager) => manager.get_model?.(model.get("_comm_id")));
+}
+
 function listen<Value>(
   model: AnyModel,
   signalOf: (kernel: Kernel) => Signal<Value>,
@@ -118,8 +122,8 @@ export function sendInOrder(model: AnyModel, content: object): void {
  * happened, hand the messages straight to ipywidgets, and ask for the traits that were missed.
  */
 export function restoreMessages(model: AnyModel): void {
-  withHost(model, async (manager) => {
-    const own = await manager.get_model?.(model.get("_comm_id"));
+  withHost(model, async () => {
+    const own = await widgetModelOf(model);
     // A message with no method does nothing, unless it is rejected.
     await own?._handle_comm_msg({ content: { data: {} } }).catch(() => {
       const baseClass: WidgetModel = Object.getPrototypeOf(Object.getPrototypeOf(own));
@@ -129,9 +133,12 @@ export function restoreMessages(model: AnyModel): void {
   });
 }
 
-/** Whether the model was made from a notebook's saved state, and so never had a kernel. */
+/**
+ * Whether the model was made from a notebook's saved state, and so never had a kernel. Ask only
+ * once it is displayed: Panel makes every model from state, and connects it just before that.
+ */
 export async function isRestored(model: AnyModel): Promise<boolean> {
-  const own = await withHost(model, async (manager) => manager.get_model?.(model.get("_comm_id")));
+  const own = await widgetModelOf(model);
   return own?.comm_live === false && !own.comm;
 }
 
@@ -139,9 +146,8 @@ export async function isRestored(model: AnyModel): Promise<boolean> {
 export function kernelGone(model: AnyModel, until: AbortSignal): AbortSignal {
   const gone = new AbortController();
   const abort = () => gone.abort();
-  // ipywidgets announces this when it disconnects a model.
-  model.on("comm_live_update", abort);
-  isRestored(model).then((restored) => restored && abort());
+  // ipywidgets announces this when it connects or disconnects a model.
+  model.on("comm_live_update", async () => (await widgetModelOf(model))?.comm_live || abort());
   const onStatus = (status: string) => GONE_STATUSES.includes(status) && abort();
   listen(model, (kernel) => kernel.statusChanged, until, onStatus);
   listen(model, (kernel) => kernel.disposed, until, abort);

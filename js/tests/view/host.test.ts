@@ -31,3 +31,18 @@ test.each<[string, unknown]>([
   closed.abort();
   expect([gone.aborted, send.mock.calls]).toEqual([false, [[{ number: 1 }, undefined]]]);
 });
+
+test("a model that is connected after it is made has a kernel until it is disconnected", async () => {
+  const own = { comm_live: false };
+  const widget_manager = { get_model: async () => own };
+  const on = vi.fn();
+  const model = { widget_manager, get: () => "id", on } as unknown as AnyModel;
+  const gone = host.kernelGone(model, new AbortController().signal);
+  const [[, announce]] = on.mock.calls;
+  expect(await host.isRestored(model)).toBe(true);
+  for (const isLive of [true, false]) {
+    Object.assign(own, { comm_live: isLive, comm: {} });
+    await announce();
+    expect([await host.isRestored(model), gone.aborted]).toEqual([false, !isLive]);
+  }
+});

@@ -11,6 +11,7 @@ from playwright.sync_api import Browser, ConsoleMessage, Error, Page, expect, sy
 PATIENCE_MS = 60_000
 
 _NAMES = ("chromium", "chromium-browser", "google-chrome")
+_SHELL = "chromium-headless-shell"
 _FLAGS = (
     "--disable-background-networking",
     "--disable-component-update",
@@ -36,7 +37,7 @@ def chromium(*, webgl: bool = False, headless_shell: bool = False) -> Iterator[B
     the same, and a new page takes about half the CPU time.
     """
     flags = [*_FLAGS, *["--enable-unsafe-swiftshader"] * webgl]
-    names = ("chromium-headless-shell", *_NAMES) if headless_shell else _NAMES
+    names = (_SHELL, *_NAMES) if headless_shell else (*_NAMES, _SHELL)
     path = next(filter(None, map(shutil.which, names)), None)
     expect.set_options(timeout=PATIENCE_MS / 3)
     with sync_playwright() as playwright:
