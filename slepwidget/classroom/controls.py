@@ -51,7 +51,8 @@ class Controls:
         link((lab, "start"), (start, "value"))
         time = self._slider("time", "Steps taken", 0, MAX_TIME)
         play = widgets.Play(max=MAX_TIME, interval=700, show_repeat=False)
-        self.play_link = widgets.jslink((time, "value"), (play, "value"))
+        # Colab would never make a jslink, as nothing that is displayed refers to it.
+        link((lab, "time"), (play, "value"))
 
         self._controls_for_activity = {
             "methods": [method, self._k, self._best],

@@ -91,8 +91,7 @@ class Lab(widgets.VBox, LabSettings):
         self._driven = None
         parts = []
         if self.comm is not None and self.children:
-            roots = [self.children, self._board.matrix.spare_images, self.layout]
-            parts = [self._controls.play_link, *_widgets_in(roots)]
+            parts = list(_widgets_in([self.children, self.layout]))
         super().close()
         for part in dict.fromkeys(parts):
             part.close()

@@ -5,6 +5,7 @@ from io import BytesIO
 import bqplot as bq
 import ipywidgets as widgets
 import numpy as np
+import traitlets
 from PIL import Image
 
 from slepwidget.classroom.panel import Chart, update
@@ -18,6 +19,9 @@ _THEMES = (LIGHT, DARK)
 
 
 class MatrixPanel(Chart):
+    # A trait, because some hosts know only the widgets that a displayed one refers to.
+    _spares = traitlets.List().tag(sync=True, **widgets.widget_serialization)
+
     def __init__(self, graph: Graph) -> None:
         n = len(graph)
         x, y = bq.LinearScale(min=0, max=n), bq.LinearScale(min=0, max=n)
@@ -28,7 +32,7 @@ class MatrixPanel(Chart):
             self.add(bq.Image(image=widgets.Image(), x=(0, n), y=(0, n), scales=self.scales))
             for _ in _THEMES
         ]
-        self.spare_images = [widgets.Image() for _ in _THEMES]
+        self._spares = [widgets.Image() for _ in _THEMES]
         self.add_lines(RULE, 1, x=[0, n, n, 0, 0], y=[0, 0, n, n, 0])
         self._blocks = self.add_lines(width=1.5)
 
@@ -38,13 +42,14 @@ class MatrixPanel(Chart):
         if np.array_equal(groups, self._groups):
             return
         self._groups = groups
-        for at, (mark, colors) in enumerate(zip(self._images, _THEMES, strict=True)):
-            # bqplot redraws only when given another Image widget, so two are used in turn.
-            spare, file = self.spare_images[at], BytesIO()
+        # bqplot redraws only when given another Image widget, so two are used in turn.
+        spares, self._spares = self._spares, [mark.image for mark in self._images]
+        for mark, spare, colors in zip(self._images, spares, _THEMES, strict=True):
+            file = BytesIO()
             cells = Image.fromarray(matrix_image(self._graph, groups, colors))
             cells.save(file, "PNG", compress_level=1)
             spare.value = file.getvalue()
-            self.spare_images[at], mark.image = mark.image, spare
+            mark.image = spare
         starts, ends = sizes.cumsum() - sizes, sizes.cumsum()
         update(
             self._blocks,
