@@ -34,3 +34,15 @@ def school(seed):
     weights = np.triu(meet * np.ceil(times * random.lognormal(0, 1.15, meet.shape)), 1)
     table = {"class": classes + 1, "gender": random.choice(["F", "M"], 240)}
     return sw.Graph(weights + weights.T, nodes=pd.DataFrame(table))
+
+
+def camps(size, groups, degree, flipped=0.1, seed=0):
+    """Random edges, positive inside a group and negative between, so only the signs tell."""
+    random, truth = np.random.default_rng(seed), np.arange(size) * groups // size
+    rows, columns = np.unique(
+        np.sort(random.integers(size, size=(size * degree // 2, 2))), axis=0
+    ).T
+    signs = np.where((truth[rows] == truth[columns]) ^ (random.random(len(rows)) < flipped), 1, -1)
+    weights = signs * random.uniform(0.5, 1.5, len(rows)) * (rows != columns)
+    upper = sparse.csr_array((weights, (rows, columns)), (size, size))
+    return upper + upper.T, truth

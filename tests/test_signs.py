@@ -6,13 +6,14 @@ import networkx as nx
 import numpy as np
 import pandas as pd
 import pytest
-from scipy import linalg, sparse
+from scipy import linalg
 
 import slepwidget as sw
 from slepwidget.eigensolver.eigenpairs import Request
 from slepwidget.errors import InputError
 from slepwidget.spectral.operators import OPERATORS, null_count
 from slepwidget.spectral.solve import solve_spectrum
+from tests.planted import camps
 
 ALLIANCES = [{1, 2, 15, 16}, {3, 4, 6, 7, 8, 11, 12}, {5, 9, 10, 13, 14}]
 ari = sw.community.adjusted_rand_index
@@ -21,18 +22,6 @@ ari = sw.community.adjusted_rand_index
 @pytest.fixture
 def tribes(data_dir):
     return sw.read(data_dir / "networks" / "tribes.csv", negative="repel")
-
-
-def planted(size, groups, degree, flipped=0.1, seed=0):
-    """Random edges, positive inside a group and negative between, so only the signs tell."""
-    random, truth = np.random.default_rng(seed), np.arange(size) * groups // size
-    rows, columns = np.unique(
-        np.sort(random.integers(size, size=(size * degree // 2, 2))), axis=0
-    ).T
-    signs = np.where((truth[rows] == truth[columns]) ^ (random.random(len(rows)) < flipped), 1, -1)
-    weights = signs * random.uniform(0.5, 1.5, len(rows)) * (rows != columns)
-    upper = sparse.csr_array((weights, (rows, columns)), (size, size))
-    return upper + upper.T, truth
 
 
 def dense_operator(weights, operator):
@@ -120,7 +109,7 @@ def test_the_tribes_have_the_known_values(tribes):
 @pytest.mark.parametrize("operator", OPERATORS)
 def test_every_route_gives_the_dense_eigenvalues(operator, route):
     # Two unbalanced components, a balanced one, a triangle of enemies and an isolated node.
-    parts = [planted(150, 3, 8)[0], planted(90, 2, 8, seed=1)[0], planted(120, 2, 10, flipped=0)[0]]
+    parts = [camps(150, 3, 8)[0], camps(90, 2, 8, seed=1)[0], camps(120, 2, 10, flipped=0)[0]]
     weights = linalg.block_diag(*(part.toarray() for part in parts), np.eye(3) - 1, 0)
     graph, expected = sw.Graph(weights, negative="repel"), dense_pairs(weights, operator)[0]
     found = solve_spectrum(graph, operator, Request(12, 50), route)
@@ -133,7 +122,7 @@ def test_every_route_gives_the_dense_eigenvalues(operator, route):
 
 @pytest.mark.parametrize("operator", OPERATORS)
 def test_a_focused_lens_is_near_the_dense_one(operator, focusing):
-    weights = planted(1100, 2, 6)[0]
+    weights = camps(1100, 2, 6)[0]
     lens = sw.slepians(sw.Graph(weights, negative="repel"), range(20), operator=operator)
     rows = dense_pairs(weights.toarray(), operator)[1][:20, : lens.bandwidth]
     assert not lens.exact
@@ -142,7 +131,7 @@ def test_a_focused_lens_is_near_the_dense_one(operator, focusing):
 
 @pytest.mark.parametrize("seed", range(6))
 def test_leiden_finds_the_highest_signed_modularity_of_a_small_graph(seed):
-    weights = planted(7, 2, 8, flipped=0.4, seed=seed)[0].toarray()
+    weights = camps(7, 2, 8, flipped=0.4, seed=seed)[0].toarray()
     weights = -abs(weights) if seed == 0 else weights
     every = np.array(list(itertools.product(*(range(1 + node) for node in range(7)))))
     together = every[:, :, None] == every[:, None]
@@ -153,7 +142,7 @@ def test_leiden_finds_the_highest_signed_modularity_of_a_small_graph(seed):
 
 @pytest.mark.parametrize("operator", OPERATORS)
 def test_two_camps_are_parted_by_their_signs(operator):
-    weights, truth = planted(100, 2, 20)
+    weights, truth = camps(100, 2, 20)
     assert ari(sw.community.bisect(sw.Graph(weights, negative="repel"), operator), truth) == 1
 
 

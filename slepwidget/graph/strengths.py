@@ -34,6 +34,13 @@ def heavy_ties(graph: Graph) -> str | None:
     )
 
 
+def signs_fact(graph: Graph) -> str:
+    """What every picture of a graph with negative edges says about them, or else nothing."""
+    if graph.signs is None:
+        return ""
+    return "negative edges repel" if graph.repels else "negative edges count as positive"
+
+
 def edge_strengths(graph: Graph) -> sparse.csr_array:
     """The upper triangle, with each weight as a strength from 1 to 127 that carries its sign."""
     matrix = graph.adjacency

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from slepwidget.arrays import Floats
 from slepwidget.spectral import OPERATORS, Slepians
-from slepwidget.spectral.basis import entries_at
+from slepwidget.spectral.basis import Basis, entries_at
 from slepwidget.spectral.criteria import CONCENTRATED
 
 # A vector with less energy than this on the selection's component would draw it as one dot.
@@ -100,7 +100,7 @@ def _default_vectors(slepians: Slepians, color_vector: str | None) -> tuple[int,
     """Which Slepian vectors give x, y and the colour. An index past the last is drawn as zeros."""
     columns = chain(visible_columns(slepians), count(slepians.size))
     first, second = next(columns), next(columns)
-    if OPERATORS[slepians.basis.operator].finds_communities:
+    if OPERATORS[slepians.basis.operator].finds_communities or starts_with_camps(slepians.basis):
         return first, second, None
     # With no selection, the vectors are the eigenvectors, and a Laplacian's first is constant.
     weights = slepians.weights
@@ -111,6 +111,19 @@ def _default_vectors(slepians: Slepians, color_vector: str | None) -> tuple[int,
     large = weights.sum() >= max(_LARGE_TOTAL, _LARGE_SHARE * len(weights))
     first_is_colour = color_vector in (AUTOMATIC, "s1")
     return (second, next(columns), first) if large and first_is_colour else (first, second, None)
+
+
+def starts_with_camps(basis: Basis) -> bool:
+    """Whether the first vector parts enemies. With few of them, a signed Laplacian's is flat."""
+    graph = basis.graph
+    if not (graph.repels and basis.exact):
+        return graph.repels
+    is_main = graph.components == np.bincount(graph.components).argmax()
+    for vector in basis.row_vectors.T:
+        if (energy := vector[is_main] @ vector[is_main]) > _VANISHING:
+            sides = (np.square(vector[is_main & side]).sum() for side in (vector > 0, vector < 0))
+            return bool(min(sides) > _VANISHING * energy)
+    return True
 
 
 def visible_columns(slepians: Slepians) -> Iterator[int]:

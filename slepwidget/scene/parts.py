@@ -6,9 +6,9 @@ import numpy as np
 import pandas as pd
 
 from slepwidget.graph import Graph
-from slepwidget.graph.strengths import edge_strengths
+from slepwidget.graph.strengths import edge_strengths, signs_fact
 from slepwidget.scene.columns import is_numeric, read_column
-from slepwidget.scene.frame import Frame, NamedVector
+from slepwidget.scene.frame import Frame, NamedVector, starts_with_camps
 from slepwidget.scene.literals import as_literal
 from slepwidget.scene.opaque_codes import are_opaque_codes
 from slepwidget.scene.positions import Positions, coastlines
@@ -57,6 +57,7 @@ def graph_part(graph: Graph, summary: Iterable[str]) -> Part:
         "named": "label" in graph.nodes,
         "opaqueCodes": are_opaque_codes(index),
         "credit": graph.origin.credit,
+        "signs": signs_fact(graph),
         "degrees": graph.degrees,
         "components": graph.components,
         "defaultSize": sizes.default_size(len(graph)),
@@ -68,10 +69,8 @@ def graph_part(graph: Graph, summary: Iterable[str]) -> Part:
 def edges_part(graph: Graph) -> Part:
     edges = edge_strengths(graph)
     starts, targets = edges.indptr.astype(np.int32), edges.indices.astype(np.int32, copy=False)
-    return {
-        "kind": "edges",
-        "body": {"starts": starts, "targets": targets, "strengths": edges.data},
-    }
+    body = {"starts": starts, "targets": targets, "strengths": edges.data, "repels": graph.repels}
+    return {"kind": "edges", "body": body}
 
 
 def positions_part(positions: Positions) -> Part:
@@ -169,6 +168,7 @@ def _basis_body(basis: Basis, size: int) -> Part:
         "vectors": basis.row_vectors[:, :size].astype(
             np.float64 if precise else np.float32, copy=False
         ),
+        "startsWithCamps": starts_with_camps(basis),
         "tieEnds": basis.tie_ends[basis.tie_ends <= size].tolist(),
         "kernelEnds": basis.bandwidths.tolist(),
         "lastPositive": last_positive(basis) if has_negative else None,

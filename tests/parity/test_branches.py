@@ -13,7 +13,7 @@ from slepwidget.scene.columns import read_column
 from slepwidget.scene.parts import edges_part
 from slepwidget.spectral import OPERATORS
 from tests.parity.conftest import encode
-from tests.planted import nested_groups
+from tests.planted import camps, nested_groups
 
 
 @pytest.fixture(scope="module")
@@ -96,6 +96,14 @@ def test_ties_weights_and_isolated_nodes(check, name, operator):
     selections = [nodes == 0, nodes < len(graph) * 2 // 3, nodes >= 0, weighted]
     lenses = [basis.slepians(one, width) for one in selections for width in (1, 6, len(graph))]
     check(lenses, np.float32)
+
+
+@pytest.mark.parametrize("negative", ["repel", "absolute"])
+@pytest.mark.parametrize("operator", OPERATORS)
+def test_negative_edges(check, operator, negative):
+    basis = sw.eigenbasis(sw.Graph(camps(160, 4, 30)[0], negative=negative), operator)
+    selections = [range(120), range(30, 60), np.random.default_rng(0).random(160)]
+    check([basis.slepians(one, width) for one in selections for width in (4, 20)], np.float32)
 
 
 def test_a_focused_basis(check):

@@ -49,22 +49,25 @@ function nearestSeeds(selected: Selected, rows: Rows, directions: Rows, count: n
 
 /** Every node goes to the group that has most of its edges beyond chance, and its direction. */
 function moved(selected: Selected, directions: Rows, { of, count }: Groups): Groups {
-  const { degrees, volume } = selected;
+  const { degrees, bySign } = selected;
   const cosines = selected.cosines({ of, count }, directions).data;
   for (let round = 0; round < ROUNDS; round++) {
     const scores = selected.links({ of, count }).data;
-    const expected = new Float64Array(count);
-    for (let i = 0; i < of.length; i++) expected[of[i]] += share(degrees[i], volume);
+    for (const { sign, degrees: part, volume } of bySign) {
+      const shares = new Float64Array(count);
+      for (let i = 0; i < of.length; i++) shares[of[i]] += share(part[i], volume);
+      for (let i = 0; i < of.length; i++) {
+        axpy(-sign * part[i], shares, 0, scores, i * count, count);
+        scores[i * count + of[i]] += sign * part[i] * share(part[i], volume);
+      }
+    }
     const next = new Int32Array(of.length);
     const firmest = new Float64Array(count).fill(-Infinity);
     for (let i = 0; i < of.length; i++) {
       const row = i * count;
       const scale = share(1, degrees[i]);
-      const linked = scale > 0 ? 1 : 0;
       for (let b = 0; b < count; b++)
-        scores[row + b] =
-          RAY_PULL * cosines[row + b] + scale * scores[row + b] - linked * expected[b];
-      scores[row + of[i]] += share(degrees[i], volume);
+        scores[row + b] = RAY_PULL * cosines[row + b] + scale * scores[row + b];
       next[i] = firstBest(scores, row, count);
       firmest[of[i]] = Math.max(firmest[of[i]], scores[row + of[i]]);
     }
@@ -82,15 +85,18 @@ function moved(selected: Selected, directions: Rows, { of, count }: Groups): Gro
 /** Joins the most alike pair of groups that is not clearly apart, until there is none. */
 function joined(selected: Selected, directions: Rows, groups: Groups): Groups {
   const { of, count } = groups;
-  const [links, squares] = [selected.links(groups), selected.links(groups, true)];
+  const [links, squares] = [selected.links(groups), selected.links(groups, "square")];
+  const sizes = selected.bySign.length > 1 ? selected.links(groups, "size") : links;
   const [sums, between] = [selected.sums(groups, directions), new Rows(count, count)];
   const members: number[][] = Array.from({ length: count }, () => []);
-  const volumes = new Float64Array(count);
+  const [volumes, nets] = [new Float64Array(count), new Float64Array(count)];
   for (let i = 0; i < of.length; i++) {
     members[of[i]].push(i);
     volumes[of[i]] += selected.degrees[i];
     axpy(1, links.data, i * count, between.data, of[i] * count, count);
+    for (const { sign, degrees } of selected.bySign) nets[of[i]] += sign * degrees[i];
   }
+  const whole: Total = [sum(volumes), sum(nets)];
   // The likeness of each pair a < b, or -Infinity once the pair is found apart or is gone.
   const untested = new Float64Array(count * count).fill(-Infinity);
   const rays = sums.unit();
@@ -103,14 +109,16 @@ function joined(selected: Selected, directions: Rows, groups: Groups): Groups {
 
   for (let best = firstBest(untested); untested[best] > -Infinity; best = firstBest(untested)) {
     const [a, b] = [Math.floor(best / count), best % count];
-    const raisesQ = between.data[best] * selected.volume > volumes[a] * volumes[b] * (1 + EQUAL);
-    if (separation(members, links, squares, a, b) > (raisesQ ? CLEAR : CHANCE)) {
+    const expected = chance([volumes[a], nets[a]], [volumes[b], nets[b]], whole);
+    const raisesQ = between.data[best] > expected + EQUAL * Math.abs(expected);
+    if (separation(members, [links, sizes, squares], a, b) > (raisesQ ? CLEAR : CHANCE)) {
       untested[best] = -Infinity;
       continue;
     }
     [members[a], members[b]] = [members[a].concat(members[b]), []];
     volumes[a] += volumes[b];
-    for (const { data } of [links, squares, between])
+    nets[a] += nets[b];
+    for (const { data } of new Set([links, sizes, squares, between]))
       for (let row = 0; row < data.length; row += count) data[row + a] += data[row + b];
     for (const { data, width } of [between, sums]) axpy(1, data, b * width, data, a * width, width);
     sums.unit(rays);
@@ -125,32 +133,47 @@ function joined(selected: Selected, directions: Rows, groups: Groups): Groups {
   return { of: numbers, count: left.length };
 }
 
+/** The ties of some nodes, summed by size and with their signs. */
+type Total = [size: number, net: number];
+
+/** The net strength that chance puts between two sets of nodes within a whole. */
+function chance(first: Total, second: Total, whole: Total): number {
+  const ofSign = (sign: number) => {
+    const [a, b, all] = [first, second, whole].map(([size, net]) => (size + sign * net) / 2);
+    return share(a * b, all);
+  };
+  return ofSign(1) - ofSign(-1);
+}
+
 /** In the subgraph of two groups, the modularity of their split over that of mere noise. */
-function separation(members: number[][], links: Rows, squares: Rows, a: number, b: number): number {
-  const { data, width } = links;
+function separation(members: number[][], tables: Rows[], a: number, b: number): number {
+  const [links, sizes, squares] = tables.map(({ data }) => data);
+  const { width } = tables[0];
   let squaredDegrees = 0;
   let cut = 0;
-  const volumeOf = (group: number) => {
-    let volume = 0;
+  const totalOf = (group: number): Total => {
+    let [volume, net] = [0, 0];
     for (const i of members[group]) {
-      const degree = data[i * width + a] + data[i * width + b];
+      const degree = sizes[i * width + a] + sizes[i * width + b];
       volume += degree;
+      net += links[i * width + a] + links[i * width + b];
       squaredDegrees += degree * degree;
-      if (group === a) cut += data[i * width + b];
+      if (group === a) cut += links[i * width + b];
     }
-    return volume;
+    return [volume, net];
   };
-  const [first, second] = [volumeOf(a), volumeOf(b)];
-  if (!first || !second) return 0;
-  const loops = squaredDegrees / (first + second) ** 2;
-  const excess = (first * second) / (first + second) / (1 - loops) - cut;
+  const [first, second] = [totalOf(a), totalOf(b)];
+  if (!first[0] || !second[0]) return 0;
+  const both: Total = [first[0] + second[0], first[1] + second[1]];
+  const loops = squaredDegrees / both[0] ** 2;
+  const excess = chance(first, second, both) / (1 - loops) - cut;
   const noiseOf = (group: number) => {
     let noise = 0;
     for (const i of members[group]) {
-      const degree = data[i * width + a] + data[i * width + b];
-      const squared = squares.data[i * width + a] + squares.data[i * width + b];
-      const expected = (degree * degree * loops) / (1 - loops);
-      const edge = share(squared, degree);
+      const net = links[i * width + a] + links[i * width + b];
+      const squared = squares[i * width + a] + squares[i * width + b];
+      const expected = (net * net * loops) / (1 - loops);
+      const edge = share(squared, sizes[i * width + a] + sizes[i * width + b]);
       noise += Math.sqrt(Math.max(squared - expected, 0) + EXTRA_EDGE * edge * edge);
     }
     return noise;

@@ -63,7 +63,8 @@ export function place(
   for (let i = 0; i < rows.count; i++) {
     const scale = share(1, selected.degrees[i]);
     for (let b = 0; b < count; b++)
-      pulls[b] = scale * links[i * count + b] + RAY_PULL * pull(cosines[i * count + b]);
+      pulls[b] =
+        scale * Math.max(links[i * count + b], 0) + RAY_PULL * pull(cosines[i * count + b]);
     const reach = Math.max(share(along[i], tips[groups.of[i]]), 0);
     const radius = INNER_RADIUS + (1 - INNER_RADIUS) * Math.sqrt(reach);
     put(places, selected.nodes[i], groups.of[i], pulls, reach, radius);
@@ -141,7 +142,9 @@ function put(
 /** The closest pair of chains of groups is joined end to end, until one chain is left. */
 function orderRoundTheCircle(selected: Selected, groups: Groups): number[] {
   const { count } = groups;
-  const between = selected.sums(groups, selected.links(groups)).data;
+  const links = selected.links(groups);
+  for (let at = 0; at < links.data.length; at++) links.data[at] = Math.max(links.data[at], 0);
+  const between = selected.sums(groups, links).data;
   const chains = Array.from({ length: count }, (_, group) => [group]);
   const volumes = chains.map(([a]) => sum(between.subarray(a * count, (a + 1) * count)));
   const closeness = between.map((tie, at) => {

@@ -12,6 +12,8 @@ export interface Strengths {
   starts: Int32Array;
   targets: Int32Array;
   strengths: Int8Array;
+  /** Whether the negative edges repel. If not, they count as positive. */
+  repels?: boolean;
 }
 
 /** Each node's group, from 0 to `count` − 1. */
@@ -25,8 +27,10 @@ export class Selected {
   readonly nodes: Int32Array;
   /** The largest is 1. */
   readonly weights: Float64Array;
+  /** The sum of the sizes of each node's ties. */
   readonly degrees: Float64Array;
-  readonly volume: number;
+  /** The degrees in the positive ties and, if any repel, in the negative ones. */
+  readonly bySign: { sign: number; degrees: Float64Array; volume: number }[];
   /** The edges in compressed rows, both ways. A tie is a strength times its ends' weights. */
   private readonly starts: Int32Array;
   private readonly targets: Int32Array;
@@ -59,13 +63,21 @@ export class Selected {
     this.targets = new Int32Array(next[nodes.length]);
     this.ties = new Float64Array(next[nodes.length]);
     this.degrees = new Float64Array(nodes.length);
+    const signs = edges.repels ? [1, -1] : [1];
+    const degrees = signs.map(() => new Float64Array(nodes.length));
     eachEdge((i, j, strength) => {
-      const tie = Math.abs(strength) * this.weights[i] * this.weights[j];
+      const tie =
+        (edges.repels ? strength : Math.abs(strength)) * this.weights[i] * this.weights[j];
       this.targets[next[i]] = j;
       this.ties[next[i]++] = tie;
-      this.degrees[i] += tie;
+      this.degrees[i] += Math.abs(tie);
+      degrees[tie < 0 ? 1 : 0][i] += Math.abs(tie);
     });
-    this.volume = sum(this.degrees);
+    this.bySign = signs.map((sign, at) => ({
+      sign,
+      degrees: degrees[at],
+      volume: sum(degrees[at]),
+    }));
   }
 
   /** The rows scaled to length 1 or 0, and averaged over neighbours. */
@@ -75,14 +87,17 @@ export class Selected {
     let [now, next] = [rows.unit(), new Rows(count, width)];
     for (let round = 0; round < ROUNDS; round++) {
       const [from, to] = [now.data, next.data];
+      for (let at = 0; at < to.length; at++) to[at] = OWN_ROW * from[at];
       // What all the nodes share tells no group from another, so it is taken out.
-      const shared = new Float64Array(width);
-      for (let i = 0; i < count; i++)
-        axpy(share(degrees[i], this.volume), from, i * width, shared, 0, width);
+      for (const { sign, degrees: part, volume } of this.bySign) {
+        const shared = new Float64Array(width);
+        for (let i = 0; i < count; i++)
+          axpy(share(part[i], volume), from, i * width, shared, 0, width);
+        for (let i = 0; i < count; i++)
+          axpy(-sign * share(part[i], degrees[i]), shared, 0, to, i * width, width);
+      }
       for (let i = 0; i < count; i++) {
         const row = i * width;
-        const linked = degrees[i] > 0 ? 1 : 0;
-        for (let k = 0; k < width; k++) to[row + k] = OWN_ROW * from[row + k] - linked * shared[k];
         // Two neighbours at a time halve the writes, which take most of the time.
         for (let at = starts[i]; at < starts[i + 1]; at += 2) {
           const pair = Math.min(at + 1, starts[i + 1] - 1);
@@ -112,14 +127,17 @@ export class Selected {
     return directions.times(this.sums(groups, directions).unit());
   }
 
-  /** The strength of each node's edges into each group, or the sum of their squares. */
-  links({ of, count }: Groups, squared = false): Rows {
+  /** The sum of each node's ties into each group: as they are, by size, or squared. */
+  links({ of, count }: Groups, form: "net" | "size" | "square" = "net"): Rows {
     const { starts, targets, ties } = this;
     const links = new Rows(of.length, count);
     const { data } = links;
+    const [isNet, isSize] = [form === "net", form === "size"];
     for (let i = 0; i < of.length; i++) {
-      for (let at = starts[i]; at < starts[i + 1]; at++)
-        data[i * count + of[targets[at]]] += squared ? ties[at] * ties[at] : ties[at];
+      for (let at = starts[i]; at < starts[i + 1]; at++) {
+        const tie = ties[at];
+        data[i * count + of[targets[at]]] += isNet ? tie : isSize ? Math.abs(tie) : tie * tie;
+      }
     }
     return links;
   }

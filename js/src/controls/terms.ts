@@ -20,6 +20,8 @@ export const TERMS = {
   chance:
     "The amber band is the range of μ in 95% of random selections with the same size and similarly connected nodes. A bar above it is more than chance would give. That counts only if the nodes were chosen without looking at the edges.",
   globalView: "With nothing selected, the view shows the broadest patterns of the whole network.",
+  signs:
+    "Negative edges are drawn in red. If they repel, they push nodes into different groups, as enmity does. If they count as positive, they tie nodes like any other edge, which suits reversed items.",
   weighted: "Some nodes are only partly selected. Σ is the sum of their shares.",
 };
 

@@ -174,7 +174,8 @@ export function figureElement({ session, style }: ViewContext, panels: Panel[]):
     bottom = Math.max(bottom, top + height);
   }
   let y = addLegend(page, style.state, bottom + LINE_HEIGHT, x - MARGIN) - NOTE_LINE_HEIGHT;
-  const notes = [`${statusLine(shown)} · ${shown.operator}`, graph?.credit ?? ""];
+  const facts = [statusLine(shown), shown.operator, graph?.signs];
+  const notes = [facts.filter(Boolean).join(" · "), graph?.credit ?? ""];
   for (const line of notes.flatMap((note) => wrapped(note, x - 2 * MARGIN))) {
     y += NOTE_LINE_HEIGHT;
     add(page, "text", { x: MARGIN, y, fill: css(theme.muted) }, line);

@@ -93,7 +93,8 @@ export class FrameBuilder {
     colorVector: VectorName | null,
   ): [number, number, number | null] {
     const mu = solution.concentrations;
-    const findsCommunities = OPERATORS[this.basis.operator].finds_communities;
+    const { operator, startsWithCamps } = this.basis;
+    const findsCommunities = OPERATORS[operator].finds_communities || startsWithCamps;
     const wanted = findsCommunities ? 2 : 3;
     let isVisible = this.visibility(selection.main, solution);
     if (!firstFew(1, mu.length, isVisible).length) isVisible = () => true;

@@ -30,6 +30,8 @@ export interface Basis {
   tieEnds: number[];
   /** The largest bandwidth that the automatic choice may pick. */
   autoLimit: number;
+  /** The first vector parts enemies, so that even a Laplacian's is worth an axis. */
+  startsWithCamps?: boolean;
   degrees: Float64Array;
   /** Each node's connected component, numbered in order of its first node. */
   components: Int32Array;

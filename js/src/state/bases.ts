@@ -151,9 +151,20 @@ export function awaitsSelection({ bases, operator, bandwidth, weights, span }: S
 
 /** A basis as the solver takes it, with a copy of the vectors. */
 export function forSolver(part: BasisPart, { nodes, degrees, components }: GraphPart): Basis {
-  const { operator, values, tieEnds, autoLimit, focus } = part;
+  const { operator, values, tieEnds, autoLimit, focus, startsWithCamps } = part;
   const vectors = part.vectors();
-  return { operator, nodes, values, vectors, tieEnds, autoLimit, degrees, components, focus };
+  return {
+    operator,
+    nodes,
+    values,
+    vectors,
+    tieEnds,
+    autoLimit,
+    degrees,
+    components,
+    focus,
+    startsWithCamps,
+  };
 }
 
 /** The foci with one more, which replaces any other of its selection. */

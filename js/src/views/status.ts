@@ -24,6 +24,7 @@ function explanationOf(fact: string, { criterion }: Shown): string | undefined {
     ["W ", TERMS.bandwidth],
     ["global", TERMS.globalView],
     [LIKE_CHANCE, TERMS.chance],
+    ["negative", TERMS.signs],
     ["concentrated", TERMS.concentrated],
     ["Shannon", TERMS.shannon],
     ["μ₁", TERMS.concentration],
@@ -39,6 +40,7 @@ function showFacts(line: HTMLElement, { state, isPicking }: Session): void {
   const unsolved = weights.length > LIMITS.huge_graph ? nodes : "Loading…";
   const solved = shown ? statusLine(shown).split(" · ") : [unsolved];
   const facts = isPicking ? [nodes, "W is being picked"] : solved;
+  if (state.graph?.signs) facts.push(state.graph.signs);
   if (isLikeChance(state)) facts.push(LIKE_CHANCE);
   // The line holds an element for each fact, and a separator between each two.
   while (line.childNodes.length > 2 * facts.length - 1) line.lastChild?.remove();

@@ -38,6 +38,8 @@ export interface GraphPart {
   /** The labels are codes, such as cell barcodes, which are not drawn unless asked for. */
   opaqueCodes: boolean;
   credit: string;
+  /** What is made of the negative edges, for the status line. Empty if there are none. */
+  signs: string;
   degrees: Float64Array;
   components: Int32Array;
   /** The default size of a basis, and the W up to which every selection gets eigenvectors. */
@@ -50,6 +52,7 @@ export interface Edges {
   starts: Int32Array;
   targets: Int32Array;
   strengths: Int8Array;
+  repels?: boolean;
 }
 
 export interface Positions {

@@ -64,7 +64,8 @@ def find_branches(slepians: Slepians, count: int | None = None) -> Branches:
         gains /= gains.max(initial=0)
 
     weights = slepians.weights[nodes] / slepians.weights.max()
-    upper = abs(edge_strengths(basis.graph)[nodes][:, nodes].astype(float))
+    upper = edge_strengths(basis.graph)[nodes][:, nodes].astype(float)
+    upper = upper if basis.graph.repels else abs(upper)
     ties = sparse.csr_array((upper + upper.T).multiply(weights).multiply(weights[:, None]))
     selected = Selected.of(nodes, weights, entries_at(basis, nodes, len(gains)) * gains, ties)
     groups = divide(selected, max(ray_count(mu, len(nodes)), count or 1), count)

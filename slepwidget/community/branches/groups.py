@@ -44,8 +44,10 @@ class Selected(NamedTuple):
         nodes: Their positions in the graph.
         weights: Their weights, of which the largest is 1.
         rows: Their rows of the band.
-        ties: The strengths of the edges among them, times the weights of both ends.
-        degrees: The row sums of `ties`.
+        ties: The strengths of the edges among them, times the weights of both ends. Those
+            that repel are negative.
+        degrees: The row sums of the sizes of `ties`.
+        by_sign: A row of the degrees in the positive ties, and one of those in the negative.
         directions: Rows of length 1 or 0, averaged over neighbours.
     """
 
@@ -54,17 +56,19 @@ class Selected(NamedTuple):
     rows: Floats
     ties: sparse.csr_array
     degrees: Floats
+    by_sign: Floats
     directions: Floats
 
     @classmethod
     def of(cls, nodes: Ints, weights: Floats, rows: Floats, ties: sparse.csr_array) -> Self:
-        degrees, directions = ties.sum(axis=1), unit(rows)
+        degrees, directions = abs(ties).sum(axis=1), unit(rows)
+        by_sign = _by_sign(degrees, ties.sum(axis=1))
         for _ in range(_ROUNDS):
             # What all the nodes share tells no group from another, so it is taken out.
-            shared = degrees @ directions / (degrees.sum() or 1)
-            pull = share(ties @ directions, degrees[:, None]) - np.outer(degrees > 0, shared)
+            shared = _chance(by_sign, by_sign @ directions, by_sign.sum(axis=1))
+            pull = share(ties @ directions - shared, degrees[:, None])
             directions = unit(_OWN_ROW * directions + pull)
-        return cls(nodes, weights, rows, ties, degrees, directions)
+        return cls(nodes, weights, rows, ties, degrees, by_sign, directions)
 
     def sums(self, groups: Ints, rows: Floats) -> Floats:
         """The weighted sum of each group's `rows`."""
@@ -75,8 +79,18 @@ class Selected(NamedTuple):
         return self.directions @ unit(self.sums(groups, self.directions)).T
 
     def links(self, groups: Ints) -> Floats:
-        """The strength of each node's edges into each group."""
+        """The net strength of each node's edges into each group."""
         return (self.ties @ _membership(groups)).toarray()
+
+
+def _by_sign(sizes: Floats, net: Floats) -> Floats:
+    """The positive and the negative part of sums, from the sums of the sizes and the net sums."""
+    return np.array([sizes + net, sizes - net]) / 2
+
+
+def _chance(first: Floats, second: Floats, volumes: Floats) -> Floats:
+    """The net strength that chance puts between two sets. Each argument has a row for each sign."""
+    return np.tensordot(first.T * share(np.array([1, -1]), volumes), second, 1)
 
 
 def ray_count(concentrations: Floats, nodes: int) -> int:
@@ -112,11 +126,11 @@ def _nearest_seeds(selected: Selected, count: int) -> Ints:
 def _moved(selected: Selected, groups: Ints) -> Ints:
     """Every node goes to the group that has most of its edges beyond chance, and its direction."""
     pull, degrees = _RAY_PULL * selected.cosines(groups), selected.degrees
-    own = np.arange(len(groups))
+    by_sign, volumes = selected.by_sign, selected.by_sign.sum(axis=1)
     for _ in range(_ROUNDS):
-        others = np.tile(_membership(groups).T @ degrees, (len(groups), 1))
-        others[own, groups] -= degrees
-        expected = degrees[:, None] * others / (degrees.sum() or 1)
+        expected = _chance(by_sign, by_sign @ _membership(groups), volumes)
+        # A node is not tied to itself.
+        expected[np.arange(len(groups)), groups] -= _chance(by_sign**2, np.ones(2), volumes)
         scores = pull + share(selected.links(groups) - expected, degrees[:, None])
         moved = first_best(scores)
         # Each group keeps its firmest node, so that none is left empty.
@@ -133,17 +147,22 @@ def _joined(selected: Selected, groups: Ints, count: int | None) -> Ints:
     least lowers the sum of the nodes' cosines to their rays.
     """
     groups, size = groups.copy(), int(groups.max()) + 1
-    links, squares = selected.links(groups), (selected.ties**2 @ _membership(groups)).toarray()
-    between, sums = _membership(groups).T @ links, selected.sums(groups, selected.directions)
+    members, ties = _membership(groups), selected.ties
+    links, sizes, squares = ((each @ members).toarray() for each in (ties, abs(ties), ties**2))
+    between, sums = members.T @ links, selected.sums(groups, selected.directions)
+    by_sign = np.asarray(selected.by_sign @ members)
     is_pair = np.triu(np.ones((size, size), bool), 1)
     is_apart = np.zeros((size, size), bool)
     while size > (count or 1):
-        volumes, rays = between.sum(axis=1), unit(sums)
+        volumes, rays = by_sign.sum(axis=0), unit(sums)
         if (untested := is_pair & ~is_apart).any():
             likeness = rays @ rays.T + share(between, np.minimum.outer(volumes, volumes))
             a, b = _best_pair(likeness, untested)
-            raises_q = between[a, b] * volumes.sum() > volumes[a] * volumes[b] * (1 + EQUAL)
-            if _separation(groups, links, squares, a, b) > (_CLEAR if raises_q else _CHANCE):
+            chance = _chance(by_sign[:, a], by_sign[:, b], by_sign.sum(axis=1))
+            raises_q = between[a, b] > chance + EQUAL * abs(chance)
+            if _separation(groups, (links, sizes, squares), a, b) > (
+                _CLEAR if raises_q else _CHANCE
+            ):
                 is_apart[a, b] = True
                 continue
         elif count is None:
@@ -153,7 +172,7 @@ def _joined(selected: Selected, groups: Ints, count: int | None) -> Ints:
             joint = np.sqrt((np.add.outer(lengths**2, lengths**2) + 2 * sums @ sums.T).clip(0))
             a, b = _best_pair(joint - np.add.outer(lengths, lengths), is_pair)
         groups[groups == b] = a
-        for table in (links.T, squares.T, between, between.T, sums):
+        for table in (links.T, sizes.T, squares.T, by_sign.T, between, between.T, sums):
             table[a] += table[b]
             table[b] = 0
         is_pair[b] = is_pair[:, b] = is_apart[a] = is_apart[:, a] = False
@@ -165,22 +184,24 @@ def _best_pair(scores: Floats, allowed: np.ndarray) -> tuple[int, int]:
     return divmod(int(first_best(np.where(allowed, scores, -np.inf).ravel())), len(scores))
 
 
-def _separation(groups: Ints, links: Floats, squares: Floats, a: int, b: int) -> float:
+def _separation(groups: Ints, tables: tuple[Floats, Floats, Floats], a: int, b: int) -> float:
     """In the subgraph of two groups, the modularity of their split over that of mere noise.
 
     A node's noise is about the length of its row of that subgraph's modularity matrix. The result
-    is lowered by 1 / n, because a split of few nodes is more often good by luck.
+    is lowered by 1 / n, because a split of few nodes is more often good by luck. The `tables`
+    sum each node's ties into each group: as they are, by size, and squared.
     """
     nodes = np.flatnonzero((groups == a) | (groups == b))
     is_second = groups[nodes] == b
-    degrees, squared = (table[nodes, a] + table[nodes, b] for table in (links, squares))
+    net, degrees, squared = (table[nodes, a] + table[nodes, b] for table in tables)
     first, second = degrees[~is_second].sum(), degrees[is_second].sum()
     if not first or not second:
         return 0.0
     # No node is tied to itself, so in a small subgraph the other pairs expect this share more.
     loops = degrees @ degrees / (first + second) ** 2
-    excess = first * second / (first + second) / (1 - loops) - links[nodes[is_second], a].sum()
-    expected = degrees**2 * loops / (1 - loops)
+    one, other = _by_sign(first, net[~is_second].sum()), _by_sign(second, net[is_second].sum())
+    excess = _chance(one, other, one + other) / (1 - loops) - tables[0][nodes[is_second], a].sum()
+    expected = net**2 * loops / (1 - loops)
     noise = np.sqrt((squared - expected).clip(0) + _EXTRA_EDGE * share(squared, degrees) ** 2)
     # The harmonic mean of the two sides, since with their sum a large group swallows small ones.
     inverse_noise = 1 / noise[~is_second].sum() + 1 / noise[is_second].sum()

@@ -44,7 +44,7 @@ def place(
         radius[some] = np.minimum(np.sqrt(reach[some]), _OUTER_RADIUS) * cosine
 
     nodes = selected.nodes
-    pulls = share(selected.links(groups), selected.degrees[:, None])
+    pulls = share(selected.links(groups).clip(0), selected.degrees[:, None])
     pulls += _RAY_PULL * _pull(selected.cosines(groups))
     branch[nodes], reach[nodes] = groups, share(along, tips[groups]).clip(0)
     second[nodes], lean[nodes], turn[nodes] = _leaning(pulls, groups)
@@ -83,7 +83,7 @@ def _leaning(pulls: Floats, branch: Ints) -> tuple[Ints, Floats, Floats]:
 
 def _places_round_the_circle(selected: Selected, groups: Ints) -> Ints:
     """Each group's place. The closest pair of chains is joined end to end, until one is left."""
-    between = selected.sums(groups, selected.links(groups))
+    between = selected.sums(groups, selected.links(groups).clip(0))
     volumes = between.sum(axis=1)
     closeness = share(between + between.T, np.sqrt(np.outer(volumes, volumes)))
     chains = [[group] for group in range(len(between))]
