@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from slepwidget.graph import Graph
     from slepwidget.scene import Scene
 
-_DATA_SETS = ("airports", "swiss_roll", "depression")
+_DATA_SETS = ("airports", "swiss_roll", "depression", "workplace")
 _OUTPUT_ENDINGS = (".html", ".csv", ".png", ".svg", ".pdf", ".slep")
 # Listed by name, because a checkout's notebooks folder may also hold the user's own.
 TUTORIALS = ("00-start", "01-swiss-roll", "02-airports", "03-depression", "04-your-own-data")
@@ -33,6 +33,10 @@ _SHARED = json.loads((Path(__file__).parent / "scene" / "shared.json").read_byte
 def _name_or_position(text: str) -> str | int:
     """`#2` is the third column or sheet. A bare number is a name, as a year may be."""
     return int(text[1:]) if re.fullmatch(r"#[0-9]+", text) else text
+
+
+def _word_or_number(text: str) -> str | float:
+    return float(text) if re.fullmatch(r"[0-9]*\.?[0-9]+", text) else text
 
 
 # The flags that are arguments of `sw.read`, and those that are settings of the explorer. Each has
@@ -50,6 +54,8 @@ _READING_FLAGS: dict[str, dict[str, Any]] = {
         "choices": ("repel", "absolute", "drop"),
         "help": "what to do with negative weights",
     },
+    "layers": _COLUMN | {"nargs": "?", "const": True, "help": "each edge's layer, or its time"},
+    "period": {"type": _word_or_number, "help": "of each layer: hour, day, week, … or a number"},
     "layout": {"choices": ("edges", "matrix", "neighbors"), "help": "what the table is"},
     "two_mode": {"action": argparse.BooleanOptionalAction, "help": "two kinds of node"},
     "missing_ends": {"choices": ("drop", "names"), "help": "what an end such as NA is"},
@@ -140,6 +146,7 @@ def _parser() -> _Parser:
             group.add_argument(_flag(name), **keywords)
         group.add_argument("--unweighted", dest="weight", help="count each edge as 1", **_FALSE)
         group.add_argument("--weighted", dest="weight", help="weights are no distances", **_TRUE)
+        group.add_argument("--no-layers", dest="layers", help="keep only their sum", **_FALSE)
         group.add_argument("--no-comment", dest="comment", help="no line is a comment", **_FALSE)
         group.add_argument("--no-nodes-sheet", dest="nodes_sheet", help="join no sheet", **_FALSE)
         group.add_argument("--largest-component", help="leave out the rest", **_TRUE)

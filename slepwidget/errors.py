@@ -37,6 +37,9 @@ class Advice:
         receiver = f" to {self.function}" if self.function else ""
         return f"{spelled}{receiver} {self.case}".rstrip()
 
+    def __str__(self) -> str:
+        return self.text(_in_python)
+
 
 class SlepwidgetError(Exception):
     """The base of every error that the package raises on purpose.

@@ -1,27 +1,21 @@
 """The world's airports and the routes between them, from OpenFlights."""
 
-import hashlib
-import os
 from importlib.resources import files
-from pathlib import Path
 
 import pandas as pd
-import platformdirs
 
-from slepwidget.errors import DataUnavailableError
+from slepwidget.datasets.download import Download
 from slepwidget.graph import Graph, Origin, graph_from_edges
 
-ADDRESS = (
+FILES = Download(
+    "openflights",
     "https://raw.githubusercontent.com/jpatokal/openflights/"
-    "225455bb237db6b1ac76ec032c641fe5213b9bd2/data/"
+    "225455bb237db6b1ac76ec032c641fe5213b9bd2/data/",
+    {
+        "airports.dat": "93189c11240ac1e96e73fe99cf6d0b713014321d52e31f27a68e5a354a369465",
+        "routes.dat": "05dcbd3086141b0730ab1c1393391849616e4902dafd4f3f5ffed16e28e3c9f8",
+    },
 )
-HASHES = {
-    "airports.dat": "93189c11240ac1e96e73fe99cf6d0b713014321d52e31f27a68e5a354a369465",
-    "routes.dat": "05dcbd3086141b0730ab1c1393391849616e4902dafd4f3f5ffed16e28e3c9f8",
-}
-# Seconds to wait for the connection, and then for each piece of a file.
-TIMEOUT = (5.0, 20.0)
-
 _ORIGIN = Origin(
     name="Airports",
     credit="OpenFlights (openflights.org), Open Database License; continents are model-labelled",
@@ -63,7 +57,7 @@ def airports() -> Graph:
 def _read(name: str, columns: dict[int, str]) -> pd.DataFrame:
     # Everything is read as text, because NAN is the code of Nadi's airport.
     table = pd.read_csv(
-        _fetch(name),
+        FILES.fetch(name),
         header=None,
         usecols=list(columns),
         dtype=str,
@@ -71,49 +65,3 @@ def _read(name: str, columns: dict[int, str]) -> pd.DataFrame:
         encoding="utf-8",
     )
     return table.rename(columns=columns)
-
-
-def cache_folder() -> Path:
-    return platformdirs.user_cache_path("slepwidget", appauthor=False) / "openflights"
-
-
-def _fetch(name: str) -> Path:
-    """The file, checked against its hash: the user's own copy, else the cache's."""
-    data_folder = os.environ.get("SLEPWIDGET_DATA")
-    own = Path(data_folder).expanduser() / "openflights" / name if data_folder else None
-    if own is not None and own.is_file():
-        if not _is_intact(own):
-            raise DataUnavailableError(
-                f"{own} is not the version that this data set is made from. Replace it with "
-                f"{ADDRESS}{name}, or remove it so that it is downloaded."
-            )
-        return own
-    cached = cache_folder() / name
-    if not (cached.is_file() and _is_intact(cached)):
-        _download(name)
-    return cached
-
-
-def _is_intact(path: Path) -> bool:
-    return hashlib.sha256(path.read_bytes()).hexdigest() == HASHES[path.name]
-
-
-def _download(name: str) -> None:
-    import pooch
-
-    try:
-        pooch.retrieve(
-            ADDRESS + name,
-            known_hash=f"sha256:{HASHES[name]}",
-            fname=name,
-            path=cache_folder(),
-            downloader=pooch.HTTPDownloader(timeout=TIMEOUT),
-        )
-    except (OSError, ValueError) as error:
-        cause = "it arrived changed" if "hash" in str(error) else type(error).__name__
-        raise DataUnavailableError(
-            f"The airports' {name} could not be downloaded ({cause}). Fetch\n"
-            + "".join(f"  {ADDRESS}{needed}\n" for needed in HASHES)
-            + f"and put both files in {cache_folder()}, or in $SLEPWIDGET_DATA/openflights/. "
-            "sw.datasets.swiss_roll() and sw.datasets.depression() need no download."
-        ) from error

@@ -8,15 +8,18 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from slepwidget.errors import InputError
+from slepwidget.errors import Advice, InputError
 from slepwidget.graph.alignment import align, with_index_name
+from slepwidget.graph.layer_table import LayerTable
 from slepwidget.graph.rule import apply_rule
 from slepwidget.tables.edges import UNWEIGHTED, Edges
 from slepwidget.tables.frames import in_pandas
+from slepwidget.tables.integers import factorize_integers
 from slepwidget.tables.labels import has_row_numbers, label_index, require_distinct
+from slepwidget.tables.layer_column import MOST_LAYERS
 from slepwidget.tables.look_alikes import near_duplicates
 from slepwidget.tables.node_table import node_columns
-from slepwidget.tables.options import Options
+from slepwidget.tables.options import Negative, Options
 from slepwidget.tables.table import Table
 from slepwidget.tables.weights import refuse_distances
 from slepwidget.wording import quote, quote_some
@@ -52,13 +55,14 @@ class GraphParts(NamedTuple):
     signs: sparse.csr_array | None
     origin: Origin
     repels: bool = False
+    layers: LayerTable | None = None
 
 
 def assemble(
     edges: Edges, table: NodeData | Table | None, options: Options, origin: Origin
 ) -> GraphParts:
     """Apply the adjacency rule to `edges`, and join the user's node `table`."""
-    edges = _of_layers(edges)
+    edges = _of_layers(edges, options)
     if options.weight_column is not None and edges.weight_name is None:
         raise InputError(
             f"These edges have no column {quote(options.weight)}. Leave weight out.", UNWEIGHTED
@@ -73,25 +77,62 @@ def assemble(
     table_notes: list[str] = []
     if table is not None:
         nodes, table_notes = joined(nodes, table, options, edges.numbered, edges.end_names)
-    adjacency, signs, rule_notes = apply_rule(edges, nodes.index, options.negative)
+    negative = options.negative
+    if edges.layers is None:
+        layers, (adjacency, signs, rule_notes) = None, apply_rule(edges, nodes.index, negative)
+    else:
+        layers, rule_notes = _layer_table(edges, edges.layers, nodes.index, negative)
+        adjacency, signs = layers.summed(len(nodes))
+        rule_notes += layers.offset_notes(len(nodes))
     if options.weight is None and signs is None:
         refuse_distances(edges, adjacency)
     notes = [*edges.notes, *rule_notes, *table_notes]
     if groups := near_duplicates(nodes.index):
         notes.append(_look_alike_note(groups))
     origin = replace(origin, weight=edges.weight_name or origin.weight)
-    return GraphParts(adjacency, nodes, tuple(notes), signs, origin, options.negative == "repel")
+    return GraphParts(adjacency, nodes, tuple(notes), signs, origin, negative == "repel", layers)
 
 
-def _of_layers(edges: Edges) -> Edges:
-    """The edges of the layer that was asked for, or else all of them, with a note if they mix."""
+def _layer_table(
+    edges: Edges, layers: pd.Series, labels: pd.Index, negative: Negative | None
+) -> tuple[LayerTable, list[str]]:
+    """The rule applied once, to a graph with a copy of each node in each layer that it is in.
+
+    So all layers are made symmetric alike, even one that is symmetric by chance.
+    """
+    offsets = layers.cat.codes.to_numpy(np.int64) * len(labels)
+    ends, copies = factorize_integers(
+        np.concatenate([offsets + edges.rows, offsets + edges.columns])
+    )
+    layer, node = np.divmod(copies, len(labels))
+    apart = replace(edges, rows=ends[: len(offsets)], columns=ends[len(offsets) :])
+    adjacency, signs, notes = apply_rule(apart, labels[node], negative)
+    upper = sparse.triu(adjacency if signs is None else adjacency * signs, format="coo")
+    names, ordered = layers.cat.categories.tolist(), bool(layers.cat.ordered)
+    pairs = node[upper.row], node[upper.col]
+    return LayerTable.of(names, ordered, layer[upper.row], pairs, upper.data), notes
+
+
+def _of_layers(edges: Edges, options: Options) -> Edges:
+    """The edges of the layer that was asked for, or all. They have `layers` if those are kept."""
     if edges.layers is None:
+        if options.wants_layers:
+            raise InputError(
+                "These edges have no column of layers. In an edge list, give its name as layers. "
+                "To make layers of several graphs, use sw.build.layers."
+            )
         return edges
     if edges.layer is None:
-        names = edges.layers.dropna().unique()
-        kind = "relation" if "relation" in str(edges.layers.name).lower() else "layer"
-        note = f"Added up the {kind}s {quote_some(names, 12)}. To read one, name it as the weight."
-        return replace(edges, notes=[*edges.notes, note]) if len(names) > 1 else edges
+        names = edges.layers.cat.categories
+        are_several = options.layers is None and len(names) > 1
+        if options.wants_layers or (are_several and edges.declares_layers):
+            if len(names) > MOST_LAYERS:
+                cause = f"There are {len(names):,} layers, and {MOST_LAYERS:,} is the most."
+                raise InputError(cause, Advice("to add them up", layers=False))
+            return edges
+        way = Advice("to keep them apart", layers=edges.layers.name)
+        notes = [f"Added up the layers {quote_some(names, 12)}. Pass {way}."] if are_several else []
+        return replace(edges, layers=None, notes=[*edges.notes, *notes])
     kept = (edges.layers == edges.layer).to_numpy(bool, na_value=False)
     return replace(
         edges,
@@ -99,7 +140,7 @@ def _of_layers(edges: Edges) -> Edges:
         columns=edges.columns[kept],
         weights=None if edges.weights is None else edges.weights[kept],
         directed=np.broadcast_to(edges.directed, kept.shape)[kept],
-        layers=edges.layers[kept],
+        layers=None,
         weight_name=edges.layer,
     )
 

@@ -44,6 +44,7 @@ def with_weights(edges: Edges, attributes: Attributes, options: Options) -> Edge
     table = _EdgeAttributes(edges, attributes)
     table.decimal = options.decimal
     add_weights(edges, table, options, ())
+    edges.notes += table.notes
     count_absent_as_one(edges, attributes)
     return edges
 

@@ -1,5 +1,6 @@
 """A graph's card: a summary of its size, weights and notes, as text or as HTML for a notebook."""
 
+from collections.abc import Sequence
 from html import escape
 
 import numpy as np
@@ -8,7 +9,7 @@ from scipy import sparse
 from slepwidget.graph.assembly import GraphParts
 from slepwidget.wording import count
 
-_MOST_COLUMNS = 12
+_MOST_LISTED = 12
 # Colours come from the page's own text, so the card suits any theme.
 _CARD_STYLE = (
     "display:inline-block;box-sizing:border-box;max-width:min(100%,44em);padding:.8em 1.1em;"
@@ -53,16 +54,22 @@ def _facts(parts: GraphParts, components: np.ndarray) -> dict[str, str]:
         facts["Weight"] = span if parts.origin.weight is None else f"{parts.origin.weight}, {span}"
     if parts.signs is not None:
         facts["Signs"] = signs_in_force(parts.signs, parts.repels)
+    if parts.layers is not None:
+        order = ", in order" if parts.layers.ordered else ""
+        facts["Layers"] = f"{len(parts.layers.names):,}{order}: {_listed(parts.layers.names)}"
     if components.any():
         members = np.bincount(components)
         facts["Components"] = f"the largest has {count(members.max(), 'node')}"
         if isolated := int((members == 1).sum()):
             facts["Components"] += f"; {count(isolated, 'isolated node')}"
     if names := [str(name) for name in parts.nodes.columns]:
-        more = len(names) - _MOST_COLUMNS
-        listed = ", ".join(names[:_MOST_COLUMNS])
-        facts["Node columns"] = listed + (f" and {more:,} more" if more > 0 else "")
+        facts["Node columns"] = _listed(names)
     return facts
+
+
+def _listed(names: Sequence[str]) -> str:
+    more = len(names) - _MOST_LISTED
+    return ", ".join(names[:_MOST_LISTED]) + (f" and {more:,} more" if more > 0 else "")
 
 
 def as_text(parts: GraphParts, components: np.ndarray) -> Summary:

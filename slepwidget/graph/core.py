@@ -16,12 +16,14 @@ from slepwidget.graph import card, derive
 from slepwidget.graph.assembly import UNKNOWN_ORIGIN, GraphParts, NodeData, Origin, assemble
 from slepwidget.graph.frozen import NodeTable, freeze_index, freeze_matrix, frozen_array
 from slepwidget.graph.inputs import GraphData, edges_of
+from slepwidget.graph.layer_table import LayerTable
+from slepwidget.graph.layers import Layers
 from slepwidget.graph.libraries import as_networkx
 from slepwidget.graph.selection import Selection, selection_weights
 from slepwidget.tables.edges import Edges
 from slepwidget.tables.labels import label_index
 from slepwidget.tables.names import ROW_NAMES
-from slepwidget.tables.options import Layout, MissingEnds, Negative, Options
+from slepwidget.tables.options import Layout, MissingEnds, Negative, Options, Period
 
 if TYPE_CHECKING:
     import networkx
@@ -52,6 +54,10 @@ class Graph:
         key: The node table's column of labels.
         missing_ends: "drop" if an empty end, or one such as NA, stands for nobody. The row's other
             end stays a node. "names" if every end is a node's name, whatever it looks like.
+        layers: The edges' column that gives each its layer, by name or position. The graph is then
+            the sum of `graph.layers`. True takes the layers that the data names, and False none.
+        period: Cuts the times in that column into layers: "minute", "hour", "day", "week", "month"
+            or "year", where numbers count seconds; or a number, in the column's own unit.
 
     >>> edges = pd.DataFrame({"from": ["a", "b"], "to": ["b", "c"], "weight": [2, 1]})
     >>> graph = Graph(edges)
@@ -76,14 +82,30 @@ class Graph:
         two_mode: bool | None = None,
         key: Hashable = None,
         missing_ends: MissingEnds | None = None,
+        layers: Hashable = None,
+        period: Period | None = None,
     ) -> None:
-        options = Options(weight, source, target, negative, layout, two_mode, key, missing_ends)
+        options = Options(
+            weight,
+            source,
+            target,
+            negative,
+            layout,
+            two_mode,
+            key,
+            missing_ends,
+            layers=layers,
+            period=period,
+        )
         if not isinstance(data, Graph):
             self._keep_frozen(assemble(edges_of(data, options), nodes, options, UNKNOWN_ORIGIN))
             return
-        if options.has_named_ends or options.weight_column is not None:
-            raise InputError("A Graph has no edge columns for source, target or weight to name.")
-        parts = derive.with_negative(data._parts, negative)
+        if options.has_named_ends or options.weight_column is not None or options.wants_layers:
+            raise InputError(
+                "A Graph has no edge columns for source, target, weight or layers to name."
+            )
+        parts = data._parts._replace(layers=None) if layers is False else data._parts
+        parts = derive.with_negative(parts, negative)
         parts = derive.binary(parts) if weight is False else parts
         self._keep_frozen(parts if nodes is None else derive.with_nodes(parts, nodes, options))
 
@@ -97,9 +119,10 @@ class Graph:
         signs: sparse.csr_array | None = None,
         origin: Origin = UNKNOWN_ORIGIN,
         repels: bool = False,
+        layers: LayerTable | None = None,
     ) -> "Graph":
         """A graph from a matrix that already obeys the adjacency rule, and its nodes in order."""
-        parts = GraphParts(adjacency, nodes, tuple(notes), signs, origin, repels)
+        parts = GraphParts(adjacency, nodes, tuple(notes), signs, origin, repels, layers)
         return cls._of(derive.checked(parts))
 
     @classmethod
@@ -115,6 +138,8 @@ class Graph:
         freeze_index(parts.nodes.columns)
         if parts.signs is not None:
             freeze_matrix(parts.signs)
+        for array in parts.layers[2:] if parts.layers else ():
+            frozen_array(array)
         vars(self)["_parts"] = parts  # `__setattr__` would refuse
 
     def __setattr__(self, name: str, value: object) -> NoReturn:
@@ -155,6 +180,19 @@ class Graph:
     def signs(self) -> sparse.csr_array | None:
         """±1 for each entry of `adjacency` if any weight was negative, else None."""
         return None if self._parts.signs is None else copy.copy(self._parts.signs)
+
+    @cached_property
+    def layers(self) -> Layers:
+        """The layers by name, each a graph on the same nodes. This graph is their sum.
+
+        `layers.sum(names)` adds up some of them, and `layers.ordered` says if they have an order.
+        """
+        return Layers(self._parts.layers, self._sum_of)
+
+    def _sum_of(self, layers: LayerTable, positions: tuple[int, ...]) -> "Graph":
+        if len(positions) == len(layers.names) > 1:
+            return self
+        return self._of(derive.of_layers(self._parts, layers, positions))
 
     @property
     def repels(self) -> bool:
@@ -254,7 +292,8 @@ class Graph:
         """Keep the edges of at least `weight`, or the strongest `density` of all pairs of nodes.
 
         All nodes stay. Edges of equal weight stay or go together, so that the result does not
-        depend on the order of the nodes. It can therefore be denser than was asked.
+        depend on the order of the nodes. It can therefore be denser than was asked. With layers,
+        the sum decides, and a pair stays or goes in all of them.
 
         >>> Graph([[0, 3, 1], [3, 0, 2], [1, 2, 0]]).threshold(weight=2).n_edges
         2
@@ -262,13 +301,14 @@ class Graph:
         return self._of(derive.thresholded(self._parts, weight, density))
 
     def binary(self) -> "Graph":
-        """The same edges, each with weight 1."""
+        """The same edges, each with weight 1. With layers, 1 in each, and the sum counts them."""
         return self._of(derive.binary(self._parts))
 
     def reweight(self, scale: Literal["log", "sqrt"] = "log") -> "Graph":
         """The same edges with less uneven weights, so that a few heavy ones do not dominate.
 
-        The weights keep their order and their signs. Their unit does not change the picture.
+        The weights keep their order and their signs. Their unit does not change the picture. With
+        layers, each layer's weights change, and the graph stays their sum.
 
         Args:
             scale: "log" for log₂(1 + w / the median weight), or the milder "sqrt" for √w.

@@ -1,5 +1,6 @@
 """The parts of one graph made from those of another, such as a subgraph or a checked copy."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -10,10 +11,11 @@ from slepwidget.checks import one_of, real_number
 from slepwidget.errors import InputError
 from slepwidget.graph.alignment import with_index_name
 from slepwidget.graph.assembly import GraphParts, NodeData, joined
+from slepwidget.graph.layer_table import LayerTable
 from slepwidget.graph.rule import negative_note
 from slepwidget.tables.labels import label_index, require_distinct
 from slepwidget.tables.options import Negative, Options
-from slepwidget.wording import count
+from slepwidget.wording import count, quote_some
 
 
 def checked(parts: GraphParts) -> GraphParts:
@@ -35,10 +37,25 @@ def checked(parts: GraphParts) -> GraphParts:
         and (np.abs(signs.data) == 1).all()
     ):
         raise InputError("The signs must be +1 or −1 on exactly the matrix's entries.")
+    if parts.layers is not None:
+        _require_sum(parts.layers, adjacency)
     labels = with_index_name(label_index(parts.nodes.index))
     require_distinct(labels, "The node table")
     nodes = pd.DataFrame(parts.nodes).set_axis(labels).copy()
     return parts._replace(adjacency=adjacency, nodes=nodes, signs=signs)
+
+
+def _require_sum(layers: LayerTable, adjacency: sparse.csr_array) -> None:
+    size, heaviest = adjacency.shape[0], np.abs(layers.weights).max(initial=0)
+    fits = (
+        len({*layers.names}) == len(layers.names)
+        and all(isinstance(name, str) for name in layers.names)
+        and (np.diff(layers.layer, prepend=0, append=len(layers.names) - 1) >= 0).all()
+        and len(layers.layer) == len(layers.weights)
+        and (layers.rows < layers.columns).all()
+    )
+    if not fits or not np.allclose((layers.summed(size)[0] - adjacency).data / heaviest, 0):
+        raise InputError("The layers must have distinct names, and add up to the matrix.")
 
 
 def _canonical_copy(matrix: sparse.csr_array, dtype: type[np.number]) -> sparse.csr_array:
@@ -71,8 +88,24 @@ def restricted(parts: GraphParts, kept: np.ndarray, what: str) -> GraphParts:
         adjacency=parts.adjacency[kept][:, kept],
         signs=None if parts.signs is None else _if_negative(parts.signs[kept][:, kept]),
         nodes=parts.nodes[kept],
+        layers=parts.layers and parts.layers.among(kept),
         notes=(*parts.notes, note),
     )
+
+
+def _summing(parts: GraphParts, layers: LayerTable, note: str) -> GraphParts:
+    """The sum of other layers on the same nodes."""
+    adjacency, signs = layers.summed(len(parts.nodes))
+    return parts._replace(
+        adjacency=adjacency, signs=signs, layers=layers, notes=(*parts.notes, note)
+    )
+
+
+def of_layers(parts: GraphParts, layers: LayerTable, positions: Sequence[int]) -> GraphParts:
+    """The sum of some of the graph's `layers`, as a graph without layers."""
+    names = quote_some((layers.names[at] for at in positions), 12)
+    note = f"Kept the layer {names}." if len(positions) == 1 else f"Added up the layers {names}."
+    return _summing(parts, layers.only(positions), note)._replace(layers=None)
 
 
 def _if_negative(signs: sparse.csr_array) -> sparse.csr_array | None:
@@ -90,15 +123,27 @@ def _with_entries(parts: GraphParts, kept: np.ndarray, note: str) -> GraphParts:
         return fewer
 
     signs = None if parts.signs is None else _if_negative(keep(parts.signs))
-    return parts._replace(adjacency=keep(parts.adjacency), signs=signs, notes=(*parts.notes, note))
+    adjacency, layers = keep(parts.adjacency), parts.layers
+    if layers is not None and len(layers.rows):
+        layers = layers.where(adjacency[layers.rows, layers.columns] > 0)
+    return parts._replace(
+        adjacency=adjacency, signs=signs, layers=layers, notes=(*parts.notes, note)
+    )
 
 
 def with_negative(parts: GraphParts, negative: Negative | None) -> GraphParts:
     """With another choice for the negative edges."""
-    if parts.signs is None or negative in (None, "repel" if parts.repels else "absolute"):
+    if parts.layers is not None:
+        kept = parts.layers.weights > 0
+        number = int((~kept).sum())
+    else:
+        kept = np.ones(0, bool) if parts.signs is None else parts.signs.data > 0
+        number = int((~kept).sum()) // 2
+    if not number or negative in (None, "repel" if parts.repels else "absolute"):
         return parts
-    kept = parts.signs.data > 0
-    note = negative_note(negative, int((~kept).sum()) // 2)
+    note = negative_note(negative, number)
+    if negative == "drop" and parts.layers is not None:
+        return _summing(parts, parts.layers.where(kept), note)
     if negative == "drop":
         return _with_entries(parts, kept, note)
     return parts._replace(repels=negative == "repel", notes=(*parts.notes, note))
@@ -132,25 +177,36 @@ def thresholded(parts: GraphParts, weight: float | None, density: float | None) 
 
 
 def binary(parts: GraphParts) -> GraphParts:
-    if (parts.adjacency.data == 1).all():
+    if (_sizes(parts) == 1).all():
         return parts
-    return parts._replace(
-        adjacency=parts.adjacency.sign(),
-        notes=(*parts.notes, "Set every weight to 1."),
-        origin=replace(parts.origin, weight=None),
-    )
+    parts = _resized(parts, np.ones_like, "Set every weight to 1")
+    return parts._replace(origin=replace(parts.origin, weight=None))
 
 
 def reweighted(parts: GraphParts, scale: str) -> GraphParts:
     scale = one_of(scale, "scale", ("log", "sqrt"))
-    adjacency = parts.adjacency.copy()
-    if not adjacency.nnz:
+    if not parts.adjacency.nnz:
         return parts
     if scale == "sqrt":
-        adjacency.data, formula = np.sqrt(adjacency.data), "√w"
-    else:
-        median = np.median(adjacency.data)
-        adjacency.data = np.log1p(adjacency.data / median) / np.log(2)
-        formula = f"log₂(1 + w / {median:.6g})"
-    note = f"Replaced each weight w by {formula}."
-    return parts._replace(adjacency=adjacency, notes=(*parts.notes, note))
+        return _resized(parts, np.sqrt, "Replaced each weight w by √w")
+    median = np.median(_sizes(parts))
+    change = f"Replaced each weight w by log₂(1 + w / {median:.6g})"
+    return _resized(parts, lambda sizes: np.log1p(sizes / median) / np.log(2), change)
+
+
+def _sizes(parts: GraphParts) -> np.ndarray:
+    """The weights without their signs: those in the layers, if there are layers."""
+    return parts.adjacency.data if parts.layers is None else np.abs(parts.layers.weights)
+
+
+def _resized(
+    parts: GraphParts, resize: Callable[[np.ndarray], np.ndarray], change: str
+) -> GraphParts:
+    """Each weight resized. With layers that is each layer's, and the graph stays their sum."""
+    sizes = resize(_sizes(parts))
+    if parts.layers is not None:
+        layers = parts.layers._replace(weights=np.copysign(sizes, parts.layers.weights))
+        return _summing(parts, layers, f"{change} in each layer, and added up the layers again.")
+    adjacency = parts.adjacency.copy()
+    adjacency.data = sizes
+    return parts._replace(adjacency=adjacency, notes=(*parts.notes, f"{change}."))

@@ -31,6 +31,8 @@ GraphData: TypeAlias = (
     " | Sequence[Sequence[object]] | networkx.Graph | igraph.Graph | AnnData"
 )
 
+_NO_COLUMNS: dict[str, Any] = {"weight": None, "layers": None, "period": None}
+
 
 def edges_of(data: GraphData, options: Options) -> Edges:
     """Hand `data` to the reader for its type."""
@@ -70,16 +72,21 @@ def _edges_of_tuples(rows: Sequence[Sequence[object]], options: Options) -> Edge
     columns = [np.fromiter(cells, dtype=object) for cells in zip(*rows, strict=True)]
     frame = pd.DataFrame(dict(enumerate(columns)))
     if len(columns) > 2 and all(isinstance(cell, Mapping) for cell in columns[-1]):
-        edges = _edges_of_tuples([row[:2] for row in rows], replace(options, weight=None))
+        edges = _edges_of_tuples([row[:2] for row in rows], replace(options, **_NO_COLUMNS))
         return with_weights(edges, by_attribute(columns[-1].tolist()), options)
-    if frame.shape[1] == 3 and options.weight is None and _are_multigraph_keys(rows):
+    if (
+        frame.shape[1] == 3
+        and options.weight is options.layers is None
+        and _are_multigraph_keys(rows)
+    ):
         edges = _edges_of_tuples([row[:2] for row in rows], options)
         edges.notes.append("Took the third values, which number each pair's edges, as no weights.")
         return edges
     # Three triples of numbers may be a matrix. Leave them unnamed, so the error offers both.
     could_be_matrix = frame.shape == (3, 3) and not options.layout and not holds_words(frame[0])
-    if not could_be_matrix:
-        frame.columns = pd.Index(["source", "target", "weight"][: len(columns)])
+    if options.wants_layers or not could_be_matrix:
+        third = "layer" if options.wants_layers else "weight"
+        frame.columns = pd.Index(["source", "target", third][: len(columns)])
         options = replace(options, source="source", target="target")
     options = replace(options, missing_ends=options.missing_ends or "names")  # a gap is None here
     return edges_of_table(Table(frame, "The list", header=False), options)

@@ -37,7 +37,7 @@ def apply_rule(
             matrix = matrix.maximum(0)
             matrix.eliminate_zeros()
         elif is_asymmetric and (opposed := (matrix > 0).multiply(matrix.T < 0).nnz):
-            notes.append(_opposed_note(opposed, "in the two directions"))
+            notes.append(opposed_note(opposed, "in the two directions"))
         notes.append(negative_note(negative, number))
     adjacency = matrix if is_undirected else _symmetrized(matrix, is_asymmetric)
     if is_asymmetric:
@@ -89,7 +89,7 @@ def _summed(edges: Edges, size: int, notes: list[str]) -> tuple[sparse.csr_array
             pairs = [size, 1] @ np.where(directed, both_ends, np.sort(both_ends, axis=0))
             opposed = np.intersect1d(pairs[kept & (weights > 0)], pairs[kept & (weights < 0)])
             if len(opposed):
-                notes.append(_opposed_note(len(opposed), "of repeated edges"))
+                notes.append(opposed_note(len(opposed), "of repeated edges"))
     matrix.eliminate_zeros()
     if (gaps := missing & ~loops).any():
         lists_every_pair = (~loops).sum() == size * (size - 1)
@@ -172,5 +172,5 @@ def negative_note(negative: Negative | None, number: int) -> str:
     return f"Dropped {how_many}." if negative == "drop" else f"Took {how_many} to repel."
 
 
-def _opposed_note(number: int, where: str) -> str:
+def opposed_note(number: int, where: str) -> str:
     return f"Opposite signs {where} offset each other for {count(number, 'pair')} of nodes."

@@ -46,6 +46,7 @@ def read_multinet(file: InputFile, options: Options) -> Edges:
     present += [end for edge in edges.values() for end in map(str, edge[:2])]
     nodes += [(actor, {}) for actor in dict.fromkeys(present) if actor not in named]
     found = edges_of_records(file, options, nodes, list(edges.values()), typed=typed)
+    found.declares_layers = True
     if left_out := [f"#{name}" for name in sections if name not in _READ]:
         found.notes.append(f"Left out the sections {quote_some(left_out)}.")
     return found

@@ -6,7 +6,7 @@ for every vertex, and igraph gives all links the direction of the last section.
 
 import html
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Hashable, Iterator
 from dataclasses import dataclass
 
 from slepwidget.errors import Advice
@@ -43,15 +43,38 @@ class _Section:
 def read_pajek(file: InputFile, options: Options) -> Edges:
     with file.parsing("Pajek"):
         networks, columns = _objects(file, _sections(file.text()))
-    name = next(iter(networks), "") if options.variable is None else options.variable
-    if name not in networks or (len(networks) > 1 and options.variable is None):
-        cause = (
-            "it holds several networks."
-            if name in networks
-            else f"it has no network {quote(name)}."
-        )
-        raise file.error(cause, *(Advice(variable=name) for name in networks))
-    vertices, *link_sections = networks.pop(name)
+    if options.layers is True and options.variable is None and len(networks) > 1:
+        nodes, edges, is_numbered_alike = _as_layers(file, networks)
+        left_out = []
+    else:
+        nodes, edges = _network(file, networks.pop(_chosen(file, networks, options.variable)))
+        left_out, is_numbered_alike = list(networks), True
+    for column, cells in columns.items():
+        if is_numbered_alike and len(cells) == len(nodes):
+            for values, cell in zip(nodes.values(), cells, strict=True):
+                values[column] = cell
+        else:
+            left_out.append(column)
+    typed = {name for values in nodes.values() for name in values}
+    found = edges_of_records(file, options, nodes.items(), edges, serial_ids=True, typed=typed)
+    found.declares_layers = True
+    if left_out:
+        found.notes.append(f"Left out the project's {quote_some(left_out, 12)}.")
+    return found
+
+
+def _chosen(file: InputFile, networks: Collection[str], wanted: str | None) -> str:
+    if wanted in networks or (wanted is None and len(networks) == 1):
+        return wanted or next(iter(networks))
+    advice = [Advice(variable=name) for name in networks]
+    if wanted is not None:
+        raise file.error(f"it has no network {quote(wanted)}.", *advice)
+    raise file.error("it holds several networks.", *advice, Advice("for all", layers=True))
+
+
+def _network(file: InputFile, sections: list[_Section]) -> tuple[dict[str, Record], list[Edge]]:
+    """The vertices by number, and the links. If any link has a relation, all have."""
+    vertices, *link_sections = sections
     nodes, first_mode = _vertices(file, vertices)
     edges: list[Edge] = []
     relations: dict[str, str] = {}  # by number, as in *Arcs :1 "likes"
@@ -66,18 +89,34 @@ def read_pajek(file: InputFile, options: Options) -> Edges:
             if relation := relations.get(own or number, own or number):
                 edge[2]["relation"] = relation
             edges.append(edge)
-    left_out = list(networks)
-    for column, cells in columns.items():
-        if len(cells) == len(nodes):
-            for values, cell in zip(nodes.values(), cells, strict=True):
-                values[column] = cell
-        else:
-            left_out.append(column)
-    typed = {name for values in nodes.values() for name in values}
-    found = edges_of_records(file, options, nodes.items(), edges, serial_ids=True, typed=typed)
-    if left_out:
-        found.notes.append(f"Left out the project's {quote_some(left_out, 12)}.")
-    return found
+    if any("relation" in edge[2] for edge in edges):
+        for edge in edges:
+            edge[2].setdefault("relation", "unnamed")
+    return nodes, edges
+
+
+def _as_layers(
+    file: InputFile, networks: dict[str, list[_Section]]
+) -> tuple[dict[str, Record], list[Edge], bool]:
+    """All networks in one, each as a relation, and whether they number their vertices alike."""
+    read = {name: _network(file, sections) for name, sections in networks.items()}
+    labels = [[values.get("label") for values in own.values()] for own, _ in read.values()]
+    # A project often labels the vertices of its first network only.
+    is_alike = all(each in (labels[0], [None] * len(labels[0])) for each in labels)
+    if not is_alike and any(None in each or len({*each}) < len(each) for each in labels):
+        raise file.error(
+            "its networks differ in their vertices, and lack distinct labels to match them by.",
+            *(Advice(variable=name) for name in networks),
+        )
+    nodes: dict[str, Record] = {}
+    edges: list[Edge] = []
+    for name, (own, links) in read.items():
+        ids: dict[Hashable, str] = {n: n if is_alike else str(own[n]["label"]) for n in own}
+        nodes |= {ids[number]: own[number] for number in own if ids[number] not in nodes}
+        for source, target, values, directed in links:
+            relation = f"{name}: {values['relation']}" if "relation" in values else name
+            edges.append((ids[source], ids[target], values | {"relation": relation}, directed))
+    return nodes, edges, is_alike
 
 
 def _objects(

@@ -14,7 +14,7 @@ from slepwidget.io.delimited import read_table
 from slepwidget.io.files import FilePath, InputFile, open_file
 from slepwidget.io.formats import find_reader
 from slepwidget.io.node_file import node_file
-from slepwidget.tables.options import Layout, MissingEnds, Negative, NodeOrder, Options
+from slepwidget.tables.options import Layout, MissingEnds, Negative, NodeOrder, Options, Period
 from slepwidget.tables.table import Table
 from slepwidget.wording import quote_some
 
@@ -43,6 +43,8 @@ def read(
     node_order: NodeOrder | None = None,
     nodes_sheet: str | int | bool | None = None,
     nodes_encoding: str | None = None,
+    layers: str | int | bool | None = None,
+    period: Period | None = None,
 ) -> Graph:
     """Read a network from a file, under the adjacency rule of `Graph`.
 
@@ -67,6 +69,8 @@ def read(
         node_order: Whether a matrix without labels follows the node table's "rows", or its "ids".
         nodes_sheet: The node table's sheet, or False to leave out a workbook's sheet of nodes.
         nodes_encoding: The node table's encoding, if that is another.
+        layers, period: As for `Graph`. Multinet's layers and Pajek's relations are kept unasked,
+            and True makes a layer of each network in a Pajek project.
 
     >>> import pathlib, tempfile
     >>> with tempfile.TemporaryDirectory() as folder:
@@ -80,7 +84,7 @@ def read(
     """
     options = Options(
         *(weight, source, target, negative, layout, two_mode, key, missing_ends, node_order),
-        *(header, sep, decimal, comment, sheet, variable),
+        *(header, sep, decimal, comment, sheet, variable, layers, period),
     )
     file = open_file(path, encoding)
     edge_sheet, own_nodes, other_sheets = None, None, list[str]()

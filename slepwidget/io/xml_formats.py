@@ -197,7 +197,7 @@ def _read_gexf(file: InputFile, options: Options, root: Element, graph: Element)
     edges: list[Edge] = []
     left_out: dict[str, None] = {}
     for edge in graph.iterfind(".//{*}edge"):
-        own = {k: v for k, v in edge.items() if k in ("weight", options.weight)}
+        own = {k: v for k, v in edge.items() if k in ("weight", options.weight, options.layers)}
         others = (k for k, v in edge.items() if k not in own and is_number(v))
         left_out |= dict.fromkeys(name for name in others if name not in _GEXF_EDGE | _SPAN)
         directed = edge.get("type", graph.get("defaultedgetype", "")).lower() == "directed"

@@ -9,6 +9,7 @@ from scipy import sparse
 from slepwidget.errors import InputError
 from slepwidget.graph import Graph, Origin
 from slepwidget.graph.frozen import frozen_array
+from slepwidget.graph.layer_table import LayerTable
 from slepwidget.report.series import LoadArray, Record, StoreArray, decode_series, encode_series
 from slepwidget.report.values import UnsavableError
 from slepwidget.scene import Lens, NamedSelection, Scene, View
@@ -25,6 +26,7 @@ from slepwidget.tables.labels import label_index
 from slepwidget.wording import quote
 
 _ORIGIN_FIELDS = ("name", "credit", "weight", "public")
+_LAYER_ARRAYS = ("layer", "rows", "columns", "weights")
 _BASIS_ARRAYS = ("values", "vectors", "tie_ends")
 _FOCUS_FIELDS = ("operator", "automatic", "above", "is_complete")
 
@@ -207,14 +209,25 @@ def _describe_graph(graph: Graph, store: StoreArray) -> Record:
         "indices": store(matrix.indices),
         "weights": store(matrix.data),
         "signs": None if graph.signs is None else store(graph.signs.data),
-        "repels": graph.repels,
+        "repels": graph._parts.repels,  # a layer may have negative edges that the sum has not
         "labels": _encode("A node's label", nodes.index, store, "Label the nodes with text"),
         "names": _encode("A column's name", nodes.columns, store, "Name the columns with text"),
         "levels": _encode("A header's name", label_index(nodes.columns.names), store, "Use text"),
         "columns": [_encode_column(name, values, store) for name, values in nodes.items()],
         "notes": graph.notes,
         "origin": {name: getattr(graph.origin, name) for name in _ORIGIN_FIELDS},
+        "layers": graph.layers.table and _describe_layers(graph.layers.table, store),
     }
+
+
+def _describe_layers(table: LayerTable, store: StoreArray) -> Record:
+    arrays = {name: store(getattr(table, name)) for name in _LAYER_ARRAYS}
+    return {"names": table.names, "ordered": table.ordered, **arrays}
+
+
+def _rebuild_layers(record: Record, load: LoadArray) -> LayerTable:
+    arrays = (load(record[name]) for name in _LAYER_ARRAYS)
+    return LayerTable(tuple(record["names"]), bool(record["ordered"]), *arrays)
 
 
 def _encode_column(name: object, values: pd.Series, store: StoreArray) -> Record:
@@ -245,6 +258,7 @@ def _rebuild_graph(record: Record, load: LoadArray) -> Graph:
     names, levels = (label_index(decode_series(record[key], load)) for key in ("names", "levels"))
     header = pd.MultiIndex.from_tuples(names) if len(levels) > 1 else names
     nodes.index, nodes.columns = labels, header.set_names(levels.tolist())
+    layers = _rebuild_layers(record["layers"], load) if record.get("layers") else None
     return Graph.from_parts(
         adjacency,
         nodes,
@@ -252,6 +266,7 @@ def _rebuild_graph(record: Record, load: LoadArray) -> Graph:
         signs=signs,
         origin=Origin(**record["origin"]),
         repels=record.get("repels") is True,
+        layers=layers,
     )
 
 

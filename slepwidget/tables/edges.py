@@ -30,8 +30,9 @@ class Edges:
     end_names: tuple[object, ...] = ()  # the columns that held the nodes
     numbered: bool = False  # the labels are mere serial numbers, which a node table may replace
     signed: bool = False  # negative weights come from a column of signs
-    layers: pd.Series | None = None  # each edge's layer, named after the column that gave it
+    layers: pd.Series | None = None  # each edge's layer as a category, named after its column
     layer: str | None = None  # the one layer that was asked for
+    declares_layers: bool = False  # the file's format has layers, so they are kept unasked
 
 
 def matrix_edges(

@@ -13,6 +13,7 @@ from slepwidget.errors import Advice, InputError
 from slepwidget.tables.cells import holds_fractions, holds_words, is_fraction, share_of
 from slepwidget.tables.edges import NEIGHBORS
 from slepwidget.tables.labels import is_numbering
+from slepwidget.tables.layer_column import names_a_layer
 from slepwidget.tables.names import (
     Pair,
     is_generated_name,
@@ -27,7 +28,6 @@ from slepwidget.tables.options import Options
 from slepwidget.tables.overlap import CHANCE_OVERLAP, Overlap, often_equal
 from slepwidget.tables.roles import has_few_values, holds_dates, is_id_name, role_by_name, role_of
 from slepwidget.tables.table import Table
-from slepwidget.tables.weights import names_a_layer
 from slepwidget.wording import quote
 
 _MOST_COLUMNS_COMPARED = 12
@@ -48,9 +48,10 @@ def find_ends(table: Table, options: Options) -> Pair:
         if source == target:
             raise table.error(f"source and target both name {quote(source)}. Name two columns.")
         return source, target
-    is_layer = isinstance(options.weight, str) and names_a_layer(table.frame, options)
+    is_layer = isinstance(options.weight, str) and names_a_layer(table, options)
     weight = None if is_layer else table.column(options.weight_column, "weight")
-    frame = table.frame if weight is None else table.frame.drop(columns=[weight])
+    taken = {weight, table.column(options.layer_column, "layers")} - {None}
+    frame = table.frame.drop(columns=list(taken))
     ends = usual_ends(frame.columns)
     if ends is None or not given <= {*ends}:
         ends = _by_values(table, _node_columns(table, frame, given, options), given, options)

@@ -30,7 +30,7 @@ def has_header(rows: Rows) -> bool | None:
     options, (first, *body) = rows.options, rows.sample
     if options.header is not None:
         return options.header
-    asked = [options.source, options.target, options.weight, options.key]
+    asked = [options.source, options.target, options.weight, options.key, options.layers]
     named = {plain_name(n) for n in asked if isinstance(n, str) and not is_generated_name(n)}
     if (
         rows.has_marked_header

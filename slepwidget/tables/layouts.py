@@ -39,7 +39,8 @@ def edges_of_table(table: Table, options: Options) -> Edges:
 
 def _is_plainly_a_list(table: Table, options: Options) -> bool:
     """Whether the arguments call for an edge list, or a tall table has the columns of one."""
-    if options.layout == "edges" or options.has_named_ends or options.weight_column is not None:
+    names_a_column = options.weight_column is not None or options.layer_column is not None
+    if options.layout == "edges" or options.has_named_ends or names_a_column:
         return True
     height, width = table.frame.shape
     return height > width and (width < _USUAL_WIDTH or usual_ends(table.frame) is not None)

@@ -2,9 +2,9 @@
 
 from collections.abc import Hashable
 from dataclasses import dataclass
-from typing import Literal, get_args
+from typing import Literal, TypeAlias, get_args
 
-from slepwidget.checks import one_of
+from slepwidget.checks import one_of, real_number
 from slepwidget.errors import InputError
 from slepwidget.wording import quote
 
@@ -12,6 +12,8 @@ Layout = Literal["edges", "matrix", "neighbors"]
 Negative = Literal["repel", "absolute", "drop"]
 MissingEnds = Literal["drop", "names"]
 NodeOrder = Literal["rows", "ids"]
+PeriodName = Literal["minute", "hour", "day", "week", "month", "year"]
+Period: TypeAlias = PeriodName | float
 
 _CHOICES: dict[str, tuple[object, ...]] = {
     "layout": get_args(Layout),
@@ -42,6 +44,8 @@ class Options:
     comment: str | bool | None = None
     sheet: str | int | None = None
     variable: str | None = None
+    layers: Hashable = None
+    period: Period | None = None
 
     def __post_init__(self) -> None:
         for name, choices in _CHOICES.items():
@@ -49,6 +53,14 @@ class Options:
                 one_of(getattr(self, name), name, choices)
         if not isinstance(self.weight, Hashable):
             raise InputError("weight takes the name of a column, or False for no weights.")
+        if not isinstance(self.layers, Hashable):
+            raise InputError("layers takes the name of a column. For graphs, see sw.build.layers.")
+        if isinstance(self.period, str):
+            one_of(self.period, "period, unless it is a number,", get_args(PeriodName))
+        elif self.period is not None:
+            real_number(self.period, 'period, unless it is a word such as "day",', above=0)
+        if self.period is not None and not self.wants_layers:
+            raise InputError("A period cuts a column of times. Name that column with layers.")
         # pandas users write header=0 for "the first row", which would read as False.
         if not isinstance(self.header, bool | None):
             raise InputError(f"header is True or False, not {quote(self.header)}.")
@@ -66,6 +78,15 @@ class Options:
     def weight_column(self) -> Hashable:
         """The name or position that `weight` gives, or None."""
         return None if isinstance(self.weight, bool) else self.weight
+
+    @property
+    def layer_column(self) -> Hashable:
+        """The name or position that `layers` gives, or None."""
+        return None if isinstance(self.layers, bool) else self.layers
+
+    @property
+    def wants_layers(self) -> bool:
+        return self.layers is not None and self.layers is not False
 
     @property
     def has_named_ends(self) -> bool:

@@ -11,6 +11,13 @@ from slepwidget.errors import Advice, InputError
 from slepwidget.tables.cells import LOGICAL, MISSING, YES_OR_NO, is_number, share_of
 from slepwidget.tables.edges import UNWEIGHTED, Edges
 from slepwidget.tables.labels import is_numbering
+from slepwidget.tables.layer_column import (
+    layer_column,
+    layer_name,
+    layers_in,
+    names_a_layer,
+    way_to_layers,
+)
 from slepwidget.tables.names import is_generated_name, is_weight_name, plain_name, words_of
 from slepwidget.tables.options import Options
 from slepwidget.tables.roles import holds_dates, role_of
@@ -20,7 +27,6 @@ from slepwidget.wording import quote, quote_some
 _CATEGORY = re.compile(
     r"name|label|type|kind|class|category|group|layer\d?|relation|colou?r|sign|directed|selected"
 )
-_LAYERS = re.compile(r"(layer|relation)(id|name)?")
 _SIGN_WORDS = dict.fromkeys(["+", "pos", "positive"], 1) | dict.fromkeys(
     ["-", "−", "neg", "negative"], -1
 )
@@ -39,12 +45,14 @@ def add_weights(
     `used` names a column that the caller has read already.
     """
     others = table.frame.drop(columns=list(ends))
+    layers = layer_column(table, options)
+    if layers in ends and options.layer_column is not None:
+        raise table.error(f"{quote(layers)} holds nodes, so it cannot give the layers too.")
+    if layers is not None and layers in others:
+        edges.layers, others = layers_in(table, layers, options), others.drop(columns=[layers])
     numeric = [name for name, column in others.items() if _holds_amounts(column)]
-    layers = _layer_column(others, options)
-    if layers is not None:
-        edges.layers = others[layers].map(str, na_action="ignore")
-    if names_a_layer(others, options) and (isinstance(options.weight, str) or not ends):
-        edges.layer = str(options.weight)
+    if names_a_layer(table, options) and (isinstance(options.weight, str) or not ends):
+        edges.layer = layer_name(options.weight)
     name = None if edges.layer else table.column(options.weight_column, "weight")
     if name is None and options.weight is not False:
         name = _find_weight(table, others[numeric])
@@ -60,7 +68,7 @@ def add_weights(
             raise type(error)(error.cause, *(error.advice or [UNWEIGHTED])) from None
         if np.isnan(edges.weights).any():
             table.require_cells(table.position(name) + 1)
-    left_out = [n for n, c in others.items() if n not in (name, layers, used) and c.notna().any()]
+    left_out = [n for n, c in others.items() if n not in (name, used) and c.notna().any()]
     signing = [n for n in left_out if plain_name(n) == "sign"]
     if options.weight is False and options.negative:
         signing += filter(is_weight_name, left_out)
@@ -78,20 +86,8 @@ def add_weights(
     if left_out:
         start = "Every edge counts as 1. " if name is None and {*numeric} & {*left_out} else ""
         edges.notes.append(f"{start}Left out the edges' {quote_some(left_out, _MOST_LISTED)}.")
-
-
-def _layer_column(frame: pd.DataFrame, options: Options) -> Hashable:
-    return next(
-        (n for n in frame if _LAYERS.fullmatch(plain_name(n)) and n != options.weight), None
-    )
-
-
-def names_a_layer(frame: pd.DataFrame, options: Options) -> bool:
-    """Whether `weight` is no column, but one of the values in a column of layers."""
-    wanted, layers = options.weight_column, _layer_column(frame, options)
-    if wanted is None or layers is None or wanted in frame:
-        return False
-    return str(wanted) in map(str, frame[layers].dropna())
+    if options.layers is None and layers is None and (way := way_to_layers(others[left_out])):
+        edges.notes.append(f"Added up over {quote(way.arguments['layers'])}. Pass {way}.")
 
 
 def _refuse_yes_or_no_columns(table: Table, others: pd.DataFrame) -> None:
@@ -156,6 +152,7 @@ def _find_weight(table: Table, numeric: pd.DataFrame) -> Hashable:
         f"its only numeric column is {quote(name)}, where {doubt}, but a weight is a strength.",
         UNWEIGHTED,
         Advice("to use it as it is", weight=name),
+        *filter(None, [way_to_layers(numeric[[name]])]),
     )
 
 

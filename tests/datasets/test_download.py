@@ -6,7 +6,7 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
-from slepwidget.datasets import openflights
+from slepwidget.datasets import download, openflights
 from slepwidget.errors import DataUnavailableError
 
 FILES = {
@@ -31,12 +31,13 @@ def silent_server(monkeypatch, tmp_path):
     """An empty cache, and in place of the real address a loopback port that never answers."""
     monkeypatch.delenv("SLEPWIDGET_DATA", raising=False)
     monkeypatch.setenv("no_proxy", "127.0.0.1")
-    monkeypatch.setattr(openflights, "cache_folder", lambda: tmp_path / "cache")
+    monkeypatch.setattr(download, "cache_folder", lambda: tmp_path / "cache")
+    (tmp_path / "cache").mkdir()
     hashes = {name: hashlib.sha256(content).hexdigest() for name, content in FILES.items()}
-    monkeypatch.setattr(openflights, "HASHES", hashes)
+    monkeypatch.setattr(openflights.FILES, "hashes", hashes)
     with socket.create_server(("127.0.0.1", 0)) as listener:
         port = listener.getsockname()[1]
-        monkeypatch.setattr(openflights, "ADDRESS", f"http://127.0.0.1:{port}/")
+        monkeypatch.setattr(openflights.FILES, "address", f"http://127.0.0.1:{port}/")
         yield
 
 
@@ -46,7 +47,7 @@ def served(silent_server, monkeypatch, tmp_path):
     handler = partial(SimpleHTTPRequestHandler, directory=folder)
     with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
-        monkeypatch.setattr(openflights, "ADDRESS", f"http://127.0.0.1:{server.server_port}/")
+        monkeypatch.setattr(openflights.FILES, "address", f"http://127.0.0.1:{server.server_port}/")
         yield folder
         server.shutdown()
 
@@ -61,7 +62,7 @@ def test_the_files_are_downloaded_once(served):
 
 
 def test_a_damaged_cache_is_mended(served, tmp_path):
-    (write_files(tmp_path / "cache") / "routes.dat").write_bytes(b"X,1")
+    (write_files(tmp_path / "cache/openflights") / "routes.dat").write_bytes(b"X,1")
     assert openflights.airports().degrees.tolist() == [3, 3]
 
 
@@ -69,7 +70,7 @@ def test_a_changed_download_is_refused_and_not_kept(served, tmp_path):
     (served / "routes.dat").write_bytes(b"<html>Please log in</html>")
     with pytest.raises(DataUnavailableError, match="arrived changed"):
         openflights.airports()
-    assert [path.name for path in (tmp_path / "cache").iterdir()] == ["airports.dat"]
+    assert [path.name for path in (tmp_path / "cache/openflights").iterdir()] == ["airports.dat"]
 
 
 def test_a_missing_download(served):
@@ -79,7 +80,7 @@ def test_a_missing_download(served):
 
 
 def test_without_a_network_the_error_says_what_to_put_where(monkeypatch, tmp_path):
-    monkeypatch.setattr(openflights, "TIMEOUT", 0.05)
+    monkeypatch.setattr(download, "TIMEOUT", 0.05)
     with pytest.raises(DataUnavailableError) as caught:
         openflights.airports()
     for part in (*FILES, str(tmp_path / "cache"), "$SLEPWIDGET_DATA/openflights/"):

@@ -331,7 +331,7 @@ def test_pajek_with_a_title_relations_and_coded_labels(read, ties):
         'Our class\n\n*Vertices 3\n1 "&#34;Al&#34;"\n2 "R&D"\n3 "Cy"\n'
         '*Arcs :1 "likes"\n1 2\n*Arcs :2 "dislikes"\n2 3\n1: 1 3 2\n'
     )
-    assert "relations 'likes', 'dislikes'" in read(content, "g.net").summary()
+    assert ties(read(content, "g.net").layers["dislikes"]) == {"Cy-R&D": 1}
     assert ties(read(content, "g.net", weight="likes")) == {'"Al"-R&D': 1, '"Al"-Cy': 2}
     assert ties(read(content, "g.net", weight="dislikes")) == {"Cy-R&D": 1}
 
@@ -540,7 +540,8 @@ def test_multinet(read, ties, name):
     graph = read(MULTINET, name)
     assert ties(graph) == {"ana-ben": 2, "ben-cem": 1}
     assert graph.nodes["floor"].dropna().to_dict() == {"ana": 1, "ben": 2, "dov": 2}
-    assert "layers 'chat', 'help'" in graph.summary()
+    assert ties(graph.layers["help"]) == {"ana-ben": 1, "ben-cem": 1}
+    assert "Layers: 2: chat, help" in graph.summary()
     assert "sections '#NODE ATTRIBUTES'" in graph.summary()
     assert ties(read(MULTINET, name, weight="chat")) == {"ana-ben": 1}
 
