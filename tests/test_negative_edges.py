@@ -2,6 +2,7 @@
 
 import itertools
 
+import matplotlib.text
 import networkx as nx
 import numpy as np
 import pandas as pd
@@ -9,8 +10,10 @@ import pytest
 from scipy import linalg
 
 import slepwidget as sw
+from slepwidget.cli import main
 from slepwidget.eigensolver.eigenpairs import Request
 from slepwidget.errors import InputError
+from slepwidget.scene.frame import compute_frame
 from slepwidget.spectral.operators import OPERATORS, null_count
 from slepwidget.spectral.solve import solve_spectrum
 from tests.planted import camps
@@ -179,3 +182,35 @@ def test_saved_work_keeps_the_choice(tribes, negative, tmp_path):
     again = sw.load(tmp_path / "tribes.slep")
     assert again.graph.repels == (negative == "repel")
     assert np.array_equal(again.slepians.concentrations, explorer.slepians.concentrations)
+
+
+@pytest.mark.parametrize("operator", ["modularity", "normalized"])
+def test_branches_follow_the_signs_and_random_signs_give_none(operator):
+    weights, truth = camps(400, 4, 40)
+    noise = sw.Graph(camps(400, 4, 40, flipped=0.5)[0], negative="repel")
+    graphs = sw.Graph(weights, negative="repel"), sw.Graph(weights, negative="absolute"), noise
+    found = [sw.community.within(sw.slepians(g, range(300), operator=operator)) for g in graphs]
+    assert [each.k for each in found] == [3, 1, 1]
+    assert ari(found[0].labels.tolist(), truth[:300]) > 0.95
+
+
+def test_a_laplacians_first_vector_is_drawn_unless_it_is_flat(tribes):
+    friends = 1 - np.eye(12)
+    friends[0, 1] = friends[1, 0] = -1
+    lenses = [
+        sw.slepians(g, [], 4, "laplacian") for g in (tribes, sw.Graph(friends, negative="repel"))
+    ]
+    assert [compute_frame(lens).x.name for lens in lenses] == ["s1", "s2"]
+
+
+@pytest.mark.parametrize(("negative", "fact"), [("repel", "repel"), ("absolute", "count as pos")])
+def test_figures_say_which_choice_is_in_force(tribes, negative, fact):
+    for draw in (sw.plot.slepian_view, sw.plot.matrix):
+        texts = draw(sw.Graph(tribes, negative=negative)).figure.findobj(matplotlib.text.Text)
+        assert any(f"Negative edges {fact}" in text.get_text() for text in texts)
+
+
+def test_the_command_line_can_repel(data_dir, tmp_path):
+    source, saved = data_dir / "networks" / "tribes.csv", tmp_path / "tribes.slep"
+    main(["report", str(source), "--negative", "repel", "-o", str(saved)])
+    assert sw.load(saved).graph.repels

@@ -8,6 +8,7 @@ from matplotlib.offsetbox import AnchoredOffsetbox, DrawingArea, HPacker, TextAr
 from matplotlib.patches import Circle, Patch, Rectangle, Wedge
 from matplotlib.transforms import Affine2D, Bbox
 
+from slepwidget.graph.strengths import signs_fact
 from slepwidget.plot.styling import FONT_POINTS, PIXEL, printed_width, text_style
 from slepwidget.render.coloring import wheel_colors
 from slepwidget.render.node_style import NodeStyle
@@ -60,8 +61,8 @@ def _entries(style: NodeStyle) -> Iterator[list[Piece]]:
     for text, color in coloring.swatches:
         radius = 4.5 * PIXEL
         yield [_drawing(2 * radius, [Circle((radius, 0), radius, fc=color)]), _text(text)]
-    if style.sizing.title:
-        yield [_text(style.sizing.title, LIGHT.muted)]
+    for note in filter(None, [style.sizing.title, signs_fact(style.scene.graph).capitalize()]):
+        yield [_text(note, LIGHT.muted)]
 
 
 def _width(piece: Piece) -> float:

@@ -11,6 +11,7 @@ from matplotlib.ticker import MaxNLocator
 from slepwidget.community import MergeTree, Partition, Scree
 from slepwidget.errors import InputError
 from slepwidget.graph import Graph
+from slepwidget.graph.strengths import signs_fact
 from slepwidget.plot.styling import new_axes
 from slepwidget.raster.fonts import families_for
 from slepwidget.render.coloring import category_colors
@@ -25,6 +26,7 @@ def matrix(result: Partition | Graph, ax: Axes | None = None) -> Axes:
     """The adjacency matrix, sorted by group if `result` is a Partition.
 
     Darker cells are heavier edges. Edges inside a group take its colour, and the rest are grey.
+    Edges that repel are red.
 
     >>> import slepwidget as sw
     >>> ax = sw.plot.matrix(sw.community.walktrap(sw.datasets.depression()))
@@ -43,6 +45,8 @@ def matrix(result: Partition | Graph, ax: Axes | None = None) -> Axes:
     _name_nodes(ax.yaxis, names)
     if n > _MOST_NAMED_NODES // 2:
         ax.tick_params("x", labelrotation=90)
+    if fact := signs_fact(graph):
+        ax.set_xlabel(fact.capitalize() + ", and are red" * graph.repels, color=LIGHT.muted, size=8)
     ax.spines[:].set(visible=True, color=LIGHT.muted)
     if isinstance(result, Partition):
         sizes = result.sizes.to_numpy()

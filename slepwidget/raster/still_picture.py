@@ -8,6 +8,7 @@ from io import BytesIO
 import numpy as np
 from PIL import Image
 
+from slepwidget.graph.strengths import signs_fact
 from slepwidget.raster.canvas import RasterCanvas, rgba, text_width
 from slepwidget.render.bars import leading_count, slot_count
 from slepwidget.render.camera import Camera
@@ -168,8 +169,8 @@ def _legend(canvas: RasterCanvas, style: NodeStyle, right: float) -> float:
         for step, color in enumerate(coloring.gradient[::8]):
             canvas.box((x + 3.5 * step, y - 4, x + 3.5 * step + 3.5, y + 4), rgba(color))
         x = canvas.write(x + 118, y, high, LIGHT.ink) + _PAD
-    sizes = [(style.sizing.title, None)] if style.sizing.title else []
-    for text, swatch in [*coloring.swatches, *sizes]:
+    notes = filter(None, [style.sizing.title, signs_fact(style.scene.graph).capitalize()])
+    for text, swatch in [*coloring.swatches, *((note, None) for note in notes)]:
         if x + 13 + text_width(text) > right:
             x, y = _PAD, y + _LINE_HEIGHT
         if swatch:

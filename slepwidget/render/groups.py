@@ -29,6 +29,7 @@ def matrix_image(graph: Graph, groups: np.ndarray, theme: Theme) -> np.ndarray:
     palette = category_colors(np.bincount(groups)[1:], theme.categories, theme.neutral)
     channels = np.round([255 * rgb(color) for color in (theme.ink, *palette)])
     colors = channels[np.where(groups[rows] == groups[columns], groups[rows], 0)]
+    colors[graph.attraction.data[by_weight] < 0] = np.round(255 * rgb(theme.negative))
     # A few very heavy edges must not make all the others faint.
     strength = np.minimum(weights / np.quantile(weights, 0.98), 1)
     faintest = 0.1 if n <= 150 else 0.45

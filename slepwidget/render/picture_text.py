@@ -7,7 +7,6 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from slepwidget.graph.strengths import signs_fact
 from slepwidget.render.compression import is_empty
 from slepwidget.scene import Scene
 from slepwidget.scene.columns import is_numeric
@@ -80,22 +79,16 @@ def shannon_text(number: float) -> str:
 
 
 def status_line(scene: Scene) -> str:
-    """The line under the explorer, followed by the operator and what is made of any signs."""
-    return " · ".join(
-        filter(None, [*_lens_facts(scene), scene.lens.operator, signs_fact(scene.graph)])
-    )
-
-
-def _lens_facts(scene: Scene) -> list[str]:
+    """The line under the explorer, followed by the operator."""
     lens = scene.lens
     if not scene.is_solved:
-        return [f"0 of {len(lens.weights):,} nodes"]
+        return f"0 of {len(lens.weights):,} nodes · {lens.operator}"
     slepians = scene.slepians
     selected, total = np.count_nonzero(lens.weights), lens.weights.sum()
     weighted = "" if total == selected else f", weighted (Σ = {fixed(total, 1)})"
     facts = [f"{selected:,} of {len(lens.weights):,} nodes{weighted}", lens.bandwidth_text]
     if not selected:
-        return [*facts, "the global view"]
+        return " · ".join([*facts, "the global view", lens.operator])
     facts += [
         f"{slepians.n_concentrated} concentrated (μ > ½)",
         shannon_text(slepians.shannon_number),
@@ -103,4 +96,4 @@ def _lens_facts(scene: Scene) -> list[str]:
     ]
     if slepians.criterion != DEFAULTS["criterion"]:
         facts.append(CRITERION_NAMES[slepians.criterion].lower())
-    return facts
+    return " · ".join([*facts, lens.operator])

@@ -14,6 +14,7 @@ from slepwidget.checks import column_named, whole_number
 from slepwidget.errors import InputError
 from slepwidget.graph.card import Summary
 from slepwidget.graph.frozen import frozen_array
+from slepwidget.graph.strengths import signs_fact
 from slepwidget.memory import require_memory
 from slepwidget.spectral.bandwidth import checked_bandwidth
 from slepwidget.spectral.basis import Basis, cut_for, on_all_nodes
@@ -150,8 +151,9 @@ class Slepians(ReadOnly):
         selection = f"{selected:,} of {len(graph):,} nodes"
         if self.weights.sum() != selected:
             selection += f", with weights that sum to {self.weights.sum():.6g}"
+        fact = signs_fact(graph)
         lines = [
-            f"Graph: {len(graph):,} nodes, {graph.n_edges:,} edges",
+            f"Graph: {len(graph):,} nodes, {graph.n_edges:,} edges{fact and '; '}{fact}",
             f"Operator: {operator_title(self.basis.graph, self.basis.operator)}",
             f"Basis: {self.basis.describe(self.weights, self.bandwidth)}",
             f"Criterion: {CRITERIA[self.criterion].title}",

@@ -33,7 +33,7 @@ FAR_DOWN = (
 def only_components(components: int) -> str:
     """For a Laplacian's band that holds nothing but its zero eigenvalues."""
     return (
-        f"The graph has {components:,} components, each with the eigenvalue 0, so W is at least "
+        f"The graph has {components:,} components with the eigenvalue 0, so W is at least "
         f"{components:,} and these vectors only tell the components apart: take "
         "graph.largest_component(), raise the bandwidth, or use modularity."
     )

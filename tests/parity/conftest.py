@@ -8,6 +8,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from slepwidget.scene.frame import starts_with_camps
+
 JS = Path(__file__).parents[2] / "js"
 DEFAULTS = {
     "kind": "frame",
@@ -78,6 +80,7 @@ def browser_solver(node_program):
                 "values": basis.values,
                 "vectors": basis.row_vectors.astype(dtype),
                 "tieEnds": basis.tie_ends.tolist(),
+                "startsWithCamps": starts_with_camps(basis),
                 "autoLimit": basis.automatic_limit() if basis.exact else basis.size,
                 "focus": None if basis.exact else focus_of(basis),
                 "degrees": basis.graph.degrees,

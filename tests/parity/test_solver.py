@@ -12,7 +12,7 @@ from slepwidget.spectral.concentration import concentration_table
 from slepwidget.spectral.criteria import CRITERIA
 from slepwidget.spectral.focused import focused_basis
 from slepwidget.spectral.slepians import solve_weighted
-from tests.planted import nested_groups
+from tests.planted import camps, nested_groups
 
 TOLERANCE = 1e-4
 
@@ -29,6 +29,7 @@ GRAPHS = {
     "karate": lambda: sw.Graph(nx.karate_club_graph()),
     "depression": lambda: sw.datasets.depression(),
     "pieces": lambda: sw.Graph(pieces()),
+    "camps": lambda: sw.Graph(camps(24, 3, 8)[0], negative="repel"),
     "one edge": lambda: sw.Graph(nx.path_graph(2)),
 }
 
