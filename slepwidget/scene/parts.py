@@ -58,6 +58,7 @@ def graph_part(graph: Graph, summary: Iterable[str]) -> Part:
         "opaqueCodes": are_opaque_codes(index),
         "credit": graph.origin.credit,
         "signs": signs_fact(graph),
+        "repels": graph.repels,
         "degrees": graph.degrees,
         "components": graph.components,
         "defaultSize": sizes.default_size(len(graph)),

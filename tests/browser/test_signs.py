@@ -16,3 +16,4 @@ def test_a_page_says_which_choice_is_in_force(page, data_dir, tmp_path, negative
     view.says(f"μ₁ = {explorer.slepians.concentrations[0]:.3f}")
     view.says(fact)
     assert ("The signed Laplacian" in page.content()) == graph.repels
+    assert f'sw.Graph(graph, negative="{negative}")' in view.python_code()

@@ -22,7 +22,7 @@ FIGURES = [
     ("Coactivation_matrix.mat", None, 638, 18625, 1048.8444, 1),
     ("bfi_qgraph.csv", "absolute", 25, 155, 11.9843, 1),
     ("aucs.mpx", None, 61, 353, 620, 1),
-    ("tribes.csv", None, 16, 58, 58, 1),
+    ("tribes.csv", "repel", 16, 58, 58, 1),
 ]
 
 

@@ -93,7 +93,10 @@ function addedColumns(state: State, value: unknown): Column[] {
 
 /** `graph` is the Python that gives the graph, if that is known. */
 export function pythonCode(state: State, graph: string | null): string {
-  const source = graph ?? "graph";
+  // An unknown graph is made again by the reader, who must make the same choice for its signs.
+  const negative = state.graph?.repels ? "repel" : "absolute";
+  const source =
+    graph ?? (state.graph?.signs ? `sw.Graph(graph, negative="${negative}")` : "graph");
   // The graph may be reached through an explorer, whose line must then not be pasted over.
   const holder = /^([^.([]+)(\.basis)?\.graph$/.exec(source)?.[1];
   const exploreArgs = [

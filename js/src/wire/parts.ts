@@ -40,6 +40,7 @@ export interface GraphPart {
   credit: string;
   /** What is made of the negative edges, for the status line. Empty if there are none. */
   signs: string;
+  repels: boolean;
   degrees: Float64Array;
   components: Int32Array;
   /** The default size of a basis, and the W up to which every selection gets eigenvectors. */
