@@ -88,7 +88,7 @@ class ViewTable:
         if name not in self.added:
             return name
         if membership := self.membership(name):
-            return f"{self.title(membership[0])}: share in group {membership[1]}"
+            return f"Share in group {membership[1]} ({self.title(membership[0])})"
         method, blank, rest = name.partition(" ")
         return METHOD_TITLES.get(method, method) + blank + rest
 

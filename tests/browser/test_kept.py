@@ -54,8 +54,10 @@ def test_in_jupyterlab_columns_and_results_are_pythons(notebook):
         expected = expected.sort_values(ascending=False).round(2).rename("in group {}".format)
         assert list(memberships_in(tooltip_rows(view, club, 8)).items()) == list(expected.items())
     offered = view.picker("Colour").locator("optgroup[label=Columns] option").all_inner_texts()
-    shares = [f"Fuzzy c-means: share in group {group}" for group in (1, 2)]
+    shares = [f"Share in group {group} (Fuzzy c-means)" for group in (1, 2)]
     assert offered == ["club", "Fuzzy c-means", *shares]
+    notebook.evaluate("explorer.color = sw.community.leiden(explorer.graph)")
+    expect(view.root).not_to_contain_text("Fuzzy c-means: 2 groups")
     find_groups(view, "Spectral clustering", 50)
     expect(view.root).to_contain_text("Set Groups to 34 or less.")
 
@@ -134,6 +136,9 @@ def test_a_stop_is_known_by_its_name(show, new_page):
     other.goto(view.page.evaluate("location.href"))
     expect(current_stop(ExplorerView(other))).to_have_text("Its twin")
     assert view.copied(sw.datasets.depression()).stop == "Its twin"
+    view.press("Export")
+    expect(view.root.get_by_role("textbox", name="Python code")).to_be_hidden()
+    view.page.keyboard.press("Escape")
 
     view.press("Second", "Forget this named selection")
     expect(view.root.locator(".sw-chip")).to_have_text(["First", "Its twin"])

@@ -20,6 +20,15 @@ from slepwidget.raster.canvas import text_width
 from slepwidget.render.node_style import NodeStyle
 
 
+@pytest.fixture(scope="module", autouse=True)
+def no_event_loop():
+    """Playwright leaves its loop marked as running, which the lab would take for a kernel's."""
+    loop = asyncio._get_running_loop()
+    asyncio._set_running_loop(None)
+    yield
+    asyncio._set_running_loop(loop)
+
+
 @pytest.fixture(scope="module")
 def shared_lab():
     lab = sw.lab(sw.datasets.depression(), truth="group")

@@ -13,6 +13,7 @@ from scipy.spatial import KDTree
 import slepwidget as sw
 from slepwidget.render.bars import leading_count
 from slepwidget.render.colors import rgb
+from slepwidget.render.compression import is_empty
 from slepwidget.render.edge_lines import close_up_lines, edge_lines
 from slepwidget.render.guides import guide_lines
 from slepwidget.render.label_placement import place_labels
@@ -39,6 +40,7 @@ CASES += [
     (32, "none", {"color": "selection", "turn": (30, True), "label": "positive"}),
     (32, "soft", {"color": "selection", "position": ("signed", "b"), "label": "long" * 12}),
     (32, "hard", {"operator": "laplacian", "criterion": "distance", "position": SPACE}),
+    (32, "hard", {"axes": ("s1", "s8"), "bandwidth": 8, "turn": (30, True)}),
     (150, "none", {"color": "many", "position": MAP, "label": "many"}),
     (150, "soft", {"color": "angle", "criterion": "local", "network_zoom": (3, 0.2, -0.1)}),
     (500, "none", {"position": SPACE, "rotation": (100, -40), "size": "radius"}),
@@ -162,6 +164,7 @@ def test_nodes_have_the_same_place_radius_colour_opacity_and_outline(views):
 def test_compressed_and_plain_views_and_close_ups_are_among_the_cases(drawings):
     styles = [style for style, _, _ in drawings.values()]
     assert {style.is_compressed for style in styles} == {True, False}
+    assert {is_empty(style.scene.frame, style.scene.frame.y) for style in styles} == {True, False}
     pictures = map(Picture.of_network, styles)
     assert any(close_up_lines(picture, picture.camera(500, 400)) for picture in pictures)
 

@@ -132,7 +132,8 @@ def test_advice():
     basis = sw.eigenbasis(KARATE)
     assert basis.slepians(CLIQUE, 6).advice is None
     assert basis.slepians(None, 6).advice is None
-    assert "raise the bandwidth" in basis.slepians([11], 3).advice
+    assert "raise the bandwidth" in basis.slepians([11, 12], 3).advice
+    assert "comes into focus" in basis.slepians([11], 3).advice
     assert "scale the weights" in basis.slepians(dict.fromkeys(CLIQUE, 0.4), 6).advice
     assert "no positive" in sw.eigenbasis(sw.Graph(nx.complete_graph(5))).slepians([0]).advice
 

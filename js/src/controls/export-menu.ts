@@ -42,7 +42,7 @@ export function exportControls(context: Context, panels: Panel[]): HTMLElement[]
       new Promise<null>((resolve) => setTimeout(resolve, NAMING_MS, null)),
     ]);
 
-  const { element, body, item, open } = menu("Export", "picture");
+  const { element, body, item, opener, open } = menu("Export", "picture");
   const code = h("textarea", { readonly: "", rows: 7, "aria-label": "Python code", hidden: "" });
   const outcome = h("p", { hidden: "" });
   const copy = async () => {
@@ -59,8 +59,9 @@ export function exportControls(context: Context, panels: Panel[]): HTMLElement[]
     outcome.hidden = false;
   };
   const question = h("div", { class: "sw-question", hidden: "" });
-  element.addEventListener("focusout", () => {
-    if (body.hidden) code.hidden = outcome.hidden = question.hidden = true;
+  // What the menu last showed is out of date when it is opened again.
+  opener.addEventListener("click", () => {
+    code.hidden = outcome.hidden = question.hidden = true;
   });
   const pageWith = (columns: string[]) => fromPython("html", "Waiting for Python's page", columns);
   // A column may be private, so one that only colours a named selection goes in only if wanted.

@@ -43,5 +43,5 @@ export function menu(label: string, symbol?: IconName) {
     };
     return button(text, act, "sw-item");
   };
-  return { element, body, open: () => show(true), close, item };
+  return { element, body, opener, open: () => show(true), close, item };
 }

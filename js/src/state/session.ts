@@ -197,6 +197,8 @@ export class Session extends Store<State> {
     if (patch.catalog) {
       const kept = patch.catalog.columns.flatMap(({ name }) => columns.get(name) ?? []);
       patch.columns = new Map(kept.map((column) => [column.name, column]));
+      // It may describe communities that have now been replaced.
+      this.set({ outcome: null });
     }
     this.set(patch);
   }
