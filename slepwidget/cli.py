@@ -78,7 +78,7 @@ _VIEW_FLAGS: dict[str, dict[str, Any]] = {
     "size": {"help": "a column of numbers, degree, radius, or equal"},
     "label": {"metavar": "COLUMN", "help": "the column that names the nodes"},
     "position": {"nargs": "+", "metavar": "COLUMN", "help": "two or three columns, or layout"},
-    "axes": {"nargs": 2, "metavar": ("X", "Y"), "help": "two vectors, such as s2 s3"},
+    "axes": {"nargs": "+", "metavar": "AXIS", "help": "two vectors, such as s1 s2, or: branches"},
 }
 
 
@@ -221,6 +221,8 @@ def _report_on_network(options: argparse.Namespace) -> None:
         settings["selection"] = sum(masks) > 0
     for note in graph.notes:
         _print_to_stderr(f"Note: {note}")
+    if options.axes and len(options.axes) == 1:
+        settings["axes"] = options.axes[0]
     scene = open_scene(saved or graph, settings, place=suffix != ".csv")
     if options.color or options.axes:
         scene.require_vectors()

@@ -22,6 +22,7 @@ NODES = (
     "id,side,age,ill,name\na,left,30,TRUE,SECRET\nb,left,,FALSE,SECRET\nc,left,45.5,TRUE,SECRET\n"
     "=1+1,right,30,FALSE,SECRET\n007,right,7,FALSE,@SECRET\n7,right,8,FALSE,SECRET\n"
 )
+BRANCH = ["branch", "branch_name"]
 REPORT = "report edges.csv --nodes nodes.csv"
 
 
@@ -50,7 +51,14 @@ def test_the_airports_by_name_give_the_reference_numbers(run, airports):
     said = run("report airports --select continent=Africa --bandwidth 80 -o out.csv")
     assert "288 of 3,281 nodes · W = 80 · 6 concentrated" in said
     table = pd.read_csv("out.csv", index_col="label", keep_default_na=False)
-    assert list(table) == [*(f"s{k}" for k in range(1, 81)), "weight", "x", "y"]
+    assert list(table) == [*(f"s{k}" for k in range(1, 81)), "weight", "x", "y", *BRANCH]
+    branches = sw.community.within(sw.slepians(airports, table["weight"].to_numpy(), 80))
+    inside = table[table["weight"] > 0]
+    assert inside["branch"].astype(int).tolist() == branches.labels.tolist()
+    assert (
+        inside["branch_name"].tolist() == branches.labels.map(branches.describe()["name"]).tolist()
+    )
+    assert set(table["branch"][table["weight"] == 0]) == {""}
     assert table.index.tolist() == airports.nodes.index.tolist()
     energies = table["weight"] @ table[["s1", "s2"]] ** 2
     assert energies.tolist() == pytest.approx([0.985270, 0.969116], abs=1e-6)
@@ -69,7 +77,7 @@ def test_a_page_carries_only_the_columns_in_use_or_asked_for(run):
 def test_formulas_in_a_table_stay_text(run):
     run(f"{REPORT} --select a --bandwidth 2 --columns name age -o out.csv")
     rows = list(csv.reader(Path("out.csv").read_text(encoding="utf-8-sig").splitlines()))
-    assert rows[0] == ["label", "name", "age", "s1", "s2", "weight", "x", "y"]
+    assert rows[0] == ["label", "name", "age", "s1", "s2", "weight", "x", "y", *BRANCH]
     assert [row[0] for row in rows[1:]] == ["a", "b", "c", "'=1+1", "007", "7"]
     assert (rows[5][1], rows[2][2]) == ("'@SECRET", "")
     assert np.linalg.norm([float(row[3]) for row in rows[1:]]) == pytest.approx(1)

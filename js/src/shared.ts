@@ -1,6 +1,6 @@
 // The values in shared.json, which slepwidget/scene/shared.py reads for Python.
 import shared from "../../slepwidget/scene/shared.json";
-import type { Criterion, Operator, VectorName } from "./solver/types";
+import type { Axes, Criterion, Operator } from "./solver/types";
 
 /** The settings that slepwidget/scene/view.py declares. `Explorer` says what each means. */
 export interface ViewSettings {
@@ -8,7 +8,9 @@ export interface ViewSettings {
   size: string | null;
   label: string | null;
   position: string[] | "layout" | null;
-  axes: [VectorName, VectorName] | null;
+  categorical: boolean;
+  axes: Axes;
+  branch_order: [node: number, color: number][];
   turn: [degrees: number, mirrored: boolean];
   rotation: [yaw: number, pitch: number];
   network_zoom: [factor: number, x: number, y: number];
@@ -20,7 +22,7 @@ export interface ViewSettings {
   stop: string | null;
 }
 
-export const DEFAULTS = shared.defaults as ViewSettings & {
+export const DEFAULTS = shared.defaults as unknown as ViewSettings & {
   operator: Operator;
   criterion: Criterion;
 };
@@ -42,6 +44,7 @@ export const {
   label_density: LABEL_DENSITY,
   text_lengths: TEXT_LENGTHS,
   bars: BARS,
+  branches: BRANCHES,
   camera: CAMERA,
   close_up: CLOSE_UP,
   coloring: COLORING,

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -47,8 +47,12 @@ def describe_groups(
     graph: Graph | None,
     columns: str | Iterable[Hashable] | None,
     branches: Branches | None,
+    names_of: Callable[[Ints], list[str]] | None = None,
 ) -> pd.DataFrame:
-    """The table of `Partition.describe`. `numbers` has the groups of some or all of the nodes."""
+    """The table of `Partition.describe`. `numbers` has the groups of some or all of the nodes.
+
+    `names_of` gives the names of the nodes at some positions, where a view has chosen others.
+    """
     nodes = pd.DataFrame(index=numbers.index) if graph is None else graph.nodes
     wanted = nodes.columns if columns is None else columns
     chosen = list(wanted) if pd.api.types.is_list_like(wanted) else [wanted]
@@ -70,7 +74,8 @@ def describe_groups(
         for group, mark in _marks(str(column), nodes[column], groups):
             marks[group].append(mark)
     marks = [sorted(some, key=lambda mark: -round(mark.evidence, 6))[:_LISTED] for some in marks]
-    first_tips = [_shown(nodes, some[0]) for some in tips]
+    firsts = np.array([some[0] for some in tips])
+    first_tips = names_of(firsts) if names_of else [_shown(nodes, tip) for tip in firsts]
 
     def labelled(lists: list[list[int]]) -> list[list[Hashable]]:
         return [nodes.index[some].tolist() for some in lists]

@@ -3,8 +3,8 @@
 import numpy as np
 import pandas as pd
 
-#: Whole numbers, such as group numbers, are categories too if there are at most this many of them.
-FEW_VALUES = 12
+# Whole numbers may be codes, such as departments, if there are at most this many of them.
+_MOST_CODES = 1000
 
 
 def is_numeric(values: pd.Series) -> bool:
@@ -26,7 +26,7 @@ def categories_of(values: pd.Series) -> tuple[list[str], np.ndarray] | None:
         numbers = numbers_of(values)
         distinct = pd.unique(numbers[~np.isnan(numbers)])
         whole = (distinct == np.round(distinct)).all() and (np.abs(distinct) < 2**53).all()
-        if not (whole and 0 < len(distinct) <= FEW_VALUES):
+        if not (whole and 0 < len(distinct) <= _MOST_CODES):
             return None
         values = pd.Series(numbers).astype("Int64")
     elif values.dtype == object:

@@ -20,8 +20,11 @@ def heavy_ties(graph: Graph) -> str | None:
     The squared weights sum to the adjacency matrix's squared eigenvalues, so ties that hold half
     of that sum take the leading eigenvectors for themselves.
     """
-    weights = np.sort(graph.adjacency.data)[::-2]  # Each edge is stored twice.
-    if not len(weights) or weights[0] < _HEAVY * (median := np.median(weights)):
+    weights = graph.adjacency.data
+    if not len(weights) or weights.max() < _HEAVY * weights.min():
+        return None
+    weights = np.sort(weights)[::-2]  # Each edge is stored twice.
+    if weights[0] < _HEAVY * (median := np.median(weights)):
         return None
     squares = np.cumsum((weights / weights[0]) ** 2)
     few = int(np.searchsorted(squares, squares[-1] / 2)) + 1

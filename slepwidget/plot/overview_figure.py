@@ -6,6 +6,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from slepwidget.graph.selection import Selection
+from slepwidget.graph.strengths import heavy_ties
 from slepwidget.plot.concentration_figures import draw_bars, draw_map
 from slepwidget.plot.legend import LINE_HEIGHT, add_legend, legend_lines
 from slepwidget.plot.page_figure import MARGIN, PAGE_WIDTH, PageFigure
@@ -44,8 +45,9 @@ def draw_overview(scene: Scene, named: Named = True) -> PageFigure:
     has_charts, legend = scene.lens.weights.any(), legend_lines(style, inner - 10)
     is_like_chance = scene.chance and scene.chance.p_value > CHANCE["level"]
     verdict = " · no more than chance" if is_like_chance else ""
-    credit = textwrap.wrap(scene.graph.origin.credit, _LETTERS_PER_LINE)
-    notes = [status_line(scene) + verdict, *credit]
+    remarks = heavy_ties(scene.graph) or "", scene.graph.origin.credit
+    notes = [status_line(scene) + verdict]
+    notes += [line for remark in remarks for line in textwrap.wrap(remark, _LETTERS_PER_LINE)]
     below_legend = MARGIN + _TITLE_HEIGHT + _VIEW_HEIGHT + 6 + LINE_HEIGHT * len(legend)
     notes_top = below_legend + (_ABOVE_CHART + _CHART_HEIGHT + _BELOW_CHART) * has_charts
     height = notes_top + LINE_HEIGHT * len(notes) + MARGIN

@@ -47,10 +47,10 @@ def slepian_view(
     names: bool | Selection = True,
     **settings: object,
 ) -> Axes:
-    """The nodes at their values in two vectors, where branches are communities.
+    """The selection's branches round a circle, or with `axes` the nodes' values in two vectors.
 
-    The data coordinates are the vectors' own values, after the view's `turn`. If the axes are
-    marked "compressed" they are not, and `compress=False` gives the true values.
+    In a plane, the data coordinates are the vectors' own values, after the view's `turn`. If the
+    axes are marked "compressed" they are not, and `compress=False` gives the true values.
 
     >>> import slepwidget as sw
     >>> slepians = sw.eigenbasis(sw.datasets.depression()).slepians(range(1, 9))

@@ -128,6 +128,7 @@ class _Labels(Artist):
                 transform=self._ax.transAxes,
                 bbox={"boxstyle": "round,pad=0.06", **background},
                 **text_style(label.text, LIGHT.ink if label.emphasised else LIGHT.muted),
+                weight="normal" if label.branch is None else "bold",
             )
             for label in place_labels(self._picture, camera, printed_width, self._named)
         ]

@@ -109,7 +109,8 @@ def _view(picture: Picture, width: int) -> Image.Image:
     for label in place_labels(picture, camera, text_width):
         x, y = label.x, label.y
         canvas.box((x - 1, y - 6, x + label.width + 1, y + 5), background)
-        canvas.write(x, y, label.text, LIGHT.ink if label.emphasised else LIGHT.muted)
+        color = LIGHT.ink if label.emphasised else LIGHT.muted
+        canvas.write(x, y, label.text, color, bold=label.branch is not None)
     return canvas.finished()
 
 

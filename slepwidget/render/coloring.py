@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from slepwidget.render.branch_view import Arrangement
 from slepwidget.render.colors import gradient, mix, rgb
 from slepwidget.render.picture_text import format_number, shortened
 from slepwidget.scene.columns import Column, colored_categories
@@ -63,30 +64,69 @@ def color_by_selection(weights: np.ndarray, theme: Theme) -> Coloring:
     return Coloring(colors, "", swatches if weights.any() else ())
 
 
-def color_by_column(column: Column, name: str, theme: Theme) -> Coloring:
+def color_by_branch(
+    groups: np.ndarray, arrangement: Arrangement, names: Sequence[str], theme: Theme
+) -> Coloring:
+    """`groups` has each selected node's branch, and -1 for the others, which are grey."""
+    colors = [theme.categories[slot] for slot in arrangement.colors]
+    palette, sizes = np.array([*map(rgb, colors), rgb(theme.neutral)]), np.bincount(groups + 1)[1:]
+    swatches = tuple(
+        (_counted(shortened(names[own], TEXT_LENGTHS["category"]), sizes[own]), colors[own])
+        for own in np.argsort(arrangement.places)
+    )
+    return Coloring(lambda nodes: palette[groups[nodes]], "Branch", swatches)
+
+
+def color_by_column(column: Column, name: str, weights: np.ndarray, theme: Theme) -> Coloring:
     title = shortened(name, TEXT_LENGTHS["color_title"])
-    # Only a column of many dates or durations has `ends`. It is coloured by its numbers.
-    if column.codes is not None and column.categories is not None and not column.ends:
-        return _by_category(column.codes, column.categories, column.colored, title, theme)
+    if column.codes is not None and column.categories is not None and not column.is_scale:
+        return _by_category(column.codes, column.categories, column.colored, weights, title, theme)
     assert column.numbers is not None
     coloring = color_by_number(column.numbers, title, theme)
     return coloring._replace(ends=column.ends or coloring.ends)
 
 
+def _counted(text: str, selected: int) -> str:
+    return f"{text} · {selected:,}" if selected else text
+
+
+def _palette_slots(colored: Sequence[int], selected: np.ndarray) -> dict[int, int]:
+    """Each coloured category's place in the palette, given how many of each are selected.
+
+    If most of the selection would be grey, only its own categories are coloured.
+    """
+    slots = {code: slot for slot, code in enumerate(colored)}
+    if 2 * selected[list(colored)].sum() >= selected.sum():
+        return slots
+    own = [code for code in colored_categories(selected) if selected[code]]
+    free = (slot for slot in range(len(LIGHT.categories)) if slot not in map(slots.get, own))
+    return {code: slots[code] if code in slots else next(free) for code in own}
+
+
 def _by_category(
-    codes: np.ndarray, texts: Sequence[str], colored: Sequence[int], title: str, theme: Theme
+    codes: np.ndarray,
+    texts: Sequence[str],
+    colored: Sequence[int],
+    weights: np.ndarray,
+    title: str,
+    theme: Theme,
 ) -> Coloring:
-    """The categories that are not `colored` are grey. The code −1 is a missing value."""
-    colors = dict(zip(colored, theme.categories, strict=False))
+    """The categories with no place in the palette are grey. The code −1 is a missing value."""
+    missing, *counts = np.bincount(codes[weights > 0] + 1, minlength=len(texts) + 1)
+    selected = np.array(counts, int)
+    colors = {code: theme.categories[at] for code, at in _palette_slots(colored, selected).items()}
     rest = [code for code in range(len(texts)) if code not in colors]
     # If only one category is grey, the legend names it instead of saying "1 more".
     if len(rest) == 1:
         colors[rest.pop()] = theme.neutral
-    swatches = [(shortened(texts[code], TEXT_LENGTHS["category"]), colors[code]) for code in colors]
+    swatches = [
+        (_counted(shortened(texts[code], TEXT_LENGTHS["category"]), selected[code]), color)
+        for code, color in colors.items()
+    ]
     if (codes < 0).any():
-        swatches.append(("missing", theme.missing))
+        swatches.append((_counted("missing", missing), theme.missing))
     if rest:
-        swatches.append((f"{len(rest):,} more", theme.neutral))
+        swatches.append((_counted(f"{len(rest):,} more", selected[rest].sum()), theme.neutral))
     palette = np.tile(rgb(theme.neutral), (len(texts) + 1, 1))
     for code, color in [*colors.items(), (-1, theme.missing)]:
         palette[code] = rgb(color)

@@ -1,4 +1,4 @@
-"""Guides: the Slepian view's axes, and the line above the network's nodes with no position."""
+"""Guides: the Slepian view's axes or branches, and the line above the nodes with no position."""
 
 from collections.abc import Callable
 
@@ -6,8 +6,8 @@ import numpy as np
 
 from slepwidget.render.camera import Camera
 from slepwidget.render.picture import Picture
-from slepwidget.render.picture_text import Label, axis_name
-from slepwidget.scene.shared import GUIDES
+from slepwidget.render.picture_text import Label, axis_name, shortened
+from slepwidget.scene.shared import BRANCHES, GUIDES, LABELS, TEXT_LENGTHS
 
 TextWidth = Callable[[str], float]
 
@@ -16,6 +16,9 @@ _NAME_SHIFTS = (0, -1, 1, -2, 2, -3, 3)
 
 def guide_lines(picture: Picture, camera: Camera) -> np.ndarray:
     """n × 2 × 2 ends, in data coordinates."""
+    if picture.is_slepian and picture.scene.frame.is_radial:
+        rays = _branch_ends(picture)
+        return np.stack([BRANCHES["spoke_from"] * rays, rays], axis=1)
     if picture.is_slepian:
         far = np.hypot(*camera.centre) + np.hypot(*camera.size) / camera.scale
         return np.stack([-far * picture.style.directions, far * picture.style.directions], axis=1)
@@ -32,10 +35,11 @@ def guide_captions(picture: Picture, camera: Camera, text_width: TextWidth) -> l
         names = [
             axis_name(scene, axis, style.is_compressed) for axis in (scene.frame.x, scene.frame.y)
         ]
-        return [
+        axes = [
             _axis_places(name, text_width(name), direction, camera)
             for name, direction in zip(names, style.directions * [1, -1], strict=True)
         ]
+        return ([] if scene.frame.is_radial else axes) + _branch_names(picture, camera, text_width)
     if picture.projection.unplaced is None:
         return []
     count, corner = picture.projection.unplaced
@@ -43,6 +47,36 @@ def guide_captions(picture: Picture, camera: Camera, text_width: TextWidth) -> l
     label = Label(text, x, y - GUIDES["caption_offset"], text_width(text))
     inside = 0 <= x <= camera.size[0] - label.width and GUIDES["name_offset"] <= y <= camera.size[1]
     return [[label]] if inside else []
+
+
+def _branch_ends(picture: Picture) -> np.ndarray:
+    """For each branch, the end of its ray or, in the plane, the node at its tip."""
+    style = picture.style
+    assert style.arrangement
+    if not picture.scene.frame.is_radial:
+        labels = picture.scene.graph.labels
+        return style.points[np.array([labels.get_loc(at[0]) for at in style.branch_list["tips"]])]
+    angles = 2 * np.pi * style.arrangement.places / len(style.arrangement.places)
+    return np.column_stack([np.cos(angles), np.sin(angles)]) @ style.directions
+
+
+def _branch_names(picture: Picture, camera: Camera, text_width: TextWidth) -> list[list[Label]]:
+    """The places for each branch's name: just past its end, and a line or two up or down."""
+    branches = picture.scene.frame.branches
+    if not branches or branches.count == 1:
+        return []
+    ends, captions = _branch_ends(picture), []
+    for branch in np.flatnonzero(camera.in_view(ends)).tolist():
+        text = shortened(picture.style.branch_list["name"].iloc[branch], TEXT_LENGTHS["branch"])
+        width = BRANCHES["bold_width"] * text_width(text)
+        outward = ends[branch] * [1, -1] / (np.hypot(*ends[branch]) or 1)
+        half = np.array([width / 2, LABELS["font_size"] / 2])
+        middle = camera.to_pixels(ends[branch]) + outward * (BRANCHES["name_gap"] + half)
+        inset = np.array([width / 2 + GUIDES["inset_x"], GUIDES["inset_y"]])
+        shifted = middle + np.outer(_NAME_SHIFTS[:5], [0, GUIDES["name_offset"]])
+        middles = np.clip(shifted, inset, camera.size - inset)
+        captions.append([Label(text, x - width / 2, y, width, True, branch) for x, y in middles])
+    return captions
 
 
 def _axis_places(text: str, width: float, direction: np.ndarray, camera: Camera) -> list[Label]:

@@ -17,6 +17,7 @@ Named = bool | np.ndarray
 # How many nodes are tried for a name. A graph with more counts as large here.
 _MOST_CANDIDATES = LIMITS["labelled_nodes"]
 _MOST_FROM_MASK = 2000
+_SCORE_STEPS = 100_000
 _HALF_HEIGHT = LABELS["font_size"] / 2 + 1
 _PADDING = LABELS["padding"]
 # The eight directions from a node to its label. Of two equally good, the earlier is used.
@@ -34,10 +35,11 @@ def place_labels(
     for places in guide_captions(picture, camera, text_width):
         # A caption avoids the other captions, and then covers as few nodes as it can.
         boxes = _label_boxes(places)
-        covered = _overlap_counts(boxes, discs)
-        captions.append(
-            places[np.lexsort((covered, _overlap_counts(boxes, _label_boxes(captions))))[0]]
-        )
+        overlaps = _overlap_counts(boxes, _label_boxes(captions))
+        best = np.lexsort((_overlap_counts(boxes, discs), overlaps))[0]
+        # A branch whose name has no room still has it in the list and the legend.
+        if not overlaps[best] or places[best].branch is None:
+            captions.append(places[best])
     if named is False:
         return captions
     if named is True:
@@ -70,6 +72,8 @@ def _place_names(
     is_top = np.arange(len(nodes)) < LABELS["top_ranks"]
     spacings = np.where(is_top, min(spacing, LABELS["top_rank_spacing"]), spacing)
     emphasised = (scene.lens.weights[nodes] > 0) | (not scene.lens.weights.any())
+    # The branches' names come first, so the nodes' are grey beside them.
+    emphasised &= all(caption.branch is None for caption in captions)
     centres = camera.to_pixels(picture.projection.points[nodes])
     gaps = _radii(picture, camera, nodes) + LABELS["gap"]
     discs, taken = _disc_boxes(picture, camera, nodes), _label_boxes(captions)
@@ -141,7 +145,7 @@ def _disc_boxes(picture: Picture, camera: Camera, nodes: np.ndarray) -> np.ndarr
 def _label_boxes(labels: list[Label]) -> np.ndarray:
     boxes = [
         (x - _PADDING, y - _HALF_HEIGHT, x + width + _PADDING, y + _HALF_HEIGHT)
-        for _, x, y, width, _ in labels
+        for _, x, y, width, *_ in labels
     ]
     return np.reshape(boxes, (-1, 4))
 
@@ -178,4 +182,5 @@ def _tips_first(nodes: np.ndarray, points: np.ndarray) -> np.ndarray:
     sectors = np.round(np.arctan2(y, x) * count / (2 * np.pi)).astype(int) % count
     np.maximum.at(tips, sectors, radii)
     scores = radii * (radii / tips[sectors]) ** 2
-    return nodes[np.argsort(-scores, stable=True)]
+    # In the branch view all tips are equally far out, but for rounding.
+    return nodes[np.lexsort((nodes, -np.round(_SCORE_STEPS * scores / tips.max())))]

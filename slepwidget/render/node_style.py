@@ -1,22 +1,27 @@
 """Chooses the colouring and the sizing that the view's settings ask for."""
 
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
 
 import numpy as np
+import pandas as pd
 
+from slepwidget.community.description import describe_groups
+from slepwidget.render.branch_view import Arrangement, arranged, arrangement_of
 from slepwidget.render.coloring import (
     Coloring,
     color_by_angle,
+    color_by_branch,
     color_by_column,
     color_by_number,
     color_by_selection,
 )
 from slepwidget.render.compression import compressed, narrowed
-from slepwidget.render.picture_text import subscripted
+from slepwidget.render.picture_text import display_names, subscripted
 from slepwidget.render.sizing import Sizing, equal_sizes, size_by_distance, size_by_value
 from slepwidget.scene import Scene
 from slepwidget.scene.columns import read_column
+from slepwidget.scene.parts import descriptive_columns
 from slepwidget.scene.shared import LIGHT, Theme
 
 
@@ -35,9 +40,27 @@ class NodeStyle:
         return np.array([[cos, sin], [sin, -cos] if mirrored else [-sin, cos]]).round(15)
 
     @cached_property
+    def arrangement(self) -> Arrangement | None:
+        """None unless this is the branch view."""
+        branches = self.scene.frame.branches
+        return arrangement_of(branches, self.scene.view.branch_order) if branches else None
+
+    @cached_property
+    def branch_list(self) -> pd.DataFrame:
+        """`Partition.describe` for the branch view, by the graph's own columns."""
+        scene, branches = self.scene, self.scene.frame.branches
+        assert branches
+        graph, selected = scene.graph, scene.lens.weights > 0
+        numbers = pd.Series(branches.branch[selected] + 1, graph.labels[selected])
+        columns = graph.nodes.columns[: len(descriptive_columns(scene.table))]
+        return describe_groups(numbers, graph, columns, branches, partial(display_names, scene))
+
+    @cached_property
     def turned(self) -> np.ndarray:
-        """The nodes' values on the two axes, after the view's turn."""
+        """The nodes' places among the branches, or their values on the two axes, once turned."""
         frame = self.scene.frame
+        if frame.is_radial and frame.branches and self.arrangement:
+            return arranged(frame.branches, self.arrangement.places) @ self.directions
         return (self.directions.T @ np.stack([frame.x.values, frame.y.values])).T
 
     @property
@@ -51,9 +74,11 @@ class NodeStyle:
     def points(self) -> np.ndarray:
         """The nodes in the Slepian view."""
         scene = self.scene
-        return (
-            compressed(self._narrowed, scene.lens.weights) if scene.view.compress else self.turned
-        )
+        return compressed(self._narrowed, scene.lens.weights) if self._compresses else self.turned
+
+    @property
+    def _compresses(self) -> bool:
+        return self.scene.view.compress and not self.scene.frame.is_radial
 
     @cached_property
     def _narrowed(self) -> np.ndarray:
@@ -61,7 +86,7 @@ class NodeStyle:
 
     @property
     def is_compressed(self) -> bool:
-        return self.scene.view.compress and self.points is not self._narrowed
+        return self._compresses and self.points is not self._narrowed
 
     @cached_property
     def distances(self) -> np.ndarray:
@@ -74,11 +99,16 @@ class NodeStyle:
     def coloring(self) -> Coloring:
         scene, color, theme = self.scene, self.scene.view.color, self.theme
         if color is not None and color in scene.table.data:
-            return color_by_column(
-                read_column(scene.table.data[color]), scene.table.title(color), theme
-            )
+            column = read_column(scene.table.data[color])
+            is_scale = column.is_scale and not scene.view.categorical
+            title, weights = scene.table.title(color), scene.lens.weights
+            return color_by_column(replace(column, is_scale=is_scale), title, weights, theme)
         if color == "selection" or (color is None and not scene.is_solved):
             return color_by_selection(scene.lens.weights, theme)
+        if color is None and (branches := scene.frame.branches) and branches.count > 1:
+            assert self.arrangement
+            groups = np.where(scene.lens.weights > 0, branches.branch, -1)
+            return color_by_branch(groups, self.arrangement, list(self.branch_list["name"]), theme)
         if (vector := scene.frame.color_vector) and (color is None or scene.color_vector):
             return color_by_number(vector.values, subscripted(vector.name), theme)
         return color_by_angle(self.points, self.distances, theme)

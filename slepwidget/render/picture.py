@@ -5,7 +5,12 @@ from typing import Self
 
 from slepwidget.render.camera import Camera
 from slepwidget.render.node_style import NodeStyle
-from slepwidget.render.projection import Projection, around_origin, project_positions
+from slepwidget.render.projection import (
+    Projection,
+    around_branches,
+    around_origin,
+    project_positions,
+)
 from slepwidget.scene import Scene
 from slepwidget.scene.shared import LIMITS
 from slepwidget.scene.view import Zoom
@@ -29,7 +34,8 @@ class Picture:
 
     @classmethod
     def of_slepians(cls, style: NodeStyle) -> Self:
-        return cls(style, around_origin(style.points), style.scene.view.slepian_zoom, True)
+        project = around_branches if style.scene.frame.is_radial else around_origin
+        return cls(style, project(style.points), style.scene.view.slepian_zoom, True)
 
     @property
     def scene(self) -> Scene:

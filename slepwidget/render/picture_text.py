@@ -19,13 +19,17 @@ _UNWRITABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uff
 
 
 class Label(NamedTuple):
-    """A text placed by the middle of its left side, in pixels. It is grey unless `emphasised`."""
+    """A text placed by the middle of its left side, in pixels. It is grey unless `emphasised`.
+
+    The name of a `branch` is bold.
+    """
 
     text: str
     x: float
     y: float
     width: float
     emphasised: bool = False
+    branch: int | None = None
 
 
 def subscripted(name: str) -> str:
@@ -94,6 +98,8 @@ def status_line(scene: Scene) -> str:
         shannon_text(slepians.shannon_number),
         f"μ₁ = {fixed(slepians.concentrations[0], 3)}",
     ]
+    if branches := scene.frame.branches:
+        facts.append("one branch" if branches.count == 1 else f"{branches.count} branches")
     if slepians.criterion != DEFAULTS["criterion"]:
         facts.append(CRITERION_NAMES[slepians.criterion].lower())
     return " · ".join([*facts, lens.operator])

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from slepwidget.scene.positions import Positions
-from slepwidget.scene.shared import CAMERA, UNPLACED, for_graph_size
+from slepwidget.scene.shared import BRANCHES, CAMERA, UNPLACED, for_graph_size
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,6 +50,12 @@ def project_positions(positions: Positions, rotation: tuple[float, float]) -> Pr
     high = np.array([max(high[0], low[0] + min(count, per_row) * gap), high[1]])
     low = np.array([low[0], corner[1] - (rows[-1] + 1) * gap])
     return Projection(points, low, high, depths, (count, corner))
+
+
+def around_branches(points: np.ndarray) -> Projection:
+    """The points round a circle of branches, in a box that never changes and has room for names."""
+    high = np.array([BRANCHES["half_width"], BRANCHES["half_height"]])
+    return Projection(points, -high, high)
 
 
 def around_origin(points: np.ndarray) -> Projection:

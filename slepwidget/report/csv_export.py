@@ -26,18 +26,30 @@ def write_table(scene: Scene, path: PathLike, *, columns: Iterable[str] = ()) ->
     shown = [name for name in (scene.view.label, scene.view.color) if name in frame]
     nodes = frame[list(dict.fromkeys([*shown, *checked_columns(scene, columns)]))]
     results = [*(f"s{k + 1}" for k in range(vectors.shape[1])), "weight"]
-    plotted = {name: v for name, v in NodeStyle(scene).plotted.items() if name not in results}
-    results += plotted
+    style = NodeStyle(scene)
+    plotted = {name: v for name, v in style.plotted.items() if name not in results}
+    branches = _branches(style)
+    results += [*plotted, *branches]
     names = [f"{name}_node" if name in ("label", *results) else name for name in nodes]
     rest = np.column_stack([scene.lens.weights, *plotted.values()])
-    rows = zip(nodes.itertuples(name=None), vectors, rest, strict=True)
+    rows = zip(nodes.itertuples(name=None), vectors, rest, branches.to_numpy(), strict=True)
     with replacing(path) as file, progress("Writing the table") as report:
         # The byte order mark of "utf-8-sig" tells Excel that it is UTF-8.
         writer = csv.writer(codecs.getwriter("utf-8-sig")(file, "replace"))
         writer.writerow(["label", *map(_cell, names), *results])
-        for done, (cells, values, others) in enumerate(rows):
-            writer.writerow([*map(_cell, cells), *values.tolist(), *others.tolist()])
+        for done, (cells, values, others, branch) in enumerate(rows):
+            numbers = [*values.tolist(), *others.tolist()]
+            writer.writerow([*map(_cell, cells), *numbers, *map(_cell, branch)])
             report(done / len(vectors))
+
+
+def _branches(style: NodeStyle) -> pd.DataFrame:
+    """In the branch view, the number and the name of each selected node's branch."""
+    weights, branches = style.scene.lens.weights, style.scene.frame.branches
+    if not branches:
+        return pd.DataFrame(index=range(len(weights)))
+    numbers = pd.Series(branches.branch + 1, dtype=object).where(weights > 0)
+    return pd.DataFrame({"branch": numbers, "branch_name": numbers.map(style.branch_list["name"])})
 
 
 def _cell(value: object) -> object:

@@ -13,7 +13,7 @@ from slepwidget.graph.layer_table import LayerTable
 from slepwidget.report.series import LoadArray, Record, StoreArray, decode_series, encode_series
 from slepwidget.report.values import UnsavableError
 from slepwidget.scene import Lens, NamedSelection, Scene, View
-from slepwidget.scene.frame import visible_columns
+from slepwidget.scene.frame import Axes, shows_branches, visible_columns
 from slepwidget.scene.positions import Positions, find_positions
 from slepwidget.scene.view import SETTINGS
 from slepwidget.scene.view_table import AddedColumn, ViewTable
@@ -118,7 +118,27 @@ def rebuild(record: Record, load: LoadArray) -> Scene:
     for each in (lens, *(named.lens for named in tour)):
         _require_basis(scene, each)
     scene = scene.changed(**settings, tour=tour)
-    return _with_version_1_axes(scene) if record["version"] == 1 else scene
+    scene = _with_version_1_axes(scene) if record["version"] == 1 else scene
+    return _with_planes(scene) if record["version"] <= 2 else scene
+
+
+def _with_planes(scene: Scene) -> Scene:
+    """The scene with its plane named, wherever the branch view has since become the default."""
+
+    def is_changed(at: Scene) -> bool:
+        return shows_branches(at.view.axes, at.lens.weights, at.lens.operator, at.lens.criterion)
+
+    def axes_of(at: Scene) -> Axes:
+        return (at.frame.x.name, at.frame.y.name) if is_changed(at) else at.view.axes
+
+    stops = scene.stops()
+    if not any(map(is_changed, [scene, *stops])):
+        return scene
+    tour = [
+        replace(named, view={**named.view, "axes": axes_of(stop)})
+        for named, stop in zip(scene.view.tour, stops, strict=True)
+    ]
+    return scene.changed(axes=axes_of(scene), slepian_zoom=scene.view.slepian_zoom, tour=tour)
 
 
 def _with_version_1_axes(scene: Scene) -> Scene:

@@ -5,16 +5,18 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from slepwidget.graph.categories import FEW_VALUES, categories_of, is_numeric, numbers_of
+from slepwidget.graph.categories import categories_of, is_numeric, numbers_of
 from slepwidget.scene.shared import LIGHT
 
 # The category of the other nodes, when only the selection is divided into groups. It stays grey.
 NOT_SELECTED = "not selected"
+# Up to this many whole numbers or dates are groups. More are likelier to be amounts, on a scale.
+FEW_VALUES = 12
 
 
 @dataclass(frozen=True, eq=False)
 class Column:
-    """One column. Whole numbers with few values, such as group numbers, are categories too.
+    """One column. Whole numbers and dates are both categories and numbers.
 
     Attributes:
         categories: The values as text, only those that occur.
@@ -22,6 +24,7 @@ class Column:
         colored: The largest categories, which get the palette's colours in this order.
         numbers: NaN where the value is missing or infinite.
         ends: For dates or durations on a colour gradient, the earliest and the latest as text.
+        is_scale: It has categories, but by default a gradient over its numbers gives its colours.
     """
 
     categories: list[str] | None = None
@@ -29,6 +32,7 @@ class Column:
     colored: tuple[int, ...] = ()
     numbers: np.ndarray | None = None
     ends: tuple[str, str] | None = None
+    is_scale: bool = False
 
 
 def read_column(values: pd.Series) -> Column:
@@ -37,16 +41,16 @@ def read_column(values: pd.Series) -> Column:
     if (categories := categories_of(values)) is None:
         return Column(numbers=numbers)
     texts, codes = categories
+    counts = np.bincount(codes[codes >= 0], minlength=len(texts))
+    colored = colored_categories(counts[:-1] if texts[-1:] == [NOT_SELECTED] else counts)
     if values.dtype.kind in "mM" and len(texts) > FEW_VALUES:
         # In nanoseconds, a span of three centuries overflows.
         times = values[codes >= 0].to_numpy(f"{values.dtype.kind}8[us]")
         seconds = np.full(len(values), np.nan)
         seconds[codes >= 0] = (times - times.min()) / np.timedelta64(1, "s")
-        return Column(texts, codes, numbers=seconds, ends=(texts[0], texts[-1]))
-    counts = np.bincount(codes[codes >= 0], minlength=len(texts))
-    if texts[-1:] == [NOT_SELECTED]:
-        counts = counts[:-1]
-    return Column(texts, codes, colored_categories(counts), numbers)
+        return Column(texts, codes, colored, seconds, (texts[0], texts[-1]), is_scale=True)
+    is_scale = numbers is not None and len(texts) > FEW_VALUES
+    return Column(texts, codes, colored, numbers, is_scale=is_scale)
 
 
 def colored_categories(counts: np.ndarray) -> tuple[int, ...]:

@@ -9,9 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from slepwidget.arrays import Floats
-from slepwidget.spectral import OPERATORS, Slepians
+from slepwidget.community.branches import Branches, find_branches
+from slepwidget.spectral import OPERATORS, Criterion, Operator, Slepians
 from slepwidget.spectral.basis import Basis, entries_at
-from slepwidget.spectral.criteria import CONCENTRATED
+from slepwidget.spectral.criteria import CONCENTRATED, DEFAULT_CRITERION
 
 # A vector with less energy than this on the selection's component would draw it as one dot.
 _VANISHING = 0.01
@@ -23,6 +24,9 @@ _LARGE_TOTAL, _LARGE_SHARE = 12, 0.015
 
 # As the vector to colour by, this leaves the choice to `_default_vectors`, which may choose none.
 AUTOMATIC = "automatic"
+BRANCH_VIEW = "branches"
+# `BRANCH_VIEW`, two vectors, or None for the default.
+Axes = str | Sequence[str] | None
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -45,7 +49,7 @@ class Frame:
     """The axes, the colour and the concentrations of one picture.
 
     `unstable_axes` says that the leading concentrations are nearly equal, so that a small change
-    can swap the axes.
+    can swap the axes. `branches` is None unless this is the branch view.
     """
 
     bandwidth: int
@@ -56,6 +60,12 @@ class Frame:
     y: NamedVector
     color_vector: NamedVector | None
     unstable_axes: bool
+    branches: Branches | None
+
+    @property
+    def is_radial(self) -> bool:
+        """Whether the nodes are drawn round a circle of branches, and not at `x` and `y`."""
+        return self.branches is not None and not self.branches.fits_plane
 
     def __repr__(self) -> str:
         return f"<Frame: W = {self.bandwidth}, x = {self.x}, y = {self.y}>"
@@ -66,10 +76,21 @@ def is_vector_name(name: object) -> bool:
     return isinstance(name, str) and re.fullmatch("[su][1-9][0-9]*", name) is not None
 
 
+def named_axes(axes: Axes) -> Sequence[str]:
+    """The two vectors, if the setting names them."""
+    return () if axes is None or isinstance(axes, str) else axes
+
+
+def shows_branches(axes: Axes, weights: Floats, operator: Operator, criterion: Criterion) -> bool:
+    """By default it does under modularity. Another criterion is chosen to see its own vectors."""
+    is_default = OPERATORS[operator].finds_communities and criterion == DEFAULT_CRITERION
+    return bool(np.ptp(weights)) and (is_default if axes is None else axes == BRANCH_VIEW)
+
+
 def compute_frame(
-    slepians: Slepians, axes: Sequence[str] | None = None, color_vector: str | None = AUTOMATIC
+    slepians: Slepians, axes: Axes = None, color_vector: str | None = AUTOMATIC
 ) -> Frame:
-    """The frame for two named axes, or the default ones, and for a vector to colour by, if any.
+    """The frame for a setting of the axes, and for a vector to colour by, if any.
 
     >>> import slepwidget as sw
     >>> slepians = sw.eigenbasis(sw.datasets.depression()).slepians(range(1, 9))
@@ -78,12 +99,14 @@ def compute_frame(
     ('s1', 's2', None)
     """
     x, y, colour = _default_vectors(slepians, color_vector)
-    names = list(axes) if axes is not None else [f"s{x + 1}", f"s{y + 1}"]
+    names = list(named_axes(axes)) or [f"s{x + 1}", f"s{y + 1}"]
     if color_vector == AUTOMATIC:
         color_vector = None if colour is None else f"s{colour + 1}"
     if color_vector is not None:
         names.append(color_vector)
     vectors = _named_vectors(slepians, names)
+    lens = slepians.weights, slepians.basis.operator, slepians.criterion
+    branches = find_branches(slepians) if shows_branches(axes, *lens) else None
     return Frame(
         bandwidth=slepians.bandwidth,
         exact=slepians.exact,
@@ -93,6 +116,7 @@ def compute_frame(
         y=vectors[1],
         color_vector=vectors[2] if len(vectors) > 2 else None,
         unstable_axes=_has_unstable_axes(slepians, y),
+        branches=branches,
     )
 
 

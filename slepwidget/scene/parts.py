@@ -5,8 +5,9 @@ from collections.abc import Callable, Iterable
 import numpy as np
 import pandas as pd
 
+from slepwidget.community.branches import Branches
 from slepwidget.graph import Graph
-from slepwidget.graph.strengths import edge_strengths, signs_fact
+from slepwidget.graph.strengths import edge_strengths, heavy_ties, signs_fact
 from slepwidget.scene.columns import is_numeric, read_column
 from slepwidget.scene.frame import Frame, NamedVector, starts_with_camps
 from slepwidget.scene.literals import as_literal
@@ -32,6 +33,8 @@ from slepwidget.spectral.warnings import (
 
 Part = dict[str, object]
 
+# Up to this many cells of the node table are sent at once. Other columns go when first used.
+_DESCRIPTIVE_CELLS = 3_000_000
 # float32 splits the ties of symmetric graphs, so a basis goes as float64 up to this size, and for
 # a small graph at any size.
 _FLOAT64_BYTES = 16e6
@@ -59,6 +62,7 @@ def graph_part(graph: Graph, summary: Iterable[str]) -> Part:
         "credit": graph.origin.credit,
         "signs": signs_fact(graph),
         "repels": graph.repels,
+        "heavyTies": heavy_ties(graph),
         "degrees": graph.degrees,
         "components": graph.components,
         "defaultSize": sizes.default_size(len(graph)),
@@ -89,6 +93,11 @@ def positions_part(positions: Positions) -> Part:
     return {"kind": "positions", "body": body}
 
 
+def descriptive_columns(table: ViewTable) -> list[str]:
+    """The columns that the browser gets unasked, for tooltips, search and the branches' names."""
+    return list(table.data.columns[: _DESCRIPTIVE_CELLS // len(table.graph)])
+
+
 def catalog_part(
     table: ViewTable, names: Iterable[str], positions: Iterable[tuple[str, ...]]
 ) -> Part:
@@ -106,7 +115,12 @@ def column_part(table: ViewTable, name: str) -> Part:
     is_graph_text = (
         not added and name in table.graph.nodes and pd.api.types.infer_dtype(distinct) == "string"
     )
-    origin = {"comparable": is_graph_text, "added": bool(added), "recipe": added and added.recipe}
+    origin = {
+        "comparable": is_graph_text,
+        "added": bool(added),
+        "recipe": added and added.recipe,
+        "position": list(table.data).index(name),
+    }
     names = {"name": name, "title": table.title(name), "membership": table.membership(name)}
     return {"kind": "column", "body": names | vars(read_column(values)) | origin}
 
@@ -185,6 +199,14 @@ def _basis_body(basis: Basis, size: int) -> Part:
     }
 
 
+def _branches_body(branches: Branches) -> Part:
+    arrays = {name: getattr(branches, name).astype(np.int8) for name in ("branch", "second")}
+    arrays |= {
+        name: getattr(branches, name).astype(np.float32) for name in ("lean", "reach", *"xy")
+    }
+    return {"count": branches.count, "fitsPlane": branches.fits_plane, **arrays}
+
+
 def frame_part(frame: Frame) -> Part:
     def vector(named: NamedVector | None) -> dict[str, object] | None:
         return vars(named) if named else None
@@ -198,5 +220,6 @@ def frame_part(frame: Frame) -> Part:
         "y": vector(frame.y),
         "colorVector": vector(frame.color_vector),
         "unstableAxes": frame.unstable_axes,
+        "branches": frame.branches and _branches_body(frame.branches),
     }
     return {"kind": "frame", "body": body}

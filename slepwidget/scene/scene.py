@@ -13,7 +13,7 @@ from slepwidget.errors import Advice, InputError
 from slepwidget.graph import Graph
 from slepwidget.graph.selection import selection_weights
 from slepwidget.scene.chance import shows_chance
-from slepwidget.scene.frame import AUTOMATIC, Frame, compute_frame, is_vector_name
+from slepwidget.scene.frame import AUTOMATIC, Frame, compute_frame, is_vector_name, named_axes
 from slepwidget.scene.lens import LENS_SETTINGS, CheckedWeights, Lens, NamedSelection
 from slepwidget.scene.positions import Positions, find_positions
 from slepwidget.scene.shared import DEFAULTS, KEPT_SETTINGS, LIMITS
@@ -117,7 +117,7 @@ class Scene:
     @property
     def eigenvectors_shown(self) -> list[int]:
         """The number k of each eigenvector "uk" that is an axis or the colour."""
-        names = [*(self.view.axes or ()), self.color_vector or ""]
+        names = [*named_axes(self.view.axes), self.color_vector or ""]
         return [int(name[1:]) for name in names if name.startswith("u")]
 
     @property
@@ -149,7 +149,9 @@ class Scene:
 
     def require_vectors(self, *, axes: bool = True) -> None:
         """Refuse a colour or an axis that names no vector. An explorer shows zeros instead."""
-        for name in filter(None, [self.color_vector, *((self.view.axes or ()) if axes else ())]):
+        for name in filter(
+            None, [self.color_vector, *(named_axes(self.view.axes) if axes else ())]
+        ):
             number, bandwidth = int(name[1:]), self.lens.bandwidth
             if number > len(self.graph):
                 raise InputError(
@@ -208,7 +210,7 @@ class Scene:
         """`solved`, but a huge graph stays unsolved until a setting needs its vectors."""
         asked = self.view.request
         is_aimed = asked.weights.any() or asked.bandwidth
-        needs_vectors = is_aimed or self.view.axes or self.is_styled_by_vectors
+        needs_vectors = is_aimed or named_axes(self.view.axes) or self.is_styled_by_vectors
         is_affordable = asked.operator in self.bases or not self.is_huge
         return self.solved() if needs_vectors or is_affordable else self
 

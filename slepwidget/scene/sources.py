@@ -16,7 +16,7 @@ from slepwidget.scene.shared import DEFAULTS
 from slepwidget.scene.view import View
 from slepwidget.scene.view_table import ViewTable
 from slepwidget.spectral import Eigenbasis, Slepians
-from slepwidget.spectral.choose_basis import Focus, LensRequest
+from slepwidget.spectral.choose_basis import Focus, FocusedSlepians, LensRequest
 from slepwidget.spectral.focused import FocusedBasis
 
 
@@ -91,7 +91,7 @@ def _of_slepians(result: Slepians) -> Scene:
     basis, weights = result.basis, result.weights
     request = LensRequest(weights, result.bandwidth, basis.operator, result.criterion, result.exact)
     bases = {basis.operator: basis} if isinstance(basis, Eigenbasis) else {}
-    focus = result.focus
+    focus = result.focus if isinstance(result, FocusedSlepians) else None
     if isinstance(basis, FocusedBasis):
         focus = focus or Focus.given(basis, weights)
     focused = (focus,) if focus else ()

@@ -6,16 +6,17 @@ from functools import partial
 from numbers import Real
 from typing import Annotated, get_args, get_origin
 
-from slepwidget.checks import one_of, real_number, true_or_false
+from slepwidget.checks import one_of, real_number, true_or_false, whole_number
 from slepwidget.errors import InputError
-from slepwidget.scene.frame import is_vector_name
+from slepwidget.scene.frame import BRANCH_VIEW, Axes, is_vector_name
 from slepwidget.scene.lens import NamedSelection
-from slepwidget.scene.shared import DEFAULTS, TOOL_NAMES, ZOOM
+from slepwidget.scene.shared import DEFAULTS, LIGHT, TOOL_NAMES, ZOOM
 from slepwidget.scene.view_table import ViewTable
 from slepwidget.spectral.choose_basis import LensRequest
 from slepwidget.wording import quote
 
 Zoom = tuple[float, float, float]
+BranchOrder = tuple[tuple[int, int], ...]
 # Takes the node table, a setting's name and a user's value. Returns the table, which has a new
 # column if the user gave values for the nodes, and the setting in its stored form.
 Check = Callable[[ViewTable, str, object], tuple[ViewTable, object]]
@@ -52,13 +53,22 @@ def _optional_flag(value: object, name: str) -> bool | None:
 
 
 def _axes(value: object, name: str) -> object:
-    if value is None:
-        return None
-    form = 'two vectors, such as ("s1", "s2") or ("u3", "u4"), or None for the default'
+    if value is None or (isinstance(value, str) and value == BRANCH_VIEW):
+        return value
+    form = '"branches", two vectors such as ("s1", "s2") or ("u3", "u4"), or None for the default'
     axes = _items(value, name, 2, form)
     if not all(map(is_vector_name, axes)):
         raise InputError(f"{name} is {form}. It was {quote(value)}.")
     return axes
+
+
+def _branch_order(value: object, name: str) -> BranchOrder:
+    form = "a pair of numbers for each branch: the position of one of its nodes, and its colour"
+    if isinstance(value, str) or not isinstance(value, Iterable):
+        raise InputError(f"{name} is {form}. It was {quote(value)}.")
+    pairs = (_items(pair, name, 2, form) for pair in value)
+    numbers = ([whole_number(item, name, least=0) for item in pair] for pair in pairs)
+    return tuple((node, color % len(LIGHT.categories)) for node, color in numbers)
 
 
 def _turn(value: object, name: str) -> tuple[float, bool]:
@@ -96,7 +106,9 @@ class View:
     position: Annotated[
         tuple[str, ...] | str | None, Setting(ViewTable.with_position, saved_since=1)
     ]
-    axes: Annotated[tuple[str, str] | None, Setting(_plain(_axes), saved_since=1)]
+    categorical: Annotated[bool, Setting(_plain(true_or_false), saved_since=3)]
+    axes: Annotated[Axes, Setting(_plain(_axes), saved_since=1)]
+    branch_order: Annotated[BranchOrder, Setting(_plain(_branch_order), saved_since=3)]
     turn: Annotated[tuple[float, bool], Setting(_plain(_turn), saved_since=1)]
     rotation: Annotated[tuple[float, float], Setting(_plain(_rotation), saved_since=1)]
     network_zoom: Annotated[Zoom, Setting(_plain(_zoom), saved_since=1)]

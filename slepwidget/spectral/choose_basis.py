@@ -93,6 +93,13 @@ class Focus:
         return replace(focus, is_complete=True)
 
 
+@dataclass(frozen=True, eq=False, repr=False)
+class FocusedSlepians(Slepians):
+    """A result with its selection's ladder, so that an explorer of it has the other rungs."""
+
+    focus: Focus
+
+
 @dataclass(frozen=True, eq=False)
 class LensAnswer:
     """The basis and the W that a request gets, and the selection's focus if it has one."""
@@ -106,7 +113,7 @@ class LensAnswer:
     def slepians(self) -> Slepians:
         request = self.request
         result = solve_weighted(self.basis, request.weights, self.bandwidth, request.criterion)
-        return replace(result, focus=self.focus)
+        return FocusedSlepians(**vars(result), focus=self.focus) if self.focus else result
 
 
 def solve_lens(

@@ -4,7 +4,6 @@ import textwrap
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
@@ -31,9 +30,6 @@ from slepwidget.spectral.operators import operator_title
 from slepwidget.spectral.read_only import ReadOnly
 from slepwidget.spectral.warnings import advise
 
-if TYPE_CHECKING:
-    from slepwidget.spectral.choose_basis import Focus
-
 # Asking for the free memory takes longer than computing a few small vectors.
 _BYTES_WORTH_CHECKING = 1e8
 
@@ -53,7 +49,6 @@ class Slepians(ReadOnly):
         values: The criterion's own eigenvalues.
         concentrations: Each vector's energy in the selection, sᵀSs.
         leading_mixing: The first columns of `mixing`, at least all with a μ above 0.
-        focus: The other rungs of a focused basis, which an explorer of this result needs.
 
     >>> import slepwidget as sw
     >>> slepians = sw.eigenbasis(sw.datasets.depression()).slepians(range(1, 9), bandwidth=4)
@@ -67,7 +62,6 @@ class Slepians(ReadOnly):
     values: Floats
     concentrations: Floats
     leading_mixing: Floats
-    focus: "Focus | None" = None
 
     @cached_property
     def mixing(self) -> Floats:

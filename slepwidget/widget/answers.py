@@ -3,16 +3,14 @@
 from contextlib import nullcontext
 
 from slepwidget import analysis, community
-from slepwidget.checks import whole_number
+from slepwidget.checks import one_of, whole_number
 from slepwidget.errors import InputError, SlepwidgetError
 from slepwidget.progress import report_progress_to
 from slepwidget.scene import Scene
 from slepwidget.scene.frame import compute_frame
-from slepwidget.scene.literals import as_literal
 from slepwidget.scene.parts import frame_part
 from slepwidget.scene.wire import Message, decode_settings
 from slepwidget.spectral.concentration import concentration_table
-from slepwidget.spectral.sizes import always_exact
 
 _WITHOUT_K = ("leiden", "walktrap")
 _WITH_K = ("spectral", "kmeans", "fuzzy_cmeans")
@@ -48,18 +46,13 @@ def find_communities(scene: Scene, details: Message) -> tuple[community.Partitio
     method, k = details["method"], details["k"] or None
     if method in _WITHOUT_K:
         return getattr(community, method)(scene.graph), f"sw.community.{method}(graph)"
-    if k is not None:
-        k = whole_number(k, "The number in the Groups box")
-    if method in _WITH_K and k is None:
+    if k is None:
         raise InputError("The Groups box is empty. Type how many groups this method is to find.")
+    k, method = whole_number(k, "The number in the Groups box"), one_of(method, "method", _WITH_K)
     try:
-        if method in _WITH_K:
-            return getattr(community, method)(scene.graph, k), f"sw.community.{method}(graph, {k})"
-        scene = _at_lens(scene, details)
-        found = community.within(scene.slepians, k)
+        return getattr(community, method)(scene.graph, k), f"sw.community.{method}(graph, {k})"
     except InputError as error:
         raise InputError(in_plain_words(error)) from error
-    return found, f"sw.community.within({_lens_code(scene)}, {k})"
 
 
 def in_plain_words(error: SlepwidgetError) -> str:
@@ -76,26 +69,11 @@ def describe_communities(found: community.Partition) -> tuple[str, ...]:
     if found.m is not None:
         text += f" at m = {found.m:g}"
     if found.modularity is not None:
-        among = "" if found.whole is None else " among the selected nodes"
         score = "signed modularity" if found.is_signed else "modularity"
-        text += f", with {score} Q = {found.modularity:z.3f}{among}".replace("-", "−")
+        text += f", with {score} Q = {found.modularity:z.3f}".replace("-", "−")
     return (f"{text}.", *found.notes)
 
 
 def _at_lens(scene: Scene, details: Message) -> Scene:
     """The scene at the request's lens, which during a drag may be newer than the kernel's."""
     return scene.changed(**decode_settings(details["lens"], len(scene.graph)))
-
-
-def _lens_code(scene: Scene) -> str:
-    lens, index = scene.lens, scene.graph.labels
-    nodes = lens.weights.nonzero()[0]
-    labels = (
-        as_literal(label) or f"sw.Graph(graph).nodes.index[{node}]"
-        for node, label in zip(nodes, index[nodes].tolist(), strict=True)
-    )
-    code = f"[{', '.join(labels)}]"
-    if (lens.weights[nodes] < 1).any():
-        code = f"dict(zip({code}, {lens.weights[nodes].tolist()}))"
-    exact = ", exact=True" if lens.exact and lens.bandwidth > always_exact(len(index)) else ""
-    return f"sw.slepians(graph, {code}, {lens.bandwidth}, {lens.operator!r}{exact})"

@@ -9,11 +9,12 @@ import numpy as np
 import pandas as pd
 from IPython.display import display
 
+from slepwidget.community import Partition, within
 from slepwidget.errors import InputError
 from slepwidget.graph import Graph, Selection
 from slepwidget.report.writing import PathLike
 from slepwidget.scene import Scene, SceneSource, open_scene
-from slepwidget.scene.view import Zoom
+from slepwidget.scene.view import BranchOrder, Zoom
 from slepwidget.scene.view_table import NodeValues
 from slepwidget.spectral import Criterion, Eigenbasis, Operator, Slepians
 from slepwidget.spectral.focused import FocusedBasis
@@ -76,7 +77,12 @@ class Explorer(SceneWidget):
         label: The column that names the nodes, "index" for their labels, or None for their
             labels unless those are identifiers, such as cell barcodes.
         position: Two or three columns, "layout", or None. Points become columns.
-        axes: Two vectors such as ("s1", "s3") or ("u3", "u4"), or None for the default.
+        categorical: Whether many whole numbers or dates that give the colours are categories,
+            and not amounts on a scale.
+        axes: "branches" for the branch view, two vectors such as ("s1", "s2") or ("u3", "u4") for
+            a plane, or None, which is the branch view for a selection under modularity.
+        branch_order: For each branch round the circle, the position of one of its nodes and the
+            number of its colour. The browser sets it to hold the picture steady.
         turn: (degrees, mirrored) of the Slepian view. The browser changes it to hold the
             picture steady; `slepians` never depends on it.
         rotation: (yaw, pitch) in degrees, for positions in 3-D.
@@ -105,7 +111,9 @@ class Explorer(SceneWidget):
     size = ColumnTrait[str | None]()
     label = ColumnTrait[str | None]()
     position = ColumnTrait[tuple[str, ...] | str | None]()
-    axes = SceneTrait[tuple[str, str] | None]()
+    categorical = SceneTrait[bool]()
+    axes = SceneTrait[tuple[str, str] | str | None]()
+    branch_order = SceneTrait[BranchOrder]()
     turn = SceneTrait[tuple[float, bool]]()
     rotation = SceneTrait[tuple[float, float]]()
     network_zoom = SceneTrait[Zoom]()
@@ -131,6 +139,11 @@ class Explorer(SceneWidget):
         return self._solved_scene().slepians
 
     @property
+    def branches(self) -> Partition:
+        """The selection's branches, as `sw.community.within(explorer.slepians)` gives them."""
+        return within(self.slepians)
+
+    @property
     def selections(self) -> Mapping[str, PlainSelection]:
         """The named selections: labels, or weights by label. `keep` adds one."""
         return MappingProxyType({entry["name"]: entry["selection"] for entry in self.tour})
@@ -139,7 +152,7 @@ class Explorer(SceneWidget):
         """The Slepian view as a table by node label.
 
         It holds the node `columns`, the vectors that are the axes and the colour, and `x` and
-        `y`, which are the axes as they are turned on screen, before any compression.
+        `y`, which are the places on screen, before any compression.
         """
         from slepwidget.render.node_style import NodeStyle
 

@@ -13,8 +13,6 @@ from slepwidget.scene.positions import position_choices
 from slepwidget.scene.wire import Message, encode_settings, view_settings
 from slepwidget.spectral import Eigenbasis, Operator
 
-# For tooltips and search, up to this many table cells are sent. Other columns go when first used.
-_TOOLTIP_CELLS = 3_000_000
 # Above this many nodes, the edges and the basis are sent after the display, which they would delay.
 QUICK_NODES = 1000
 
@@ -131,6 +129,6 @@ def _for_first_picture(scene: Scene) -> Iterator[LazyPart]:
 def _the_rest(scene: Scene) -> Iterator[LazyPart]:
     graph, table = scene.graph, scene.table
     yield LazyPart("edge list", graph, lambda: parts.edges_part(graph))
-    names = dict.fromkeys([*table.data.columns[: _TOOLTIP_CELLS // len(graph)], *table.added])
+    names = dict.fromkeys([*parts.descriptive_columns(table), *table.added])
     used = scene.used_columns
     yield from (_column(scene, name) for name in names if name not in used)

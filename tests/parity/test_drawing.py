@@ -24,6 +24,7 @@ from slepwidget.render.picture_text import status_line
 from slepwidget.scene import open_scene, parts
 from slepwidget.scene.shared import DARK, DEFAULTS, LIGHT, LIMITS
 from slepwidget.scene.wire import pack
+from tests.conftest import public_data
 
 THEMES = {"light": LIGHT, "dark": DARK}
 # The browser mixes colours in 8 bits, and may round to the next of a gradient's 256 colours.
@@ -34,7 +35,7 @@ PLANE, SPACE, MAP = ("a", "b"), ("a", "b", "c"), ("lon", "lat")
 COLORS = [None, "angle", "selection", "s1", "u2", "few", "many", "whole", "flag", "day"]
 COLORS += ["positive", "signed", "huge", "tiny", "halves", "constant", "nothing", "long" * 12]
 SIZES = [None, "equal", "radius", "degree", "positive", "signed", "huge", "constant", "nothing"]
-# Each case is the number of nodes, the selection, and the view's settings.
+# Each case is the number of nodes (None for the airports), the selection, and the view's settings.
 CASES = [(32, "hard", {"color": color, "size": SIZES[k % 9]}) for k, color in enumerate(COLORS)]
 CASES += [
     (32, "none", {"color": "selection", "turn": (30, True), "label": "positive"}),
@@ -48,6 +49,14 @@ CASES += [
     (500, "soft", {"position": ("signed", "b"), "label": "few", "turn": (200, False)}),
     (900, "hard", {"network_zoom": (2.5, 0, 0), "color": "angle"}),
     (900, "none", {"compress": False}),
+    (900, "hard", {"color": "many", "axes": ("s1", "s2")}),
+    (500, "few", {"color": "count"}),
+    (500, "few", {"color": "count", "categorical": True}),
+    (32, "hard", {"color": "day", "categorical": True}),
+    (None, "Asia", {"bandwidth": 35}),
+    (None, "Africa", {"bandwidth": 20, "label": "name"}),
+    (None, "Africa", {"bandwidth": 80, "turn": (40, True), "branch_order": "shuffled"}),
+    (None, "Europe", {"operator": "normalized", "axes": "branches", "color": "country"}),
     (20_100, "few", {"network_zoom": (2, 0, 0)}),
     (20_100, "soft", {"color": "many", "size": "signed", "label": "few"}),
     (20_100, "none", {"color": "angle", "position": MAP}),
@@ -71,6 +80,7 @@ def basis_of(nodes):
         "few": with_gaps(random.choice(["red", " ", "東京 " * 12], nodes)),
         "many": with_gaps([f"kind {k * k % 97}" for k in range(nodes)]),
         "whole": random.integers(0, 5, nodes),
+        "count": random.integers(-20, 40, nodes),
         "flag": random.random(nodes) < 0.5,
         "day": pd.date_range("2001-01-01", periods=nodes),
         "positive": random.lognormal(0, 2, nodes),
@@ -86,7 +96,21 @@ def basis_of(nodes):
     return sw.eigenbasis(graph, size=8)
 
 
+def airports_scene(continent, settings):
+    public_data()
+    graph = sw.datasets.airports()
+    selection = graph.nodes["continent"] == continent
+    scene = open_scene(graph, {"selection": selection, **settings, "branch_order": ()})
+    if "branch_order" in settings:
+        branch = scene.frame.branches.branch
+        places = np.random.default_rng(0).permutation(branch.max() + 1)
+        scene = scene.changed(branch_order=[(np.argmax(branch == b), 3 * b) for b in places])
+    return scene
+
+
 def scene_of(nodes, selected, settings):
+    if nodes is None:
+        return airports_scene(selected, settings)
     chosen = np.arange(nodes) % 4 == 0
     selection = {"none": None, "hard": chosen, "soft": chosen * np.linspace(0.1, 1, nodes)}
     selection["few"] = np.arange(nodes) < 100
@@ -96,12 +120,14 @@ def scene_of(nodes, selected, settings):
 
 
 def job_of(scene, theme, size):
+    # Only the branches' names need the columns that are not in use.
+    names = scene.table.data if scene.frame.branches else scene.used_columns
     sent = [
         parts.graph_part(scene.graph, []),
         parts.edges_part(scene.graph),
         parts.positions_part(scene.positions),
         parts.frame_part(scene.frame),
-        *(parts.column_part(scene.table, name) for name in scene.used_columns),
+        *(parts.column_part(scene.table, name) for name in names),
     ]
     settings = {name: (vars(scene.view) | vars(scene.lens))[name] for name in DEFAULTS}
     weights = scene.lens.weights.tolist()
@@ -191,7 +217,7 @@ def test_the_same_labels_stand_in_the_same_places(views):
             (b["text"], b["emphasised"]) for b in theirs
         ]
         close([(a.x, a.y) for a in labels], [(b["x"], b["y"]) for b in theirs], PIXEL_TOLERANCE)
-        if not picture.is_slepian:
+        if not picture.is_slepian or picture.scene.frame.is_radial:
             close(camera.to_pixels(guide_lines(picture, camera)), drawn["guides"], PIXEL_TOLERANCE)
 
 

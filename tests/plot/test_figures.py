@@ -24,6 +24,7 @@ from slepwidget.scene.shared import DARK, LIGHT
 
 pytestmark = pytest.mark.usefixtures("sandbox")
 
+PLANE = ("s1", "s2")
 GRAPH = sw.datasets.depression()
 CHOSEN = range(1, 13)
 ODD = ["$x^2$", "\\frac{$a$", "</text><b>x", "=1+1", "Zürich", "a\x00b"]
@@ -63,7 +64,7 @@ def overlapping(found):
     [(0, [[1, 0], [0, 1]]), (90, [[0, 1], [-1, 0]]), ((90, True), [[0, 1], [1, 0]])],
 )
 def test_the_slepian_view_is_the_vectors_after_the_turn(turn, matrix):
-    explorer = sw.explore(GRAPH, CHOSEN, 5, turn=turn)
+    explorer = sw.explore(GRAPH, CHOSEN, 5, turn=turn, axes=PLANE)
     expected = rows(explorer.slepians.vectors[:, :2] @ matrix)
     for ax in (sw.plot.slepian_view(explorer), sw.plot.overview(explorer).axes[1]):
         assert rows(dots(ax).get_offsets()) == pytest.approx(expected, abs=2e-5)
@@ -106,9 +107,11 @@ def test_settings_hold_for_one_figure_on_the_axes_given():
 def test_the_airports_are_named_at_the_ends_of_the_branches(airports):
     explorer = sw.explore(airports, airports.nodes["continent"] == "Africa", 80)
     ax = sw.plot.slepian_view(explorer)
-    assert {"NBO", "JNB", "ABJ"} <= set(words(ax))
+    assert {"NBO", "JNB", "ABJ", "Madagascar", "Algeria"} <= set(words(ax))
     assert overlapping(texts(ax)) == []
-    ax = sw.plot.slepian_view(explorer, names=["CDG", "CMN"], legend=False, bandwidth=20)
+    ax = sw.plot.slepian_view(
+        explorer, names=["CDG", "CMN"], legend=False, bandwidth=20, axes=PLANE
+    )
     assert set(words(ax)) == {"CDG", "CMN", "s₁  μ = 0.778", "s₂  μ = 0.203"}
 
 
@@ -117,7 +120,7 @@ def test_an_axis_caption_steps_aside_from_a_branch_in_a_narrow_view(data_dir, co
     graph = sw.read(data_dir / "networks" / "football.gml")
     # These are the inches of a view in an explorer 340 pixels wide.
     ax = Figure((2.9, 2.55)).add_axes((0, 0, 1, 1))
-    sw.plot.slepian_view(graph, ax, selection=graph.nodes["value"].isin(conferences))
+    sw.plot.slepian_view(graph, ax, selection=graph.nodes["value"].isin(conferences), axes=PLANE)
     boxes = [text.get_window_extent() for text in texts(ax) if "μ" in text.get_text()]
     centres = ax.transData.transform(dots(ax).get_offsets())
     assert [box.count_contains(centres) for box in boxes] == [0, 0]
@@ -141,6 +144,7 @@ def odd():
 def test_an_svg_keeps_users_text_as_text(odd):
     odd.savefig("figure.svg")
     drawn = {text.text for text in ElementTree.parse("figure.svg").iterfind(".//{*}text")}
+    drawn |= {text.partition(" · ")[0] for text in filter(None, drawn)}
     assert {*ODD[:5], "a b", "$cost_$", "$1 or $2", "<i>"} <= drawn
 
 

@@ -179,5 +179,6 @@ function separation(members: number[][], tables: Rows[], a: number, b: number): 
     return noise;
   };
   const size = members[a].length + members[b].length;
-  return (excess / 2) * (1 / noiseOf(a) + 1 / noiseOf(b)) - 1 / size;
+  const [one, other] = [noiseOf(a), noiseOf(b)];
+  return one && other ? (excess / 2) * (1 / one + 1 / other) - 1 / size : 0;
 }

@@ -1,19 +1,14 @@
 /** The branches of a selection, and each node's place, as in slepwidget/community/branches/. */
-import type { Basis } from "../solver/types";
+import type { Basis, Branches } from "../solver/types";
 import { Band } from "./band";
 import { divide, rayCount } from "./groups";
-import { type Places, place } from "./places";
+import { place } from "./places";
 import type { Selected } from "./selected";
 
-export { Selected, type Strengths } from "./selected";
+export { Selected } from "./selected";
 
 // A third vector adds little to the plane if its μ is below this share of the first's.
 const FAINT_THIRD = 0.25;
-
-export interface Branches extends Places {
-  /** The plane (s1, s2) shows all that there is, and is to be drawn instead. */
-  fitsPlane: boolean;
-}
 
 /**
  * The branches of a selection that is not empty, in the first `columns` of the basis.

@@ -1,4 +1,5 @@
 /** Where each node goes, as in community/branches/places.py, which explains the numbers. */
+import type { Branches } from "../solver/types";
 import type { Band } from "./band";
 import { firstBest, Rows, share, sum, ZERO_LENGTH } from "./rows";
 import type { Groups, Selected } from "./selected";
@@ -10,17 +11,11 @@ const RAY_PULL = 0.5;
 // Few enough to stay in the processor's cache.
 const ROWS_AT_ONCE = 64;
 
-/** The arrays have an entry for each node. Branch b lies at the angle 2πb / `count`. */
-export class Places {
-  /** From 0. An unselected node has the branch that it reaches into, or else -1. */
+export class Places implements Omit<Branches, "fitsPlane"> {
   readonly branch: Int8Array;
-  /** The branch that the node leans to, or -1 if there is none. */
   readonly second: Int8Array;
-  /** From 0, on its own branch, to ½, as near to `second` as to its own. */
   readonly lean: Float32Array;
-  /** The node's reach into its branch, where the selected node at the tip has 1. */
   readonly reach: Float32Array;
-  /** The tips lie on the unit circle. */
   readonly x: Float32Array;
   readonly y: Float32Array;
 

@@ -1,20 +1,12 @@
 /** The selected nodes and the edges among them, as `Selected` in community/branches/groups.py. */
 import { axpy } from "../solver/dense";
+import type { Edges } from "../solver/types";
 import { Rows, share, sum } from "./rows";
 
 /** Rounds of averaging over neighbours, and of moving nodes. A third changes few nodes. */
 export const ROUNDS = 2;
 // A node's own row counts this much beside its neighbours' mean. Without it two sides could swap.
 const OWN_ROW = 0.5;
-
-/** The upper triangle in compressed rows, as the part "edges" has it. */
-export interface Strengths {
-  starts: Int32Array;
-  targets: Int32Array;
-  strengths: Int8Array;
-  /** Whether the negative edges repel. If not, they count as positive. */
-  repels?: boolean;
-}
 
 /** Each node's group, from 0 to `count` − 1. */
 export interface Groups {
@@ -36,7 +28,7 @@ export class Selected {
   private readonly targets: Int32Array;
   private readonly ties: Float64Array;
 
-  constructor(weights: Float64Array, edges: Strengths) {
+  constructor(weights: Float64Array, edges: Edges) {
     const nodes: number[] = [];
     const places = new Int32Array(weights.length).fill(-1);
     let largest = 0;

@@ -1,10 +1,13 @@
-// The pickers of the two vectors that the Slepian view is drawn in.
+// The choice between the branch view and a plane, and the pickers of the plane's two vectors.
 import { DEFAULTS } from "../shared";
+import { namedAxes, wantsBranches } from "../solver/frame";
+import type { Axes } from "../solver/types";
 import { focusOf } from "../state/bases";
 import { subscripted } from "../state/names";
+import { isUniform } from "../state/selection";
 import type { Session } from "../state/session";
 import type { ViewContext } from "../views/context";
-import { type Choice, h, link, picker, setChoices } from "./dom";
+import { button, type Choice, h, link, picker, setChoices, setPressed } from "./dom";
 import { explained } from "./explain";
 import { TERMS } from "./terms";
 
@@ -26,26 +29,41 @@ export function vectorChoices(session: Session): Record<string, Choice[]> {
 }
 
 export function axesPickers({ session, signal }: ViewContext): HTMLElement {
-  const choose = (axes: [string, string] | null) =>
-    session.change({ axes, turn: [...DEFAULTS.turn] });
+  const choose = (axes: Axes) => session.change({ axes, turn: [...DEFAULTS.turn] });
   const pickers: HTMLSelectElement[] = ["First axis", "Second axis"].map((label) => {
     const select = picker(label, () => choose([pickers[0].value, pickers[1].value]));
     return explained(select, TERMS.axes);
   });
   const reset = link("Default", () => choose(null), "Go back to the default axes");
+  const byDefault = () => wantsBranches(null, session.state.operator, session.state.criterion);
+  const branches = button("Branches", () => choose(byDefault() ? null : "branches"), "");
+  const plane = button(
+    "Plane",
+    () => choose(byDefault() ? [pickers[0].value, pickers[1].value] : null),
+    "",
+  );
+  branches.title = "Show every branch of the selection";
+  plane.title = "Show the nodes' values in two vectors";
+  const toggle = h("span", "sw-toggle", branches, plane);
 
   const showAxes = () => {
-    const { axes, shown } = session.state;
-    const names = axes ?? [shown?.frame.x.name ?? "s1", shown?.frame.y.name ?? "s2"];
+    const { axes, shown, weights, operator, criterion } = session.state;
+    const names = namedAxes(axes) ?? [shown?.frame.x.name ?? "s1", shown?.frame.y.name ?? "s2"];
+    toggle.hidden = isUniform(weights);
+    const isBranchView = !toggle.hidden && wantsBranches(axes, operator, criterion);
     pickers.forEach((select, axis) => {
       if (select.value !== names[axis]) select.value = names[axis];
+      select.hidden = isBranchView;
     });
-    reset.hidden = axes === null;
+    setPressed(branches, isBranchView);
+    setPressed(plane, !isBranchView);
+    // Where the branch view is the default, its button leads back.
+    reset.hidden = !namedAxes(axes) || (byDefault() && !toggle.hidden);
   };
   session.watch(["bases", "span", "focused", "operator"], signal, () => {
     for (const select of pickers) setChoices(select, vectorChoices(session));
     showAxes();
   });
-  session.watch(["axes", "shown"], signal, showAxes);
-  return h("span", "sw-axes", reset, ...pickers);
+  session.watch(["axes", "shown", "weights", "criterion"], signal, showAxes);
+  return h("span", "sw-axes", reset, ...pickers, toggle);
 }

@@ -1,7 +1,6 @@
 // The menu that has Python detect communities and colour the nodes by them.
 import type { Kernel } from "../state/session";
 import type { Context } from "../views/context";
-import { encodeLens } from "../wire/settings";
 import { field, h } from "./dom";
 import { menu } from "./menu";
 
@@ -16,7 +15,7 @@ export function communityMenu({ session }: Context, kernel: Kernel): HTMLElement
       const work = { task: "Finding communities", fraction: null };
       session.set({ work, notice: null, outcome: null });
       try {
-        const asked = { lens: encodeLens(session.lens), method: name, k: Number(groups.value) };
+        const asked = { method: name, k: Number(groups.value) };
         const sentences = await kernel.ask<string[]>("communities", asked);
         const outcome = sentences.length ? `${text}: ${sentences.join(" ")}` : null;
         session.set({ work: null, outcome });
@@ -38,7 +37,6 @@ export function communityMenu({ session }: Context, kernel: Kernel): HTMLElement
     method("spectral", "Spectral clustering", "When you know how many there are"),
     method("kmeans", "k-means", "For dense graphs"),
     method("fuzzy_cmeans", "Fuzzy c-means", "To see which nodes lie between groups"),
-    method("within", "Inside the lens", "To divide only the selected nodes"),
     h("hr"),
     h("p", {}, ABOUT_THE_SCORE),
   );

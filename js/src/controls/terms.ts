@@ -4,7 +4,9 @@ import type { Criterion, Operator } from "../solver/types";
 
 export const TERMS = {
   slepianView:
-    "A Slepian vector is a pattern: a number for each node, as large as possible on your selection. This view places each node by its numbers in two of them. Nodes that belong together lie in the same direction.",
+    "A Slepian vector is a pattern: a number for each node, as large as possible on your selection. Nodes that belong together have like numbers, and lie along one branch. The branch view shows every branch at once, and the plane shows just two of the patterns.",
+  branches:
+    "A branch is a group of selected nodes that belong together. The nodes most typical of it lie farthest out, and a node leans towards another branch that it is tied to. Unselected nodes lie near the centre, unless they reach into a branch.",
   axes: "The pattern along this axis. s₁ is the one that fits the selection best, s₂ the next, and so on. u₁, u₂, … are the network’s own patterns, its eigenvectors, which take no notice of the selection.",
   bandwidth:
     "The bandwidth W is the focus of the lens. A network has patterns of its own, ranked from broad to fine, and the lens may mix only the first W of them. A small W shows the large groups, and a large W shows detail.",

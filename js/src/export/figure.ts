@@ -96,7 +96,9 @@ function addPicture(svg: Element, picture: Picture): void {
   for (const label of picture.labels) {
     const { text, x, y, emphasised } = label;
     add(svg, "rect", { ...backdropOf(label), ...backdrop });
-    add(svg, "text", { x, y: y + 3.5, fill: css(emphasised ? theme.ink : theme.muted) }, text);
+    const bold = label.branch !== undefined && { "font-weight": 600 };
+    const fill = css(emphasised ? theme.ink : theme.muted);
+    add(svg, "text", { x, y: y + 3.5, fill, ...bold }, text);
   }
 }
 

@@ -3,7 +3,8 @@
 import { h } from "../controls/dom";
 import { THEMES } from "../render/colors";
 import { memoizedStyle } from "../render/node-style";
-import { type AnyEngine, engineFor } from "../solver/focused";
+import { BranchFrames } from "../solver/branch-frames";
+import { engineFor } from "../solver/focused";
 import { forSolver, frameRequest, type Source, sourceOf } from "../state/bases";
 import { isShowing, lensOf, settingsOf } from "../state/lens";
 import { shownOf } from "../state/presenter";
@@ -11,7 +12,7 @@ import { Session, type State } from "../state/session";
 import { Store } from "../state/store";
 import { networkView } from "../views/network";
 import { slepianView } from "../views/slepian";
-import type { BasisPart, GraphPart } from "../wire/parts";
+import type { BasisPart, Edges, GraphPart } from "../wire/parts";
 import { figureElement } from "./figure";
 
 /** At this width, scaled to A4, the labels are about 7 points. */
@@ -21,7 +22,7 @@ const HEIGHT = 330;
 /** Both views of a solved state as an SVG, in the light theme. */
 function figureOf(state: State): Element {
   const session = new Session(null);
-  session.set({ ...state, hover: null, brushing: false });
+  session.set({ ...state, hover: null, litBranch: null, brushing: false });
   const drawing = new AbortController();
   const style = new Store(memoizedStyle()(session.state, THEMES.light));
   const context = { session, style, signal: drawing.signal };
@@ -33,17 +34,22 @@ function figureOf(state: State): Element {
   return figureElement(context, panels);
 }
 
+function framesOf(part: BasisPart, { graph, edgeList }: State): BranchFrames {
+  const basis = forSolver(part, graph as GraphPart, edgeList as Edges);
+  return new BranchFrames(basis, engineFor(basis));
+}
+
 /** The state with its frame. `engines` keeps each basis's engine for the next figure. */
-function solved(state: State, engines: Map<BasisPart, AnyEngine>): State {
+function solved(state: State, engines: Map<BasisPart, BranchFrames>): State {
   const { basis, bandwidth } = sourceOf(state) as Source;
-  const engine = engines.get(basis) ?? engineFor(forSolver(basis, state.graph as GraphPart));
+  const engine = engines.get(basis) ?? framesOf(basis, state);
   engines.set(basis, engine);
   const frame = engine.frame(frameRequest(state, bandwidth));
-  return { ...state, shown: shownOf({ frame, request: lensOf(state), isFinal: true }, state.turn) };
+  return { ...state, shown: shownOf({ frame, request: lensOf(state), isFinal: true }, state) };
 }
 
 function figures(state: State): HTMLElement[] {
-  const engines = new Map<BasisPart, AnyEngine>();
+  const engines = new Map<BasisPart, BranchFrames>();
   const tour = state.tour.map((named, at) => {
     const caption = h("figcaption", {}, h("b", {}, `${at + 1}. ${named.name}`), named.caption);
     return h("figure", {}, caption, figureOf(solved({ ...state, ...settingsOf(named) }, engines)));

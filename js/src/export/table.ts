@@ -1,5 +1,6 @@
 // "Download table": the same CSV as slepwidget/report/csv_export.py writes.
 import { csvFormatRow } from "d3-dsv";
+import { branchDescriptions } from "../render/branch-view";
 import type { Shown, State } from "../state/session";
 import type { Column } from "../wire/parts";
 
@@ -34,6 +35,8 @@ export function tableCsv(state: State, table: { shown: Shown; vectors: Float64Ar
   const slepians = vectors.map((_, k) => `s${k + 1}`);
   const others = [...plotted(shown)].filter(([name]) => !slepians.includes(name));
   const results = [...slepians, "weight", ...others.map(([name]) => name)];
+  const [{ branches }, described] = [shown.frame, branchDescriptions({ ...state, shown })];
+  if (branches) results.push("branch", "branch_name");
   const reserved = ["label", ...results];
   const names = columns.map(({ name }) => (reserved.includes(name) ? `${name}_node` : name));
   const row = (cells: (string | number)[]) => csvFormatRow(cells.map(escapeFormula));
@@ -41,7 +44,9 @@ export function tableCsv(state: State, table: { shown: Shown; vectors: Float64Ar
     const values = columns.map((column) => valueIn(column, node));
     const start = row([state.graph?.labels[node] ?? node, ...values]);
     const digits = (vector: ArrayLike<number>) => Number(vector[node].toPrecision(9));
-    return `${start},${vectors.map(digits)},${weight},${others.map(([, all]) => digits(all))}\n`;
+    const own = branches && weight > 0 ? branches.branch[node] : -1;
+    const end = branches ? `,${own < 0 ? "," : row([own + 1, described[own].name])}` : "";
+    return `${start},${vectors.map(digits)},${weight},${others.map(([, all]) => digits(all))}${end}\n`;
   });
   const header = `${row(["label", ...names, ...results])}\n`;
   return new Blob([BYTE_ORDER_MARK, header, ...lines], { type: "text/csv;charset=utf-8" });

@@ -113,7 +113,8 @@ function drawGuidesAndLabels(
   context.fillStyle = css(theme.paper, LABELS.background_opacity);
   for (const { x, y, width, height } of labels.map(backdropOf))
     context.fillRect(x, y, width, height);
-  for (const { text, x, y, emphasised } of labels) {
+  for (const { text, x, y, emphasised, branch } of labels) {
+    context.font = branch === undefined ? FONT : `600 ${FONT}`;
     context.fillStyle = css(emphasised ? theme.ink : theme.muted);
     context.fillText(text, x, y);
   }

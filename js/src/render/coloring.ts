@@ -1,8 +1,12 @@
 // Each node's colour, and the legend that explains it.
+
+import type { BranchDescription } from "../branches/description";
 import { COLORING, TEXT_LENGTHS } from "../shared";
+import type { Branches } from "../solver/types";
 import type { Points } from "../state/alignment";
 import { formatCount, formatNumber, shortened } from "../state/names";
-import { tally } from "../state/selection";
+import { selectedNodes, tally } from "../state/selection";
+import type { Arrangement } from "../state/settings";
 import type { Column } from "../wire/parts";
 import { mix, type Rgb, type Theme } from "./colors";
 import { farthest } from "./projection";
@@ -12,6 +16,10 @@ export interface Swatch {
   text: string;
   color: Rgb;
   count: number;
+  /** How many of them are selected, where the legend says so. */
+  selected?: number;
+  /** Its index in `selectedByCategory`. */
+  code?: number;
   holds: (node: number) => boolean;
 }
 
@@ -25,20 +33,45 @@ export interface Coloring {
   /** The 256 colours of a scale, and the texts at its two ends. */
   gradient?: { colors: Int32Array; ends: string[] };
   wheel?: boolean;
+  /** On screen, the list of branches takes the place of these swatches. */
+  isByBranch?: boolean;
   /** The one colour of all nodes that a focused basis does not cover, if they share one. */
   ofUncovered?: Rgb;
   column?: Column;
 }
 
 /** The legend's last entry, which stands for all the categories that have no colour. */
-export function moreText({ uncolored }: Coloring): string | null {
-  return uncolored?.length ? `${formatCount(uncolored.length)} more` : null;
+export function moreEntry({ uncolored = [] }: Coloring): Pick<Swatch, "text" | "selected"> {
+  const selected = uncolored.reduce((sum, swatch) => sum + (swatch.selected ?? 0), 0);
+  return { text: `${formatCount(uncolored.length)} more`, selected };
 }
 
 /** The legend's entries in an exported figure, where "N more" cannot be opened. */
 export function printedSwatches(coloring: Coloring, theme: Theme): { text: string; color: Rgb }[] {
-  const text = moreText(coloring);
-  return text ? [...coloring.swatches, { text, color: theme.neutral }] : coloring.swatches;
+  const more = coloring.uncolored?.length ? [{ ...moreEntry(coloring), color: theme.neutral }] : [];
+  return [...coloring.swatches, ...more].map(({ text, selected, color }) => {
+    return { text: selected ? `${text} · ${formatCount(selected)}` : text, color };
+  });
+}
+
+/** The selected nodes by branch. The others are grey. */
+export function colorByBranch(
+  { branch }: Branches,
+  weights: Float64Array,
+  { places, colors: slots }: Arrangement,
+  described: BranchDescription[],
+  theme: Theme,
+): Coloring {
+  const colors = new Int32Array(weights.length).fill(theme.neutral);
+  for (const node of selectedNodes(weights)) colors[node] = theme.categories[slots[branch[node]]];
+  const swatches = places.map((_, place): Swatch => {
+    const own = places.indexOf(place);
+    const { name, size } = described[own];
+    const holds = (node: number) => weights[node] > 0 && branch[node] === own;
+    const text = shortened(name, TEXT_LENGTHS.category);
+    return { text, color: theme.categories[slots[own]], count: size, selected: size, holds };
+  });
+  return { colors, title: "Branch", swatches, isByBranch: true, ofUncovered: theme.neutral };
 }
 
 /** Hue from the direction. It fades to grey at the centre, where a direction means nothing. */
@@ -80,23 +113,59 @@ export function colorBySelection(weights: Float64Array, theme: Theme): Coloring 
   return { colors, title: "", swatches: count ? swatches : [] };
 }
 
-export function colorByColumn(column: Column, theme: Theme): Coloring {
+/** How many nodes of each category are selected, and last how many with a missing value. */
+export function selectedByCategory({ codes, categories }: Column, weights: Float64Array): number[] {
+  const counts = new Array<number>((categories?.length ?? 0) + 1).fill(0);
+  if (!codes) return counts;
+  for (const node of selectedNodes(weights))
+    counts[codes[node] < 0 ? counts.length - 1 : codes[node]]++;
+  return counts;
+}
+
+/**
+ * The coloured categories, each with its place in the palette, given how many of each are selected.
+ * If most of the selection would be grey, only its own categories are coloured.
+ */
+export function paletteSlots({ colored }: Column, selected: number[], size: number): number[][] {
+  const known = selected.slice(0, -1);
+  const sum = (counts: number[]) => counts.reduce((a, b) => a + b, 0);
+  if (2 * sum(colored.map((code) => known[code])) >= sum(known))
+    return colored.map((code, at) => [code, at]);
+  const present = [...known.keys()].filter((code) => known[code] > 0);
+  const own = present.sort((a, b) => known[b] - known[a]).slice(0, size);
+  const free = [...Array(size).keys()].filter((slot) => !own.includes(colored[slot]));
+  return own
+    .sort((a, b) => a - b)
+    .map((code) => [code, colored.includes(code) ? colored.indexOf(code) : (free.shift() ?? 0)]);
+}
+
+/** The coloring with each swatch's number of selected nodes. */
+export function withCounts(coloring: Coloring, selected: number[]): Coloring {
+  const counted = (swatch: Swatch) => ({ ...swatch, selected: selected[swatch.code ?? -1] });
+  return {
+    ...coloring,
+    swatches: coloring.swatches.map(counted),
+    uncolored: coloring.uncolored?.map(counted),
+  };
+}
+
+export function colorByAmount(column: Column, theme: Theme): Coloring {
   const title = shortened(column.title, TEXT_LENGTHS.color_title);
-  if (column.codes && !column.ends) return colorByCategory(column, title, theme);
   const coloring = colorByNumber(column.numbers as Float64Array, title, theme);
   if (coloring.gradient && column.ends) coloring.gradient.ends = column.ends;
   return { ...coloring, column };
 }
 
-function colorByCategory(column: Column, title: string, theme: Theme): Coloring {
-  const { colored } = column;
+/** `slots` is `paletteSlots` as JSON, so that a new selection seldom colours every node again. */
+export function colorByCategory(column: Column, slots: string, theme: Theme): Coloring {
+  const title = shortened(column.title, TEXT_LENGTHS.color_title);
   const codes = column.codes as Int32Array;
   const texts = [...(column.categories as string[]), "missing"];
   const missing = texts.length - 1;
   const palette = new Int32Array(texts.length).fill(theme.neutral);
-  colored.forEach((code, slot) => {
-    palette[code] = theme.categories[slot];
-  });
+  const pairs: number[][] = JSON.parse(slots);
+  for (const [code, slot] of pairs) palette[code] = theme.categories[slot];
+  const colored = pairs.map(([code]) => code);
   palette[missing] = theme.missing;
   const counts = new Int32Array(texts.length);
   const colors = new Int32Array(codes.length);
@@ -109,6 +178,7 @@ function colorByCategory(column: Column, title: string, theme: Theme): Coloring 
     text: shortened(texts[code], TEXT_LENGTHS.category),
     color: palette[code],
     count: counts[code],
+    code,
     holds: (node) => codes[node] === (code === missing ? -1 : code),
   });
   const rest = [...texts.keys()].filter((code) => code < missing && !colored.includes(code));

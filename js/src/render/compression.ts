@@ -1,5 +1,6 @@
 // Narrows an empty axis of the Slepian view, and pulls in far nodes that leave a central clump.
 import { COMPRESSION, LIMITS } from "../shared";
+import { isRadial } from "../solver/frame";
 import type { Frame, NamedVector } from "../solver/types";
 import { axisDirections, movedPoints, type Points } from "../state/alignment";
 import { selectedNodes } from "../state/selection";
@@ -13,7 +14,7 @@ const BISECTIONS = 40;
 const drawnCache = new WeakMap<Points, { points: Points; isCompressed: boolean }>();
 
 function drawn(shown: Shown, compress: boolean) {
-  if (!compress) return { points: shown.points, isCompressed: false };
+  if (!compress || isRadial(shown.frame)) return { points: shown.points, isCompressed: false };
   let found = drawnCache.get(shown.points);
   if (!found) {
     const flat = narrowed(shown);

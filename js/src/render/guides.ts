@@ -1,9 +1,12 @@
-// Guides: the Slepian view's axes, and the line above the network's nodes with no position.
-import { GUIDES } from "../shared";
-import { axisDirections } from "../state/alignment";
-import { formatCount } from "../state/names";
-import type { Shown } from "../state/session";
+// Guides: the Slepian view's axes or branches, and the line above the nodes with no position.
+import { BRANCHES, GUIDES, LABELS, TEXT_LENGTHS } from "../shared";
+import { isRadial } from "../solver/frame";
+import { axisDirections, type Points } from "../state/alignment";
+import { formatCount, shortened } from "../state/names";
+import type { Shown, State } from "../state/session";
+import { branchDescriptions } from "./branch-view";
 import type { Camera } from "./camera";
+import { isCompressed } from "./compression";
 import type { Line } from "./picture";
 import { axisName, type Label, textWidth } from "./picture-text";
 import type { Projection } from "./projection";
@@ -26,8 +29,56 @@ export function unplacedGuide({ unplaced, extent }: Projection, camera: Camera):
   return { lines: [[x, y, camera.x(extent.right), y]], captions: inside ? [[label]] : [] };
 }
 
+/** The axes or a spoke for each branch, and the branches' names. `drawn` has the nodes' places. */
+export function slepianGuides(state: State, drawn: Points, camera: Camera): Guides {
+  const shown = state.shown as Shown;
+  const described = branchDescriptions(state);
+  const [[ax, ay], [bx, by]] = axisDirections(shown.turn);
+  const ends = described.map(({ tips: [tip] }, branch) => {
+    if (!isRadial(shown.frame)) return [drawn.x[tip], drawn.y[tip]];
+    const angle = (2 * Math.PI * (shown.arrangement?.places[branch] ?? 0)) / described.length;
+    return [
+      ax * Math.cos(angle) + bx * Math.sin(angle),
+      ay * Math.cos(angle) + by * Math.sin(angle),
+    ];
+  });
+  const names =
+    described.length < 2
+      ? []
+      : described.map(({ name }, b) => branchPlaces(name, b, ends[b], camera));
+  const from = BRANCHES.spoke_from;
+  const { lines, captions } = isRadial(shown.frame)
+    ? {
+        lines: ends.map(
+          ([x, y]): Line => [camera.x(from * x), camera.y(from * y), camera.x(x), camera.y(y)],
+        ),
+        captions: [],
+      }
+    : axisGuides(shown, isCompressed(shown, state.compress), camera);
+  return { lines, captions: [...captions, ...names.filter((places) => places.length > 0)] };
+}
+
+/** The places for a branch's name: just past its end, and a line or two up or down. */
+function branchPlaces(name: string, branch: number, [x, y]: number[], camera: Camera): Label[] {
+  const [endX, endY, length] = [camera.x(x), camera.y(y), Math.hypot(x, y) || 1];
+  if (endX < 0 || endX > camera.width || endY < 0 || endY > camera.height) return [];
+  const text = shortened(name, TEXT_LENGTHS.branch);
+  const width = BRANCHES.bold_width * textWidth(text);
+  const middleX = endX + (x / length) * (BRANCHES.name_gap + width / 2);
+  const middleY = endY - (y / length) * (BRANCHES.name_gap + LABELS.font_size / 2);
+  const [left, top] = [width / 2 + GUIDES.inset_x, GUIDES.inset_y];
+  return NAME_SHIFTS.slice(0, 5).map((shift) => ({
+    text,
+    width,
+    x: Math.max(left, Math.min(camera.width - left, middleX)) - width / 2,
+    y: Math.max(top, Math.min(camera.height - top, middleY + shift * GUIDES.name_offset)),
+    emphasised: true,
+    branch,
+  }));
+}
+
 /** The two axes through the origin, each named at the end that it points to. */
-export function axisGuides(shown: Shown, compressed: boolean, camera: Camera): Guides {
+function axisGuides(shown: Shown, compressed: boolean, camera: Camera): Guides {
   const [x, y] = [camera.x(0), camera.y(0)];
   const far = Math.hypot(x, y) + Math.hypot(camera.width, camera.height);
   const directions = axisDirections(shown.turn);

@@ -13,6 +13,7 @@ export type ViewKind = keyof typeof LABEL_DENSITY;
 
 /** How many nodes are tried for a name. A graph with more counts as large here. */
 const MOST_CANDIDATES = LIMITS.labelled_nodes;
+const SCORE_STEPS = 100_000;
 const HALF_HEIGHT = LABELS.font_size / 2 + 1;
 /** `topNodes` skips a score of zero, so a candidate's score gets this added. */
 const ABOVE_ZERO = 1e-30;
@@ -77,8 +78,10 @@ export function outermost(points: Points, screen: Points, camera: Camera): numbe
     if (!tips.has(sector)) tips.set(sector, radius);
     return { node, score: radius * (radius / (tips.get(sector) || 1)) ** 2 };
   });
+  // In the branch view all tips are equally far out, but for rounding.
+  const unit = Math.max(...tips.values()) / SCORE_STEPS || 1;
   return scored
-    .sort((a, b) => b.score - a.score)
+    .sort((a, b) => Math.round(b.score / unit) - Math.round(a.score / unit) || a.node - b.node)
     .slice(0, MOST_CANDIDATES)
     .map(({ node }) => node);
 }
@@ -167,8 +170,10 @@ export function placeLabels(
   const besideButtons = (place: Label) =>
     overlapCount(place, [buttons]) ? { ...place, x: buttons[0] - place.width - 4 } : place;
   const taken = [buttons];
-  const captions = captionPlaces.map((places) => {
+  const captions = captionPlaces.flatMap((places) => {
     const caption = bestPlace(places.map(besideButtons), taken, discs);
+    // A branch whose name has no room still has it in the list and the legend.
+    if (caption.branch !== undefined && overlapCount(caption, taken)) return [];
     taken.push(boxOf(caption));
     return caption;
   });
@@ -193,6 +198,8 @@ export function placeLabels(
     // The first few labels may cover another node if they have no other place.
     const chosen = offNodes ?? (labels.length < LABELS.may_cover_nodes ? free[0] : undefined);
     if (!chosen) continue;
+    // The branches' names come first, so the nodes' are grey beside them.
+    chosen.emphasised &&= captions.every(({ branch }) => branch === undefined);
     labels.push(chosen);
     widthLeft -= chosen.width;
     taken.push(boxOf(chosen));

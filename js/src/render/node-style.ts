@@ -4,12 +4,19 @@ import { colorVectorOf } from "../state/bases";
 import { subscripted } from "../state/names";
 import type { State } from "../state/session";
 import { memoized } from "../state/store";
+import type { Column } from "../wire/parts";
+import { branchDescriptions } from "./branch-view";
 import {
   type Coloring,
+  colorByAmount,
   colorByAngle,
-  colorByColumn,
+  colorByBranch,
+  colorByCategory,
   colorByNumber,
   colorBySelection,
+  paletteSlots,
+  selectedByCategory,
+  withCounts,
 } from "./coloring";
 import type { Theme } from "./colors";
 import { drawnPoints } from "./compression";
@@ -23,7 +30,13 @@ export interface NodeStyle {
 
 /** A function from the state to its style, which computes again only what has changed. */
 export function memoizedStyle(): (state: State, theme: Theme) => NodeStyle {
-  const [byColumn, byNumber] = [memoized(colorByColumn), memoized(colorByNumber)];
+  const [byAmount, byNumber] = [memoized(colorByAmount), memoized(colorByNumber)];
+  const [byCategory, byBranch] = [memoized(colorByCategory), memoized(colorByBranch)];
+  const counted = memoized((column: Column, weights: Float64Array, theme: Theme) => {
+    const selected = selectedByCategory(column, weights);
+    const slots = JSON.stringify(paletteSlots(column, selected, theme.categories.length));
+    return withCounts(byCategory(column, slots, theme), selected);
+  });
   const [byAngle, bySelection] = [memoized(colorByAngle), memoized(colorBySelection)];
   const [byValue, byDistance] = [memoized(sizeByValue), memoized(sizeByDistance)];
   const equal = memoized(equalSizes);
@@ -31,9 +44,14 @@ export function memoizedStyle(): (state: State, theme: Theme) => NodeStyle {
   function coloring(state: State, theme: Theme): Coloring {
     const { color, columns, shown, weights } = state;
     const column = color === null ? undefined : columns.get(color);
-    if (column) return byColumn(column, theme);
+    if (column?.codes && (state.categorical || !column.is_scale))
+      return counted(column, weights, theme);
+    if (column) return byAmount(column, theme);
     if (!shown || color === "selection") return bySelection(weights, theme);
-    const { colorVector } = shown.frame;
+    const { colorVector, branches } = shown.frame;
+    if (color === null && branches && branches.count > 1 && shown.arrangement) {
+      return byBranch(branches, shown.weights, shown.arrangement, branchDescriptions(state), theme);
+    }
     if (colorVector && (color === null || colorVectorOf(state))) {
       return byNumber(colorVector.values, subscripted(colorVector.name), theme);
     }

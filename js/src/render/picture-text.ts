@@ -19,6 +19,8 @@ export interface Label {
   y: number;
   width: number;
   emphasised: boolean;
+  /** The branch that it names, in bold. */
+  branch?: number;
 }
 
 /** The rectangle of paper colour behind a label, which keeps it legible over edges. */
@@ -71,6 +73,8 @@ export function statusLine({ frame, weights, criterion, exact }: Shown): string 
     `Shannon number ${shannon < 0.095 ? formatNumber(shannon, 1) : shannon.toFixed(1)}`,
     `μ₁ = ${frame.concentrations[0].toFixed(3)}`,
   );
+  const { branches } = frame;
+  if (branches) facts.push(branches.count === 1 ? "one branch" : `${branches.count} branches`);
   if (criterion !== DEFAULTS.criterion) facts.push(CRITERIA[criterion].name.toLowerCase());
   return facts.join(" · ");
 }

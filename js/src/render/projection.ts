@@ -1,5 +1,5 @@
 // The nodes' positions as points in a plane.
-import { CAMERA, forGraphSize, UNPLACED } from "../shared";
+import { BRANCHES, CAMERA, forGraphSize, UNPLACED } from "../shared";
 import type { Points } from "../state/alignment";
 import { selectedNodes } from "../state/selection";
 import type { Positions } from "../wire/parts";
@@ -124,6 +124,14 @@ export function projectPositions({ axes }: Positions, yaw: number, pitch: number
   const bottom = unplaced.top - Math.ceil(count / perRow) * gap;
   const right = Math.max(extent.right, unplaced.left + Math.min(count, perRow) * gap);
   return { points, extent: { ...extent, bottom, right }, depthOrder, unplaced };
+}
+
+const { half_width, half_height } = BRANCHES;
+const BRANCH_BOX = { left: -half_width, right: half_width, bottom: -half_height, top: half_height };
+
+/** The points round a circle of branches, in a box that never changes and has room for names. */
+export function aroundBranches(points: Points): Projection {
+  return { points, extent: BRANCH_BOX, depthOrder: null, unplaced: null };
 }
 
 /** The Slepian view's points, whose box always holds the origin. */

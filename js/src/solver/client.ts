@@ -33,11 +33,17 @@ export class WorkerSolver implements Solver {
     const { vectors } = basis;
     const own = vectors.byteLength === vectors.buffer.byteLength ? vectors : vectors.slice();
     // Posting a typed array clones its whole buffer, so these views are copied first.
-    const { values, degrees, components } = basis;
+    const { values, degrees, components, edges } = basis;
     const small = {
       values: values.slice(),
       degrees: degrees.slice(),
       components: components.slice(),
+      edges: {
+        ...edges,
+        starts: edges.starts.slice(),
+        targets: edges.targets.slice(),
+        strengths: edges.strengths.slice(),
+      },
       focus: basis.focus && { ...basis.focus, rows: basis.focus.rows.slice() },
     };
     this.post({ kind: "start", basis: { ...basis, ...small, vectors: own } }, [own.buffer]);

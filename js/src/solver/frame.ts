@@ -4,10 +4,13 @@ import { CONCENTRATED, type Solution } from "./criteria";
 import { dot } from "./dense";
 import {
   AUTOMATIC,
+  type Axes,
   type Basis,
+  type Criterion,
   type Frame,
   type FrameRequest,
   type NamedVector,
+  type Operator,
   type VectorName,
 } from "./types";
 import { basisColumn, mixVectors } from "./vectors";
@@ -29,6 +32,22 @@ interface Selection {
   main: number;
 }
 
+/** The two vectors, if the setting names them. */
+export function namedAxes(axes: Axes): VectorName[] | null {
+  return Array.isArray(axes) ? axes : null;
+}
+
+/** Whether a selection gets the branch view. Another criterion is chosen to see its own vectors. */
+export function wantsBranches(axes: Axes, operator: Operator, criterion: Criterion): boolean {
+  const isDefault = OPERATORS[operator].finds_communities && criterion === "concentration";
+  return axes === null ? isDefault : axes === "branches";
+}
+
+/** Whether the nodes are drawn round a circle of branches, and not at `x` and `y`. */
+export function isRadial({ branches }: Frame): boolean {
+  return !!branches && !branches.fitsPlane;
+}
+
 export class FrameBuilder {
   private readonly componentSizes: Float64Array;
   private selection: Selection | null = null;
@@ -47,7 +66,7 @@ export class FrameBuilder {
     const { selection } = this;
     const mu = solution.concentrations;
     const [x, y, colour] = this.defaultView(selection, solution, request.colorVector);
-    const axes = request.axes ?? [`s${x + 1}`, `s${y + 1}`];
+    const axes = namedAxes(request.axes) ?? [`s${x + 1}`, `s${y + 1}`];
     const byDefault = colour === null ? null : `s${colour + 1}`;
     const colorVector = request.colorVector === AUTOMATIC ? byDefault : request.colorVector;
     const vectors = this.named(
@@ -58,6 +77,7 @@ export class FrameBuilder {
     return {
       bandwidth: mu.length,
       exact: true,
+      branches: null,
       concentrations: mu,
       shannonNumber: (mu.length * selection.total) / this.basis.nodes,
       x: vectors[0],

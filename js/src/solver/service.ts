@@ -1,4 +1,5 @@
 /** The worker's side of the messages in protocol.ts. */
+import { BranchFrames } from "./branch-frames";
 import { type AnyEngine, engineFor } from "./focused";
 import type { Result, Task, WorkerReply, WorkerRequest } from "./protocol";
 import { Background, finish, type Steps } from "./steps";
@@ -9,12 +10,13 @@ type Post = (answer: WorkerReply, transfer: ArrayBufferLike[]) => void;
 export function serve(post: Post): (message: WorkerRequest) => void {
   const background = new Background();
   let engine: AnyEngine;
+  let frames: BranchFrames;
   let latestWeights: Float64Array;
 
   function* answer(id: number, task: Task, weights: Float64Array): Steps<void> {
     const reply = (result: Result) => post({ id, result }, largeBuffers(result));
     try {
-      if (task.kind === "frame") reply(engine.frame({ ...task.request, weights }));
+      if (task.kind === "frame") reply(frames.frame({ ...task.request, weights }));
       else if (task.kind === "table") reply(engine.table({ ...task.request, weights }));
       else if (task.kind === "similar") reply(engine.similar(weights, task.bandwidth));
       else if (task.kind === "chance") reply(yield* engine.chance(weights, task.bandwidth));
@@ -28,6 +30,7 @@ export function serve(post: Post): (message: WorkerRequest) => void {
   return (message) => {
     if (message.kind === "start") {
       engine = engineFor(message.basis);
+      frames = new BranchFrames(message.basis, engine);
       return background.start("prepare", engine.prepare());
     }
     if (message.kind === "stop") return background.stop(message.job);
@@ -43,5 +46,7 @@ function largeBuffers(result: Result): ArrayBufferLike[] {
   if (result instanceof Float64Array) return [result.buffer];
   if (Array.isArray(result)) return result.map((vector) => vector.buffer);
   if (!("x" in result)) return [];
-  return [result.x, result.y, result.colorVector].flatMap((vector) => vector?.values.buffer ?? []);
+  const vectors = [result.x, result.y, result.colorVector].map((vector) => vector?.values);
+  const arrays = [...vectors, ...Object.values(result.branches ?? {})];
+  return arrays.filter(ArrayBuffer.isView).map((array) => (array as Float32Array).buffer);
 }

@@ -7,6 +7,37 @@ export type Criterion = keyof typeof shared.criteria;
 /** "s3" is the third Slepian vector, "u3" the third eigenvector. */
 export type VectorName = string;
 
+/** The upper triangle of the graph's edges, in compressed rows. */
+export interface Edges {
+  starts: Int32Array;
+  targets: Int32Array;
+  /** From 1 to 127, with the edge's sign. */
+  strengths: Int8Array;
+  /** Whether the negative edges repel. If not, they count as positive. */
+  repels?: boolean;
+}
+
+/** The arrays have an entry for each node. Branch b lies at the angle 2πb / `count`. */
+export interface Branches {
+  count: number;
+  /** From 0. An unselected node has the branch that it reaches into, or else -1. */
+  branch: Int8Array;
+  /** The branch that the node leans to, or -1 if there is none. */
+  second: Int8Array;
+  /** From 0, on its own branch, to ½, as near to `second` as to its own. */
+  lean: Float32Array;
+  /** The node's reach into its branch, where the selected node at the tip has 1. */
+  reach: Float32Array;
+  /** The tips lie on the unit circle. */
+  x: Float32Array;
+  y: Float32Array;
+  /** The plane (s1, s2) shows all that there is, and is drawn instead. */
+  fitsPlane: boolean;
+}
+
+/** The branch view, two vectors, or null for the default. */
+export type Axes = "branches" | [VectorName, VectorName] | null;
+
 /** What a focused basis has beside its columns, as in slepwidget/spectral/focused.py. */
 export interface FocusedFields {
   /** The nodes where a vector can be non-zero, rising. `vectors` has only these rows. */
@@ -35,6 +66,7 @@ export interface Basis {
   degrees: Float64Array;
   /** Each node's connected component, numbered in order of its first node. */
   components: Int32Array;
+  edges: Edges;
 }
 
 /** As a `colorVector`: let `FrameBuilder` choose the vector to colour by, or choose none. */
@@ -46,8 +78,7 @@ export interface FrameRequest {
   /** Null picks one in a global basis. Either way it is rounded up to the end of its tie. */
   bandwidth: number | null;
   criterion: Criterion;
-  /** Null picks the default axes. */
-  axes: [VectorName, VectorName] | null;
+  axes: Axes;
   /** A vector to colour by, or `AUTOMATIC`. Null where the colours come from no vector. */
   colorVector: VectorName | null;
 }
@@ -72,6 +103,8 @@ export interface Frame {
   colorVector: NamedVector | null;
   /** The leading concentrations are nearly equal, so a small change can swap the axes. */
   unstableAxes: boolean;
+  /** Null unless this is the branch view. */
+  branches: Branches | null;
   /** For a focused basis that the browser holds: the nodes where a vector can be non-zero. */
   rows?: Int32Array;
 }

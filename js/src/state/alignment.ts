@@ -1,5 +1,4 @@
 // Turning and mirroring the Slepian view, whose axes have no fixed sign or direction.
-import type { Frame } from "../solver/types";
 import type { Turn } from "./settings";
 
 export interface Points {
@@ -30,13 +29,10 @@ export function axisDirections([degrees, mirrored]: Turn): [number, number][] {
   return [[cos, sin], mirrored ? [sin, -cos] : [-sin, cos]];
 }
 
-export function turned(frame: Frame, turn: Turn): Points {
+export function turned({ x: a, y: b, rows }: Points, turn: Turn): Points {
   const [[ax, ay], [bx, by]] = axisDirections(turn);
-  const a = frame.x.values;
-  const b = frame.y.values;
   const x = new Float32Array(a.length);
   const y = new Float32Array(a.length);
-  const { rows } = frame;
   for (let k = 0, count = (rows ?? a).length; k < count; k++) {
     const i = rows ? rows[k] : k;
     x[i] = ax * a[i] + bx * b[i];
@@ -45,12 +41,9 @@ export function turned(frame: Frame, turn: Turn): Points {
   return { x, y, rows };
 }
 
-/** The turn that brings the frame closest to the last picture (orthogonal Procrustes). */
-export function alignedTurn(frame: Frame, last: Points, fallback: Turn): Turn {
-  const a = frame.x.values;
-  const b = frame.y.values;
+/** The turn that brings the points closest to the last picture (orthogonal Procrustes). */
+export function alignedTurn({ x: a, y: b, rows }: Points, last: Points, fallback: Turn): Turn {
   let [ax, ay, bx, by] = [0, 0, 0, 0];
-  const { rows } = frame;
   for (let k = 0, count = (rows ?? a).length; k < count; k++) {
     const i = rows ? rows[k] : k;
     ax += a[i] * last.x[i];

@@ -2,8 +2,9 @@
 // rule, and sends its outcome with each basis. Until that arrives, a picture is provisional.
 import { LIMITS } from "../shared";
 import { targetTrace } from "../solver/bandwidth";
+import { namedAxes } from "../solver/frame";
 import { AUTOMATIC, type Basis, type Frame, type FrameRequest } from "../solver/types";
-import type { BasisPart, FocusPart, GlobalPart, GraphPart, Parts } from "../wire/parts";
+import type { BasisPart, Edges, FocusPart, GlobalPart, GraphPart, Parts } from "../wire/parts";
 import { isUniform, sameWeights, selectedNodes, tally } from "./selection";
 import type { Settings } from "./settings";
 import { memoized } from "./store";
@@ -120,7 +121,7 @@ export function colorVectorOf({ color, columns }: State): string | null {
 
 /** The highest k of an eigenvector "uk" that is an axis or the colour, or 0. */
 export function highestEigenvector(state: State): number {
-  const names = [...(state.axes ?? []), colorVectorOf(state)];
+  const names = [...(namedAxes(state.axes) ?? []), colorVectorOf(state)];
   return Math.max(...names.map((name) => (name?.startsWith("u") ? Number(name.slice(1)) : 0)));
 }
 
@@ -150,7 +151,11 @@ export function awaitsSelection({ bases, operator, bandwidth, weights, span }: S
 }
 
 /** A basis as the solver takes it, with a copy of the vectors. */
-export function forSolver(part: BasisPart, { nodes, degrees, components }: GraphPart): Basis {
+export function forSolver(
+  part: BasisPart,
+  { nodes, degrees, components }: GraphPart,
+  edges: Edges,
+): Basis {
   const { operator, values, tieEnds, autoLimit, focus, startsWithCamps } = part;
   const vectors = part.vectors();
   return {
@@ -164,6 +169,7 @@ export function forSolver(part: BasisPart, { nodes, degrees, components }: Graph
     components,
     focus,
     startsWithCamps,
+    edges,
   };
 }
 

@@ -27,12 +27,15 @@ export function cellText({ categories, codes, numbers }: Column, node: number): 
   return numbers && !Number.isNaN(numbers[node]) ? formatNumber(numbers[node]) : null;
 }
 
-export function labelOf({ graph }: State, node: number): string {
+export function labelOf({ graph }: Pick<State, "graph">, node: number): string {
   return String(graph?.labels[node]);
 }
 
 /** What a node is called in the pictures: its value in the label column, else its label. */
-export function displayName(state: State, node: number): string {
+export function displayName(
+  state: Pick<State, "graph" | "label" | "columns">,
+  node: number,
+): string {
   const column = state.label === null ? undefined : state.columns.get(state.label);
   return (column && cellText(column, node)) ?? labelOf(state, node);
 }

@@ -4,7 +4,7 @@ import { fingerprint } from "./selection";
 import type { Shown } from "./session";
 import type { Turn } from "./settings";
 
-type Solved = Lens & Pick<Shown, "frame">;
+type Solved = Lens & Pick<Shown, "frame" | "unturned">;
 
 interface Seen {
   turn: Turn;
@@ -19,7 +19,8 @@ const AGREEING_DEGREES = 5;
 
 /** The pictures that differ only in their bandwidth have the same key. */
 function keyOf({ weights, operator, criterion, frame }: Solved): string {
-  return [fingerprint(weights), operator, criterion, frame.x.name, frame.y.name].join(" ");
+  const axes = frame.branches ? [] : [frame.x.name, frame.y.name];
+  return [fingerprint(weights), operator, criterion, ...axes].join(" ");
 }
 
 function agree([a, aMirrored]: Turn, [b, bMirrored]: Turn): boolean {
@@ -45,7 +46,7 @@ export class Orientations {
    * either side, so that the knob reaches both without a jump. Null if none was seen.
    */
   recall(solved: Solved, fallback: Turn): Turn | null {
-    const { bandwidth, frame } = solved;
+    const { bandwidth, unturned } = solved;
     const byBandwidth = this.seen.get(keyOf(solved));
     const known = byBandwidth?.get(bandwidth);
     if (known) return known.turn;
@@ -58,7 +59,7 @@ export class Orientations {
       below && above
         ? between(below.points, above.points, (bandwidth - below.at) / (above.at - below.at))
         : (below ?? above)?.points;
-    return target ? alignedTurn(frame, target, fallback) : null;
+    return target ? alignedTurn(unturned, target, fallback) : null;
   }
 
   remember(shown: Solved & Pick<Shown, "turn" | "points">): void {

@@ -1,22 +1,42 @@
 // Puts each solved frame on screen, turned so that the picture moves as little as possible.
+import { arranged, arrangementOf, ownArrangement } from "../render/branch-view";
+import { isRadial } from "../solver/frame";
 import { alignedTurn, turned } from "./alignment";
+import { BranchOrders, orderOf } from "./branch-order";
 import type { Lens } from "./lens";
 import { Orientations } from "./orientation";
 import { sameWeights } from "./selection";
 import type { Session, Shown, Solved } from "./session";
-import type { Turn } from "./settings";
+import type { Arrangement, Settings, Turn } from "./settings";
 
-function withLens({ frame, request, isFinal }: Solved): Solved & Lens {
-  return { ...request, bandwidth: frame.bandwidth, exact: frame.exact, frame, request, isFinal };
+function lensIn({ frame, request }: Solved): Lens {
+  return { ...request, bandwidth: frame.bandwidth, exact: frame.exact };
 }
 
-export function shownOf(solved: Solved, turn: Turn): Shown {
-  return { ...withLens(solved), turn, points: turned(solved.frame, turn) };
+function laidOut(solved: Solved, arrangement: Arrangement | null): Omit<Shown, "turn" | "points"> {
+  const { frame, request, isFinal } = solved;
+  const { branches, x, y, rows } = frame;
+  const unturned =
+    isRadial(frame) && branches && arrangement
+      ? arranged(branches, arrangement.places, rows)
+      : { x: x.values, y: y.values, rows };
+  return { ...lensIn(solved), frame, request, isFinal, arrangement, unturned };
+}
+
+/** The picture at these settings, with no regard for an earlier one. */
+export function shownOf(solved: Solved, { turn, branch_order }: Settings): Shown {
+  const { branches } = solved.frame;
+  const arrangement =
+    branches && (arrangementOf(branches, branch_order) ?? ownArrangement(branches));
+  const placed = laidOut(solved, arrangement);
+  return { ...placed, turn, points: turned(placed.unturned, turn) };
 }
 
 export class Presenter {
   /** The turn on screen. If `state.turn` differs, it was set elsewhere and is not yet drawn. */
   private appliedTurn: Turn | null = null;
+  private appliedOrder: Settings["branch_order"] | null = null;
+  private readonly orders = new BranchOrders();
   private reached: Lens | null = null;
   private readonly orientations = new Orientations();
 
@@ -27,7 +47,7 @@ export class Presenter {
     private readonly isUpToDate: () => boolean,
   ) {
     // The microtask lets settings that came with the turn ask for their frame first.
-    session.watch(["turn"], signal, () => queueMicrotask(() => this.applyTurn()));
+    session.watch(["turn", "branch_order"], signal, () => queueMicrotask(() => this.applyTurn()));
     session.watch(["shown", "brushing"], signal, () => this.rememberTurn());
     session.watch(["shown", "brushing"], signal, () => this.trackReach());
     session.watch(["firstFrame"], signal, () => {
@@ -37,33 +57,40 @@ export class Presenter {
     });
   }
 
-  /** A newly set turn applies only to a frame that was requested after it was set. */
+  /** A newly set turn or order applies only to a frame that was requested after it was set. */
   show(result: Solved, requestedAfterTurn: boolean): void {
-    const { shown: last, turn: wanted } = this.session.state;
-    const [{ frame }, solved] = [result, withLens(result)];
+    const { shown: last, turn: wanted, branch_order: wantedOrder } = this.session.state;
     const hasNewTurn = wanted !== this.appliedTurn;
+    const newOrder = wantedOrder === this.appliedOrder || !requestedAfterTurn ? null : wantedOrder;
+    const { branches } = result.frame;
+    const solved = laidOut(
+      result,
+      branches && this.orders.arrange(lensIn(result), branches, last, newOrder),
+    );
     let turn = wanted;
     if (!last || (hasNewTurn && requestedAfterTurn)) {
       this.orientations.forgetIfContradicted(solved, turn);
     } else {
-      turn =
-        this.orientations.recall(solved, last.turn) ?? alignedTurn(frame, last.points, last.turn);
+      const recalled = this.orientations.recall(solved, last.turn);
+      turn = recalled ?? alignedTurn(solved.unturned, last.points, last.turn);
     }
-    const shown = shownOf(result, turn);
+    const shown = { ...solved, turn, points: turned(solved.unturned, turn) };
     if (hasNewTurn && !requestedAfterTurn) {
       this.session.set({ shown });
       return;
     }
-    this.appliedTurn = turn;
-    this.session.set({ turn, shown });
+    const order = orderOf(shown);
+    const branch_order = `${order}` === `${wantedOrder}` ? wantedOrder : order;
+    [this.appliedTurn, this.appliedOrder] = [turn, branch_order];
+    this.session.set({ turn, branch_order, shown, litBranch: null });
     if (turn !== wanted) this.session.kernel?.report({ turn });
+    if (branch_order !== wantedOrder) this.session.kernel?.report({ branch_order });
   }
 
   private applyTurn(): void {
-    const { shown, turn } = this.session.state;
-    if (shown && turn !== this.appliedTurn && this.isUpToDate()) {
-      this.show(shown, true);
-    }
+    const { shown, turn, branch_order } = this.session.state;
+    const isNew = turn !== this.appliedTurn || branch_order !== this.appliedOrder;
+    if (shown && isNew && this.isUpToDate()) this.show(shown, true);
   }
 
   private trackReach(): void {
@@ -81,6 +108,7 @@ export class Presenter {
     const { shown, brushing, weights } = this.session.state;
     if (shown && !brushing && sameWeights(shown.weights, weights)) {
       this.orientations.remember(shown);
+      this.orders.remember(shown);
     }
   }
 }

@@ -37,10 +37,10 @@ export class Scheduler {
     signal: AbortSignal,
   ) {
     session.set({ shown: null });
-    session.watch(["graph", ...BASIS_KEYS], signal, () => this.useBases());
+    session.watch(["graph", "edgeList", ...BASIS_KEYS], signal, () => this.useBases());
     this.presenter = new Presenter(session, signal, () => this.isUpToDate);
     session.watch(
-      ["graph", ...BASIS_KEYS, ...LENS_KEYS, "axes", "color", "columns", "brushing"],
+      ["graph", "edgeList", ...BASIS_KEYS, ...LENS_KEYS, "axes", "color", "columns", "brushing"],
       signal,
       () => this.solve(),
     );
@@ -76,13 +76,14 @@ export class Scheduler {
   /** Start solvers for the bases that the lens now uses, and stop those that they replace. */
   private useBases(): void {
     const { kernel, state } = this.session;
-    const { graph } = state;
-    if (!graph) return;
+    const { graph, edgeList } = state;
+    if (!graph || !edgeList) return;
     this.rungs = focusOf(state)?.rungs ?? this.rungs;
     const bases = [state.bases[state.operator] ?? [], this.rungs].flat();
     this.keepOnly(bases);
     for (const basis of bases) {
-      if (!this.solversOf.has(basis)) this.solversOf.set(basis, new Solvers(basis, graph, kernel));
+      if (!this.solversOf.has(basis))
+        this.solversOf.set(basis, new Solvers(basis, graph, edgeList, kernel));
     }
   }
 

@@ -21,7 +21,7 @@ import {
   settingsOf,
 } from "./lens";
 import { sameWeights } from "./selection";
-import { EMPTY_SETTINGS, type Settings, type Turn } from "./settings";
+import { type Arrangement, EMPTY_SETTINGS, type Settings, type Turn } from "./settings";
 import { pick, Store } from "./store";
 
 export interface Solved {
@@ -33,8 +33,11 @@ export interface Solved {
 
 /** The frame on screen, with the lens that it was solved to. */
 export interface Shown extends Solved, Lens {
+  /** Null unless this is the branch view. */
+  arrangement: Arrangement | null;
   turn: Turn;
-  /** The frame's coordinates after the turn. */
+  /** The nodes' places before the turn, and after it. */
+  unturned: Points;
   points: Points;
 }
 
@@ -45,7 +48,7 @@ export interface Mark {
 }
 
 /** The earlier values of what one action changed. */
-type Step = Partial<Settings>;
+export type Step = Partial<Settings>;
 
 export interface State extends Settings, Parts {
   shown: Shown | null;
@@ -55,6 +58,8 @@ export interface State extends Settings, Parts {
   sweep: ReadonlyMap<number, Float64Array>;
   chanceBand: ChanceBand | null;
   hover: Mark | null;
+  /** The branch that is pointed at. */
+  litBranch: number | null;
   /** The match that Find nodes points out. With `reveal`, the views move until it is in sight. */
   found: (Mark & { reveal: boolean }) | null;
   /** A lasso or a box is being drawn. */
@@ -109,6 +114,7 @@ export class Session extends Store<State> {
       sweep: new Map(),
       chanceBand: null,
       hover: null,
+      litBranch: null,
       found: null,
       brushing: false,
       past: [],
@@ -327,11 +333,11 @@ export class Session extends Store<State> {
   }
 
   /** The Undo step for a change. For a new selection, it holds the lens, axes, zoom and turn. */
-  private stepBackFrom(change: Partial<Settings>): Step {
+  stepBackFrom(change: Partial<Settings>): Step {
     const { state, request } = this;
-    const changed = (["color", "rotation", "network_zoom", "tour", "stop"] as const).filter(
-      (key) => key in change,
-    );
+    const changed = (
+      ["color", "categorical", "rotation", "network_zoom", "tour", "stop"] as const
+    ).filter((key) => key in change);
     if (!change.weights) return pick(state, changed);
     // During a brush, `state.turn` is the preview's. `Orientations` will recall the earlier turn.
     const isLensOnScreen = state.shown && sameLens(state.shown.request, request);

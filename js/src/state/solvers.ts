@@ -1,7 +1,7 @@
 import { WorkerSolver } from "../solver/client";
 import { hasFewRows } from "../solver/concentration";
 import type { FrameRequest, Solver } from "../solver/types";
-import type { BasisPart, GraphPart } from "../wire/parts";
+import type { BasisPart, Edges, GraphPart } from "../wire/parts";
 import { bandwidthsOf, forSolver } from "./bases";
 import { KernelSolver } from "./kernel-solver";
 import { tally } from "./selection";
@@ -22,9 +22,10 @@ export class Solvers {
   constructor(
     readonly basis: BasisPart,
     graph: GraphPart,
+    edges: Edges,
     kernel: Kernel | null,
   ) {
-    const own = forSolver(basis, graph);
+    const own = forSolver(basis, graph, edges);
     this.isPrecise = own.vectors instanceof Float64Array;
     this.worker = basis.values.length > 0 ? new WorkerSolver(own, WORKER_SOURCE) : null;
     this.remote = kernel && new KernelSolver(kernel, basis.operator, !basis.focus);

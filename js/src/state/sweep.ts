@@ -20,7 +20,7 @@ export function trackSweep(
   let stop = () => {};
   signal.addEventListener("abort", () => stop());
   let swept: unknown[] = [];
-  session.watch(["graph", ...KNOB_KEYS, "brushing"], signal, () => {
+  session.watch(["graph", "edgeList", ...KNOB_KEYS, "brushing"], signal, () => {
     const { weights, brushing } = session.state;
     const cuts = session.knobCuts;
     const key = [

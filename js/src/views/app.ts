@@ -1,4 +1,5 @@
 // Puts the whole explorer into an element, until the signal aborts.
+import { branchList } from "../controls/branch-list";
 import { h } from "../controls/dom";
 import { explanationBox } from "../controls/explain";
 import { strip } from "../controls/strip";
@@ -30,7 +31,7 @@ export function mount(
   root.append(
     toolbar(context, root, [network.panel, slepian.panel]),
     tour(context),
-    views,
+    h("div", "sw-stage", views, branchList(context)),
     legend(context),
     strip(context),
     statusArea(context),

@@ -1,5 +1,6 @@
 // Mouse, pen and touch on a panel: brush, click, hover, pan, turn, pinch and wheel.
 import { combine, type Mode, modeOf } from "../state/selection";
+import { descend } from "../state/trail";
 import { Brush, type Pixel } from "./brush";
 import type { ViewContext } from "./context";
 import type { Viewport } from "./viewport";
@@ -64,7 +65,9 @@ export function listenToPointers(panel: Viewport, { session }: ViewContext): voi
   canvas.addEventListener("pointermove", (event) => {
     const at = pixelOf(event);
     const last = pointers.get(event.pointerId);
-    if (!last) return panel.hover(panel.nodeAt(at, SLACK.mouse));
+    const litBranch = last ? null : panel.branchAt(at);
+    session.set({ litBranch });
+    if (!last) return panel.hover(litBranch === null ? panel.nodeAt(at, SLACK.mouse) : null);
     const other = [...pointers].find(([id]) => id !== event.pointerId)?.[1];
     if (other) pinch(last, at, other);
     if (drag && !drag.begun) {
@@ -90,9 +93,11 @@ export function listenToPointers(panel: Viewport, { session }: ViewContext): voi
     else if (drag && !drag.begun && !drag.closedMenu && event.button === 0) {
       const touch = event.pointerType === "touch";
       const node = panel.nodeAt(drag.start, touch ? SLACK.touch : SLACK.mouse);
-      if (touch) panel.hover(node);
+      const branch = panel.branchAt(drag.start);
+      if (touch) panel.hover(branch === null ? node : null);
+      if (branch !== null) descend(session, branch);
       // With the move tool, a click on no node keeps the selection.
-      if (node !== null || !drag.moves) {
+      else if (node !== null || !drag.moves) {
         session.select(combine(drag.before, drag.mode, (other) => other === node));
       }
     }
@@ -107,6 +112,7 @@ export function listenToPointers(panel: Viewport, { session }: ViewContext): voi
 
   canvas.addEventListener("pointerleave", (event) => {
     if (event.pointerType !== "touch") panel.hover(null);
+    session.set({ litBranch: null });
   });
 
   canvas.addEventListener("keydown", (event) => {

@@ -1,12 +1,13 @@
 // What the colours and sizes mean. A click on a category selects it.
-import { button, h, link, setPressed } from "../controls/dom";
-import { type Coloring, moreText, type Swatch } from "../render/coloring";
+import { button, h, link, setPressed, setText } from "../controls/dom";
+import { type Coloring, moreEntry, type Swatch } from "../render/coloring";
 import { css, gradientStops, type Theme } from "../render/colors";
 import { formatCount } from "../state/names";
 import { asWeights, combine, modeOf, selectedNodes, tally } from "../state/selection";
 import type { Context } from "./context";
 
 const MOST_LISTED = 400;
+const BY_BRANCH = "Colour: branch. Grey nodes are not selected";
 
 function scaleOf(coloring: Coloring, theme: Theme): HTMLElement | null {
   const { gradient, wheel } = coloring;
@@ -32,7 +33,17 @@ export function legend({ session, style, signal }: Context): HTMLElement {
   const markSelected = () => {
     const { weights, brushing } = session.state;
     const { count } = tally(weights);
+    const { coloring } = style.state;
+    const counts = new Map(
+      [...coloring.swatches, ...(coloring.uncolored ?? [])].map((each) => [
+        each.code,
+        each.selected,
+      ]),
+    );
     for (const [swatch, chip] of chips) {
+      const selected = swatch.code !== undefined && counts.get(swatch.code);
+      // During a brush the counts would change the legend's height.
+      if (!brushing) setText(chip.lastChild as Element, selected ? formatCount(selected) : "");
       const sameCount = !brushing && count === swatch.count;
       setPressed(chip, sameCount && selectedNodes(weights).every(swatch.holds));
     }
@@ -46,21 +57,25 @@ export function legend({ session, style, signal }: Context): HTMLElement {
     const dot = h("span", "sw-dot");
     dot.style.background = css(swatch.color);
     chip.prepend(dot);
+    chip.append(h("span", { class: "sw-count", "aria-hidden": "true" }));
     chip.title = `Select these ${formatCount(swatch.count)}`;
     return chip;
   };
 
   const draw = () => {
     const { coloring, sizing, theme } = style.state;
-    const { title, swatches, uncolored = [], column } = coloring;
+    const { uncolored = [], column, isByBranch } = coloring;
+    const [title, swatches] = isByBranch ? [BY_BRANCH, []] : [coloring.title, coloring.swatches];
     if (column?.name !== expandedFor) expandedFor = undefined;
     const expanded = expandedFor !== undefined;
     const listed = expanded ? uncolored.slice(0, MOST_LISTED - swatches.length) : [];
     chips = [...swatches, ...listed].map((swatch) => [swatch, chipOf(swatch)]);
-    const more = link(expanded ? "fewer" : (moreText(coloring) ?? ""), toggle);
+    const more = link(expanded ? "fewer" : moreEntry(coloring).text, toggle);
     if (!expanded) more.prepend(h("span", "sw-dot"));
     const unlisted = expanded ? uncolored.length - listed.length : 0;
     const weights = coloring.gradient && column && !column.codes && asWeights(column);
+    const { categorical } = session.state;
+    const switchKind = () => session.change({ categorical: !categorical });
     const parts = [
       coloring.wheel && scaleOf(coloring, theme),
       title && h("span", "sw-legend-title", title),
@@ -70,6 +85,8 @@ export function legend({ session, style, signal }: Context): HTMLElement {
       ...chips.slice(swatches.length).map(([, chip]) => chip),
       unlisted > 0 && h("span", "sw-hint", `Find nodes reaches the other ${formatCount(unlisted)}`),
       weights && link("Use as a weighted selection", () => session.select(weights)),
+      column?.is_scale &&
+        link(categorical ? "Treat as amounts" : "Treat as categories", switchKind),
       sizing.title && h("span", "sw-legend-size", sizing.title),
     ];
     element.replaceChildren(...parts.filter((part) => part instanceof HTMLElement));
@@ -86,8 +103,14 @@ export function legend({ session, style, signal }: Context): HTMLElement {
     const { coloring, sizing, theme } = style.state;
     const { column, title, gradient, swatches } = coloring;
     // The colours change at every move of the knob, and the legend far less often.
-    const meaning = [column, title, `${gradient?.ends}`, swatches[0], sizing.title, theme];
+    const entries = coloring.isByBranch
+      ? null
+      : column
+        ? `${swatches.map(({ code }) => code)}`
+        : swatches[0];
+    const meaning = [column, title, `${gradient?.ends}`, entries, sizing.title, theme];
     if (meaning.some((part, i) => part !== drawn[i])) draw();
+    else markSelected();
     drawn = meaning;
   });
   session.watch(["weights", "brushing"], signal, markSelected);

@@ -1,16 +1,19 @@
 // What lies over a picture and changes more often: the brush, the hover and its tooltip.
 import { h } from "../controls/dom";
 import { hiDpiContext } from "../raster/painter";
+import { branchDescriptions } from "../render/branch-view";
 import { css } from "../render/colors";
+import { eachNode } from "../render/node-discs";
 import type { Picture } from "../render/picture";
 import { FONT, nodeName, textWidth } from "../render/picture-text";
 import { largestFirst, listedShares, type Share } from "../state/memberships";
 import { cellText, displayName, formatNumber, labelOf, shortened } from "../state/names";
-import type { Mark, State } from "../state/session";
+import type { Mark, Shown, State } from "../state/session";
 import type { Column } from "../wire/parts";
 import type { Brush } from "./brush";
 
 const HIGHLIGHTED_NEIGHBOURS = 1500;
+const VEIL_OPACITY = 0.78;
 const TOOLTIP_COLUMNS = 9;
 const TOOLTIP_GAP = 16;
 
@@ -23,6 +26,36 @@ function drawBrush(context: CanvasRenderingContext2D, brush: Brush, { theme }: P
   context.lineWidth = 1.5;
   context.strokeStyle = css(theme.accent);
   context.stroke();
+}
+
+/** Veils the picture, and draws one branch again with the nodes that reach into it, and its name. */
+function lightBranch(
+  context: CanvasRenderingContext2D,
+  { frame }: Shown,
+  lit: number,
+  picture: Picture,
+) {
+  const { screen, theme, coloring, camera, labels } = picture;
+  context.fillStyle = css(theme.paper, VEIL_OPACITY);
+  context.fillRect(0, 0, camera.width, camera.height);
+  const nodes: number[] = [];
+  frame.branches?.branch.forEach((branch, node) => {
+    if (branch === lit) nodes.push(node);
+  });
+  const draw = (node: number, radius: number, opacity: number) => {
+    context.beginPath();
+    context.arc(screen.x[node], screen.y[node], radius, 0, 2 * Math.PI);
+    context.fillStyle = css(coloring.colors[node], opacity);
+    context.fill();
+  };
+  eachNode(picture, draw, Int32Array.from(nodes));
+  const name = labels.find(({ branch }) => branch === lit);
+  Object.assign(context, {
+    font: `600 ${FONT}`,
+    textBaseline: "middle",
+    fillStyle: css(theme.ink),
+  });
+  if (name) context.fillText(name.text, name.x, name.y);
 }
 
 function drawMark(context: CanvasRenderingContext2D, mark: Mark, picture: Picture): void {
@@ -93,6 +126,10 @@ function describe(state: State, node: number): HTMLElement[] {
   const name = displayName(state, node);
   const label = labelOf(state, node);
   const weight = state.weights[node];
+  const [branches, branch] = [
+    branchDescriptions(state),
+    state.shown?.frame.branches?.branch[node] ?? -1,
+  ];
   // Memberships are listed under their partition.
   const partitionOf = (name: string | null) => state.columns.get(name ?? "")?.membership?.[0];
   const columns = [...state.columns.values()].filter(
@@ -103,6 +140,10 @@ function describe(state: State, node: number): HTMLElement[] {
   const leading = ({ name }: Column) => Number(inUse.includes(name));
   const rows: Row[] = [
     ["label", name === label ? null : label],
+    [
+      weight > 0 ? "branch" : "reaches into",
+      branches.length > 1 ? (branches[branch]?.name ?? null) : null,
+    ],
     ...columns
       .sort((a, b) => leading(b) - leading(a))
       .slice(0, TOOLTIP_COLUMNS)
@@ -131,13 +172,14 @@ export class Overlay {
   private described: State["hover"] = null;
 
   paint(state: State, picture: Picture, brush: Brush | null, underPointer: boolean): void {
-    const { hover, found } = state;
+    const { hover, found, litBranch } = state;
     const { width, height } = picture.camera;
-    this.canvas.hidden = !brush && !hover && !found;
+    this.canvas.hidden = !brush && !hover && !found && litBranch === null;
     this.tooltip.hidden = !(hover && underPointer);
     if (this.canvas.hidden) return;
     const context = hiDpiContext(this.canvas, width, height);
     context.clearRect(0, 0, width, height);
+    if (litBranch !== null && state.shown) lightBranch(context, state.shown, litBranch, picture);
     if (brush) drawBrush(context, brush, picture);
     const mark = hover ?? found;
     if (mark) drawMark(context, mark, picture);

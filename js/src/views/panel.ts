@@ -6,6 +6,7 @@ import type { Guides } from "../render/guides";
 import { placeLabels, type ViewKind } from "../render/label-placement";
 import { nodeScale } from "../render/node-discs";
 import type { Picture } from "../render/picture";
+import type { Label } from "../render/picture-text";
 import { type Extent, extentOf, type Projection, withoutStrays } from "../render/projection";
 import { DEFAULTS, LIMITS } from "../shared";
 import type { Points } from "../state/alignment";
@@ -22,6 +23,9 @@ import type { Viewport } from "./viewport";
 
 /** The size of the corner that the zoom buttons cover. */
 const ZOOM_BUTTONS = { width: 24, height: 102 };
+
+/** How far above or below the middle of a branch's name the pointer is on it. */
+const NAME_REACH = 9;
 
 /** A view counts as still once it has not moved for this long. */
 const REST_MS = 160;
@@ -107,13 +111,15 @@ export class Panel implements Viewport {
     style.watch(["theme", "coloring", "sizing"], signal, this.repaint);
     // A solution arrives between animation frames. Painting it at once saves waiting for the next.
     session.watch(["shown"], signal, () => queueMicrotask(paintIfStale));
-    session.watch(["hover", "found"], signal, this.repaintOverlay);
+    session.watch(["hover", "found", "litBranch"], signal, this.repaintOverlay);
     session.watch(["found"], signal, () => this.revealFound());
     session.watch(["weights"], signal, () => {
       toSelection.disabled = tally(session.state.weights).count === 0;
     });
-    session.watch(["tool"], signal, () => {
-      this.canvas.style.cursor = session.state.tool === "move" ? "grab" : "crosshair";
+    session.watch(["tool", "litBranch"], signal, () => {
+      const { tool, litBranch } = session.state;
+      this.canvas.style.cursor =
+        litBranch !== null ? "pointer" : tool === "move" ? "grab" : "crosshair";
     });
     listenToPointers(this, context);
     listenToKeys(this, context);
@@ -143,6 +149,14 @@ export class Panel implements Viewport {
       }
     }
     return best;
+  }
+
+  branchAt([x, y]: Pixel): number | null {
+    const isUnder = (at: Label) =>
+      x >= at.x && x <= at.x + at.width && Math.abs(y - at.y) <= NAME_REACH;
+    return (
+      this.picture?.labels.find((at) => at.branch !== undefined && isUnder(at))?.branch ?? null
+    );
   }
 
   hover(node: number | null): void {

@@ -1,17 +1,17 @@
-// The Slepian view: the nodes at their values in two vectors.
+// The Slepian view: the selection's branches, or the nodes at their values in two vectors.
 import { axesPickers } from "../controls/axes";
-import { button, h, setText } from "../controls/dom";
+import { button, h } from "../controls/dom";
 import { term } from "../controls/explain";
 import { TERMS } from "../controls/terms";
-import { drawnPoints, isCompressed } from "../render/compression";
+import { drawnPoints } from "../render/compression";
 import { isDense } from "../render/edge-lines";
-import { axisGuides } from "../render/guides";
+import { slepianGuides } from "../render/guides";
 import { outermost } from "../render/label-placement";
-import { aroundOrigin } from "../render/projection";
-import { DEFAULTS, LIMITS, OPERATORS } from "../shared";
+import { aroundBranches, aroundOrigin, farthest } from "../render/projection";
+import { DEFAULTS, LIMITS } from "../shared";
+import { isRadial } from "../solver/frame";
 import type { Points } from "../state/alignment";
 import { awaitsSelection } from "../state/bases";
-import { isLikeChance } from "../state/chance";
 import type { Shown } from "../state/session";
 import { memoized } from "../state/store";
 import type { ViewContext } from "./context";
@@ -22,6 +22,11 @@ const TRANSITION_MS = 170;
 const ANIMATED_NODES = 30_000;
 const NO_LAND: Float32Array[] = [];
 
+/** The branches' circle and a plane have different units, and a move between them must not jump. */
+function scaled({ x, y }: Points, factor: number): Points {
+  return { x: x.map((value) => value * factor), y: y.map((value) => value * factor) };
+}
+
 /** Moves the nodes smoothly to each new solution, starting from wherever they are. */
 class Transition {
   private from: Points | null = null;
@@ -29,8 +34,13 @@ class Transition {
   private at: Points | null = null;
   private began = 0;
 
-  toward(target: Points, now: number): Points {
+  private wasRadial = false;
+
+  toward(target: Points, now: number, radial: boolean): Points {
     if (target !== this.to) {
+      if (this.at && radial !== this.wasRadial)
+        this.at = scaled(this.at, farthest(target) / farthest(this.at));
+      this.wasRadial = radial;
       const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)").matches;
       this.from = reducedMotion || target.x.length > ANIMATED_NODES ? null : this.at;
       this.to = target;
@@ -68,9 +78,11 @@ function invitation({ session, signal }: ViewContext): HTMLElement {
 }
 
 export function slepianView(context: ViewContext): { element: HTMLElement; panel: Panel } {
-  const { session, signal } = context;
+  const { session } = context;
   const transition = new Transition();
-  const projected = memoized(aroundOrigin);
+  const projected = memoized((points: Points, radial: boolean) =>
+    (radial ? aroundBranches : aroundOrigin)(points),
+  );
   const drawn = () => drawnPoints(session.state.shown as Shown, session.state.compress);
 
   const panel = new Panel(
@@ -81,9 +93,9 @@ export function slepianView(context: ViewContext): { element: HTMLElement; panel
       content(now) {
         const { shown, edgeList } = session.state;
         if (!shown) return null;
-        const points = transition.toward(drawn(), now);
+        const points = transition.toward(drawn(), now, isRadial(shown.frame));
         return {
-          ...projected(points),
+          ...projected(points, isRadial(shown.frame)),
           // Draw the solved selection. Repainting for a newer one would delay that one's solve.
           weights: shown.weights,
           land: NO_LAND,
@@ -91,10 +103,7 @@ export function slepianView(context: ViewContext): { element: HTMLElement; panel
           animating: points !== drawn(),
         };
       },
-      guides(camera) {
-        const shown = session.state.shown as Shown;
-        return axisGuides(shown, isCompressed(shown, session.state.compress), camera);
-      },
+      guides: (camera) => slepianGuides(session.state, drawn(), camera),
       prominent: (screen, camera) => outermost(drawn(), screen, camera),
       reset: () => session.change({ turn: [...DEFAULTS.turn] }),
     },
@@ -103,13 +112,7 @@ export function slepianView(context: ViewContext): { element: HTMLElement; panel
 
   panel.element.append(invitation(context));
 
-  const hint = h("span", "sw-hint");
-  session.watch(["operator", "chanceBand"], signal, () => {
-    const branching = OPERATORS[session.state.operator].finds_communities;
-    const branches = isLikeChance(session.state) ? "may be chance" : "are communities";
-    setText(hint, branching ? `Branches ${branches}` : "Neighbours stay close");
-  });
   const title = term(h("span", "sw-title", "Slepian view"), TERMS.slepianView);
-  const header = h("header", {}, title, hint, axesPickers(context));
+  const header = h("header", {}, title, axesPickers(context));
   return { element: h("section", "sw-view", header, panel.element), panel };
 }

@@ -1,7 +1,8 @@
 // The sentence under the status line: a warning, what is being waited for, or a hint.
 import { concentratedCount } from "../render/picture-text";
-import { LIMITS } from "../shared";
+import { LIMITS, OPERATORS } from "../shared";
 import { CONCENTRATED } from "../solver/criteria";
+import { namedAxes } from "../solver/frame";
 import { awaitsSelection, colorVectorOf, sourceOf } from "../state/bases";
 import { isLikeChance } from "../state/chance";
 import { subscripted } from "../state/names";
@@ -41,7 +42,7 @@ function absentVector({ frame, exact }: Shown, state: State): string | null {
   // A focused basis has no eigenvectors.
   const isAbsent = (name: string) =>
     name.startsWith("s") ? Number(name.slice(1)) > frame.concentrations.length : !exact;
-  const absent = [...(state.axes ?? []), colorVectorOf(state)].find(
+  const absent = [...(namedAxes(state.axes) ?? []), colorVectorOf(state)].find(
     (name) => name && isAbsent(name),
   );
   if (!absent) return null;
@@ -51,7 +52,10 @@ function absentVector({ frame, exact }: Shown, state: State): string | null {
 
 export function warningFor(shown: Shown, session: Session): string | null {
   const { state } = session;
-  return absentVector(shown, state) ?? basisWarning(shown, session) ?? chanceWarning(state);
+  const heavyTies = (OPERATORS[shown.operator].finds_communities && state.graph?.heavyTies) || null;
+  return (
+    absentVector(shown, state) ?? basisWarning(shown, session) ?? chanceWarning(state) ?? heavyTies
+  );
 }
 
 /** What the picture on screen is still waiting for, if anything. `overdue`: it has waited long. */
@@ -73,7 +77,9 @@ export function awaited(session: Session, overdue: boolean): string | null {
 export function hintFor({ frame, weights }: Shown): string {
   if (tally(weights).count === 0)
     return "Nothing is selected. Draw around nodes in either view, or find them by name.";
-  if (frame.unstableAxes)
+  if (frame.unstableAxes && !frame.branches)
     return "The leading concentrations are nearly equal, so a small change can swap the axes.";
+  if (frame.branches && frame.branches.count > 1)
+    return "Each branch is a community of the selection. Raise W for finer ones.";
   return "Lower W to see where the selection sits in the whole graph; raise it to open up its own communities.";
 }

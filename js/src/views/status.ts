@@ -26,6 +26,7 @@ function explanationOf(fact: string, { criterion }: Shown): string | undefined {
     [LIKE_CHANCE, TERMS.chance],
     ["negative", TERMS.signs],
     ["concentrated", TERMS.concentrated],
+    ["branch", TERMS.branches],
     ["Shannon", TERMS.shannon],
     ["μ₁", TERMS.concentration],
     [CRITERIA[criterion].name.toLowerCase(), explainCriterion(criterion)],
@@ -79,7 +80,13 @@ export function statusArea(context: Context): HTMLElement {
     const isStale = Boolean(waiting && shown && (!session.isShown || session.isPicking));
     if (overdue || !isStale) note.closest(".slepwidget")?.classList.toggle("sw-stale", isStale);
     const warning = shown && warningFor(shown, session);
-    const unstableAxes = shown?.frame.unstableAxes && !waiting && !notice && !outcome && !warning;
+    const unstableAxes =
+      shown?.frame.unstableAxes &&
+      !shown.frame.branches &&
+      !waiting &&
+      !notice &&
+      !outcome &&
+      !warning;
     setText(sentence, notice ?? waiting ?? outcome ?? warning ?? (shown ? hintFor(shown) : ""));
     note.classList.toggle("sw-error", notice !== null);
     note.classList.toggle("sw-outcome", outcome !== null && !waiting);

@@ -11,6 +11,8 @@ export interface Viewport {
   setBrush(brush: Brush | null): void;
   /** The node under a pixel, or within `slack` pixels of its edge. */
   nodeAt(pixel: Pixel, slack: number): number | null;
+  /** The branch whose name is under a pixel. */
+  branchAt(pixel: Pixel): number | null;
   hover(node: number | null): void;
   /** Magnify about a pixel, by default the middle, and then pan by (dx, dy). */
   zoom(factor: number, at?: Pixel, dx?: number, dy?: number): void;

@@ -1,5 +1,5 @@
 // What Python's `scene.parts` sends. Each part is sent once, and again only when it changes.
-import type { Basis, Frame, Operator } from "../solver/types";
+import type { Basis, Edges, Frame, Operator } from "../solver/types";
 import { unpack } from "./arrays";
 import { type Bitmap, fromBitmap } from "./weights";
 
@@ -19,6 +19,10 @@ export interface Column {
   numbers: Float64Array | null;
   /** For dates or durations on a colour gradient, the earliest and the latest as text. */
   ends: string[] | null;
+  /** It has categories, but by default a gradient over its numbers gives its colours. */
+  is_scale: boolean;
+  /** Its place among the table's columns. */
+  position: number;
   /** It is one of the graph's text columns, so Copy as Python can select by `== "text"`. */
   comparable: boolean;
   /** It was added to the explorer. A recipe is the Python that makes it again. */
@@ -41,6 +45,8 @@ export interface GraphPart {
   /** What is made of the negative edges, for the status line. Empty if there are none. */
   signs: string;
   repels: boolean;
+  /** A sentence that says so, if a few heavy ties make the picture. */
+  heavyTies: string | null;
   degrees: Float64Array;
   components: Int32Array;
   /** The default size of a basis, and the W up to which every selection gets eigenvectors. */
@@ -48,13 +54,7 @@ export interface GraphPart {
   alwaysExact: number;
 }
 
-/** The upper triangle in compressed rows. A strength runs from 1 to 127 and carries the sign. */
-export interface Edges {
-  starts: Int32Array;
-  targets: Int32Array;
-  strengths: Int8Array;
-  repels?: boolean;
-}
+export type { Edges };
 
 export interface Positions {
   kind: "map" | "plane" | "space";
@@ -71,7 +71,8 @@ export interface Catalog {
   positions: string[][];
 }
 
-export interface BasisPart extends Omit<Basis, "degrees" | "components" | "nodes" | "vectors"> {
+export interface BasisPart
+  extends Omit<Basis, "degrees" | "components" | "edges" | "nodes" | "vectors"> {
   /** Unpacks a new copy at each call, because a worker takes over the one that it is given. */
   vectors: () => Basis["vectors"];
   /** Python can solve a longer one. */

@@ -16,6 +16,11 @@ export function ring(nodes: number, size: number): Basis {
     autoLimit: size,
     degrees: new Float64Array(nodes).fill(2),
     components: new Int32Array(nodes),
+    edges: {
+      starts: new Int32Array(nodes + 1),
+      targets: new Int32Array(),
+      strengths: new Int8Array(),
+    },
   };
 }
 

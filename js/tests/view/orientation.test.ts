@@ -16,13 +16,14 @@ function solvedAt(bandwidth: number) {
     criterion: "local",
     exact: true,
     frame,
+    unturned: { x: frame.x.values, y: frame.y.values },
   } as const;
 }
 
 function show(orientations: Orientations, bandwidth: number, given?: Turn): Turn {
   const solved = solvedAt(bandwidth);
   const turn = given ?? (orientations.recall(solved, [0, false]) as Turn);
-  orientations.remember({ ...solved, turn, points: turned(solved.frame, turn) });
+  orientations.remember({ ...solved, turn, points: turned(solved.unturned, turn) });
   return turn;
 }
 

@@ -7,15 +7,16 @@ import { leadingCount } from "../../src/render/bars";
 import { Camera } from "../../src/render/camera";
 import { printedSwatches } from "../../src/render/coloring";
 import { type Rgb, THEMES } from "../../src/render/colors";
-import { drawnPoints, isCompressed } from "../../src/render/compression";
+import { drawnPoints } from "../../src/render/compression";
 import { eachEdge, edgeStroke, isDense, withLinesOnly } from "../../src/render/edge-lines";
-import { axisGuides, unplacedGuide } from "../../src/render/guides";
+import { slepianGuides, unplacedGuide } from "../../src/render/guides";
 import { hubs, outermost, placeLabels, type ViewKind } from "../../src/render/label-placement";
 import { eachNode, nodeScale } from "../../src/render/node-discs";
 import { memoizedStyle, type NodeStyle } from "../../src/render/node-style";
 import type { Picture } from "../../src/render/picture";
 import { statusLine } from "../../src/render/picture-text";
-import { aroundOrigin, projectPositions } from "../../src/render/projection";
+import { aroundBranches, aroundOrigin, projectPositions } from "../../src/render/projection";
+import { isRadial } from "../../src/solver/frame";
 import { shownOf } from "../../src/state/presenter";
 import type { Shown, State } from "../../src/state/session";
 import { decodePart, type PackedPart } from "../../src/wire/parts";
@@ -51,7 +52,7 @@ function stateOf({ settings, weights, parts }: Job): State {
     columns: new Map(columns.map((column) => [column.name, column])),
   } as unknown as State;
   const frame = body("frame") as Shown["frame"];
-  return { ...state, shown: shownOf({ frame, request: state, isFinal: true }, state.turn) };
+  return { ...state, shown: shownOf({ frame, request: state, isFinal: true }, state) };
 }
 
 function view(kind: ViewKind, state: State, style: NodeStyle, size: Job["size"]) {
@@ -59,12 +60,14 @@ function view(kind: ViewKind, state: State, style: NodeStyle, size: Job["size"])
   if (!shown || !positions || !graph) throw new Error("The scene lacks a part.");
   const slepian = kind === "slepian";
   const drawn = drawnPoints(shown, state.compress);
-  const projection = slepian ? aroundOrigin(drawn) : projectPositions(positions, ...state.rotation);
+  const projection = slepian
+    ? (isRadial(shown.frame) ? aroundBranches : aroundOrigin)(drawn)
+    : projectPositions(positions, ...state.rotation);
   const camera = new Camera(projection.extent, state[`${kind}_zoom`], ...size);
   const screen = camera.toPixels(projection.points);
   const land = slepian ? [] : positions.land;
   const { lines, captions } = slepian
-    ? axisGuides(shown, isCompressed(shown, state.compress), camera)
+    ? slepianGuides(state, drawn, camera)
     : unplacedGuide(projection, camera);
   const picture: Picture = {
     ...style,

@@ -1,14 +1,13 @@
 import { describe, expect, test } from "vitest";
 import { escapeFormula } from "../../src/export/table";
-import type { Frame } from "../../src/solver/types";
 import { alignedTurn, turned } from "../../src/state/alignment";
 import { search } from "../../src/state/search";
 import { grow, neighbours } from "../../src/state/selection";
 import type { Turn } from "../../src/state/settings";
 import type { Column, GraphPart } from "../../src/wire/parts";
 
-function frameOf(x: number[], y: number[]): Frame {
-  return { x: { values: Float32Array.from(x) }, y: { values: Float32Array.from(y) } } as Frame;
+function frameOf(x: number[], y: number[]) {
+  return { x: Float32Array.from(x), y: Float32Array.from(y) };
 }
 
 describe("alignment", () => {

@@ -195,7 +195,7 @@ def _separation(groups: Ints, tables: tuple[Floats, Floats, Floats], a: int, b: 
     is_second = groups[nodes] == b
     net, degrees, squared = (table[nodes, a] + table[nodes, b] for table in tables)
     first, second = degrees[~is_second].sum(), degrees[is_second].sum()
-    if not first or not second:
+    if not (squared[is_second].any() and squared[~is_second].any()):
         return 0.0
     # No node is tied to itself, so in a small subgraph the other pairs expect this share more.
     loops = degrees @ degrees / (first + second) ** 2
