@@ -20,7 +20,9 @@ _THEMES = (LIGHT, DARK)
 
 class MatrixPanel(Chart):
     # A trait, because some hosts know only the widgets that a displayed one refers to.
-    _spares = traitlets.List().tag(sync=True, **widgets.widget_serialization)
+    _spares = traitlets.List(traitlets.Instance(widgets.Image)).tag(
+        sync=True, **widgets.widget_serialization
+    )
 
     def __init__(self, graph: Graph) -> None:
         n = len(graph)
