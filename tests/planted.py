@@ -46,3 +46,17 @@ def camps(size, groups, degree, flipped=0.1, seed=0):
     weights = signs * random.uniform(0.5, 1.5, len(rows)) * (rows != columns)
     upper = sparse.csr_array((weights, (rows, columns)), (size, size))
     return upper + upper.T, truth
+
+
+def two_layers_with_movers(seed):
+    """Eight groups of 50 in two layers, and the 12 nodes of the first four that change group."""
+    random, before = np.random.default_rng(seed), np.arange(400) // 50
+    after, moved = before.copy(), random.choice(200, 12, replace=False)
+    after[moved] = (before[moved] + random.integers(1, 4, 12)) % 4
+    layers = {}
+    for name, groups in ("before", before), ("after", after):
+        ties = np.triu(
+            random.random((400, 400)) < np.where(groups[:, None] == groups, 0.3, 0.02), 1
+        )
+        layers[name] = sparse.csr_array(ties + ties.T)
+    return sw.build.layers(layers), moved

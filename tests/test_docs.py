@@ -63,7 +63,7 @@ def broken_links(page):
 @pytest.mark.parametrize("page", [page for page in PAGES if examples(page)], ids=lambda p: p.name)
 def test_examples_run(page, request, sandbox):
     blocks = examples(page)
-    if any("airports(" in block for block in blocks):
+    if any("airports(" in block or "workplace(" in block for block in blocks):
         request.getfixturevalue("data_dir")
     namespace = {"__name__": "__main__"}
     for block in blocks:

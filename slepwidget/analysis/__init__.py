@@ -1,6 +1,7 @@
-"""Analyses of a result: stability, a permutation test, rankings of nodes, and signals."""
+"""Analyses of a result: stability, permutation tests, movers, rankings of nodes, and signals."""
 
 from slepwidget.analysis.baseline import Chance, chance
+from slepwidget.analysis.layer_moves import Movers, movers
 from slepwidget.analysis.rankings import core_and_fringe, reaching_in, select_similar
 from slepwidget.analysis.resampled import (
     EdgeStability,
@@ -9,17 +10,22 @@ from slepwidget.analysis.resampled import (
     ViewStability,
     stability,
 )
+from slepwidget.analysis.resampled.group_difference import Difference, difference
 from slepwidget.analysis.signals import filter_inside, project, reconstruct
 
 __all__ = [
     "Chance",
+    "Difference",
     "EdgeStability",
     "GroupStability",
+    "Movers",
     "Stability",
     "ViewStability",
     "chance",
     "core_and_fringe",
+    "difference",
     "filter_inside",
+    "movers",
     "project",
     "reaching_in",
     "reconstruct",

@@ -5,6 +5,7 @@ Partition, and any of the explorer's settings as keywords. They hold for that fi
 """
 
 from slepwidget.plot.concentration_figures import concentration_map, concentrations
+from slepwidget.plot.difference_figure import difference
 from slepwidget.plot.overview_figure import overview
 from slepwidget.plot.panel_figures import anatomy, gallery
 from slepwidget.plot.partition_figures import dendrogram, matrix, memberships, scree
@@ -16,6 +17,7 @@ __all__ = [
     "concentration_map",
     "concentrations",
     "dendrogram",
+    "difference",
     "gallery",
     "matrix",
     "memberships",

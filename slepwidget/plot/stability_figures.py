@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.collections import PolyCollection
 
@@ -63,10 +64,9 @@ def stability(
 def _edge_intervals(result: EdgeStability, ax: Axes | None, top: int) -> Axes:
     edges = result.to_frame().iloc[:top].sort_values("weight", ascending=False, kind="stable")
     count, total = len(edges), result.graph.n_edges
-    pairs = zip(edges["source"], edges["target"], strict=True)
-    names = [" – ".join(shortened(str(end), _LONGEST_NAME) for end in pair) for pair in pairs]
+    names = edge_names(edges)
     shown = "Edges" if count == total else f"The {count:,} strongest of {total:,} edges"
-    ax = _axes_with_rows(ax, names, "Weight, and the middle 95% of the resamples", shown)
+    ax = axes_with_rows(ax, names, "Weight, and the middle 95% of the resamples", shown)
     colors = np.where(edges["weight"] < 0, LIGHT.negative, LIGHT.accent).tolist()
     line_width, dot_area = (3.5, 12) if count <= _MOST_NAMED_ROWS else (250 / count, 2)
     ax.axvline(0, color=LIGHT.muted, lw=0.6, zorder=1)
@@ -80,7 +80,7 @@ def _staying_shares(result: GroupStability, ax: Axes | None, top: int | None) ->
     nodes = nodes.sort_values(["community", "stability"], ascending=[True, False])
     names = [shortened(str(label), _LONGEST_NAME) for label in nodes.index]
     x_label = "Resamples in which the node stays with its community"
-    ax = _axes_with_rows(ax, names, x_label, "Nodes, by community")
+    ax = axes_with_rows(ax, names, x_label, "Nodes, by community")
     palette = category_colors(result.partition.sizes.to_numpy())
     colors = [palette[group - 1] for group in nodes["community"]]
     rows, is_named = range(len(nodes)), len(nodes) <= _MOST_NAMED_ROWS
@@ -92,10 +92,17 @@ def _staying_shares(result: GroupStability, ax: Axes | None, top: int | None) ->
     return ax
 
 
-def _axes_with_rows(ax: Axes | None, names: list[str], x_label: str, y_label: str) -> Axes:
+def edge_names(edges: pd.DataFrame) -> list[str]:
+    pairs = zip(edges["source"], edges["target"], strict=True)
+    return [" – ".join(shortened(str(end), _LONGEST_NAME) for end in pair) for pair in pairs]
+
+
+def axes_with_rows(
+    ax: Axes | None, names: list[str], x_label: str, y_label: str, extra_inches: float = 0
+) -> Axes:
     """Axes with a row for each name, from the top down."""
     is_named = len(names) <= _MOST_NAMED_ROWS
-    ax = ax or new_axes((4.4, 0.6 + _ROW_INCHES * len(names) if is_named else 4.0))
+    ax = ax or new_axes((4.4, 0.6 + extra_inches + _ROW_INCHES * len(names) if is_named else 4.0))
     style_axes(ax, x_label, y_label)
     margin = max(0.7, 0.015 * len(names))
     ax.set(ylim=(len(names) - 1 + margin, -margin), yticks=[], axisbelow=True)

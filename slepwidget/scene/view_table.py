@@ -7,7 +7,7 @@ from functools import cached_property
 
 import pandas as pd
 
-from slepwidget.analysis import Stability
+from slepwidget.analysis import Movers, Stability
 from slepwidget.checks import column_named
 from slepwidget.community import Partition
 from slepwidget.errors import InputError
@@ -130,7 +130,7 @@ class ViewTable:
         """Check a colour, size or label. Returns a table that has its column, and the name."""
         if value is None:
             return self, None
-        if isinstance(value, Stability):
+        if isinstance(value, Stability | Movers):
             value = value.by_node
         if isinstance(value, Partition):
             table, name = self._with_values(role, value, value.method, recipe)

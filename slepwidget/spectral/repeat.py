@@ -14,7 +14,7 @@ from slepwidget.spectral.choose_basis import LensRequest, solve_lens
 from slepwidget.spectral.concentration import concentrations
 from slepwidget.spectral.criteria import DEFAULT_CRITERION, Criterion
 from slepwidget.spectral.exact import Eigenbasis, eigenbasis
-from slepwidget.spectral.operators import Operator
+from slepwidget.spectral.operators import OPERATORS, Operator
 from slepwidget.spectral.slepians import Slepians
 
 # An exact basis with up to this many entries takes a few minutes at the most, which is less than
@@ -45,6 +45,22 @@ class SlepianProblem(NamedTuple):
             basis = Eigenbasis(graph, self.operator, spectrum)
         request = LensRequest(selection_weights(graph, self.weights), *self[1:])
         return solve_lens(graph, request, basis).slepians
+
+
+def in_layer(whole: Slepians, layer: Graph) -> Slepians:
+    """The Slepians of a layer, for the selection and the bandwidth that its sum has in `whole`.
+
+    The band is wider by any vectors that the layer's absent nodes use up.
+    """
+    problem = SlepianProblem.of(whole)
+    absent = [absent_vectors(each, problem.operator).sum() for each in (layer, whole.basis.graph)]
+    bandwidth = min(problem.bandwidth + max(int(absent[0] - absent[1]), 0), len(layer))
+    return problem._replace(bandwidth=bandwidth).solve(layer)
+
+
+def absent_vectors(graph: Graph, operator: Operator) -> np.ndarray:
+    """The nodes that have a leading eigenvector to themselves: under a Laplacian, the isolated."""
+    return (graph.degrees == 0) & (not OPERATORS[operator].largest_first)
 
 
 def concentrations_like(result: Slepians) -> Callable[[Floats], Floats]:

@@ -50,7 +50,10 @@ def find_ends(table: Table, options: Options) -> Pair:
         return source, target
     is_layer = isinstance(options.weight, str) and names_a_layer(table, options)
     weight = None if is_layer else table.column(options.weight_column, "weight")
-    taken = {weight, table.column(options.layer_column, "layers")} - {None}
+    layers = table.column(options.layer_column, "layers")
+    # A usual end stays one, so that naming it as the layers is an error and not another graph.
+    is_end = layers is not None and layers in (usual_ends(table.frame.columns) or ())
+    taken = {weight, None if is_end else layers} - {None}
     frame = table.frame.drop(columns=list(taken))
     ends = usual_ends(frame.columns)
     if ends is None or not given <= {*ends}:

@@ -20,6 +20,7 @@ MOST_LAYERS = 1000
 _MOST_WITHOUT_PERIOD = 60
 _LAYERS = re.compile(r"(layer|relation)(id|name)?")
 _LIKE_LAYERS = re.compile(r"type|kind|wave|round|season|period|week|session|condition")
+_ZONE = re.compile(r"(?<=:\d\d)(\.\d+)? ?(Z|UTC|[-+]\d\d:?\d\d)$")
 _SECONDS = {"minute": 60, "hour": 3600, "day": 86_400, "week": 604_800}
 _FREQUENCIES = {"minute": "min", "hour": "h", "day": "D", "week": "W", "month": "M", "year": "Y"}
 
@@ -49,8 +50,14 @@ def layer_name(value: object) -> str:
 
 def layers_in(table: Table, name: Hashable, options: Options) -> pd.Series:
     """Each row's layer, as a category. They are ordered if they are numbers or times."""
-    codes, distinct = pd.factorize(table.frame[name])
-    values = _with_dates(pd.Series(distinct))
+    try:
+        codes, distinct = pd.factorize(table.frame[name])
+    except TypeError:  # cells such as lists
+        codes, distinct = pd.factorize(table.frame[name].map(str, na_action="ignore"))
+    values = pd.Series(distinct)
+    if options.period is not None and isinstance(values.dtype, pd.CategoricalDtype):
+        values = values.astype(values.dtype.categories.dtype)
+    values = _with_dates(values)
     if options.period is None:
         keys, names = _sort_keys(values), values.map(layer_name).astype(object)
     else:
@@ -76,9 +83,10 @@ def _next_period(period: Period | None) -> str:
 
 def _with_dates(values: pd.Series) -> pd.Series:
     """`values` as dates, if they are dates or texts that fit one order of day and month."""
-    if values.dtype.kind != "O" or isinstance(values.dtype, pd.CategoricalDtype):
+    if values.dtype.kind != "O" or getattr(values.dtype, "ordered", False):
         return values
-    texts = values.map(lambda value: tidy(str(value)))
+    # Without its zone, a time is that of the local clock.
+    texts = pd.Series([_ZONE.sub("", tidy(str(value))) for value in values], dtype=object)
     readings = date_readings(texts.unique().tolist()) if len(texts) else []
     is_plain = readings and all(each.equals(readings[0]) for each in readings)
     return texts.map(readings[0]) if is_plain else values
@@ -149,8 +157,9 @@ def way_to_layers(left_out: pd.DataFrame) -> Advice | None:
     """The arguments that would keep a column of times or kinds as layers, if there is one."""
     for name, column in left_out.items():
         is_time = column.dtype.kind == "M" or role_by_name(column) == "date"
-        is_flat = all(map(pd.api.types.is_hashable, column.head(20)))
-        if not (is_flat and (is_time or _LIKE_LAYERS.fullmatch(plain_name(name)))):
+        if not (is_time or _LIKE_LAYERS.fullmatch(plain_name(name))):
+            continue
+        if column.dtype == object and not column.map(pd.api.types.is_hashable).all():
             continue
         if 1 < (size := column.nunique()) <= _MOST_WITHOUT_PERIOD and not column.hasnans:
             return Advice("to keep it as layers", layers=name)

@@ -8,31 +8,40 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 import slepwidget as sw
-from slepwidget.community.branches import find_branches
+from slepwidget.community.branches import find_branches, follow_branches
 from slepwidget.scene.columns import read_column
 from slepwidget.scene.parts import edges_part
 from slepwidget.spectral import OPERATORS
+from slepwidget.spectral.repeat import in_layer
 from tests.parity.conftest import encode
 from tests.planted import camps, nested_groups
 
 
+def basis_record(basis, dtype):
+    return {
+        "operator": basis.operator,
+        "nodes": len(basis.graph),
+        "values": basis.values,
+        "vectors": basis.row_vectors.astype(dtype),
+        "focus": None if basis.exact else {"rows": basis.rows.astype(np.int32)},
+        "degrees": basis.graph.degrees,
+    }
+
+
 @pytest.fixture(scope="module")
-def check(node_program):
+def run(node_program):
+    return node_program("branches")
+
+
+@pytest.fixture(scope="module")
+def check(run):
     """A function that compares the two languages on some Slepians of one basis."""
-    run = node_program("branches")
 
     def compare(lenses, dtype):
         basis = lenses[0].basis
         graph = basis.graph
         job = {
-            "basis": {
-                "operator": basis.operator,
-                "nodes": len(graph),
-                "values": basis.values,
-                "vectors": basis.row_vectors.astype(dtype),
-                "focus": None if basis.exact else {"rows": basis.rows.astype(np.int32)},
-                "degrees": graph.degrees,
-            },
+            "basis": basis_record(basis, dtype),
             "edges": edges_part(graph)["body"],
             "columns": [
                 {"name": name, **vars(read_column(graph.nodes[name]))} for name in graph.nodes
@@ -49,13 +58,17 @@ def check(node_program):
     return compare
 
 
-def assert_same(lens, answer):
-    found, labels = find_branches(lens), lens.basis.graph.labels
+def assert_same_places(found, answer):
     assert (answer["count"], answer["fitsPlane"]) == (found.count, found.fits_plane)
     assert_array_equal(answer["branch"], found.branch)
     assert_array_equal(answer["second"], found.second)
     for name in ("lean", "reach", "x", "y"):
         assert_allclose(answer[name], getattr(found, name), rtol=1e-5, atol=1e-3, err_msg=name)
+
+
+def assert_same(lens, answer):
+    assert_same_places(find_branches(lens), answer)
+    labels = lens.basis.graph.labels
     table = sw.community.within(lens).describe()
     assert table.to_dict("records") == [
         {
@@ -111,3 +124,28 @@ def test_a_focused_basis(check):
     lens = sw.slepians(graph, graph.nodes["group"] == "group 0.")
     assert not lens.exact
     check([lens], np.float64)
+
+
+@pytest.mark.parametrize("operator", OPERATORS)
+def test_branches_followed_into_layers(run, data_dir, operator):
+    graph = sw.read(data_dir / "networks" / "aucs.mpx")
+    whole = sw.slepians(graph, np.arange(len(graph)) % 5 > 0, 8, operator)
+    layers = [in_layer(whole, layer) for layer in graph.layers.values()]
+    lens = {"weights": whole.weights, "size": whole.size, "mu": whole.concentrations}
+    others = [
+        {
+            "basis": basis_record(layer.basis, np.float32),
+            "edges": edges_part(layer.basis.graph)["body"],
+            "size": layer.size,
+        }
+        for layer in layers
+    ]
+    job = {
+        "basis": basis_record(whole.basis, np.float32),
+        "edges": edges_part(graph)["body"],
+        "lenses": [lens | {"layer": other} for other in others],
+    }
+    branches = find_branches(whole)
+    assert branches.count > 2
+    for layer, answer in zip(layers, run(json.dumps(job, default=encode)), strict=True):
+        assert_same_places(follow_branches(branches, layer), answer)

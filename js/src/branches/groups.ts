@@ -47,8 +47,12 @@ function nearestSeeds(selected: Selected, rows: Rows, directions: Rows, count: n
   return { of, count };
 }
 
-/** Every node goes to the group that has most of its edges beyond chance, and its direction. */
-function moved(selected: Selected, directions: Rows, { of, count }: Groups): Groups {
+/**
+ * Every node goes to the group that has most of its edges beyond chance, and its direction.
+ * Another group must beat the one that it starts in by `stay`, a share of its edges.
+ */
+export function moved(selected: Selected, directions: Rows, start: Groups, stay = 0): Groups {
+  let { of, count } = start;
   const { degrees, bySign } = selected;
   const cosines = selected.cosines({ of, count }, directions).data;
   for (let round = 0; round < ROUNDS; round++) {
@@ -68,6 +72,7 @@ function moved(selected: Selected, directions: Rows, { of, count }: Groups): Gro
       const scale = share(1, degrees[i]);
       for (let b = 0; b < count; b++)
         scores[row + b] = RAY_PULL * cosines[row + b] + scale * scores[row + b];
+      scores[row + start.of[i]] += stay;
       next[i] = firstBest(scores, row, count);
       firmest[of[i]] = Math.max(firmest[of[i]], scores[row + of[i]]);
     }

@@ -36,13 +36,11 @@ export function place(
   selected: Selected,
   rows: Rows,
   directions: Rows,
-  unordered: Groups,
+  groups: Groups,
   band: Band,
   nodes: number,
 ): Places {
-  const { count } = unordered;
-  const order = orderRoundTheCircle(selected, unordered);
-  const groups = { of: unordered.of.map((group) => order.indexOf(group)), count };
+  const { count } = groups;
   const rays = selected.sums(groups, rows).unit();
   const along = new Float64Array(rows.count);
   const tips = new Float64Array(count);
@@ -134,8 +132,8 @@ function put(
   places.reach[node] = reach;
 }
 
-/** The closest pair of chains of groups is joined end to end, until one chain is left. */
-function orderRoundTheCircle(selected: Selected, groups: Groups): number[] {
+/** The groups, numbered anew. The closest pair of chains is joined end to end, until one is left. */
+export function roundTheCircle(selected: Selected, groups: Groups): Groups {
   const { count } = groups;
   const links = selected.links(groups);
   for (let at = 0; at < links.data.length; at++) links.data[at] = Math.max(links.data[at], 0);
@@ -162,6 +160,7 @@ function orderRoundTheCircle(selected: Selected, groups: Groups): number[] {
       ...(other % 2 ? tail.reverse() : tail),
     ];
   }
-  const [order] = chains;
-  return [...order.splice(order.indexOf(groups.of[0])), ...order];
+  const [chain] = chains;
+  const order = [...chain.splice(chain.indexOf(groups.of[0])), ...chain];
+  return { of: groups.of.map((group) => order.indexOf(group)), count };
 }

@@ -29,7 +29,7 @@ class OtherGraphs:
     """Each item is a matrix or a draw's number. `weights_of` makes it a signed adjacency."""
 
     labels: pd.Index
-    items: Sequence[object]
+    items: Sequence[Any]
     weights_of: Callable[..., sparse.csr_array]
     description: str
     failures: Mapping[str, int] = field(default_factory=dict)
@@ -89,15 +89,20 @@ def redrawn_graphs(
     )
 
 
-def given_graphs(graph: Graph, given: Others, negative: Negative | None) -> OtherGraphs:
+def given_graphs(
+    graph: Graph, given: Others, negative: Negative | None, what: str = "resamples"
+) -> OtherGraphs:
     """The user's resamples or subjects, with their nodes in the order of `graph`."""
-    listed = _listed(given, len(graph))
+    listed = listed_graphs(given, len(graph), what)
     if negative is None:
         # A graph with no negative edge has made no choice, and the others may have.
         graphs = [each for each in (graph, *listed) if isinstance(each, Graph)]
         if choosing := [each for each in graphs if each.signs is not None]:
             negative = "repel" if choosing[0].repels else "absolute"
-    items = [_signed_in_order(graph, other, negative, at) for at, other in enumerate(listed, 1)]
+    items = [
+        signed_in_order(graph, other, negative, f"Graph {at} of the {what}")
+        for at, other in enumerate(listed, 1)
+    ]
     description, failures = f"{len(items):,} graphs on the same nodes", {}
     if isinstance(given, Resamples):
         total, failures = len(given) + given.n_failed, dict(given.failures)
@@ -117,8 +122,10 @@ def signed(graph: Graph) -> sparse.csr_array:
     return graph.adjacency if graph.signs is None else graph.adjacency * graph.signs
 
 
-def _listed(given: Others, n_nodes: int) -> list[GraphLike]:
+def listed_graphs(given: Others, n_nodes: int | None, what: str) -> list[GraphLike]:
+    """A list, a dict or a stack as a list. `what` names it in errors."""
     if isinstance(given, np.ndarray) and given.ndim == 3:
+        n_nodes = n_nodes or given.shape[1]
         # NumPy users stack subjects along the first axis, and MATLAB users along the last.
         stacks = [s for s in (given, np.moveaxis(given, 2, 0)) if s.shape[1:] == (n_nodes, n_nodes)]
         if len(stacks) == 2:
@@ -135,17 +142,16 @@ def _listed(given: Others, n_nodes: int) -> list[GraphLike]:
         given = given.values()
     if not isinstance(given, Iterable) or len(listed := list(given)) < 2:
         raise InputError(
-            "The resamples are two or more graphs: a list, a stack of matrices, or for a table of "
-            "answers sw.build.bootstrap(answers, sw.build.glasso)."
+            f"The {what} are two or more graphs: a list or a stack of matrices. To resample a "
+            "table of answers, use sw.build.bootstrap(answers, sw.build.glasso)."
         )
     return listed
 
 
-def _signed_in_order(
-    graph: Graph, data: GraphLike, negative: Negative | None, number: int
+def signed_in_order(
+    graph: Graph, data: GraphLike, negative: Negative | None, name: str
 ) -> sparse.csr_array:
-    """The signed weights of one other graph. `number` names it in errors."""
-    name = f"Graph {number} of the resamples"
+    """The signed weights of one other graph, which errors call `name`."""
     try:
         if isinstance(data, Graph) and negative != "drop":
             other = data

@@ -1,4 +1,4 @@
-"""What the three kinds of stability have in common."""
+"""What the three kinds of stability and the test of a difference have in common."""
 
 import textwrap
 from abc import ABC, abstractmethod
@@ -24,8 +24,8 @@ class RunSummary(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Stability(ABC):
-    """The result of `stability`. It keeps neither the resamples nor the data behind them."""
+class Resampled(ABC):
+    """A result of many resamples. It keeps neither them nor the data behind them."""
 
     _summary: RunSummary
 
@@ -42,11 +42,6 @@ class Stability(ABC):
     @property
     def n_failed(self) -> int:
         return sum(self._summary.failures.values())
-
-    @property
-    @abstractmethod
-    def by_node(self) -> pd.Series:
-        """One number for each node, which is what colours or sizes an explorer."""
 
     @abstractmethod
     def to_frame(self) -> pd.DataFrame: ...
@@ -65,3 +60,13 @@ class Stability(ABC):
 
     def __repr__(self) -> str:
         return textwrap.fill(self.methods(), 88, break_on_hyphens=False)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Stability(Resampled):
+    """The result of `stability`."""
+
+    @property
+    @abstractmethod
+    def by_node(self) -> pd.Series:
+        """One number for each node, which is what colours or sizes an explorer."""

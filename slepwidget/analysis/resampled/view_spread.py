@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from slepwidget.analysis.alignment import aligned
 from slepwidget.analysis.resampled.other_graphs import OtherGraphs
 from slepwidget.analysis.resampled.result import COVERAGE, QUANTILE_METHOD, Stability
 from slepwidget.arrays import Floats
@@ -72,11 +73,7 @@ def view_stability(slepians: Slepians, others: OtherGraphs, axes: tuple[str, str
     require_memory(4 * points.nbytes * len(others.items), task, "Use fewer resamples.")
 
     def moves_in(graph: Graph) -> Floats:
-        other = problem.solve(graph)
-        # Vectors with a high μ can swap and mix, so a Procrustes rotation fits all to the view.
-        vectors = other.take(range(min(max(fewest_vectors, other.n_concentrated), other.size)))
-        left, _, right = np.linalg.svd(vectors.T @ points, full_matrices=False)
-        return vectors @ (left @ right) - points
+        return aligned(problem.solve(graph), points, fewest_vectors) - points
 
     found, run_summary = others.map(moves_in)
     moves = np.stack(found, axis=1)  # by node, then graph, then axis

@@ -10,8 +10,8 @@ import numpy as np
 from scipy import sparse
 
 from slepwidget.arrays import Floats, Ints
-from slepwidget.community.branches.groups import Selected, divide, ray_count
-from slepwidget.community.branches.places import place
+from slepwidget.community.branches.groups import Selected, divide, moved, ray_count
+from slepwidget.community.branches.places import place, places_round_the_circle
 from slepwidget.graph.strengths import edge_strengths
 from slepwidget.spectral import Slepians
 from slepwidget.spectral.bandwidth import positive_count
@@ -22,6 +22,9 @@ from slepwidget.spectral.operators import OPERATORS
 
 # A third vector adds little to the plane if its μ is below this share of the first's.
 _FAINT_THIRD = 0.25
+# In another graph, a node leaves its branch only for one that has this much more of its edges. So
+# a node with no evidence stays, and one midway between two branches does not change by chance.
+_STAY = 0.1
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,10 +56,36 @@ def find_branches(slepians: Slepians, count: int | None = None) -> Branches:
 
     They depend on the band alone, and so neither on the criterion nor on how ties are settled.
     """
-    basis, nodes = slepians.basis, np.flatnonzero(slepians.weights)
-    mu = slepians.concentrations
+    basis, mu = slepians.basis, slepians.concentrations
     if slepians.criterion != DEFAULT_CRITERION:
         mu = concentrations(basis, slepians.weights, slepians.size)
+    selected, gains = _selected_in(slepians)
+    groups = divide(selected, max(ray_count(mu, len(selected.nodes)), count or 1), count)
+    groups = places_round_the_circle(selected, groups)[groups]
+    found = int(groups.max()) + 1
+    fits_plane = found == 1 or len(mu) < 3 or bool(mu[2] < _FAINT_THIRD * mu[0])
+    return Branches(found, *place(selected, groups, basis, gains), fits_plane)
+
+
+def follow_branches(branches: Branches, other: Slepians) -> Branches:
+    """The nodes of another graph, such as a layer, assigned to and placed among given branches.
+
+    `other` has the selection that gave `branches`, which keep their number and directions. Each
+    ray is where the branch's nodes point in the other band, so no rotation of that band matters. A
+    node with no edge there has no branch, and lies at the centre.
+    """
+    absent = other.basis.graph.degrees == 0
+    selected, gains = _selected_in(other, absent)
+    groups = moved(selected, branches.branch[selected.nodes], _STAY)
+    branch, second, lean, reach, x, y = place(selected, groups, other.basis, gains)
+    branch[absent] = second[absent] = -1
+    lean[absent] = reach[absent] = x[absent] = y[absent] = 0
+    return Branches(branches.count, branch, second, lean, reach, x, y, branches.fits_plane)
+
+
+def _selected_in(slepians: Slepians, absent: np.ndarray | None = None) -> tuple[Selected, Floats]:
+    """The selected nodes, with rows of 0 for the `absent`, and the gains of the band's columns."""
+    basis, nodes = slepians.basis, np.flatnonzero(slepians.weights)
     gains = np.ones(slepians.size)
     if OPERATORS[basis.operator].largest_first:
         # Later eigenvectors hold more noise, and those past the last positive one no community.
@@ -67,8 +96,7 @@ def find_branches(slepians: Slepians, count: int | None = None) -> Branches:
     upper = edge_strengths(basis.graph)[nodes][:, nodes].astype(float)
     upper = upper if basis.graph.repels else abs(upper)
     ties = sparse.csr_array((upper + upper.T).multiply(weights).multiply(weights[:, None]))
-    selected = Selected.of(nodes, weights, entries_at(basis, nodes, len(gains)) * gains, ties)
-    groups = divide(selected, max(ray_count(mu, len(nodes)), count or 1), count)
-    found = int(groups.max()) + 1
-    fits_plane = found == 1 or len(mu) < 3 or bool(mu[2] < _FAINT_THIRD * mu[0])
-    return Branches(found, *place(selected, groups, basis, gains), fits_plane)
+    rows = entries_at(basis, nodes, len(gains)) * gains
+    if absent is not None:
+        rows[absent[nodes]] = 0
+    return Selected.of(nodes, weights, rows, ties), gains

@@ -104,7 +104,7 @@ def divide(selected: Selected, rays: int, count: int | None) -> Ints:
     """Each selected node's group, from 0. There are `count` groups, if that is given."""
     groups = _nearest_seeds(selected, rays)
     for _ in range(_ROUNDS):
-        groups = _joined(selected, _moved(selected, groups), count)
+        groups = _joined(selected, moved(selected, groups), count)
     return groups
 
 
@@ -123,20 +123,24 @@ def _nearest_seeds(selected: Selected, count: int) -> Ints:
     return groups
 
 
-def _moved(selected: Selected, groups: Ints) -> Ints:
-    """Every node goes to the group that has most of its edges beyond chance, and its direction."""
+def moved(selected: Selected, groups: Ints, stay: float = 0) -> Ints:
+    """Every node goes to the group that has most of its edges beyond chance, and its direction.
+
+    Another group must beat the one that it starts in by `stay`, a share of its edges.
+    """
     pull, degrees = _RAY_PULL * selected.cosines(groups), selected.degrees
+    pull[np.arange(len(groups)), groups] += stay
     by_sign, volumes = selected.by_sign, selected.by_sign.sum(axis=1)
     for _ in range(_ROUNDS):
         expected = _chance(by_sign, by_sign @ _membership(groups), volumes)
         # A node is not tied to itself.
         expected[np.arange(len(groups)), groups] -= _chance(by_sign**2, np.ones(2), volumes)
         scores = pull + share(selected.links(groups) - expected, degrees[:, None])
-        moved = first_best(scores)
+        best = first_best(scores)
         # Each group keeps its firmest node, so that none is left empty.
         for group in range(scores.shape[1]):
-            moved[first_best(np.where(groups == group, scores[:, group], -np.inf))] = group
-        groups = moved
+            best[first_best(np.where(groups == group, scores[:, group], -np.inf))] = group
+        groups = best
     return groups
 
 

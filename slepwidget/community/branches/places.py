@@ -24,7 +24,6 @@ def place(
 ) -> tuple[Ints, Ints, Floats, Floats, Floats, Floats]:
     """The arrays of `Branches`, in its order. `gains` scales the band's columns."""
     count, size = int(groups.max()) + 1, len(basis.graph)
-    groups = _places_round_the_circle(selected, groups)[groups]
     rays = unit(selected.sums(groups, selected.rows))
     along = np.einsum("ij,ij->i", selected.rows, rays[groups])
     tips = np.zeros(count)
@@ -81,7 +80,7 @@ def _leaning(pulls: Floats, branch: Ints) -> tuple[Ints, Floats, Floats]:
     return second, share(other, total), turn
 
 
-def _places_round_the_circle(selected: Selected, groups: Ints) -> Ints:
+def places_round_the_circle(selected: Selected, groups: Ints) -> Ints:
     """Each group's place. The closest pair of chains is joined end to end, until one is left."""
     between = selected.sums(groups, selected.links(groups).clip(0))
     volumes = between.sum(axis=1)
