@@ -2,7 +2,7 @@
 import { createInterface } from "node:readline";
 import { findBranches, followBranches, Selected } from "../../src/branches";
 import { describeBranches, markText } from "../../src/branches/description";
-import type { Basis, Strengths } from "../../src/solver/types";
+import type { Basis, Edges } from "../../src/solver/types";
 import { decode, encode } from "../arrays";
 
 interface Lens {
@@ -10,7 +10,7 @@ interface Lens {
   size: number;
   mu: Float64Array;
   /** Another graph on the same nodes, in which the branches are followed. */
-  layer?: { basis: Basis; edges: Strengths; size: number };
+  layer?: { basis: Basis; edges: Edges; size: number };
 }
 
 createInterface(process.stdin).on("line", (line) => {
