@@ -16,5 +16,7 @@ def to_igraph(graph: Graph) -> tuple["igraph.Graph", np.ndarray]:
     import igraph
 
     upper = sparse.triu(graph.adjacency, format="coo")
-    network = igraph.Graph(n=len(graph), edges=np.column_stack([upper.row, upper.col]))
+    # Given an array, igraph makes this view itself, by a call that NumPy 2.6 deprecates.
+    ends = np.column_stack([upper.row, upper.col]).astype(np.intp).data
+    network = igraph.Graph(n=len(graph), edges=ends)
     return network, upper.data / upper.data.mean()

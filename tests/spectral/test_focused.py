@@ -52,7 +52,7 @@ class Dense:
         sytrd, self.ormqr = linalg.get_lapack_funcs(("sytrd", "ormqr"), (matrix,))
         packed, diagonal, beside, self.tau, _ = sytrd(matrix.T, lower=1, lwork=64 * len(matrix))
         self.reflectors = np.asfortranarray(packed[1:, :-1])
-        bands = np.array([diagonal, np.append(beside, 0)], np.float64)
+        bands = np.array([diagonal, np.pad(beside, (0, 1))], np.float64)
         try:
             values, self.z = linalg.eigh_tridiagonal(bands[0], bands[1, :-1])
         except linalg.LinAlgError:  # An older SciPy's method fails on some large ties.
