@@ -24,11 +24,12 @@ export default liveWidget("lab", (model, closed) => {
   return async (element, signal) => {
     const box = element.parentElement?.parentElement as HTMLElement;
     watchHostTheme(element, (theme) => box.setAttribute("data-theme", theme));
+    const hider = element.appendChild(pictureHider(model));
     if (await isRestored(model)) {
       // With no kernel the box's controls do nothing, so hide the box if it has a last picture.
       element.id = `sw-restored-${model.get("_comm_id")}`;
       const selector = `body:has(${pictureSelector(model)}) :has(> * > #${element.id})`;
-      element.append(h("style", {}, `${selector} { ${HIDDEN} }`), notice(RUN_AGAIN));
+      hider.replaceWith(h("style", {}, `${selector} { ${HIDDEN} }`), notice(RUN_AGAIN));
       return;
     }
     let timer = 0;
@@ -43,7 +44,6 @@ export default liveWidget("lab", (model, closed) => {
       clearTimeout(timer);
       model.off("msg:custom", reportWhenIdle);
     });
-    element.append(pictureHider(model));
     whenAborted(gone, signal, () => {
       element.append(notice(RUN_AGAIN));
       // They would still move, and name a result that is not the one on screen.

@@ -71,12 +71,13 @@ class Explorer {
       }
     };
     const explainWait = async () => {
+      if (mounted) return;
+      element.replaceChildren(noticeForPicture(model, WAITING));
       const hasKernel = !gone.aborted && !(await isRestored(model));
-      if (mounted || signal.aborted) return;
-      if (hasKernel) element.replaceChildren(noticeForPicture(model, WAITING));
+      if (hasKernel || mounted || signal.aborted) return;
       // The last picture, where there is one, already says what to do.
-      else if (document.querySelector(pictureSelector(model))) element.replaceChildren();
-      else element.replaceChildren(notice(RUN_AGAIN));
+      const hasPicture = document.querySelector(pictureSelector(model));
+      element.replaceChildren(hasPicture ? "" : notice(RUN_AGAIN));
     };
     const timer = setTimeout(explainWait, WAITING_MS);
     signal.addEventListener("abort", () => {
