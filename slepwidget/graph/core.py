@@ -182,7 +182,7 @@ class Graph:
         return None if self._parts.signs is None else copy.copy(self._parts.signs)
 
     @cached_property
-    def layers(self) -> Layers:
+    def layers(self) -> Layers["Graph"]:
         """The layers by name, each a graph on the same nodes. This graph is their sum.
 
         `layers.sum(names)` adds up some of them, and `layers.ordered` says if they have an order.

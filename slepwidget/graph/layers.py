@@ -2,15 +2,15 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import lru_cache, partial
-from typing import TYPE_CHECKING
+from typing import TypeVar
 
 from slepwidget.errors import InputError
 from slepwidget.graph.layer_table import LayerTable
 from slepwidget.tables.layer_column import layer_name
 from slepwidget.wording import count, quote, quote_some
 
-if TYPE_CHECKING:
-    from slepwidget.graph.core import Graph
+# Always a `Graph`, whose file imports this one.
+Layer = TypeVar("Layer")
 
 # Enough to step through a month of days without building one twice. Each has a row for every node.
 _KEPT_GRAPHS = 32
@@ -21,7 +21,7 @@ class UnknownLayerError(InputError, KeyError):
     """No layer has that name."""
 
 
-class Layers(Mapping[str, "Graph"]):
+class Layers(Mapping[str, Layer]):
     """A read-only mapping from each layer's name to a `Graph` on all the nodes.
 
     A node that is absent from a layer is isolated there. Names are text, and a number or a date
@@ -39,7 +39,7 @@ class Layers(Mapping[str, "Graph"]):
     [1.0, 1.0, 0.0]
     """
 
-    def __init__(self, table: LayerTable | None, build: Callable[..., "Graph"]) -> None:
+    def __init__(self, table: LayerTable | None, build: Callable[..., Layer]) -> None:
         self.table = table
         self._positions = {name: at for at, name in enumerate(table.names if table else ())}
         self._build = lru_cache(_KEPT_GRAPHS)(partial(build, table))
@@ -66,7 +66,7 @@ class Layers(Mapping[str, "Graph"]):
                 )
         return tuple(sorted({*map(self._name, wanted)}, key=self._positions.__getitem__))
 
-    def sum(self, names: object) -> "Graph":
+    def sum(self, names: object) -> Layer:
         """The graph that is the sum of some layers. The latest few are kept, and come at once.
 
         Args:
@@ -77,7 +77,7 @@ class Layers(Mapping[str, "Graph"]):
     def _name(self, name: object) -> str:
         return name if isinstance(name, str) and name in self._positions else layer_name(name)
 
-    def __getitem__(self, name: object) -> "Graph":
+    def __getitem__(self, name: object) -> Layer:
         return self.sum([name])
 
     def __contains__(self, name: object) -> bool:
