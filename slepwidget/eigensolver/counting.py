@@ -1,78 +1,52 @@
 """Estimating how many eigenvalues lie below a level, without computing them."""
 
 import math
-from dataclasses import dataclass
+from functools import cache, partial
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from slepwidget.arrays import Floats
-from slepwidget.eigensolver.quadrature import GaussRule, LanczosQuadrature, random_quadrature
+from slepwidget.arrays import Floats, Ints
+from slepwidget.eigensolver.quadrature import random_quadrature
 from slepwidget.eigensolver.symmetric_matrix import SymmetricMatrix
 from slepwidget.eigensolver.workers import Workers
 
+#: Ritz values that differ by less than this share of the norm stand for equal eigenvalues.
+TIED = 1e-9
 # A count k from p random vectors ("probes") has a relative error √(2/kp). This kp gives 1.4%.
 _COUNT_TIMES_PROBES = 10_000
-_MOST_PROBES = 16
-_MOST_STEPS = 2000
-# The first number of Lanczos steps is `_FIRST_WORK` / non-zeros, clipped to this range.
+_MOST_PROBES = 24
+# A Laplacian's last eigenvectors each lie on one hub, so there a count must be right to the unit.
+_HUBS = 100
+_PROBES_AMONG_HUBS = 8, 64
+# Lanczos starts with this many multiplications, some 50 ms, but within this range of steps.
 _FIRST_WORK = 40_000_000
 _FIRST_STEPS_RANGE = 32, 128
-# Steps are added until a Ritz value stands for at most this share of the count, or for a tie.
-_RESOLUTION = 0.5
-# A level lies inside a large tie if the tie makes up more than this share of the count.
-_LARGE_TIE = 0.05
-# For counting, a Ritz value with a smaller residual is an eigenvalue.
-_CONVERGED = 1e-9
+# A Gauss rule costs the square of its steps, which at this many is a third of a second.
+_MOST_STEPS = 2000
+# The levels between two Ritz values. Where a count is only just resolved, they are 4% of it apart.
+_LEVELS_APART = 12
 
 
-@dataclass(frozen=True)
-class CountingFunction:
-    """The number of eigenvalues below a level: `counts` at `levels`, and linear between them.
+class Counts(NamedTuple):
+    """The estimated number of eigenvalues below each of the rising `levels`, after `steps` steps.
 
-    `tied[i]` is the size of the tie that lies between levels i − 1 and i, or 0 if there is none.
-    `lowest` and `highest` are the ends of the spectrum, and `steps` the number of Lanczos steps.
+    The levels span the spectrum. `errors` come from too few steps, and `noise` is the standard
+    error that comes from the random probes.
     """
 
     levels: Floats
     counts: Floats
-    tied: Floats
-    lowest: float
-    highest: float
+    errors: Floats
+    noise: Floats
     steps: int
 
-    @classmethod
-    def summing(cls, rules: list[GaussRule], totals: list[float]) -> "CountingFunction":
-        """The sum of the rules, scaled to `totals`, with each weight spread around its value."""
-        intervals = [_intervals(rule) for rule in rules]
-        levels = np.unique(np.concatenate(intervals))
-        counts, tied = np.zeros((2, len(levels)))
-        for rule, total, ends in zip(rules, totals, intervals, strict=True):
-            # The count is constant between intervals, and rises by the weight across each.
-            rises = np.column_stack([0 * rule.weights, total * rule.weights]).ravel()
-            counts += np.interp(levels, ends, np.cumsum(rises))
-            tied_rises = np.append(rises * np.repeat(_are_ties(rule), 2), 0)
-            tied += tied_rises[np.searchsorted(ends, levels)]
-        lowest = min(float(rule.values[0]) for rule in rules)
-        highest = max(rule.upper_bound() for rule in rules)
-        steps = max(len(rule.values) for rule in rules)
-        return cls(levels, counts, tied, lowest, highest, steps)
-
-    def count_below(self, level: float) -> float:
-        return float(np.interp(level, self.levels, self.counts))
+    def index_of(self, count: float | Ints) -> Ints:
+        """The first level with `count` eigenvalues below it. So a tie is rounded up."""
+        return np.searchsorted(self.counts[:-1], count)
 
     def level_of(self, count: float) -> float:
-        return float(np.interp(count, self.counts, self.levels))
-
-    def outside_ties(self, level: float, direction: int = 1) -> float:
-        """`level`, or if it is inside a large tie, the tie's upper (1) or lower (−1) end."""
-        index = int(np.searchsorted(self.levels, level))
-        is_clear = np.append(self.tied <= _LARGE_TIE * max(self.count_below(level), 1), True)
-        if is_clear[index]:
-            return level
-        if direction < 0:
-            return float(self.levels[np.flatnonzero(is_clear[:index]).max(initial=0)])
-        return float(self.levels[index + np.argmax(is_clear[index:]) - 1])
+        return float(self.levels[self.index_of(count)])
 
 
 class EigenvalueCounter:
@@ -83,51 +57,53 @@ class EigenvalueCounter:
 
     def __init__(self, matrix: SymmetricMatrix) -> None:
         self.matrix = matrix
-        self._runs: dict[int, LanczosQuadrature] = {}
-        self._rules: dict[tuple[int, int], GaussRule] = {}
+        self._run = run = cache(partial(random_quadrature, matrix))
+        self._rule = cache(lambda steps: run(0).gauss_rule(steps).merged(TIED))
+        self._shares: dict[tuple[int, int], tuple[Floats, Floats]] = {}
 
-    def near(self, count: float, workers: Workers) -> CountingFunction:
-        """The number of eigenvalues below each level, accurate around the `count`-th."""
+    def near(self, count: float, workers: Workers, least_steps: int = 0) -> Counts:
+        """Counts in which a Ritz value near `count` stands for at most half of it, or for a tie."""
+        order, sizes = len(self.matrix), [math.inf] * 2
         steps = int(np.clip(_FIRST_WORK // self.matrix.entries.nnz, *_FIRST_STEPS_RANGE))
-        times_in_tie = 0
-        while steps < _MOST_STEPS and times_in_tie < 2:
-            rule = self._rule(0, steps)
-            counts = len(self.matrix) * rule.weights
-            index = min(int(np.searchsorted(np.cumsum(counts), count)), len(counts) - 1)
-            if counts[index] <= _RESOLUTION * count or rule.residuals[index] < _CONVERGED:
+        while steps + steps // 2 <= _MOST_STEPS:
+            counts = order * self._rule(steps).weights
+            sizes.append(counts[np.searchsorted(np.cumsum(counts[:-1]), count)])
+            # Two rounds should halve the eigenvalues that a Ritz value stands for, unless they tie.
+            is_tie = sizes[-1] > 0.85 * sizes[-3]
+            if steps >= least_steps and (sizes[-1] <= count / 2 or is_tie):
                 break
-            # More steps cannot split a tie, but two more rounds separate it from nearby values.
-            times_in_tie += int(_are_ties(rule)[index])
             steps += steps // 2
+        rule = self._rule(steps)
+        values = np.append(rule.values, rule.upper_bound())
+        # No level is on a Ritz value, which may be a tie.
+        places = np.arange(0.5, _LEVELS_APART * len(rule.values)) / _LEVELS_APART
+        between = np.interp(places, np.arange(len(values)), values)
+        levels = np.concatenate([values[:1] - TIED, between])
+
+        def shares(probe: int) -> tuple[Floats, Floats]:
+            if (probe, steps) not in self._shares:
+                self._shares[probe, steps] = self._run(probe).energy_below(levels, steps)
+            return self._shares[probe, steps]
+
         probes = min(math.ceil(_COUNT_TIMES_PROBES / count), _MOST_PROBES)
-        rules = workers.map(lambda probe: self._rule(probe, steps), range(probes))
-        return CountingFunction.summing(rules, [len(self.matrix) / probes] * probes)
-
-    def _rule(self, probe: int, steps: int) -> GaussRule:
-        if probe not in self._runs:
-            self._runs[probe] = random_quadrature(self.matrix, seed=probe)
-        if (probe, steps) not in self._rules:
-            self._rules[probe, steps] = _without_copies(self._runs[probe].gauss_rule(steps))
-        return self._rules[probe, steps]
-
-
-def _without_copies(rule: GaussRule) -> GaussRule:
-    """Merge spurious copies: Ritz values far closer to each other than to their neighbours."""
-    gaps = np.pad(np.diff(rule.values), 1)
-    return rule.merged(np.maximum(gaps[:-2], gaps[2:]) / 100 + 10 * _CONVERGED)
+        if order - count < _HUBS:
+            probes = int(np.clip(_FIRST_WORK // self.matrix.entries.nnz, *_PROBES_AMONG_HUBS))
+        found, doubts = order * np.swapaxes(workers.map(shares, range(probes)), 0, 1)
+        below = np.append(found.mean(axis=0)[:-1].round().clip(0, order), order)
+        noise = np.sqrt(2 * below * (1 - below / order) / probes)
+        if probes >= _PROBES_AMONG_HUBS[0]:
+            # An eigenvector on one node adds no noise. The factor allows for so small a sample.
+            noise = np.minimum(noise, 1.5 * found.std(axis=0, ddof=1) / math.sqrt(probes))
+        return Counts(levels, below, quadrature_error(doubts.mean(axis=0)), noise, steps)
 
 
-def _are_ties(rule: GaussRule) -> NDArray[np.bool_]:
-    """Which Ritz values stand for a tie: they have converged, or far outweigh both neighbours."""
-    beside = np.pad(rule.weights, 1, constant_values=1)
-    stands_out = rule.weights > 4 * np.maximum(beside[:-2], beside[2:])
-    return stands_out | (rule.residuals < _CONVERGED)
+def quadrature_error(doubts: Floats) -> Floats:
+    """The likely error of `energy_below`, from its doubts at the levels of a `Counts`.
 
-
-def _intervals(rule: GaussRule) -> Floats:
-    """The start and end of each Ritz value ± its residual, clipped halfway to its neighbours."""
-    values, half_widths = rule.values, rule.residuals + _CONVERGED
-    middles = (values[1:] + values[:-1]) / 2
-    starts = np.maximum(values - half_widths, np.append(values[0] - _CONVERGED, middles))
-    ends = np.minimum(values + half_widths, np.append(middles, np.inf))
-    return np.column_stack([starts, ends]).ravel()
+    Beside a tie or a heavy eigenvector it is half of the doubt, which there stands out from the
+    doubts one Ritz value away. Where the energy is spread out it is a twentieth or less.
+    """
+    places = np.arange(doubts.shape[-1])
+    before = doubts.take(places - _LEVELS_APART, axis=-1, mode="clip")
+    after = doubts.take(places + _LEVELS_APART, axis=-1, mode="clip")
+    return (doubts - np.sqrt(before * after)).clip(0) / 2 + doubts / 20

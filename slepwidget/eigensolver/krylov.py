@@ -8,78 +8,92 @@ import math
 from collections.abc import Callable
 
 import numpy as np
+from scipy import linalg
 
 from slepwidget.arrays import Floats, Ints
-from slepwidget.eigensolver.filters import ChebyshevFilter
+from slepwidget.eigensolver.counting import TIED
+from slepwidget.eigensolver.filters import ChebyshevFilter, growth_rate
 from slepwidget.eigensolver.lanczos import project_out
+from slepwidget.eigensolver.symmetric_matrix import SymmetricMatrix
 from slepwidget.eigensolver.workers import Workers
 
 # A direction is dropped if orthogonalisation leaves less than this share of its length.
 _DEPENDENT = 1e-6
 # The same for a second orthogonalisation, where a direction that shrinks so much is rounding error.
 _DEPENDENT_IN_SECOND_PASS = 0.1
+# A filter's cutoff is this many times as far from the lowest eigenvalue as the last wanted level.
+# Up to that level the polynomial is then steep enough to be inverted.
+_CUTOFF_DISTANCE = 4
+# The logarithm of a filter's gain at the lowest eigenvalue. More would drown the higher ones.
+_LOG_GAIN = 2.5
+# A higher degree means that the wanted level is the lowest eigenvalue, and needs no filter.
+_MOST_DEGREE = 5000
 
 
 class BlockKrylov:
     """Block Lanczos on a filter, with full reorthogonalisation, from the rows of `start`.
 
     A block shrinks when its vectors become dependent, as they do in small or symmetric matrices.
-    After `grow_to`, `values` are the ascending Ritz values, as eigenvalues of the filter's matrix.
-    Those above `cutoff` are left out, since the polynomial cannot be inverted there.
+    `values` are the ascending Ritz values, as eigenvalues of the filter's matrix. Those above the
+    filter's cutoff are left out, since the polynomial cannot be inverted there.
     """
 
-    def __init__(self, filter_: ChebyshevFilter, start: Floats, workers: Workers) -> None:
-        self.cutoff = math.inf if filter_.degree == 1 else filter_.cutoff
-        self._filter, self._workers, self.degree = filter_, workers, filter_.degree
-        self._block = _orthonormal(start, _DEPENDENT * np.linalg.norm(start, axis=1).max())
+    def __init__(
+        self,
+        filter_: ChebyshevFilter,
+        start: Floats,
+        steps: int,
+        workers: Workers,
+        report: Callable[[float], None],
+    ) -> None:
+        block = _orthonormal(start, _DEPENDENT * np.linalg.norm(start, axis=1).max())
         # The Lanczos vectors as rows, and the filter in that basis.
-        self._basis, self._projected = np.empty((0, start.shape[1])), np.empty((0, 0))
-        self.steps = self._last_block_start = 0
-
-    @property
-    def is_invariant(self) -> bool:
-        """Whether the space has stopped growing, so that the Ritz pairs are exact."""
-        return not len(self._block)
-
-    def grow_to(self, steps: int, report: Callable[[float], None]) -> None:
-        """Go on until `steps` steps are taken in all."""
-        size, block, previous = len(self._basis), self._block, self._last_block_start
-        added = (steps - self.steps) * len(block)
-        basis = np.empty((size + added, block.shape[1]))
-        basis[:size] = self._basis
-        self._basis, projected = basis, np.pad(self._projected, (0, added))
-        for step in range(self.steps, steps):
+        basis = np.empty((steps * len(block), block.shape[1]))
+        projected, previous, size = np.zeros((len(basis), len(basis))), 0, 0
+        for step in range(steps):
             if not len(block):
                 break
             end = size + len(block)
             basis[size:end] = block
-            image = self._filtered(block)
+            # Each of two threads filters half of the rows.
+            halves = [half.T.copy() for half in np.array_split(block, 2) if len(half)]
+            image = np.vstack([half.T for half in workers.map(filter_, halves)])
             coupling = projected[size:end, previous:end] = image @ basis[previous:end].T
             image = image - coupling @ basis[previous:end]
             block = _orthonormal(image, _DEPENDENT * max(1.0, np.abs(coupling).max()))
-            project_out(basis[:end], block, self._workers)
+            project_out(basis[:end], block, workers)
             block = _orthonormal(block, _DEPENDENT_IN_SECOND_PASS)
             previous, size = size, end
             report(step / steps)
-        self._basis, self._projected = basis[:size], projected[:size, :size]
-        self.steps, self._block, self._last_block_start = steps, block, previous
+        # NumPy's divide and conquer can fail to converge on a matrix with many ties.
+        gains, ritz = linalg.eigh(projected[:size, :size], lower=True, driver="evr")
+        kept = np.flatnonzero((gains > 1) | (filter_.degree == 1))[::-1]
+        self.values = filter_.values_at(gains[kept])
+        self._basis, self._ritz = basis[:size], ritz[:, kept]
 
-        gains, ritz = np.linalg.eigh(self._projected, UPLO="L")
-        kept = np.flatnonzero((gains > 1) | (self.degree == 1))[::-1]
-        self.values, self._ritz = self._filter.values_at(gains[kept]), ritz[:, kept]
+    @property
+    def tie_ends(self) -> Ints:
+        """Each number of leading Ritz vectors that splits no tie."""
+        return np.flatnonzero(np.diff(self.values, append=np.inf) > TIED) + 1
 
-    def _filtered(self, block: Floats) -> Floats:
-        """The filter times each row, with half of the rows in each of two threads."""
-        halves = [np.ascontiguousarray(half.T) for half in np.array_split(block, 2) if len(half)]
-        return np.vstack([image.T for image in self._workers.map(self._filter, halves)])
+    def vectors(self, count: int) -> Floats:
+        """The first `count` Ritz vectors, as columns."""
+        return self._basis.T @ self._ritz[:, :count]
 
-    def vectors(self, mixing: Floats) -> Floats:
-        """Combinations of the first Ritz vectors, as rows. Each column of `mixing` gives one."""
-        return (self._ritz[:, : len(mixing)] @ mixing).T @ self._basis
+    def entries(self, indices: Ints) -> Floats:
+        """The entries at `indices` of the Ritz vectors, with a column for each."""
+        return self._basis[:, indices].T @ self._ritz
 
-    def entries(self, indices: Ints, count: int) -> Floats:
-        """The entries at `indices` of the first `count` Ritz vectors, with a column for each."""
-        return self._basis[:, indices].T @ self._ritz[:, :count]
+
+def low_pass(
+    matrix: SymmetricMatrix, lowest: float, level: float, top: float, workers: Workers
+) -> ChebyshevFilter:
+    """A filter that saves Lanczos vectors if `level` is near the `lowest` end of the spectrum."""
+    cutoff = lowest + _CUTOFF_DISTANCE * (level - lowest)
+    rate = growth_rate(lowest, cutoff, top) if cutoff < top else math.inf
+    if _LOG_GAIN / _MOST_DEGREE < rate < _LOG_GAIN / 2:
+        return ChebyshevFilter(matrix, cutoff, top, int(_LOG_GAIN / rate), workers)
+    return ChebyshevFilter.linear(matrix, lowest, workers)
 
 
 def _orthonormal(rows: Floats, least: float) -> Floats:

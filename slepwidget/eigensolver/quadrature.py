@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
-from scipy.linalg import eigh_tridiagonal
+from scipy.linalg import LinAlgError, eigh_tridiagonal
 
 from slepwidget.arrays import Floats
 from slepwidget.eigensolver.symmetric_matrix import SymmetricMatrix, deflated
@@ -22,7 +22,7 @@ class GaussRule(NamedTuple):
     weights: Floats
     residuals: Floats
 
-    def merged(self, tolerance: float | Floats) -> "GaussRule":
+    def merged(self, tolerance: float) -> "GaussRule":
         """The rule with one value for each group whose gaps are within `tolerance`.
 
         Without reorthogonalisation a converged Ritz value gets copies, which share its weight.
@@ -75,26 +75,36 @@ class LanczosQuadrature:
     def gauss_rule(self, steps: int) -> GaussRule:
         """The rule has fewer than `steps` values if it became exact earlier."""
         alphas, betas = self._coefficients(steps)
-        values, vectors = eigh_tridiagonal(alphas, betas[:-1])
+        try:
+            values, vectors = eigh_tridiagonal(alphas, betas[:-1])
+        except LinAlgError:  # Divide and conquer can fail on many ties, and the slower QR does not.
+            values, vectors = eigh_tridiagonal(alphas, betas[:-1], lapack_driver="stev")
         return GaussRule(
             values.astype(np.float64), vectors[0] ** 2, betas[-1] * np.abs(vectors[-1])
         )
 
-    def energy_above(self, level: float, steps: int) -> tuple[float, float]:
-        """Lower and upper bounds on the share of the energy at eigenvalues above `level`.
+    def energy_below(self, levels: Floats, steps: int) -> tuple[Floats, Floats]:
+        """An estimate of the share of the energy below each of the rising levels, and its "doubt".
 
-        They are the Chebyshev–Markov–Stieltjes bounds of the Gauss–Radau rule at `level`.
+        The doubt is the Christoffel function: the most energy that could lie exactly at the level.
+        The truth is in an interval of that length (Chebyshev–Markov–Stieltjes), and the estimate is
+        about its middle. The doubt is near 0 in a gap, and elsewhere falls as 1 / steps.
         """
         alphas, betas = self._coefficients(steps)
-        values, vectors = eigh_tridiagonal(alphas, betas[:-1])
-        if betas[-1] <= CONVERGED or level in values:
-            energies = vectors[0] ** 2
-            return float(energies[values > level].sum()), float(energies[values >= level].sum())
-        # This last diagonal entry makes `level` one of the rule's values.
-        last = level + betas[-1] ** 2 * np.sum(vectors[-1] ** 2 / (values - level))
-        values, vectors = eigh_tridiagonal(np.append(alphas, last), betas)
-        energies = vectors[0, np.argmin(np.abs(values - level)) :] ** 2
-        return float(energies[1:].sum()), float(energies.sum())
+        # The doubt is 1 / Σp², over the Lanczos polynomials p. In a gap they overflow.
+        previous, current, total = 0 * levels, np.ones(len(levels)), np.ones(len(levels))
+        with np.errstate(over="ignore", invalid="ignore"):
+            for alpha, beta in zip(alphas, betas.clip(CONVERGED), strict=True):
+                previous, current = beta * current, ((levels - alpha) * current - previous) / beta
+                total += current * current
+        doubts = np.nan_to_num(1 / total)
+
+        values, weights, _ = self.gauss_rule(steps)
+        passed, weights = np.searchsorted(values, levels), np.pad(weights, 1)
+        # From −½ at the Ritz value below a level to ½ at that above.
+        place = np.interp(levels, values, np.arange(len(values))) + 0.5 - passed
+        shift = np.clip(place * doubts, -weights[passed] / 2, weights[passed + 1] / 2)
+        return np.maximum.accumulate(np.cumsum(weights)[passed] + shift), doubts
 
     def _coefficients(self, steps: int) -> tuple[Floats, Floats]:
         *_, alphas, betas = self._state

@@ -3,10 +3,10 @@
 import hashlib
 import math
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import ClassVar, NamedTuple
+from itertools import chain
+from typing import ClassVar
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -18,21 +18,21 @@ from slepwidget.graph import Graph, Selection
 from slepwidget.graph.frozen import frozen_array
 from slepwidget.graph.selection import selection_weights
 from slepwidget.progress import progress
-from slepwidget.spectral.bandwidth import checked_bandwidth, columns_reaching_target
+from slepwidget.spectral.bandwidth import columns_reaching_target
 from slepwidget.spectral.basis import Basis, cut_for, rises_within
 from slepwidget.spectral.criteria import DEFAULT_CRITERION, Criterion
+from slepwidget.spectral.exact import Eigenbasis, eigenbasis
 from slepwidget.spectral.focus.remainder import remaining_energies
-from slepwidget.spectral.focus.solver import FocusSolver, TooManyEntries
+from slepwidget.spectral.focus.solver import HEADROOM, ExactIsBetter, FocusSolver
 from slepwidget.spectral.operators import Operator, check_operator
-from slepwidget.spectral.sizes import default_size
 from slepwidget.spectral.slepians import Slepians, solve_weighted
 from slepwidget.wording import count
 
 _SAVED = ("weights", "rows", "values", "row_vectors", "tie_ends", "bandwidths", "checked_bandwidth")
 # Saved vectors are damaged if UᵀU is further than this from the identity.
 _ORTHONORMAL = 1e-5
-# Recent ladders are kept up to these limits, so that Undo and a tour need no solve.
-_CACHED_LADDERS = 32
+# Recent rungs are kept up to these limits, so that Undo and a tour need no solve.
+_CACHED_RUNGS = 64
 _CACHED_BYTES = 256e6
 
 
@@ -46,8 +46,7 @@ class FocusedBasis(Basis):
 
     Attributes:
         weights: The selection that it is focused on.
-        checked_bandwidth: The W that it was solved for. Only there is it known that the
-            concentrated vectors have nearly all of their energy in the band.
+        checked_bandwidth: The W that it was solved for, which in a first rung is the automatic W.
     """
 
     exact: ClassVar[bool] = False
@@ -92,14 +91,12 @@ class FocusedBasis(Basis):
         parts = weights, rows, values, vectors, ends, bandwidths, int(checked.item())
         return cls(graph, check_operator(operator), *parts)
 
-    def covering(self, bandwidth: int) -> "FocusedBasis":
-        """This basis if it reaches `bandwidth`, or else the first rung of its ladder that does."""
-        if bandwidth <= self.bandwidths[-1]:
-            return self
-        for rung in ladder(self.graph, self.operator, self.weights):
-            if bandwidth <= rung.bandwidths[-1]:
-                return rung
-        return focused_basis(self.graph, self.operator, self.weights, bandwidth)
+    def covering(self, bandwidth: int) -> "FocusedBasis | Eigenbasis":
+        """This basis if it reaches `bandwidth`, or the first rung that does, or an exact basis."""
+        for basis in chain([self], ladder(self.graph, self.operator, self.weights)):
+            if bandwidth <= basis.bandwidths[-1]:
+                return basis
+        return eigenbasis(self.graph, self.operator, bandwidth)
 
     def left_out(self, bandwidth: int) -> Floats:
         """An estimate of each node's energy in the band that these vectors do not hold.
@@ -136,16 +133,15 @@ class FocusedBasis(Basis):
         return solve_weighted(self, selection_weights(self.graph, selection), bandwidth, criterion)
 
     def describe(self, weights: Floats, bandwidth: int) -> str:
-        """The line of a summary that says what is approximate, and what was checked."""
+        """The line of a summary that says what is approximate."""
         text = (
             f"focused, with {count(cut_for(self, bandwidth)[0], 'Ritz vector')} on "
-            f"{count(len(self.rows), 'node')}. Each μ is exact, and W is an estimate."
+            f"{count(len(self.rows), 'node')}. The result is approximate: W is an estimate, and "
+            "the vectors and their μ are near those of the exact band."
         )
-        if not np.array_equal(weights, self.weights):
-            return f"{text} It was focused on another selection."
-        if bandwidth != self.checked_bandwidth:
-            return f"{text} The band limit was checked at W ≈ {self.checked_bandwidth} only."
-        return text
+        if np.array_equal(weights, self.weights):
+            return text
+        return f"{text} It was focused on another selection, so here they can be far from them."
 
     def __repr__(self) -> str:
         return (
@@ -154,112 +150,54 @@ class FocusedBasis(Basis):
         )
 
 
-def estimated_bandwidth(
-    graph: Graph, operator: Operator, weights: Floats, *, cache: bool = True
-) -> int:
+def estimated_bandwidth(graph: Graph, operator: Operator, weights: Floats) -> int:
     """The selection's automatic W: that of its first rung, if its `ladder` has one."""
-    return _solved_steps(graph, operator, weights, cache)[0].bandwidth
+    rung = _rung(graph, operator, weights, None)
+    return rung if isinstance(rung, int) else rung.checked_bandwidth
 
 
-def ladder(
-    graph: Graph, operator: Operator, weights: Floats, *, cache: bool = True
-) -> Iterator[FocusedBasis]:
+def ladder(graph: Graph, operator: Operator, weights: Floats) -> Iterator[FocusedBasis]:
     """The focused bases ("rungs") of a selection, each solved when it is first asked for.
 
     The first is solved for the automatic W, and each later one reaches about twice as far. They
     end, perhaps before the first, where exact eigenvectors are the better way. The rungs depend on
-    the graph, the operator and the validated `weights` alone. Without `cache`, none is kept.
+    the graph, the operator and the validated `weights` alone.
     """
-    steps = _solved_steps(graph, operator, weights, cache)
-    for index in range(len(graph)):
-        if index == len(steps):
-            steps.append(_next_step(graph, operator, weights, steps[-1].rung))
-        if (rung := steps[index].rung) is None:
-            return
+    wanted = None
+    while isinstance(rung := _rung(graph, operator, weights, wanted), FocusedBasis):
         # A graph with the same edges may have other labels.
         yield rung if rung.graph is graph else replace(rung, graph=graph)
+        if rung.bandwidths[-1] == len(graph):
+            return
+        wanted = min(math.ceil(2 * rung.bandwidths[-1] / HEADROOM), len(graph))
 
 
-class _Step(NamedTuple):
-    """A rung and its W, or the W at which a ladder ends."""
-
-    bandwidth: int
-    rung: FocusedBasis | None
+# The latest is last.
+_recent: dict[tuple[str, Operator, bytes, int | None], FocusedBasis | int] = {}
 
 
-_recent: dict[tuple[str, Operator, bytes], list[_Step]] = {}
-
-
-def _solved_steps(graph: Graph, operator: Operator, weights: Floats, cache: bool) -> list[_Step]:
-    """The steps of a ladder that are solved so far, and at least the first."""
+def _rung(
+    graph: Graph, operator: Operator, weights: Floats, wanted: int | None
+) -> FocusedBasis | int:
+    """The basis for the `wanted` W, or the W at which to solve exactly. Recent ones are cached."""
     if not weights.any():
         raise InputError("Nothing is selected, so there is nothing to focus on.")
-    if not cache:
-        return [_next_step(graph, operator, weights, None)]
-    key = graph.fingerprint, operator, hashlib.sha256(weights.tobytes()).digest()
-    steps = _recent.pop(key, None) or [_next_step(graph, operator, weights, None)]
+    key = graph.fingerprint, operator, hashlib.sha256(weights.tobytes()).digest(), wanted
+    if (rung := _recent.pop(key, None)) is None:
+        task, nonzeros = "Focusing on the selection", graph.adjacency.nnz
+        try:
+            with progress(task) as report, worker_pool(nonzeros) as workers:
+                solved = FocusSolver(graph, operator, weights, wanted, workers, report).solve()
+            rung = FocusedBasis(graph, operator, weights.copy(), *solved)
+        except ExactIsBetter as end:
+            rung = end.bandwidth
     room = _CACHED_BYTES
     for age, (other, kept) in enumerate(reversed(list(_recent.items()))):
-        room -= sum(rung.row_vectors.nbytes + rung.weights.nbytes for _, rung in kept if rung)
-        if room < 0 or age >= _CACHED_LADDERS:
+        if isinstance(kept, FocusedBasis):
+            room -= kept.row_vectors.nbytes + kept.weights.nbytes
+            # A rung keeps its graph and its operator alive, such as a resample that is done with.
+            room -= 0 if kept.graph is graph else 3 * kept.graph.adjacency.data.nbytes
+        if room < 0 or age >= _CACHED_RUNGS:
             _recent.pop(other, None)
-    _recent[key] = steps
-    return steps
-
-
-def _next_step(
-    graph: Graph, operator: Operator, weights: Floats, below: FocusedBasis | None
-) -> _Step:
-    nodes = len(graph)
-    if below and below.bandwidths[-1] == nodes:
-        return _Step(nodes, None)
-    with focus_solver(graph, operator, weights.copy()) as solver:
-        wanted = (
-            min(2 * int(below.bandwidths[-1]), nodes) if below else solver.automatic_bandwidth()
-        )
-        rounded = solver.band(wanted).bandwidth
-        is_in_long_tie = rounded > 1.25 * wanted and nodes * rounded <= 50_000_000
-        if wanted > default_size(nodes) and not is_in_long_tie:
-            with suppress(TooManyEntries):
-                rung = solve_focused(solver, wanted, not below, nodes * min(3 * wanted, nodes // 2))
-                return _Step(rung.checked_bandwidth, rung)
-    return _Step(max(wanted, 1), None)
-
-
-def focused_basis(
-    graph: Graph, operator: Operator, weights: Floats, bandwidth: int | None = None
-) -> FocusedBasis:
-    """The focused basis of validated weights, even where an exact basis would be as cheap."""
-    if not weights.any():
-        raise InputError("Nothing is selected, so there is nothing to focus on.")
-    with focus_solver(graph, operator, weights.copy()) as solver:
-        if bandwidth is None:
-            return solve_focused(solver, solver.automatic_bandwidth(), may_narrow=True)
-        return solve_focused(solver, checked_bandwidth(bandwidth, len(graph)))
-
-
-def solve_focused(
-    solver: FocusSolver, bandwidth: int, may_narrow: bool = False, most_entries: float = math.inf
-) -> FocusedBasis:
-    """The basis of the space that `solver.solve` finds for these arguments."""
-    space, band = solver.solve(bandwidth, may_narrow, most_entries)
-    cuts = solver.usable_cuts(space, band)
-    size = max(cuts.values())
-    return FocusedBasis(
-        solver.graph,
-        solver.operator,
-        solver.weights,
-        rows=space.region.rows,
-        values=space.values[:size] * solver.scale + 0.0,  # Adding zero turns −0.0 into 0.0.
-        row_vectors=np.ascontiguousarray(space.vectors(np.eye(size)).T),
-        tie_ends=np.array(list(cuts.values())),
-        bandwidths=np.array(list(cuts)),
-        checked_bandwidth=band.bandwidth,
-    )
-
-
-@contextmanager
-def focus_solver(graph: Graph, operator: Operator, weights: Floats) -> Iterator[FocusSolver]:
-    """A solver with its threads and its progress bar."""
-    with progress("Focusing on the selection") as report, worker_pool(graph.adjacency.nnz) as pool:
-        yield FocusSolver(graph, operator, weights, pool, report)
+    _recent[key] = rung
+    return rung

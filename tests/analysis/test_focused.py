@@ -8,19 +8,19 @@ from numpy.testing import assert_allclose
 import slepwidget as sw
 from benchmarks.graphs import nested_groups
 from slepwidget.spectral import repeat
-from slepwidget.spectral.focus import neighbourhood
-from slepwidget.spectral.focused import focused_basis
+from slepwidget.spectral.focus import solver
+from slepwidget.spectral.focused import ladder
 
 
 @pytest.fixture(scope="module")
 def both():
     graph = sw.Graph(nx.grid_2d_graph(36, 36))
-    patch = np.array([15 <= row < 21 and 15 <= column < 21 for row, column in graph.labels])
+    patch = np.array([15 <= row < 20 and 15 <= column < 20 for row, column in graph.labels])
     with pytest.MonkeyPatch.context() as patched:
-        patched.setattr(neighbourhood, "_SMALLEST", 600)
-        focused = focused_basis(graph, "laplacian", patch * 1.0, 230).slepians(patch)
+        patched.setattr(solver, "_FEWEST_NODES", 600)
+        focused = next(ladder(graph, "laplacian", patch * 1.0)).slepians(patch)
     assert len(focused.basis.rows) == 600
-    return focused, sw.eigenbasis(graph, "laplacian", 230).slepians(patch, 230)
+    return focused, sw.eigenbasis(graph, "laplacian").slepians(patch, focused.bandwidth)
 
 
 def test_rankings_count_the_energy_that_the_focused_basis_leaves_out(both):
@@ -61,5 +61,5 @@ def test_chance_does_not_judge_other_selections_by_this_one_s_basis(both, monkey
 
     monkeypatch.setattr(repeat, "_AFFORDABLE_ENTRIES", 0)
     scattered = np.random.default_rng(0).permutation(focused.weights)
-    expected = exact.basis.slepians(scattered, 230).concentrations
+    expected = exact.basis.slepians(scattered, focused.bandwidth).concentrations
     assert_allclose(repeat.concentrations_like(focused)(scattered)[:3], expected[:3], atol=0.06)

@@ -15,7 +15,6 @@ from slepwidget.analysis import stability
 from slepwidget.build import bootstrap, correlation, glasso
 from slepwidget.errors import InputError
 from slepwidget.progress import report_progress_to
-from slepwidget.spectral.focused import focused_basis
 
 DEPRESSION = sw.datasets.depression()
 ITEMS = [f"{trait}{number}" for trait in "abc" for number in range(4)]
@@ -219,13 +218,11 @@ def test_bad_input(answers, call, message):
         call(answers)
 
 
-def test_focused_slepians():
-    graph = sw.Graph(nx.random_partition_graph([20] * 10, 0.8, 0.005, seed=0))
-    weights = (np.arange(200) < 40).astype(float)
-    focused = focused_basis(graph, "modularity", weights, 9).slepians(weights, 9)
-    exact = sw.eigenbasis(graph).slepians(weights, 9)
-    spreads = [stability(s, draws=4).by_node[:40] for s in (focused, exact)]
+def test_focused_slepians(focusing):
+    graph = sw.Graph(nx.random_partition_graph([8] * 150, 1, 0.0005, seed=0))
+    focused = sw.slepians(graph, range(16))
+    exact = sw.slepians(graph, range(16), focused.bandwidth, exact=True)
+    spreads = [stability(s, draws=4).by_node[:16] for s in (focused, exact)]
     assert not focused.exact
-    # A focused W is an estimate, and here one resample's band has a vector more.
     gaps = (spreads[0] - spreads[1]).abs()
     assert gaps.median() < 0.005 and gaps.max() < 0.1

@@ -10,7 +10,7 @@ from slepwidget.scene.frame import compute_frame
 from slepwidget.spectral import OPERATORS
 from slepwidget.spectral.concentration import concentration_table
 from slepwidget.spectral.criteria import CRITERIA
-from slepwidget.spectral.focused import focused_basis
+from slepwidget.spectral.focused import ladder
 from slepwidget.spectral.slepians import solve_weighted
 from tests.planted import camps, nested_groups
 
@@ -258,18 +258,18 @@ def test_the_chance_band_of_the_airports(browser_solver, airports):
 
 @pytest.mark.parametrize("operator", ["modularity", "normalized"])
 def test_a_focused_basis_at_every_cut(browser_solver, operator):
-    graph = nested_groups(20_000 if operator == "modularity" else 2000)
+    graph = nested_groups(20_000 if operator == "modularity" else 4000)
     own, part = ((np.arange(len(graph)) < count).astype(float) for count in (40, 15))
-    basis = focused_basis(graph, operator, own)
+    basis = next(ladder(graph, operator, own))
     requests = requests_for([own, part], basis.bandwidths.tolist(), ("concentration", "local"))
     check_frames(browser_solver, basis, [own, part], requests, (np.float64, np.float32))
 
 
 def test_a_focused_basis_in_float32_keeps_a_tie_at_one(browser_solver):
-    parts = [nx.barbell_graph(5, 2), nx.path_graph(9), nx.barabasi_albert_graph(300, 2, seed=0)]
+    parts = [nx.complete_graph(3), nx.complete_graph(4), nx.barabasi_albert_graph(1500, 3, seed=0)]
     graph = sw.Graph(nx.disjoint_union_all(parts))
     weights = (np.arange(len(graph)) < 21).astype(float)
-    basis = focused_basis(graph, "normalized", weights, 60)
+    basis = next(ladder(graph, "normalized", weights))
     assert basis.slepians(weights).concentrations[1] == pytest.approx(1, abs=1e-12)
     requests = requests_for([weights], [basis.checked_bandwidth])
     check_frames(browser_solver, basis, [weights], requests, [np.float32])

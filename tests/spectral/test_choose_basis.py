@@ -66,7 +66,7 @@ def test_an_estimate_is_shown_as_one(deep):
     assert f"W ≈ {deep.bandwidth}" in deep.summary()
     assert f"W ≈ {deep.bandwidth}" in repr(deep)
     assert "Basis: focused" in deep.summary()
-    assert "checked at" in deep.basis.slepians(deep.weights, 1).summary()
+    assert "The result is approximate" in deep.summary()
     assert "another selection" in deep.basis.slepians([0]).summary()
     assert "Basis: exact" in sw.slepians(GRID, PATCH, 20).summary()
 
@@ -120,7 +120,7 @@ def test_single_nodes_and_whole_components(operator):
 @pytest.mark.parametrize("criterion", ["concentration", "local", "distance"])
 def test_any_cut_selection_and_criterion_need_no_solve(criterion, monkeypatch):
     basis = sw.slepians(GRID, PATCH, operator="normalized").basis
-    monkeypatch.setattr("slepwidget.spectral.focused.focus_solver", None)
+    monkeypatch.setattr("slepwidget.spectral.focused.FocusSolver", None)
     assert basis.bandwidths[-1] > 1.3 * basis.checked_bandwidth
     for size, bandwidth in list(zip(basis.tie_ends, basis.bandwidths, strict=True))[::7]:
         slepians = basis.slepians(PATCH[:12], bandwidth, criterion)

@@ -2,14 +2,12 @@
 
 docs/mathematics.md describes the method. From the top down:
 
-    solver.py         Block Lanczos from the selection, enlarged until no vector leaks much.
     remainder.py      Each node's energy in the part of the band that the basis leaves out.
-    leakage.py        The check: how much of a vector's energy lies beyond the band.
-    trace.py          The automatic bandwidth, from an estimate of trace C at each level.
-    space.py          One Krylov space on a region of the graph, and the Slepian vectors in it.
-    cuts.py           The level where a band ends, and the bandwidth of each cut of the Ritz values.
+    solver.py         Block Lanczos from the selection, enlarged until it is accurate near a W.
+    cuts.py           The check: the selection's true energies at each W, against the Ritz vectors'.
     neighbourhood.py  The regions: the nodes near the selection, which the solver works on.
 
 A "level" is a value on the eigenvalue axis of the scaled matrix from `operator_matrix`, on which
-the band is always at the low end. A vector "leaks" the energy that it has past the band.
+the band is always at the low end. A "direction" is a unit vector x on the selected nodes. Its
+"energy" in a band with the projector P is xᵀS^½ P S^½ x, whose stationary values are the μ.
 """

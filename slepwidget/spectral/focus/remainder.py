@@ -7,7 +7,7 @@ import numpy as np
 from slepwidget.arrays import Floats, Ints
 from slepwidget.eigensolver.workers import worker_pool
 from slepwidget.graph import Graph
-from slepwidget.spectral.focus.cuts import BandEnd, counter_and_scale
+from slepwidget.spectral.focus.solver import counter_and_scale
 from slepwidget.spectral.operators import Operator
 
 # With 32 random vectors, a node's estimate has a relative error of a quarter.
@@ -15,8 +15,8 @@ _PROBE_BLOCKS = 4
 _PROBES_PER_BLOCK = 8
 # The polynomial that approximates the band's projector falls from 1 to 0 between these × W.
 _TRANSITION = 0.8, 1.25
-_LEAST_DEGREE = 20
-_MOST_DEGREE = 2000
+# Its degree is kept in this range: a lower one is no step, and a higher one takes too long.
+_DEGREES = 20, 2000
 
 
 def remaining_energies(
@@ -29,15 +29,15 @@ def remaining_energies(
     counter, _ = counter_and_scale(graph, operator)
     matrix = counter.matrix
     with worker_pool(matrix.entries.nnz) as workers:
-        band = BandEnd.at(bandwidth, counter.near(bandwidth, workers))
-    lowest, highest = band.counting.lowest, band.counting.highest
+        counts = counter.near(bandwidth, workers)
+    lowest, highest = counts.levels[[0, -1]]
     # The lowest Ritz value can be a little above the lowest eigenvalue.
     lowest -= 0.001 * (highest - lowest)
     middle, radius = (highest + lowest) / 2, (highest - lowest) / 2
-    levels = np.array([band.level, *map(band.level_at, _TRANSITION)])
+    levels = np.array([counts.level_of(share * bandwidth) for share in (1, *_TRANSITION)])
     # Chebyshev polynomials are cosines of these angles.
     end, before, after = np.arccos(np.clip((middle - levels) / radius, -1, 1))
-    degree = int(np.clip(2 * math.pi / max(after - before, 1e-9), _LEAST_DEGREE, _MOST_DEGREE))
+    degree = int(np.clip(2 * math.pi / max(after - before, 1e-9), *_DEGREES))
     coefficients = _step_coefficients(end, degree)
 
     def squares(seed: int) -> Floats:

@@ -1,248 +1,283 @@
-"""Block Lanczos from the selection, with more steps or more nodes until it passes its checks."""
+"""Block Lanczos from the selection, with more steps or more nodes until it passes its check."""
 
 import math
 from collections.abc import Callable
-from typing import Literal
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from slepwidget.arrays import Floats
+from slepwidget.arrays import Floats, Ints
+from slepwidget.eigensolver.counting import Counts, EigenvalueCounter
+from slepwidget.eigensolver.krylov import BlockKrylov, low_pass
 from slepwidget.eigensolver.workers import Workers
-from slepwidget.errors import ConvergenceError
 from slepwidget.graph import Graph
+from slepwidget.memory import require_memory
 from slepwidget.spectral.bandwidth import expected_bandwidth, target_trace
-from slepwidget.spectral.focus.cuts import BandEnd, counter_and_scale, cuts_around
-from slepwidget.spectral.focus.leakage import any_leaks
-from slepwidget.spectral.focus.neighbourhood import neighbourhoods
-from slepwidget.spectral.focus.space import KrylovSpace, Region
-from slepwidget.spectral.focus.trace import trace_function
-from slepwidget.spectral.operators import Operator
+from slepwidget.spectral.focus.cuts import MOST_COUNT_ERROR, STANDARD_ERRORS, Cuts, Energies, Probes
+from slepwidget.spectral.focus.neighbourhood import Region
+from slepwidget.spectral.operators import OPERATORS, Operator, null_count, operator_matrix
+from slepwidget.spectral.sizes import default_size
 
-# A concentrated vector may have 3% of its energy past 1.25 W. The check is made at 1.18 W, because
-# W is an estimate.
-_MOST_LEAKAGE = 0.03
-_LEAKAGE_PAST = 1.18
-# The basis keeps cuts up to the first of these multiples of W at which the leakage is below 10%.
-_HEADROOMS = (2.0, 1.4)
-_MOST_LEAKAGE_IN_HEADROOM = 0.1
-# The starting block must hold this share of each concentrated vector's part in the selection.
-_LEAST_OVERLAP = 0.85
-_FIRST_STEPS = 10
-# If a band has no Ritz value after this many steps, its eigenvectors vanish on the selection.
-_STEPS_TO_BE_SURE = 40
-_MOST_ROUNDS = 40
-_MOST_RESTARTS = 3
-# An automatic bandwidth is multiplied by this, if the leakage check then passes in this region.
-_NARROWER = 0.85
-# A band grows by this factor where neither more steps nor more nodes can help.
-_WIDER = 1.05
-# An estimated W is multiplied by this, so that trace C ends just past its target and not short.
-_BANDWIDTH_MARGIN = 1.03
-# A modularity eigenvalue is positive if its level is below this.
-_POSITIVE_LEVEL = -1e-10
-# Block sizes within this factor of each other count as about the same.
-_BLOCK_TOLERANCE = 1.25
+#: A basis keeps its accurate cuts up to this multiple of its W, so that the knob can go higher.
+HEADROOM = 1.5
+# A cut is accurate if no μ can be further off than this. The true error is mostly far less.
+_TOLERANCE = 0.07
+# The cut that is solved for may be this factor from the aim. Each round that finds none multiplies
+# the factor by this again, and from the third also that cut's tolerance, to bound the time.
+_LENIENCE = 1.15
+# After this many rounds the tolerance is near 0.3, and no focused result is worth showing.
+_MOST_ROUNDS = 12
+# A cut below the aim keeps this share of the trace, so a gap costs at most one vector of the five.
+_LEAST_TRACE = 0.7
+# The first region's least size, which suffices for most communities and for a patch of a lattice.
+_FEWEST_NODES, _NODES_PER_SELECTED = 2048, 8
+# A region grows by this factor, which about halves the error from cutting it out.
+_GROWTH = 4
+# The first space has at least this many steps, which resolve a μ to about 0.05, and this many
+# vectors, which give one or two nodes some 25 cuts.
+_FEWEST_STEPS, _FEWEST_VECTORS = 20, 64
+# The directions in a block beyond those that can be concentrated. They speed up its convergence.
+_SPARE = 5
+# The probes may take this many multiplications a step in all. Past that, directions share a probe.
+_PROBE_WORK = 1_500_000
+# Smaller shares of the largest weight count as zero, so that a region need not hold their nodes.
+_NEGLIGIBLE_WEIGHT = 1e-3
+# The exact solver holds about this many vectors for each one that it returns.
+_EXACT_VECTORS_HELD = 3
+# Exact eigenvectors with this many entries take a few seconds.
+_QUICK_ENTRIES = 5_000_000
 
-_Remedy = Literal["more steps", "more nodes", "wider band"]
+_counters: WeakKeyDictionary[Graph, dict[Operator, tuple[EigenvalueCounter, float]]]
+_counters = WeakKeyDictionary()
 
 
-class TooManyEntries(Exception):
-    """The Krylov space would be larger than the caller allows."""
+def counter_and_scale(graph: Graph, operator: Operator) -> tuple[EigenvalueCounter, float]:
+    """A counter for `operator_matrix`, and its scale. Both are cached while the graph lives."""
+    known = _counters.setdefault(graph, {})
+    if operator not in known:
+        matrix, scale = operator_matrix(graph, operator)
+        known[operator] = EigenvalueCounter(matrix), scale
+    return known[operator]
+
+
+class RitzBasis(NamedTuple):
+    """The fields of a `FocusedBasis` that are solved for."""
+
+    rows: Ints
+    values: Floats
+    row_vectors: Floats
+    tie_ends: Ints
+    bandwidths: Ints
+    checked_bandwidth: int
+
+
+class ExactIsBetter(Exception):
+    """Exact eigenvectors are the better way to this `bandwidth`."""
+
+    def __init__(self, bandwidth: int) -> None:
+        self.bandwidth = bandwidth
 
 
 class FocusSolver:
-    """Solves the focused basis of one selection, which must not be empty.
-
-    Each Krylov space starts from the last one's leading Slepian vectors on the selection. That is
-    a subspace iteration, and it begins with random vectors.
-    """
+    """Solves one focused basis of a selection: for the W that is `wanted`, or the automatic one."""
 
     def __init__(
         self,
         graph: Graph,
         operator: Operator,
         weights: Floats,
+        wanted: int | None,
         workers: Workers,
         report: Callable[[float], None],
     ) -> None:
-        self.graph, self.operator, self.weights = graph, operator, weights
-        self._counter, self.scale = counter_and_scale(graph, operator)
-        self._matrix, self._workers, self._report = self._counter.matrix, workers, report
-        self._random, self._done = np.random.default_rng(0), 0.0
-        self._neighbourhoods = neighbourhoods(graph, weights)
-        # The latest Slepian vectors' parts in the selection, as columns.
-        self._leading = np.empty((0, 0))
-        self._take_more_nodes()
+        self._graph, self._operator, self._wanted = graph, operator, wanted
+        self._weights = weights * (weights >= _NEGLIGIBLE_WEIGHT * weights.max())
+        self._selected = int(np.count_nonzero(self._weights))
+        self._only_positive = OPERATORS[operator].largest_first and not wanted
+        self._counter, self._scale = counter_and_scale(graph, operator)
+        self._workers, self._report, self._done = workers, report, 0.0
+        self._random = np.random.default_rng(0)
+        # The latest estimate of the W to solve for, and the size of the next Krylov space.
+        self._aim = wanted or math.ceil(expected_bandwidth(self._weights))
+        self._size = max(_FEWEST_NODES, _NODES_PER_SELECTED * self._selected)
+        self._region, self._steps = self._around(self._size), _FEWEST_STEPS
 
-    def automatic_bandwidth(self) -> int:
-        """The estimated W at which trace C reaches its target."""
-        target = target_trace(self.weights)
-        band = self.band(math.ceil(expected_bandwidth(self.weights)))
-        band = self.band(self._bandwidth_at_trace(target, self._region, band))
-        # Two rough solves give leading vectors, with which the second estimate is far better.
-        for _ in range(2):
-            space = self._new_space(band, self._block_size(target))
-            self._grow(space, band, _FIRST_STEPS)
-        rows = self._region.rows[self._region.selected]
-        whole = Region(np.arange(len(self._matrix)), self._matrix, rows, self._region.sqrt_weights)
-        return self.band(self._bandwidth_at_trace(target, whole, band)).bandwidth
+    def solve(self) -> RitzBasis:
+        """The basis whose `checked_bandwidth` is that of the accurate cut nearest to the aim."""
+        random = self._rest(np.empty((self._selected, 0)), 0, 4)
+        rough = self._measure(Probes(self._region, random, self._workers), 0)
+        counts = rough.counts
+        concentrated = math.ceil(HEADROOM * rough.trace_at(self._past_tie(counts)))
+        start, space = self._leading_directions(concentrated + _SPARE, counts)
+        block, checked = start.shape[1], start[:, : max(concentrated, 2 * _SPARE)]
+        probes, members = self._probes(start, checked.shape[1])
+        true = self._measure(probes, counts.steps)
+        for rounds in range(_MOST_ROUNDS):
+            self._leave_if_exact_is_better(self._aim, true.counts)
+            cuts = Cuts.of(true, space, checked.T @ self._inside(space), members)
+            near = self._near_aim(cuts, true, _LENIENCE ** (rounds + 1))
+            accurate = near[cuts.errors[near] <= _TOLERANCE * _LENIENCE ** max(rounds - 1, 0)]
+            certain = near[cuts.spreads[near] <= _TOLERANCE * 2 / 3]
+            # A few lucky cuts would give the knob few steps, which is worth one more round.
+            if len(accurate) and (rounds or 2 * len(accurate) >= len(certain)):
+                break
+            if len(certain):
+                self._enlarge(checked @ members, true, cuts.indices[certain], cuts.misses[certain])
+                space = self._grow(start, self._steps, true.counts)
+            # A spread that outlasts five times the steps comes from the count's noise.
+            elif not len(near) or true.counts.steps < 5 * counts.steps:
+                true = self._measure(probes, true.counts.steps + 1)
+        else:
+            raise ExactIsBetter(self._aim)
 
-    def band(self, bandwidth: int) -> BandEnd:
-        """Where the band ends: at `bandwidth`, or at the end of the large tie that it lies in."""
-        # Each component gives a Laplacian the eigenvalue 0, and a band holds all of those.
-        least = 1 if self.operator == "modularity" else self.graph.n_components
-        bandwidth = min(max(bandwidth, least), len(self._matrix))
-        return BandEnd.at(bandwidth, self._counter.near(bandwidth, self._workers))
+        bandwidth = int(cuts.bandwidths[accurate[0]])
+        self._leave_if_exact_is_better(bandwidth, true.counts)
+        if block < min(true.trace_at(bandwidth), self._selected):
+            # The cut is past a tie that holds more concentrated vectors than the block can find.
+            self._aim = self._wanted = bandwidth
+            return self.solve()
+        return self._basis(space, cuts, accurate[0])
 
-    def solve(
-        self, bandwidth: int, may_narrow: bool, most_entries: float
-    ) -> tuple[KrylovSpace, BandEnd]:
-        """A Krylov space of at most `most_entries` entries, and the band at which it does not leak.
+    def _enlarge(self, columns: Floats, true: Energies, indices: Ints, misses: Floats) -> None:
+        """Take more nodes if the region's own energies show half of the misses, or else steps."""
+        local = Probes(self._region, columns, self._workers).energies(true.counts).estimates
+        truncation = np.abs(local - true.estimates[: len(local)]).max(axis=0)[indices]
+        nodes = len(self._region.rows)
+        # A space with a quarter of the region's dimensions has little left to find there.
+        is_used_up = 4 * len(columns.T) * self._steps > nodes
+        if nodes < true.nodes and (truncation.mean() > misses.mean() / 2 or is_used_up):
+            self._size *= _GROWTH
+            self._region = self._around(self._size)
+        else:
+            self._steps += self._steps // 2
 
-        With `may_narrow`, that band can be a little narrower than `bandwidth`.
+    def _leading_directions(self, block: int, counts: Counts) -> tuple[Floats, BlockKrylov]:
+        """A block of directions, in the order in which they enter the band, and the last space.
+
+        This is a subspace iteration: each space starts from the last one's leading directions.
         """
-        band = self.band(bandwidth)
-        block = self._block_size(band.bandwidth * float(self.weights.mean()))
-        space, steps, restarts = None, _FIRST_STEPS, 0
-        for _ in range(_MOST_ROUNDS):
-            if len(self._region.rows) * block * steps > most_entries:
-                raise TooManyEntries
-            space = space or self._new_space(band, block)
-            self._grow(space, band, steps)
-            needed = self._needed_block(space, band)
-            is_too_small = needed > _BLOCK_TOLERANCE * block
-            if is_too_small or (restarts < _MOST_RESTARTS and _needs_restart(space, band)):
-                space, block, restarts = None, max(block, needed), restarts + 1
-                continue
+        leading, aim = np.empty((self._selected, 0)), self._past_tie(counts)
+        # A block with every selected node needs no rough rounds, which makes up for its size.
+        block = self._selected if self._selected <= 2 * block else block
+        self._steps = max(self._steps, _FEWEST_VECTORS // block)
+        rough_steps = [self._steps // 2] * 2 if block < self._selected else []
+        for steps in [*rough_steps, self._steps]:
+            space = self._grow(self._completed(leading, block), steps, counts)
+            # Directions that enter only past the aim count too, since the aim is still rough.
+            fading = np.exp(-np.interp(space.values, counts.levels, counts.counts) / (3 * aim))
+            leading = np.linalg.svd(self._inside(space) * fading, full_matrices=False)[0]
+        return self._completed(leading, block), space
 
-            remedy = self._remedy(space, band)
-            if remedy is None:
-                return space, band
-            if may_narrow and not self._is_whole_graph:
-                narrower = BandEnd.at(round(_NARROWER * band.bandwidth), band.counting)
-                if self._remedy(space, narrower) is None:
-                    return space, narrower
-            if remedy == "more steps":
-                steps += steps // 2
-            elif remedy == "more nodes":
-                self._take_more_nodes()
-                space, restarts = None, 0
-            else:
-                band, space = self._wider_band(space, band), None
-        raise ConvergenceError(
-            "The focused basis did not converge. Very uneven weights can cause this: "
-            "try graph.binary(), or another operator."
-        )
+    def _probes(self, start: Floats, checked: int) -> tuple[Probes, Floats]:
+        """Probes of the first directions and then of the rest, and which direction is in which.
 
-    def usable_cuts(self, space: KrylovSpace, band: BandEnd) -> dict[int, int]:
-        """The cuts up to `band`, and those past it that leak little, so the knob can go higher."""
-        cuts = cuts_around(band, space.values, _HEADROOMS[0] * band.bandwidth)
-        for headroom in (*_HEADROOMS, 1):
-            cuts = {w: size for w, size in cuts.items() if w <= headroom * band.bandwidth}
-            if (widest := max(cuts)) == band.bandwidth:
-                break
-            last = BandEnd(widest, space.values[cuts[widest] - 1], band.counting)
-            slepians = space.slepians(last.level)
-            weakest = space.vectors(slepians.mixing[:, [slepians.n_checked - 1]])
-            if not self._leaks(space, weakest, last, _MOST_LEAKAGE_IN_HEADROOM):
-                break
-        return cuts
+        They run two regions further out, or more for fewer directions. That stands for the graph.
+        """
+        size = self._size * _GROWTH**2 * max(2 * _SPARE // checked, 1)
+        wider = self._around(size)
+        if len(wider.rows) < size:  # Modularity also ties the selection to the other components.
+            wider = self._around(len(self._graph))
+        groups = min(checked, max(_PROBE_WORK // wider.matrix.entries.nnz, 2))
+        members = np.eye(groups)[np.arange(checked) % groups]
+        rest = self._rest(start, checked, math.ceil(groups / 4) if checked < self._selected else 0)
+        columns = np.hstack([start[:, :checked] @ members, rest])
+        return Probes(wider, columns, self._workers), members
 
-    def _remedy(self, space: KrylovSpace, band: BandEnd) -> _Remedy | None:
-        """What the space needs before its Slepian vectors are band-limited, if anything."""
-        slepians = space.slepians(band.level)
-        if not len(slepians.concentrations):
-            # The selection has next to no energy in the band.
-            if not self._is_whole_graph:
-                return "more nodes"
-            is_certain = space.is_invariant or space.steps > _STEPS_TO_BE_SURE
-            return "wider band" if is_certain else "more steps"
-        # The least concentrated vectors usually leak most, so they are checked first.
-        vectors = space.vectors(slepians.mixing[:, : slepians.n_checked])[::-1]
-        if self._leaks(space, vectors, band, _MOST_LEAKAGE, locally=True):
-            return "wider band" if space.is_invariant else "more steps"
-        if not self._is_whole_graph and self._leaks(space, vectors, band, _MOST_LEAKAGE):
-            return "more nodes"
-        return None
+    def _measure(self, probes: Probes, least_steps: int) -> Energies:
+        """The probes' energies, which sum to trace C. An automatic aim moves to its target."""
+        fewest = default_size(len(self._graph))
+        counts = self._counter.near(max(self._aim, fewest), self._workers, least_steps)
+        true = probes.energies(counts)
+        if not self._wanted:
+            at = np.searchsorted(true.estimates.sum(axis=0)[:-1], target_trace(self._weights))
+            if self._only_positive and counts.levels[at] >= 0:
+                is_resolved = counts.errors <= MOST_COUNT_ERROR * counts.counts
+                at = np.flatnonzero((counts.levels < 0) & is_resolved).max(initial=0)
+            self._aim = max(int(counts.counts[at]), 1)
+        steps = self._counter.near(max(self._aim, fewest), self._workers, counts.steps).steps
+        return true if steps == counts.steps else self._measure(probes, steps)
 
-    def _leaks(
-        self,
-        space: KrylovSpace,
-        vectors: Floats,
-        band: BandEnd,
-        allowed: float,
-        locally: bool = False,
-    ) -> bool:
-        """Whether any vector leaks more than `allowed` in the graph, or `locally` in the region."""
-        if _LEAKAGE_PAST * band.bandwidth >= len(self._matrix):
-            return False
-        matrix, rows = space.region.matrix, vectors
-        if not locally:
-            matrix, rows = self._matrix, np.zeros((len(vectors), len(self._matrix)))
-            rows[:, space.region.rows] = vectors
-        # Quadrature must resolve finer detail than the polynomial that made the vectors.
-        steps = 2 * space.steps * space.degree + 20
-        return any_leaks(matrix, rows, band.level_at(_LEAKAGE_PAST), allowed, steps, self._workers)
+    def _past_tie(self, counts: Counts) -> float:
+        """The aim, or about the end of the tie that it lies in."""
+        at = counts.index_of(self._aim)
+        return float(counts.counts[at] + 2 * counts.errors[at])
 
-    @property
-    def _is_whole_graph(self) -> bool:
-        return len(self._region.rows) == len(self._matrix)
+    def _near_aim(self, cuts: Cuts, true: Energies, factor: float) -> Ints:
+        """The cuts that may serve for the aim, nearest first. A narrower one counts as further."""
+        bandwidths = cuts.bandwidths
+        least = self._wanted or max(self._aim / factor**2, null_count(self._graph, self._operator))
+        may_serve = (least <= bandwidths) & (bandwidths <= factor * self._past_tie(true.counts))
+        trace = min(float(true.trace_at(self._aim)), target_trace(self._weights))
+        may_serve &= true.trace_at(bandwidths) >= _LEAST_TRACE * trace
+        if self._only_positive:
+            may_serve &= true.counts.levels[cuts.indices] < 0
+        near = np.flatnonzero(may_serve)
+        distances = np.log(bandwidths[near] / self._aim)
+        return near[np.argsort(np.maximum(distances, -2 * distances), kind="stable")]
 
-    def _take_more_nodes(self) -> None:
-        """Move on to the next, larger neighbourhood of the selection."""
-        self._region = Region.of(self._matrix, next(self._neighbourhoods), self.weights)
-        if len(self._leading) != len(self._region.selected):
-            self._leading = np.empty((len(self._region.selected), 0))
+    def _leave_if_exact_is_better(self, bandwidth: int, counts: Counts) -> None:
+        """The default basis is often at hand, and only an exact one finds where a long tie ends."""
+        nodes = len(self._graph)
+        if bandwidth <= default_size(nodes):
+            raise ExactIsBetter(bandwidth)
+        # A W that is surely not past the tie rounds up to its end, and not to the next tie's.
+        fewest = int(bandwidth + STANDARD_ERRORS[0] * counts.noise[counts.index_of(bandwidth)])
+        before, after = counts.counts[counts.index_of(fewest) - np.array([1, 0])]
+        if after - before > bandwidth / 4 and nodes * after <= _QUICK_ENTRIES:
+            raise ExactIsBetter(fewest)
 
-    def _wider_band(self, space: KrylovSpace, band: BandEnd) -> BandEnd:
-        """A band a little wider than this one, and wide enough for the first Ritz value."""
-        first = space.values.min(initial=space.cutoff)
-        least = max(band.counting.count_below(first), band.bandwidth)
-        return self.band(math.ceil(_WIDER * least))
+    def _around(self, size: int) -> Region:
+        return Region.around(self._graph, self._counter.matrix, self._weights, size)
 
-    def _bandwidth_at_trace(self, trace: float, region: Region, near: BandEnd) -> int:
-        """The W at which trace C reaches `trace`, or the last positive modularity eigenvalue."""
-        counting, leading = near.counting, self._leading[:, : self._block_size(trace)]
-        traces = trace_function(region, leading, counting.steps, self._workers)
-        count = _BANDWIDTH_MARGIN * counting.count_below(traces.level_of(trace))
-        if self.operator == "modularity":
-            last_positive = counting.outside_ties(_POSITIVE_LEVEL, direction=-1)
-            count = min(count, counting.count_below(last_positive))
-        return int(count)
-
-    def _block_size(self, trace: float) -> int:
-        """A margin above the `trace` or so concentrated vectors; at most one per selected node."""
-        wanted, selected = math.ceil(1.5 * trace) + 5, len(self._region.selected)
-        return selected if selected <= _BLOCK_TOLERANCE * wanted else wanted
-
-    def _needed_block(self, space: KrylovSpace, band: BandEnd) -> int:
-        """The block size that the Slepian vectors found so far call for."""
-        slepians, (selected, block) = space.slepians(band.level), space.start.shape
-        mu = np.append(slepians.concentrations, np.zeros(block))
-        # Subspace iteration is slow if the block's last μ are near those that are wanted. That
-        # happens in a small scattered selection, so there the block gets a vector for each node.
-        is_slow = mu[max(block - 3, 0)] > mu[slepians.n_checked - 1] / 2
-        return selected if is_slow and selected <= 4 * block else self._block_size(mu.sum())
-
-    def _new_space(self, band: BandEnd, block: int) -> KrylovSpace:
-        """At least two starting vectors are random, to find what the leading ones miss."""
-        leading = self._leading[:, : max(block - 2, 0)]
-        random = self._random.standard_normal((len(leading), block - leading.shape[1]))
-        start = np.linalg.qr(np.hstack([leading, random]))[0]
-        return KrylovSpace(self._region, start, band, self._workers)
-
-    def _grow(self, space: KrylovSpace, band: BandEnd, steps: int) -> None:
-        # The number of rounds is unknown, so each takes a fifth of the remaining progress bar.
+    def _grow(self, start: Floats, steps: int, counts: Counts) -> BlockKrylov:
+        """The Krylov space of the directions `start`."""
+        nodes, region, workers = len(self._graph), self._region, self._workers
+        entries = len(region.rows) * start.shape[1] * steps
+        exact_vectors = _EXACT_VECTORS_HELD * max(self._aim, default_size(nodes))
+        if entries > nodes * min(exact_vectors, nodes):
+            raise ExactIsBetter(self._aim)
+        task = f"A focused basis on {len(region.rows):,} nodes"
+        require_memory(8 * entries, task, "Lower the bandwidth, or select fewer nodes.")
+        level = counts.level_of(HEADROOM * self._past_tie(counts))
+        filter_ = low_pass(region.matrix, counts.levels[0], level, counts.levels[-1], workers)
+        # The number of spaces is unknown, so each takes a fifth of the remaining progress bar.
         done, share = self._done, (1 - self._done) / 5
-        space.grow_to(steps, lambda fraction: self._report(done + share * fraction))
         self._done += share
-        # The next space starts from the Slepian vectors of a slightly wider band, so that it is
-        # also accurate for bandwidths above this one.
-        self._leading = space.slepians(band.level_at(_LEAKAGE_PAST)).directions
 
+        def report(fraction: float) -> None:
+            self._report(done + share * fraction)
 
-def _needs_restart(space: KrylovSpace, band: BandEnd) -> bool:
-    """Whether the Slepian vectors' parts in the selection are still far from the starting block."""
-    slepians = space.slepians(band.level)
-    overlaps = space.start.T @ slepians.directions[:, : slepians.n_checked]
-    return bool((np.square(overlaps).sum(axis=0) < _LEAST_OVERLAP).any())
+        return BlockKrylov(filter_, region.spread(start), steps, workers, report)
+
+    def _inside(self, space: BlockKrylov) -> Floats:
+        """S^½ times the Ritz vectors."""
+        return self._region.sqrt_weights[:, None] * space.entries(self._region.selected)
+
+    def _basis(self, space: BlockKrylov, cuts: Cuts, solved_for: int) -> RitzBasis:
+        """The Ritz vectors with that cut, and with the other accurate ones up to the headroom."""
+        bandwidth = int(cuts.bandwidths[solved_for])
+        is_offered = (cuts.errors <= _TOLERANCE) & (cuts.bandwidths <= HEADROOM * bandwidth)
+        is_offered &= cuts.bandwidths >= null_count(self._graph, self._operator)
+        kept = cuts.best_for_each_size(np.flatnonzero(is_offered), solved_for)
+        ends, rows = cuts.sizes[kept], self._region.rows
+        values = space.values[: ends[-1]] * self._scale + 0.0  # Adding zero turns −0.0 into 0.0.
+        vectors = space.vectors(ends[-1])
+        return RitzBasis(rows, values, vectors, ends, cuts.bandwidths[kept], bandwidth)
+
+    def _completed(self, directions: Floats, count: int) -> Floats:
+        """`count` orthonormal directions. The last two are random, to find what the rest miss."""
+        known = directions[:, : count - 2 * (count < self._selected)]
+        random = self._random.standard_normal((self._selected, count - known.shape[1]))
+        return np.linalg.qr(np.hstack([known, random]))[0]
+
+    def _rest(self, directions: Floats, known: int, count: int) -> Floats:
+        """Probes whose energies sum to an estimate of trace C past the first `known` directions.
+
+        This is Hutchinson's estimator. Its signs are drawn along the directions where it can,
+        which are nearly eigenvectors and so add little variance.
+        """
+        random = self._random.choice([-1.0, 1.0], (self._selected, count))
+        signs = self._random.choice([-1.0, 1.0], (directions.shape[1], count))
+        signs[:known] = 0
+        return (random + directions @ (signs - directions.T @ random)) / math.sqrt(count or 1)
