@@ -219,10 +219,15 @@ def test_bad_input(answers, call, message):
 
 
 def test_focused_slepians(focusing):
-    graph = sw.Graph(nx.random_partition_graph([8] * 150, 1, 0.0005, seed=0))
-    focused = sw.slepians(graph, range(16))
-    exact = sw.slepians(graph, range(16), focused.bandwidth, exact=True)
-    spreads = [stability(s, draws=4).by_node[:16] for s in (focused, exact)]
+    # The band holds one eigenvector for each clique in every resample, and a few more.
+    graph = sw.Graph(nx.random_partition_graph([6] * 220, 1, 0.0002, seed=0))
+    upper, random = sparse.triu(graph.adjacency, format="csr"), np.random.default_rng(0)
+    halves = [upper.multiply(random.uniform(0.8, 1.2, upper.shape)) for _ in range(4)]
+    others = [sw.Graph(half + half.T) for half in halves]
+    focused = sw.slepians(graph, range(12), 225)
+    exact = sw.slepians(graph, range(12), focused.bandwidth, exact=True)
+    spreads = [stability(s, others).by_node[:12] for s in (focused, exact)]
+    assert spreads[1].median() > 0.01
     assert not focused.exact
     gaps = (spreads[0] - spreads[1]).abs()
     assert gaps.median() < 0.005 and gaps.max() < 0.1

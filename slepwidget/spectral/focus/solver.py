@@ -14,6 +14,7 @@ from slepwidget.eigensolver.workers import Workers
 from slepwidget.graph import Graph
 from slepwidget.memory import require_memory
 from slepwidget.spectral.bandwidth import expected_bandwidth, target_trace
+from slepwidget.spectral.conventions import signs
 from slepwidget.spectral.focus.cuts import MOST_COUNT_ERROR, STANDARD_ERRORS, Cuts, Energies, Probes
 from slepwidget.spectral.focus.neighbourhood import Region
 from slepwidget.spectral.operators import OPERATORS, Operator, null_count, operator_matrix
@@ -269,7 +270,9 @@ class FocusSolver:
         """`count` orthonormal directions. The last two are random, to find what the rest miss."""
         known = directions[:, : count - 2 * (count < self._selected)]
         random = self._random.standard_normal((self._selected, count - known.shape[1]))
-        return np.linalg.qr(np.hstack([known, random]))[0]
+        completed = np.linalg.qr(np.hstack([known, random]))[0]
+        # LAPACK's signs differ between machines, and would change the probes and so W.
+        return completed * signs(completed)
 
     def _rest(self, directions: Floats, known: int, count: int) -> Floats:
         """Probes whose energies sum to an estimate of trace C past the first `known` directions.
@@ -278,6 +281,6 @@ class FocusSolver:
         which are nearly eigenvectors and so add little variance.
         """
         random = self._random.choice([-1.0, 1.0], (self._selected, count))
-        signs = self._random.choice([-1.0, 1.0], (directions.shape[1], count))
-        signs[:known] = 0
-        return (random + directions @ (signs - directions.T @ random)) / math.sqrt(count or 1)
+        along = self._random.choice([-1.0, 1.0], (directions.shape[1], count))
+        along[:known] = 0
+        return (random + directions @ (along - directions.T @ random)) / math.sqrt(count or 1)
