@@ -9,12 +9,17 @@ from PIL import Image, ImageDraw
 import slepwidget as sw
 from tests.browser import harness
 from tests.browser.explorer_view import ExplorerView
-from tests.browser.world_map import AFRICA, miller
+from tests.browser.world_map import miller
 
 TARGET = Path(__file__).parents[1] / "docs" / "images" / "lens.gif"
-CELL = (
-    'import slepwidget as sw\nsw.explore(sw.datasets.airports(), bandwidth=20, color="continent")'
-)
+ZOOM = (2.8, 0.5, 0.04)
+CELL = f"""import slepwidget as sw
+sw.explore(sw.datasets.airports(), bandwidth=10, network_zoom={ZOOM}, edges=False)"""
+# Longitude and latitude, round the continent without Russia and Turkey.
+ASIA = [
+    *[(68, -3), (43, 12), (34, 29), (35, 36), (49, 38), (50, 49.5), (68, 54.3), (88, 50.5)],
+    *[(122, 51), (131, 42), (146, 46), (140, 15), (141, -10), (105, -11)],
+]
 ARROW = np.array([(0, 0), (0, 16), (4, 12), (7, 19), (10, 18), (7, 11), (12, 11)])
 
 
@@ -47,21 +52,23 @@ class Film:
 def record(view: ExplorerView) -> Film:
     film, mouse = Film(view), view.page.mouse
     everywhere = miller(sw.datasets.airports().nodes[["longitude", "latitude"]])
-    corners = np.array(view.pixels_of(miller(AFRICA), everywhere))
-    film.shoot(corners[0], 1200)
+    low, high = np.nanmin(everywhere, axis=0), np.nanmax(everywhere, axis=0)
+    middle = (low + high) / 2
+    zoomed = middle + ZOOM[0] * (miller(ASIA) - middle - np.multiply(ZOOM[1:], max(high - low) / 2))
+    corners = np.array(view.pixels_of(zoomed, everywhere))
+    film.shoot(corners[0], 1000)
     mouse.down()
-    for start, end in zip(corners, np.roll(corners, -1, axis=0), strict=True):
-        steps = int(np.hypot(*(end - start)) // 22) + 1
-        for point in np.linspace(start, end, steps + 1)[1:]:
-            film.shoot(point, 110)
+    for corner in [*corners[1:], corners[0]]:
+        film.shoot(corner, 150)
     mouse.up()
     view.page.wait_for_timeout(2000)
-    film.shoot(view.knob_at(20), 1300)
+    mouse.move(*view.knob_at(10))
     mouse.down()
-    for bandwidth in range(22, 81, 2):
-        film.shoot(view.knob_at(bandwidth), 110)
+    film.shoot(view.knob_at(10), 2000)
+    for bandwidth in range(15, 36, 5):
+        film.shoot(view.knob_at(bandwidth), 450)
     mouse.up()
-    film.shoot(view.knob_at(80), 2500)
+    film.shoot(view.knob_at(35), 3500)
     return film
 
 
@@ -69,7 +76,7 @@ def main() -> None:
     with (
         harness.chromium() as browser,
         harness.jupyterlab() as lab,
-        harness.open_page(browser, size=(1180, 1000), reduced_motion=True) as page,
+        harness.open_page(browser, size=(1280, 1000), reduced_motion=True) as page,
         lab.notebook(page) as notebook,
     ):
         film = record(ExplorerView(notebook.open([CELL]).run(0)).ready())

@@ -89,7 +89,7 @@ class RasterCanvas:
 
     def write(self, x: float, y: float, text: str, color: str, *, bold: bool = False) -> float:
         """Text from the middle of its left side, over all shapes. Returns the x where it ends."""
-        face = _default_font(_FONT_SIZE + 1, bold) if bold and text.isascii() else _font_for(text)
+        face = _default_font(bold=True) if bold and text.isascii() else _font_for(text)
         self._texts.append((x, y, text, color, face))
         return x + face.getlength(text)
 

@@ -39,7 +39,9 @@ _OUTERMOST, _HUBS = 600, 150
 def still_png(scene: Scene) -> bytes:
     """Both views, the legend, the concentrations and the status line."""
     style, footer_top = NodeStyle(scene), _HEADER_HEIGHT + _VIEW_HEIGHT
-    split = _MAP_WIDTH if scene.positions.kind == "map" else _WIDTH // 2
+    # A map is wide, but the names round a circle of branches need the room more.
+    is_radial = scene.is_solved and scene.frame.is_radial
+    split = _MAP_WIDTH if scene.positions.kind == "map" and not is_radial else _WIDTH // 2
     canvas = RasterCanvas(_WIDTH, _HEADER_HEIGHT)
     canvas.write(_PAD, 16, "Network", LIGHT.ink, bold=True)
     canvas.write(split + _PAD, 16, "Slepian view", LIGHT.ink, bold=True)
