@@ -1,6 +1,5 @@
 """Analyses of a result: stability, permutation tests, movers, rankings of nodes, and signals."""
 
-from slepwidget.analysis.baseline import Chance, chance
 from slepwidget.analysis.layer_moves import Movers, movers
 from slepwidget.analysis.rankings import core_and_fringe, reaching_in, select_similar
 from slepwidget.analysis.resampled import (
@@ -12,6 +11,7 @@ from slepwidget.analysis.resampled import (
 )
 from slepwidget.analysis.resampled.group_difference import Difference, difference
 from slepwidget.analysis.signals import filter_inside, project, reconstruct
+from slepwidget.spectral.baseline import Chance, chance
 
 __all__ = [
     "Chance",

@@ -1,30 +1,34 @@
 """The figure of each kind of stability."""
 
+import textwrap
 from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.collections import PolyCollection
+from matplotlib.figure import Figure
 
 from slepwidget.analysis import EdgeStability, GroupStability, Stability, ViewStability
 from slepwidget.checks import whole_number
 from slepwidget.errors import InputError
 from slepwidget.graph.selection import Selection
-from slepwidget.plot.styling import new_axes, style_axes, text_style
+from slepwidget.plot.styling import new_axes, size_in_pixels, style_axes, text_style
 from slepwidget.plot.view_figures import SLEPIAN_VIEW_INCHES, view_figure
 from slepwidget.render.coloring import category_colors
 from slepwidget.render.node_style import NodeStyle
 from slepwidget.render.picture import Picture
 from slepwidget.render.picture_text import shortened
 from slepwidget.render.projection import around_origin
-from slepwidget.scene import open_scene
+from slepwidget.scene.lens import LENS_SETTINGS
 from slepwidget.scene.shared import LIGHT, LIMITS
 
 # Beyond this many nodes the ellipses hide each other, so only a few are drawn.
 _MOST_ELLIPSES, _FEW_ELLIPSES = 100, 15
 _MOST_NAMED_ROWS, _LONGEST_NAME, _ROW_INCHES = 60, 24, 0.135
-_FIXED_BY_RESULT = {"selection", "weights", "bandwidth", "operator", "criterion", "axes"}
+_FIXED_BY_RESULT = {*LENS_SETTINGS, "weights", "axes", "branch_order"}
+# About the width of a letter of the caption.
+_LETTER_PIXELS = 5.9
 
 
 def stability(
@@ -39,9 +43,9 @@ def stability(
 
     - Edges: the intervals of the `top` strongest, 30 by default.
     - Groups: how often each node stays with its group. `top` keeps the least stable.
-    - A view: an ellipse that holds 95% of a node's resampled positions, for the `top` nodes
-      farthest from the centre: by default all, or 15 if there are over 100. It takes `names` and
-      the settings of `slepian_view`.
+    - A view: that picture, with an ellipse that holds 95% of a node's resampled places, for the
+      `top` nodes farthest from the centre: by default all, or 15 if there are over 100. It takes
+      `names` and the settings of `slepian_view`.
 
     >>> import slepwidget as sw
     >>> slepians = sw.eigenbasis(sw.datasets.depression()).slepians(range(1, 17), 4)
@@ -125,18 +129,26 @@ def _ellipses(
         raise InputError(f"The ellipses belong to one view, so {min(fixed)}= cannot change here.")
     count = len(result.points)
     top = top or (count if count <= _MOST_ELLIPSES else _FEW_ELLIPSES)
-    settings = {"edges": False, **settings, "axes": result.axes, "compress": False}
-    style = NodeStyle(open_scene(result.slepians, settings, place=False))
+    scene = result.scene.changed(**{"edges": False, **settings})
+    if scene.frame.x.name != result.scene.frame.x.name and not scene.frame.is_radial:
+        # Under a Laplacian the default axes depend on the colour.
+        scene = scene.changed(axes=result.axes, slepian_zoom=scene.view.slepian_zoom)
+    style = NodeStyle(scene)
     nodes = np.argsort(-style.distances, kind="stable")[:top]
     # An ellipse is the unit circle, stretched along the eigenvectors of its node's region.
     variances, directions = np.linalg.eigh(result.regions[nodes])
     angles = np.linspace(0, 2 * np.pi, 72, endpoint=False)
     circle = np.column_stack([np.cos(angles), np.sin(angles)])
     offsets = circle * np.sqrt(variances.clip(0))[:, None] @ directions.mT
-    outlines = style.points[nodes, None] + offsets @ style.directions
-    # The view is widened to hold the ellipses.
-    box = around_origin(np.vstack([style.points, *outlines]))
-    picture = replace(Picture.of_slepians(style), projection=replace(box, points=style.points))
+    turn = NodeStyle(result.scene).directions.T @ style.directions
+    places = (result.points[nodes, None] + offsets) @ turn
+    outlines = style.drawn(places.reshape(-1, 2)).reshape(places.shape)
+    picture = Picture.of_slepians(style)
+    if picture.zoom[0] == 1:
+        # The view is widened to hold the ellipses.
+        box = around_origin(np.vstack([picture.projection.low, picture.projection.high, *outlines]))
+        picture = replace(picture, projection=replace(box, points=style.points))
+    is_own_figure = ax is None
     ax = view_figure(picture, ax, SLEPIAN_VIEW_INCHES, legend=True, names=names)
     colors = style.coloring.colors(nodes)
     regions = PolyCollection(
@@ -148,7 +160,22 @@ def _ellipses(
         zorder=1.5,
     )
     ax.add_collection(regions, autolim=False)
-    whose = "each node's places" if top >= count else f"the places of the {top:,} farthest"
-    caption = f"Ellipses hold 95% of {whose}"
+    lines = _caption_lines(result, top, int(size_in_pixels(ax)[0] / _LETTER_PIXELS))
+    caption = "\n".join(lines)
     ax.set_title(caption, loc="left", pad=4, **text_style(caption, LIGHT.muted))
+    if is_own_figure and isinstance(figure := ax.figure, Figure):
+        figure.set_figheight(figure.get_figheight() + _ROW_INCHES * len(lines))
     return ax
+
+
+def _caption_lines(result: ViewStability, top: int, letters: int) -> list[str]:
+    """What the ellipses mean, and how often each branch comes back."""
+    is_all = top >= len(result.points)
+    whose = "each node's places" if is_all else f"the places of the {top:,} farthest"
+    lines = [f"Ellipses hold 95% of {whose}"]
+    if result.branches is None or len(result.branches) == 1:
+        return lines
+    shares = zip(result.branches["name"], result.branches["comes_back"], strict=True)
+    # With no-break spaces, a name and its share stay on one line.
+    listed = (f"{name} in {share:.0%}".replace(" ", "\xa0") for name, share in shares)
+    return lines + textwrap.wrap(f"Branches come back: {', '.join(listed)}", letters)

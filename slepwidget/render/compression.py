@@ -30,19 +30,24 @@ def narrowed(points: np.ndarray, frame: Frame, directions: np.ndarray) -> np.nda
     return points - (1 - COMPRESSION["empty_scale"]) * np.outer(points @ along, along)
 
 
-def compressed(points: np.ndarray, weights: np.ndarray) -> np.ndarray:
+def compressed(
+    points: np.ndarray, weights: np.ndarray, nodes: np.ndarray | None = None
+) -> np.ndarray:
     """Each radius r becomes asinh(r / softening). With no clump, `points` itself is returned.
 
-    The angles and the largest radius stay. Near the centre the scale is linear.
+    The angles and the largest radius stay. Near the centre the scale is linear. If the points are
+    not the nodes' own, the `nodes` set the scale.
     """
-    if len(points) <= LIMITS["small_graph"]:
+    nodes = points if nodes is None else nodes
+    if len(nodes) <= LIMITS["small_graph"]:
         return points
-    radii = np.hypot(*points.T)
-    shares = radii / (radii.max() or 1)
+    radii = np.hypot(*nodes.T)
+    largest = radii.max() or 1
+    shares = radii / largest
     bulk = _bulk(shares[weights > 0] if weights.any() else shares)
     if bulk >= COMPRESSION["starts_below_bulk"]:
         return points
-    softening = _softening(bulk)
+    softening, shares = _softening(bulk), np.hypot(*points.T) / largest
     wanted = np.arcsinh(shares / softening) / math.asinh(1 / softening)
     return points * (wanted / np.where(shares > 0, shares, 1))[:, None]
 

@@ -76,6 +76,13 @@ class NodeStyle:
         scene = self.scene
         return compressed(self._narrowed, scene.lens.weights) if self._compresses else self.turned
 
+    def drawn(self, places: np.ndarray) -> np.ndarray:
+        """Where other places in the turned picture are drawn, compressed as the nodes are."""
+        if not self._compresses:
+            return places
+        places = narrowed(places, self.scene.frame, self.directions)
+        return compressed(places, self.scene.lens.weights, self._narrowed)
+
     @property
     def _compresses(self) -> bool:
         return self.scene.view.compress and not self.scene.frame.is_radial

@@ -7,7 +7,6 @@ from typing import Any
 
 import numpy as np
 
-from slepwidget.analysis import Chance, chance
 from slepwidget.checks import true_or_false
 from slepwidget.errors import Advice, InputError
 from slepwidget.graph import Graph
@@ -21,6 +20,7 @@ from slepwidget.scene.view import SETTINGS, View
 from slepwidget.scene.view_table import ViewTable
 from slepwidget.spectral import Eigenbasis, Operator, Slepians, eigenbasis, sizes
 from slepwidget.spectral.bandwidth import WITHOUT_SELECTION, checked_bandwidth
+from slepwidget.spectral.baseline import Chance, chance
 from slepwidget.spectral.choose_basis import (
     Focus,
     LensAnswer,

@@ -7,7 +7,6 @@ from functools import cached_property
 
 import pandas as pd
 
-from slepwidget.analysis import Movers, Stability
 from slepwidget.checks import column_named
 from slepwidget.community import Partition
 from slepwidget.errors import InputError
@@ -130,8 +129,8 @@ class ViewTable:
         """Check a colour, size or label. Returns a table that has its column, and the name."""
         if value is None:
             return self, None
-        if isinstance(value, Stability | Movers):
-            value = value.by_node
+        # The result of an analysis, such as `stability`, stands for its number for each node.
+        value = getattr(value, "by_node", value)
         if isinstance(value, Partition):
             table, name = self._with_values(role, value, value.method, recipe)
         elif pd.api.types.is_list_like(value) and not self._names_a_column(value):

@@ -6,8 +6,8 @@ from scipy import stats
 
 import slepwidget as sw
 from slepwidget.analysis import chance
-from slepwidget.analysis.shuffle import Shuffler
 from slepwidget.errors import InputError
+from slepwidget.spectral.shuffle import Shuffler
 
 HUBBED = sw.Graph(nx.powerlaw_cluster_graph(200, 3, 0.4, seed=0))
 

@@ -80,6 +80,51 @@ def test_the_published_intervals_of_bfi(bfi_answers):
     assert stability(sw.community.leiden(graph), resamples).exact > 0.8
 
 
+def test_bfi_is_described_on_the_axes_that_its_explorer_shows(bfi_answers):
+    graph, resamples = glasso(bfi_answers), bootstrap(bfi_answers, glasso, draws=60)
+    chosen = np.array([label[0] in "CEO" for label in graph.labels])
+    explorer = sw.explore(graph, chosen, operator="normalized", turn=(30, True))
+    found, on_screen = stability(explorer, resamples), explorer.to_frame()
+    assert_allclose(found.to_frame()[on_screen.columns], on_screen)
+
+    points, moves = on_screen[["x", "y"]].to_numpy(), []
+    for other in resamples:
+        again = sw.slepians(other, chosen, explorer.bandwidth, "normalized")
+        vectors = again.vectors[:, : max(again.n_concentrated, explorer.slepians.n_concentrated)]
+        padded = np.pad(points, [(0, 0), (0, vectors.shape[1] - 2)])
+        moves.append((vectors @ orthogonal_procrustes(vectors, padded)[0])[:, :2] - points)
+    squared = np.square(moves).sum(axis=2).mean(axis=0)
+    expected = np.sqrt(squared / np.square(points[chosen]).sum(axis=1).mean())
+    assert_allclose(found.by_node, expected, atol=1e-5)
+    assert_allclose(stability(explorer.slepians, resamples).by_node, expected, atol=1e-5)
+    for words in ("normalized Laplacian, W = 7", "15 of the 25 nodes ('C1'", "s2 and s3", "by 12%"):
+        assert words in found.methods()
+    assert "by 9%" in stability(explorer, resamples, axes=("s1", "s2")).methods()
+
+
+@pytest.mark.parametrize("axes", [None, ("s2", "s4"), ("u3", "s1"), ("u2", "u40")])
+def test_no_picture_moves_between_identical_graphs(airports, axes):
+    asia = airports.nodes["continent"] == "Asia"
+    found = stability(sw.explore(airports, asia, 35, axes=axes, turn=70), [airports] * 2)
+    assert found.by_node.max() < 1e-6 and found.axes == (axes or "branches")
+    assert "(continent = Asia)" in found.methods()
+    assert found.branches is None if axes else found.branches["comes_back"].tolist() == [1] * 10
+
+
+def test_a_branch_comes_back_only_with_most_of_its_nodes():
+    ring = nx.ring_of_cliques(6, 8)
+    joined = nx.compose(ring, nx.complete_graph(16))
+    swapped = nx.relabel_nodes(ring, {20: 28, 28: 20})
+    explorer = sw.explore(ring, range(32), 5)
+    explorer.keep("Four cliques")
+    found = stability(explorer, [ring, ring, joined, swapped])
+    numbers = explorer.branches.labels[[0, 8, 16, 24]]
+    assert found.branches["comes_back"][numbers].tolist() == [0.75, 0.75, 1, 1]
+    assert set(stability(explorer, [ring, swapped]).by_node.nlargest(2).index) == {20, 28}
+    assert "('Four cliques')" in found.methods() and " in 75%" in found.methods()
+    assert found.by_node.equals(stability(explorer.slepians, [ring, ring, joined, swapped]).by_node)
+
+
 def test_subjects_in_every_form():
     labels, scales = list("pqrs"), np.arange(1.0, 40)
     matrix = np.array([[0, 1, -2, 0], [1, 0, 3, 0], [-2, 3, 0, 4], [0, 0, 4, 0]])
@@ -182,7 +227,7 @@ def test_a_resample_with_no_edges_is_a_result():
 def test_a_result_styles_an_explorer_and_carries_no_answers(answers, resamples, tmp_path):
     graph = correlation(answers)
     groups = stability(sw.community.leiden(graph), resamples)
-    view = stability(sw.eigenbasis(graph).slepians(ITEMS[:8], 3), resamples)
+    view = stability(sw.explore(graph, ITEMS[:8], 3), resamples)
     explorer = sw.explore(graph, color=groups, size=view)
     assert (explorer.color, explorer.size) == ("stability", "spread")
     assert_allclose(explorer.scene.table.data["spread"], view.by_node)
@@ -207,6 +252,8 @@ def test_a_result_styles_an_explorer_and_carries_no_answers(answers, resamples, 
         (lambda a: stability(correlation(a), counts=True), "fractions"),
         (lambda a: stability(sw.community.kmeans(a, 2)), "no graph to resample"),
         (lambda a: stability(sw.eigenbasis(DEPRESSION).slepians([1], 1)), "two different"),
+        (lambda a: stability(sw.explore(DEPRESSION, [1], 3), axes=("s1", "s4")), "no vector s4"),
+        (lambda a: stability(DEPRESSION, axes="branches"), "have axes"),
         (lambda a: bootstrap(a, sw.build.neighbors), "a node of each row"),
         (lambda a: bootstrap(a[ITEMS].corr(), correlation), "needs the answers"),
         (lambda a: bootstrap(a, glasso, gamma=-1), "gamma="),

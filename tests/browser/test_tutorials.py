@@ -42,10 +42,14 @@ def test_every_tutorial_has_a_test_here():
 
 def test_start(notebook):
     run = TutorialRun(notebook, "00-start")
-    assert "<Explorer: 182 of 1,797 nodes, modularity, W = 20>" in run.text
+    assert "<Explorer: 539 of 1,797 nodes, modularity, W = 6>" in run.text
     assert sum("image/png" in output.get("data", ()) for output in run.outputs) == 2
     run.check_prose()
     run.check_widgets()
+    view = ExplorerView(notebook.output(1))
+    names = view.root.get_by_role("group", name="Branches").locator("b")
+    digits = sorted(name[:7] for name in names.all_inner_texts())
+    assert digits == ["digit 0", "digit 1", "digit 1", "digit 1", "digit 7"]
 
 
 def test_swiss_roll(notebook):
@@ -99,6 +103,8 @@ def test_airports(notebook, data_dir):
     assert re.search(r"\nSAW .* 0\.0\nADB .*\nIKA .*\nESB ", istanbul)
     assert "Europe at W = 80:  K = 16.2,  22 with μ > ½,  sum of μ = 21.3" in run.text
     assert "Africa at W = 80:  K =  7.0,   6 with μ > ½,  sum of μ = 7.3" in run.text
+    assert "<Explorer: 50 of 3,281 nodes, modularity, W = 341>" in run.text
+    assert "At W = 341 Norway" in run.prose
 
     assert re.findall(r"'(\w+)': 'Brazil'", run.text_of("south = ")) == ["CGH", "BSB", "BEL", "CWB"]
     assert run.text_of('["HNL"], bandwidth') == "['LAX', 'NRT', 'HND', 'SEA']\n"
@@ -132,6 +138,7 @@ def test_your_own_data(notebook):
 
     methods = " ".join(run.text_of("textwrap.fill").split())
     assert methods.count("200 bootstrap resamples of the 600 cases") == 3
+    assert "(normalized Laplacian, W = 3) for a selection of 7 of the 11 nodes" in methods
     share = re.search(r"lowest: tired, (\d+%)", methods)[1]
     assert f'"tired", which stays in {share}' in run.prose
 

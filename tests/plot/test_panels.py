@@ -5,6 +5,7 @@ from numpy.testing import assert_allclose
 
 import slepwidget as sw
 from slepwidget.errors import InputError
+from slepwidget.render.node_style import NodeStyle
 
 pytestmark = pytest.mark.usefixtures("sandbox")
 DEPRESSION = sw.datasets.depression()
@@ -41,7 +42,7 @@ def test_a_gallery_gives_a_value_one_colour_in_every_panel():
 
 
 def test_the_ellipses_are_the_regions_after_a_turn():
-    found = sw.analysis.stability(SLEPIANS, draws=20)
+    found = sw.analysis.stability(SLEPIANS, draws=20, axes=("s1", "s2"))
     ax = sw.plot.stability(found, turn=(90, False))
     outlines = [path.vertices[:-1] for path in drawn(ax, PolyCollection).get_paths()]
     assert len(outlines) == 32
@@ -53,6 +54,38 @@ def test_the_ellipses_are_the_regions_after_a_turn():
         assert_allclose(
             (gaps @ np.linalg.inv(found.regions[node]) * gaps).sum(axis=1), 1, atol=1e-3
         )
+
+
+def in_order(points):
+    return np.sort(np.asarray(points).round(5) @ [1, 1j])
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {"selection": range(1, 25), "branch_order": [(0, 0), (16, 1), (8, 2)], "turn": (40, True)},
+        {"selection": range(1, 25), "operator": "normalized", "turn": (40, True)},
+        {"selection": [29]},
+    ],
+)
+def test_the_stability_figure_is_the_picture_on_screen(settings):
+    explorer = sw.explore(DEPRESSION, bandwidth=4, **settings)
+    found = sw.analysis.stability(explorer, draws=5)
+    on_screen = in_order(drawn(sw.plot.slepian_view(explorer)).get_offsets())
+    ax = sw.plot.stability(found, color="group")
+    assert_allclose(in_order(drawn(ax).get_offsets()), on_screen, atol=1e-4)
+    middles = [path.vertices[:-1].mean(axis=0) for path in drawn(ax, PolyCollection).get_paths()]
+    assert np.abs((middles @ np.array([1, 1j]))[:, None] - on_screen).min(axis=1).max() < 1e-4
+    assert ("Branches come back: group" in ax.get_title("left")) == (found.axes == "branches")
+
+
+def test_the_ellipses_are_compressed_with_the_nodes(airports):
+    explorer = sw.explore(airports, operator="normalized")
+    assert NodeStyle(explorer.scene).is_compressed
+    ax = sw.plot.stability(sw.analysis.stability(explorer, [airports] * 2), top=400)
+    places = drawn(sw.plot.slepian_view(explorer)).get_offsets() @ np.array([1, 1j])
+    corners = [complex(*path.vertices[0]) for path in drawn(ax, PolyCollection).get_paths()]
+    assert np.abs(np.subtract.outer(corners, places)).min(axis=1).max() < 1e-5
 
 
 def test_the_charts_show_the_tables():

@@ -1,4 +1,4 @@
-/** Random selections of the same size and similar degrees, as in slepwidget/analysis/shuffle.py. */
+/** Random selections of the same size and similar degrees, as in slepwidget/spectral/shuffle.py. */
 import type { Steps } from "./steps";
 
 const SMALLEST_STRATUM = 8;

@@ -10,6 +10,9 @@ from slepwidget.analysis.resampled.view_spread import ViewStability, view_stabil
 from slepwidget.community import Partition
 from slepwidget.errors import Advice, InputError
 from slepwidget.graph import Graph, GraphLike, as_graph
+from slepwidget.scene import Scene, open_scene
+from slepwidget.scene.frame import Axes
+from slepwidget.scene.sources import HasScene
 from slepwidget.spectral import Slepians
 from slepwidget.tables.options import Negative
 
@@ -17,25 +20,30 @@ __all__ = ["EdgeStability", "GroupStability", "Stability", "ViewStability", "sta
 
 
 def stability(
-    result: Partition | Slepians | GraphLike,
+    result: HasScene | Slepians | Partition | GraphLike,
     resamples: Others | None = None,
     *,
     draws: int | None = None,
     seed: int = 0,
     counts: bool = False,
     negative: Negative | None = None,
-    axes: tuple[str, str] | None = None,
+    axes: Axes = None,
 ) -> Stability:
     """How a graph's edges, a partition's groups or a Slepian view vary over other graphs.
 
-    `resamples` are graphs on the same nodes: those of `sw.build.bootstrap`, or a study's subjects
-    as a list or a stack of matrices. Matrices without labels follow the graph's order, and
-    `negative` reads them as in `sw.Graph`. With no resamples, the graph's own edges are redrawn
-    `draws` times (200 by default). Each edge is then one observation, unless `counts=True` says
-    that its weight counts independent events, such as messages.
-
-    A partition is found again by its own method, and groups from `from_labels` by Leiden. For
-    Slepians, `axes` names the two vectors of the view.
+    Args:
+        result: An explorer stands for the picture on screen, and Slepians for the one that an
+            explorer of them opens on. A partition is found again by its own method, and groups
+            from `from_labels` by Leiden.
+        resamples: Graphs on the same nodes: those of `sw.build.bootstrap`, or a study's subjects
+            as a list or a stack of matrices. Matrices without labels follow the graph's order.
+            With none, the graph's own edges are redrawn.
+        draws: How many times they are redrawn, 200 by default.
+        seed: Decides those draws.
+        counts: Whether a weight counts independent events, such as messages. Otherwise each edge
+            is one observation.
+        negative: How the resamples' negative weights are read, as in `sw.Graph`.
+        axes: Other axes for the picture, as for an explorer.
 
     The result has `to_frame()` and `methods()`, `sw.plot.stability` draws it, and it can be an
     explorer's `color` or `size`.
@@ -45,31 +53,28 @@ def stability(
     >>> sw.analysis.stability(groups, draws=20, counts=True).to_frame().loc[1].tolist()
     [1.0, 1.0]
     """
-    if axes is not None and not isinstance(result, Slepians):
-        raise InputError("Only Slepians have axes.", Advice(axes=None))
-    graph = _graph_behind(result)
+    scene = None
+    if isinstance(getattr(result, "scene", result), Scene | Slepians):
+        scene = open_scene(result, {"axes": axes} if axes is not None else {}, place=False)
+    elif axes is not None:
+        raise InputError("Only an explorer or Slepians have axes.", Advice(axes=None))
+    graph = scene.slepians.basis.graph if scene else _graph_behind(result)
     if resamples is None:
         # Under a Laplacian, each isolated node would use up one of the band's W eigenvectors.
-        uses_lens = isinstance(result, Slepians) or (
-            isinstance(result, Partition) and result.method == "within"
-        )
+        uses_lens = bool(scene) or (isinstance(result, Partition) and result.method == "within")
         others = redrawn_graphs(graph, draws, seed, counts, keep_edges=uses_lens)
     elif draws is not None or counts:
         raise InputError("draws= and counts= redraw the graph's own edges. Pass them or resamples.")
     else:
         others = given_graphs(graph, resamples, negative)
-    if isinstance(result, Slepians):
-        return view_stability(result, others, ("s1", "s2") if axes is None else axes)
+    if scene:
+        return view_stability(scene, others)
     if isinstance(result, Partition):
         return group_stability(result, others)
     return edge_stability(graph, others)
 
 
-def _graph_behind(result: Partition | Slepians | GraphLike) -> Graph:
-    if isinstance(result, Slepians):
-        return result.basis.graph
-    if hasattr(result, "slepians"):
-        raise InputError("Pass the graph, explorer.slepians or explorer.partition.")
+def _graph_behind(result: Partition | GraphLike) -> Graph:
     if not isinstance(result, Partition):
         return as_graph(result)
     if result.graph is None:

@@ -7,9 +7,8 @@ import pandas as pd
 
 from slepwidget.analysis.resampled.other_graphs import OtherGraphs
 from slepwidget.analysis.resampled.result import Stability
-from slepwidget.arrays import Floats
+from slepwidget.arrays import Floats, Ints
 from slepwidget.community import Partition, leiden
-from slepwidget.graph import Graph
 
 _METHOD_NAMES = {
     "bisect": "spectral bisection",
@@ -55,19 +54,18 @@ class GroupStability(Stability):
         )
 
 
+def overlaps(old: Ints, new: Ints) -> tuple[np.ndarray, bool]:
+    """Which nodes stayed with their group, and whether the groups are all the same."""
+    pairs = pd.factorize(old * (new.max() + 1) + new)[0]
+    # For each node, the number of nodes in both its old and its new group, and in either.
+    both = np.bincount(pairs)[pairs]
+    either = np.bincount(old)[old] + np.bincount(new)[new] - both
+    # A group can have a Jaccard index above ½ with only one other, so no matching is needed.
+    return 2 * both > either, bool((both == either).all())
+
+
 def group_stability(partition: Partition, others: OtherGraphs) -> GroupStability:
     old, method = partition.labels.to_numpy(), partition.repeat or leiden
-
-    def compare(graph: Graph) -> tuple[np.ndarray, bool]:
-        """Which nodes stayed, and whether the groups are all the same."""
-        new = method(graph).labels.to_numpy()
-        pairs = pd.factorize(old * (new.max() + 1) + new)[0]
-        # For each node, the number of nodes in both its old and its new group, and in either.
-        both = np.bincount(pairs)[pairs]
-        either = np.bincount(old)[old] + np.bincount(new)[new] - both
-        # A group can have a Jaccard index above ½ with only one other, so no matching is needed.
-        return 2 * both > either, bool((both == either).all())
-
-    found, run_summary = others.map(compare)
+    found, run_summary = others.map(lambda graph: overlaps(old, method(graph).labels.to_numpy()))
     stayed, is_same = zip(*found, strict=True)
     return GroupStability(run_summary, partition, float(np.mean(is_same)), np.mean(stayed, axis=0))

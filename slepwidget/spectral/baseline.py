@@ -7,15 +7,14 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from slepwidget.analysis.shuffle import Shuffler
 from slepwidget.arrays import Floats, Ints
 from slepwidget.checks import whole_number
 from slepwidget.errors import Advice, InputError
 from slepwidget.progress import progress
-from slepwidget.spectral import Slepians
 from slepwidget.spectral.criteria import EQUAL_CONCENTRATION
 from slepwidget.spectral.repeat import concentrations_like
-from slepwidget.spectral.slepians import check_slepians, solve_weighted
+from slepwidget.spectral.shuffle import Shuffler
+from slepwidget.spectral.slepians import Slepians, check_slepians, solve_weighted
 
 # A 95% chance band needs (draws + 1) × 2.5% to be at least 1.
 _FEWEST_DRAWS = 39
