@@ -105,6 +105,9 @@ def test_airports(notebook, data_dir):
     assert "Africa at W = 80:  K =  7.0,   6 with μ > ½,  sum of μ = 7.3" in run.text
     assert "<Explorer: 50 of 3,281 nodes, modularity, W = 341>" in run.text
     assert "At W = 341 Norway" in run.prose
+    assert "Around OSL', 'Around TOS', 'Around TRD" in notebook.evaluate(
+        "sorted(deep.branches.describe()['name'])"
+    )
 
     assert re.findall(r"'(\w+)': 'Brazil'", run.text_of("south = ")) == ["CGH", "BSB", "BEL", "CWB"]
     assert run.text_of('["HNL"], bandwidth') == "['LAX', 'NRT', 'HND', 'SEA']\n"

@@ -17,20 +17,15 @@ def test_europe_is_the_global_view_only_at_a_bandwidth_of_two(airports):
     assert (same, changed < 0.5) == (pytest.approx(1), True)
 
 
-def test_what_the_airports_tutorial_says_of_branches(airports):
-    def branches(column, value, bandwidth=None):
-        return community.within(sw.slepians(airports, airports.nodes[column] == value, bandwidth))
-
-    asia = branches("continent", "Asia", 35).describe().set_index("name")
+def test_what_the_airports_tutorial_says_of_asia(airports):
+    chosen = airports.nodes["continent"] == "Asia"
+    fine, coarse = (community.within(sw.slepians(airports, chosen, w)) for w in (35, 20))
+    asia = fine.describe().set_index("name")
     assert {"India", "Iran", "Japan", "Indonesia", "Philippines", "China"} < set(asia.index)
     assert (asia["tips"]["Japan"][0], asia["tips"]["Malaysia"][0]) == ("ICN", "SIN")
     assert {"GUM", "HNL"} <= set(asia["reaching_in"]["Japan"])
     assert "CAI" in asia["reaching_in"]["Around AUH"]
-    coarse = branches("continent", "Asia", 20).labels
-    assert coarse["THR"] == coarse["AUH"]
-    norway = branches("country", "Norway").describe().set_index("name")
-    assert set(norway.index) == {"Around OSL", "Around TRD", "Around TOS"}
-    assert "CPH" in norway["reaching_in"]["Around OSL"]
+    assert coarse.labels["THR"] == coarse.labels["AUH"]
 
 
 def test_what_the_depression_tutorial_says_of_its_pictures():

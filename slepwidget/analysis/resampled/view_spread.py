@@ -20,7 +20,7 @@ from slepwidget.render.branch_view import arranged
 from slepwidget.render.node_style import NodeStyle
 from slepwidget.scene import Scene
 from slepwidget.scene.frame import BRANCH_VIEW
-from slepwidget.spectral import Slepians
+from slepwidget.spectral import Eigenbasis, Slepians
 from slepwidget.spectral.criteria import CRITERIA, DEFAULT_CRITERION
 from slepwidget.spectral.operators import operator_title
 from slepwidget.spectral.repeat import SlepianProblem
@@ -156,6 +156,7 @@ def _in_plane(scene: Scene) -> Placer:
         if last_slepian:
             places[:, is_slepian] = aligned(other, points[:, is_slepian], fewest)
         if last_plain:
+            assert isinstance(other.basis, Eigenbasis)
             plain = other.basis.covering(last_plain).slepians(None, last_plain)
             places[:, ~is_slepian] = aligned(plain, points[:, ~is_slepian], last_plain)
         return places
