@@ -23,6 +23,11 @@ from slepwidget.wording import count, quote
 
 # The longest text that a browser can hold is 512 MiB.
 _MAX_CHARACTERS = 500_000_000
+# Vectors that no lens of the page needs are added up to this many entries, or about 6 MB. That is
+# the default basis of 6,000 nodes, and leaves a page that can be mailed.
+_ENTRIES = 1_200_000
+# The knob always goes this many vectors past the page's lenses, if the basis has them.
+_SPARE_VECTORS = 20
 
 
 @dataclass(frozen=True)
@@ -53,15 +58,22 @@ def page_data(scene: Scene, columns: str | Iterable[str] = ()) -> PageData:
     # A named selection with no axes of its own inherits the previous view's, so every operator
     # needs the highest eigenvector that any of the scenes shows.
     highest_shown = max((k for shown in scenes_shown for k in shown.eigenvectors_shown), default=1)
-    basis_sizes = {
-        name: _vectors_needed(basis, [at for at in lenses if at.operator == name], highest_shown)
-        for name, basis in bases.items()
-    }
-    focused = [
-        parts.focus_part(focus, partial(_vectors_needed, lenses=served))
+    foci = [
+        (focus, served)
         for focus in scene.focused
         if (served := [at for at in lenses if focus.serves(at.weights, at.operator)])
     ]
+    focused = [
+        parts.focus_part(focus, partial(_vectors_needed, lenses=served), in_page=True)
+        for focus, served in foci
+    ]
+    taken = sum(rung.row_vectors.size for focus, _ in foci for rung in focus.rungs)
+    basis_sizes = {
+        name: _vectors_needed(
+            basis, [at for at in lenses if at.operator == name], highest_shown, _ENTRIES - taken
+        )
+        for name, basis in bases.items()
+    }
     span = scene.bases.get(scene.lens.operator)
     all_parts = [
         parts.frame_part(scene.frame),
@@ -70,7 +82,7 @@ def page_data(scene: Scene, columns: str | Iterable[str] = ()) -> PageData:
         parts.graph_part(graph, public_summary(graph)),
         parts.edges_part(graph),
         parts.catalog_part(table, included, position_choices(table.data[included])),
-        *(parts.basis_part(bases[name], size) for name, size in basis_sizes.items()),
+        *(parts.basis_part(bases[name], size, in_page=True) for name, size in basis_sizes.items()),
         *([parts.bandwidths_part(span)] if span else []),
         *focused,
     ]
@@ -158,11 +170,14 @@ def _without_private_color(
     return replace(named, view={**named.view, "color": scene.view.color})
 
 
-def _vectors_needed(basis: Basis, lenses: list[Lens], at_least: int = 1) -> int:
-    """How many vectors to include: as many as a live widget gets, or more if a lens needs them."""
+def _vectors_needed(
+    basis: Basis, lenses: list[Lens], at_least: int = 1, entries: int = _ENTRIES
+) -> int:
+    """How many vectors to include: those that the lenses need, and spare ones up to `entries`."""
     bandwidth = max([at_least, *(lens.bandwidth for lens in lenses if lens.exact == basis.exact)])
-    vectors, _ = cut_for(basis, min(bandwidth, int(basis.bandwidths[-1])))
-    return max(parts.browser_size(basis), vectors)
+    needed, _ = cut_for(basis, min(bandwidth, int(basis.bandwidths[-1])))
+    most = max(needed + _SPARE_VECTORS, entries // len(basis.row_vectors))
+    return int(basis.tie_ends[basis.tie_ends <= most].max())
 
 
 def _contents(

@@ -14,7 +14,7 @@ from slepwidget.scene.literals import as_literal
 from slepwidget.scene.opaque_codes import are_opaque_codes
 from slepwidget.scene.positions import Positions, coastlines
 from slepwidget.scene.view_table import ViewTable
-from slepwidget.scene.wire import to_bitmap
+from slepwidget.scene.wire import rounded, to_bitmap
 from slepwidget.spectral import Eigenbasis, sizes
 from slepwidget.spectral.bandwidth import last_positive, positive_count
 from slepwidget.spectral.basis import Basis
@@ -38,6 +38,9 @@ _DESCRIPTIVE_CELLS = 3_000_000
 # float32 splits the ties of symmetric graphs, so a basis goes as float64 up to this size, and for
 # a small graph at any size.
 _FLOAT64_BYTES = 16e6
+# With more than this share of its eigenvalues tied, a graph is taken to be symmetric. It can have
+# ties within the ties of μ, which even a page's fine rounding would split, so it keeps float64.
+_TIED_SHARE = 0.05
 # The browser gets at most this much of a basis. Python solves for the bandwidths past it.
 BROWSER_BYTES = 2**26
 
@@ -139,7 +142,7 @@ def bandwidths_part(basis: Eigenbasis) -> Part:
     }
 
 
-def basis_part(basis: Eigenbasis, size: int) -> Part:
+def basis_part(basis: Eigenbasis, size: int, *, in_page: bool = False) -> Part:
     """The global basis, with its first `size` vectors. `size` must not split a tie."""
     energies = basis.default_energies
     extra = {
@@ -148,10 +151,12 @@ def basis_part(basis: Eigenbasis, size: int) -> Part:
         "energies": None if energies is None else energies.astype(np.float32),
         "focus": None,
     }
-    return {"kind": "basis", "body": _basis_body(basis, size) | extra}
+    return {"kind": "basis", "body": _basis_body(basis, size, in_page) | extra}
 
 
-def focus_part(focus: Focus, size_of: Callable[[Basis], int] = browser_size) -> Part:
+def focus_part(
+    focus: Focus, size_of: Callable[[Basis], int] = browser_size, *, in_page: bool = False
+) -> Part:
     """A selection's focused bases, each with as many vectors as `size_of` says."""
     body = {
         "weights": to_bitmap(focus.weights),
@@ -159,30 +164,30 @@ def focus_part(focus: Focus, size_of: Callable[[Basis], int] = browser_size) -> 
         "automatic": focus.automatic,
         "above": focus.above,
         "isComplete": focus.is_complete,
-        "rungs": [_rung_body(rung, size_of(rung)) for rung in focus.rungs],
+        "rungs": [_rung_body(rung, size_of(rung), in_page) for rung in focus.rungs],
     }
     return {"kind": "focus", "body": body}
 
 
-def _rung_body(basis: FocusedBasis, size: int) -> Part:
+def _rung_body(basis: FocusedBasis, size: int, in_page: bool) -> Part:
     """Its vectors have only the rows that are not zero."""
     bandwidths = basis.bandwidths[basis.tie_ends <= size].tolist()
     focus = {"rows": basis.rows.astype(np.int32), "bandwidths": bandwidths}
-    return _basis_body(basis, size) | {"autoLimit": size, "focus": focus}
+    return _basis_body(basis, size, in_page) | {"autoLimit": size, "focus": focus}
 
 
-def _basis_body(basis: Basis, size: int) -> Part:
-    precise = (
-        sizes.is_small(len(basis.graph)) or 8 * size * len(basis.row_vectors) <= _FLOAT64_BYTES
-    )
+def _basis_body(basis: Basis, size: int, in_page: bool) -> Part:
+    precise = sizes.is_small(len(basis.graph)) or basis.row_vectors.nbytes <= _FLOAT64_BYTES
+    vectors = basis.row_vectors[:, :size].astype(np.float64 if precise else np.float32, copy=False)
+    is_symmetric = basis.exact and len(basis.tie_ends) < (1 - _TIED_SHARE) * basis.size
+    in_steps = in_page and not (precise and is_symmetric)
     positive, components = positive_count(basis), null_count(basis.graph, basis.operator)
     has_negative = OPERATORS[basis.operator].largest_first and positive < basis.size
     return {
         "operator": basis.operator,
         "values": basis.values[:size],
-        "vectors": basis.row_vectors[:, :size].astype(
-            np.float64 if precise else np.float32, copy=False
-        ),
+        "vectors": rounded(vectors) if in_steps else vectors,
+        "isRounded": in_steps or not precise,
         "startsWithCamps": starts_with_camps(basis),
         "tieEnds": basis.tie_ends[basis.tie_ends <= size].tolist(),
         "kernelEnds": basis.bandwidths.tolist(),

@@ -1,6 +1,7 @@
 """Arrays, selections and settings in the form that js/src/wire reads and writes."""
 
 import base64
+import zlib
 from collections.abc import Callable, Mapping
 from typing import Any
 
@@ -14,16 +15,36 @@ from slepwidget.scene.view import SETTINGS, View
 # A JSON object whose values may also be arrays.
 Message = dict[str, Any]
 
+# A basis in a page is rounded to these steps. The first moves a μ by far less than the 1e-10 that
+# makes a tie. The second is as fine as float32 is for a vector's larger entries.
+_STEPS = {"float64": 2.0**-36, "float32": 2.0**-28}
+# Enough for the number of those steps from -1 to 1.
+_STEP_BYTES = 5
 
-def _base64(data: memoryview) -> str:
-    return base64.b64encode(data).decode("ascii")
+
+def _by_significance(array: np.ndarray) -> np.ndarray:
+    """A row of the entries' lowest bytes, a row of the next, and so on. Rows deflate well."""
+    return array.view(np.uint8).reshape(-1, array.itemsize).T
 
 
-def pack(value: object, store: Callable[[memoryview], object] = _base64) -> object:
-    """JSON values, with each array as its type and whatever `store` returns for its bytes."""
+def _as_text(array: np.ndarray) -> str:
+    deflated = zlib.compress(_by_significance(array).tobytes(), 4, wbits=-15)
+    return base64.b64encode(deflated).decode("ascii")
+
+
+def rounded(vectors: np.ndarray) -> Message:
+    """Unit vectors as whole steps, counted 0, -1, 1, -2, … so that small ones have zero bytes."""
+    step = _STEPS[vectors.dtype.name]
+    steps = np.rint(vectors.ravel() / step).astype("<i8")
+    counts = _by_significance((steps << 1) ^ (steps >> 63))[:_STEP_BYTES]
+    return {"type": vectors.dtype.name, "length": vectors.size, "step": step, "counts": counts}
+
+
+def pack(value: object, store: Callable[[np.ndarray], object] = _as_text) -> object:
+    """JSON values, with each array as its type and whatever `store` returns for it, flat."""
     if isinstance(value, np.ndarray):
         flat = np.ascontiguousarray(value, value.dtype.newbyteorder("<")).reshape(-1)
-        return {"dtype": value.dtype.name, "bytes": store(flat.view(np.uint8).data)}
+        return {"dtype": value.dtype.name, "bytes": store(flat)}
     if isinstance(value, Mapping):
         return {key: pack(item, store) for key, item in value.items()}
     if isinstance(value, list | tuple):

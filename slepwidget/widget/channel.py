@@ -54,11 +54,11 @@ def _to_bytes(message: Message) -> bytes:
     arrays: list[memoryview] = []
     end = 0
 
-    def store(data: memoryview) -> tuple[int, int]:
+    def store(array: np.ndarray) -> tuple[int, int]:
         nonlocal end
-        arrays.append(data)
-        end += len(data)
-        return end - len(data), end
+        arrays.append(array.data)
+        end += array.nbytes
+        return end - array.nbytes, end
 
     text = json.dumps(pack(message, store), allow_nan=False, separators=(",", ":")).encode()
     return b"".join([_LENGTH.pack(len(text)), text, *arrays])

@@ -9,6 +9,8 @@ import numpy as np
 import pytest
 
 from slepwidget.scene.frame import starts_with_camps
+from slepwidget.scene.parts import _basis_body
+from slepwidget.scene.wire import pack
 
 JS = Path(__file__).parents[2] / "js"
 DEFAULTS = {
@@ -73,12 +75,19 @@ def browser_solver(node_program):
     run = node_program("solver")
 
     def ask(basis, selections, requests, dtype=np.float64):
+        """With the `dtype` "page", the vectors go as a page holds them."""
+        if dtype == "page":
+            body = _basis_body(basis, basis.size, in_page=True)
+            vectors, is_rounded = json.dumps(pack(body["vectors"])), body["isRounded"]
+        else:
+            vectors, is_rounded = basis.row_vectors.astype(dtype), dtype == np.float32
         job = {
             "basis": {
                 "operator": basis.operator,
                 "nodes": len(basis.graph),
                 "values": basis.values,
-                "vectors": basis.row_vectors.astype(dtype),
+                "vectors": vectors,
+                "isRounded": is_rounded,
                 "tieEnds": basis.tie_ends.tolist(),
                 "startsWithCamps": starts_with_camps(basis),
                 "autoLimit": basis.automatic_limit() if basis.exact else basis.size,

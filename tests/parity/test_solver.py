@@ -72,7 +72,7 @@ def gap(ours, theirs):
     return np.abs(ours - np.asarray(theirs)).max()
 
 
-def check_frames(ask, basis, selections, requests, dtypes=(np.float64,)):
+def check_frames(ask, basis, selections, requests, dtypes=(np.float64, "page")):
     answers = [ask(basis, selections, requests, dtype) for dtype in dtypes]
     for request, *frames in zip(requests, *answers, strict=True):
         slepians = in_python(basis, selections, request)

@@ -4,6 +4,7 @@ import base64
 import html
 import json
 import re
+import zlib
 
 import networkx as nx
 import numpy as np
@@ -58,8 +59,12 @@ def test_only_what_is_shown_travels(clinic):
         page = page_html(explorer.scene)
     assert "SECRET" not in page
     assert "longitude" not in json.dumps(carried(page))
-    arrays = [base64.b64decode(text) for text in re.findall(r'"bytes":"([^"]*)"', page)]
+    arrays = []
+    for dtype, text in re.findall(r'"dtype":"(\w+)","bytes":"([^"]*)"', page):
+        by_significance = np.frombuffer(zlib.decompress(base64.b64decode(text), -15), np.uint8)
+        arrays.append(by_significance.reshape(np.dtype(dtype).itemsize, -1).T.tobytes())
     assert len(arrays) > 8
+    assert clinic.degrees.tobytes() in arrays
     for secret in (np.float64(987654).tobytes(), np.float32(987654).tobytes(), b"SECRET"):
         assert not any(secret in array for array in arrays)
     assert columns_in(page) == ["ward"]

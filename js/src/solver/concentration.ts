@@ -66,7 +66,7 @@ export class Concentration {
 
   /** The selected rows R of S^½U, if `hasFewRows`. C = RᵀR then has the eigenvalues of RRᵀ. */
   private fewRows(weights: Float64Array, size: number): Float64Array[] | null {
-    // The correction for float32 is made on C.
+    // The correction for rounding is made on C.
     if (this.orthonormaliser) return null;
     const selected: number[] = [];
     for (let node = 0; node < weights.length; node++) {

@@ -11,26 +11,19 @@ import type { Basis, ChanceBand, Frame, FrameRequest, TakeColumn } from "./types
 import { mixVectors } from "./vectors";
 
 const COARSEST_STEP = 16;
+/** Two μ above this may be a tie at 1, which rounding splits unless it is corrected. */
+const NEARLY_ONE = 1 - 1e-6;
 
 export class Engine {
-  private readonly orthonormaliser: Orthonormaliser | null;
-  private readonly concentration: Concentration;
+  private concentration: Concentration;
+  /** The correction for a rounded basis can take seconds, so it waits until a tie needs it. */
+  private isUncorrected: boolean;
   private readonly frameBuilder: FrameBuilder;
 
-  /** Without `corrected`, float32 vectors skip the `Orthonormaliser`, so a tie at μ = 1 splits. */
-  constructor(
-    private readonly basis: Basis,
-    corrected = true,
-  ) {
-    this.orthonormaliser =
-      corrected && basis.vectors instanceof Float32Array ? new Orthonormaliser(basis) : null;
-    this.concentration = new Concentration(basis, this.orthonormaliser);
+  constructor(private readonly basis: Basis) {
+    this.concentration = new Concentration(basis, null);
+    this.isUncorrected = !!basis.isRounded;
     this.frameBuilder = new FrameBuilder(basis);
-  }
-
-  /** Work that later frames would otherwise do when they first need it. */
-  *prepare(): Steps<void> {
-    if (this.orthonormaliser) yield* this.orthonormaliser.prepare();
   }
 
   frame(request: FrameRequest): Frame {
@@ -58,13 +51,19 @@ export class Engine {
     return selectSimilar(this.basis, roundUp(this.basis.tieEnds, bandwidth), weights);
   }
 
-  private solution({ weights, bandwidth, criterion }: FrameRequest): Solution {
+  private solution(request: FrameRequest): Solution {
+    const { weights, bandwidth, criterion } = request;
     const { basis } = this;
     if (weights.length !== basis.nodes) {
       throw new Error(`There are ${weights.length} weights for ${basis.nodes} nodes.`);
     }
     const size = roundUp(basis.tieEnds, bandwidth ?? pickBandwidth(basis, weights));
-    return solve(basis, size, criterion, this.concentration.problem(weights, size));
+    const solution = solve(basis, size, criterion, this.concentration.problem(weights, size));
+    if (!this.isUncorrected || solution.concentrations.filter((mu) => mu > NEARLY_ONE).length < 2)
+      return solution;
+    this.isUncorrected = false;
+    this.concentration = new Concentration(basis, new Orthonormaliser(basis));
+    return this.solution(request);
   }
 }
 

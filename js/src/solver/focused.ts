@@ -11,9 +11,6 @@ import type {
   TakeColumn,
 } from "./types";
 
-/** Two μ above this may be a tie at 1, which float32 splits unless the `Orthonormaliser` runs. */
-const NEARLY_ONE = 1 - 1e-6;
-
 export type AnyEngine = Engine | FocusedEngine;
 
 export function engineFor(basis: Basis): AnyEngine {
@@ -22,9 +19,7 @@ export function engineFor(basis: Basis): AnyEngine {
 
 /** Wraps an `Engine` on the basis's rows. It maps nodes to rows, and bandwidths to columns. */
 class FocusedEngine {
-  private engine: Engine;
-  /** The engine with an `Orthonormaliser`. That takes seconds, so it is unused until needed. */
-  private corrected: Engine | null;
+  private readonly engine: Engine;
   private selection: { weights: Float64Array; onRows: Float64Array; total: number } | null = null;
 
   constructor(
@@ -39,20 +34,11 @@ class FocusedEngine {
       degrees: Float64Array.from(rows, (node) => basis.degrees[node]),
       components: rows.map((node) => basis.components[node]),
     };
-    this.engine = new Engine(onRows, false);
-    this.corrected = new Engine(onRows);
-  }
-
-  prepare(): Steps<void> {
-    return this.engine.prepare();
+    this.engine = new Engine(onRows);
   }
 
   frame(request: FrameRequest): Frame {
     const frame = this.engine.frame(this.onRows(request));
-    if (this.corrected && frame.concentrations.filter((mu) => mu > NEARLY_ONE).length > 1) {
-      [this.engine, this.corrected] = [this.corrected, null];
-      return this.frame(request);
-    }
     const bandwidth = this.bandwidthOf(frame.bandwidth);
     // A focused basis holds no eigenvectors, so u₁, u₂, … are given as zeros.
     const onAllNodes = ({ name, values, concentration }: NamedVector): NamedVector => {

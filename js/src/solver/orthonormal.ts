@@ -1,16 +1,14 @@
-/** Correcting for the rounding of a basis that was sent as float32. */
+/** Correcting for the rounding of a basis that was sent as float32 or in a page. */
 import { axpy, dot } from "./dense";
 import { Gram } from "./gram";
 import type { Steps } from "./steps";
 import type { Basis } from "./types";
 
-const COLUMNS_AT_ONCE = 16;
-
 /**
- * Rounding to float32 leaves U orthonormal to only 1e-8, which would split the tie at μ = 1.
+ * Rounding leaves U orthonormal to only 1e-8 or 1e-11, which would split the tie at μ = 1.
  * With UᵀU = LLᵀ, the columns of U L⁻ᵀ are orthonormal again. L is applied to the small
  * matrices, so U is never rewritten, and only the block of L that a bandwidth needs is built.
- * The vectors drawn are not corrected, since the change would be below float32's precision.
+ * The vectors drawn are not corrected, since the change would be as small as the rounding.
  */
 export class Orthonormaliser {
   private readonly gram: Gram;
@@ -22,13 +20,6 @@ export class Orthonormaliser {
     this.gram = new Gram(basis, new Float64Array(basis.nodes).fill(1));
     this.stride = basis.values.length;
     this.factor = new Float64Array(this.stride ** 2);
-  }
-
-  /** Build all of L, a few rows at a time. A frame that interrupts it reuses the finished rows. */
-  *prepare(): Steps<void> {
-    while (this.factored < this.stride) {
-      yield* this.extend(Math.min(this.factored + COLUMNS_AT_ONCE, this.stride));
-    }
   }
 
   /** G ← L⁻¹ G L⁻ᵀ, for the lower triangle of a symmetric G. */

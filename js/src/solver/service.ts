@@ -31,7 +31,7 @@ export function serve(post: Post): (message: WorkerRequest) => void {
     if (message.kind === "start") {
       engine = engineFor(message.basis);
       frames = new BranchFrames(message.basis, engine);
-      return background.start("prepare", engine.prepare());
+      return;
     }
     if (message.kind === "stop") return background.stop(message.job);
     latestWeights = message.weights ?? latestWeights;

@@ -57,6 +57,8 @@ export interface Basis {
   values: Float64Array;
   /** Row-major, nodes × values.length. */
   vectors: Float64Array | Float32Array;
+  /** The vectors are float32, or a page's, and so not quite orthonormal. */
+  isRounded?: boolean;
   /** The bandwidths that cut no tie, rising. The last is values.length. */
   tieEnds: number[];
   /** The largest bandwidth that the automatic choice may pick. */

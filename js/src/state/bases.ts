@@ -92,7 +92,10 @@ export function sourceOf(state: State): Source | null {
 export function isFinal({ basis, bandwidth, isOwn }: Source, frame: Frame, total: number): boolean {
   if (!isOwn || bandwidth !== null) return isOwn && frame.bandwidth >= (bandwidth ?? 0);
   const trace = frame.concentrations.reduce((a, b) => a + b);
-  return trace >= targetTrace(total) || frame.bandwidth >= basis.autoLimit || !basis.canGrow;
+  const limit = basis.canGrow
+    ? basis.autoLimit
+    : Math.min(basis.autoLimit, ...basis.kernelEnds.slice(-1));
+  return trace >= targetTrace(total) || frame.bandwidth >= limit;
 }
 
 /** The bandwidths of the lens that each basis serves, in rising order. */
@@ -156,13 +159,14 @@ export function forSolver(
   { nodes, degrees, components }: GraphPart,
   edges: Edges,
 ): Basis {
-  const { operator, values, tieEnds, autoLimit, focus, startsWithCamps } = part;
+  const { operator, values, tieEnds, autoLimit, focus, startsWithCamps, isRounded } = part;
   const vectors = part.vectors();
   return {
     operator,
     nodes,
     values,
     vectors,
+    isRounded,
     tieEnds,
     autoLimit,
     degrees,

@@ -1,4 +1,6 @@
 // Typed arrays inside JSON, as `pack` in slepwidget/scene/wire.py writes them.
+import { inflateSync } from "fflate";
+
 const TYPES = {
   float64: Float64Array,
   float32: Float32Array,
@@ -7,7 +9,7 @@ const TYPES = {
   uint8: Uint8Array,
 };
 
-/** An array inside JSON. Its bytes are a range of a message's data or, in a page, base64 text. */
+/** An array inside JSON. Its bytes are a range of a message's data or, in a page, text. */
 interface Packed {
   dtype: keyof typeof TYPES;
   bytes: [start: number, end: number] | string;
@@ -28,14 +30,49 @@ export function fromBase64(encoded: string): Uint8Array<ArrayBuffer> {
   return bytes;
 }
 
+/** The reverse of Python's `_as_text`, for entries of `width` bytes. */
+function fromText(text: string, width: number): Uint8Array<ArrayBuffer> {
+  const rows = inflateSync(fromBase64(text));
+  if (width === 1) return rows.slice();
+  const bytes = new Uint8Array(rows.length);
+  for (let byte = 0, from = 0; byte < width; byte++) {
+    for (let to = byte; to < bytes.length; to += width) bytes[to] = rows[from++];
+  }
+  return bytes;
+}
+
+/** What Python's `rounded` makes of a basis. */
+interface Rounded {
+  type: "float64" | "float32";
+  length: number;
+  step: number;
+  counts: Uint8Array;
+}
+
+function fromRounded({ type, length, step, counts }: Rounded): Float64Array | Float32Array {
+  const values = new TYPES[type](length);
+  for (let i = 0; i < length; i++) {
+    let count = 0;
+    for (let at = counts.length - length + i; at >= 0; at -= length)
+      count = 256 * count + counts[at];
+    const sign = counts[i] & 1;
+    values[i] = (0.5 - sign) * (count + sign) * step;
+  }
+  return values;
+}
+
 /** The value with each packed array made a typed one. Each is a copy, and so is aligned. */
 export function unpack<T>(value: unknown, data: Uint8Array = new Uint8Array()): T {
   if (value === null || typeof value !== "object") return value as T;
   if (Array.isArray(value)) return value.map((item) => unpack(item, data)) as T;
+  if ("step" in value && "counts" in value)
+    return fromRounded({ ...value, counts: unpack(value.counts, data) } as Rounded) as T;
   if ("dtype" in value && "bytes" in value) {
     const { dtype, bytes } = value as Packed;
-    const copy = typeof bytes === "string" ? fromBase64(bytes) : data.slice(...bytes);
-    return new TYPES[dtype](copy.buffer) as T;
+    const Type = TYPES[dtype];
+    const copy =
+      typeof bytes === "string" ? fromText(bytes, Type.BYTES_PER_ELEMENT) : data.slice(...bytes);
+    return new Type(copy.buffer) as T;
   }
   const entries = Object.entries(value).map(([key, item]) => [key, unpack(item, data)]);
   return Object.fromEntries(entries);

@@ -61,7 +61,7 @@ test("a frame does not depend on the frames before it", () => {
   ];
   for (const [end, bandwidth] of path) {
     const asked = request(arc(6000, 0, end), bandwidth);
-    const fresh = new Engine(basis).frame(asked);
+    const fresh = corrected().frame(asked);
     expect(largestGap(engine.frame(asked).concentrations, fresh.concentrations)).toBeLessThan(
       1e-13,
     );
@@ -70,8 +70,14 @@ test("a frame does not depend on the frames before it", () => {
 
 test("frames in between disturb neither a sweep nor the orthonormaliser", () => {
   const exact = ring(400, 41);
-  const basis = { ...exact, vectors: Float32Array.from(exact.vectors) };
-  const engine = new Engine(basis);
+  const basis = { ...exact, vectors: Float32Array.from(exact.vectors), isRounded: true };
+  // The tie at μ = 1 of a full selection starts the orthonormaliser.
+  const corrected = () => {
+    const engine = new Engine(basis);
+    engine.frame(request(arc(400, 0, 400), 3));
+    return engine;
+  };
+  const engine = corrected();
   const totals = new Map<number, number>();
   const sweep = engine.sweep(arc(400, 0, 100), basis.tieEnds, (bandwidth, mu) => {
     totals.set(
@@ -79,9 +85,7 @@ test("frames in between disturb neither a sweep nor the orthonormaliser", () => 
       mu.reduce((a, b) => a + b),
     );
   });
-  const prepare = engine.prepare();
   for (let step = 0; !sweep.next().done; step++) {
-    prepare.next();
     const asked = request(arc(400, 0, 150 + step), 1 + (step % 41));
     const fresh = new Engine(basis).frame(asked);
     expect(largestGap(engine.frame(asked).concentrations, fresh.concentrations)).toBeLessThan(

@@ -6,6 +6,7 @@ import { createInterface } from "node:readline";
 import { engineFor } from "../../src/solver/focused";
 import { finish } from "../../src/solver/steps";
 import type { FrameRequest } from "../../src/solver/types";
+import { unpack } from "../../src/wire/arrays";
 import { decode, encode } from "../arrays";
 
 type Request = Omit<FrameRequest, "weights"> & {
@@ -30,6 +31,7 @@ function answer(
 
 createInterface(process.stdin).on("line", (line) => {
   const { basis, selections, requests } = JSON.parse(line, decode);
+  if (!ArrayBuffer.isView(basis.vectors)) basis.vectors = unpack(JSON.parse(basis.vectors));
   const engine = engineFor(basis);
   const answers = requests.map(({ selection, ...request }: Request & { selection: number }) =>
     answer(engine, basis.tieEnds, selections[selection], request),
