@@ -154,7 +154,8 @@ def _log_likelihood(hits: Ints, trials: Ints) -> np.ndarray:
 
 
 def _text(column: str, value: str) -> str:
-    return f"{column} {value}" if _NEEDS_COLUMN.fullmatch(value) else value
+    gap = ": " if re.search("[0-9]$", column) else " "
+    return column + gap + value if _NEEDS_COLUMN.fullmatch(value) else value
 
 
 def _names(marks: list[list[Mark]], tips: list[str]) -> list[str]:

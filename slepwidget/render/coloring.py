@@ -87,7 +87,7 @@ def color_by_column(column: Column, name: str, weights: np.ndarray, theme: Theme
 
 
 def _counted(text: str, selected: int) -> str:
-    return f"{text} · {selected:,}" if selected else text
+    return f"{text} ({selected:,})" if selected else text
 
 
 def _palette_slots(colored: Sequence[int], selected: np.ndarray) -> dict[int, int]:

@@ -68,6 +68,7 @@ def test_the_airports(notebook, airports):
     view.picker("Colour").select_option("continent")
     view.press("Europe")
     view.says("663 of 3,281 nodes · W = 19 ")
+    view.press("Plane")
     turn_knob(view, 80)
     by_continent = view.picture(view.network)
     view.picker("Colour").select_option("angle")

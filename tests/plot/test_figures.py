@@ -144,7 +144,7 @@ def odd():
 def test_an_svg_keeps_users_text_as_text(odd):
     odd.savefig("figure.svg")
     drawn = {text.text for text in ElementTree.parse("figure.svg").iterfind(".//{*}text")}
-    drawn |= {text.partition(" · ")[0] for text in filter(None, drawn)}
+    drawn |= {text.partition(" (")[0] for text in filter(None, drawn)}
     assert {*ODD[:5], "a b", "$cost_$", "$1 or $2", "<i>"} <= drawn
 
 

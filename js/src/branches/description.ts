@@ -121,7 +121,9 @@ function addMarks({ name, categories, codes }: Categories, members: number[][], 
         logLikelihood(elsewhere, rest) -
         logLikelihood(totals[code], known);
       const value = categories[code];
-      const text = NEEDS_COLUMN.test(value) ? `${name} ${value}` : value;
+      const text = NEEDS_COLUMN.test(value)
+        ? name + (/[0-9]$/.test(name) ? ": " : " ") + value
+        : value;
       if (evidence > least) marks[b].push({ column: name, text, share: here / size, evidence });
     }
   }

@@ -50,7 +50,7 @@ export function moreEntry({ uncolored = [] }: Coloring): Pick<Swatch, "text" | "
 export function printedSwatches(coloring: Coloring, theme: Theme): { text: string; color: Rgb }[] {
   const more = coloring.uncolored?.length ? [{ ...moreEntry(coloring), color: theme.neutral }] : [];
   return [...coloring.swatches, ...more].map(({ text, selected, color }) => {
-    return { text: selected ? `${text} · ${formatCount(selected)}` : text, color };
+    return { text: selected ? `${text} (${formatCount(selected)})` : text, color };
   });
 }
 

@@ -43,7 +43,8 @@ export function legend({ session, style, signal }: Context): HTMLElement {
     for (const [swatch, chip] of chips) {
       const selected = swatch.code !== undefined && counts.get(swatch.code);
       // During a brush the counts would change the legend's height.
-      if (!brushing) setText(chip.lastChild as Element, selected ? formatCount(selected) : "");
+      if (!brushing)
+        setText(chip.lastChild as Element, selected ? `(${formatCount(selected)})` : "");
       const sameCount = !brushing && count === swatch.count;
       setPressed(chip, sameCount && selectedNodes(weights).every(swatch.holds));
     }
