@@ -1,6 +1,7 @@
 """The branch view, with its list, its crumbs and its colours."""
 
 import re
+from xml.etree import ElementTree
 
 import networkx as nx
 import numpy as np
@@ -118,14 +119,16 @@ def test_three_classes_are_three_branches_and_a_name_on_the_picture_can_be_click
     view = show(graph, chosen)
     view.says("3 branches")
     expect(view.root).to_contain_text('graph.reweight("log")')
-    # The first branch points to the right, and its name lies just past its tip or beside it.
-    spots = [(0.93, 0.5 + step / 60) for step in range(-6, 7)]
-    for spot in view.within(view.slepian, *spots):
-        view.page.mouse.move(*spot)
-        if view.root.locator(".sw-lit").count():
-            view.page.mouse.click(*spot)
-            break
-    view.has_selected(found.sizes[1])
+    figure = ElementTree.parse(view.downloaded("Export", "Download SVG"))
+    texts = figure.findall("./{*}g/{*}svg")[1].iterfind("{*}text")
+    name = next(text for text in texts if text.text == found.describe().loc[2, "name"])
+    [(left, top)] = view.within(view.slepian, (0, 0))
+    spot = left + float(name.get("x")) + 4, top + float(name.get("y")) - 3
+    view.page.mouse.move(*spot)
+    expect(view.root.locator(".sw-lit b")).to_have_text(name.text)
+    view.page.mouse.click(*spot)
+    view.has_selected(found.sizes[2])
+    expect(view.root.get_by_role("navigation")).to_contain_text(name.text)
 
 
 def test_one_click_gives_the_plane_and_one_the_branches_again(asia, airports):

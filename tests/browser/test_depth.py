@@ -173,7 +173,7 @@ def test_a_page_solves_its_focused_stops_and_says_what_needs_python(page, tmp_pa
 def test_repainting_only_a_focused_basis_gives_the_whole_picture(show):
     result = sw.slepians(nested_groups(21_000), range(40))
     assert len(result.basis.rows) < 10_000
-    view = show(result, edges=False)
+    view = show(result, edges=False, color="angle")
     before = view.picture(view.network)
     view.knob.press("ArrowLeft")
     expect(view.status).not_to_contain_text(f"W ≈ {result.bandwidth:,} ")

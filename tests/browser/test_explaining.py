@@ -16,10 +16,9 @@ def test_the_line_says_when_a_selection_is_no_more_than_chance(show):
     result = sw.analysis.chance(sw.eigenbasis(graph).slepians(scattered, 24))
     view.says("no more concentrated than chance")
     expect(view.root).to_contain_text(re.compile(rf"p = {str(result.p_value)[:3]}\d"))
-    expect(view.root).not_to_contain_text("Branches are communities")
+    view.says("one branch")
     view.press("2")
     view.has_selected(25)
-    expect(view.root).to_contain_text("Branches are communities")
     expect(view.status).not_to_contain_text("chance")
 
 

@@ -59,7 +59,7 @@ def test_the_airports_table_equals_pythons_after_the_knob_moves(offline, airport
     table = pd.read_csv(view.downloaded("Download table"), index_col=0, keep_default_na=False)
     expected = sw.eigenbasis(airports).slepians(africa, 80).to_frame()
     assert table.index.tolist() == expected.index.tolist()
-    assert list(table) == ["continent", *expected, "weight", "x", "y"]
+    assert list(table) == ["continent", *expected, "weight", "x", "y", "branch", "branch_name"]
     assert table.pop("continent").tolist() == airports.nodes["continent"].tolist()
     assert table.pop("weight").tolist() == africa.tolist()
     assert np.abs(table[expected.columns].to_numpy() - expected.to_numpy()).max() < 1e-4
@@ -93,7 +93,8 @@ def test_odd_labels_stay_text_in_the_page_the_tooltip_and_the_downloads(offline,
     assert [row[0] for row in browsers] == [row[0] for row in pythons] == inert
     assert [row[1] for row in browsers] == [row[1] for row in pythons] == [ODD[0], *inert[:0:-1]]
     assert browsers[0] == pythons[0]
-    numbers = [np.array([row[2:] for row in rows[1:]], float) for rows in (browsers, pythons)]
+    assert [row[-2:] for row in browsers] == [row[-2:] for row in pythons]
+    numbers = [np.array([row[2:-2] for row in rows[1:]], float) for rows in (browsers, pythons)]
     assert numbers[0] == pytest.approx(numbers[1], abs=1e-6)
     assert set(ODD[:5]) <= svg_texts(view.downloaded("Export", "Download SVG"))
     assert view.copied(explorer.graph).tour == explorer.tour

@@ -175,7 +175,19 @@ def test_added_columns_reach_the_copied_code_and_the_table(page, tmp_path):
     explorer = sw.explore(graph, [0, 1], 3, color=groups, size=sizes, position=points, label="Name")
     view = ExplorerView.exported(page, explorer, tmp_path)
     table = pd.read_csv(view.downloaded("Download table"))
-    assert list(table) == ["label", "Name", "walktrap", "s1", "s2", "s3", "weight", "x", "y"]
+    assert list(table) == [
+        "label",
+        "Name",
+        "walktrap",
+        "s1",
+        "s2",
+        "s3",
+        "weight",
+        "x",
+        "y",
+        "branch",
+        "branch_name",
+    ]
     assert (table["Name"][3], table["walktrap"].tolist()) == ("'=n3", groups.labels.tolist())
 
     pictures = [view.picture(canvas) for canvas in (view.network, view.slepian)]

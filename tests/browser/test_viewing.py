@@ -144,7 +144,7 @@ def test_in_space_the_lasso_takes_what_is_inside_it_on_screen(show):
 @pytest.mark.screen(reduced_motion=True)
 def test_the_camera_is_steadied_and_the_code_brings_the_picture_back(show, airports):
     europe = airports.nodes["continent"] == "Europe"
-    view = show(airports, europe, 60)
+    view = show(airports, europe, 60, axes=("s1", "s2"))
     basis, last = sw.eigenbasis(airports), None
     view.knob.focus()
     for bandwidth in range(60, 68):
@@ -217,12 +217,13 @@ def test_dates_get_a_ramp_and_hundreds_of_categories_a_list(show):
     expect(view.button("kind 000")).to_be_in_viewport()
     expect(view.legend).to_contain_text("the other 50")
     view.picker("Colour").select_option("day")
-    expect(view.legend).to_have_text("day1700-01-012149-01-01Size: degree")
+    expect(view.legend).to_have_text("day1700-01-012149-01-01Treat as categoriesSize: degree")
     view.search("1759-01-01")
     assert view.copied(graph).selection == [59]
 
 
 def test_a_vector_past_the_bandwidth_is_explained(view):
+    view.press("Plane")
     view.picker("First axis").select_option("s5")
     expect(view.root).to_contain_text("There is no s₅ below W = 5")
     view.type_bandwidth(5)
@@ -255,12 +256,6 @@ def test_in_jupyterlab_in_a_row_with_communities_and_after_a_restart(notebook):
     assert view.tooltip.get_by_text("weighted degree").bounding_box()["height"] < 20
 
     graph = sw.datasets.depression()
-    inside = sw.community.within(sw.eigenbasis(graph).slepians(range(1, 17), 6), 4)
-    view.press("Communities", "Inside the lens")
-    expect(view.legend).to_contain_text("Branches")
-    view.press("2")
-    groups = view.copied(graph).scene.table.data["within"].tolist()
-    assert groups == [*map(str, inside.labels), *["not selected"] * 16]
     view.press("Communities", "Fuzzy c-means")
     view.picker("Colour").select_option("fuzzy_cmeans: in 2")
     expect(view.button("Use as a weighted selection")).to_be_visible()

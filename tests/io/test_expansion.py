@@ -71,7 +71,9 @@ def test_an_array_counts_each_time_that_it_is_named(tmp_path, members, monkeypat
     monkeypatch.setattr(expansion, "ALLOWANCE", 1_000_000)
     record, zeros = json.loads(members["slepwidget.json"]), io.BytesIO()
     np.save(zeros, np.zeros(50_000))
-    record["focused"] = [{"arrays": {str(i): "zeros.npy" for i in range(20)}}]
+    record["focused"] = [
+        {"serves": "zeros.npy", "arrays": dict.fromkeys(map(str, range(20)), "zeros.npy")}
+    ]
     changed = {"slepwidget.json": json.dumps(record), "zeros.npy": zeros.getvalue()}
     with pytest.raises(TooLargeError, match="unpacks to"):
         sw.load(write_zip(tmp_path / "work.slep", members | changed))
