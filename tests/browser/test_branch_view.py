@@ -23,12 +23,11 @@ def rows(view):
 
 def listed(view):
     """Each branch's name and colour, in the list's order."""
-    return dict(
-        rows(view).evaluate_all(
-            """(rows) => rows.map((row) =>
-                [row.querySelector("b").textContent, row.querySelector(".sw-dot").style.background])"""
-        )
+    name, color = (
+        'row.querySelector("b").textContent',
+        'row.querySelector(".sw-dot").style.background',
     )
+    return dict(rows(view).evaluate_all(f"(rows) => rows.map((row) => [{name}, {color}])"))
 
 
 def at_bandwidth(view, bandwidth):

@@ -16,7 +16,7 @@ def test_the_line_says_when_a_selection_is_no_more_than_chance(show):
     result = sw.analysis.chance(sw.eigenbasis(graph).slepians(scattered, 24))
     view.says("no more concentrated than chance")
     expect(view.root).to_contain_text(re.compile(rf"p = {str(result.p_value)[:3]}\d"))
-    view.says("one branch")
+    expect(view.root).to_contain_text("does not stand out")
     view.press("2")
     view.has_selected(25)
     expect(view.status).not_to_contain_text("chance")

@@ -17,7 +17,7 @@ const SUBSTITUTE_BASIS =
 
 function chanceWarning(state: State): string | null {
   if (!isLikeChance(state)) return null;
-  return `Random selections like this one are as concentrated (p = ${state.chanceBand?.p.toFixed(2)}), so its branches need not mean anything.`;
+  return `Random selections like this one are as concentrated (p = ${state.chanceBand?.p.toFixed(2)}), so it does not stand out from the rest of the network.`;
 }
 
 /** The same cases as Python's `spectral.warnings`, whose sentences come with the basis. */
