@@ -1,5 +1,6 @@
 """Guides: the Slepian view's axes or branches, and the line above the nodes with no position."""
 
+import re
 from collections.abc import Callable
 
 import numpy as np
@@ -7,7 +8,7 @@ import numpy as np
 from slepwidget.render.camera import Camera
 from slepwidget.render.picture import Picture
 from slepwidget.render.picture_text import Label, axis_name, shortened
-from slepwidget.scene.shared import BRANCHES, GUIDES, LABELS, TEXT_LENGTHS
+from slepwidget.scene.shared import BRANCHES, GUIDES, LABELS
 
 TextWidth = Callable[[str], float]
 
@@ -67,9 +68,12 @@ def _branch_names(picture: Picture, camera: Camera, text_width: TextWidth) -> li
         return []
     ends, captions = _branch_ends(picture), []
     for branch in np.flatnonzero(camera.in_view(ends)).tolist():
-        text = shortened(picture.style.branch_list["name"].iloc[branch], TEXT_LENGTHS["branch"])
-        width = BRANCHES["bold_width"] * text_width(text)
         outward = ends[branch] * [1, -1] / (np.hypot(*ends[branch]) or 1)
+        # A level branch leaves little room beside it, and a long name would cover the others.
+        letters = BRANCHES["level_letters_per_pixel"] * camera.size[0] * (1 + abs(outward[1]))
+        name = picture.style.branch_list["name"].iloc[branch]
+        text = _cut_at_a_word(name, int(min(letters + 0.5, BRANCHES["name_letters"])))
+        width = BRANCHES["bold_width"] * text_width(text)
         half = np.array([width / 2, LABELS["font_size"] / 2])
         middle = camera.to_pixels(ends[branch]) + outward * (BRANCHES["name_gap"] + half)
         inset = np.array([width / 2 + GUIDES["inset_x"], GUIDES["inset_y"]])
@@ -77,6 +81,11 @@ def _branch_names(picture: Picture, camera: Camera, text_width: TextWidth) -> li
         middles = np.clip(shifted, inset, camera.size - inset)
         captions.append([Label(text, x - width / 2, y, width, True, branch) for x, y in middles])
     return captions
+
+
+def _cut_at_a_word(name: str, length: int) -> str:
+    text = shortened(name, length)
+    return text if len(name) <= length else re.sub(r"( and)? [^ ]*$", "…", text)
 
 
 def _axis_places(text: str, width: float, direction: np.ndarray, camera: Camera) -> list[Label]:

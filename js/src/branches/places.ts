@@ -121,7 +121,7 @@ function put(
   const other = Math.max(ahead, behind);
   const total = other + Math.max(own, other);
   const turn = share(4 * (ahead - behind), total + 2 * Math.abs(ahead - behind));
-  const angle = ((2 * Math.PI) / count) * (branch + WIDEST_TURN * turn);
+  const angle = 2 * Math.PI * (branch / count + (WIDEST_TURN * turn) / Math.max(count, 3));
   places.x[node] = radius * Math.cos(angle);
   places.y[node] = radius * Math.sin(angle);
   // An unselected node reaches in if it lies at least as far out as the selected ones start.

@@ -1,5 +1,5 @@
 // Guides: the Slepian view's axes or branches, and the line above the nodes with no position.
-import { BRANCHES, GUIDES, LABELS, TEXT_LENGTHS } from "../shared";
+import { BRANCHES, GUIDES, LABELS } from "../shared";
 import { isRadial } from "../solver/frame";
 import { axisDirections, type Points } from "../state/alignment";
 import { formatCount, shortened } from "../state/names";
@@ -62,7 +62,10 @@ export function slepianGuides(state: State, drawn: Points, camera: Camera): Guid
 function branchPlaces(name: string, branch: number, [x, y]: number[], camera: Camera): Label[] {
   const [endX, endY, length] = [camera.x(x), camera.y(y), Math.hypot(x, y) || 1];
   if (endX < 0 || endX > camera.width || endY < 0 || endY > camera.height) return [];
-  const text = shortened(name, TEXT_LENGTHS.branch);
+  // A level branch leaves little room beside it, and a long name would cover the others.
+  const letters = BRANCHES.level_letters_per_pixel * camera.width * (1 + Math.abs(y / length));
+  const cut = shortened(name, Math.min(Math.round(letters), BRANCHES.name_letters));
+  const text = cut === name ? name : cut.replace(/( and)? [^ ]*$/, "…");
   const width = BRANCHES.bold_width * textWidth(text);
   const middleX = endX + (x / length) * (BRANCHES.name_gap + width / 2);
   const middleY = endY - (y / length) * (BRANCHES.name_gap + LABELS.font_size / 2);

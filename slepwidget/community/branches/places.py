@@ -49,7 +49,8 @@ def place(
     second[nodes], lean[nodes], turn[nodes] = _leaning(pulls, groups)
     radius[nodes] = _INNER_RADIUS + (1 - _INNER_RADIUS) * np.sqrt(reach[nodes])
 
-    angle = 2 * np.pi / count * (branch + _WIDEST_TURN * turn)
+    # Two branches fan out no wider than three, or they would read as one arc.
+    angle = 2 * np.pi * (branch / count + _WIDEST_TURN * turn / max(count, 3))
     # An unselected node reaches in if it lies at least as far out as the selected ones start.
     is_out = radius < _INNER_RADIUS
     branch[is_out], second[is_out], lean[is_out], reach[is_out] = -1, -1, 0, 0
