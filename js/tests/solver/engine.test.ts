@@ -61,7 +61,7 @@ test("a frame does not depend on the frames before it", () => {
   ];
   for (const [end, bandwidth] of path) {
     const asked = request(arc(6000, 0, end), bandwidth);
-    const fresh = corrected().frame(asked);
+    const fresh = new Engine(basis).frame(asked);
     expect(largestGap(engine.frame(asked).concentrations, fresh.concentrations)).toBeLessThan(
       1e-13,
     );
@@ -87,7 +87,7 @@ test("frames in between disturb neither a sweep nor the orthonormaliser", () => 
   });
   for (let step = 0; !sweep.next().done; step++) {
     const asked = request(arc(400, 0, 150 + step), 1 + (step % 41));
-    const fresh = new Engine(basis).frame(asked);
+    const fresh = corrected().frame(asked);
     expect(largestGap(engine.frame(asked).concentrations, fresh.concentrations)).toBeLessThan(
       1e-13,
     );
