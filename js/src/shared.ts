@@ -9,6 +9,8 @@ export interface ViewSettings {
   label: string | null;
   position: string[] | "layout" | null;
   categorical: boolean;
+  layers: string[] | null;
+  against: string[] | null;
   axes: Axes;
   branch_order: [node: number, color: number][];
   turn: [degrees: number, mirrored: boolean];
@@ -54,6 +56,7 @@ export const {
   labels: LABELS,
   nodes: NODES,
   radius: RADIUS,
+  trails: TRAILS,
   unplaced: UNPLACED,
 } = shared;
 

@@ -1,4 +1,4 @@
-"""Finding nodes, layers in space, the number box, and whose keys are whose."""
+"""Finding nodes, pieces in space, the number box, and whose keys are whose."""
 
 import networkx as nx
 import numpy as np
@@ -38,18 +38,18 @@ def test_a_lasso_through_three_sheets_says_so_and_can_keep_the_front_one(show):
     points = np.array([(x, depth + 0.3 * x, z) for depth in (1, 0, 2) for x, z in sheet])
     view = show(graph, position=points, rotation=(0, 0))
     view.drag(view.within(view.network, (0.01, 0.01), (0.99, 0.01), (0.99, 0.99), (0.01, 0.99)))
-    expect(view.root).to_contain_text("3 layers")
+    expect(view.root).to_contain_text("3 pieces deep")
     view.press("Front only")
     expect(view.button("Front only")).to_be_hidden()
     assert view.copied(graph).selection == list(range(25, 50))
 
 
-def test_the_front_layer_of_the_roll_is_one_turn_of_it(show):
+def test_the_front_piece_of_the_roll_is_one_turn_of_it(show):
     roll = sw.datasets.swiss_roll(2000)
     view = show(roll, rotation=(90, 0))
     view.drag(view.within(view.network, (0.4, 0.42), (0.6, 0.42), (0.6, 0.58), (0.4, 0.58)))
     # The spiral runs from π to 4π, so it crosses this line of sight four times.
-    expect(view.root).to_contain_text("4 layers")
+    expect(view.root).to_contain_text("4 pieces deep")
     through = roll.nodes["x"][view.copied(roll).selection]
     view.press("Front only")
     assert view.copied(roll).selection == through.index[through > through.max() - 0.2].tolist()

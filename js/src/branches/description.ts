@@ -65,7 +65,8 @@ export function describeBranches(
   const names = best.map(nameByMarks);
   return members.map((nodes, b) => {
     const tips = leading(nodes, (node) => reach[node]);
-    const tip = nameOf(tips[0]);
+    // In a layer, all of a branch may be absent.
+    const tip = tips.length ? nameOf(tips[0]) : "";
     const isShared = names.indexOf(names[b]) !== names.lastIndexOf(names[b]);
     return {
       name: !names[b] ? `Around ${tip}` : isShared ? `${names[b]} (${tip})` : names[b],

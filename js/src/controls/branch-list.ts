@@ -1,6 +1,6 @@
 // What each branch is. Pointing at one lights it, and a click goes down into it.
 import { type BranchDescription, markText } from "../branches/description";
-import { branchDescriptions } from "../render/branch-view";
+import { branchesOnShow } from "../render/branch-view";
 import { css } from "../render/colors";
 import { nodeName } from "../render/picture-text";
 import { formatCount } from "../state/names";
@@ -54,7 +54,7 @@ class Row {
     this.dot.style.background = color;
     setText(this.name, own.name);
     setText(this.size, formatCount(own.size));
-    this.element.disabled = all.length === 1;
+    this.element.disabled = all.length === 1 || own.size === 0;
     const lines = facts(state, own, all[(branch + 1) % all.length].name);
     // A narrow list cuts its lines short.
     const whole = lines.filter(([, text]) => text).map((line) => line.join(" ").trim());
@@ -108,7 +108,7 @@ export function branchList(context: ViewContext): HTMLElement {
     const { arrangement } = state.shown ?? {};
     // If the list came or went during a brush, the views would change size under the pointer.
     if (!state.brushing) element.hidden = !arrangement;
-    const all = element.hidden ? [] : branchDescriptions(state);
+    const all = element.hidden ? [] : branchesOnShow(state);
     setText(title, all.length === 1 ? "One branch" : `${all.length || ""} branches`);
     hint.hidden = all.length < 2;
     none.hidden = all.length !== 1;

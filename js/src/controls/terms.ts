@@ -5,6 +5,12 @@ import type { Criterion, Operator } from "../solver/types";
 export const TERMS = {
   slepianView:
     "A Slepian vector is a pattern: a number for each node, as large as possible on your selection. Nodes that belong together have like numbers, and lie along one branch. The branch view shows every branch at once, and the plane shows just two of the patterns.",
+  layers:
+    "Click a layer to show it, or drag along several to add them up. Shift adds and Alt subtracts. The arrow keys step, and with Shift they extend.",
+  against:
+    "Compare the layers on show with others. An arrow then follows each selected node that changed branch. If the others come just before, they step along too.",
+  absent:
+    "The layers on show. A node with no edge in them is absent: it is drawn as an empty ring, and has no branch.",
   branches:
     "A branch is a group of selected nodes that belong together. The nodes most typical of it lie farthest out, and a node leans towards another branch that it is tied to. Unselected nodes lie near the centre, unless they reach into a branch.",
   axes: "The pattern along this axis. s₁ is the one that fits the selection best, s₂ the next, and so on. u₁, u₂, … are the network’s own patterns, its eigenvectors, which take no notice of the selection.",

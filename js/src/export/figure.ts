@@ -7,8 +7,9 @@ import { eachEdge, edgeStroke, isDense, withLinesOnly } from "../render/edge-lin
 import { eachNode } from "../render/node-discs";
 import type { NodeStyle } from "../render/node-style";
 import type { Picture } from "../render/picture";
-import { backdropOf, FONT_FAMILY, statusLine, textWidth } from "../render/picture-text";
-import { GUIDES, LABELS, LIMITS, NODES } from "../shared";
+import { backdropOf, FONT_FAMILY, layerFacts, statusLine, textWidth } from "../render/picture-text";
+import { GUIDES, LABELS, LIMITS, NODES, TRAILS } from "../shared";
+import { trailPath } from "../render/trails";
 import type { ViewContext } from "../views/context";
 import type { Panel } from "../views/panel";
 
@@ -78,8 +79,8 @@ function addPicture(svg: Element, picture: Picture): void {
   stroke(picture.guides.map((line) => `M${line.map(round).join(" ")}`).join(""), theme.muted, {
     "stroke-opacity": GUIDES.opacity,
   });
-  eachNode(picture, (node, radius, opacity, outline) => {
-    const disc = { cx: screen.x[node], cy: screen.y[node], fill: css(coloring.colors[node]) };
+  eachNode(picture, (node, radius, opacity, outline, fill) => {
+    const disc = { cx: screen.x[node], cy: screen.y[node], fill: css(fill) };
     if (outline === null) add(svg, "circle", { ...disc, r: radius, "fill-opacity": opacity });
     else {
       // SVG centres an outline on the disc's edge, and the canvas draws it outside.
@@ -92,6 +93,10 @@ function addPicture(svg: Element, picture: Picture): void {
       });
     }
   });
+  for (const { node, line } of picture.trails ?? []) {
+    const pen = { "stroke-width": TRAILS.width, "stroke-opacity": TRAILS.opacity };
+    stroke(trailPath(line), coloring.colors[node], pen);
+  }
   const backdrop = { fill: css(theme.paper), opacity: LABELS.background_opacity };
   for (const label of picture.labels) {
     const { text, x, y, emphasised } = label;
@@ -176,7 +181,7 @@ export function figureElement({ session, style }: ViewContext, panels: Panel[]):
     bottom = Math.max(bottom, top + height);
   }
   let y = addLegend(page, style.state, bottom + LINE_HEIGHT, x - MARGIN) - NOTE_LINE_HEIGHT;
-  const facts = [statusLine(shown), shown.operator, graph?.signs];
+  const facts = [statusLine(shown), ...layerFacts(context.session.state), shown.operator, graph?.signs];
   const notes = [facts.filter(Boolean).join(" · "), graph?.credit ?? ""];
   for (const line of notes.flatMap((note) => wrapped(note, x - 2 * MARGIN))) {
     y += NOTE_LINE_HEIGHT;

@@ -6,13 +6,15 @@ import { memoizedStyle } from "../render/node-style";
 import { BranchFrames } from "../solver/branch-frames";
 import { engineFor } from "../solver/focused";
 import { forSolver, frameRequest, type Source, sourceOf } from "../state/bases";
+import type { Frame, FrameRequest } from "../solver/types";
+import { heldFrame, layered, partsOf, sideTask, sidesOf } from "../state/layers";
 import { isShowing, lensOf, settingsOf } from "../state/lens";
 import { shownOf } from "../state/presenter";
 import { Session, type State } from "../state/session";
 import { Store } from "../state/store";
 import { networkView } from "../views/network";
 import { slepianView } from "../views/slepian";
-import type { BasisPart, Edges, GraphPart } from "../wire/parts";
+import type { BasisPart, GraphPart, LayerParts } from "../wire/parts";
 import { figureElement } from "./figure";
 
 /** At this width, scaled to A4, the labels are about 7 points. */
@@ -34,18 +36,25 @@ function figureOf(state: State): Element {
   return figureElement(context, panels);
 }
 
-function framesOf(part: BasisPart, { graph, edgeList }: State): BranchFrames {
-  const basis = forSolver(part, graph as GraphPart, edgeList as Edges);
-  return new BranchFrames(basis, engineFor(basis));
-}
-
 /** The state with its frame. `engines` keeps each basis's engine for the next figure. */
 function solved(state: State, engines: Map<BasisPart, BranchFrames>): State {
-  const { basis, bandwidth } = sourceOf(state) as Source;
-  const engine = engines.get(basis) ?? framesOf(basis, state);
-  engines.set(basis, engine);
-  const frame = engine.frame(frameRequest(state, bandwidth));
-  return { ...state, shown: shownOf({ frame, request: lensOf(state), isFinal: true }, state) };
+  const frameOf = (part: BasisPart, { facts, edges }: LayerParts, request: FrameRequest) => {
+    if (!engines.has(part)) {
+      const basis = forSolver(part, { ...(state.graph as GraphPart), ...facts }, edges);
+      engines.set(part, new BranchFrames(basis, engineFor(basis)));
+    }
+    return engines.get(part)?.frame(request) as Frame;
+  };
+  const [sum, onShow] = [null, state.layers].map((each) => partsOf(state, each) as LayerParts);
+  const source = sourceOf(state) as Source;
+  const whole = heldFrame(state) ?? frameOf(source.basis, sum, frameRequest(state, source.bandwidth));
+  const sides = sidesOf(state).flatMap((choice) => {
+    const task = sideTask(state, choice, whole);
+    return task ? (task.frame ?? frameOf(task.source.basis, task.parts, task.request)) : [];
+  });
+  const result = { ...state, frame: layered(whole, sides), request: lensOf(state), isFinal: true };
+  const graph = { ...(state.graph as GraphPart), ...onShow.facts };
+  return { ...state, graph, edgeList: onShow.edges, shown: shownOf(result, state) };
 }
 
 function figures(state: State): HTMLElement[] {

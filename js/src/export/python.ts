@@ -1,5 +1,6 @@
 // "Copy as Python": the code that brings back the explorer as it stands.
 import { DEFAULTS, KEPT_SETTINGS } from "../shared";
+import { LAYER_KEYS } from "../state/layers";
 import type { LensRequest, NamedSelection } from "../state/lens";
 import type { State } from "../state/session";
 import type { Settings } from "../state/settings";
@@ -28,6 +29,15 @@ function bracketed(items: string[], [open, close] = "[]"): string {
   }
   if (lines.length === 1) return open + items.join(", ") + close;
   return `${open}\n${lines.map((line) => `        ${line.trimEnd()}\n`).join("")}    ${close}`;
+}
+
+function isLayers(name: string): boolean {
+  return LAYER_KEYS.some((key) => key === name);
+}
+
+function argument(name: string, value: unknown): string {
+  const isList = isLayers(name) && Array.isArray(value);
+  return `${name}=${isList ? bracketed(value.map(literal)) : literal(value)}`;
 }
 
 /** `table[column] == value` if the selection is one category, and else its labels or weights. */
@@ -70,6 +80,7 @@ function needsExact({ graph }: State, { exact, bandwidth }: LensRequest): boolea
 /** One entry of `explorer.tour`. */
 function namedSelectionCode(state: State, { name, caption, lens, view }: NamedSelection): string {
   const { weights, bandwidth, operator, criterion } = lens;
+  const isKept = (key: string) => key in view && (state.layerList || !isLayers(key));
   const entries = [
     ...Object.entries({
       name,
@@ -79,8 +90,8 @@ function namedSelectionCode(state: State, { name, caption, lens, view }: NamedSe
       criterion,
       ...(needsExact(state, lens) && { exact: true }),
     }),
-    ...KEPT_SETTINGS.filter((key) => key in view).map((key) => [key, view[key]]),
-  ].map(([key, value]) => `${key}=${literal(value)}`);
+    ...KEPT_SETTINGS.filter(isKept).map((key) => [key, view[key]]),
+  ].map(([key, value]) => argument(`${key}`, value));
   const selection = selectionCode(state, weights, "explorer.graph.nodes");
   return `    dict(${entries.join(", ")},\n         selection=${selection}),\n`;
 }
@@ -94,9 +105,10 @@ function addedColumns(state: State, value: unknown): Column[] {
 /** `graph` is the Python that gives the graph, if that is known. */
 export function pythonCode(state: State, graph: string | null): string {
   // An unknown graph is made again by the reader, who must make the same choice for its signs.
-  const negative = state.graph?.repels ? "repel" : "absolute";
+  const { repels, signs } = state.whole.graph ?? {};
+  const negative = repels ? "repel" : "absolute";
   const source =
-    graph ?? (state.graph?.signs ? `sw.Graph(graph, negative="${negative}")` : "graph");
+    graph ?? (signs ? `sw.Graph(graph, negative="${negative}")` : "graph");
   // The graph may be reached through an explorer, whose line must then not be pasted over.
   const holder = /^([^.([]+)(\.basis)?\.graph$/.exec(source)?.[1];
   const exploreArgs = [
@@ -116,7 +128,7 @@ export function pythonCode(state: State, graph: string | null): string {
     const columns = COLUMN_SETTINGS.includes(name) ? addedColumns(state, value) : [];
     for (const column of columns) added.add(column);
     if (columns.length) afterColumns.push(`${name}=${literal(value)}`);
-    else if (literal(value) !== literal(byDefault)) exploreArgs.push(`${name}=${literal(value)}`);
+    else if (literal(value) !== literal(byDefault)) exploreArgs.push(argument(name, value));
   }
   const hasCategorical = [...added].some(({ recipe, numbers }) => !recipe && !numbers);
   const tour = state.tour.map((named) => namedSelectionCode(state, named));

@@ -4,7 +4,8 @@ import { closeUpEdges, eachEdge, edgeStroke, isDense, withLinesOnly } from "../r
 import { eachNode } from "../render/node-discs";
 import type { Picture } from "../render/picture";
 import { backdropOf, FONT } from "../render/picture-text";
-import { GUIDES, LABELS, NODES } from "../shared";
+import { GUIDES, LABELS, NODES, TRAILS } from "../shared";
+import { trailPath } from "../render/trails";
 import type { Points } from "../state/alignment";
 import { memoized } from "../state/store";
 import { shadeEdges } from "./edge-density";
@@ -79,21 +80,28 @@ const otherNodes = memoized((rows: Int32Array, nodes: number) => {
 });
 
 function drawNodes(image: ImageData, picture: Picture, some?: Int32Array): void {
-  const { screen, coloring, camera } = picture;
+  const { screen, camera } = picture;
   const ratio = image.width / camera.width;
   const discs = new PixelDiscs(image);
-  const { colors } = coloring;
   eachNode(
     picture,
-    (i, radius, opacity, outline) => {
+    (i, radius, opacity, outline, fill) => {
       const x = screen.x[i] * ratio;
       const y = screen.y[i] * ratio;
       if (outline !== null)
         discs.draw(x, y, (radius + NODES.outline_width) * ratio, outline, NODES.outline_opacity);
-      discs.draw(x, y, radius * ratio, colors[i], opacity);
+      discs.draw(x, y, radius * ratio, fill, opacity);
     },
     some,
   );
+}
+
+function drawTrails(context: CanvasRenderingContext2D, { trails, coloring }: Picture): void {
+  context.lineWidth = TRAILS.width;
+  for (const { node, line } of trails ?? []) {
+    context.strokeStyle = css(coloring.colors[node], TRAILS.opacity);
+    context.stroke(new Path2D(trailPath(line)));
+  }
 }
 
 function drawGuidesAndLabels(
@@ -121,7 +129,7 @@ function drawGuidesAndLabels(
 }
 
 /** Caches pixels until any item of the key changes. */
-class Layer {
+class KeptPixels {
   private kept: { key: unknown[]; pixels: Uint8ClampedArray } | null = null;
 
   pixels(key: unknown[], draw: () => Uint8ClampedArray): Uint8ClampedArray {
@@ -138,8 +146,8 @@ class Layer {
  */
 export class Painter {
   private image: ImageData | null = null;
-  private readonly background = new Layer();
-  private readonly others = new Layer();
+  private readonly background = new KeptPixels();
+  private readonly others = new KeptPixels();
 
   constructor(private readonly canvas: HTMLCanvasElement) {}
 
@@ -161,6 +169,7 @@ export class Painter {
     if (rows) this.drawOthers(image, picture, rows, moving);
     drawNodes(image, picture, rows);
     context.putImageData(image, 0, 0);
+    drawTrails(context, picture);
     drawGuidesAndLabels(context, picture);
   }
 

@@ -42,7 +42,7 @@ export function arranged(branches: Branches, places: number[], rows?: Int32Array
   });
 }
 
-const described = memoized(
+const describing = () => memoized(
   (
     branches: Branches,
     weights: Float64Array,
@@ -58,8 +58,19 @@ const described = memoized(
   },
 );
 
-/** What each branch on screen is, by the graph's own columns that are here. */
-export function branchDescriptions({ shown, columns, label, graph }: State) {
-  const branches = shown?.frame.branches;
-  return branches ? described(branches, shown.weights, columns, label, graph) : [];
+const [described, describedInLayers] = [describing(), describing()];
+
+/** What each branch is, by the graph's own columns that are here. These are the sum's branches. */
+export function branchDescriptions({ shown, columns, label, whole }: State) {
+  const branches = (shown?.whole ?? shown)?.frame.branches;
+  return shown && branches ? described(branches, shown.weights, columns, label, whole.graph) : [];
+}
+
+/** The same for the nodes that each branch has in the layers on show. It keeps its name. */
+export function branchesOnShow(state: State) {
+  const { shown, columns, label, whole } = state;
+  const named = branchDescriptions(state);
+  if (!shown?.whole || !shown.frame.branches) return named;
+  const own = describedInLayers(shown.frame.branches, shown.weights, columns, label, whole.graph);
+  return own.map((each, branch) => ({ ...each, name: named[branch].name }));
 }

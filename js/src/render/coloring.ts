@@ -61,6 +61,7 @@ export function colorByBranch(
   { places, colors: slots }: Arrangement,
   described: BranchDescription[],
   theme: Theme,
+  title: string,
 ): Coloring {
   const colors = new Int32Array(weights.length).fill(theme.neutral);
   for (const node of selectedNodes(weights)) colors[node] = theme.categories[slots[branch[node]]];
@@ -71,7 +72,7 @@ export function colorByBranch(
     const text = shortened(name, TEXT_LENGTHS.category);
     return { text, color: theme.categories[slots[own]], count: size, selected: size, holds };
   });
-  return { colors, title: "Branch", swatches, isByBranch: true, ofUncovered: theme.neutral };
+  return { colors, title, swatches, isByBranch: true, ofUncovered: theme.neutral };
 }
 
 /** Hue from the direction. It fades to grey at the centre, where a direction means nothing. */

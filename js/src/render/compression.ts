@@ -14,7 +14,8 @@ const BISECTIONS = 40;
 const drawnCache = new WeakMap<Points, { points: Points; isCompressed: boolean }>();
 
 function drawn(shown: Shown, compress: boolean) {
-  if (!compress || isRadial(shown.frame)) return { points: shown.points, isCompressed: false };
+  // Each layer would be compressed in its own way, which would look like a move.
+  if (!compress || isRadial(shown.frame) || shown.whole) return { points: shown.points, isCompressed: false };
   let found = drawnCache.get(shown.points);
   if (!found) {
     const flat = narrowed(shown);

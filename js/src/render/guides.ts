@@ -34,8 +34,9 @@ export function slepianGuides(state: State, drawn: Points, camera: Camera): Guid
   const shown = state.shown as Shown;
   const described = branchDescriptions(state);
   const [[ax, ay], [bx, by]] = axisDirections(shown.turn);
+  const places = shown.whole?.points ?? drawn;
   const ends = described.map(({ tips: [tip] }, branch) => {
-    if (!isRadial(shown.frame)) return [drawn.x[tip], drawn.y[tip]];
+    if (!isRadial(shown.frame)) return [places.x[tip], places.y[tip]];
     const angle = (2 * Math.PI * (shown.arrangement?.places[branch] ?? 0)) / described.length;
     return [
       ax * Math.cos(angle) + bx * Math.sin(angle),

@@ -23,11 +23,11 @@ function selectedGrowth({ weights, camera, nodeScale }: Picture): number {
   return Math.max(1, Math.min(growth, mostGrowth));
 }
 
-type DrawNode = (node: number, radius: number, opacity: number, outline: Rgb | null) => void;
+type DrawNode = (node: number, radius: number, opacity: number, outline: Rgb | null, fill: Rgb) => void;
 
 /** Visit all nodes, or `some`, in order. The selected ones come last, larger, opaque and outlined. */
 export function eachNode(picture: Picture, draw: DrawNode, some?: Int32Array): void {
-  const { weights, sizing, nodeScale: scale, theme } = picture;
+  const { weights, sizing, nodeScale: scale, theme, absent } = picture;
   const [{ radii }, { colors }] = [sizing, picture.coloring];
   const order = some ?? picture.depthOrder ?? sizing.order;
   const nodes = (some ?? weights).length;
@@ -36,22 +36,28 @@ export function eachNode(picture: Picture, draw: DrawNode, some?: Int32Array): v
   const faint = hasSelection ? constants.unselected_opacity : constants.opacity;
   const shrink = hasSelection ? NODES.unselected_scale : 1;
   const outlinedFrom = hasSelection ? Number.POSITIVE_INFINITY : NODES.outline_from_radius;
+  // An absent node is an empty ring, beneath all others. One too small for that is left out.
+  for (let k = 0; absent && k < nodes; k++) {
+    const i = order ? order[k] : k;
+    const radius = radii[i] * scale;
+    if (absent[i] && radius > NODES.ring_from_radius) draw(i, radius, 1, theme.muted, theme.paper);
+  }
   for (let k = 0; k < nodes; k++) {
     const i = order ? order[k] : k;
-    if (weights[i] > 0) continue;
+    if (weights[i] > 0 || absent?.[i]) continue;
     const radius = radii[i] * scale * shrink;
-    if (radius > outlinedFrom) draw(i, radius, 1, theme.paper);
-    else draw(i, radius, faint, null);
+    if (radius > outlinedFrom) draw(i, radius, 1, theme.paper, colors[i]);
+    else draw(i, radius, faint, null, colors[i]);
   }
   const grown = scale * selectedGrowth(picture);
   const ink = Math.round(256 * constants.outline_ink);
   for (let k = 0; hasSelection && k < nodes; k++) {
     const i = order ? order[k] : k;
     const weight = weights[i];
-    if (weight === 0) continue;
+    if (weight === 0 || absent?.[i]) continue;
     const radius = radii[i] * grown * (shrink + constants.selected_growth * weight);
     if (weight > 0.5 && radius > NODES.selected_outline_from_radius) {
-      draw(i, radius, 1, mix(colors[i], theme.ink, ink));
-    } else draw(i, radius, faint + (constants.selected_opacity - faint) * weight, null);
+      draw(i, radius, 1, mix(colors[i], theme.ink, ink), colors[i]);
+    } else draw(i, radius, faint + (constants.selected_opacity - faint) * weight, null, colors[i]);
   }
 }

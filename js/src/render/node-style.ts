@@ -26,7 +26,11 @@ export interface NodeStyle {
   theme: Theme;
   coloring: Coloring;
   sizing: Sizing;
+  /** With layers on show, 1 for each node that has no edge in them. */
+  absent: Uint8Array | null;
 }
+
+const absentOf = memoized((degrees: Float64Array) => new Uint8Array(degrees.map((d) => (d ? 0 : 1))));
 
 /** A function from the state to its style, which computes again only what has changed. */
 export function memoizedStyle(): (state: State, theme: Theme) => NodeStyle {
@@ -42,7 +46,9 @@ export function memoizedStyle(): (state: State, theme: Theme) => NodeStyle {
   const equal = memoized(equalSizes);
 
   function coloring(state: State, theme: Theme): Coloring {
-    const { color, columns, shown, weights } = state;
+    const { color, columns, weights } = state;
+    // The colours are the sum's, so that a node which has moved stands out.
+    const shown = state.shown?.whole ?? state.shown;
     const column = color === null ? undefined : columns.get(color);
     if (column?.codes && (state.categorical || !column.is_scale))
       return counted(column, weights, theme);
@@ -50,7 +56,9 @@ export function memoizedStyle(): (state: State, theme: Theme) => NodeStyle {
     if (!shown || color === "selection") return bySelection(weights, theme);
     const { colorVector, branches } = shown.frame;
     if (color === null && branches && branches.count > 1 && shown.arrangement) {
-      return byBranch(branches, shown.weights, shown.arrangement, branchDescriptions(state), theme);
+      const described = branchDescriptions(state);
+      const title = shown === state.shown ? "Branch" : "Branch in the sum";
+      return byBranch(branches, shown.weights, shown.arrangement, described, theme, title);
     }
     if (colorVector && (color === null || colorVectorOf(state))) {
       return byNumber(colorVector.values, subscripted(colorVector.name), theme);
@@ -66,5 +74,8 @@ export function memoizedStyle(): (state: State, theme: Theme) => NodeStyle {
     return rule === "equal" || !graph ? equal(weights.length) : byValue(graph.degrees, "degree");
   }
 
-  return (state, theme) => ({ theme, coloring: coloring(state, theme), sizing: sizing(state) });
+  return (state, theme) => {
+    const absent = state.graph && state.layers ? absentOf(state.graph.degrees) : null;
+    return { theme, coloring: coloring(state, theme), sizing: sizing(state), absent };
+  };
 }

@@ -78,3 +78,21 @@ export function statusLine({ frame, weights, criterion, exact }: Shown): string 
   if (criterion !== DEFAULTS.criterion) facts.push(CRITERIA[criterion].name.toLowerCase());
   return facts.join(" · ");
 }
+
+/** Such as "day 0", "work + lunch" or "day 0 + … + day 4 (5 layers)". */
+export function layerNames(layers: string[] | null): string {
+  if (!layers) return "all layers";
+  const names = layers.map((name) => shortened(name, TEXT_LENGTHS.category));
+  if (names.length <= 3) return names.join(" + ");
+  return `${names[0]} + … + ${names.at(-1)} (${formatCount(names.length)} layers)`;
+}
+
+/** What the status line says of the layers on show. */
+export function layerFacts({ layers, against, graph, edgeList }: State): string[] {
+  if (!layers && !against) return [];
+  const name = layerNames(layers) + (against ? ` against ${layerNames(against)}` : "");
+  if (!graph || !edgeList) return [name];
+  const [edges, absent] = [edgeList.targets.length, graph.degrees.filter((d) => !d).length];
+  const counted = `${formatCount(edges)} ${edges === 1 ? "edge" : "edges"}`;
+  return [`${name}: ${counted}${absent ? `, ${formatCount(absent)} absent` : ""}`];
+}

@@ -4,6 +4,7 @@ import type { Edges } from "../wire/parts";
 import type { Camera } from "./camera";
 import type { NodeStyle } from "./node-style";
 import type { Label } from "./picture-text";
+import type { Trail } from "./trails";
 
 export type Line = [x0: number, y0: number, x1: number, y1: number];
 
@@ -25,5 +26,6 @@ export interface Picture extends NodeStyle {
   /** A map's coastlines, as closed rings in data coordinates. Other views have none. */
   land: Float32Array[];
   guides: Line[];
+  trails?: Trail[];
   labels: Label[];
 }

@@ -135,14 +135,14 @@ export function aroundBranches(points: Points): Projection {
 }
 
 /** The Slepian view's points, whose box always holds the origin. */
-export function aroundOrigin(points: Points): Projection {
-  const { left, right, bottom, top } = extentOf(points);
-  const { min, max } = Math;
+export function aroundOrigin(points: Points, ...others: (Points | undefined)[]): Projection {
+  const extents = [points, ...others].flatMap((each) => (each ? extentOf(each) : []));
+  const sides = (side: keyof Extent) => [0, ...extents.map((extent) => extent[side])];
   const extent = {
-    left: min(left, 0),
-    right: max(right, 0),
-    bottom: min(bottom, 0),
-    top: max(top, 0),
+    left: Math.min(...sides("left")),
+    right: Math.max(...sides("right")),
+    bottom: Math.min(...sides("bottom")),
+    top: Math.max(...sides("top")),
   };
   return { points, extent, depthOrder: null, unplaced: null };
 }

@@ -30,9 +30,9 @@ export class Engine {
     return this.frameBuilder.frame(request, this.solution(request));
   }
 
-  table(request: FrameRequest): Float64Array[] {
+  table(request: FrameRequest, most = Infinity): Float64Array[] {
     const { concentrations, mixing } = this.solution(request);
-    return mixVectors(this.basis, Array.from(concentrations.keys(), mixing));
+    return mixVectors(this.basis, [...concentrations.keys()].slice(0, most).map(mixing));
   }
 
   *sweep(weights: Float64Array, bandwidths: number[], take: TakeColumn): Steps<void> {

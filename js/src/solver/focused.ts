@@ -57,8 +57,8 @@ class FocusedEngine {
     };
   }
 
-  table(request: FrameRequest): Float64Array[] {
-    const vectors = this.engine.table(this.onRows(request));
+  table(request: FrameRequest, most = Infinity): Float64Array[] {
+    const vectors = this.engine.table(this.onRows(request), most);
     return vectors.map((values) => this.scatter(values, new Float64Array(this.basis.nodes)));
   }
 

@@ -1,4 +1,5 @@
 /** The worker's side of the messages in protocol.ts. */
+import { roundUp } from "./bandwidth";
 import { BranchFrames } from "./branch-frames";
 import { type AnyEngine, engineFor } from "./focused";
 import type { Result, Task, WorkerReply, WorkerRequest } from "./protocol";
@@ -13,15 +14,28 @@ export function serve(post: Post): (message: WorkerRequest) => void {
   let frames: BranchFrames;
   let latestWeights: Float64Array;
 
+  /** The cut of this basis for a W, which for a layer is the sum's. */
+  function own(bandwidth: number): number {
+    const { focus, tieEnds, widening = 0 } = frames.basis;
+    return roundUp(focus?.bandwidths ?? tieEnds, bandwidth + widening);
+  }
+
   function* answer(id: number, task: Task, weights: Float64Array): Steps<void> {
     const reply = (result: Result) => post({ id, result }, largeBuffers(result));
     try {
-      if (task.kind === "frame") reply(frames.frame({ ...task.request, weights }));
-      else if (task.kind === "table") reply(engine.table({ ...task.request, weights }));
-      else if (task.kind === "similar") reply(engine.similar(weights, task.bandwidth));
-      else if (task.kind === "chance") reply(yield* engine.chance(weights, task.bandwidth));
-      else
-        yield* engine.sweep(weights, task.bandwidths, (bandwidth, mu) => reply({ bandwidth, mu }));
+      if ("request" in task) {
+        const { bandwidth } = task.request;
+        const request = { ...task.request, weights, bandwidth: bandwidth && own(bandwidth) };
+        reply(task.kind === "frame" ? frames.frame(request) : engine.table(request));
+      } else if (task.kind === "similar") reply(engine.similar(weights, own(task.bandwidth)));
+      else if (task.kind === "chance") reply(yield* engine.chance(weights, own(task.bandwidth)));
+      else {
+        const cuts = task.bandwidths.map(own);
+        yield* engine.sweep(weights, [...new Set(cuts)], (cut, mu) => {
+          for (const bandwidth of task.bandwidths.filter((_, at) => cuts[at] === cut))
+            post({ id, result: { bandwidth, mu } }, []);
+        });
+      }
     } catch (error) {
       post({ id, error: error instanceof Error ? error.message : String(error) }, []);
     }

@@ -65,6 +65,10 @@ export interface Basis {
   autoLimit: number;
   /** The first vector parts enemies, so that even a Laplacian's is worth an axis. */
   startsWithCamps?: boolean;
+  /** Each node with no edge has an eigenvector to itself, as under a Laplacian. */
+  absentVectors?: boolean;
+  /** For a layer: how much wider its band is than the sum's, whose W each task names. */
+  widening?: number;
   degrees: Float64Array;
   /** Each node's connected component, numbered in order of its first node. */
   components: Int32Array;
@@ -83,6 +87,10 @@ export interface FrameRequest {
   axes: Axes;
   /** A vector to colour by, or `AUTOMATIC`. Null where the colours come from no vector. */
   colorVector: VectorName | null;
+  /** Layers are compared, so the branches are needed even where they are not drawn. */
+  compares?: boolean;
+  /** For a layer: the sum's frame, which gives the branches and the plane. */
+  whole?: Frame;
 }
 
 export interface NamedVector {
@@ -109,6 +117,9 @@ export interface Frame {
   branches: Branches | null;
   /** For a focused basis that the browser holds: the nodes where a vector can be non-zero. */
   rows?: Int32Array;
+  /** For some layers: the frame of the sum of all, and that of the layers they are held against. */
+  whole?: Frame | null;
+  before?: Frame | null;
 }
 
 /** The range of each μ over random selections of the same size and similar degrees. */

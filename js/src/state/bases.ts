@@ -1,6 +1,6 @@
 // Which of the bases that have arrived shows a lens. slepwidget/spectral/choose_basis.py has the
 // rule, and sends its outcome with each basis. Until that arrives, a picture is provisional.
-import { LIMITS } from "../shared";
+import { LIMITS, OPERATORS } from "../shared";
 import { targetTrace } from "../solver/bandwidth";
 import { namedAxes } from "../solver/frame";
 import { AUTOMATIC, type Basis, type Frame, type FrameRequest } from "../solver/types";
@@ -129,9 +129,9 @@ export function highestEigenvector(state: State): number {
 }
 
 export function frameRequest(state: State, bandwidth: number | null): FrameRequest {
-  const { weights, criterion, axes, color } = state;
+  const { weights, criterion, axes, color, against } = state;
   const colorVector = color === null ? AUTOMATIC : colorVectorOf(state);
-  return { weights, bandwidth, criterion, axes, colorVector };
+  return { weights, bandwidth, criterion, axes, colorVector, compares: !!against };
 }
 
 /** The bandwidths at which the browser has a basis's vectors. */
@@ -173,6 +173,7 @@ export function forSolver(
     components,
     focus,
     startsWithCamps,
+    absentVectors: !OPERATORS[operator].largest_first,
     edges,
   };
 }

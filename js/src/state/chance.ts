@@ -40,7 +40,7 @@ export function trackChance(
 ): void {
   let asked: unknown[] = [];
   let work = new AbortController();
-  session.watch(["chance", "shown", "brushing", "bandwidth", "bases", "focused"], signal, () => {
+  session.watch(["chance", "shown", "brushing", "bandwidth", "layers", "bases", "focused"], signal, () => {
     const { state } = session;
     const { shown } = state;
     const isAtRest =

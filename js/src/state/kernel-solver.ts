@@ -8,6 +8,7 @@ import type {
   TakeColumn,
 } from "../solver/types";
 import { encodeLens } from "../wire/settings";
+import type { Choice } from "./layers";
 import type { Lens } from "./lens";
 import type { Kernel } from "./session";
 
@@ -18,12 +19,11 @@ export class KernelSolver implements Solver {
 
   constructor(
     private readonly kernel: Kernel,
-    private readonly operator: Operator,
-    private readonly exact: boolean,
+    private readonly settings: { operator: Operator; exact?: boolean; layers: Choice },
   ) {}
 
-  frame({ axes, colorVector, ...lens }: FrameRequest): Promise<Frame | null> {
-    return this.ask("frame", lens, { axes, colorVector });
+  frame({ axes, colorVector, compares, whole, ...lens }: FrameRequest): Promise<Frame | null> {
+    return this.ask("frame", lens, { axes, colorVector, compares, follows: !!whole });
   }
 
   table(): Promise<Float64Array[]> {
@@ -69,8 +69,8 @@ export class KernelSolver implements Solver {
     queue.newest = choices;
     const answer = queue.done.then(() => {
       if (queue.newest !== choices) return null;
-      const { operator, exact } = this;
-      const lens = encodeLens({ criterion: "concentration", operator, exact, ...choices });
+      const fixed = { criterion: "concentration", against: null, ...this.settings };
+      const lens = encodeLens({ ...fixed, ...choices });
       return this.kernel.ask<Answer>(question, { lens, ...details });
     });
     queue.done = answer.catch(() => {});

@@ -1,7 +1,8 @@
 // Puts each solved frame on screen, turned so that the picture moves as little as possible.
 import { arranged, arrangementOf, ownArrangement } from "../render/branch-view";
 import { isRadial } from "../solver/frame";
-import { alignedTurn, turned } from "./alignment";
+import { alignedTurn, type Points, turned } from "./alignment";
+import type { Frame } from "../solver/types";
 import { BranchOrders, orderOf } from "./branch-order";
 import type { Lens } from "./lens";
 import { Orientations } from "./orientation";
@@ -13,23 +14,36 @@ function lensIn({ frame, request }: Solved): Lens {
   return { ...request, bandwidth: frame.bandwidth, exact: frame.exact };
 }
 
-function laidOut(solved: Solved, arrangement: Arrangement | null): Omit<Shown, "turn" | "points"> {
-  const { frame, request, isFinal } = solved;
+function placesIn(frame: Frame, arrangement: Arrangement | null): Points {
   const { branches, x, y, rows } = frame;
-  const unturned =
-    isRadial(frame) && branches && arrangement
-      ? arranged(branches, arrangement.places, rows)
-      : { x: x.values, y: y.values, rows };
-  return { ...lensIn(solved), frame, request, isFinal, arrangement, unturned };
+  return isRadial(frame) && branches && arrangement
+    ? arranged(branches, arrangement.places, rows)
+    : { x: x.values, y: y.values, rows };
+}
+
+function laidOut(solved: Solved, arrangement: Arrangement | null): Omit<Shown, "turn" | "points"> {
+  const { request, isFinal, layers, against } = solved;
+  const frame = solved.frame.whole ?? solved.frame;
+  const unturned = placesIn(frame, arrangement);
+  return { ...lensIn(solved), frame, request, isFinal, layers, against, arrangement, unturned };
+}
+
+/** The sum's picture decides the turn and the branches' order, so that no layer changes them. */
+function withLayers(whole: Shown, frame: Frame): Shown {
+  if (!frame.whole) return whole;
+  const { arrangement, turn } = whole;
+  const unturned = placesIn(frame, arrangement);
+  const before = frame.before ? turned(placesIn(frame.before, arrangement), turn) : undefined;
+  return { ...whole, frame, unturned, points: turned(unturned, turn), whole, before };
 }
 
 /** The picture at these settings, with no regard for an earlier one. */
 export function shownOf(solved: Solved, { turn, branch_order }: Settings): Shown {
-  const { branches } = solved.frame;
+  const { branches } = solved.frame.whole ?? solved.frame;
   const arrangement =
     branches && (arrangementOf(branches, branch_order) ?? ownArrangement(branches));
   const placed = laidOut(solved, arrangement);
-  return { ...placed, turn, points: turned(placed.unturned, turn) };
+  return withLayers({ ...placed, turn, points: turned(placed.unturned, turn) }, solved.frame);
 }
 
 export class Presenter {
@@ -51,18 +65,19 @@ export class Presenter {
     session.watch(["shown", "brushing"], signal, () => this.rememberTurn());
     session.watch(["shown", "brushing"], signal, () => this.trackReach());
     session.watch(["firstFrame"], signal, () => {
-      const { firstFrame, shown } = session.state;
-      if (firstFrame && !shown)
-        this.show({ frame: firstFrame, request: session.request, isFinal: true }, true);
+      const { firstFrame: frame, shown, layers, against } = session.state;
+      if (frame && !shown)
+        this.show({ frame, request: session.request, layers, against, isFinal: true }, true);
     });
   }
 
   /** A newly set turn or order applies only to a frame that was requested after it was set. */
   show(result: Solved, requestedAfterTurn: boolean): void {
-    const { shown: last, turn: wanted, branch_order: wantedOrder } = this.session.state;
+    const { shown: onScreen, turn: wanted, branch_order: wantedOrder } = this.session.state;
+    const last = onScreen?.whole ?? onScreen;
     const hasNewTurn = wanted !== this.appliedTurn;
     const newOrder = wantedOrder === this.appliedOrder || !requestedAfterTurn ? null : wantedOrder;
-    const { branches } = result.frame;
+    const { branches } = result.frame.whole ?? result.frame;
     const solved = laidOut(
       result,
       branches && this.orders.arrange(lensIn(result), branches, last, newOrder),
@@ -74,12 +89,13 @@ export class Presenter {
       const recalled = this.orientations.recall(solved, last.turn);
       turn = recalled ?? alignedTurn(solved.unturned, last.points, last.turn);
     }
-    const shown = { ...solved, turn, points: turned(solved.unturned, turn) };
+    const whole = { ...solved, turn, points: turned(solved.unturned, turn) };
+    const shown = withLayers(whole, result.frame);
     if (hasNewTurn && !requestedAfterTurn) {
       this.session.set({ shown });
       return;
     }
-    const order = orderOf(shown);
+    const order = orderOf(whole);
     const branch_order = `${order}` === `${wantedOrder}` ? wantedOrder : order;
     [this.appliedTurn, this.appliedOrder] = [turn, branch_order];
     this.session.set({ turn, branch_order, shown, litBranch: null });
@@ -107,8 +123,8 @@ export class Presenter {
   private rememberTurn(): void {
     const { shown, brushing, weights } = this.session.state;
     if (shown && !brushing && sameWeights(shown.weights, weights)) {
-      this.orientations.remember(shown);
-      this.orders.remember(shown);
+      this.orientations.remember(shown.whole ?? shown);
+      this.orders.remember(shown.whole ?? shown);
     }
   }
 }

@@ -1,6 +1,6 @@
 import { DEFAULTS, KEPT_SETTINGS, LIMITS } from "../shared";
 import type { ChanceBand, Frame } from "../solver/types";
-import type { BasisPart, Part, Parts } from "../wire/parts";
+import type { BasisPart, GraphPart, LayerParts, Part, Parts } from "../wire/parts";
 import type { Points } from "./alignment";
 import {
   awaitsSelection,
@@ -22,9 +22,10 @@ import {
 } from "./lens";
 import { sameWeights } from "./selection";
 import { type Arrangement, EMPTY_SETTINGS, type Settings, type Turn } from "./settings";
-import { pick, Store } from "./store";
+import { type Choice, type Chosen, keyOf, LAYER_KEYS, partsOf, sameLayers } from "./layers";
+import { memoized, pick, Store } from "./store";
 
-export interface Solved {
+export interface Solved extends Chosen {
   frame: Frame;
   request: LensRequest;
   /** False if it only stands in for a picture that takes Python. */
@@ -39,6 +40,9 @@ export interface Shown extends Solved, Lens {
   /** The nodes' places before the turn, and after it. */
   unturned: Points;
   points: Points;
+  /** With layers on show: the picture of their sum, and the places in those they are held against. */
+  whole?: Shown;
+  before?: Points;
 }
 
 /** A node that is marked in both views. */
@@ -64,7 +68,7 @@ export interface State extends Settings, Parts {
   found: (Mark & { reveal: boolean }) | null;
   /** A lasso or a box is being drawn. */
   brushing: boolean;
-  /** The steps of Undo and Redo. A change of the selection or of the tour makes one. */
+  /** The steps of Undo and Redo. A change of the selection, the layers or the tour makes one. */
   past: Step[];
   future: Step[];
   /** The kernel's current task, and the fraction of it that is done. */
@@ -95,13 +99,20 @@ const UNDO_BYTES = 64e6;
 export class Session extends Store<State> {
   /** The selection, apart from any brush that is being drawn. */
   private committed = EMPTY_SETTINGS.weights;
+  private readonly graphWith = memoized((graph: GraphPart, facts: LayerParts["facts"]) => {
+    return { ...graph, ...facts };
+  });
 
   /** `kernel` is null in an exported page, and in a notebook once the kernel has gone. */
   constructor(public kernel: Kernel | null) {
     super({
       ...EMPTY_SETTINGS,
+      whole: { graph: null, edges: null },
       graph: null,
       edgeList: null,
+      layerList: null,
+      layerParts: new Map(),
+      heldFrames: [],
       positions: null,
       catalog: { columns: [], positions: [] },
       columns: new Map(),
@@ -132,7 +143,7 @@ export class Session extends Store<State> {
   /** Whether the picture on screen is of the settings as they are now. */
   get isShown(): boolean {
     const { state } = this;
-    return !!state.shown && sameLens(state.shown.request, state);
+    return !!state.shown && sameLens(state.shown.request, state) && sameLayers(state.shown, state);
   }
 
   /** The lens as it is solved or, while that is awaited, as it was asked for. */
@@ -185,28 +196,42 @@ export class Session extends Store<State> {
 
   /** Take parts from Python, all as one change of the state. */
   receive(parts: Part[]): void {
-    const patch: Partial<Parts> = {};
-    const columns = new Map(this.state.columns);
+    const patch: Parts = { ...this.state };
+    const [columns, layerParts] = [new Map(patch.columns), new Map(patch.layerParts)];
+    // With a kernel, old focused bases can be dropped, because it sends them again.
+    const most = this.kernel ? LIMITS.recent_focused_bases : Number.POSITIVE_INFINITY;
     for (const { kind, body } of parts) {
       if (kind === "column") patch.columns = columns.set(body.name, body);
-      else if (kind === "focus") {
-        // With a kernel, old focused bases can be dropped, because it sends them again.
-        const most = this.kernel ? LIMITS.recent_focused_bases : Number.POSITIVE_INFINITY;
-        patch.focused = withFocus(patch.focused ?? this.state.focused, body, most);
-      } else if (kind === "basis") {
-        patch.bases = { ...(patch.bases ?? this.state.bases), [body.operator]: body };
+      else if (kind === "focus" || kind === "basis") {
+        const layer = body.layers && layerParts.get(keyOf(body.layers));
+        const { bases, focused } = layer ?? patch;
+        const added =
+          kind === "focus"
+            ? { focused: withFocus(focused, body, most) }
+            : { bases: { ...bases, [body.operator]: body } };
+        if (!body.layers) Object.assign(patch, added);
+        else if (layer) patch.layerParts = layerParts.set(keyOf(body.layers), { ...layer, ...added });
+      } else if (kind === "layer") {
+        const key = keyOf(body.layers);
+        const earlier = layerParts.get(key) ?? { bases: {}, focused: [] };
+        patch.layerParts = layerParts.set(key, { ...earlier, ...body });
       } else if (kind === "frame") patch.firstFrame = body;
+      else if (kind === "heldFrame") patch.heldFrames = [...patch.heldFrames, body];
       else if (kind === "bandwidths") patch.span = body;
-      else if (kind === "edges") patch.edgeList = body;
+      else if (kind === "graph" || kind === "edges") patch.whole = { ...patch.whole, [kind]: body };
       else Object.assign(patch, { [kind]: body });
     }
-    if (patch.catalog) {
+    if (patch.layerList !== this.state.layerList) {
+      const held = patch.layerList?.held.map(keyOf) ?? [];
+      patch.layerParts = new Map([...layerParts].filter(([key]) => held.includes(key)));
+    }
+    if (patch.catalog !== this.state.catalog) {
       const kept = patch.catalog.columns.flatMap(({ name }) => columns.get(name) ?? []);
       patch.columns = new Map(kept.map((column) => [column.name, column]));
       // It may describe communities that have now been replaced.
-      this.set({ outcome: null });
+      Object.assign(patch, { outcome: null });
     }
-    this.set(patch);
+    this.set({ ...patch, ...this.network(patch, this.state.layers) });
   }
 
   /** Apply settings from Python, without reporting them back. */
@@ -314,7 +339,17 @@ export class Session extends Store<State> {
     const { weights } = change;
     this.committed = weights ?? this.committed;
     const endOfBrush = weights && { brushing: false, found: null };
-    this.set({ ...change, ...history, ...endOfBrush, firstFrame: null });
+    const network = "layers" in change && this.network(this.state, change.layers ?? null);
+    this.set({ ...change, ...history, ...endOfBrush, ...network, firstFrame: null });
+  }
+
+  /** The graph and the edges of some layers. Until those arrive, the ones on show stay. */
+  private network(parts: Parts, layers: Choice): Partial<Parts> {
+    const { graph, edges } = parts.whole;
+    if (!layers || !graph) return { graph, edgeList: edges };
+    const layer = partsOf(parts, layers);
+    if (!layer) return { graph: parts.graph ?? graph };
+    return { graph: this.graphWith(graph, layer.facts), edgeList: layer.edges };
   }
 
   private changesSelection({ weights }: Partial<Settings>): boolean {
@@ -323,7 +358,8 @@ export class Session extends Store<State> {
 
   private historyAfter(change: Partial<Settings>): History {
     if (this.committed.length === 0) return {};
-    if (this.changesSelection(change)) return this.historyWith(this.stepBackFrom(change));
+    if (this.changesSelection(change) || !sameLayers(this.state, { ...this.state, ...change }))
+      return this.historyWith(this.stepBackFrom(change));
     return change.tour ? this.historyWith(pick(this.state, ["tour", "stop"])) : {};
   }
 
@@ -336,7 +372,7 @@ export class Session extends Store<State> {
   stepBackFrom(change: Partial<Settings>): Step {
     const { state, request } = this;
     const changed = (
-      ["color", "categorical", "rotation", "network_zoom", "tour", "stop"] as const
+      ["color", "categorical", "rotation", "network_zoom", "tour", "stop", ...LAYER_KEYS] as const
     ).filter((key) => key in change);
     if (!change.weights) return pick(state, changed);
     // During a brush, `state.turn` is the preview's. `Orientations` will recall the earlier turn.

@@ -15,19 +15,19 @@ const FOCUSED_COLUMNS = 48;
 export function trackSweep(
   session: Session,
   signal: AbortSignal,
-  solversOf: (basis: BasisPart | undefined) => Solvers | undefined,
+  solversOf: (basis: BasisPart | undefined, bandwidth: number) => Solvers | undefined,
 ): void {
   let stop = () => {};
   signal.addEventListener("abort", () => stop());
   let swept: unknown[] = [];
-  session.watch(["graph", "edgeList", ...KNOB_KEYS, "brushing"], signal, () => {
-    const { weights, brushing } = session.state;
+  session.watch(["graph", "edgeList", "layers", "layerParts", ...KNOB_KEYS, "brushing"], signal, () => {
+    const { weights, brushing, layers } = session.state;
     const cuts = session.knobCuts;
     const key = [
       weights,
       brushing,
       cuts.length,
-      ...cuts.flatMap(({ basis, ends }) => [solversOf(basis), ends.length]),
+      ...cuts.flatMap(({ basis, ends }) => [solversOf(basis, ends.at(-1) ?? 1), ends.length]),
     ];
     if (key.every((part, at) => part === swept[at])) return;
     swept = key;
@@ -43,8 +43,11 @@ export function trackSweep(
     const stops = [...new Set(cuts.map(({ basis }) => basis))].map((basis) => {
       const ends = cuts.flatMap((cut) => (cut.basis === basis ? cut.ends : []));
       const step = Math.ceil(ends.length / (basis?.focus ? FOCUSED_COLUMNS : EXACT_COLUMNS));
-      const some = ends.filter((_, at) => (ends.length - 1 - at) % step === 0);
-      const solver = some.length ? solversOf(basis)?.at(Math.max(...some)) : null;
+      const solvers = solversOf(basis, ends.at(-1) ?? 1);
+      // A layer's map ends where its vectors do.
+      const widest = layers ? (solvers?.widest ?? 0) : Number.POSITIVE_INFINITY;
+      const some = ends.filter((end, at) => end <= widest && (ends.length - 1 - at) % step === 0);
+      const solver = some.length ? solvers?.at(Math.max(...some)) : null;
       return solver?.sweep(weights, some, (bandwidth, concentrations) => {
         found.set(bandwidth, concentrations);
         timer ||= window.setTimeout(publish, PUBLISH_MS);

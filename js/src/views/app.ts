@@ -2,6 +2,8 @@
 import { branchList } from "../controls/branch-list";
 import { h } from "../controls/dom";
 import { explanationBox } from "../controls/explain";
+import { layerBar } from "../controls/layer-bar";
+import { moverList } from "../controls/mover-list";
 import { strip } from "../controls/strip";
 import { toolbar } from "../controls/toolbar";
 import { tour } from "../controls/tour";
@@ -31,7 +33,9 @@ export function mount(
   root.append(
     toolbar(context, root, [network.panel, slepian.panel]),
     tour(context),
+    layerBar(context),
     h("div", "sw-stage", views, branchList(context)),
+    moverList(context),
     legend(context),
     strip(context),
     statusArea(context),

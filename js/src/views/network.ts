@@ -4,7 +4,7 @@ import { unplacedGuide } from "../render/guides";
 import { hubs } from "../render/label-placement";
 import { projectPositions } from "../render/projection";
 import { DEFAULTS, VIEWPOINTS } from "../shared";
-import { connectedPieces, layersOf } from "../state/layers";
+import { connectedPieces, stackOf } from "../state/front-piece";
 import { tally } from "../state/selection";
 import { memoized } from "../state/store";
 import type { ViewContext } from "./context";
@@ -65,34 +65,34 @@ export function networkView(context: ViewContext): { element: HTMLElement; panel
   );
 
   const pieces = memoized(connectedPieces);
-  const layers = () => {
+  const stack = () => {
     const { positions, rotation, weights, edgeList, brushing } = session.state;
     if (!positions || !inSpace() || !edgeList || brushing) return null;
     const apart = pieces(weights, edgeList);
     const { points, depthOrder } = projected(positions, ...rotation);
-    return apart.length > 1 && depthOrder ? layersOf(apart, points, depthOrder) : null;
+    return apart.length > 1 && depthOrder ? stackOf(apart, points, depthOrder) : null;
   };
   const takeFront = () => {
     const weights = session.state.weights.slice();
-    for (const node of layers()?.behind ?? []) weights[node] = 0;
+    for (const node of stack()?.behind ?? []) weights[node] = 0;
     session.select(weights);
     panel.canvas.focus();
   };
   const front = link("Front only", takeFront);
-  front.title = "Keep only the layer of the selection that is nearest to you";
+  front.title = "Keep only the piece of the selection that is nearest to you";
 
   const hint = h("span", "sw-hint");
   const describe = beforePaint(signal, () => {
     const { tool, weights } = session.state;
     const selecting = tally(weights).count > 0;
-    const layerCount = layers()?.count ?? 1;
+    const depth = stack()?.count ?? 1;
     const brush = selecting ? "Shift adds, Alt subtracts" : "Draw around nodes to aim the lens";
     const move = inSpace() ? "Drag to turn, Shift+drag to pan" : "Drag to pan";
     const usage = tool === "move" ? move : inSpace() ? `${brush} · right-drag turns` : brush;
-    setText(hint, layerCount > 1 ? `${layerCount} layers` : usage);
+    setText(hint, depth > 1 ? `${depth} pieces deep` : usage);
     hint.classList.toggle("sw-highlighted", !selecting && tool !== "move");
-    hint.classList.toggle("sw-layers", layerCount > 1);
-    front.hidden = layerCount === 1;
+    hint.classList.toggle("sw-pieces", depth > 1);
+    front.hidden = depth === 1;
   });
   front.hidden = true;
   session.watch(

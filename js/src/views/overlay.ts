@@ -2,10 +2,10 @@
 import { h } from "../controls/dom";
 import { hiDpiContext } from "../raster/painter";
 import { branchDescriptions } from "../render/branch-view";
-import { css } from "../render/colors";
+import { css, type Rgb } from "../render/colors";
 import { eachNode } from "../render/node-discs";
 import type { Picture } from "../render/picture";
-import { FONT, nodeName, textWidth } from "../render/picture-text";
+import { FONT, layerNames, nodeName, textWidth } from "../render/picture-text";
 import { largestFirst, listedShares, type Share } from "../state/memberships";
 import { cellText, displayName, formatNumber, labelOf, shortened } from "../state/names";
 import type { Mark, Shown, State } from "../state/session";
@@ -35,17 +35,17 @@ function lightBranch(
   lit: number,
   picture: Picture,
 ) {
-  const { screen, theme, coloring, camera, labels } = picture;
+  const { screen, theme, camera, labels } = picture;
   context.fillStyle = css(theme.paper, VEIL_OPACITY);
   context.fillRect(0, 0, camera.width, camera.height);
   const nodes: number[] = [];
   frame.branches?.branch.forEach((branch, node) => {
     if (branch === lit) nodes.push(node);
   });
-  const draw = (node: number, radius: number, opacity: number) => {
+  const draw = (node: number, radius: number, opacity: number, _: unknown, fill: Rgb) => {
     context.beginPath();
     context.arc(screen.x[node], screen.y[node], radius, 0, 2 * Math.PI);
-    context.fillStyle = css(coloring.colors[node], opacity);
+    context.fillStyle = css(fill, opacity);
     context.fill();
   };
   eachNode(picture, draw, Int32Array.from(nodes));
@@ -138,12 +138,16 @@ function describe(state: State, node: number): HTMLElement[] {
   );
   const inUse = [state.color, state.size].flatMap((name) => [name, partitionOf(name)]);
   const leading = ({ name }: Column) => Number(inUse.includes(name));
+  const before = state.shown?.frame.before?.branches?.branch[node] ?? -1;
+  const hasMoved = weight > 0 && before !== branch;
   const rows: Row[] = [
     ["label", name === label ? null : label],
+    ["absent from", state.layers && !state.graph?.degrees[node] ? layerNames(state.layers) : null],
     [
       weight > 0 ? "branch" : "reaches into",
       branches.length > 1 ? (branches[branch]?.name ?? null) : null,
     ],
+    [`in ${layerNames(state.against)}`, hasMoved ? (branches[before]?.name ?? null) : null],
     ...columns
       .sort((a, b) => leading(b) - leading(a))
       .slice(0, TOOLTIP_COLUMNS)

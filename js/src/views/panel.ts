@@ -8,6 +8,7 @@ import { nodeScale } from "../render/node-discs";
 import type { Picture } from "../render/picture";
 import type { Label } from "../render/picture-text";
 import { type Extent, extentOf, type Projection, withoutStrays } from "../render/projection";
+import { trailsOf } from "../render/trails";
 import { DEFAULTS, LIMITS } from "../shared";
 import type { Points } from "../state/alignment";
 import { neighbours, tally } from "../state/selection";
@@ -108,7 +109,7 @@ export class Panel implements Viewport {
     onResize(this.element, signal, (width, height) => this.paintAt(width, height));
     const drawn: (keyof State)[] = [this.zoomKey, "label", "columns", "edges", "edgeList"];
     session.watch([...drawn, ...keys], signal, this.repaint);
-    style.watch(["theme", "coloring", "sizing"], signal, this.repaint);
+    style.watch(["theme", "coloring", "sizing", "absent"], signal, this.repaint);
     // A solution arrives between animation frames. Painting it at once saves waiting for the next.
     session.watch(["shown"], signal, () => queueMicrotask(paintIfStale));
     session.watch(["hover", "found", "litBranch"], signal, this.repaintOverlay);
@@ -254,6 +255,7 @@ export class Panel implements Viewport {
       edges: content.edges && state.edges ? state.edgeList : null,
       land,
       guides: lines,
+      trails: this.spec.kind === "slepian" ? trailsOf(state.shown, screen, camera) : [],
       labels: [],
     };
     this.prominent = this.spec.prominent(screen, camera, weights);

@@ -80,8 +80,8 @@ function invitation({ session, signal }: ViewContext): HTMLElement {
 export function slepianView(context: ViewContext): { element: HTMLElement; panel: Panel } {
   const { session } = context;
   const transition = new Transition();
-  const projected = memoized((points: Points, radial: boolean) =>
-    (radial ? aroundBranches : aroundOrigin)(points),
+  const projected = memoized((points: Points, radial: boolean, whole?: Points, before?: Points) =>
+    radial ? aroundBranches(points) : aroundOrigin(points, whole, before),
   );
   const drawn = () => drawnPoints(session.state.shown as Shown, session.state.compress);
 
@@ -95,7 +95,7 @@ export function slepianView(context: ViewContext): { element: HTMLElement; panel
         if (!shown) return null;
         const points = transition.toward(drawn(), now, isRadial(shown.frame));
         return {
-          ...projected(points, isRadial(shown.frame)),
+          ...projected(points, isRadial(shown.frame), shown.whole?.points, shown.before),
           // Draw the solved selection. Repainting for a newer one would delay that one's solve.
           weights: shown.weights,
           land: NO_LAND,

@@ -1,10 +1,11 @@
 // The sentence under the status line: a warning, what is being waited for, or a hint.
-import { concentratedCount } from "../render/picture-text";
+import { concentratedCount, layerNames } from "../render/picture-text";
 import { LIMITS, OPERATORS } from "../shared";
 import { CONCENTRATED } from "../solver/criteria";
 import { namedAxes } from "../solver/frame";
 import { awaitsSelection, colorVectorOf, sourceOf } from "../state/bases";
 import { isLikeChance } from "../state/chance";
+import { partsOf, sidesOf, sourceIn } from "../state/layers";
 import { subscripted } from "../state/names";
 import { tally } from "../state/selection";
 import type { Session, Shown, State } from "../state/session";
@@ -21,8 +22,13 @@ function chanceWarning(state: State): string | null {
 }
 
 /** The same cases as Python's `spectral.warnings`, whose sentences come with the basis. */
-function basisWarning(shown: Shown, { basis, kernel }: Session): string | null {
-  const { bandwidth, frame, weights } = shown;
+function basisWarning(shown: Shown, session: Session): string | null {
+  const { frame, weights, layers } = shown;
+  const { kernel, state } = session;
+  const layer = layers && partsOf(state, layers);
+  if (layer?.edges.targets.length === 0) return `There are no edges in ${layerNames(layers)}.`;
+  const source = layer ? sourceIn(state, layer, shown) : sourceOf(state);
+  const [basis, bandwidth] = [source?.basis, (layer && source?.bandwidth) || shown.bandwidth];
   if (!kernel && !basis) return NO_BASIS;
   if (basis?.operator !== shown.operator) return null;
   if (!shown.isFinal) return kernel ? null : basis.focus ? SUBSTITUTE_BASIS : CANNOT_FOCUS;
@@ -70,6 +76,7 @@ export function awaited(session: Session, overdue: boolean): string | null {
   if (kernel && (!sourceOf(state)?.isOwn || (bandwidth ?? 0) > last)) {
     return `Waiting for Python to solve the basis${hint}`;
   }
+  if (kernel && overdue && sidesOf(state).length) return `Waiting for Python to solve the layers${hint}`;
   return overdue && basis ? "Solving" : null;
 }
 
@@ -77,6 +84,8 @@ export function awaited(session: Session, overdue: boolean): string | null {
 export function hintFor({ frame, weights }: Shown): string {
   if (tally(weights).count === 0)
     return "Nothing is selected. Draw around nodes in either view, or find them by name.";
+  if (frame.whole)
+    return "The layout, the colours and the directions are those of the sum, so what moves is what changed.";
   if (frame.unstableAxes && !frame.branches)
     return "The leading concentrations are nearly equal, so a small change can swap the axes.";
   if (frame.branches && frame.branches.count > 1)

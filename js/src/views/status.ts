@@ -2,9 +2,10 @@
 import { beforePaint, h, iconButton, link, setText } from "../controls/dom";
 import { term } from "../controls/explain";
 import { explainCriterion, TERMS } from "../controls/terms";
-import { statusLine } from "../render/picture-text";
+import { layerFacts, statusLine } from "../render/picture-text";
 import { CRITERIA, LIMITS } from "../shared";
 import { isLikeChance } from "../state/chance";
+import { LAYER_KEYS, sameLayers } from "../state/layers";
 import { LENS_KEYS } from "../state/lens";
 import { formatCount } from "../state/names";
 import { tally } from "../state/selection";
@@ -18,6 +19,7 @@ const NOTICEABLE_WAIT_MS = 1000;
 const LIKE_CHANCE = "no more concentrated than chance";
 
 function explanationOf(fact: string, { criterion }: Shown): string | undefined {
+  if (/: [\d,]+ edges?(, [\d,]+ absent)?$/.test(fact)) return TERMS.absent;
   const terms: [part: string, text: string][] = [
     ["weighted", TERMS.weighted],
     ["W ≈", TERMS.focused],
@@ -41,6 +43,8 @@ function showFacts(line: HTMLElement, { state, isPicking }: Session): void {
   const unsolved = weights.length > LIMITS.huge_graph ? nodes : "Loading…";
   const solved = shown ? statusLine(shown).split(" · ") : [unsolved];
   const facts = isPicking ? [nodes, "W is being picked"] : solved;
+  // While the layers are awaited, the counts are still those of the last ones.
+  if (!shown || sameLayers(shown, state)) facts.push(...layerFacts(state));
   if (state.graph?.signs) facts.push(state.graph.signs);
   if (isLikeChance(state)) facts.push(LIKE_CHANCE);
   // The line holds an element for each fact, and a separator between each two.
@@ -99,7 +103,7 @@ export function statusArea(context: Context): HTMLElement {
   // The line is updated when the panels paint, so that it always describes the picture.
   const updateSoon = beforePaint(signal, () => update(false));
   session.watch(
-    [...LENS_KEYS, "bases", "focused", "shown", "chanceBand", "brushing"],
+    [...LENS_KEYS, ...LAYER_KEYS, "edgeList", "bases", "focused", "shown", "chanceBand", "brushing"],
     signal,
     updateSoon,
   );

@@ -2,6 +2,8 @@
 import type { AnyModel } from "@anywidget/types";
 import { type Kernel, Session, type State } from "../state/session";
 import type { Settings } from "../state/settings";
+import { LAYER_KEYS } from "../state/layers";
+import { pick } from "../state/store";
 import { unpack } from "./arrays";
 import { Changes } from "./changes";
 import { type PieceHeader, Receiver } from "./channel";
@@ -86,7 +88,7 @@ export class Connection implements Kernel {
     session.kernel = null;
     this.requests.close(new Error(RUN_AGAIN));
     const { shown } = session.state;
-    if (shown && !session.isShown) session.receiveSettings(shown.request);
+    if (shown && !session.isShown) session.receiveSettings({ ...shown.request, ...pick(shown, LAYER_KEYS) });
     session.set({ work: null });
   }
 

@@ -1,5 +1,5 @@
 // What Python's `scene.parts` sends. Each part is sent once, and again only when it changes.
-import type { Basis, Edges, Frame, Operator } from "../solver/types";
+import type { Axes, Basis, Criterion, Edges, Frame, Operator } from "../solver/types";
 import { unpack } from "./arrays";
 import { type Bitmap, fromBitmap } from "./weights";
 
@@ -112,9 +112,44 @@ export interface Bandwidths {
   ends: number[];
 }
 
+export interface LayerList {
+  names: string[];
+  ordered: boolean;
+  /** The sum is of these layers alone. A page may hold the sum of all, and only some of them. */
+  isWhole: boolean;
+  /** The choices whose parts are to be kept. */
+  held: string[][];
+}
+
+/** The graph of one choice of layers, and its bases. */
+export interface LayerParts extends Pick<Parts, "bases" | "focused"> {
+  facts: Pick<GraphPart, "signs" | "repels" | "heavyTies" | "degrees" | "components">;
+  edges: Edges;
+  /** How many more of its nodes have no edge than in the sum. */
+  newlyAbsent: number;
+}
+
+/** What a page that lacks the sum of all layers holds of its picture, for one of its own views. */
+export interface HeldFrame {
+  weights: Float64Array;
+  isAutomatic: boolean;
+  operator: Operator;
+  criterion: Criterion;
+  axes: Axes;
+  colorVector: string | null;
+  compares: boolean;
+  frame: Frame;
+}
+
 export interface Parts {
+  /** The sum of all layers. `graph` and `edgeList` are those of the layers on show. */
+  whole: { graph: GraphPart | null; edges: Edges | null };
   graph: GraphPart | null;
   edgeList: Edges | null;
+  layerList: LayerList | null;
+  /** By `keyOf` their layers. */
+  layerParts: ReadonlyMap<string, LayerParts>;
+  heldFrames: HeldFrame[];
   positions: Positions | null;
   catalog: Catalog;
   columns: ReadonlyMap<string, Column>;
@@ -132,8 +167,11 @@ export type Part =
   | { kind: "positions"; body: Positions }
   | { kind: "catalog"; body: Catalog }
   | { kind: "column"; body: Column }
-  | { kind: "basis"; body: GlobalPart }
-  | { kind: "focus"; body: FocusPart }
+  | { kind: "layerList"; body: LayerList }
+  | { kind: "layer"; body: Omit<LayerParts, "bases" | "focused"> & { layers: string[] } }
+  | { kind: "basis"; body: GlobalPart & { layers?: string[] } }
+  | { kind: "focus"; body: FocusPart & { layers?: string[] } }
+  | { kind: "heldFrame"; body: HeldFrame }
   | { kind: "bandwidths"; body: Bandwidths }
   | { kind: "frame"; body: Frame };
 
@@ -147,8 +185,9 @@ export function decodePart({ kind, body }: PackedPart, data?: Uint8Array): Part 
     return { ...unpack<object>(rest, data), vectors: () => unpack(vectors, data) };
   };
   if (kind === "basis") return { kind, body: basis(body) } as Part;
-  if (kind !== "focus") return { kind, body: unpack(body, data) } as Part;
+  if (!body.weights) return { kind, body: unpack(body, data) } as Part;
   const weights = fromBitmap(unpack<Bitmap>(body.weights, data));
+  if (kind !== "focus") return { kind, body: { ...unpack<object>(body, data), weights } } as Part;
   const rungs = (body.rungs as PackedPart["body"][]).map(basis);
   return { kind, body: { ...body, weights, rungs } } as Part;
 }
