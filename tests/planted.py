@@ -60,3 +60,24 @@ def two_layers_with_movers(seed):
         )
         layers[name] = sparse.csr_array(ties + ties.T)
     return sw.build.layers(layers), moved
+
+
+def weeks(nodes=120):
+    """Five ordered layers over six groups. Each week, three more nodes go over to another group.
+
+    Nodes 7, 8, 30 and 100 are absent from week 2, and week 5 has no edges.
+    """
+    random, layers = np.random.default_rng(0), {}
+    size, groups = nodes // 6, np.arange(nodes) * 6 // nodes
+    table = pd.DataFrame({"group": np.array(list("ABCDEF"))[groups]})
+    for week in range(1, 6):
+        groups[week + size * np.arange(3)] = 1, 2, 0
+        chances = np.where(groups == groups[:, None], 10 / size, 1.5 / nodes) * (week < 5)
+        upper = np.triu(random.random((nodes, nodes)) < chances, 1).astype(float)
+        if week == 2:
+            upper[[7, 8, 30, 100]] = upper[:, [7, 8, 30, 100]] = 0
+        # A layer cannot be made empty, so each has an edge to one more node, which is dropped.
+        upper = np.pad(upper, (0, 1))
+        upper[0, nodes] = 1
+        layers[f"week {week}"] = upper + upper.T
+    return sw.build.layers(layers, ordered=True).subgraph(range(nodes)).with_nodes(table)

@@ -12,5 +12,10 @@ def aligned(other: Slepians, points: Floats, fewest: int) -> Floats:
     Vectors with a high μ can swap and mix, so all the concentrated ones take part, or the `fewest`.
     """
     vectors = other.take(range(min(max(fewest, other.n_concentrated), other.size)))
+    return rotated_onto(vectors, points)
+
+
+def rotated_onto(vectors: Floats, points: Floats) -> Floats:
+    """The orthonormal combinations of the columns of `vectors` that lie nearest to `points`."""
     left, _, right = np.linalg.svd(vectors.T @ points, full_matrices=False)
     return vectors @ (left @ right)

@@ -69,7 +69,7 @@ def _scene_with_selection(source: SceneSource, settings: dict[str, object]) -> S
 
 
 def draw_bars(ax: Axes, scene: Scene) -> Axes:
-    mu, shannon = scene.slepians.concentrations, scene.slepians.shannon_number
+    mu, shannon = scene.frame.concentrations, scene.frame.shannon_number
     slots = slot_count(leading_count(mu, shannon))
     shown = mu[:slots]
     colors = np.where(shown > CONCENTRATED, LIGHT.concentration[-1], LIGHT.neutral)

@@ -8,10 +8,10 @@ from matplotlib.offsetbox import AnchoredOffsetbox, DrawingArea, HPacker, TextAr
 from matplotlib.patches import Circle, Patch, Rectangle, Wedge
 from matplotlib.transforms import Affine2D, Bbox
 
-from slepwidget.graph.strengths import signs_fact
 from slepwidget.plot.styling import FONT_POINTS, PIXEL, printed_width, text_style
 from slepwidget.render.coloring import wheel_colors
 from slepwidget.render.node_style import NodeStyle
+from slepwidget.render.picture_text import legend_notes
 from slepwidget.scene.shared import LIGHT
 
 # In points.
@@ -61,7 +61,7 @@ def _entries(style: NodeStyle) -> Iterator[list[Piece]]:
     for text, color in coloring.swatches:
         radius = 4.5 * PIXEL
         yield [_drawing(2 * radius, [Circle((radius, 0), radius, fc=color)]), _text(text)]
-    for note in filter(None, [style.sizing.title, signs_fact(style.scene.graph).capitalize()]):
+    for note in filter(None, [style.sizing.title, *legend_notes(style.scene)]):
         yield [_text(note, LIGHT.muted)]
 
 

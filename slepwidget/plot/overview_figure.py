@@ -42,10 +42,11 @@ def overview(source: SceneSource, *, names: bool | Selection = True, **settings:
 def draw_overview(scene: Scene, named: Named = True) -> PageFigure:
     """The two views, the legend, the charts if anything is selected, and the status line."""
     style, inner = NodeStyle(scene), PAGE_WIDTH - 2 * MARGIN
-    has_charts, legend = scene.lens.weights.any(), legend_lines(style, inner - 10)
+    has_charts = scene.lens.weights.any() and scene.graph_on_show.n_edges > 0
+    legend = legend_lines(style, inner - 10)
     is_like_chance = scene.chance and scene.chance.p_value > CHANCE["level"]
     verdict = " · no more than chance" if is_like_chance else ""
-    remarks = heavy_ties(scene.graph) or "", scene.graph.origin.credit
+    remarks = heavy_ties(scene.graph_on_show) or "", scene.graph.origin.credit
     notes = [status_line(scene) + verdict]
     notes += [line for remark in remarks for line in textwrap.wrap(remark, _LETTERS_PER_LINE)]
     below_legend = MARGIN + _TITLE_HEIGHT + _VIEW_HEIGHT + 6 + LINE_HEIGHT * len(legend)

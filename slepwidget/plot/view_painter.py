@@ -12,11 +12,12 @@ from matplotlib.text import Text
 from slepwidget.graph.selection import Selection, selection_weights
 from slepwidget.plot.styling import PIXEL, printed_width, size_in_pixels, text_style
 from slepwidget.render.camera import Camera
-from slepwidget.render.edge_lines import edge_lines
+from slepwidget.render.edge_lines import Lines, edge_lines
 from slepwidget.render.guides import guide_lines
 from slepwidget.render.label_placement import Named, place_labels
 from slepwidget.render.node_discs import node_discs
 from slepwidget.render.picture import Picture
+from slepwidget.render.trails import trail_lines
 from slepwidget.scene import Scene
 from slepwidget.scene.positions import coastlines
 from slepwidget.scene.shared import EDGES, GUIDES, LABELS, LIGHT, LIMITS, NODES
@@ -53,16 +54,17 @@ def draw_view(ax: Axes, picture: Picture, named: Named) -> None:
         land = Path.make_compound_path(*(Path(ring, closed=True) for ring in coastlines()))
         ax.add_artist(PathPatch(land, fc=LIGHT.land, ec=LIGHT.coast, lw=0.3, zorder=0.5))
     if picture.has_edges:
-        _draw_edges(ax, picture, camera)
+        _draw_lines(ax, edge_lines(picture, camera, _MOST_EDGES), zorder=1)
     guides = LineCollection([*guide_lines(picture, camera)], lw=PIXEL, zorder=2)
     guides.set(color=LIGHT.muted, alpha=GUIDES["opacity"])
     ax.add_collection(guides, autolim=False)
     _draw_nodes(ax, picture, camera)
+    if trails := trail_lines(picture, camera):
+        _draw_lines(ax, trails, zorder=3.5)
     ax.add_artist(_Labels(ax, picture, named))
 
 
-def _draw_edges(ax: Axes, picture: Picture, camera: Camera) -> None:
-    lines = edge_lines(picture, camera, _MOST_EDGES)
+def _draw_lines(ax: Axes, lines: Lines, zorder: float) -> None:
     # matplotlib multiplies a dash's length by the line's width.
     dashes = [(0, (EDGES["dash"] / w, EDGES["gap"] / w)) for w in lines.widths[lines.dashed]]
     for wanted, styles in ((~lines.dashed, "solid"), (lines.dashed, dashes)):
@@ -74,7 +76,7 @@ def _draw_edges(ax: Axes, picture: Picture, camera: Camera) -> None:
                 linestyles=styles,
                 rasterized=len(wanted) > _MOST_SHAPES,
                 snap=False,
-                zorder=1,
+                zorder=zorder,
             )
             ax.add_collection(collection, autolim=False)
 

@@ -8,7 +8,6 @@ from io import BytesIO
 import numpy as np
 from PIL import Image
 
-from slepwidget.graph.strengths import signs_fact
 from slepwidget.raster.canvas import RasterCanvas, rgba, text_width
 from slepwidget.render.bars import leading_count, slot_count
 from slepwidget.render.camera import Camera
@@ -20,7 +19,8 @@ from slepwidget.render.label_placement import place_labels, top_nodes
 from slepwidget.render.node_discs import node_discs
 from slepwidget.render.node_style import NodeStyle
 from slepwidget.render.picture import Picture
-from slepwidget.render.picture_text import status_line
+from slepwidget.render.picture_text import legend_notes, status_line
+from slepwidget.render.trails import trail_lines
 from slepwidget.scene import Scene
 from slepwidget.scene.positions import coastlines
 from slepwidget.scene.shared import GUIDES, LABELS, LIGHT, NODES
@@ -106,6 +106,8 @@ def _view(picture: Picture, width: int) -> Image.Image:
     drawn = colors[..., 3] > 0
     centres = camera.to_pixels(picture.projection.points[discs.nodes])
     canvas.discs(np.repeat(centres, drawn.sum(axis=1), axis=0), radii[drawn], colors[drawn])
+    if trails := trail_lines(picture, camera):
+        _clipped_lines(canvas, camera, trails)
 
     background = rgba(LIGHT.paper, LABELS["background_opacity"])
     for label in place_labels(picture, camera, text_width):
@@ -139,7 +141,7 @@ def _sampled_nodes(picture: Picture, camera: Camera) -> np.ndarray:
     kept = [
         sample(seen, _MOST_NODES * 2 // 3, replace=False),
         sample(selected, min(len(selected), _MOST_NODES // 3), replace=False),
-        top_nodes(style.scene.graph.degrees, selected if len(selected) else seen, _HUBS),
+        top_nodes(style.scene.graph_on_show.degrees, selected if len(selected) else seen, _HUBS),
     ]
     if style.scene.is_solved:
         kept.append(top_nodes(style.distances, seen, _OUTERMOST))
@@ -148,7 +150,9 @@ def _sampled_nodes(picture: Picture, camera: Camera) -> np.ndarray:
 
 def _footer(style: NodeStyle) -> Image.Image:
     """The legend, the bars and the status line. A long legend makes it taller."""
-    tallest = _FOOTER_HEIGHT + _LINE_HEIGHT * (len(style.coloring.swatches) // 2)
+    tallest = _FOOTER_HEIGHT + _LINE_HEIGHT * (
+        len(style.coloring.swatches) // 2 + len(style.scene.sides)
+    )
     canvas, left = RasterCanvas(_WIDTH, tallest), _WIDTH - _BARS_WIDTH - _PAD - 12
     height = max(_FOOTER_HEIGHT, round(_legend(canvas, style, left - 2 * _PAD)) + 2 * _LINE_HEIGHT)
     _bars(canvas, style.scene, left, 26)
@@ -172,7 +176,7 @@ def _legend(canvas: RasterCanvas, style: NodeStyle, right: float) -> float:
         for step, color in enumerate(coloring.gradient[::8]):
             canvas.box((x + 3.5 * step, y - 4, x + 3.5 * step + 3.5, y + 4), rgba(color))
         x = canvas.write(x + 118, y, high, LIGHT.ink) + _PAD
-    notes = filter(None, [style.sizing.title, signs_fact(style.scene.graph).capitalize()])
+    notes = filter(None, [style.sizing.title, *legend_notes(style.scene)])
     for text, swatch in [*coloring.swatches, *((note, None) for note in notes)]:
         if x + 13 + text_width(text) > right:
             x, y = _PAD, y + _LINE_HEIGHT

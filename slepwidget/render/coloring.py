@@ -65,7 +65,7 @@ def color_by_selection(weights: np.ndarray, theme: Theme) -> Coloring:
 
 
 def color_by_branch(
-    groups: np.ndarray, arrangement: Arrangement, names: Sequence[str], theme: Theme
+    groups: np.ndarray, arrangement: Arrangement, names: Sequence[str], theme: Theme, title: str
 ) -> Coloring:
     """`groups` has each selected node's branch, and -1 for the others, which are grey."""
     colors = [theme.categories[slot] for slot in arrangement.colors]
@@ -74,7 +74,7 @@ def color_by_branch(
         (_counted(shortened(names[own], TEXT_LENGTHS["category"]), sizes[own]), colors[own])
         for own in np.argsort(arrangement.places)
     )
-    return Coloring(lambda nodes: palette[groups[nodes]], "Branch", swatches)
+    return Coloring(lambda nodes: palette[groups[nodes]], title, swatches)
 
 
 def color_by_column(column: Column, name: str, weights: np.ndarray, theme: Theme) -> Coloring:

@@ -34,7 +34,7 @@ def edge_lines(picture: Picture, camera: Camera, most: int, quick: bool = False)
 
     With `quick`, a huge graph's edges are all equally faint, which saves a pass over the weights.
     """
-    graph = picture.scene.graph
+    graph = picture.scene.graph_on_show
     if quick and graph.n_edges > _QUICK_FROM_EDGES:
         signs = graph.adjacency if graph.signs is None else graph.signs
         sources, targets, values = _sampled_entries(signs, LIMITS["stroked_edges"])
@@ -51,7 +51,7 @@ def edge_lines(picture: Picture, camera: Camera, most: int, quick: bool = False)
 
 def close_up_lines(picture: Picture, camera: Camera) -> Lines | None:
     """The edges within a small selection, if the view is zoomed in on a network of many edges."""
-    graph, selected = picture.scene.graph, np.flatnonzero(picture.scene.lens.weights)
+    graph, selected = picture.scene.graph_on_show, np.flatnonzero(picture.scene.lens.weights)
     is_close = picture.zoom[0] >= CLOSE_UP["from_zoom"] and 0 < len(selected) <= CLOSE_UP["nodes"]
     if not is_close or picture.is_slepian or graph.n_edges <= LIMITS["stroked_edges"]:
         return None

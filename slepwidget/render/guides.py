@@ -56,7 +56,9 @@ def _branch_ends(picture: Picture) -> np.ndarray:
     assert style.arrangement
     if not picture.scene.frame.is_radial:
         labels = picture.scene.graph.labels
-        return style.points[np.array([labels.get_loc(at[0]) for at in style.branch_list["tips"]])]
+        return style.whole_points[
+            np.array([labels.get_loc(at[0]) for at in style.branch_list["tips"]])
+        ]
     angles = 2 * np.pi * style.arrangement.places / len(style.arrangement.places)
     return np.column_stack([np.cos(angles), np.sin(angles)]) @ style.directions
 

@@ -157,7 +157,7 @@ def _overlap_counts(boxes: np.ndarray, others: np.ndarray) -> np.ndarray:
 
 
 def _prominence(picture: Picture) -> np.ndarray:
-    return picture.style.distances if picture.is_slepian else picture.scene.graph.degrees
+    return picture.style.distances if picture.is_slepian else picture.scene.graph_on_show.degrees
 
 
 def _prominent(picture: Picture, camera: Camera) -> np.ndarray:

@@ -45,8 +45,11 @@ def node_discs(picture: Picture, camera: Camera, nodes: np.ndarray | None = None
     nodes = np.arange(len(selection)) if nodes is None else nodes
     radii, depths = style.sizing.radii(nodes), picture.projection.depths
     # Larger nodes lie over smaller ones, or in 3-D nearer nodes over farther ones.
-    order = np.lexsort((radii if depths is None else -depths[nodes], selection[nodes] > 0))
+    present = (picture.scene.graph_on_show.degrees[nodes] > 0) | (not picture.scene.view.layers)
+    rank = present * (1 + (selection[nodes] > 0))
+    order = np.lexsort((radii if depths is None else -depths[nodes], rank))
     nodes, radii = nodes[order], radii[order] * node_scale(picture, camera)
+    absent, ring_radii = ~present[order], radii
     weights, colors = selection[nodes], style.coloring.colors(nodes)
     constants = for_graph_size(len(selection))
     if selection.any():
@@ -60,9 +63,14 @@ def node_discs(picture: Picture, camera: Camera, nodes: np.ndarray | None = None
         opacities = np.full(len(nodes), constants["opacity"])
         outlined = radii > NODES["outline_from_radius"]
         outlines = np.tile(rgb(style.theme.paper), (len(nodes), 1))
-    return Discs(
+    discs = Discs(
         nodes,
-        radii,
+        np.where(absent, ring_radii, radii),
         np.column_stack([colors, np.where(outlined, 1, opacities)]).clip(0, 1),
         np.column_stack([outlines, NODES["outline_opacity"] * outlined]).clip(0, 1),
     )
+    # An absent node is an empty ring, beneath all others. One too small for that is left out.
+    discs.colors[absent] = *rgb(style.theme.paper), 1
+    discs.outlines[absent] = *rgb(style.theme.muted), NODES["outline_opacity"]
+    is_drawn = ~absent | (ring_radii > NODES["ring_from_radius"])
+    return Discs(*(array[is_drawn] for array in discs))

@@ -21,6 +21,7 @@ from slepwidget.render.picture_text import display_names, subscripted
 from slepwidget.render.sizing import Sizing, equal_sizes, size_by_distance, size_by_value
 from slepwidget.scene import Scene
 from slepwidget.scene.columns import read_column
+from slepwidget.scene.frame import Frame
 from slepwidget.scene.parts import descriptive_columns
 from slepwidget.scene.shared import LIGHT, Theme
 
@@ -39,26 +40,50 @@ class NodeStyle:
         cos, sin = np.cos(np.radians(degrees)), np.sin(np.radians(degrees))
         return np.array([[cos, sin], [sin, -cos] if mirrored else [-sin, cos]]).round(15)
 
+    @property
+    def _whole(self) -> Frame:
+        """The frame of the sum of all layers, which gives the branches and the colours."""
+        return self.scene.frame.whole or self.scene.frame
+
     @cached_property
     def arrangement(self) -> Arrangement | None:
         """None unless this is the branch view."""
-        branches = self.scene.frame.branches
+        branches = self._whole.branches
         return arrangement_of(branches, self.scene.view.branch_order) if branches else None
 
     @cached_property
     def branch_list(self) -> pd.DataFrame:
         """`Partition.describe` for the branch view, by the graph's own columns."""
-        scene, branches = self.scene, self.scene.frame.branches
+        scene, branches = self.scene, self._whole.branches
         assert branches
         graph, selected = scene.graph, scene.lens.weights > 0
         numbers = pd.Series(branches.branch[selected] + 1, graph.labels[selected])
         columns = graph.nodes.columns[: len(descriptive_columns(scene.table))]
         return describe_groups(numbers, graph, columns, branches, partial(display_names, scene))
 
+    @property
+    def branch_numbers(self) -> pd.DataFrame:
+        """Each selected node's `branch` and, against other layers, its branch `before`."""
+        frame, selected = self.scene.frame, self.scene.lens.weights > 0
+        sides = {"branch": frame.branches, "before": frame.before and frame.before.branches}
+        numbers = {
+            name: pd.arrays.IntegerArray(side.branch + 1, ~selected | (side.branch < 0))
+            for name, side in sides.items()
+            if side
+        }
+        return pd.DataFrame(numbers, pd.RangeIndex(len(selected)))
+
     @cached_property
     def turned(self) -> np.ndarray:
+        return self.placed(self.scene.frame)
+
+    @cached_property
+    def whole_points(self) -> np.ndarray:
+        """The nodes in the Slepian view of the sum of all layers."""
+        return self.placed(self._whole) if self.scene.frame.whole else self.points
+
+    def placed(self, frame: Frame) -> np.ndarray:
         """The nodes' places among the branches, or their values on the two axes, once turned."""
-        frame = self.scene.frame
         if frame.is_radial and frame.branches and self.arrangement:
             return arranged(frame.branches, self.arrangement.places) @ self.directions
         return (self.directions.T @ np.stack([frame.x.values, frame.y.values])).T
@@ -67,7 +92,9 @@ class NodeStyle:
     def plotted(self) -> dict[str, np.ndarray]:
         """What a table of the picture holds: the vectors that it draws, and then x and y."""
         frame, (x, y) = self.scene.frame, self.turned.T
-        vectors = {v.name: v.values for v in (frame.x, frame.y, frame.color_vector) if v}
+        # With layers on show, the colour is a vector of the sum, and yields to an axis of its name.
+        drawn = frame.x, frame.y, frame.color_vector, frame.x, frame.y
+        vectors = {v.name: v.values for v in drawn if v}
         return vectors | {"x": x, "y": y}
 
     @cached_property
@@ -85,7 +112,8 @@ class NodeStyle:
 
     @property
     def _compresses(self) -> bool:
-        return self.scene.view.compress and not self.scene.frame.is_radial
+        # Each layer would be compressed in its own way, which would look like a move.
+        return self.scene.view.compress and not self.scene.frame.is_radial and not self.scene.sides
 
     @cached_property
     def _narrowed(self) -> np.ndarray:
@@ -98,9 +126,7 @@ class NodeStyle:
     @cached_property
     def distances(self) -> np.ndarray:
         """Each node's distance from the centre of the Slepian view. The farthest has 1."""
-        x, y = self.points.T
-        distances = np.sqrt(x * x + y * y)
-        return distances / (distances.max() or 1)
+        return _distances(self.points)
 
     @cached_property
     def coloring(self) -> Coloring:
@@ -112,13 +138,15 @@ class NodeStyle:
             return color_by_column(replace(column, is_scale=is_scale), title, weights, theme)
         if color == "selection" or (color is None and not scene.is_solved):
             return color_by_selection(scene.lens.weights, theme)
-        if color is None and (branches := scene.frame.branches) and branches.count > 1:
+        if color is None and (branches := self._whole.branches) and branches.count > 1:
             assert self.arrangement
             groups = np.where(scene.lens.weights > 0, branches.branch, -1)
-            return color_by_branch(groups, self.arrangement, list(self.branch_list["name"]), theme)
+            names = list(self.branch_list["name"])
+            title = "Branch in the sum" if scene.sides else "Branch"
+            return color_by_branch(groups, self.arrangement, names, theme, title)
         if (vector := scene.frame.color_vector) and (color is None or scene.color_vector):
             return color_by_number(vector.values, subscripted(vector.name), theme)
-        return color_by_angle(self.points, self.distances, theme)
+        return color_by_angle(self.whole_points, _distances(self.whole_points), theme)
 
     @cached_property
     def sizing(self) -> Sizing:
@@ -133,4 +161,10 @@ class NodeStyle:
             return size_by_distance(self.distances)
         if rule == "equal":
             return equal_sizes(len(table))
-        return size_by_value(self.scene.graph.degrees, "degree")
+        return size_by_value(self.scene.graph_on_show.degrees, "degree")
+
+
+def _distances(points: np.ndarray) -> np.ndarray:
+    x, y = points.T
+    distances = np.sqrt(x * x + y * y)
+    return distances / (distances.max() or 1)

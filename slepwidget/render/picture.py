@@ -34,8 +34,11 @@ class Picture:
 
     @classmethod
     def of_slepians(cls, style: NodeStyle) -> Self:
-        project = around_branches if style.scene.frame.is_radial else around_origin
-        return cls(style, project(style.points), style.scene.view.slepian_zoom, True)
+        frame, points = style.scene.frame, style.points
+        # A plane that holds the sum too keeps nearly the same scale from layer to layer.
+        others = (style.placed(other) for other in (frame.whole, frame.before) if other)
+        projection = around_branches(points) if frame.is_radial else around_origin(points, *others)
+        return cls(style, projection, style.scene.view.slepian_zoom, True)
 
     @property
     def scene(self) -> Scene:
@@ -48,7 +51,7 @@ class Picture:
     @property
     def has_edges(self) -> bool:
         """The Slepian view leaves the edges out when they are too many to tell apart."""
-        too_many = self.is_slepian and self.scene.graph.n_edges > LIMITS["stroked_edges"]
+        too_many = self.is_slepian and self.scene.graph_on_show.n_edges > LIMITS["stroked_edges"]
         return self.scene.view.edges and not too_many
 
     def camera(self, width: float, height: float) -> Camera:

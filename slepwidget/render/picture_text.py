@@ -7,13 +7,18 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from slepwidget.graph.strengths import signs_fact
 from slepwidget.render.compression import is_empty
 from slepwidget.scene import Scene
 from slepwidget.scene.columns import is_numeric
 from slepwidget.scene.frame import NamedVector
 from slepwidget.scene.shared import CRITERION_NAMES, DEFAULTS, TEXT_LENGTHS
+from slepwidget.scene.view import Choice
+from slepwidget.spectral.criteria import CONCENTRATED
+from slepwidget.wording import count
 
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+_MOST_LAYERS_NAMED = 3
 # XML cannot hold these characters, and fonts have no glyphs for them.
 _UNWRITABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]")
 
@@ -87,19 +92,45 @@ def status_line(scene: Scene) -> str:
     lens = scene.lens
     if not scene.is_solved:
         return f"0 of {len(lens.weights):,} nodes · {lens.operator}"
-    slepians = scene.slepians
+    mu = scene.frame.concentrations
     selected, total = np.count_nonzero(lens.weights), lens.weights.sum()
     weighted = "" if total == selected else f", weighted (Σ = {fixed(total, 1)})"
     facts = [f"{selected:,} of {len(lens.weights):,} nodes{weighted}", lens.bandwidth_text]
     if not selected:
         return " · ".join([*facts, "the global view", lens.operator])
     facts += [
-        f"{slepians.n_concentrated} concentrated (μ > ½)",
-        shannon_text(slepians.shannon_number),
-        f"μ₁ = {fixed(slepians.concentrations[0], 3)}",
+        f"{np.count_nonzero(mu > CONCENTRATED)} concentrated (μ > ½)",
+        shannon_text(scene.frame.shannon_number),
+        f"μ₁ = {fixed(mu[0], 3)}",
     ]
     if branches := scene.frame.branches:
         facts.append("one branch" if branches.count == 1 else f"{branches.count} branches")
-    if slepians.criterion != DEFAULTS["criterion"]:
-        facts.append(CRITERION_NAMES[slepians.criterion].lower())
+    if lens.criterion != DEFAULTS["criterion"]:
+        facts.append(CRITERION_NAMES[lens.criterion].lower())
     return " · ".join([*facts, lens.operator])
+
+
+def layers_title(scene: Scene) -> str:
+    """Such as "day 1 against day 0", or nothing for the sum alone."""
+    return " against ".join(map(_layer_names, scene.sides))
+
+
+def _layer_names(layers: Choice | None) -> str:
+    names = [shortened(name, TEXT_LENGTHS["category"]) for name in layers or ["all layers"]]
+    if len(names) <= _MOST_LAYERS_NAMED:
+        return " + ".join(names)
+    return f"{names[0]} + … + {names[-1]} ({len(names):,} layers)"
+
+
+def legend_notes(scene: Scene) -> list[str]:
+    """What a figure must say of its signs and its layers."""
+    graph = scene.graph_on_show
+    notes = [signs_fact(graph).capitalize()]
+    if scene.sides:
+        absent = np.count_nonzero(graph.degrees == 0)
+        notes.append(f"{layers_title(scene)}: {count(graph.n_edges, 'edge')}")
+        notes.append(f"Empty rings: {absent:,} absent" if absent and scene.view.layers else "")
+    if scene.view.against and scene.is_solved and scene.frame.branches:
+        moved = len(scene.frame.movers(scene.lens.weights))
+        notes.append(f"{moved:,} changed branch (one pair cannot tell a move from noise)")
+    return [*filter(None, notes)]

@@ -58,9 +58,9 @@ def around_branches(points: np.ndarray) -> Projection:
     return Projection(points, -high, high)
 
 
-def around_origin(points: np.ndarray) -> Projection:
-    """The Slepian view's points, whose box always holds the origin."""
-    low, high = _bounds(points)
+def around_origin(points: np.ndarray, *others: np.ndarray) -> Projection:
+    """The Slepian view's points, whose box always holds the origin and any `others`."""
+    low, high = _bounds(np.vstack([points, *others]) if others else points)
     return Projection(points, np.minimum(low, 0), np.maximum(high, 0))
 
 

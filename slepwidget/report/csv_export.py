@@ -44,12 +44,11 @@ def write_table(scene: Scene, path: PathLike, *, columns: Iterable[str] = ()) ->
 
 
 def _branches(style: NodeStyle) -> pd.DataFrame:
-    """In the branch view, the number and the name of each selected node's branch."""
-    weights, branches = style.scene.lens.weights, style.scene.frame.branches
-    if not branches:
-        return pd.DataFrame(index=range(len(weights)))
-    numbers = pd.Series(branches.branch + 1, dtype=object).where(weights > 0)
-    return pd.DataFrame({"branch": numbers, "branch_name": numbers.map(style.branch_list["name"])})
+    """The number and the name of each selected node's branch, if the picture has branches."""
+    table = style.branch_numbers
+    for column in list(table):
+        table[f"{column}_name"] = table[column].map(style.branch_list["name"])
+    return table.astype(object)
 
 
 def _cell(value: object) -> object:

@@ -9,11 +9,11 @@ import numpy as np
 
 from slepwidget import __version__
 from slepwidget.errors import InputError
-from slepwidget.graph import Graph
+from slepwidget.render.picture_text import layers_title
 from slepwidget.report import markup
 from slepwidget.report.page_data import page_data
 from slepwidget.report.writing import PathLike, replacing, require_ending
-from slepwidget.scene import Lens, Scene
+from slepwidget.scene import Scene
 from slepwidget.scene.shared import CRITERION_NAMES
 from slepwidget.spectral import OPERATORS
 from slepwidget.spectral.operators import operator_title
@@ -27,15 +27,22 @@ _ESTIMATED = ", an estimate: the result is approximate, from a basis focused on 
 
 
 def write_page(
-    scene: Scene, path: PathLike, *, columns: Iterable[str] = (), title: str | None = None
+    scene: Scene,
+    path: PathLike,
+    *,
+    columns: Iterable[str] = (),
+    layers: object = None,
+    title: str | None = None,
 ) -> None:
     require_ending(path, "a web page", (".html", ".htm"), first_bytes=b"<!doctype html>")
-    page = page_html(scene, columns=columns, title=title)
+    page = page_html(scene, columns=columns, layers=layers, title=title)
     with replacing(path) as file:
         file.write(page.encode("utf-8", "replace"))
 
 
-def page_html(scene: Scene, *, columns: Iterable[str] = (), title: str | None = None) -> str:
+def page_html(
+    scene: Scene, *, columns: Iterable[str] = (), layers: object = None, title: str | None = None
+) -> str:
     """The scene as a whole live page, with the labels, the columns in use, and `columns`."""
     origin = scene.graph.origin
     if title is None:
@@ -43,14 +50,14 @@ def page_html(scene: Scene, *, columns: Iterable[str] = (), title: str | None = 
         title = origin.name if origin.public and origin.name else "A network through the lens"
     elif not isinstance(title, str):
         raise InputError(f"title is some text. It was {quote(title)}.")
-    data = page_data(scene, columns)
+    data = page_data(scene, columns, layers)
     body = f"""<main>
 <h1 class="page-title">{escape(title)}</h1>
 <p class="page-lead">{_INTRODUCTION}</p>
 <noscript><p>The pictures need JavaScript, which is off.</p></noscript>
 {markup.explorer_element(data, number=1)}
 <div class="page-notes">
-{markup.facts_section("Method, as this page opens", _method_facts(scene.graph, scene.lens))}
+{markup.facts_section("Method, as this page opens", _method_facts(scene))}
 {markup.facts_section("Data in this page", data.contents)}
 </div>
 </main>
@@ -64,9 +71,9 @@ def page_html(scene: Scene, *, columns: Iterable[str] = (), title: str | None = 
 class EmbeddedExplorer:
     """What `Explorer.embed` displays: a notebook output that stays live in a static document."""
 
-    def __init__(self, scene: Scene, columns: Iterable[str] = ()) -> None:
+    def __init__(self, scene: Scene, columns: Iterable[str] = (), layers: object = None) -> None:
         self._scene = scene
-        self.data = page_data(scene, columns)
+        self.data = page_data(scene, columns, layers)
 
     def _repr_mimebundle_(self, **_: object) -> dict[str, str]:
         from slepwidget.raster.still_picture import still_png
@@ -85,8 +92,9 @@ class EmbeddedExplorer:
         return repr(self._scene).replace("Scene", "Explorer", 1)
 
 
-def _method_facts(graph: Graph, lens: Lens) -> dict[str, str]:
+def _method_facts(scene: Scene) -> dict[str, str]:
     """The facts that a reader needs to repeat the picture."""
+    graph, lens = scene.graph_on_show, scene.lens
     selected = np.count_nonzero(lens.weights)
     selection = f"{selected:,} of {count(len(lens.weights), 'node')}"
     if lens.weights.sum() != selected:
@@ -102,5 +110,6 @@ def _method_facts(graph: Graph, lens: Lens) -> dict[str, str]:
         "Criterion": CRITERION_NAMES[lens.criterion],
         "Selection": selection if selected else "None, so the vectors are plain eigenvectors",
         "Bandwidth": lens.bandwidth_text + ("" if lens.exact else _ESTIMATED),
+        **({"Layers": layers_title(scene)} if scene.sides else {}),
         "Software": f"slepwidget {__version__}",
     }

@@ -14,6 +14,7 @@ from slepwidget.checks import column_named
 from slepwidget.errors import InputError
 from slepwidget.graph import Graph
 from slepwidget.graph.card import signs_in_force, sizes
+from slepwidget.report.page_layers import PageLayers
 from slepwidget.scene import Lens, NamedSelection, Scene, parts
 from slepwidget.scene.positions import position_choices
 from slepwidget.scene.wire import encode_settings, pack, view_settings
@@ -45,12 +46,17 @@ class PageData:
     contents: dict[str, str]
 
 
-def page_data(scene: Scene, columns: str | Iterable[str] = ()) -> PageData:
-    """The graph, the bases and columns that the view and its tour use, and the extra `columns`."""
+def page_data(scene: Scene, columns: str | Iterable[str] = (), layers: object = None) -> PageData:
+    """The graph, what the view and its tour use, and the extra `columns` and `layers`."""
     scene = scene if scene.is_solved else scene.solved()
     scene.require_vectors()
-    graph, table = scene.graph, scene.table
     included = _included_columns(scene, columns)
+    tour = tuple(_without_private_color(named, scene, included) for named in scene.view.tour)
+    scene = replace(scene, view=replace(scene.view, tour=tour))
+    settings = encode_settings(view_settings(scene.view))
+    held = PageLayers.of([scene, *scene.stops()], layers)
+    scene = held.sum_scene()
+    graph, table = scene.graph, scene.table
     scenes_shown = [scene, *scene.stops()]
     lenses = [shown.lens for shown in scenes_shown]
     operators = {lens.operator for lens in lenses}
@@ -76,7 +82,7 @@ def page_data(scene: Scene, columns: str | Iterable[str] = ()) -> PageData:
     }
     span = scene.bases.get(scene.lens.operator)
     all_parts = [
-        parts.frame_part(scene.frame),
+        parts.frame_part(held.opening_frame()),
         *(parts.column_part(table, name) for name in included),
         parts.positions_part(scene.positions),
         parts.graph_part(graph, public_summary(graph)),
@@ -85,6 +91,7 @@ def page_data(scene: Scene, columns: str | Iterable[str] = ()) -> PageData:
         *(parts.basis_part(bases[name], size, in_page=True) for name, size in basis_sizes.items()),
         *([parts.bandwidths_part(span)] if span else []),
         *focused,
+        *held.all_parts(),
     ]
     texts = {short_hash(text): text for text in map(_script_json, all_parts)}
     if (length := sum(map(len, texts.values()))) > _MAX_CHARACTERS:
@@ -93,9 +100,7 @@ def page_data(scene: Scene, columns: str | Iterable[str] = ()) -> PageData:
             f"{_MAX_CHARACTERS / 1e6:,.0f}. Lower the bandwidth, carry fewer columns, or share "
             "a figure or the saved work instead."
         )
-    tour = tuple(_without_private_color(named, scene, included) for named in scene.view.tour)
-    settings = encode_settings(view_settings(replace(scene.view, tour=tour)))
-    contents = _contents(graph, included, basis_sizes, len(focused))
+    contents = held.facts() | _contents(graph, included, basis_sizes, len(focused))
     return PageData(_script_json(settings), texts, contents)
 
 

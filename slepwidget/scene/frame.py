@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain, count
 
 import numpy as np
 from numpy.typing import NDArray
 
-from slepwidget.arrays import Floats
+from slepwidget.arrays import Floats, Ints
 from slepwidget.community.branches import Branches, find_branches
 from slepwidget.spectral import OPERATORS, Criterion, Operator, Slepians
 from slepwidget.spectral.basis import Basis, entries_at
@@ -49,7 +49,9 @@ class Frame:
     """The axes, the colour and the concentrations of one picture.
 
     `unstable_axes` says that the leading concentrations are nearly equal, so that a small change
-    can swap the axes. `branches` is None unless this is the branch view.
+    can swap the axes. `branches` is None unless this is the branch view, or layers are compared.
+    A frame of some layers has that of their sum as `whole`, and that of the layers which they are
+    held against as `before`.
     """
 
     bandwidth: int
@@ -61,11 +63,20 @@ class Frame:
     color_vector: NamedVector | None
     unstable_axes: bool
     branches: Branches | None
+    whole: "Frame | None" = None
+    before: "Frame | None" = None
 
     @property
     def is_radial(self) -> bool:
         """Whether the nodes are drawn round a circle of branches, and not at `x` and `y`."""
         return self.branches is not None and not self.branches.fits_plane
+
+    def movers(self, weights: Floats) -> Ints:
+        """The selected nodes that have a branch both here and `before`, and not the same one."""
+        if not (self.branches and self.before and self.before.branches):
+            return np.empty(0, int)
+        was, now = self.before.branches.branch, self.branches.branch
+        return np.flatnonzero((weights > 0) & (was >= 0) & (now >= 0) & (was != now))
 
     def __repr__(self) -> str:
         return f"<Frame: W = {self.bandwidth}, x = {self.x}, y = {self.y}>"
@@ -88,9 +99,14 @@ def shows_branches(axes: Axes, weights: Floats, operator: Operator, criterion: C
 
 
 def compute_frame(
-    slepians: Slepians, axes: Axes = None, color_vector: str | None = AUTOMATIC
+    slepians: Slepians,
+    axes: Axes = None,
+    color_vector: str | None = AUTOMATIC,
+    compares: bool = False,
 ) -> Frame:
     """The frame for a setting of the axes, and for a vector to colour by, if any.
+
+    If it `compares` layers, it has the branches even where it draws a plane.
 
     >>> import slepwidget as sw
     >>> slepians = sw.eigenbasis(sw.datasets.depression()).slepians(range(1, 9))
@@ -104,9 +120,11 @@ def compute_frame(
         color_vector = None if colour is None else f"s{colour + 1}"
     if color_vector is not None:
         names.append(color_vector)
-    vectors = _named_vectors(slepians, names)
+    vectors = named_vectors(slepians, names)
     lens = slepians.weights, slepians.basis.operator, slepians.criterion
     branches = find_branches(slepians) if shows_branches(axes, *lens) else None
+    if compares and not branches and slepians.weights.any():
+        branches = replace(find_branches(slepians), fits_plane=True)
     return Frame(
         bandwidth=slepians.bandwidth,
         exact=slepians.exact,
@@ -177,7 +195,7 @@ def _has_unstable_axes(slepians: Slepians, last_axis: int) -> bool:
     )
 
 
-def _named_vectors(slepians: Slepians, names: list[str]) -> list[NamedVector]:
+def named_vectors(slepians: Slepians, names: list[str]) -> list[NamedVector]:
     columns = [int(name[1:]) - 1 for name in names if name[0] == "s"]
     columns = [column for column in columns if column < slepians.size]
     # One product for them all: on a large graph the cost is the pass over the basis.

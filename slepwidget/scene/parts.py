@@ -1,6 +1,7 @@
 """The parts of a scene that are sent to the browser, as js/src/wire/parts.ts describes them."""
 
 from collections.abc import Callable, Iterable
+from typing import cast
 
 import numpy as np
 import pandas as pd
@@ -13,6 +14,7 @@ from slepwidget.scene.frame import Frame, NamedVector, starts_with_camps
 from slepwidget.scene.literals import as_literal
 from slepwidget.scene.opaque_codes import are_opaque_codes
 from slepwidget.scene.positions import Positions, coastlines
+from slepwidget.scene.view import Choice
 from slepwidget.scene.view_table import ViewTable
 from slepwidget.scene.wire import rounded, to_bitmap
 from slepwidget.spectral import Eigenbasis, sizes
@@ -21,6 +23,7 @@ from slepwidget.spectral.basis import Basis
 from slepwidget.spectral.choose_basis import Focus
 from slepwidget.spectral.focused import FocusedBasis
 from slepwidget.spectral.operators import OPERATORS, null_count
+from slepwidget.spectral.repeat import newly_absent
 from slepwidget.spectral.warnings import (
     FAR_DOWN,
     LIGHT_WEIGHTS,
@@ -63,11 +66,7 @@ def graph_part(graph: Graph, summary: Iterable[str]) -> Part:
         "named": "label" in graph.nodes,
         "opaqueCodes": are_opaque_codes(index),
         "credit": graph.origin.credit,
-        "signs": signs_fact(graph),
-        "repels": graph.repels,
-        "heavyTies": heavy_ties(graph),
-        "degrees": graph.degrees,
-        "components": graph.components,
+        **_edge_facts(graph),
         "defaultSize": sizes.default_size(len(graph)),
         "alwaysExact": sizes.always_exact(len(graph)),
     }
@@ -79,6 +78,36 @@ def edges_part(graph: Graph) -> Part:
     starts, targets = edges.indptr.astype(np.int32), edges.indices.astype(np.int32, copy=False)
     body = {"starts": starts, "targets": targets, "strengths": edges.data, "repels": graph.repels}
     return {"kind": "edges", "body": body}
+
+
+def _edge_facts(graph: Graph) -> Part:
+    return {
+        "signs": signs_fact(graph),
+        "repels": graph.repels,
+        "heavyTies": heavy_ties(graph),
+        "degrees": graph.degrees,
+        "components": graph.components,
+    }
+
+
+def layer_list_part(
+    graph: Graph, names: Iterable[str], held: Iterable[Choice], is_whole: bool = True
+) -> Part:
+    """The layers that the view offers, and the choices of them whose parts it is to keep."""
+    body = {"names": [*names], "ordered": graph.layers.ordered, "isWhole": is_whole}
+    return {"kind": "layerList", "body": body | {"held": [*held]}}
+
+
+def layer_part(graph: Graph, names: Choice) -> Part:
+    """The sum of some of the graph's layers."""
+    layer = graph.layers.sum(names)
+    body = {"facts": _edge_facts(layer), "edges": edges_part(layer)["body"], "layers": names}
+    return {"kind": "layer", "body": body | {"newlyAbsent": newly_absent(graph, layer)}}
+
+
+def of_layers(part: Part, names: Choice) -> Part:
+    """A basis or a focus, marked as that of some layers."""
+    return part | {"body": cast("Part", part["body"]) | {"layers": names}}
 
 
 def positions_part(positions: Positions) -> Part:
@@ -226,5 +255,7 @@ def frame_part(frame: Frame) -> Part:
         "colorVector": vector(frame.color_vector),
         "unstableAxes": frame.unstable_axes,
         "branches": frame.branches and _branches_body(frame.branches),
+        "whole": frame.whole and frame_part(frame.whole)["body"],
+        "before": frame.before and frame_part(frame.before)["body"],
     }
     return {"kind": "frame", "body": body}

@@ -1,7 +1,7 @@
 """A graph, its bases and a view of them. Changing a scene checks everything and makes a new one."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -13,10 +13,11 @@ from slepwidget.graph import Graph
 from slepwidget.graph.selection import selection_weights
 from slepwidget.scene.chance import shows_chance
 from slepwidget.scene.frame import AUTOMATIC, Frame, compute_frame, is_vector_name, named_axes
+from slepwidget.scene.layer_frame import layer_frame
 from slepwidget.scene.lens import LENS_SETTINGS, CheckedWeights, Lens, NamedSelection
 from slepwidget.scene.positions import Positions, find_positions
 from slepwidget.scene.shared import DEFAULTS, KEPT_SETTINGS, LIMITS
-from slepwidget.scene.view import SETTINGS, View
+from slepwidget.scene.view import SETTINGS, Choice, View
 from slepwidget.scene.view_table import ViewTable
 from slepwidget.spectral import Eigenbasis, Operator, Slepians, eigenbasis, sizes
 from slepwidget.spectral.bandwidth import WITHOUT_SELECTION, checked_bandwidth
@@ -31,7 +32,8 @@ from slepwidget.spectral.choose_basis import (
 from slepwidget.spectral.criteria import check_criterion
 from slepwidget.spectral.focused import FocusedBasis
 from slepwidget.spectral.operators import check_operator
-from slepwidget.wording import quote
+from slepwidget.spectral.repeat import solve_in_layer
+from slepwidget.wording import quote, quote_some
 
 _TOUR_OPTIONS = ("caption", *LENS_SETTINGS[1:], *KEPT_SETTINGS)
 _TOUR_FORM = (
@@ -46,7 +48,8 @@ class Scene:
 
     `view.request` is the lens that was asked for, and `answer` is what it got. `bases` holds the
     global basis of each operator that needed one, and `focused` the focused bases of the selection
-    and of the named ones.
+    and of the named ones. All these are of the sum of all layers. `layer_answers` holds what the
+    lens got in each of the `sides` that has edges.
 
     >>> import slepwidget as sw
     >>> from slepwidget.scene import open_scene
@@ -61,10 +64,21 @@ class Scene:
     view: View
     focused: tuple[Focus, ...] = ()
     answer: LensAnswer | None = None
+    layer_answers: Mapping[Choice | None, LensAnswer] = field(default_factory=dict)
 
     @property
     def graph(self) -> Graph:
         return self.table.graph
+
+    @property
+    def graph_on_show(self) -> Graph:
+        return self._graph_of(self.view.layers)
+
+    @property
+    def sides(self) -> tuple[Choice | None, ...]:
+        """The layers on show and any that they are held against, unless the sum is shown alone."""
+        layers, against = self.view.layers, self.view.against
+        return (layers, against) if against else (layers,) if layers else ()
 
     @property
     def lens(self) -> Lens:
@@ -90,23 +104,49 @@ class Scene:
         return len(self.graph) > LIMITS["huge_graph"]
 
     @property
+    def whole(self) -> LensAnswer:
+        """What the lens gets on the sum of all layers."""
+        return self.answer or self.solved().whole
+
+    @property
     def basis(self) -> Eigenbasis | FocusedBasis:
-        return self.answer.basis if self.answer else self.solved().basis
+        return self._on_show.basis
 
     @property
     def slepians(self) -> Slepians:
-        return self.answer.slepians if self.answer else self.solved().slepians
+        return self._on_show.slepians
+
+    @property
+    def _on_show(self) -> LensAnswer:
+        if not (layers := self.view.layers):
+            return self.whole
+        if not self.graph_on_show.n_edges:
+            raise InputError(
+                f"There are no edges in {quote_some(layers)}, and so no vectors. "
+                "Choose another layer."
+            )
+        return (self if self.answer else self.solved()).layer_answers[layers]
 
     @cached_property
     def frame(self) -> Frame:
         """The vectors that are drawn, before the view turns or mirrors them."""
         color_vector = AUTOMATIC if self.view.color is None else self.color_vector
-        return compute_frame(self.slepians, self.view.axes, color_vector)
+        compares = self.view.against is not None
+        whole = compute_frame(self.whole.slepians, self.view.axes, color_vector, compares)
+        if not self.sides:
+            return whole
+        answers = (self if self.answer else self.solved()).layer_answers
+        now, *before = (
+            layer_frame(whole, answers[side].slepians if side in answers else None)
+            for side in self.sides
+        )
+        return replace(now, whole=whole, before=next(iter(before), None))
 
     @cached_property
     def chance(self) -> Chance | None:
         """The chance band, or None if the view does not draw it."""
-        return chance(self.slepians) if shows_chance(self.view.chance, self.slepians) else None
+        is_drawn = self.graph_on_show.n_edges and shows_chance(self.view.chance, self.slepians)
+        return chance(self.slepians) if is_drawn else None
 
     @property
     def color_vector(self) -> str | None:
@@ -132,11 +172,18 @@ class Scene:
         """The scene at each named selection, in the tour's order."""
         return [self.checked(named.settings()).solved() for named in self.view.tour]
 
+    def with_stops_solved(self) -> "Scene":
+        """The scene with the bases of its named selections."""
+        stops = self.stops()
+        bases = {name: basis for at in (*stops, self) for name, basis in at.bases.items()}
+        focused = tuple(filter(None, (at.focus for at in (self, *stops))))
+        return replace(self, bases=bases, focused=focused)
+
     def bases_shown(self) -> dict[Operator, Eigenbasis]:
         """`bases`, each grown to hold what this view and its named selections show."""
         bases = dict(self.bases)
         for scene in [self, *self.stops()]:
-            if scene.is_solved and isinstance(basis := scene.basis, Eigenbasis):
+            if scene.is_solved and isinstance(basis := scene.whole.basis, Eigenbasis):
                 own = bases.get(basis.operator, basis)
                 bases[basis.operator] = max(own, basis, key=lambda each: each.size)
         return bases
@@ -157,10 +204,10 @@ class Scene:
                 raise InputError(
                     f"There is no vector {name} on {len(self.graph):,} nodes. Choose another."
                 )
-            if not self.lens.exact and (name[0] == "u" or number > self.slepians.size):
+            if not self.lens.exact and (name[0] == "u" or number > self.whole.slepians.size):
                 raise InputError(
                     f"There is no vector {name} at {self.lens.bandwidth_text}: a focused lens has "
-                    f"no eigenvectors, and this one's last vector is s{self.slepians.size}.",
+                    f"no eigenvectors, and this one's last vector is s{self.whole.slepians.size}.",
                     Advice("to solve for all the eigenvectors, which may take long", exact=True),
                 )
             if name[0] == "s" and number > bandwidth:
@@ -204,7 +251,13 @@ class Scene:
         if isinstance(answer.basis, Eigenbasis) and not (basis and sizes.is_small(len(graph))):
             basis = answer.basis
         bases = {**self.bases, request.operator: basis} if basis else self.bases
-        return replace(self, bases=bases, focused=self._focused_with(answer.focus), answer=answer)
+        in_layers = {
+            side: solve_in_layer(answer, layer, self.layer_answers.get(side), shown)
+            for side in self.sides
+            if (layer := self._graph_of(side)).n_edges
+        }
+        focused = self._focused_with(answer.focus)
+        return replace(self, bases=bases, focused=focused, answer=answer, layer_answers=in_layers)
 
     def solved_if_needed(self) -> "Scene":
         """`solved`, but a huge graph stays unsolved until a setting needs its vectors."""
@@ -218,11 +271,11 @@ class Scene:
         """The same lens, with bases that reach `past` a bandwidth, or past the end of its own."""
         if not self.is_solved:
             return self.solved()
-        bandwidth = min((past or int(self.basis.bandwidths[-1])) + 1, len(self.graph))
+        bandwidth = min((past or int(self.whole.basis.bandwidths[-1])) + 1, len(self.graph))
         further = self.changed(bandwidth=bandwidth)
         bases = dict(further.bases)
-        if isinstance(further.basis, Eigenbasis):
-            bases[further.basis.operator] = further.basis
+        if isinstance(basis := further.whole.basis, Eigenbasis):
+            bases[basis.operator] = basis
         return replace(self, bases=bases, focused=further.focused, answer=None).solved()
 
     def named(self, name: str, caption: str) -> NamedSelection:
@@ -245,6 +298,9 @@ class Scene:
             # Raises if a new column without numbers has replaced the one that gives the sizes.
             table.with_style("size", view.size)
         return replace(self, table=table, positions=positions, view=view)
+
+    def _graph_of(self, layers: Choice | None) -> Graph:
+        return self.graph.layers.sum(layers) if layers else self.graph
 
     def _with_view(self, **values: Any) -> "Scene":
         return replace(self, view=replace(self.view, **values))
@@ -338,7 +394,9 @@ class Scene:
     def __repr__(self) -> str:
         lens = self.lens
         selected = f"{np.count_nonzero(lens.weights):,} of {len(lens.weights):,} nodes"
-        return f"<Scene: {selected}, {lens.operator}, {lens.bandwidth_text}>"
+        layers = " against ".join(quote_some(side) if side else "all" for side in self.sides)
+        facts = filter(None, [selected, lens.operator, lens.bandwidth_text, layers])
+        return f"<Scene: {', '.join(facts)}>"
 
 
 def _checked_values(

@@ -64,6 +64,7 @@ GUIDES: Mapping[str, float] = _SHARED["guides"]
 LABELS: Mapping[str, float] = _SHARED["labels"]
 NODES: Mapping[str, float] = _SHARED["nodes"]
 RADIUS: Mapping[str, float] = _SHARED["radius"]
+TRAILS: Mapping[str, float] = _SHARED["trails"]
 UNPLACED: Mapping[str, float] = _SHARED["unplaced"]
 
 

@@ -16,6 +16,8 @@ from slepwidget.spectral.choose_basis import LensRequest
 from slepwidget.wording import quote
 
 Zoom = tuple[float, float, float]
+# The names of some layers, in their own order.
+Choice = tuple[str, ...]
 BranchOrder = tuple[tuple[int, int], ...]
 # Takes the node table, a setting's name and a user's value. Returns the table, which has a new
 # column if the user gave values for the nodes, and the setting in its stored form.
@@ -50,6 +52,10 @@ def _optional_text(value: object, name: str) -> str | None:
 
 def _optional_flag(value: object, name: str) -> bool | None:
     return None if value is None else true_or_false(value, name)
+
+
+def _layers(table: ViewTable, name: str, value: object) -> tuple[ViewTable, Choice | None]:
+    return table, None if value is None else table.graph.layers.chosen(value)
 
 
 def _axes(value: object, name: str) -> object:
@@ -107,6 +113,8 @@ class View:
         tuple[str, ...] | str | None, Setting(ViewTable.with_position, saved_since=1)
     ]
     categorical: Annotated[bool, Setting(_plain(true_or_false), saved_since=3)]
+    layers: Annotated[Choice | None, Setting(_layers, saved_since=3)]
+    against: Annotated[Choice | None, Setting(_layers, saved_since=3)]
     axes: Annotated[Axes, Setting(_plain(_axes), saved_since=1)]
     branch_order: Annotated[BranchOrder, Setting(_plain(_branch_order), saved_since=3)]
     turn: Annotated[tuple[float, bool], Setting(_plain(_turn), saved_since=1)]

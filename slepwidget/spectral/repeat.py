@@ -1,7 +1,8 @@
 """The same Slepian problem on another graph with the same nodes, or for another selection."""
 
 from collections.abc import Callable
-from typing import NamedTuple, Self
+from dataclasses import replace
+from typing import NamedTuple, Self, cast
 
 import numpy as np
 import pandas as pd
@@ -10,10 +11,11 @@ from slepwidget.arrays import Floats
 from slepwidget.graph import Graph
 from slepwidget.graph.selection import selection_weights
 from slepwidget.spectral import sizes
-from slepwidget.spectral.choose_basis import LensRequest, solve_lens
+from slepwidget.spectral.choose_basis import LensAnswer, LensRequest, solve_lens
 from slepwidget.spectral.concentration import concentrations
 from slepwidget.spectral.criteria import DEFAULT_CRITERION, Criterion
 from slepwidget.spectral.exact import Eigenbasis, eigenbasis
+from slepwidget.spectral.focused import FocusedBasis
 from slepwidget.spectral.operators import OPERATORS, Operator
 from slepwidget.spectral.slepians import Slepians
 
@@ -48,14 +50,42 @@ class SlepianProblem(NamedTuple):
 
 
 def in_layer(whole: Slepians, layer: Graph) -> Slepians:
-    """The Slepians of a layer, for the selection and the bandwidth that its sum has in `whole`.
+    """The Slepians of a layer, for the selection and the bandwidth that its sum has in `whole`."""
+    basis = cast("Eigenbasis | FocusedBasis", whole.basis)
+    request = LensRequest(whole.weights, whole.bandwidth, basis.operator, whole.criterion)
+    return solve_in_layer(LensAnswer(request, basis, whole.bandwidth, None), layer).slepians
 
-    The band is wider by any vectors that the layer's absent nodes use up.
+
+def solve_in_layer(
+    whole: LensAnswer, layer: Graph, earlier: LensAnswer | None = None, eigenvectors: int = 0
+) -> LensAnswer:
+    """What a lens gets in a layer, given what it got on the sum. An `earlier` answer saves work.
+
+    The band is wider by any vectors that the layer's absent nodes use up. An exact basis holds
+    as many more than `eigenvectors`.
     """
-    problem = SlepianProblem.of(whole)
-    absent = [absent_vectors(each, problem.operator).sum() for each in (layer, whole.basis.graph)]
-    bandwidth = min(problem.bandwidth + max(int(absent[0] - absent[1]), 0), len(layer))
-    return problem._replace(bandwidth=bandwidth).solve(layer)
+    operator, nodes = whole.request.operator, len(layer)
+    extra = 0 if OPERATORS[operator].largest_first else newly_absent(whole.basis.graph, layer)
+    bandwidth = min(whole.bandwidth + extra, nodes)
+    request = replace(whole.request, bandwidth=bandwidth, exact=whole.basis.exact)
+    if not request.exact:
+        focus = earlier.focus if earlier else None
+        focus = focus if focus and focus.serves(request.weights, operator) else None
+        return solve_lens(layer, request, None, focus)
+    # Of a large graph only what is needed is solved, since there may be many layers.
+    size = min(max(bandwidth, eigenvectors + extra), nodes)
+    basis = earlier.basis if earlier else None
+    if not (isinstance(basis, Eigenbasis) and basis.operator == operator and basis.size >= size):
+        if sizes.is_small(nodes):
+            basis = eigenbasis(layer, operator).covering(size)
+        else:
+            basis = Eigenbasis(layer, operator, sizes.with_headroom(layer, operator, size))
+    return solve_lens(layer, request, basis)
+
+
+def newly_absent(whole: Graph, layer: Graph) -> int:
+    """How many more nodes have no edge in the layer than in the sum."""
+    return max(int(np.count_nonzero(whole.degrees) - np.count_nonzero(layer.degrees)), 0)
 
 
 def absent_vectors(graph: Graph, operator: Operator) -> np.ndarray:

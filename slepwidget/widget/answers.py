@@ -8,6 +8,7 @@ from slepwidget.errors import InputError, SlepwidgetError
 from slepwidget.progress import report_progress_to
 from slepwidget.scene import Scene
 from slepwidget.scene.frame import compute_frame
+from slepwidget.scene.layer_frame import layer_frame
 from slepwidget.scene.parts import frame_part
 from slepwidget.scene.wire import Message, decode_settings
 from slepwidget.spectral.concentration import concentration_table
@@ -25,7 +26,10 @@ def solve(scene: Scene, question: str, details: Message) -> object:
         scene = _at_lens(scene, details)
         weights = scene.lens.weights
         if question == "frame":
-            frame = compute_frame(scene.slepians, details["axes"], details["colorVector"])
+            drawn = details["axes"], details["colorVector"], details.get("compares", False)
+            frame = compute_frame(scene.whole.slepians, *drawn)
+            if details.get("follows"):
+                frame = layer_frame(frame, scene.slepians)
             return frame_part(frame)["body"]
         if question == "sweep":
             basis = scene.basis

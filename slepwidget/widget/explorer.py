@@ -14,7 +14,7 @@ from slepwidget.errors import InputError
 from slepwidget.graph import Graph, Selection
 from slepwidget.report.writing import PathLike
 from slepwidget.scene import Scene, SceneSource, open_scene
-from slepwidget.scene.view import BranchOrder, Zoom
+from slepwidget.scene.view import BranchOrder, Choice, Zoom
 from slepwidget.scene.view_table import NodeValues
 from slepwidget.spectral import Criterion, Eigenbasis, Operator, Slepians
 from slepwidget.spectral.focused import FocusedBasis
@@ -79,6 +79,9 @@ class Explorer(SceneWidget):
         position: Two or three columns, "layout", or None. Points become columns.
         categorical: Whether many whole numbers or dates that give the colours are categories,
             and not amounts on a scale.
+        layers: The names of the layers on show, which are added up, or None for the sum of all.
+            That sum always gives the layout, the bandwidth, the branches and the colours.
+        against: Other layers to compare with, or None. Trails then show who changed branch.
         axes: "branches" for the branch view, two vectors such as ("s1", "s2") or ("u3", "u4") for
             a plane, or None, which is the branch view for a selection under modularity.
         branch_order: For each branch round the circle, the position of one of its nodes and the
@@ -94,8 +97,8 @@ class Explorer(SceneWidget):
         chance: Whether the chance band is drawn. None draws it where it is quick to compute.
         tool: What a drag does: "lasso", "box" or "move".
         tour: The named selections in order, each a dict of name, caption, selection,
-            bandwidth, operator, criterion and exact, and of the color, axes, turn, rotation and
-            zooms that it keeps.
+            bandwidth, operator, criterion and exact, and of the layers, color, axes, turn, rotation
+            and zooms that it keeps.
         stop: The name that was last kept or recalled. Its caption shows while its nodes are
             selected. To go to a named selection, use `recall`.
         partition: The communities that the toolbar found last, or None.
@@ -112,6 +115,8 @@ class Explorer(SceneWidget):
     label = ColumnTrait[str | None]()
     position = ColumnTrait[tuple[str, ...] | str | None]()
     categorical = SceneTrait[bool]()
+    layers = SceneTrait[Choice | None]()
+    against = SceneTrait[Choice | None]()
     axes = SceneTrait[tuple[str, str] | str | None]()
     branch_order = SceneTrait[BranchOrder]()
     turn = SceneTrait[tuple[float, bool]]()
@@ -135,13 +140,16 @@ class Explorer(SceneWidget):
 
     @property
     def slepians(self) -> Slepians:
-        """The result for what is on screen."""
+        """The result for what is on screen. For some layers it is their own, and not aligned."""
         return self._solved_scene().slepians
 
     @property
     def branches(self) -> Partition:
-        """The selection's branches, as `sw.community.within(explorer.slepians)` gives them."""
-        return within(self.slepians)
+        """The selection's branches, as `sw.community.within(explorer.slepians)` gives them.
+
+        Whichever layers are on show, they are those of the sum of all.
+        """
+        return within(self._solved_scene().whole.slepians)
 
     @property
     def selections(self) -> Mapping[str, PlainSelection]:
@@ -152,16 +160,19 @@ class Explorer(SceneWidget):
         """The Slepian view as a table by node label.
 
         It holds the node `columns`, the vectors that are the axes and the colour, and `x` and
-        `y`, which are the places on screen, before any compression.
+        `y`, which are the places on screen, before any compression. With layers on show, `branch`
+        is a selected node's branch in them, and `before` its branch in those they are held against.
         """
         from slepwidget.render.node_style import NodeStyle
 
         scene = self._solved_scene()
-        table = pd.DataFrame(NodeStyle(scene).plotted, dtype=float)
+        style = NodeStyle(scene)
+        table = pd.DataFrame(style.plotted, dtype=float)
+        table = table.join(style.branch_numbers) if scene.sides else table
         return beside_node_columns(scene.table.data, columns, table)
 
     def keep(self, name: str, caption: str = "") -> None:
-        """Keep the lens, axes, turn, zooms and colour under a name, replacing any of that name."""
+        """Keep the lens, layers, axes, turn, zooms and colour under a name, new or not."""
 
         def kept(scene: Scene) -> Scene:
             scene = scene.solved()
@@ -183,24 +194,35 @@ class Explorer(SceneWidget):
         self._change(lambda scene: scene.with_table(scene.table.with_column(name, values)))
 
     def to_html(
-        self, path: PathLike, *, columns: Iterable[str] = (), title: str | None = None
+        self,
+        path: PathLike,
+        *,
+        columns: Iterable[str] = (),
+        layers: object = None,
+        title: str | None = None,
     ) -> None:
         """Write the explorer as one page that works offline, with no Python.
 
-        It carries the labels, the columns that the view uses, and `columns`.
+        It carries the labels, and the columns and the layers that the view and its tour use.
+
+        Args:
+            path: The file, which ends in .html.
+            columns: More node columns to carry.
+            layers: More layers to carry: their names, or True for all.
+            title: The page's heading.
         """
         from slepwidget.report.page import write_page
 
-        write_page(self.scene, path, columns=columns, title=title)
+        write_page(self.scene, path, columns=columns, layers=layers, title=title)
 
-    def embed(self, *, columns: Iterable[str] = ()) -> None:
+    def embed(self, *, columns: Iterable[str] = (), layers: object = None) -> None:
         """Display the explorer so that it stays live in a static document, with no Python.
 
         The output carries what `to_html` writes, so the notebook's file then holds the network.
         """
         from slepwidget.report.page import EmbeddedExplorer
 
-        display(EmbeddedExplorer(self.scene, columns))
+        display(EmbeddedExplorer(self.scene, columns, layers))
 
     def savefig(self, path: PathLike) -> None:
         """Write the picture as PNG, SVG or PDF, by the path's ending."""
@@ -254,7 +276,7 @@ def explore(
             operator of the basis that was given.
         label: The column that names the nodes, or None for their labels. By default the column
             "label", if there is one.
-        color, size, position, view: Any other of the traits of `Explorer`.
+        color, size, position, view: Any other of the traits of `Explorer`, such as `layers`.
 
     >>> import slepwidget as sw
     >>> explorer = sw.explore(sw.datasets.depression(), range(1, 9), bandwidth=4, color="group")

@@ -6,15 +6,20 @@ The parts go as messages and not as traits, so that a saved notebook does not ho
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from itertools import chain, count
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from slepwidget.scene import Scene, parts
 from slepwidget.scene.positions import position_choices
+from slepwidget.scene.view import Choice
 from slepwidget.scene.wire import Message, encode_settings, view_settings
 from slepwidget.spectral import Eigenbasis, Operator
+from slepwidget.spectral.repeat import solve_in_layer
 
 # Above this many nodes, the edges and the basis are sent after the display, which they would delay.
 QUICK_NODES = 1000
+# The browser keeps this many choices of layers. If the graph has no more layers, and these have no
+# more nodes between them, all are solved ahead, so that stepping through them needs no kernel.
+_HELD_CHOICES, _AHEAD_NODES = 32, 8000
 
 
 class LazyPart(NamedTuple):
@@ -39,6 +44,8 @@ class PartSender:
         self._versions = count(1)
         self._displayed = False
         self._longest: dict[Operator, Eigenbasis] = {}
+        # The parts of each choice of layers that the browser holds. The latest in use comes last.
+        self._layers: dict[Choice, dict[str, LazyPart]] = {}
         # How often a cell has set `turn`. The browser also changes the turn, and sends the count
         # that it knows. If that is out of date, its turn is ignored, so that the cell's stays.
         self.turns_set = 0
@@ -50,6 +57,7 @@ class PartSender:
         listed = {_column(scene, name).key for name in scene.table.data.columns}
         for key in [key for key in self._sent if key.startswith("column ") and key not in listed]:
             del self._sent[key]
+        self._hold_layers(scene)
         for group in self._groups(scene):
             changed = {
                 key: (source, next(self._versions))
@@ -83,9 +91,29 @@ class PartSender:
 
     def _groups(self, scene: Scene) -> Iterator[list[LazyPart]]:
         """Each group is one message, however many columns it holds."""
-        yield list(_for_first_picture(scene))
+        graph, held = scene.graph, tuple(sorted(self._layers))
+        of_layers = [part for each in self._layers.values() for part in each.values()]
+        first = [part for part in of_layers if part.key == f"layer {scene.view.layers}"]
+        if graph.layers:
+            listed = partial(parts.layer_list_part, graph, graph.layers, held)
+            first.append(LazyPart("layer list", held, listed))
+        yield [*_for_first_picture(scene), *first]
         if self._displayed or len(scene.graph) <= QUICK_NODES:
-            yield [*_the_rest(scene), *self._bases(scene)]
+            keys = {part.key for part in first}
+            later = [part for part in of_layers if part.key not in keys]
+            yield [*_the_rest(scene), *self._bases(scene), *later]
+
+    def _hold_layers(self, scene: Scene) -> None:
+        graph, names = scene.graph, list(scene.graph.layers)
+        is_quick = len(names) <= _HELD_CHOICES and len(names) * len(graph) <= _AHEAD_NODES
+        ahead = [(name,) for name in names] if is_quick and len(graph) <= QUICK_NODES else []
+        for choice in dict.fromkeys([*ahead, *filter(None, scene.sides)]):
+            held = self._layers[choice] = self._layers.pop(choice, {})
+            for part in _layer_parts(scene, choice, held):
+                held[part.key] = part
+        for choice in list(self._layers)[: -_HELD_CHOICES - len(ahead)]:
+            for key in self._layers.pop(choice):
+                self._sent.pop(key, None)
 
     def _bases(self, scene: Scene) -> Iterator[LazyPart]:
         """The selection's focused bases, and the longest global one that a lens has needed."""
@@ -93,10 +121,28 @@ class PartSender:
             yield LazyPart("focus", focus, lambda: parts.focus_part(focus))
         operator = scene.lens.operator
         known = [self._longest.get(operator), scene.bases.get(operator)]
-        known += [scene.basis] if scene.is_solved and isinstance(scene.basis, Eigenbasis) else []
+        known += [at.basis] if (at := scene.answer) and isinstance(at.basis, Eigenbasis) else []
         if basis := max(filter(None, known), key=lambda basis: basis.size, default=None):
             self._longest[operator], size = basis, parts.browser_size(basis)
             yield LazyPart(f"basis {operator}", basis, lambda: parts.basis_part(basis, size))
+
+
+def _layer_parts(scene: Scene, choice: Choice, held: dict[str, LazyPart]) -> Iterator[LazyPart]:
+    """The graph of some layers, and the bases that the lens gets there, unless `held` has them."""
+    graph, operator = scene.graph, scene.lens.operator
+    yield LazyPart(f"layer {choice}", graph, partial(parts.layer_part, graph, choice))
+    if not (scene.answer and (layer := graph.layers.sum(choice)).n_edges):
+        return
+    key, answer = f"basis {operator} {choice}", scene.layer_answers.get(choice)
+    size = cast("int", held[key].source) if key in held else 0
+    if not answer and size < scene.lens.bandwidth:
+        answer = solve_in_layer(scene.answer, layer)
+    if answer and (focus := answer.focus):
+        focused = partial(parts.focus_part, focus)
+        yield LazyPart(f"focus {choice}", focus, lambda: parts.of_layers(focused(), choice))
+    if answer and isinstance(basis := answer.basis, Eigenbasis) and basis.size > size:
+        build = partial(parts.basis_part, basis, parts.browser_size(basis))
+        yield LazyPart(key, basis.size, lambda: parts.of_layers(build(), choice))
 
 
 def _setting_part(name: str, value: object) -> parts.Part:

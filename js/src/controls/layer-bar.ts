@@ -86,7 +86,9 @@ export function layerBar({ session, signal }: Context): HTMLElement {
   const reach = (to: number, continues = false) => {
     const { at, others, subtracts } = anchor;
     const range = span(at, to);
-    const chosen = subtracts ? others.filter((each) => !range.includes(each)) : others.concat(range);
+    const chosen = subtracts
+      ? others.filter((each) => !range.includes(each))
+      : others.concat(range);
     return show({ layers: choiceAt(chosen) }, continues);
   };
   const begin = (at: number, adds: boolean, subtracts: boolean) => {
@@ -151,7 +153,9 @@ export function layerBar({ session, signal }: Context): HTMLElement {
     play.hidden = !layerList?.ordered || names().length < 2;
     if (listed !== keyOf(names())) {
       listed = keyOf(names());
-      list.replaceChildren(...names().map((name) => h("span", { role: "option", title: name }, name)));
+      list.replaceChildren(
+        ...names().map((name) => h("span", { role: "option", title: name }, name)),
+      );
     }
     setPressed(all, !layers);
     const [now, before] = [positions(layers), positions(other)];

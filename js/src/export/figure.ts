@@ -8,8 +8,8 @@ import { eachNode } from "../render/node-discs";
 import type { NodeStyle } from "../render/node-style";
 import type { Picture } from "../render/picture";
 import { backdropOf, FONT_FAMILY, layerFacts, statusLine, textWidth } from "../render/picture-text";
-import { GUIDES, LABELS, LIMITS, NODES, TRAILS } from "../shared";
 import { trailPath } from "../render/trails";
+import { GUIDES, LABELS, LIMITS, NODES, TRAILS } from "../shared";
 import type { ViewContext } from "../views/context";
 import type { Panel } from "../views/panel";
 
@@ -181,7 +181,12 @@ export function figureElement({ session, style }: ViewContext, panels: Panel[]):
     bottom = Math.max(bottom, top + height);
   }
   let y = addLegend(page, style.state, bottom + LINE_HEIGHT, x - MARGIN) - NOTE_LINE_HEIGHT;
-  const facts = [statusLine(shown), ...layerFacts(context.session.state), shown.operator, graph?.signs];
+  const facts = [
+    statusLine(shown),
+    ...layerFacts(session.state),
+    shown.operator,
+    graph?.signs,
+  ];
   const notes = [facts.filter(Boolean).join(" · "), graph?.credit ?? ""];
   for (const line of notes.flatMap((note) => wrapped(note, x - 2 * MARGIN))) {
     y += NOTE_LINE_HEIGHT;

@@ -5,9 +5,9 @@ import { THEMES } from "../render/colors";
 import { memoizedStyle } from "../render/node-style";
 import { BranchFrames } from "../solver/branch-frames";
 import { engineFor } from "../solver/focused";
-import { forSolver, frameRequest, type Source, sourceOf } from "../state/bases";
 import type { Frame, FrameRequest } from "../solver/types";
-import { heldFrame, layered, partsOf, sideTask, sidesOf } from "../state/layers";
+import { forSolver, frameRequest, type Source, sourceOf } from "../state/bases";
+import { heldFrame, layered, partsOf, sidesOf, sideTask } from "../state/layers";
 import { isShowing, lensOf, settingsOf } from "../state/lens";
 import { shownOf } from "../state/presenter";
 import { Session, type State } from "../state/session";
@@ -47,7 +47,8 @@ function solved(state: State, engines: Map<BasisPart, BranchFrames>): State {
   };
   const [sum, onShow] = [null, state.layers].map((each) => partsOf(state, each) as LayerParts);
   const source = sourceOf(state) as Source;
-  const whole = heldFrame(state) ?? frameOf(source.basis, sum, frameRequest(state, source.bandwidth));
+  const whole =
+    heldFrame(state) ?? frameOf(source.basis, sum, frameRequest(state, source.bandwidth));
   const sides = sidesOf(state).flatMap((choice) => {
     const task = sideTask(state, choice, whole);
     return task ? (task.frame ?? frameOf(task.source.basis, task.parts, task.request)) : [];

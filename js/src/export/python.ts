@@ -107,8 +107,7 @@ export function pythonCode(state: State, graph: string | null): string {
   // An unknown graph is made again by the reader, who must make the same choice for its signs.
   const { repels, signs } = state.whole.graph ?? {};
   const negative = repels ? "repel" : "absolute";
-  const source =
-    graph ?? (signs ? `sw.Graph(graph, negative="${negative}")` : "graph");
+  const source = graph ?? (signs ? `sw.Graph(graph, negative="${negative}")` : "graph");
   // The graph may be reached through an explorer, whose line must then not be pasted over.
   const holder = /^([^.([]+)(\.basis)?\.graph$/.exec(source)?.[1];
   const exploreArgs = [

@@ -22,7 +22,8 @@ function valueIn({ categories, codes, numbers, ends }: Column, node: number): st
 
 /** The vectors that the picture draws, and then x and y, as `Explorer.to_frame` has them. */
 function plotted({ frame, points }: Shown): Map<string, Float32Array> {
-  const vectors = [frame.x, frame.y, frame.colorVector ?? []].flat();
+  // With layers on show, the colour is a vector of the sum, and yields to an axis of its name.
+  const vectors = [frame.x, frame.y, frame.colorVector ?? [], frame.x, frame.y].flat();
   const named = new Map<string, Float32Array>(vectors.map(({ name, values }) => [name, values]));
   return named.set("x", points.x).set("y", points.y);
 }
@@ -36,7 +37,10 @@ export function tableCsv(state: State, table: { shown: Shown; vectors: Float64Ar
   const others = [...plotted(shown)].filter(([name]) => !slepians.includes(name));
   const results = [...slepians, "weight", ...others.map(([name]) => name)];
   const [{ branches }, described] = [shown.frame, branchDescriptions({ ...state, shown })];
-  if (branches) results.push("branch", "branch_name");
+  const sides = Object.entries({ branch: branches, before: shown.frame.before?.branches }).filter(
+    ([, side]) => side,
+  );
+  results.push(...sides.map(([name]) => name), ...sides.map(([name]) => `${name}_name`));
   const reserved = ["label", ...results];
   const names = columns.map(({ name }) => (reserved.includes(name) ? `${name}_node` : name));
   const row = (cells: (string | number)[]) => csvFormatRow(cells.map(escapeFormula));
@@ -44,8 +48,9 @@ export function tableCsv(state: State, table: { shown: Shown; vectors: Float64Ar
     const values = columns.map((column) => valueIn(column, node));
     const start = row([state.graph?.labels[node] ?? node, ...values]);
     const digits = (vector: ArrayLike<number>) => Number(vector[node].toPrecision(9));
-    const own = branches && weight > 0 ? branches.branch[node] : -1;
-    const end = branches ? `,${own < 0 ? "," : row([own + 1, described[own].name])}` : "";
+    const own = sides.map(([, side]) => (side && weight > 0 ? side.branch[node] : -1));
+    const cells = [...own.map((at) => at + 1 || ""), ...own.map((at) => described[at]?.name ?? "")];
+    const end = branches ? `,${row(cells)}` : "";
     return `${start},${vectors.map(digits)},${weight},${others.map(([, all]) => digits(all))}${end}\n`;
   });
   const header = `${row(["label", ...names, ...results])}\n`;

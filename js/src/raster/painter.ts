@@ -4,8 +4,8 @@ import { closeUpEdges, eachEdge, edgeStroke, isDense, withLinesOnly } from "../r
 import { eachNode } from "../render/node-discs";
 import type { Picture } from "../render/picture";
 import { backdropOf, FONT } from "../render/picture-text";
-import { GUIDES, LABELS, NODES, TRAILS } from "../shared";
 import { trailPath } from "../render/trails";
+import { GUIDES, LABELS, NODES, TRAILS } from "../shared";
 import type { Points } from "../state/alignment";
 import { memoized } from "../state/store";
 import { shadeEdges } from "./edge-density";

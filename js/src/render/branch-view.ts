@@ -42,21 +42,22 @@ export function arranged(branches: Branches, places: number[], rows?: Int32Array
   });
 }
 
-const describing = () => memoized(
-  (
-    branches: Branches,
-    weights: Float64Array,
-    columns: State["columns"],
-    label: State["label"],
-    graph: State["graph"],
-  ) => {
-    const own = [...columns.values()].filter(({ added }) => !added);
-    // The columns arrive in the order in which they are needed, and Python has the table's.
-    own.sort((a, b) => a.position - b.position);
-    const nameOf = (node: number) => displayName({ columns, label, graph }, node);
-    return describeBranches(branches, weights, own, nameOf);
-  },
-);
+const describing = () =>
+  memoized(
+    (
+      branches: Branches,
+      weights: Float64Array,
+      columns: State["columns"],
+      label: State["label"],
+      graph: State["graph"],
+    ) => {
+      const own = [...columns.values()].filter(({ added }) => !added);
+      // The columns arrive in the order in which they are needed, and Python has the table's.
+      own.sort((a, b) => a.position - b.position);
+      const nameOf = (node: number) => displayName({ columns, label, graph }, node);
+      return describeBranches(branches, weights, own, nameOf);
+    },
+  );
 
 const [described, describedInLayers] = [describing(), describing()];
 

@@ -15,7 +15,8 @@ const drawnCache = new WeakMap<Points, { points: Points; isCompressed: boolean }
 
 function drawn(shown: Shown, compress: boolean) {
   // Each layer would be compressed in its own way, which would look like a move.
-  if (!compress || isRadial(shown.frame) || shown.whole) return { points: shown.points, isCompressed: false };
+  if (!compress || isRadial(shown.frame) || shown.whole)
+    return { points: shown.points, isCompressed: false };
   let found = drawnCache.get(shown.points);
   if (!found) {
     const flat = narrowed(shown);

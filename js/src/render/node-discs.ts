@@ -23,7 +23,13 @@ function selectedGrowth({ weights, camera, nodeScale }: Picture): number {
   return Math.max(1, Math.min(growth, mostGrowth));
 }
 
-type DrawNode = (node: number, radius: number, opacity: number, outline: Rgb | null, fill: Rgb) => void;
+type DrawNode = (
+  node: number,
+  radius: number,
+  opacity: number,
+  outline: Rgb | null,
+  fill: Rgb,
+) => void;
 
 /** Visit all nodes, or `some`, in order. The selected ones come last, larger, opaque and outlined. */
 export function eachNode(picture: Picture, draw: DrawNode, some?: Int32Array): void {

@@ -30,7 +30,9 @@ export interface NodeStyle {
   absent: Uint8Array | null;
 }
 
-const absentOf = memoized((degrees: Float64Array) => new Uint8Array(degrees.map((d) => (d ? 0 : 1))));
+const absentOf = memoized(
+  (degrees: Float64Array) => new Uint8Array(degrees.map((d) => (d ? 0 : 1))),
+);
 
 /** A function from the state to its style, which computes again only what has changed. */
 export function memoizedStyle(): (state: State, theme: Theme) => NodeStyle {

@@ -4,9 +4,14 @@ import type { Edges } from "../wire/parts";
 import type { Camera } from "./camera";
 import type { NodeStyle } from "./node-style";
 import type { Label } from "./picture-text";
-import type { Trail } from "./trails";
 
 export type Line = [x0: number, y0: number, x1: number, y1: number];
+
+/** From where a node was to where it is, in pixels. */
+export interface Trail {
+  node: number;
+  line: Line;
+}
 
 /** One view as it is drawn, in CSS pixels. The canvas and the SVG export both draw this. */
 export interface Picture extends NodeStyle {

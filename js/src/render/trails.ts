@@ -1,16 +1,10 @@
 // The trail of each node that changed branch, as in slepwidget/render/trails.py.
 import { TRAILS } from "../shared";
-import { moversOf } from "../state/layers";
 import type { Points } from "../state/alignment";
+import { moversOf } from "../state/layers";
 import type { Shown } from "../state/session";
 import type { Camera } from "./camera";
-import type { Line } from "./picture";
-
-/** From where a node was to where it is, in pixels. */
-export interface Trail {
-  node: number;
-  line: Line;
-}
+import type { Line, Trail } from "./picture";
 
 export function trailsOf(shown: Shown | null, { x, y }: Points, camera: Camera): Trail[] {
   const before = shown?.before;

@@ -40,27 +40,31 @@ export function trackChance(
 ): void {
   let asked: unknown[] = [];
   let work = new AbortController();
-  session.watch(["chance", "shown", "brushing", "bandwidth", "layers", "bases", "focused"], signal, () => {
-    const { state } = session;
-    const { shown } = state;
-    const isAtRest =
-      shown && !state.brushing && session.isShown && (shown.isFinal || !session.kernel);
-    const solver = isAtRest && showsChance(state) ? solverFor(shown.bandwidth) : null;
-    const wanted = [solver, shown?.weights, shown?.bandwidth, shown?.operator];
-    if (wanted.every((part, i) => part === asked[i])) return;
-    asked = wanted;
-    work.abort();
-    work = new AbortController();
-    session.set({ chanceBand: null });
-    if (!solver || !shown || shown.operator !== state.operator) return;
-    const stop = work.signal;
-    const timer = setTimeout(() => {
-      solver.chance(shown.weights, shown.bandwidth, stop).then(
-        (chanceBand) => stop.aborted || session.set({ chanceBand }),
-        (error) => stop.aborted || session.fail(error),
-      );
-    }, DELAY_MS);
-    stop.addEventListener("abort", () => clearTimeout(timer));
-  });
+  session.watch(
+    ["chance", "shown", "brushing", "bandwidth", "layers", "bases", "focused"],
+    signal,
+    () => {
+      const { state } = session;
+      const { shown } = state;
+      const isAtRest =
+        shown && !state.brushing && session.isShown && (shown.isFinal || !session.kernel);
+      const solver = isAtRest && showsChance(state) ? solverFor(shown.bandwidth) : null;
+      const wanted = [solver, shown?.weights, shown?.bandwidth, shown?.operator];
+      if (wanted.every((part, i) => part === asked[i])) return;
+      asked = wanted;
+      work.abort();
+      work = new AbortController();
+      session.set({ chanceBand: null });
+      if (!solver || !shown || shown.operator !== state.operator) return;
+      const stop = work.signal;
+      const timer = setTimeout(() => {
+        solver.chance(shown.weights, shown.bandwidth, stop).then(
+          (chanceBand) => stop.aborted || session.set({ chanceBand }),
+          (error) => stop.aborted || session.fail(error),
+        );
+      }, DELAY_MS);
+      stop.addEventListener("abort", () => clearTimeout(timer));
+    },
+  );
   signal.addEventListener("abort", () => work.abort());
 }

@@ -1,7 +1,7 @@
 // The solvers of the layers that are here. They start ahead of need, so that a step never waits.
 import type { Frame } from "../solver/types";
 import type { BasisPart } from "../wire/parts";
-import { type Choice, keyOf, partsOf, sideTask, sidesOf, sourceIn, wideningOf } from "./layers";
+import { type Choice, keyOf, partsOf, sidesOf, sideTask, sourceIn, wideningOf } from "./layers";
 import type { Session, State } from "./session";
 import { Solvers } from "./solvers";
 

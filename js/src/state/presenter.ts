@@ -1,8 +1,8 @@
 // Puts each solved frame on screen, turned so that the picture moves as little as possible.
 import { arranged, arrangementOf, ownArrangement } from "../render/branch-view";
 import { isRadial } from "../solver/frame";
-import { alignedTurn, type Points, turned } from "./alignment";
 import type { Frame } from "../solver/types";
+import { alignedTurn, type Points, turned } from "./alignment";
 import { BranchOrders, orderOf } from "./branch-order";
 import type { Lens } from "./lens";
 import { Orientations } from "./orientation";

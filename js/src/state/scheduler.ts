@@ -162,7 +162,10 @@ export class Scheduler {
     };
     const held = heldFrame(state);
     if (held)
-      return reused([held, ...Object.values(lensOf(state))], async () => ({ frame: held, isFinal: true }));
+      return reused([held, ...Object.values(lensOf(state))], async () => ({
+        frame: held,
+        isFinal: true,
+      }));
     const source = sourceOf(state);
     const solvers = this.solversOf.get(source?.basis);
     const last = (source && this.session.usableBandwidths(source.basis).at(-1)) ?? 0;

@@ -11,6 +11,7 @@ import {
   sourceOf,
   withFocus,
 } from "./bases";
+import { type Choice, type Chosen, keyOf, LAYER_KEYS, partsOf, sameLayers } from "./layers";
 import {
   isShowing,
   type Lens,
@@ -22,7 +23,6 @@ import {
 } from "./lens";
 import { sameWeights } from "./selection";
 import { type Arrangement, EMPTY_SETTINGS, type Settings, type Turn } from "./settings";
-import { type Choice, type Chosen, keyOf, LAYER_KEYS, partsOf, sameLayers } from "./layers";
 import { memoized, pick, Store } from "./store";
 
 export interface Solved extends Chosen {
@@ -210,7 +210,8 @@ export class Session extends Store<State> {
             ? { focused: withFocus(focused, body, most) }
             : { bases: { ...bases, [body.operator]: body } };
         if (!body.layers) Object.assign(patch, added);
-        else if (layer) patch.layerParts = layerParts.set(keyOf(body.layers), { ...layer, ...added });
+        else if (layer)
+          patch.layerParts = layerParts.set(keyOf(body.layers), { ...layer, ...added });
       } else if (kind === "layer") {
         const key = keyOf(body.layers);
         const earlier = layerParts.get(key) ?? { bases: {}, focused: [] };

@@ -76,7 +76,8 @@ export function awaited(session: Session, overdue: boolean): string | null {
   if (kernel && (!sourceOf(state)?.isOwn || (bandwidth ?? 0) > last)) {
     return `Waiting for Python to solve the basis${hint}`;
   }
-  if (kernel && overdue && sidesOf(state).length) return `Waiting for Python to solve the layers${hint}`;
+  if (kernel && overdue && sidesOf(state).length)
+    return `Waiting for Python to solve the layers${hint}`;
   return overdue && basis ? "Solving" : null;
 }
 

@@ -103,7 +103,16 @@ export function statusArea(context: Context): HTMLElement {
   // The line is updated when the panels paint, so that it always describes the picture.
   const updateSoon = beforePaint(signal, () => update(false));
   session.watch(
-    [...LENS_KEYS, ...LAYER_KEYS, "edgeList", "bases", "focused", "shown", "chanceBand", "brushing"],
+    [
+      ...LENS_KEYS,
+      ...LAYER_KEYS,
+      "edgeList",
+      "bases",
+      "focused",
+      "shown",
+      "chanceBand",
+      "brushing",
+    ],
     signal,
     updateSoon,
   );

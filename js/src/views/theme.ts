@@ -19,7 +19,18 @@ export function trackStyle(
   watchHostTheme(root.parentElement as HTMLElement, (name) => style.set(styleIn(THEMES[name])));
   const update = () => style.set(styleIn(style.state.theme));
   session.watch(
-    ["graph", "layers", "color", "size", "columns", "shown", "weights", "compress", "categorical", "label"],
+    [
+      "graph",
+      "layers",
+      "color",
+      "size",
+      "columns",
+      "shown",
+      "weights",
+      "compress",
+      "categorical",
+      "label",
+    ],
     signal,
     update,
   );

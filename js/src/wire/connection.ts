@@ -1,8 +1,8 @@
 // The browser's end of slepwidget/widget/scene_widget.py. docs/architecture.md has the protocol.
 import type { AnyModel } from "@anywidget/types";
+import { LAYER_KEYS } from "../state/layers";
 import { type Kernel, Session, type State } from "../state/session";
 import type { Settings } from "../state/settings";
-import { LAYER_KEYS } from "../state/layers";
 import { pick } from "../state/store";
 import { unpack } from "./arrays";
 import { Changes } from "./changes";
@@ -88,7 +88,8 @@ export class Connection implements Kernel {
     session.kernel = null;
     this.requests.close(new Error(RUN_AGAIN));
     const { shown } = session.state;
-    if (shown && !session.isShown) session.receiveSettings({ ...shown.request, ...pick(shown, LAYER_KEYS) });
+    if (shown && !session.isShown)
+      session.receiveSettings({ ...shown.request, ...pick(shown, LAYER_KEYS) });
     session.set({ work: null });
   }
 

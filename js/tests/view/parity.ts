@@ -52,7 +52,7 @@ function stateOf({ settings, weights, parts }: Job): State {
     columns: new Map(columns.map((column) => [column.name, column])),
   } as unknown as State;
   const frame = body("frame") as Shown["frame"];
-  return { ...state, shown: shownOf({ frame, request: state, isFinal: true }, state) };
+  return { ...state, shown: shownOf({ ...state, frame, request: state, isFinal: true }, state) };
 }
 
 function view(kind: ViewKind, state: State, style: NodeStyle, size: Job["size"]) {
