@@ -35,13 +35,15 @@ class TypedCode:
         return _identities(self.variables) == self.variables
 
 
-def exported_file(scene: Scene, ending: str, columns: Iterable[str] = ()) -> np.ndarray:
-    """The bytes of the saved work ("slep"), or of the live page ("html") with these `columns`."""
+def exported_file(
+    scene: Scene, ending: str, columns: Iterable[str] = (), layers: object = None
+) -> np.ndarray:
+    """The bytes of the saved work ("slep"), or of the live page ("html") with these extras."""
     from slepwidget.report.archive import write_archive
     from slepwidget.report.page import write_page
 
     writers: dict[str, Callable[[Scene, Path], None]]
-    writers = {"html": partial(write_page, columns=columns), "slep": write_archive}
+    writers = {"html": partial(write_page, columns=columns, layers=layers), "slep": write_archive}
     with TemporaryDirectory(prefix="slepwidget-") as folder, warnings.catch_warnings():
         # The menu has asked about each such column.
         warnings.filterwarnings("ignore", "The named selection .* is left behind")

@@ -10,7 +10,8 @@ from numpy.testing import assert_allclose
 import slepwidget as sw
 from slepwidget.scene.wire import decode_settings, encode_settings, view_settings
 from slepwidget.spectral import focused, memory_cache, sizes
-from tests.planted import nested_groups
+from slepwidget.spectral.repeat import in_layer
+from tests.planted import nested_groups, weeks
 
 # Computed densely from the definitions.
 COUNTRIES = {
@@ -205,3 +206,45 @@ def test_any_sequence_of_gestures_ends_at_the_function_s_result(is_large, seed, 
     for weights, asked, result in reversed(seen):
         assert_same(result, sw.slepians(graph, weights, asked))
         assert_same(result, sw.slepians(graph, weights, result.bandwidth))
+
+
+@pytest.mark.parametrize(("nodes", "seed"), [(120, 0), (120, 1), (1200, 2)])
+def test_any_sequence_of_layers_ends_at_the_function_s_result(nodes, seed, tmp_path, focusing):
+    graph, random = weeks(nodes), np.random.default_rng(seed)
+    selections = [range(nodes // 2), range(nodes // 3, nodes), range(12)]
+    choices = [None, ["week 1"], ["week 2"], ["week 2", "week 4"]]
+    explorer = sw.explore(graph, selections[0], position=random.random((nodes, 2)))
+    options = {
+        "layers": choices,
+        "against": choices,
+        "selection": selections,
+        "bandwidth": [None, 4, 9, 60],
+        "operator": ["modularity", "normalized"][: 1 + (nodes == 120)],
+    }
+    seen = []
+    for step, name in enumerate(random.choice([*options, "layers"], 16)):
+        explorer.update(**{name: options[name][random.integers(len(options[name]))]})
+        if step == 4:
+            explorer.keep("kept")
+            kept = explorer.to_frame()
+        elif step == 12:
+            explorer.save(tmp_path / "work.slep")
+            explorer = sw.load(tmp_path / "work.slep")
+            explorer.recall("kept")
+            assert_allclose(explorer.to_frame().astype(float), kept.astype(float), atol=1e-5)
+        seen.append((explorer.scene.view, explorer.slepians, explorer.to_frame()))
+
+    assert len({view.layers for view, _, _ in seen}) > 1
+    memory_cache.forget()
+    focused._recent.clear()
+    for view, result, table in reversed(seen):
+        asked = view.request
+        lens = {"bandwidth": asked.bandwidth, "operator": asked.operator}
+        selection = np.flatnonzero(asked.weights)
+        whole = sw.slepians(graph, selection, **lens)
+        layers = view.layers or list(graph.layers)
+        assert_same(result, in_layer(whole, graph.layers.sum(layers)))
+        if view.against:
+            moves = sw.analysis.movers(graph, selection, view.against, layers, **lens).to_frame()
+            assert table.loc[moves.index, "branch"].equals(moves["after"])
+            assert table.loc[moves.index, "before"].equals(moves["before"])

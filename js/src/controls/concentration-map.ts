@@ -1,6 +1,7 @@
 // The map under the knob: μ by rank (up) and bandwidth (across), with the Shannon number.
 import { css, type Theme } from "../render/colors";
 import { textWidth } from "../render/picture-text";
+import { partsOf } from "../state/layers";
 import { subscripted } from "../state/names";
 import { tally } from "../state/selection";
 import { KNOB_KEYS, type State } from "../state/session";
@@ -62,7 +63,10 @@ export function concentrationMap(context: Context): { canvas: HTMLElement; ranks
 
     pen.imageSmoothingEnabled = false;
     pen.drawImage(cellImage(state, widest, rows, theme), 0, 0, width, height);
-    const lastPositive = session.knobCuts.at(-1)?.basis?.lastPositive ?? widest;
+    const basis = state.layers
+      ? partsOf(state, state.layers)?.bases[state.operator]
+      : session.knobCuts.at(-1)?.basis;
+    const lastPositive = basis?.lastPositive ?? widest;
     if (lastPositive < widest) {
       const from = across(lastPositive + 0.5);
       pen.fillStyle = css(theme.paper, 0.55);

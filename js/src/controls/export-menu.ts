@@ -27,12 +27,12 @@ export function exportControls(context: Context, panels: Panel[]): HTMLElement[]
     return new Blob([text], { type: "image/svg+xml" });
   };
   const png = async () => rasterized(await svg());
-  const fromPython = (ending: string, task: string, columns: string[] = []) =>
+  const fromPython = (ending: string, task: string, contents = {}) =>
     downloader(ending, async () => {
       const { kernel } = session;
       kernel?.flush();
       session.set({ work: { task, fraction: null } });
-      const bytes = await kernel?.ask<Uint8Array<ArrayBuffer>>("file", { ending, columns });
+      const bytes = await kernel?.ask<Uint8Array<ArrayBuffer>>("file", { ending, ...contents });
       session.set({ work: null });
       return new Blob([bytes ?? ""], { type: "application/octet-stream" });
     });
@@ -63,9 +63,10 @@ export function exportControls(context: Context, panels: Panel[]): HTMLElement[]
   opener.addEventListener("click", () => {
     code.hidden = outcome.hidden = question.hidden = true;
   });
-  const pageWith = (columns: string[]) => fromPython("html", "Waiting for Python's page", columns);
   // A column may be private, so one that only colours a named selection goes in only if wanted.
-  const askThenDownloadPage = async () => {
+  const askThenDownloadPage = async (layers: true | null) => {
+    const pageWith = (columns: string[]) =>
+      fromPython("html", "Waiting for Python's page", { columns, layers });
     session.kernel?.flush();
     session.set({ work: { task: "Waiting for Python's page", fraction: null } });
     const left = (await session.kernel?.ask<[string, string[]][]>("colors_left_behind", {})) ?? [];
@@ -86,17 +87,23 @@ export function exportControls(context: Context, panels: Panel[]): HTMLElement[]
     question.hidden = false;
     open();
   };
-  const page = item("Download live page", () =>
-    askThenDownloadPage().catch((error) => session.fail(error)),
+  const [page, withLayers] = ([null, true] as const).map((layers) =>
+    item(`Download live page${layers ? " with every layer" : ""}`, () =>
+      askThenDownloadPage(layers).catch((error) => session.fail(error)),
+    ),
   );
   page.title = "One HTML file with the network and the columns in use, which needs no Python";
+  withLayers.title = "The other page holds only the layers that the view and its tour show";
+  session.watch(["layerList"], context.signal, () => {
+    withLayers.hidden = !session.state.layerList;
+  });
   const work = item("Download saved work", fromPython("slep", "Waiting for Python to save"));
   work.title = "Everything, with the whole node table. sw.load opens it";
   body.classList.add("sw-export");
   body.append(
     item("Download PNG", downloader("png", png)),
     item("Download SVG", downloader("svg", svg)),
-    ...(session.kernel ? [page, work] : []),
+    ...(session.kernel ? [page, withLayers, work] : []),
     button("Copy as Python", copy, "sw-item"),
     question,
     code,

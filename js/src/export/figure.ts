@@ -181,12 +181,7 @@ export function figureElement({ session, style }: ViewContext, panels: Panel[]):
     bottom = Math.max(bottom, top + height);
   }
   let y = addLegend(page, style.state, bottom + LINE_HEIGHT, x - MARGIN) - NOTE_LINE_HEIGHT;
-  const facts = [
-    statusLine(shown),
-    ...layerFacts(session.state),
-    shown.operator,
-    graph?.signs,
-  ];
+  const facts = [statusLine(shown), ...layerFacts(session.state), shown.operator, graph?.signs];
   const notes = [facts.filter(Boolean).join(" · "), graph?.credit ?? ""];
   for (const line of notes.flatMap((note) => wrapped(note, x - 2 * MARGIN))) {
     y += NOTE_LINE_HEIGHT;

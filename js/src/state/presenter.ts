@@ -4,14 +4,14 @@ import { isRadial } from "../solver/frame";
 import type { Frame } from "../solver/types";
 import { alignedTurn, type Points, turned } from "./alignment";
 import { BranchOrders, orderOf } from "./branch-order";
-import type { Lens } from "./lens";
+import { type Lens, lensOf } from "./lens";
 import { Orientations } from "./orientation";
 import { sameWeights } from "./selection";
 import type { Session, Shown, Solved } from "./session";
 import type { Arrangement, Settings, Turn } from "./settings";
 
 function lensIn({ frame, request }: Solved): Lens {
-  return { ...request, bandwidth: frame.bandwidth, exact: frame.exact };
+  return { ...lensOf(request), bandwidth: frame.bandwidth, exact: frame.exact };
 }
 
 function placesIn(frame: Frame, arrangement: Arrangement | null): Points {

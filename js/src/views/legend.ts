@@ -7,7 +7,6 @@ import { asWeights, combine, modeOf, selectedNodes, tally } from "../state/selec
 import type { Context } from "./context";
 
 const MOST_LISTED = 400;
-const BY_BRANCH = "Colour: branch. Grey nodes are not selected";
 
 function scaleOf(coloring: Coloring, theme: Theme): HTMLElement | null {
   const { gradient, wheel } = coloring;
@@ -66,7 +65,8 @@ export function legend({ session, style, signal }: Context): HTMLElement {
   const draw = () => {
     const { coloring, sizing, theme } = style.state;
     const { uncolored = [], column, isByBranch } = coloring;
-    const [title, swatches] = isByBranch ? [BY_BRANCH, []] : [coloring.title, coloring.swatches];
+    const byBranch = `Colour: ${coloring.title.toLowerCase()}. Grey nodes are not selected`;
+    const [title, swatches] = isByBranch ? [byBranch, []] : [coloring.title, coloring.swatches];
     if (column?.name !== expandedFor) expandedFor = undefined;
     const expanded = expandedFor !== undefined;
     const listed = expanded ? uncolored.slice(0, MOST_LISTED - swatches.length) : [];

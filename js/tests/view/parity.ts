@@ -47,6 +47,7 @@ function stateOf({ settings, weights, parts }: Job): State {
     ...settings,
     weights: Float64Array.from(weights),
     graph: body("graph"),
+    whole: { graph: body("graph") },
     edgeList: body("edges"),
     positions: body("positions"),
     columns: new Map(columns.map((column) => [column.name, column])),
