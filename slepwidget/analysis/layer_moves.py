@@ -6,7 +6,6 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from slepwidget.analysis.alignment import aligned
 from slepwidget.arrays import Floats
 from slepwidget.community.branches import Branches, find_branches, follow_branches
 from slepwidget.community.branches.groups import unit
@@ -14,6 +13,7 @@ from slepwidget.errors import InputError
 from slepwidget.graph import Graph, Selection
 from slepwidget.graph.card import Summary
 from slepwidget.spectral import Slepians
+from slepwidget.spectral.alignment import aligned
 from slepwidget.spectral.choose_basis import slepians
 from slepwidget.spectral.operators import DEFAULT_OPERATOR, Operator
 from slepwidget.spectral.repeat import absent_vectors, in_layer

@@ -4,11 +4,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from slepwidget.analysis.alignment import rotated_onto
 from slepwidget.arrays import Floats
 from slepwidget.community.branches import Branches, follow_branches
 from slepwidget.scene.frame import Frame, NamedVector, named_vectors
 from slepwidget.spectral import Slepians
+from slepwidget.spectral.alignment import rotated_onto
 from slepwidget.spectral.repeat import absent_vectors
 
 

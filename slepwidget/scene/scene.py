@@ -389,6 +389,8 @@ class Scene:
         if not isinstance(entry, NamedSelection):
             raise InputError(f"{_TOUR_FORM} One was {quote(entry)}.")
         table, view = _checked_values(scene.table, entry.view)
+        if not self.graph.layers:
+            view = {name: view[name] for name in view if name not in ("layers", "against")}
         return replace(scene, table=table), replace(entry, view=view)
 
     def __repr__(self) -> str:

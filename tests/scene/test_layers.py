@@ -105,6 +105,8 @@ def test_an_unknown_layer_is_refused_and_changes_nothing(graph):
     with pytest.raises(InputError, match="no layer 'week 9'"):
         explorer.update(layers="week 2", against="week 9")
     assert (explorer.layers, explorer.against) == (("week 1",), None)
+    with pytest.raises(InputError, match="fitted to the sum"):
+        sw.analysis.stability(explorer, [graph.layers["week 2"]] * 3)
     with pytest.raises(InputError, match="has no layers"):
         sw.explore(graph.layers["week 1"], layers="week 1")
 

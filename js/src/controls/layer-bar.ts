@@ -68,7 +68,7 @@ export function layerBar({ session, signal }: Context): HTMLElement {
   });
   signal.addEventListener("abort", () => clearInterval(timer));
 
-  const all = button("All", () => show({ layers: null }), "sw-chip");
+  const all = button("All", () => show({ layers: null }), "sw-all-layers");
   all.title = "Show the sum of all layers";
   const list = h("div", {
     class: "sw-layer-list",

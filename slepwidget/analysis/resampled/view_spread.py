@@ -6,7 +6,6 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from slepwidget.analysis.alignment import aligned
 from slepwidget.analysis.resampled.group_agreement import overlaps
 from slepwidget.analysis.resampled.other_graphs import OtherGraphs
 from slepwidget.analysis.resampled.result import COVERAGE, QUANTILE_METHOD, Stability
@@ -21,6 +20,7 @@ from slepwidget.render.node_style import NodeStyle
 from slepwidget.scene import Scene
 from slepwidget.scene.frame import BRANCH_VIEW
 from slepwidget.spectral import Eigenbasis, Slepians
+from slepwidget.spectral.alignment import aligned
 from slepwidget.spectral.criteria import CRITERIA, DEFAULT_CRITERION
 from slepwidget.spectral.operators import operator_title
 from slepwidget.spectral.repeat import SlepianProblem
@@ -97,6 +97,11 @@ class ViewStability(Stability):
 
 
 def view_stability(scene: Scene, others: OtherGraphs) -> ViewStability:
+    if scene.sides:
+        raise InputError(
+            "This picture is fitted to the sum of all layers, which a resample of some lacks. "
+            "Pass explorer.slepians for the layers on show, or set layers and against to None."
+        )
     style, slepians, branches = NodeStyle(scene), scene.slepians, scene.frame.branches
     place = _among_branches(style) if scene.frame.is_radial else _in_plane(scene)
     problem, selected = SlepianProblem.of(slepians), slepians.weights > 0

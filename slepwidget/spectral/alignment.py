@@ -3,7 +3,7 @@
 import numpy as np
 
 from slepwidget.arrays import Floats
-from slepwidget.spectral import Slepians
+from slepwidget.spectral.slepians import Slepians
 
 
 def aligned(other: Slepians, points: Floats, fewest: int) -> Floats:
