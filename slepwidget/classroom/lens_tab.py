@@ -10,6 +10,7 @@ import pandas as pd
 from slepwidget.classroom.results import METHODS, Results
 from slepwidget.community import Partition
 from slepwidget.scene import Scene, open_scene
+from slepwidget.scene.frame import BRANCH_VIEW
 from slepwidget.scene.view_table import ViewTable
 from slepwidget.scene.wire import Message
 from slepwidget.widget.explorer import Explorer
@@ -19,13 +20,24 @@ from slepwidget.widget.traits import SceneTrait
 Aim = tuple[str, int]
 # Sets the lab's method and number of groups, and returns its result.
 RunMethod = Callable[[str, int | None], Partition]
-_NOTHING, _USERS_SELECTION = ("nothing", 0), ("selection", 0)
+_NOTHING, _USERS_SELECTION, _MOST = ("nothing", 0), ("selection", 0), ("most", 0)
 
 
 def group_selection(partition: Partition, group: int) -> pd.Series | list[Hashable]:
     """A group's members, or under fuzzy c-means every node by its membership."""
     memberships = partition.memberships
     return partition.members(group) if memberships is None else memberships[group]
+
+
+def _smallest(partition: Partition) -> int:
+    return int(partition.sizes[::-1].idxmin())
+
+
+def _most_groups(partition: Partition) -> pd.Series | list[Hashable]:
+    """Every group but the smallest, so that each can be a branch. A lens cannot select all."""
+    if partition.k < 3:
+        return group_selection(partition, int(partition.sizes.idxmax()))
+    return partition.labels != _smallest(partition)
 
 
 class _LabExplorer(Explorer):
@@ -76,11 +88,12 @@ class LensTab(widgets.Box):
         self._followed: int | None = None
 
     def start(self, partition: Partition) -> Explorer:
-        """The explorer. It is made at its first use, aimed at the largest group."""
+        """The explorer. It is made at its first use, aimed at every group but the smallest."""
         if self.explorer is None:
             self._partition = partition
             opening = {
-                "selection": group_selection(partition, int(np.argmax(partition.sizes)) + 1),
+                "selection": _most_groups(partition),
+                "axes": BRANCH_VIEW,
                 # A Laplacian's leading eigenvectors would only mark the components.
                 "operator": "normalized" if self._graph.n_components == 1 else "modularity",
                 "color": partition,
@@ -106,6 +119,8 @@ class LensTab(widgets.Box):
             settings["selection"] = group_selection(
                 partition, partition.labels.iloc[self._followed]
             )
+        elif kind == "most":
+            settings["selection"] = _most_groups(partition)
         self._partition = partition
         self.explorer.show(partition, **settings)
         self._update_picker()
@@ -121,6 +136,8 @@ class LensTab(widgets.Box):
             return f"group {number} of {method}, which has {count} nodes"
         if kind == "group":
             return f"group {number} of {method}, and each node counts by its membership"
+        if kind == "most":
+            return f"all but group {_smallest(partition)} of {method}"
         return f"the {count} nodes that you selected" if count else "nothing"
 
     @property
@@ -137,13 +154,16 @@ class LensTab(widgets.Box):
             soft = memberships is not None and np.array_equal(weights, memberships[group])
             if soft or np.array_equal(weights, groups == group):
                 return "group", group
-        return _USERS_SELECTION
+        is_most = np.array_equal(weights, groups != _smallest(self._partition))
+        return _MOST if is_most else _USERS_SELECTION
 
     def _update_picker(self) -> None:
         aim = self._aim()
         options = [("Nothing", _NOTHING)]
         if aim == _USERS_SELECTION:
             options.append(("Your selection", aim))
+        if self._partition.k >= 3:
+            options.append((f"All but group {_smallest(self._partition)}", _MOST))
         options += [(f"Group {group}", ("group", group)) for group in self._partition.sizes.index]
         for node in self._by_name:
             name = self._names[node]
@@ -165,5 +185,7 @@ class LensTab(widgets.Box):
             self.explorer.update(selection=group_selection(self._partition, number))
         elif kind == "node":
             self.explorer.update(selection=[self._graph.labels[number]])
+        elif kind == "most":
+            self.explorer.update(selection=_most_groups(self._partition))
         elif kind == "nothing":
             self.explorer.update(selection=None)

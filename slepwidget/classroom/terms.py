@@ -15,7 +15,7 @@ CONTROLS = {
     "Compare methods": "Divide the network in five ways, and see where they agree.",
     "Step through k-means": "Watch k-means improve a random guess, one round at a time.",
     "Follow a random walk": "See how a community traps someone who wanders along the edges.",
-    "Use the lens": "Magnify one group or one node, and see how it sits in the whole.",
+    "Use the lens": "Magnify some groups or one node, and see their branches and their ties.",
     "k-means": "Groups the nodes whose rows of the matrix look alike. It suits dense networks.",
     "Fuzzy c-means": "Like k-means, but a node can belong partly to several groups.",
     "WalkTrap": "Starts with every node alone, and merges those whose random walks end alike.",
@@ -32,7 +32,7 @@ CONTROLS = {
     "Start": "The node that the walker sets out from. You can also click one in the network.",
     "Steps taken": "At each step the walker follows one edge at random, favouring heavy ones.",
     "Steps": "How many edges the walker has followed.",
-    "Aim at": "The nodes to magnify: one of the groups, or a single node from further down.",
+    "Aim at": "The nodes to magnify: most groups, one of them, or a single node from further down.",
     "Nodes, by group": "One bar for each node, in the same order as the matrix.",
 }
 # These are explained only as a heading or a score.
@@ -71,8 +71,9 @@ WORDS = {
     "random walks": "Paths that follow one edge after another, each chosen at random.",
     "home group": "The group of the node that the walker set out from.",
     "in the long run": "After very many steps, when it no longer matters where the walk began.",
-    "lens": "It finds smooth patterns that lie on the nodes it is aimed at, and places every "
-    "node by its values in them. Nodes that have little to do with those gather at the centre.",
+    "lens": "It finds smooth patterns that lie on the nodes it is aimed at, and nodes with "
+    "like values in them make a branch. Nodes that have little to do with those gather at the "
+    "centre.",
 }
 TERMS = {term.lower(): text for term, text in (CONTROLS | HEADINGS | WORDS).items()}
 

@@ -145,6 +145,9 @@ def follow_a_walk(lab):
 
 def use_the_lens(lab, notebook):
     view = ExplorerView(lab.root).ready()
+    lab.says("aimed at all but group 4 of WalkTrap")
+    view.says(re.compile("24 of 32 nodes · W = 4 · 3 concentrated.* 3 branches"))
+    lab.aim_at("Group 4")
     lab.says("aimed at group 4 of WalkTrap")
     view.says("8 of 32 nodes · W = 4 · 1 concentrated")
     lab.aim_at("Group 2")
@@ -178,13 +181,19 @@ def test_the_first_look(page, tmp_path):
     names = {}
     exec(sources("00-start")[0], names)
     view = ExplorerView.exported(page, names["explorer"], tmp_path)
-    for bandwidth, count in ((6, 1), (20, 3)):
-        view.type_bandwidth(bandwidth)
-        view.says(f"W = {bandwidth} · {count} concentrated")
+    rows = view.root.get_by_role("group", name="Branches").get_by_role("button")
+    view.says("W = 6 · 3 concentrated")
+    for digit, count in ((0, 1), (7, 1), (1, 3)):
+        expect(rows.filter(has_text=re.compile(f"^digit {digit}"))).to_have_count(count)
+    view.type_bandwidth(14)
+    expect(rows.filter(has_text=re.compile("^digit 7"))).to_have_count(2)
     for word in ("Bandwidth", "Concentration μ", "Shannon number", "Modularity"):
         expect(view.root).to_contain_text(word)
-    view.legend.get_by_role("button", name="7").click()
-    view.has_selected(np.count_nonzero(names["digits"].target == 7))
+    rows.filter(has_text=re.compile("^digit 0")).click()
+    view.has_selected(np.count_nonzero(names["digits"].target == 0))
+    view.press("539 nodes")
+    view.has_selected(539)
+    view.network.focus()
     page.keyboard.press("Escape")
     expect(view.root).to_contain_text("Nothing is selected")
 

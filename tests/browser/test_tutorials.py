@@ -46,10 +46,6 @@ def test_start(notebook):
     assert sum("image/png" in output.get("data", ()) for output in run.outputs) == 2
     run.check_prose()
     run.check_widgets()
-    view = ExplorerView(notebook.output(1))
-    names = view.root.get_by_role("group", name="Branches").locator("b")
-    digits = sorted(name[:7] for name in names.all_inner_texts())
-    assert digits == ["digit 0", "digit 1", "digit 1", "digit 1", "digit 7"]
 
 
 def test_swiss_roll(notebook):

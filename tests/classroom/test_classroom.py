@@ -205,7 +205,13 @@ def test_only_an_explorer_of_the_same_network_can_be_driven(lab):
 def test_the_lens_says_what_it_is_aimed_at_and_follows_the_groups():
     lab = sw.lab(sw.datasets.depression(), activity="lens")
     explorer = lab.explorer
-    assert explorer.selection == list(range(1, 9))
+    assert "aimed at all but group 4 of k-means" in text(lab)
+    assert explorer.scene.frame.is_radial and explorer.selection == list(range(1, 25))
+    assert sorted(explorer.branches.describe()["name"]) == ["group 1", "group 2", "group 3"]
+    lab.k = 3
+    assert explorer.selection == [*range(1, 9), *range(17, 33)]
+    assert control(lab, "Aim at").label == "All but group 2"
+    lab.k = 4
     aim_at(lab, "Group 4")
     assert explorer.selection == list(range(25, 33))
     assert "aimed at group 4 of k-means, which has 8 nodes" in text(lab)
@@ -236,6 +242,7 @@ def test_the_lens_says_what_it_is_aimed_at_and_follows_the_groups():
 def test_the_lens_tab_has_the_labs_one_result_with_its_notes():
     lab = sw.lab(sw.datasets.depression(), method="fuzzy_cmeans", activity="lens")
     explorer = lab.explorer
+    aim_at(lab, "Group 1")
     lab.m = 3
     assert re.search("aimed at group 1 of Fuzzy c-means.* collapsed to 1/4", text(lab))
     explorer.bandwidth = 6
@@ -248,7 +255,7 @@ def test_the_lens_tab_has_the_labs_one_result_with_its_notes():
         assert (explorer.color, list(explorer.scene.table.added)) == ("kmeans", ["kmeans"])
         assert "Groups 3" in text(lab)
         assert "collapsed" not in text(lab)
-        assert control(lab, "Aim at")._options_labels[3:5] == ("Group 3", "Node 1")
+        assert control(lab, "Aim at")._options_labels[4:6] == ("Group 3", "Node 1")
     explorer._color_by_communities({"method": "walktrap", "k": 2})
     assert repr(lab) == "<Lab of 32 nodes: WalkTrap, k = 4>"
     for k in (None, 12, 2.5):
