@@ -30,13 +30,14 @@ def group_selection(partition: Partition, group: int) -> pd.Series | list[Hashab
 
 
 def _smallest(partition: Partition) -> int:
-    return int(partition.sizes[::-1].idxmin())
+    """The number of the smallest group, or of the last among equals."""
+    return partition.k - int(np.argmin(partition.sizes.to_numpy()[::-1]))
 
 
 def _most_groups(partition: Partition) -> pd.Series | list[Hashable]:
     """Every group but the smallest, so that each can be a branch. A lens cannot select all."""
     if partition.k < 3:
-        return group_selection(partition, int(partition.sizes.idxmax()))
+        return group_selection(partition, int(np.argmax(partition.sizes)) + 1)
     return partition.labels != _smallest(partition)
 
 
