@@ -1,5 +1,7 @@
 """Heavy weights: whether a few of them dominate, and a scale on which they cannot."""
 
+from weakref import WeakKeyDictionary
+
 import numpy as np
 from scipy import sparse
 
@@ -12,6 +14,8 @@ _FEW_SHARE = 0.01
 _FEW_TIES = 3
 # In a tiny graph a few ties always hold half, so the heaviest must also be this many medians.
 _HEAVY = 10
+
+_strengths: WeakKeyDictionary[Graph, sparse.csr_array] = WeakKeyDictionary()
 
 
 def heavy_ties(graph: Graph) -> str | None:
@@ -46,6 +50,12 @@ def signs_fact(graph: Graph) -> str:
 
 def edge_strengths(graph: Graph) -> sparse.csr_array:
     """The upper triangle, with each weight as a strength from 1 to 127 that carries its sign."""
+    if graph not in _strengths:
+        _strengths[graph] = _as_strengths(graph)
+    return _strengths[graph]
+
+
+def _as_strengths(graph: Graph) -> sparse.csr_array:
     matrix = graph.adjacency
     rows = np.repeat(np.arange(len(graph), dtype=np.int32), np.diff(matrix.indptr))
     upper = matrix.indices > rows

@@ -20,6 +20,8 @@ Message = dict[str, Any]
 _STEPS = {"float64": 2.0**-36, "float32": 2.0**-28}
 # Enough for the number of those steps from -1 to 1.
 _STEP_BYTES = 5
+# A shorter array is too small to be worth narrowing. A longer one's end is tried first.
+_LONG_ARRAY = 1000
 
 
 def _by_significance(array: np.ndarray) -> np.ndarray:
@@ -40,11 +42,26 @@ def rounded(vectors: np.ndarray) -> Message:
     return {"type": vectors.dtype.name, "length": vectors.size, "step": step, "counts": counts}
 
 
+def _narrowest(array: np.ndarray) -> np.ndarray:
+    """A long array of whole numbers, such as degrees or codes, in the fewest bytes that hold it."""
+    if len(array) >= _LONG_ARRAY:
+        for dtype in map(np.dtype, ("i1", "<i2", "<i4")):
+            with np.errstate(invalid="ignore"):
+                if dtype.itemsize < array.itemsize and all(
+                    np.array_equal(some, narrow := some.astype(dtype))
+                    for some in (array[-_LONG_ARRAY:], array)
+                ):
+                    return narrow
+    return array
+
+
 def pack(value: object, store: Callable[[np.ndarray], object] = _as_text) -> object:
     """JSON values, with each array as its type and whatever `store` returns for it, flat."""
     if isinstance(value, np.ndarray):
         flat = np.ascontiguousarray(value, value.dtype.newbyteorder("<")).reshape(-1)
-        return {"dtype": value.dtype.name, "bytes": store(flat)}
+        narrow = _narrowest(flat) if value.ndim == 1 else flat
+        stored = {} if narrow is flat else {"stored": narrow.dtype.name}
+        return {"dtype": value.dtype.name, "bytes": store(narrow), **stored}
     if isinstance(value, Mapping):
         return {key: pack(item, store) for key, item in value.items()}
     if isinstance(value, list | tuple):

@@ -69,9 +69,11 @@ def _from_bytes(data: bytes) -> Message:
     arrays = memoryview(data)[end:]
 
     def unpack(entry: Message) -> object:
-        if entry.keys() != {"dtype", "bytes"}:
+        if entry.keys() - {"stored"} != {"dtype", "bytes"}:
             return entry
-        dtype = np.dtype(entry["dtype"]).newbyteorder("<")
-        return np.frombuffer(arrays[slice(*entry["bytes"])], dtype)
+        stored = np.dtype(entry.get("stored", entry["dtype"])).newbyteorder("<")
+        return np.frombuffer(arrays[slice(*entry["bytes"])], stored).astype(
+            entry["dtype"], copy=False
+        )
 
     return json.loads(data[_LENGTH.size : end], object_hook=unpack)

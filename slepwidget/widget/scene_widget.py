@@ -71,8 +71,9 @@ class SceneWidget(Linkable, LiveWidget):
 
     def _ipython_display_(self) -> None:
         self._picture.display_widget()
-        self._send_the_rest()
+        # While this is drawn, the browser paints the first picture with no basis in its way.
         self._picture.display_picture()
+        self._send_the_rest()
 
     def _send_the_rest(self) -> None:
         with self._lock:

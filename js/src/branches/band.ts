@@ -1,10 +1,13 @@
 /** The first columns of a basis, each scaled by its gain, as in community/branches/__init__.py. */
 import { operators as OPERATORS } from "../../../slepwidget/scene/shared.json";
 import type { Basis } from "../solver/types";
+import { memoizedPerObject } from "../state/store";
 import { Rows } from "./rows";
 
 // An eigenvalue counts as zero below this share of the largest degree, which bounds the norm.
 const ZERO_EIGENVALUE = 1e-10;
+
+const largest = memoizedPerObject((all: Float64Array) => all.reduce((a, b) => Math.max(a, b)));
 
 export class Band {
   /** The nodes that have a row, or null if all have. */
@@ -20,7 +23,7 @@ export class Band {
     this.size = this.nodes?.length ?? basis.nodes;
     const values = basis.values.subarray(0, columns);
     if (OPERATORS[basis.operator].largest_first) {
-      const zero = ZERO_EIGENVALUE * basis.degrees.reduce((a, b) => Math.max(a, b));
+      const zero = ZERO_EIGENVALUE * largest(basis.degrees);
       // Later eigenvectors hold more noise, and those past the last positive one no community.
       this.gains = values
         .filter((value) => value > zero)

@@ -1,4 +1,6 @@
 /** What each branch is, as in slepwidget/community/description.py, which explains the numbers. */
+import { eachRow } from "../state/alignment";
+import { selectedNodes } from "../state/selection";
 import type { Places } from "./places";
 import { firstBest } from "./rows";
 
@@ -44,15 +46,20 @@ export function describeBranches(
   weights: Float64Array,
   columns: Iterable<Categories>,
   nameOf: (node: number) => string,
+  /** Those of a focused basis. No other node can reach in. */
+  rows?: Int32Array,
 ): BranchDescription[] {
   const { count, branch, second, lean, reach, x, y } = places;
   const lists = <T>() => Array.from({ length: count }, (): T[] => []);
   const [members, between, outside] = [lists<number>(), lists<number>(), lists<number>()];
-  for (let node = 0; node < branch.length; node++) {
+  eachRow({ x, y, rows }, (node) => {
+    if (branch[node] >= 0 && weights[node] === 0) outside[branch[node]].push(node);
+  });
+  for (const node of selectedNodes(weights)) {
     const own = branch[node];
     if (own < 0) continue;
-    (weights[node] > 0 ? members : outside)[own].push(node);
-    if (!(weights[node] > 0 && lean[node] > LEAST_LEAN)) continue;
+    members[own].push(node);
+    if (!(lean[node] > LEAST_LEAN)) continue;
     // Two branches have only one gap, which is listed with the first.
     if (count === 2) between[0].push(node);
     else if (second[node] === (own + 1) % count) between[own].push(node);
@@ -73,14 +80,15 @@ export function describeBranches(
       size: nodes.length,
       tips,
       between: leading(between[b], (node) => reach[node]),
-      reachingIn: leading(outside[b], (node) => Math.hypot(x[node], y[node])),
+      reachingIn: leading(outside[b], (node) => Math.sqrt(x[node] ** 2 + y[node] ** 2)),
       marks: best[b],
     };
   });
 }
 
 function leading(nodes: number[], score: (node: number) => number): number[] {
-  const scores = new Float64Array(nodes.map(score));
+  const scores = new Float64Array(nodes.length);
+  for (let k = 0; k < nodes.length; k++) scores[k] = score(nodes[k]);
   return nodes.slice(0, LISTED).map(() => {
     const best = firstBest(scores);
     scores[best] = -Infinity;

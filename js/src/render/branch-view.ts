@@ -50,12 +50,13 @@ const describing = () =>
       columns: State["columns"],
       label: State["label"],
       graph: State["graph"],
+      rows?: Int32Array,
     ) => {
       const own = [...columns.values()].filter(({ added }) => !added);
       // The columns arrive in the order in which they are needed, and Python has the table's.
       own.sort((a, b) => a.position - b.position);
       const nameOf = (node: number) => displayName({ columns, label, graph }, node);
-      return describeBranches(branches, weights, own, nameOf);
+      return describeBranches(branches, weights, own, nameOf, rows);
     },
   );
 
@@ -63,8 +64,10 @@ const [described, describedInLayers] = [describing(), describing()];
 
 /** What each branch is, by the graph's own columns that are here. These are the sum's branches. */
 export function branchDescriptions({ shown, columns, label, whole }: State) {
-  const branches = (shown?.whole ?? shown)?.frame.branches;
-  return shown && branches ? described(branches, shown.weights, columns, label, whole.graph) : [];
+  const { branches, rows } = (shown?.whole ?? shown)?.frame ?? {};
+  return shown && branches
+    ? described(branches, shown.weights, columns, label, whole.graph, rows)
+    : [];
 }
 
 /** The same for the nodes that each branch has in the layers on show. It keeps its name. */

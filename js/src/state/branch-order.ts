@@ -37,9 +37,10 @@ export function following(last: Shown, branches: Branches, weights: Float64Array
   const { count } = branches;
   if (!before || !old) return ownArrangement(branches);
   const shared = new Int32Array(count * before.count);
-  const nodes = selectedNodes(weights).filter((node) => last.weights[node] > 0);
+  const all = selectedNodes(weights);
+  const nodes = last.weights === weights ? all : all.filter((node) => last.weights[node] > 0);
   for (const node of nodes) shared[branches.branch[node] * before.count + before.branch[node]]++;
-  if (2 * nodes.length < selectedNodes(weights).length) return ownArrangement(branches);
+  if (2 * nodes.length < all.length) return ownArrangement(branches);
 
   const parents = new Array<number>(count).fill(-1);
   const heirs = new Array<number>(before.count).fill(-1);

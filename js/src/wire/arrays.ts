@@ -5,6 +5,7 @@ const TYPES = {
   float64: Float64Array,
   float32: Float32Array,
   int32: Int32Array,
+  int16: Int16Array,
   int8: Int8Array,
   uint8: Uint8Array,
 };
@@ -12,6 +13,8 @@ const TYPES = {
 /** An array inside JSON. Its bytes are a range of a message's data or, in a page, text. */
 interface Packed {
   dtype: keyof typeof TYPES;
+  /** A narrower type in which its values are stored. */
+  stored?: keyof typeof TYPES;
   bytes: [start: number, end: number] | string;
 }
 
@@ -68,11 +71,12 @@ export function unpack<T>(value: unknown, data: Uint8Array = new Uint8Array()): 
   if ("step" in value && "counts" in value)
     return fromRounded({ ...value, counts: unpack(value.counts, data) } as Rounded) as T;
   if ("dtype" in value && "bytes" in value) {
-    const { dtype, bytes } = value as Packed;
-    const Type = TYPES[dtype];
+    const { dtype, stored, bytes } = value as Packed;
+    const Type = TYPES[stored ?? dtype];
     const copy =
       typeof bytes === "string" ? fromText(bytes, Type.BYTES_PER_ELEMENT) : data.slice(...bytes);
-    return new Type(copy.buffer) as T;
+    const array = new Type(copy.buffer);
+    return (stored ? new TYPES[dtype](array) : array) as T;
   }
   const entries = Object.entries(value).map(([key, item]) => [key, unpack(item, data)]);
   return Object.fromEntries(entries);

@@ -111,7 +111,7 @@ def divide(selected: Selected, rays: int, count: int | None) -> Ints:
 def _nearest_seeds(selected: Selected, count: int) -> Ints:
     """Each seed is the long row that points farthest from the earlier seeds."""
     directions = selected.directions
-    lengths = selected.weights * np.linalg.norm(selected.rows, axis=1)
+    lengths = selected.weights * row_lengths(selected.rows)
     lengths /= max(lengths.max(), ZERO_LENGTH)
     groups, nearest = np.zeros(len(lengths), np.int64), np.full(len(lengths), -1.0)
     for group in range(count):
@@ -226,6 +226,11 @@ def share(part: Floats, whole: Floats) -> Floats:
     return part / np.where(whole > 0, whole, np.inf)
 
 
+def row_lengths(rows: Floats) -> Floats:
+    """Several times as quick as `np.linalg.norm`."""
+    return np.sqrt(np.einsum("ij,ij->i", rows, rows))
+
+
 def unit(rows: Floats) -> Floats:
-    lengths = np.linalg.norm(rows, axis=1, keepdims=True)
+    lengths = row_lengths(rows)[:, None]
     return share(rows, np.where(lengths > ZERO_LENGTH, lengths, 0))

@@ -3,7 +3,14 @@
 import numpy as np
 
 from slepwidget.arrays import Floats, Ints, batches
-from slepwidget.community.branches.groups import ZERO_LENGTH, Selected, first_best, share, unit
+from slepwidget.community.branches.groups import (
+    ZERO_LENGTH,
+    Selected,
+    first_best,
+    row_lengths,
+    share,
+    unit,
+)
 from slepwidget.spectral.basis import Basis
 
 # The selected nodes start at this radius, since nearer the centre the branches would overlap.
@@ -29,32 +36,38 @@ def place(
     tips = np.zeros(count)
     np.maximum.at(tips, groups, np.where(along > ZERO_LENGTH, along, 0))
 
-    branch, second = np.full((2, size), -1)
-    lean, turn, reach, radius = np.zeros((4, size))
     nodes = np.arange(size)[basis.rows]
-    for batch in batches(len(nodes), _ROWS_AT_ONCE):
-        some, rows = nodes[batch], basis.row_vectors[batch, : len(gains)] * gains
-        cosines = unit(rows) @ rays.T
-        branch[some] = first_best(cosines)
-        second[some], lean[some], turn[some] = _leaning(_pull(cosines), branch[some])
-        cosine = cosines[np.arange(len(some)), branch[some]].clip(0)
-        reach[some] = share(cosine * np.linalg.norm(rows, axis=1), tips[branch[some]])
-        # A long row that points elsewhere has some reach by accident. The cosine draws it in.
-        radius[some] = np.minimum(np.sqrt(reach[some]), _OUTER_RADIUS) * cosine
+    branch, second = np.full((2, size), -1)
+    lean, reach, x, y = np.zeros((4, size))
 
-    nodes = selected.nodes
+    def put(some: Ints, own: Ints, pulls: Floats, reaches: Floats, radius: Floats) -> None:
+        other, leans, turn = _leaning(pulls, own)
+        # Two branches fan out no wider than three, or they would read as one arc.
+        angle = 2 * np.pi * (own / count + _WIDEST_TURN * turn / max(count, 3))
+        x[some], y[some] = radius * np.cos(angle), radius * np.sin(angle)
+        # An unselected node reaches in if it lies at least as far out as the selected ones start.
+        is_in = radius >= _INNER_RADIUS
+        branch[some], second[some] = np.where(is_in, [own, other], -1)
+        lean[some], reach[some] = np.where(is_in, [leans, reaches], 0)
+
+    for batch in batches(len(nodes), _ROWS_AT_ONCE):
+        rows = basis.row_vectors[batch, : len(gains)] * gains
+        lengths = row_lengths(rows)
+        # Stored by ray, because NumPy is slow along a short axis.
+        cosines = share(rays @ rows.T, np.where(lengths > ZERO_LENGTH, lengths, 0)).T
+        own = first_best(cosines)
+        cosine = cosines[np.arange(len(own)), own].clip(0)
+        reaches = share(cosine * lengths, tips[own])
+        # A long row that points elsewhere has some reach by accident. The cosine draws it in.
+        radius = np.minimum(np.sqrt(reaches), _OUTER_RADIUS) * cosine
+        put(nodes[batch], own, _pull(cosines), reaches, radius)
+
     pulls = share(selected.links(groups).clip(0), selected.degrees[:, None])
     pulls += _RAY_PULL * _pull(selected.cosines(groups))
-    branch[nodes], reach[nodes] = groups, share(along, tips[groups]).clip(0)
-    second[nodes], lean[nodes], turn[nodes] = _leaning(pulls, groups)
-    radius[nodes] = _INNER_RADIUS + (1 - _INNER_RADIUS) * np.sqrt(reach[nodes])
-
-    # Two branches fan out no wider than three, or they would read as one arc.
-    angle = 2 * np.pi * (branch / count + _WIDEST_TURN * turn / max(count, 3))
-    # An unselected node reaches in if it lies at least as far out as the selected ones start.
-    is_out = radius < _INNER_RADIUS
-    branch[is_out], second[is_out], lean[is_out], reach[is_out] = -1, -1, 0, 0
-    return branch, second, lean, reach, radius * np.cos(angle), radius * np.sin(angle)
+    reaches = share(along, tips[groups]).clip(0)
+    radius = _INNER_RADIUS + (1 - _INNER_RADIUS) * np.sqrt(reaches)
+    put(selected.nodes, groups, pulls, reaches, radius)
+    return branch, second, lean, reach, x, y
 
 
 def _pull(cosines: Floats) -> Floats:
@@ -67,10 +80,12 @@ def _leaning(pulls: Floats, branch: Ints) -> tuple[Ints, Floats, Floats]:
     The turn weighs the strongest pull on one side against the strongest on the other.
     """
     count = pulls.shape[1]
-    offsets = np.arange(count) - branch[:, None]
-    own, others = pulls[offsets == 0], np.where(offsets == 0, -1, pulls)
+    own_cells, others = (np.arange(len(branch)), branch), pulls.copy(order="F")
+    own, others[own_cells] = pulls[own_cells], -1
+    offsets = np.arange(count)[:, None] - np.arange(count)
     # Two opposite branches turn towards each other through the same half of the circle.
     is_ahead = np.where(2 * abs(offsets) == count, offsets > 0, 2 * (offsets % count) < count)
+    is_ahead = is_ahead.take(branch, axis=1).T
     ahead = np.where(is_ahead, others, 0).max(axis=1, initial=0)
     behind = np.where(is_ahead, 0, others).max(axis=1, initial=0)
     other = np.maximum(ahead, behind)
