@@ -17,6 +17,7 @@ import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
+from pathlib import Path
 from typing import TypeVar
 
 import slepwidget as sw
@@ -47,6 +48,26 @@ def focusing(nodes: int) -> tuple[list[float], float, int]:
     return seconds, statistics.mean(scores), peak
 
 
+def with_hubs() -> tuple[float, float, int]:
+    """The mean seconds for Facebook's communities of 80 to 300, for planted ones, and how many."""
+    real = sw.read(Path(os.environ["SLEPWIDGET_DATA"]) / "networks/musae-facebook-edges.csv.gz")
+    labels, planted = sw.community.leiden(real).labels, nested_groups(len(real) // 200 * 200)
+    sizes = labels.value_counts()
+    groups = sizes.index[sizes.between(80, 300)]
+
+    def mean_seconds(graph: sw.Graph, selections: list[object]) -> float:
+        start = time.perf_counter()
+        for selection in selections:
+            sw.slepians(graph, selection).take([0, 1])
+        return (time.perf_counter() - start) / len(selections)
+
+    return (
+        mean_seconds(real, [labels == group for group in groups]),
+        mean_seconds(planted, [planted.nodes["group"] == group for group in range(len(groups))]),
+        len(groups),
+    )
+
+
 def default_basis(nodes: int) -> float:
     return best_seconds(partial(sw.eigenbasis, nested_groups(nodes)), 1)
 
@@ -67,6 +88,11 @@ def in_fresh_process(job: Callable[[], Result]) -> Result:
 
 
 def main(sizes: Sequence[int] = SIZES) -> None:
+    real, planted, count = in_fresh_process(with_hubs)
+    print(
+        f"| {count} communities among 22,470 nodes | Facebook | Planted | Ratio |\n|---|--:|--:|--:|"
+    )
+    print(f"| To the Slepians, mean | {real:.2f} s | {planted:.2f} s | {real / planted:.1f}× |\n")
     print("| Nodes | First selection | A new one, mean | Peak | ARI | Default basis | Speed-up |")
     print("|--:|--:|--:|--:|--:|--:|--:|")
     for nodes in sizes:
