@@ -168,7 +168,10 @@ def _names(marks: list[list[Mark]], tips: list[str]) -> list[str]:
             enough = [pair]
         names.append(" and ".join(mark.text for mark in enough[0]) if enough else "")
     uses = Counter(names)
-    return [
+    names = [
         f"Around {tip}" if not name else f"{name} ({tip})" if uses[name] > 1 else name
         for name, tip in zip(names, tips, strict=True)
     ]
+    # Tips can have the same name too, and then the group's number tells them apart.
+    uses = Counter(names)
+    return [f"{name} #{at}" if uses[name] > 1 else name for at, name in enumerate(names, 1)]

@@ -54,6 +54,7 @@ CASES += [
     (500, "few", {"color": "count", "categorical": True}),
     (32, "hard", {"color": "day", "categorical": True}),
     (None, "Asia", {"bandwidth": 35}),
+    (None, "Europe", {"bandwidth": 80, "label": "continent"}),
     (None, "Africa", {"bandwidth": 20, "label": "name"}),
     (None, "Africa", {"bandwidth": 80, "turn": (40, True), "branch_order": "shuffled"}),
     (None, "Europe", {"operator": "normalized", "axes": "branches", "color": "country"}),

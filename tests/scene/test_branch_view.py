@@ -58,6 +58,12 @@ def test_an_order_moves_and_colours_whole_branches_and_a_stale_one_is_ignored():
         scene.changed(branch_order=[1, 2])
 
 
+def test_branches_whose_tips_share_a_name_are_numbered():
+    graph = sw.Graph(GRAPH.adjacency).with_nodes({"label": ["Anon"] * 32})
+    names = sw.explore(graph, range(24), 4).branches.describe()["name"]
+    assert names.tolist() == ["Around Anon #1", "Around Anon #2", "Around Anon #3"]
+
+
 @pytest.mark.parametrize("name", ["version-1", "version-2", "version-2-focused"])
 def test_earlier_work_opens_on_its_planes(name):
     scene = sw.load(Path(__file__).parents[1] / "report" / f"{name}.slep").scene

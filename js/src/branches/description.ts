@@ -70,7 +70,7 @@ export function describeBranches(
   const rounded = (mark: Mark) => Math.round(1e6 * mark.evidence);
   const best = marks.map((some) => some.sort((a, b) => rounded(b) - rounded(a)).slice(0, LISTED));
   const names = best.map(nameByMarks);
-  return members.map((nodes, b) => {
+  const described = members.map((nodes, b) => {
     const tips = leading(nodes, (node) => reach[node]);
     // In a layer, all of a branch may be absent.
     const tip = tips.length ? nameOf(tips[0]) : "";
@@ -83,6 +83,11 @@ export function describeBranches(
       reachingIn: leading(outside[b], (node) => Math.sqrt(x[node] ** 2 + y[node] ** 2)),
       marks: best[b],
     };
+  });
+  // Tips can have the same name too, and then the branch's number tells them apart.
+  return described.map((own, b) => {
+    const hasNamesake = described.some((other) => other !== own && other.name === own.name);
+    return hasNamesake ? { ...own, name: `${own.name} #${b + 1}` } : own;
   });
 }
 

@@ -111,7 +111,7 @@ export function branchList(context: ViewContext): HTMLElement {
     const all = element.hidden ? [] : branchesOnShow(state);
     setText(title, all.length === 1 ? "One branch" : `${all.length || ""} branches`);
     hint.hidden = all.length < 2;
-    none.hidden = all.length !== 1;
+    none.hidden = all.length !== 1 || all[0].size === 1;
     while (rows.length > all.length) rows.pop()?.element.remove();
     while (rows.length < all.length) list.append(rows[rows.push(new Row(session)) - 1].element);
     const { theme, coloring } = style.state;
