@@ -122,7 +122,7 @@ def test_a_large_graph_is_displayed_ahead_of_its_edges_and_basis(browser, monkey
     sw.explore(sw.datasets.depression(), color="group")._ipython_display_()
     assert browser.kinds() == [
         *("frame", "bandwidths", "catalog", "column", "positions", "graph"),
-        *("display", "edges", "basis", "display"),
+        *("display", "display", "edges", "basis"),
     ]
 
 
