@@ -6,6 +6,7 @@ import sys
 for name, *sizes in [
     ("view",),
     ("opening",),
+    ("layers",),
     ("classroom",),
     ("eigensolver",),
     ("reading",),

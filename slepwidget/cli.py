@@ -24,7 +24,14 @@ if TYPE_CHECKING:
 _DATA_SETS = ("airports", "swiss_roll", "depression", "workplace")
 _OUTPUT_ENDINGS = (".html", ".csv", ".png", ".svg", ".pdf", ".slep")
 # Listed by name, because a checkout's notebooks folder may also hold the user's own.
-TUTORIALS = ("00-start", "01-swiss-roll", "02-airports", "03-depression", "04-your-own-data")
+TUTORIALS = (
+    "00-start",
+    "01-swiss-roll",
+    "02-airports",
+    "03-depression",
+    "04-your-own-data",
+    "05-workplace",
+)
 _NOTEBOOK_PACKAGES = ("ipykernel", "latex2mathml", "mdit_py_plugins", "nbclient")
 # Read as a file, because importing `slepwidget.scene` would load NumPy.
 _SHARED = json.loads((Path(__file__).parent / "scene" / "shared.json").read_bytes())

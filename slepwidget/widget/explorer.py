@@ -296,7 +296,7 @@ def explore(
 
 
 def load(path: PathLike) -> Explorer:
-    """The explorer that `Explorer.save` wrote, with the same numbers and no solving."""
+    """The explorer that `Explorer.save` wrote, with the same numbers. Only layers are solved."""
     from slepwidget.report.archive import read_archive
 
     call = call_as_typed()

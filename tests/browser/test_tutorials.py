@@ -148,3 +148,21 @@ def test_your_own_data(notebook):
     assert run.text_of('negative="drop"') == "False\n"
     run.check_prose()
     run.check_widgets()
+
+
+def test_workplace(notebook, data_dir):
+    run = TutorialRun(notebook, "05-workplace", answers=True)
+    pairs = re.findall(r"day \d+: +([\d,]+) pairs", run.text_of("pairs met"))
+    assert (len(pairs), pairs[0], pairs[-1]) == (10, "1,485", "366")
+    assert "day 0, the busiest" in run.prose
+    assert max(int(count.replace(",", "")) for count in pairs) == 1485
+    names = re.findall(r"^\d +(\w+) ", run.text_of("describe()"), re.MULTILINE)
+    assert sorted(names) == ["DISQ", "DMCT", "DMI", "DSE"]
+    assert "7 of the 90 present" in run.text and "Seven of 90" in run.prose
+    assert re.search(r"1: 7, .* 5: 0}", run.text) and "nobody changes branch" in run.prose
+    assert run.text_of("days[::2]") == "1\n"
+    assert run.text_of("home = ") == "[1, 4]\n" and "One on day 0, and four on day 1" in run.prose
+    assert "Only day 0, day 1." in (notebook.folder / "two-days.html").read_text(encoding="utf-8")
+    expect(notebook.output(5)).to_contain_text("7 changed branch from day 0")
+    run.check_prose()
+    run.check_widgets()
