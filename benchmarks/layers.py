@@ -89,7 +89,9 @@ _IMPORTS = (
 def main() -> bool:
     """Prints the table, and says whether every ratio is within its limit."""
     print(
-        "| Work | Graph | Time | Against | Its time | Ratio | Limit |\n|---|---|--:|---|--:|--:|--:|"
+        "| Work | Graph | Time | Against | Its time | Ratio | Limit |",
+        "|---|---|--:|---|--:|--:|--:|",
+        sep="\n",
     )
     ratios = []
 

@@ -91,7 +91,7 @@ def page_data(scene: Scene, columns: str | Iterable[str] = (), layers: object = 
         *(parts.basis_part(bases[name], size, in_page=True) for name, size in basis_sizes.items()),
         *([parts.bandwidths_part(span)] if span else []),
         *focused,
-        *held.all_parts(),
+        *held.all_parts(partial(_vectors_needed, entries=_ENTRIES // max(len(held.names), 1))),
     ]
     texts = {short_hash(text): text for text in map(_script_json, all_parts)}
     if (length := sum(map(len, texts.values()))) > _MAX_CHARACTERS:

@@ -4,20 +4,24 @@ A basis gives its graph away. So unless the page shows the sum of all layers, it
 chosen ones, and of the full sum it holds only the picture to which its views are fitted.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from slepwidget.arrays import Floats
 from slepwidget.errors import InputError
-from slepwidget.scene import Scene, parts
+from slepwidget.scene import Lens, Scene, parts
 from slepwidget.scene.frame import AUTOMATIC, Frame, NamedVector
 from slepwidget.scene.view import Choice
 from slepwidget.scene.wire import to_bitmap
 from slepwidget.spectral import Eigenbasis, Operator
+from slepwidget.spectral.basis import Basis
 from slepwidget.spectral.choose_basis import Focus
 from slepwidget.wording import count, quote_some
+
+# How many of a basis's vectors a page holds for these lenses.
+SizeOf = Callable[[Basis, list[Lens]], int]
 
 # The sum's places are rounded to this share of the farthest, which is about a pixel. Exact vectors
 # are equations for the edges of the other layers.
@@ -75,7 +79,7 @@ class PageLayers:
         before = frame.before and replace(frame.before, color_vector=None)
         return replace(frame, whole=whole, before=before, color_vector=whole.color_vector)
 
-    def all_parts(self) -> Iterator[parts.Part]:
+    def all_parts(self, size_of: SizeOf) -> Iterator[parts.Part]:
         """Each layer, and each sum of layers that a view shows, with the bases that they need."""
         if not self.names:
             return
@@ -86,7 +90,9 @@ class PageLayers:
         yield parts.layer_list_part(graph, self.names, choices, is_whole)
         for choice in choices:
             yield parts.layer_part(graph, choice)
-            yield from (parts.of_layers(part, choice) for part in self._basis_parts(choice))
+            yield from (
+                parts.of_layers(part, choice) for part in self._basis_parts(choice, size_of)
+            )
         for view in () if self.holds_sum else self.views:
             yield _held_frame_part(view)
 
@@ -109,24 +115,27 @@ class PageLayers:
             )
         return {"Layers": text}
 
-    def _basis_parts(self, choice: Choice) -> Iterator[parts.Part]:
+    def _basis_parts(self, choice: Choice, size_of: SizeOf) -> Iterator[parts.Part]:
         longest: dict[Operator, Eigenbasis] = {}
-        needed: dict[Operator, int] = {}
         focused: dict[tuple[bytes, Operator], Focus] = {}
+        lenses = []
         for view in self.views:
-            if not (answer := view.changed(layers=choice, against=None).layer_answers.get(choice)):
+            at = view.changed(layers=choice, against=None)
+            if not (answer := at.layer_answers.get(choice)):
                 continue
-            basis, operator = answer.basis, answer.request.operator
+            basis, operator = answer.basis, at.lens.operator
+            widest = max([answer.bandwidth, *at.eigenvectors_shown])
+            lenses.append(replace(at.lens, bandwidth=widest, exact=basis.exact))
             if isinstance(basis, Eigenbasis):
-                known = longest.get(operator) or basis.with_default_size()
+                known = longest.get(operator, basis)
                 longest[operator] = max(known, basis, key=lambda each: each.size)
-                needed[operator] = max(needed.get(operator, 0), answer.bandwidth)
             elif focus := answer.focus:
                 key = focus.weights.tobytes(), operator
                 focused[key] = max(focused.get(key, focus), focus, key=lambda each: each.widest)
-        for operator, basis in longest.items():
-            yield parts.basis_part(basis, max(parts.browser_size(basis), needed[operator]))
-        yield from map(parts.focus_part, focused.values())
+        for basis in longest.values():
+            yield parts.basis_part(basis, size_of(basis, lenses), in_page=True)
+        for focus in focused.values():
+            yield parts.focus_part(focus, lambda rung: size_of(rung, lenses), in_page=True)
 
 
 def _held_frame_part(view: Scene) -> parts.Part:

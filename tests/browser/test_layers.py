@@ -68,6 +68,9 @@ def test_a_page_steps_plays_compares_and_comes_back(page, tmp_path, graph):
     view.names_movers(graph, "week 1", "week 2", bandwidth=6)
     expect(view.movers).to_contain_text("cannot tell a move from noise")
     assert differ(plain, view.picture(view.slepian))
+    places = sw.explore(explorer, layers="week 2").scene.positions.coordinates
+    page.mouse.move(*view.pixels_of(places[[100]], places)[0])
+    expect(view.tooltip).to_contain_text(re.compile("absent from ?week 2.*neighbours ?0"))
     view.layer(2).press("ArrowRight")
     view.names_movers(graph, "week 2", "week 3", bandwidth=6)
     copied = view.copied(graph)

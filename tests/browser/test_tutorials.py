@@ -161,7 +161,7 @@ def test_workplace(notebook, data_dir):
     assert "7 of the 90 present" in run.text and "Seven of 90" in run.prose
     assert re.search(r"1: 7, .* 5: 0}", run.text) and "nobody changes branch" in run.prose
     assert run.text_of("days[::2]") == "1\n"
-    assert run.text_of("home = ") == "[1, 4]\n" and "One on day 0, and four on day 1" in run.prose
+    assert run.text_of("home = ") == "[1, 5]\n" and "One on day 0, and five on day 1" in run.prose
     assert "Only day 0, day 1." in (notebook.folder / "two-days.html").read_text(encoding="utf-8")
     expect(notebook.output(5)).to_contain_text("7 changed branch from day 0")
     run.check_prose()

@@ -1,6 +1,5 @@
 """An explorer of some layers: its numbers, its pictures, and what a page or a file holds."""
 
-import base64
 import json
 
 import numpy as np
@@ -18,6 +17,7 @@ from slepwidget.render.node_style import NodeStyle
 from slepwidget.render.picture import Picture
 from slepwidget.report.csv_export import write_table
 from slepwidget.report.page_data import page_data
+from slepwidget.report.page_layers import PageLayers
 from slepwidget.widget.part_sender import PartSender
 from tests.planted import weeks
 
@@ -129,7 +129,7 @@ def kinds_in(data):
 
 @pytest.mark.parametrize("axes", [None, ("u1", "u2")])
 def test_a_page_holds_nothing_of_another_layer_but_the_picture(axes):
-    def page(weight):
+    def scene_with(weight):
         """The layer "secret" differs from one call to the next in the weight of a single edge."""
         layers = {name: layer.adjacency.tolil() for name, layer in weeks().layers.items()}
         secret = layers["week 3"]
@@ -137,17 +137,20 @@ def test_a_page_holds_nothing_of_another_layer_but_the_picture(axes):
         graph = sw.build.layers({"a": layers["week 1"], "b": layers["week 2"], "secret": secret})
         position = np.random.default_rng(0).random((120, 2))
         view = {"layers": "a", "against": "b", "axes": axes, "position": position}
-        return page_data(sw.explore(graph, SELECTION, 6, **view).scene)
+        return sw.explore(graph, SELECTION, 6, **view).scene
 
-    one, other = page(1), page(1.001)
+    scene = scene_with(1)
+    one, other = page_data(scene), page_data(scene_with(1.001))
     assert "secret" not in repr(one) and one.contents["Layers"].startswith("Only a, b.")
     assert (one.contents, one.settings) == (other.contents, other.settings)
     differing = [json.loads(one.parts[key]) for key in one.parts.keys() - other.parts.keys()]
     assert {part["kind"] for part in differing} <= {"frame", "heldFrame"}
-    held = next(part["body"]["frame"] for part in kinds_in(one) if part["kind"] == "heldFrame")
-    values = np.frombuffer(base64.b64decode(held["x"]["values"]["bytes"]), np.float32)
-    steps = 128 * values / (np.abs(values).max() or 1)
-    assert_allclose(steps, steps.round(), atol=1e-3)
+    layers = PageLayers.of([scene], None)
+    (held,) = (p["body"] for p in layers.all_parts(lambda *_: 6) if p["kind"] == "heldFrame")
+    for values in (held["frame"]["x"]["values"], layers.opening_frame().whole.y.values):
+        steps = 128 * values / (np.abs(values).max() or 1)
+        assert_allclose(steps, steps.round(), atol=1e-3)
+        assert values.any() == bool(axes)
 
 
 def test_a_page_says_which_layers_it_holds(graph):

@@ -49,8 +49,9 @@ export class LayerSolvers {
       if (!task || task.frame) return task?.frame;
       const { basis, bandwidth, isOwn } = task.source;
       const last = this.session.usableBandwidths(basis).at(-1) ?? 0;
-      isFinal &&= isOwn && (bandwidth ?? 0) <= last;
-      if (!isFinal && kernel && !state.brushing) return null;
+      isFinal &&= isOwn;
+      // A narrower band would not be the layer at the W on the knob.
+      if ((bandwidth ?? 0) > last || (!isOwn && kernel && !state.brushing)) return null;
       const request = { ...task.request, bandwidth: whole.bandwidth };
       return this.of(choice, basis)?.at(whole.bandwidth)?.frame(request);
     };

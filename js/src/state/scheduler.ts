@@ -21,6 +21,7 @@ import { Solvers } from "./solvers";
 import { trackSweep } from "./sweep";
 
 const NO_BASIS = "The basis has not arrived yet. Try again in a moment.";
+const NO_EDGES = "These layers have no edges, and so no vectors.";
 
 type WholeFrame = Pick<Solved, "frame" | "isFinal">;
 
@@ -65,6 +66,7 @@ export class Scheduler {
   async table(): Promise<{ shown: Shown; vectors: Float64Array[] }> {
     const { shown } = this.session.state;
     const solver = shown && this.solvers?.at(shown.bandwidth);
+    if (this.session.state.edgeList?.targets.length === 0) throw new Error(NO_EDGES);
     if (!solver || !this.session.isShown) throw new Error(NO_BASIS);
     const { weights, bandwidth, criterion } = shown;
     const request = { weights, bandwidth, criterion, axes: null, colorVector: null };

@@ -3,7 +3,7 @@ import { concentratedCount, layerNames } from "../render/picture-text";
 import { LIMITS, OPERATORS } from "../shared";
 import { CONCENTRATED } from "../solver/criteria";
 import { namedAxes } from "../solver/frame";
-import { awaitsSelection, colorVectorOf, sourceOf } from "../state/bases";
+import { awaitsSelection, bandwidthsOf, colorVectorOf, sourceOf } from "../state/bases";
 import { isLikeChance } from "../state/chance";
 import { partsOf, sidesOf, sourceIn } from "../state/layers";
 import { subscripted } from "../state/names";
@@ -15,6 +15,18 @@ const CANNOT_FOCUS =
   "This selection is too small for the bandwidths here. To focus the lens on it takes Python.";
 const SUBSTITUTE_BASIS =
   "The lens is still focused on a larger selection. Each μ is true, but to focus on this one takes Python.";
+const PAST_LAYERS =
+  "The picture is of the last settings. To show these layers with this lens takes Python.";
+
+/** Whether the bases of the layers that are asked for are here, and reach this W. */
+function holdsSides(state: State, bandwidth: number, exact: boolean): boolean {
+  return sidesOf(state).every((choice) => {
+    const parts = partsOf(state, choice);
+    const source = parts && sourceIn(state, parts, { bandwidth, exact });
+    const last = (source && bandwidthsOf(source.basis).at(-1)) ?? 0;
+    return parts?.edges.targets.length === 0 || (source?.bandwidth ?? 1) <= last;
+  });
+}
 
 function chanceWarning(state: State): string | null {
   if (!isLikeChance(state)) return null;
@@ -26,6 +38,7 @@ function basisWarning(shown: Shown, session: Session): string | null {
   const { frame, weights, layers } = shown;
   const { kernel, state } = session;
   const layer = layers && partsOf(state, layers);
+  if (!kernel && !holdsSides(state, session.bandwidth, shown.exact)) return PAST_LAYERS;
   if (layer?.edges.targets.length === 0) return `There are no edges in ${layerNames(layers)}.`;
   const source = layer ? sourceIn(state, layer, shown) : sourceOf(state);
   const [basis, bandwidth] = [source?.basis, (layer && source?.bandwidth) || shown.bandwidth];
@@ -78,7 +91,7 @@ export function awaited(session: Session, overdue: boolean): string | null {
   }
   if (kernel && overdue && sidesOf(state).length)
     return `Waiting for Python to solve the layers${hint}`;
-  return overdue && basis ? "Solving" : null;
+  return overdue && basis && holdsSides(state, session.bandwidth, !basis.focus) ? "Solving" : null;
 }
 
 /** A hint on reading the picture, shown when there is no warning. */
