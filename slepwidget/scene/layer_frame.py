@@ -62,7 +62,9 @@ def _leading(layer: Slepians, letter: str, highest: int) -> Floats:
     if letter == "u":
         return layer.basis.vectors[:, : highest + absent.sum()]
     count = max(highest + int(absent[layer.weights > 0].sum()), layer.n_concentrated)
-    return layer.take(range(min(count, layer.size) if np.ptp(layer.weights) else layer.size))
+    # With no selection they are eigenvectors. A whole band of them could imitate any plane.
+    count = count if np.ptp(layer.weights) else highest + int(absent.sum())
+    return layer.take(range(min(count, layer.size)))
 
 
 def _empty(whole: Frame) -> Frame:

@@ -76,6 +76,12 @@ def test_the_plane_is_the_procrustes_fit_to_the_sum_s(graph):
     assert np.linalg.norm(fitted - target) < 0.7 * np.linalg.norm(vectors[:, :2] - target)
 
 
+def test_the_global_view_of_a_layer_is_its_own_plane(graph):
+    explorer = sw.explore(graph, layers="week 3")
+    drawn, own = explorer.to_frame()[["x", "y"]].to_numpy(), explorer.basis.vectors[:, :2]
+    assert_allclose(drawn @ drawn.T, own @ own.T, atol=1e-6)
+
+
 def test_absent_nodes_are_empty_rings_with_no_branch(graph, tmp_path):
     explorer = sw.explore(graph, SELECTION, layers="week 2", against="week 1")
     picture = Picture.of_network(NodeStyle(explorer.scene))

@@ -44,7 +44,7 @@ export function alignedAxes(
     if (!targets.size || (letter === "u" && basis.focus)) continue;
     const highest = Math.max(...named.map(({ name }) => Number(name.slice(1))));
     const concentrated = own.concentrations.filter((mu) => mu > CONCENTRATED).length;
-    const count = isUniform ? Infinity : Math.max(highest + spare(false), concentrated);
+    const count = Math.max(highest + spare(isUniform), isUniform ? 0 : concentrated);
     const columns = Math.min(highest + spare(true), basis.values.length);
     const vectors =
       letter === "s"
