@@ -235,7 +235,11 @@ def _report_on_network(options: argparse.Namespace) -> None:
         scene.require_vectors()
     if suffix == ".html":
         with warnings.catch_warnings(record=True, action="always", category=UserWarning) as caught:
-            page.write_page(scene, output, columns=options.columns, title=options.title)
+            # Layers that a file has unasked stay out of the page.
+            layers = bool(getattr(options, "layers", None)) or None
+            page.write_page(
+                scene, output, columns=options.columns, layers=layers, title=options.title
+            )
         for warning in caught:
             _print_to_stderr(f"Note: {warning.message}".replace("columns=", "--columns"))
     elif suffix == ".csv":

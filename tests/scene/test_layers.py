@@ -10,6 +10,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy.linalg import orthogonal_procrustes
 
 import slepwidget as sw
+from slepwidget.cli import main
 from slepwidget.errors import InputError
 from slepwidget.raster.still_picture import still_png
 from slepwidget.render.node_discs import node_discs
@@ -188,3 +189,10 @@ def test_a_large_graph_s_layers_are_sent_when_chosen_and_only_once(focusing):
         "layer ('week 1',)",
         "basis modularity ('week 1',)",
     ]
+
+
+def test_the_command_line_s_page_has_the_layers_that_were_asked_for(tmp_path):
+    (tmp_path / "edges.csv").write_text("from,to,kind\na,b,work\nb,c,work\nc,a,lunch\nc,d,lunch\n")
+    page = tmp_path / "page.html"
+    main(["report", str(tmp_path / "edges.csv"), "--layers", "kind", "-o", str(page)])
+    assert "All: work, lunch" in page.read_text(encoding="utf-8")
