@@ -26,6 +26,8 @@ _FEWEST_MARKED = 3
 _ODDS = 20
 # A node lies between two branches if the second pulls at least half as much as its own.
 _LEAST_LEAN = 0.333
+# A branch is around its tip only if this share of it is in the tip's connected component.
+_AROUND_TIP = 0.9
 # A value such as "3", "F" or "yes" means nothing without its column's name.
 _NEEDS_COLUMN = re.compile(r"[-0-9.]*|[a-z]|true|false|yes|no", re.IGNORECASE | re.ASCII)
 
@@ -76,12 +78,18 @@ def describe_groups(
     marks = [sorted(some, key=lambda mark: -round(mark.evidence, 6))[:_LISTED] for some in marks]
     firsts = np.array([some[0] for some in tips])
     first_tips = names_of(firsts) if names_of else [_shown(nodes, tip) for tip in firsts]
+    unmarked = [f"Around {tip}" for tip in first_tips]
+    if branches and graph:
+        for group, tip in enumerate(firsts):
+            pieces = graph.components[groups == group]
+            if np.mean(pieces == graph.components[tip]) < _AROUND_TIP:
+                unmarked[group] = f"{len(np.unique(pieces))} separate pieces"
 
     def labelled(lists: list[list[int]]) -> list[list[Hashable]]:
         return [nodes.index[some].tolist() for some in lists]
 
     table = {
-        "name": _names(marks, first_tips),
+        "name": _names(marks, first_tips, unmarked),
         "size": np.bincount(groups[groups >= 0]),
         "tips": labelled(tips),
         "marks": ["; ".join(map(str, some)) for some in marks],
@@ -158,7 +166,7 @@ def _text(column: str, value: str) -> str:
     return column + gap + value if _NEEDS_COLUMN.fullmatch(value) else value
 
 
-def _names(marks: list[list[Mark]], tips: list[str]) -> list[str]:
+def _names(marks: list[list[Mark]], tips: list[str], unmarked: list[str]) -> list[str]:
     """A group is named by one or two values that half of it has. Its tip tells namesakes apart."""
     names = []
     for some in marks:
@@ -169,8 +177,8 @@ def _names(marks: list[list[Mark]], tips: list[str]) -> list[str]:
         names.append(" and ".join(mark.text for mark in enough[0]) if enough else "")
     uses = Counter(names)
     names = [
-        f"Around {tip}" if not name else f"{name} ({tip})" if uses[name] > 1 else name
-        for name, tip in zip(names, tips, strict=True)
+        other if not name else f"{name} ({tip})" if uses[name] > 1 else name
+        for name, tip, other in zip(names, tips, unmarked, strict=True)
     ]
     # Tips can have the same name too, and then the group's number tells them apart.
     uses = Counter(names)

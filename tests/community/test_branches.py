@@ -155,3 +155,15 @@ def test_chance_rarely_marks_a_group():
     graph = sw.Graph(nx.cycle_graph(120)).with_nodes(columns)
     found = from_labels(graph, np.arange(120) // 20)
     assert np.mean([found.describe(name)["marks"].any() for name in columns]) <= 1 / 20
+
+
+@pytest.mark.parametrize("bandwidth", [None, 30, 120])
+def test_strangers_from_other_components_are_in_no_community(data_dir, bandwidth):
+    graph = sw.read(data_dir / "networks" / "netscience.gml")
+    found = sw.community.within(sw.slepians(graph, graph.labels[:1200], bandwidth))
+    components = nx.connected_components(nx.from_scipy_sparse_array(graph.adjacency))
+    piece_of = {graph.labels[node]: at for at, nodes in enumerate(components) for node in nodes}
+    pieces = found.labels.index.to_series().map(piece_of).groupby(found.labels).nunique()
+    [rest] = pieces.index[pieces > 1]
+    assert found.describe().loc[rest, "name"] == f"{pieces[rest]} separate pieces"
+    assert len(pieces) > 6

@@ -25,6 +25,7 @@ def basis_record(basis, dtype):
         "vectors": basis.row_vectors.astype(dtype),
         "focus": None if basis.exact else {"rows": basis.rows.astype(np.int32)},
         "degrees": basis.graph.degrees,
+        "components": basis.graph.components.astype(np.int32),
     }
 
 
@@ -87,6 +88,11 @@ def test_the_continents(check, airports):
     basis, continent = sw.eigenbasis(airports, size=80), airports.nodes["continent"]
     cases = [("Asia", 35), ("Africa", 20), ("Africa", 80), ("Europe", 80), ("Oceania", 3)]
     check([basis.slepians(continent == name, width) for name, width in cases], np.float32)
+
+
+def test_a_graph_in_many_pieces(check, data_dir):
+    basis = sw.eigenbasis(sw.read(data_dir / "networks" / "netscience.gml"))
+    check([basis.slepians(np.arange(1589) < 1200, width) for width in (6, 30)], np.float32)
 
 
 GRAPHS = {

@@ -9,6 +9,7 @@ const LEAST_EXCESS = 0.2;
 const FEWEST_MARKED = 3;
 const ODDS = 20;
 const LEAST_LEAN = 0.333;
+const AROUND_TIP = 0.9;
 const NEEDS_COLUMN = /^([-0-9.]*|[a-z]|true|false|yes|no)$/i;
 
 /** A column as the part "column" has it. One with no categories marks nothing. */
@@ -46,6 +47,7 @@ export function describeBranches(
   weights: Float64Array,
   columns: Iterable<Categories>,
   nameOf: (node: number) => string,
+  components: Int32Array,
   /** Those of a focused basis. No other node can reach in. */
   rows?: Int32Array,
 ): BranchDescription[] {
@@ -75,8 +77,9 @@ export function describeBranches(
     // In a layer, all of a branch may be absent.
     const tip = tips.length ? nameOf(tips[0]) : "";
     const isShared = names.indexOf(names[b]) !== names.lastIndexOf(names[b]);
+    const unmarked = () => piecesText(nodes, tips[0], components) ?? `Around ${tip}`;
     return {
-      name: !names[b] ? `Around ${tip}` : isShared ? `${names[b]} (${tip})` : names[b],
+      name: !names[b] ? unmarked() : isShared ? `${names[b]} (${tip})` : names[b],
       size: nodes.length,
       tips,
       between: leading(between[b], (node) => reach[node]),
@@ -89,6 +92,13 @@ export function describeBranches(
     const hasNamesake = described.some((other) => other !== own && other.name === own.name);
     return hasNamesake ? { ...own, name: `${own.name} #${b + 1}` } : own;
   });
+}
+
+/** Null if nearly all the nodes are in the tip's connected component. */
+function piecesText(nodes: number[], tip: number, components: Int32Array): string | null {
+  const withTip = nodes.reduce((sum, node) => sum + +(components[node] === components[tip]), 0);
+  if (!(withTip / nodes.length < AROUND_TIP)) return null;
+  return `${new Set(nodes.map((node) => components[node])).size} separate pieces`;
 }
 
 function leading(nodes: number[], score: (node: number) => number): number[] {

@@ -25,6 +25,19 @@ export function divide(selected: Selected, rows: Rows, directions: Rows, rays: n
   return groups;
 }
 
+/** Each group keeps its nodes in one connected component. All the others make one more group. */
+export function withStraysApart(groups: Groups, components: Int32Array): Groups {
+  const { of, count } = groups;
+  if (count === 1 || components.every((component) => component === components[0])) return groups;
+  const width = components.reduce((a, b) => Math.max(a, b)) + 1;
+  const sizes = Array.from({ length: count }, () => new Float64Array(width));
+  for (let i = 0; i < of.length; i++) sizes[of[i]][components[i]]++;
+  const homes = sizes.map((each) => firstBest(each));
+  const rest = Math.min(count, MOST_RAYS - 1);
+  const apart = of.map((group, i) => (components[i] === homes[group] ? group : rest));
+  return { of: apart, count: apart.includes(rest) ? rest + 1 : count };
+}
+
 /** Each seed is the long row that points farthest from the earlier seeds. */
 function nearestSeeds(selected: Selected, rows: Rows, directions: Rows, count: number): Groups {
   const size = rows.count;

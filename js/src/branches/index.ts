@@ -1,7 +1,7 @@
 /** The branches of a selection, and each node's place, as in slepwidget/community/branches/. */
 import type { Basis, Branches } from "../solver/types";
 import { Band } from "./band";
-import { divide, moved, rayCount } from "./groups";
+import { divide, moved, rayCount, withStraysApart } from "./groups";
 import { place, roundTheCircle } from "./places";
 import type { Selected } from "./selected";
 
@@ -26,7 +26,8 @@ export function findBranches(
   const rows = band.rowsOf(selected.nodes);
   const directions = selected.directions(rows);
   const found = divide(selected, rows, directions, rayCount(mu, rows.count));
-  const groups = roundTheCircle(selected, found);
+  const components = selected.nodes.map((node) => basis.components[node]);
+  const groups = roundTheCircle(selected, withStraysApart(found, components));
   const places = place(selected, rows, directions, groups, band, basis.nodes);
   return { ...places, fitsPlane: groups.count === 1 || (mu[2] ?? 0) < FAINT_THIRD * mu[0] };
 }

@@ -56,7 +56,7 @@ const describing = () =>
       // The columns arrive in the order in which they are needed, and Python has the table's.
       own.sort((a, b) => a.position - b.position);
       const nameOf = (node: number) => displayName({ columns, label, graph }, node);
-      return describeBranches(branches, weights, own, nameOf, rows);
+      return graph ? describeBranches(branches, weights, own, nameOf, graph.components, rows) : [];
     },
   );
 

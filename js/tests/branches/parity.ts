@@ -19,7 +19,13 @@ createInterface(process.stdin).on("line", (line) => {
     const branches = findBranches(basis, size, mu, new Selected(weights, edges));
     if (layer)
       return followBranches(branches, layer.basis, layer.size, new Selected(weights, layer.edges));
-    const rows = describeBranches(branches, weights, columns, (node) => names[node]);
+    const rows = describeBranches(
+      branches,
+      weights,
+      columns,
+      (node) => names[node],
+      basis.components,
+    );
     return { ...branches, rows: rows.map((row) => ({ ...row, marks: row.marks.map(markText) })) };
   });
   console.log(JSON.stringify(answers, encode));

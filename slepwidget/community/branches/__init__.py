@@ -10,7 +10,13 @@ import numpy as np
 from scipy import sparse
 
 from slepwidget.arrays import Floats, Ints
-from slepwidget.community.branches.groups import Selected, divide, moved, ray_count
+from slepwidget.community.branches.groups import (
+    Selected,
+    divide,
+    moved,
+    ray_count,
+    with_strays_apart,
+)
 from slepwidget.community.branches.places import place, places_round_the_circle
 from slepwidget.graph.strengths import edge_strengths
 from slepwidget.spectral import Slepians
@@ -61,6 +67,8 @@ def find_branches(slepians: Slepians, count: int | None = None) -> Branches:
         mu = concentrations(basis, slepians.weights, slepians.size)
     selected, gains = _selected_in(slepians)
     groups = divide(selected, max(ray_count(mu, len(selected.nodes)), count or 1), count)
+    if count is None:
+        groups = with_strays_apart(groups, basis.graph.components[selected.nodes])
     groups = places_round_the_circle(selected, groups)[groups]
     found = int(groups.max()) + 1
     fits_plane = found == 1 or len(mu) < 3 or bool(mu[2] < _FAINT_THIRD * mu[0])

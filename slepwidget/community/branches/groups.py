@@ -108,6 +108,19 @@ def divide(selected: Selected, rays: int, count: int | None) -> Ints:
     return groups
 
 
+def with_strays_apart(groups: Ints, components: Ints) -> Ints:
+    """Each group keeps its nodes in one connected component. All the others make one more group.
+
+    A band says nothing of most small components, so their nodes fall to any ray. A single group
+    stays whole, or a few isolated nodes would give any random graph a second branch.
+    """
+    count = int(groups.max()) + 1
+    if count == 1 or not np.ptp(components):
+        return groups
+    homes = np.array([np.bincount(components[groups == group]).argmax() for group in range(count)])
+    return np.where(components == homes[groups], groups, min(count, _MOST_RAYS - 1))
+
+
 def _nearest_seeds(selected: Selected, count: int) -> Ints:
     """Each seed is the long row that points farthest from the earlier seeds."""
     directions = selected.directions
