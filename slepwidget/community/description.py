@@ -28,8 +28,10 @@ _ODDS = 20
 _LEAST_LEAN = 0.333
 # A branch is around its tip only if this share of it is in the tip's connected component.
 _AROUND_TIP = 0.9
-# A value such as "3", "F" or "yes" means nothing without its column's name.
-_NEEDS_COLUMN = re.compile(r"[-0-9.]*|[a-z]|true|false|yes|no", re.IGNORECASE | re.ASCII)
+# A value such as "3", "F", "yes" or "NA" means nothing without its column's name.
+_NEEDS_COLUMN = re.compile(
+    r"[-0-9.]*|[a-z]|true|false|yes|no|n/?a|none|other|unknown", re.IGNORECASE | re.ASCII
+)
 
 
 class Mark(NamedTuple):
@@ -78,6 +80,8 @@ def describe_groups(
     marks = [sorted(some, key=lambda mark: -round(mark.evidence, 6))[:_LISTED] for some in marks]
     firsts = np.array([some[0] for some in tips])
     first_tips = names_of(firsts) if names_of else [_shown(nodes, tip) for tip in firsts]
+    # "Around 552" and "Ward A (552)" would read as counts.
+    first_tips = [f"node {tip}" if re.fullmatch("[0-9]+", tip) else tip for tip in first_tips]
     unmarked = [f"Around {tip}" for tip in first_tips]
     if branches and graph:
         for group, tip in enumerate(firsts):

@@ -140,7 +140,8 @@ def test_any_partition_is_described_by_the_values_that_mark_its_groups():
         "tips": [[0, 1, 2], [33, 32, 23]],
         "marks": ["Mr. Hi, 100%", "Officer, 100%"],
     }
-    assert from_labels(graph, "club").describe([])["name"].tolist() == ["Around 0", "Around 33"]
+    names = from_labels(graph, "club").describe([])["name"]
+    assert names.tolist() == ["Around node 0", "Around node 33"]
     with pytest.raises(InputError, match="club"):
         from_labels(graph, "club").describe("clubs")
     assert kmeans(pd.DataFrame({"x": [0, 1, 9.0], "y": 0.0}), 2).describe()["size"].tolist() == [
@@ -167,3 +168,10 @@ def test_strangers_from_other_components_are_in_no_community(data_dir, bandwidth
     [rest] = pieces.index[pieces > 1]
     assert found.describe().loc[rest, "name"] == f"{pieces[rest]} separate pieces"
     assert len(pieces) > 6
+
+
+def test_a_value_that_says_nothing_alone_is_named_with_its_column():
+    roles = pd.DataFrame({"role": np.repeat(["NA", "Other", "Motor"], 8)})
+    graph = sw.Graph(nx.ring_of_cliques(3, 8)).with_nodes(roles)
+    names = from_labels(graph, "role").describe()["name"]
+    assert set(names) == {"role NA", "role Other", "Motor"}

@@ -10,7 +10,7 @@ const FEWEST_MARKED = 3;
 const ODDS = 20;
 const LEAST_LEAN = 0.333;
 const AROUND_TIP = 0.9;
-const NEEDS_COLUMN = /^([-0-9.]*|[a-z]|true|false|yes|no)$/i;
+const NEEDS_COLUMN = /^([-0-9.]*|[a-z]|true|false|yes|no|n\/?a|none|other|unknown)$/i;
 
 /** A column as the part "column" has it. One with no categories marks nothing. */
 interface Categories {
@@ -75,7 +75,7 @@ export function describeBranches(
   const described = members.map((nodes, b) => {
     const tips = leading(nodes, (node) => reach[node]);
     // In a layer, all of a branch may be absent.
-    const tip = tips.length ? nameOf(tips[0]) : "";
+    const tip = tips.length ? nameOf(tips[0]).replace(/^[0-9]+$/, "node $&") : "";
     const isShared = names.indexOf(names[b]) !== names.lastIndexOf(names[b]);
     const unmarked = () => piecesText(nodes, tips[0], components) ?? `Around ${tip}`;
     return {
