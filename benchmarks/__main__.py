@@ -7,6 +7,7 @@ for name, *sizes in [
     ("view",),
     ("opening",),
     ("layers",),
+    ("pages",),
     ("classroom",),
     ("eigensolver",),
     ("reading",),

@@ -1,8 +1,8 @@
 """Input to painted frame in JupyterLab, beside bqplot and jupyter-scatter.
 
 `python -m benchmarks.view` measures the airports and 100,000 nodes. Other sizes are arguments,
-such as `1000000`; the peers take no part above 100,000. Each large graph also gets rows for a
-focused lens, which solve no global basis; `--deep` measures only those.
+such as `1000000`, or `0` for the airports; the peers take no part above 100,000. Each graph also
+gets rows for a small selection, with nothing solved ahead; `--deep` measures only those.
 """
 
 import math
@@ -14,8 +14,9 @@ from functools import partial
 from pathlib import Path
 from statistics import median
 
-from playwright.sync_api import Page
+from playwright.sync_api import Locator, Page
 
+import slepwidget as sw
 from tests.browser import harness
 
 HERE = Path(__file__).parent
@@ -24,6 +25,12 @@ STEPS, DISPLAYS = 21, 5
 PAUSE_MS = 300
 # Several times the slowest step, which is making and laying out a million nodes.
 LONGEST_WAIT_MS = 600_000
+NAMES = {"jupyter_scatter": "jupyter-scatter", "the_plane": "our plane (s1, s2)"}
+TURNING_BACK = "Knob step that turns back"
+
+
+def graph_name(nodes: int | None) -> str:
+    return f"{nodes:,} nodes" if nodes else "airports"
 
 
 def timed(page: Page, act: Callable[[], object]) -> float:
@@ -57,10 +64,9 @@ def knob_step(notebook: harness.Notebook, keys: tuple[str, ...] = ("ArrowRight",
     return median(times)
 
 
-def lasso_move(notebook: harness.Notebook) -> float:
+def lasso_move(page: Page, explorer: Locator) -> float:
     """Each move sweeps another sector of a circle on the network into the selection."""
-    page = notebook.page
-    box = notebook.output(1).get_by_role("img", name="Network").bounding_box()
+    box = explorer.get_by_role("img", name="Network").bounding_box()
     x, y = box["x"] + 0.55 * box["width"], box["y"] + 0.47 * box["height"]
     angles = [2 * math.pi * step / (STEPS + 3) for step in range(STEPS + 2)]
     rim = [(x + 110 * math.cos(angle), y + 110 * math.sin(angle)) for angle in angles]
@@ -83,10 +89,18 @@ def measure(notebook: harness.Notebook, nodes: int | None, contestant: str) -> d
     notebook.page.set_default_timeout(LONGEST_WAIT_MS)
     notebook.open([opening, f"(shown := case.{contestant}())"]).run(0)
     pause = 1500 + (nodes or 0) / 100
-    times = {"Display to first paint": first_paint(notebook, pause)}
-    times["Knob step"] = knob_step(notebook)
+    if contestant == "the_plane":
+        notebook.run(1)
+        notebook.page.wait_for_timeout(pause)
+        times = {}
+    else:
+        times = {"Display to first paint": first_paint(notebook, pause)}
+    times["Knob step"] = times[TURNING_BACK] = knob_step(notebook)
+    # The explorer solves the next step ahead, but not one that turns back. The peers never do.
+    if contestant in ("slepwidget", "the_plane"):
+        times[TURNING_BACK] = knob_step(notebook, ("ArrowLeft", "ArrowRight"))
     if contestant == "slepwidget":
-        times["Lasso move"] = lasso_move(notebook)
+        times["Lasso move"] = lasso_move(notebook.page, notebook.output(1))
     return times
 
 
@@ -120,7 +134,25 @@ def measure_depth(notebook: harness.Notebook, nodes: int) -> dict[str, float]:
     return times | {"Knob step at depth": knob_step(notebook, ("ArrowLeft", "ArrowRight"))}
 
 
-def depth_table(sizes: Iterable[int]) -> None:
+def measure_countries(notebook: harness.Notebook) -> dict[str, float]:
+    """A click in the legend. The first also solves the eigenvectors past the default 200."""
+    countries = ["Iran", "Italy", "Kenya"]
+    opening = "import slepwidget as sw\ngraph = sw.datasets.airports()\n"
+    opening += f"color = graph.nodes['country'].astype(str).where(lambda c: c.isin({countries}))"
+    explorer = notebook.open([opening, "sw.explore(graph, color=color)"]).output(1)
+    notebook.run_all()
+    graph, times = sw.datasets.airports(), {}
+    for country in countries:
+        bandwidth = sw.slepians(graph, graph.nodes["country"] == country).bandwidth
+        notebook.page.wait_for_timeout(3000)
+        began = time.perf_counter()
+        explorer.get_by_role("button", name=country).click()
+        explorer.get_by_role("status").filter(has_text=f"W = {bandwidth:,} ").wait_for()
+        times[f"A click on {country}, to W = {bandwidth:,}"] = 1000 * (time.perf_counter() - began)
+    return times
+
+
+def depth_table(sizes: Iterable[int | None]) -> None:
     print("\n| Work | Graph | slepwidget |\n|---|---|--:|")
     with harness.chromium() as browser, harness.jupyterlab() as lab:
         for nodes in sizes:
@@ -128,15 +160,17 @@ def depth_table(sizes: Iterable[int]) -> None:
                 harness.open_page(browser, reduced_motion=True) as page,
                 lab.notebook(page) as notebook,
             ):
-                for work, taken in measure_depth(notebook, nodes).items():
-                    print(f"| {work} | {nodes:,} nodes | {taken:,.0f} ms |", flush=True)
+                times = measure_depth(notebook, nodes) if nodes else measure_countries(notebook)
+                for work, taken in times.items():
+                    print(f"| {work} | {graph_name(nodes)} | {taken:,.0f} ms |", flush=True)
 
 
 def main(sizes: tuple[int | None, ...] = (None, 100_000)) -> None:
     print("| Work | Graph | slepwidget | Against | Theirs | Speed-up |\n|---|---|--:|---|--:|--:|")
     with harness.chromium(webgl=True) as browser, harness.jupyterlab() as lab:
         for nodes in sizes:
-            peers = ["jupyter_scatter"] * ((nodes or 0) <= 100_000) + ["bqplot"] * (not nodes)
+            peers = ["jupyter_scatter"] * ((nodes or 0) <= 100_000)
+            peers += ["bqplot", "the_plane"] * (not nodes)
             times = {}
             for contestant in ["slepwidget", *peers]:
                 # With reduced motion, the explorer's first frame is the final one, as theirs is.
@@ -145,13 +179,13 @@ def main(sizes: tuple[int | None, ...] = (None, 100_000)) -> None:
                     lab.notebook(page) as notebook,
                 ):
                     times[contestant] = measure(notebook, nodes, contestant)
-            ours, graph = times.pop("slepwidget"), f"{nodes:,} nodes" if nodes else "airports"
+            ours, graph = times.pop("slepwidget"), graph_name(nodes)
             times["our knob step"] = {"Lasso move": ours["Knob step"]}
             for work, taken in ours.items():
                 row = f"| {work} | {graph} | {taken:,.0f} ms |"
                 against = [
-                    f"{row} {peer.replace('_', '-')} | {theirs[work]:,.0f} ms "
-                    f"| {theirs[work] / taken:.1f}× |"
+                    f"{row} {NAMES.get(peer, peer)} | {theirs[work]:,.0f} ms "
+                    f"| {theirs[work] / taken:.2f}× |"
                     for peer, theirs in times.items()
                     if work in theirs
                 ]
@@ -162,4 +196,4 @@ if __name__ == "__main__":
     given = tuple(int(size) or None for size in sys.argv[1:] if size != "--deep") or (None, 100_000)
     if "--deep" not in sys.argv:
         main(given)
-    depth_table(filter(None, given))
+    depth_table(given)

@@ -34,6 +34,9 @@ class Case:
     def slepwidget(self) -> sw.Explorer:
         return sw.explore(self.basis, self.chosen, BANDWIDTH, color=self.color)
 
+    def the_plane(self) -> sw.Explorer:
+        return sw.explore(self.basis, self.chosen, BANDWIDTH, color=self.color, axes=("s1", "s2"))
+
     def bqplot(self) -> ipywidgets.Widget:
         import bqplot
 
