@@ -1,4 +1,5 @@
 // Bundles the view into slepwidget/static, which is committed so that installing needs no Node.
+import { createHash } from "node:crypto";
 import { readFile, writeFile } from "node:fs/promises";
 import { build } from "esbuild";
 
@@ -43,21 +44,23 @@ const notices = await Promise.all(
 const licences = `The view contains code and data from these packages.\n\n${notices.join("\n")}`;
 await writeFile("../slepwidget/static/LICENSES.txt", licences);
 
-for (const [name, format] of [
-  ["widget", "esm"],
-  ["page", "iife"],
-]) {
-  await build({
-    ...common,
-    entryPoints: [`src/${name}.ts`],
-    outfile: `../slepwidget/static/${name}.js`,
-    format,
-    // An exported page is a copy too, so the notices travel with the code.
-    footer: { js: `/*! ${licences}*/` },
-    define: { WORKER_SOURCE: JSON.stringify(worker) },
-    plugins: [styleAsText],
-  });
-}
+// An exported page is a copy too, so the notices travel with the code.
+const footer = `/*! ${licences}*/\n`;
+const view = {
+  format: "iife",
+  define: { WORKER_SOURCE: JSON.stringify(worker) },
+  plugins: [styleAsText],
+};
+await writeFile("../slepwidget/static/page.js", (await bundledText("src/page.ts", view)) + footer);
+
+// anywidget loads the module anew for each explorer. Those of one build run the first one's copy,
+// which the browser has already compiled and optimised.
+const widget = await bundledText("src/widget.ts", { ...view, globalName: "view" });
+const name = `slepwidget ${createHash("sha256").update(widget).digest("hex").slice(0, 16)}`;
+await writeFile(
+  "../slepwidget/static/widget.js",
+  `export default globalThis["${name}"]??=(()=>{${widget}return view.default})();\n${footer}`,
+);
 
 await build({
   ...common,

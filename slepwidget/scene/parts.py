@@ -242,17 +242,18 @@ def _branches_body(branches: Branches) -> Part:
 
 
 def frame_part(frame: Frame) -> Part:
-    def vector(named: NamedVector | None) -> dict[str, object] | None:
-        return vars(named) if named else None
+    def axis(named: NamedVector) -> dict[str, object]:
+        # The branch view draws neither, and zeros take no room.
+        return vars(named) | ({"values": np.zeros_like(named.values)} if frame.is_radial else {})
 
     body = {
         "bandwidth": frame.bandwidth,
         "exact": frame.exact,
         "concentrations": frame.concentrations,
         "shannonNumber": frame.shannon_number,
-        "x": vector(frame.x),
-        "y": vector(frame.y),
-        "colorVector": vector(frame.color_vector),
+        "x": axis(frame.x),
+        "y": axis(frame.y),
+        "colorVector": frame.color_vector and vars(frame.color_vector),
         "unstableAxes": frame.unstable_axes,
         "branches": frame.branches and _branches_body(frame.branches),
         "whole": frame.whole and frame_part(frame.whole)["body"],

@@ -20,7 +20,7 @@ Message = dict[str, Any]
 _STEPS = {"float64": 2.0**-36, "float32": 2.0**-28}
 # Enough for the number of those steps from -1 to 1.
 _STEP_BYTES = 5
-# A shorter array is too small to be worth narrowing. A longer one's end is tried first.
+# From this length an array goes without its zeros, or in a narrower type, if that loses nothing.
 _LONG_ARRAY = 1000
 
 
@@ -43,15 +43,13 @@ def rounded(vectors: np.ndarray) -> Message:
 
 
 def _narrowest(array: np.ndarray) -> np.ndarray:
-    """A long array of whole numbers, such as degrees or codes, in the fewest bytes that hold it."""
-    if len(array) >= _LONG_ARRAY:
-        for dtype in map(np.dtype, ("i1", "<i2", "<i4")):
+    """Whole numbers, such as degrees or codes, in the fewest bytes that hold them."""
+    for dtype in map(np.dtype, ("i1", "<i2", "<i4")):
+        if dtype.itemsize < array.itemsize:
             with np.errstate(invalid="ignore"):
-                if dtype.itemsize < array.itemsize and all(
-                    np.array_equal(some, narrow := some.astype(dtype))
-                    for some in (array[-_LONG_ARRAY:], array)
-                ):
-                    return narrow
+                narrow = array.astype(dtype)
+            if np.array_equal(narrow, array):
+                return narrow
     return array
 
 
@@ -59,7 +57,11 @@ def pack(value: object, store: Callable[[np.ndarray], object] = _as_text) -> obj
     """JSON values, with each array as its type and whatever `store` returns for it, flat."""
     if isinstance(value, np.ndarray):
         flat = np.ascontiguousarray(value, value.dtype.newbyteorder("<")).reshape(-1)
-        narrow = _narrowest(flat) if value.ndim == 1 else flat
+        is_long = value.ndim == 1 and len(flat) >= _LONG_ARRAY
+        if is_long and flat.dtype.kind == "f" and np.count_nonzero(flat) < len(flat) / 4:
+            at = np.flatnonzero(flat).astype(np.int32)
+            return pack({"length": len(flat), "at": at, "nonzero": flat[at]}, store)
+        narrow = _narrowest(flat) if is_long else flat
         stored = {} if narrow is flat else {"stored": narrow.dtype.name}
         return {"dtype": value.dtype.name, "bytes": store(narrow), **stored}
     if isinstance(value, Mapping):

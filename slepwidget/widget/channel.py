@@ -69,6 +69,10 @@ def _from_bytes(data: bytes) -> Message:
     arrays = memoryview(data)[end:]
 
     def unpack(entry: Message) -> object:
+        if entry.keys() == {"length", "at", "nonzero"}:
+            array = np.zeros(entry["length"], entry["nonzero"].dtype)
+            array[entry["at"]] = entry["nonzero"]
+            return array
         if entry.keys() - {"stored"} != {"dtype", "bytes"}:
             return entry
         stored = np.dtype(entry.get("stored", entry["dtype"])).newbyteorder("<")

@@ -48,7 +48,7 @@ def test_the_browsers_columns_never_cut_a_tie(monkeypatch):
 
 def test_long_arrays_of_whole_numbers_travel_narrow():
     def stored(last):
-        return pack(np.append(last, np.zeros(2000)), len).get("stored")
+        return pack(np.append(last, np.ones(2000)), len).get("stored")
 
     assert [stored(last) for last in (-128, 128, 40_000)] == ["int8", "int16", "int32"]
     assert [stored(last) for last in (0.5, 2.0**31, np.nan, np.inf)] == [None] * 4

@@ -272,3 +272,13 @@ def test_a_quick_picture_is_redrawn_in_time_for_a_save_a_second_later(browser, m
     assert 0.3 + pause + 0.15 < 1
     redraw()
     assert "W = 9" in shown[-1]["text/plain"]
+
+
+def test_sparse_and_whole_arrays_arrive_as_they_were_in_few_bytes():
+    sparse = np.zeros(10_000, np.float32)
+    sparse[[0, 77, 9999]] = np.nan, 0.1, -3
+    arrays = {"sparse": sparse, "whole": np.arange(10_000.0)}
+    data = channel._to_bytes(arrays)
+    assert len(data) < 21_000
+    for name, array in channel._from_bytes(data).items():
+        np.testing.assert_array_equal(array, arrays[name], strict=True)

@@ -64,6 +64,19 @@ function fromRounded({ type, length, step, counts }: Rounded): Float64Array | Fl
   return values;
 }
 
+/** An array that was sent without its zeros. */
+interface Sparse {
+  length: number;
+  at: Int32Array;
+  nonzero: Float64Array | Float32Array;
+}
+
+function withZeros({ length, at, nonzero }: Sparse): Sparse["nonzero"] {
+  const array = new (nonzero instanceof Float64Array ? Float64Array : Float32Array)(length);
+  for (let k = 0; k < at.length; k++) array[at[k]] = nonzero[k];
+  return array;
+}
+
 /** The value with each packed array made a typed one. Each is a copy, and so is aligned. */
 export function unpack<T>(value: unknown, data: Uint8Array = new Uint8Array()): T {
   if (value === null || typeof value !== "object") return value as T;
@@ -79,7 +92,8 @@ export function unpack<T>(value: unknown, data: Uint8Array = new Uint8Array()): 
     return (stored ? new TYPES[dtype](array) : array) as T;
   }
   const entries = Object.entries(value).map(([key, item]) => [key, unpack(item, data)]);
-  return Object.fromEntries(entries);
+  const unpacked = Object.fromEntries(entries);
+  return "nonzero" in value && "at" in value ? (withZeros(unpacked) as T) : unpacked;
 }
 
 /** The reverse of `unpack`: the JSON text, and the arrays that make up its data when joined. */

@@ -16,7 +16,7 @@ const WAY_OUT = "Save the notebook, reload the page and run the cell again.";
 
 /** Only a custom element is told when it enters and leaves the page. */
 function container(): HTMLElement {
-  // Each widget loads its own copy of this module, and the first one defines the element.
+  // Each kind of widget has its own copy of this module, and the first one defines the element.
   if (!customElements.get(TAG)) {
     customElements.define(
       TAG,
