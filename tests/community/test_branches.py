@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
+from scipy.sparse.csgraph import breadth_first_order
 from sklearn.metrics import adjusted_rand_score
 
 import slepwidget as sw
@@ -175,3 +176,18 @@ def test_a_value_that_says_nothing_alone_is_named_with_its_column():
     graph = sw.Graph(nx.ring_of_cliques(3, 8)).with_nodes(roles)
     names = from_labels(graph, "role").describe()["name"]
     assert set(names) == {"role NA", "role Other", "Motor"}
+
+
+def test_the_regions_of_a_sparse_power_grid_are_branches(data_dir):
+    grid = sw.read(data_dir / "networks" / "power.gml.zip")
+    nearest = breadth_first_order(grid.adjacency, 3000, return_predecessors=False)[:600]
+    graph = grid.subgraph(np.isin(np.arange(len(grid)), nearest))
+    found = within(sw.slepians(graph, graph.labels, 20))
+    assert found.modularity > 0.8 * sw.community.leiden(graph).modularity
+
+
+@pytest.mark.parametrize("degree", [3, 4])
+def test_a_sparse_random_graph_has_one_branch(degree):
+    for seed in range(3):
+        basis = sw.eigenbasis(sw.Graph(nx.random_regular_graph(degree, 400, seed)))
+        assert find_branches(basis.slepians(range(399), 20)).count == 1

@@ -95,6 +95,12 @@ def test_a_graph_in_many_pieces(check, data_dir):
     check([basis.slepians(np.arange(1589) < 1200, width) for width in (6, 30)], np.float32)
 
 
+def test_a_sparse_graph(check, data_dir):
+    grid = sw.read(data_dir / "networks" / "power.gml.zip")
+    graph = grid.subgraph(np.arange(len(grid)) < 1200).largest_component()
+    check([sw.eigenbasis(graph).slepians(graph.labels[20:], 20)], np.float32)
+
+
 GRAPHS = {
     "cliques": lambda: nx.ring_of_cliques(6, 5),
     "grid": lambda: nx.grid_2d_graph(8, 8),

@@ -10,6 +10,7 @@ const RAY_PULL = 0.15;
 const CHANCE = 0.8;
 const CLEAR = 1.1;
 const EXTRA_EDGE = 0.25;
+const SPARE_CYCLES = 3;
 
 /** How many rays to start from. Σμ / μ₁ counts the vectors, even if none is concentrated. */
 export function rayCount(mu: Float64Array, nodes: number): number {
@@ -114,6 +115,8 @@ function joined(selected: Selected, directions: Rows, groups: Groups): Groups {
     axpy(1, links.data, i * count, between.data, of[i] * count, count);
     for (const { sign, degrees } of selected.bySign) nets[of[i]] += sign * degrees[i];
   }
+  const edges = selected.edgeCounts(groups);
+  const cycles = (group: number) => edges.data[group * count + group] / 2 - members[group].length;
   const whole: Total = [sum(volumes), sum(nets)];
   // The likeness of each pair a < b, or -Infinity once the pair is found apart or is gone.
   const untested = new Float64Array(count * count).fill(-Infinity);
@@ -129,16 +132,21 @@ function joined(selected: Selected, directions: Rows, groups: Groups): Groups {
     const [a, b] = [Math.floor(best / count), best % count];
     const expected = chance([volumes[a], nets[a]], [volumes[b], nets[b]], whole);
     const raisesQ = between.data[best] > expected + EQUAL * Math.abs(expected);
-    if (separation(members, [links, sizes, squares], a, b) > (raisesQ ? CLEAR : CHANCE)) {
+    const isBottleneck = Math.min(cycles(a), cycles(b)) >= edges.data[best] + SPARE_CYCLES;
+    if (
+      isBottleneck ||
+      separation(members, [links, sizes, squares], a, b) > (raisesQ ? CLEAR : CHANCE)
+    ) {
       untested[best] = -Infinity;
       continue;
     }
     [members[a], members[b]] = [members[a].concat(members[b]), []];
     volumes[a] += volumes[b];
     nets[a] += nets[b];
-    for (const { data } of new Set([links, sizes, squares, between]))
+    for (const { data } of new Set([links, sizes, squares, between, edges]))
       for (let row = 0; row < data.length; row += count) data[row + a] += data[row + b];
-    for (const { data, width } of [between, sums]) axpy(1, data, b * width, data, a * width, width);
+    for (const { data, width } of [between, edges, sums])
+      axpy(1, data, b * width, data, a * width, width);
     sums.unit(rays);
     for (const changed of [a, b]) {
       for (let other = 0; other < count; other++)

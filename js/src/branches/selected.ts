@@ -119,6 +119,17 @@ export class Selected {
     return directions.times(this.sums(groups, directions).unit());
   }
 
+  /** How many edges that attract join each two groups. Those inside a group count twice. */
+  edgeCounts({ of, count }: Groups): Rows {
+    const { starts, targets, ties } = this;
+    const edges = new Rows(count, count);
+    for (let i = 0; i < of.length; i++) {
+      for (let at = starts[i]; at < starts[i + 1]; at++)
+        if (ties[at] > 0) edges.data[of[i] * count + of[targets[at]]]++;
+    }
+    return edges;
+  }
+
   /** The sum of each node's ties into each group: as they are, by size, or squared. */
   links({ of, count }: Groups, form: "net" | "size" | "square" = "net"): Rows {
     const { starts, targets, ties } = this;

@@ -35,6 +35,10 @@ _CHANCE = 0.8
 _CLEAR = 1.1
 # A node's noise counts this much of one more edge. Without it any tree would seem to have groups.
 _EXTRA_EDGE = 0.25
+# In a sparse graph even a clean split scores little above noise, so its cycles are counted too.
+# Splitting a random graph cuts more edges than a side has cycles, and a tree has none. Two groups
+# are apart if each has this many more cycles than edges to the other: a margin for small groups.
+_SPARE_CYCLES = 3
 
 
 class Selected(NamedTuple):
@@ -168,6 +172,7 @@ def _joined(selected: Selected, groups: Ints, count: int | None) -> Ints:
     links, sizes, squares = ((each @ members).toarray() for each in (ties, abs(ties), ties**2))
     between, sums = members.T @ links, selected.sums(groups, selected.directions)
     by_sign = np.asarray(selected.by_sign @ members)
+    edges = (members.T @ (ties > 0) @ members).toarray()
     is_pair = np.triu(np.ones((size, size), bool), 1)
     is_apart = np.zeros((size, size), bool)
     while size > (count or 1):
@@ -177,8 +182,9 @@ def _joined(selected: Selected, groups: Ints, count: int | None) -> Ints:
             a, b = _best_pair(likeness, untested)
             chance = _chance(by_sign[:, a], by_sign[:, b], by_sign.sum(axis=1))
             raises_q = between[a, b] > chance + EQUAL * abs(chance)
-            if _separation(groups, (links, sizes, squares), a, b) > (
-                _CLEAR if raises_q else _CHANCE
+            separation = _separation(groups, (links, sizes, squares), a, b)
+            if separation > (_CLEAR if raises_q else _CHANCE) or _is_bottleneck(
+                groups, edges, a, b
             ):
                 is_apart[a, b] = True
                 continue
@@ -189,7 +195,17 @@ def _joined(selected: Selected, groups: Ints, count: int | None) -> Ints:
             joint = np.sqrt((np.add.outer(lengths**2, lengths**2) + 2 * sums @ sums.T).clip(0))
             a, b = _best_pair(joint - np.add.outer(lengths, lengths), is_pair)
         groups[groups == b] = a
-        for table in (links.T, sizes.T, squares.T, by_sign.T, between, between.T, sums):
+        for table in (
+            links.T,
+            sizes.T,
+            squares.T,
+            by_sign.T,
+            between,
+            between.T,
+            edges,
+            edges.T,
+            sums,
+        ):
             table[a] += table[b]
             table[b] = 0
         is_pair[b] = is_pair[:, b] = is_apart[a] = is_apart[:, a] = False
@@ -223,6 +239,15 @@ def _separation(groups: Ints, tables: tuple[Floats, Floats, Floats], a: int, b: 
     # The harmonic mean of the two sides, since with their sum a large group swallows small ones.
     inverse_noise = 1 / noise[~is_second].sum() + 1 / noise[is_second].sum()
     return float(excess / 2 * inverse_noise - 1 / len(nodes))
+
+
+def _is_bottleneck(groups: Ints, edges: Floats, a: int, b: int) -> bool:
+    """Whether fewer edges join two groups than each has cycles: edges beyond one a node.
+
+    `edges` counts those between each two groups, and those inside one twice.
+    """
+    cycles = min(edges[each, each] / 2 - np.count_nonzero(groups == each) for each in (a, b))
+    return bool(cycles >= edges[a, b] + _SPARE_CYCLES)
 
 
 def _membership(groups: Ints) -> sparse.csr_array:
