@@ -169,6 +169,9 @@ def test_strangers_from_other_components_are_in_no_community(data_dir, bandwidth
     [rest] = pieces.index[pieces > 1]
     assert found.describe().loc[rest, "name"] == f"{pieces[rest]} separate pieces"
     assert len(pieces) > 6
+    for group, row in found.describe().drop(index=rest).iterrows():
+        own = piece_of[found.labels.index[found.labels == group][0]]
+        assert {piece_of[node] for node in row["reaching_in"] + row["between"]} <= {own}
 
 
 def test_a_value_that_says_nothing_alone_is_named_with_its_column():

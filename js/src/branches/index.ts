@@ -28,7 +28,7 @@ export function findBranches(
   const found = divide(selected, rows, directions, rayCount(mu, rows.count));
   const components = selected.nodes.map((node) => basis.components[node]);
   const groups = roundTheCircle(selected, withStraysApart(found, components));
-  const places = place(selected, rows, directions, groups, band, basis.nodes);
+  const places = place(selected, rows, directions, groups, band, basis.components);
   return { ...places, fitsPlane: groups.count === 1 || (mu[2] ?? 0) < FAINT_THIRD * mu[0] };
 }
 
@@ -50,7 +50,7 @@ export function followBranches(
   const directions = selected.directions(rows);
   const start = { of: selected.nodes.map((node) => branches.branch[node]), count: branches.count };
   const groups = moved(selected, directions, start, STAY);
-  const places = place(selected, rows, directions, groups, band, basis.nodes);
+  const places = place(selected, rows, directions, groups, band, basis.components);
   for (const node of selected.nodes) {
     if (basis.degrees[node]) continue;
     places.branch[node] = places.second[node] = -1;

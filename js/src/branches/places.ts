@@ -38,7 +38,7 @@ export function place(
   directions: Rows,
   groups: Groups,
   band: Band,
-  nodes: number,
+  components: Int32Array,
 ): Places {
   const { count } = groups;
   const rays = selected.sums(groups, rows).unit();
@@ -50,23 +50,37 @@ export function place(
     if (along[i] > ZERO_LENGTH) tips[branch] = Math.max(tips[branch], along[i]);
   }
 
-  const places = new Places(count, nodes);
+  // A branch pulls only the nodes of the components that it is in. Each has a bit here.
+  const branchesIn = new Int32Array(components.length);
+  for (let i = 0; i < rows.count; i++)
+    branchesIn[components[selected.nodes[i]]] |= 1 << groups.of[i];
+  const branchesNear = (node: number) => branchesIn[components[node]];
+
+  const places = new Places(count, components.length);
   const pulls = new Float64Array(count);
   const [links, cosines] = [selected.links(groups).data, selected.cosines(groups, directions).data];
   for (let i = 0; i < rows.count; i++) {
     const scale = share(1, selected.degrees[i]);
-    for (let b = 0; b < count; b++)
-      pulls[b] =
-        scale * Math.max(links[i * count + b], 0) + RAY_PULL * pull(cosines[i * count + b]);
+    const near = branchesNear(selected.nodes[i]);
+    for (let b = 0; b < count; b++) {
+      const cosine = (near >> b) & 1 ? cosines[i * count + b] : -1;
+      pulls[b] = scale * Math.max(links[i * count + b], 0) + RAY_PULL * pull(cosine);
+    }
     const reach = Math.max(share(along[i], tips[groups.of[i]]), 0);
     const radius = INNER_RADIUS + (1 - INNER_RADIUS) * Math.sqrt(reach);
     put(places, selected.nodes[i], groups.of[i], pulls, reach, radius);
   }
-  placeUnselected(places, band, rays, tips);
+  placeUnselected(places, band, rays, tips, branchesNear);
   return places;
 }
 
-function placeUnselected(places: Places, band: Band, rays: Rows, tips: Float64Array): void {
+function placeUnselected(
+  places: Places,
+  band: Band,
+  rays: Rows,
+  tips: Float64Array,
+  branchesNear: (node: number) => number,
+): void {
   const { count } = places;
   const [rows, products] = [new Rows(ROWS_AT_ONCE, rays.width), new Rows(ROWS_AT_ONCE, count)];
   const nodes = new Int32Array(ROWS_AT_ONCE);
@@ -81,7 +95,9 @@ function placeUnselected(places: Places, band: Band, rays: Rows, tips: Float64Ar
     for (let i = 0; i < filled; i++) {
       const length = rows.length(i);
       if (length <= ZERO_LENGTH) continue;
-      for (let b = 0; b < count; b++) pulls[b] = data[i * count + b] / length;
+      const near = branchesNear(nodes[i]);
+      for (let b = 0; b < count; b++)
+        pulls[b] = (near >> b) & 1 ? data[i * count + b] / length : -1;
       const branch = firstBest(pulls);
       const cosine = Math.max(pulls[branch], 0);
       for (let b = 0; b < count; b++) pulls[b] = pull(pulls[b]);

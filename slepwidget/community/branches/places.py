@@ -36,6 +36,12 @@ def place(
     tips = np.zeros(count)
     np.maximum.at(tips, groups, np.where(along > ZERO_LENGTH, along, 0))
 
+    # Rows of different components can be alike, though no path joins them. A branch pulls only
+    # the nodes of the components that it is in.
+    components = basis.graph.components
+    is_in_component = np.zeros((count, components.max() + 1), bool)
+    is_in_component[groups, components[selected.nodes]] = True
+
     nodes = np.arange(size)[basis.rows]
     branch, second = np.full((2, size), -1)
     lean, reach, x, y = np.zeros((4, size))
@@ -54,7 +60,8 @@ def place(
         rows = basis.row_vectors[batch, : len(gains)] * gains
         lengths = row_lengths(rows)
         # Stored by ray, because NumPy is slow along a short axis.
-        cosines = share(rays @ rows.T, np.where(lengths > ZERO_LENGTH, lengths, 0)).T
+        cosines = share(rays @ rows.T, np.where(lengths > ZERO_LENGTH, lengths, 0))
+        cosines = np.where(is_in_component[:, components[nodes[batch]]], cosines, -1).T
         own = first_best(cosines)
         cosine = cosines[np.arange(len(own)), own].clip(0)
         reaches = share(cosine * lengths, tips[own])
@@ -64,6 +71,7 @@ def place(
 
     pulls = share(selected.links(groups).clip(0), selected.degrees[:, None])
     pulls += _RAY_PULL * _pull(selected.cosines(groups))
+    pulls *= is_in_component[:, components[selected.nodes]].T
     reaches = share(along, tips[groups]).clip(0)
     radius = _INNER_RADIUS + (1 - _INNER_RADIUS) * np.sqrt(reaches)
     put(selected.nodes, groups, pulls, reaches, radius)
