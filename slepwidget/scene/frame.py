@@ -93,9 +93,14 @@ def named_axes(axes: Axes) -> Sequence[str]:
 
 
 def shows_branches(axes: Axes, weights: Floats, operator: Operator, criterion: Criterion) -> bool:
-    """By default it does under modularity. Another criterion is chosen to see its own vectors."""
+    """By default it does under modularity, for a part of the graph.
+
+    Another criterion is chosen to see its own vectors.
+    """
+    if axes is not None:
+        return axes == BRANCH_VIEW and bool(weights.any())
     is_default = OPERATORS[operator].finds_communities and criterion == DEFAULT_CRITERION
-    return bool(np.ptp(weights)) and (is_default if axes is None else axes == BRANCH_VIEW)
+    return is_default and bool(np.ptp(weights))
 
 
 def compute_frame(

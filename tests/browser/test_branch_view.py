@@ -169,3 +169,16 @@ def test_numbered_departments_become_categories_and_a_small_one_stands_out(show)
     assert [text for text, _ in style.coloring.swatches] == ["29 (8)", "29 more"]
     colors = style.coloring.colors(np.arange(len(graph)))
     assert (colors[:-8] == colors[0]).all() and (colors[-8:] != colors[0]).any(axis=1).all()
+
+
+def test_the_whole_graph_has_branches_on_request_and_the_keys_stay_in_the_list(show):
+    view = show(nx.ring_of_cliques(4, 8), range(32))
+    expect(view.root).to_contain_text("Every node is selected")
+    view.press("Branches")
+    expect(rows(view)).to_have_count(4)
+    rows(view).last.press("Enter")
+    view.says("one branch")
+    expect(view.root.locator(".sw-branches")).to_be_focused()
+    view.root.get_by_role("navigation").get_by_role("button").press("Enter")
+    expect(rows(view)).to_have_count(4)
+    expect(view.root.locator(".sw-branches")).to_be_focused()

@@ -4,7 +4,7 @@ import { namedAxes, wantsBranches } from "../solver/frame";
 import type { Axes } from "../solver/types";
 import { focusOf } from "../state/bases";
 import { subscripted } from "../state/names";
-import { isUniform } from "../state/selection";
+import { tally } from "../state/selection";
 import type { Session } from "../state/session";
 import type { ViewContext } from "../views/context";
 import { button, type Choice, h, link, picker, setChoices, setPressed } from "./dom";
@@ -35,7 +35,10 @@ export function axesPickers({ session, signal }: ViewContext): HTMLElement {
     return explained(select, TERMS.axes);
   });
   const reset = link("Default", () => choose(null), "Go back to the default axes");
-  const byDefault = () => wantsBranches(null, session.state.operator, session.state.criterion);
+  const byDefault = () => {
+    const { weights, operator, criterion } = session.state;
+    return wantsBranches(null, weights, operator, criterion);
+  };
   const branches = button("Branches", () => choose(byDefault() ? null : "branches"), "");
   const plane = button(
     "Plane",
@@ -49,8 +52,8 @@ export function axesPickers({ session, signal }: ViewContext): HTMLElement {
   const showAxes = () => {
     const { axes, shown, weights, operator, criterion } = session.state;
     const names = namedAxes(axes) ?? [shown?.frame.x.name ?? "s1", shown?.frame.y.name ?? "s2"];
-    toggle.hidden = isUniform(weights);
-    const isBranchView = !toggle.hidden && wantsBranches(axes, operator, criterion);
+    toggle.hidden = tally(weights).count === 0;
+    const isBranchView = wantsBranches(axes, weights, operator, criterion);
     pickers.forEach((select, axis) => {
       if (select.value !== names[axis]) select.value = names[axis];
       select.hidden = isBranchView;
@@ -58,7 +61,7 @@ export function axesPickers({ session, signal }: ViewContext): HTMLElement {
     setPressed(branches, isBranchView);
     setPressed(plane, !isBranchView);
     // Where the branch view is the default, its button leads back.
-    reset.hidden = !namedAxes(axes) || (byDefault() && !toggle.hidden);
+    reset.hidden = !namedAxes(axes) || byDefault();
   };
   session.watch(["bases", "span", "focused", "operator"], signal, () => {
     for (const select of pickers) setChoices(select, vectorChoices(session));

@@ -95,13 +95,15 @@ export function branchList(context: ViewContext): HTMLElement {
   const header = h("header", {}, title, hint);
   const element = h(
     "aside",
-    { class: "sw-branches", hidden: "" },
+    { class: "sw-branches", hidden: "", tabindex: -1 },
     header,
     crumbs(context),
     none,
     list,
   );
   const rows: Row[] = [];
+  // A row or a crumb may go once it is pressed. The keys would then go to the notebook.
+  element.addEventListener("click", () => element.focus({ preventScroll: true }), true);
 
   const fill = () => {
     const { state } = session;

@@ -19,8 +19,7 @@ export class BranchFrames {
     const { basis, engine } = this;
     const { weights, axes, criterion, compares } = request;
     const frame = engine.frame(request);
-    const isDrawn =
-      wantsBranches(axes, basis.operator, criterion) && weights.some((w) => w !== weights[0]);
+    const isDrawn = wantsBranches(axes, weights, basis.operator, criterion);
     if (!isDrawn && !(compares && weights.some(Boolean))) return frame;
     const plain = { ...request, bandwidth: frame.bandwidth, criterion: "concentration" } as const;
     const mu = (criterion === plain.criterion ? frame : engine.frame(plain)).concentrations;

@@ -38,9 +38,15 @@ export function namedAxes(axes: Axes): VectorName[] | null {
 }
 
 /** Whether a selection gets the branch view. Another criterion is chosen to see its own vectors. */
-export function wantsBranches(axes: Axes, operator: Operator, criterion: Criterion): boolean {
+export function wantsBranches(
+  axes: Axes,
+  weights: Float64Array,
+  operator: Operator,
+  criterion: Criterion,
+): boolean {
+  if (axes !== null) return axes === "branches" && weights.some(Boolean);
   const isDefault = OPERATORS[operator].finds_communities && criterion === "concentration";
-  return axes === null ? isDefault : axes === "branches";
+  return isDefault && weights.some((weight) => weight !== weights[0]);
 }
 
 /** Whether the nodes are drawn round a circle of branches, and not at `x` and `y`. */

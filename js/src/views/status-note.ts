@@ -7,7 +7,7 @@ import { awaitsSelection, bandwidthsOf, colorVectorOf, sourceOf } from "../state
 import { isLikeChance } from "../state/chance";
 import { partsOf, sidesOf, sourceIn } from "../state/layers";
 import { subscripted } from "../state/names";
-import { tally } from "../state/selection";
+import { isUniform, tally } from "../state/selection";
 import type { Session, Shown, State } from "../state/session";
 
 const NO_BASIS = "The picture is of the last selection. To show this one takes Python.";
@@ -104,5 +104,7 @@ export function hintFor({ frame, weights }: Shown): string {
     return "The leading concentrations are nearly equal, so a small change can swap the axes.";
   if (frame.branches && frame.branches.count > 1)
     return "Each branch is a community of the selection. Raise W for finer ones.";
+  if (isUniform(weights) && !frame.branches)
+    return "Every node is selected, so these are the graph’s own eigenvectors. Branches shows its communities.";
   return "Lower W to see where the selection sits in the whole graph; raise it to open up its own communities.";
 }
