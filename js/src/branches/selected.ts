@@ -75,11 +75,11 @@ export class Selected {
   /** The rows scaled to length 1 or 0, and averaged over neighbours. */
   directions(rows: Rows): Rows {
     const { count, width } = rows;
-    const { starts, targets, ties, degrees } = this;
+    const { degrees } = this;
     let [now, next] = [rows.unit(), new Rows(count, width)];
     for (let round = 0; round < ROUNDS; round++) {
       const [from, to] = [now.data, next.data];
-      for (let at = 0; at < to.length; at++) to[at] = OWN_ROW * from[at];
+      this.addNeighbours(now, next);
       // What all the nodes share tells no group from another, so it is taken out.
       for (const { sign, degrees: part, volume } of this.bySign) {
         const shared = new Float64Array(width);
@@ -88,22 +88,33 @@ export class Selected {
         for (let i = 0; i < count; i++)
           axpy(-sign * share(part[i], degrees[i]), shared, 0, to, i * width, width);
       }
-      for (let i = 0; i < count; i++) {
-        const row = i * width;
-        // Two neighbours at a time halve the writes, which take most of the time.
-        for (let at = starts[i]; at < starts[i + 1]; at += 2) {
-          const pair = Math.min(at + 1, starts[i + 1] - 1);
-          const one = targets[at] * width;
-          const other = targets[pair] * width;
-          const a = share(ties[at], degrees[i]);
-          const b = pair > at ? share(ties[pair], degrees[i]) : 0;
-          for (let k = 0; k < width; k++)
-            to[(row + k) | 0] += a * from[(one + k) | 0] + b * from[(other + k) | 0];
-        }
-      }
       [now, next] = [next.unit(next), now];
     }
     return now;
+  }
+
+  /** Sets each row of `out` to `OWN_ROW` of the node's own, plus its neighbours' mean. */
+  // biome-ignore format: the sums read best as a table.
+  private addNeighbours({ data, count, width }: Rows, { data: out }: Rows): void {
+    const { starts, targets, ties, degrees } = this;
+    const last = width - 1;
+    for (let i = 0; i < count; i++) {
+      const row = i * width, scale = share(1, degrees[i]), start = starts[i], end = starts[i + 1];
+      // Sums in registers save the writes, which took most of the time. The last column repeats.
+      for (let k0 = 0; k0 < width; k0 += 4) {
+        const k1 = Math.min(k0 + 1, last), k2 = Math.min(k0 + 2, last), k3 = Math.min(k0 + 3, last);
+        let s0 = 0, s1 = 0, s2 = 0, s3 = 0;
+        for (let at = start; at < end; at++) {
+          const tie = ties[at], other = Math.imul(targets[at], width);
+          s0 += tie * data[(other + k0) | 0]; s1 += tie * data[(other + k1) | 0];
+          s2 += tie * data[(other + k2) | 0]; s3 += tie * data[(other + k3) | 0];
+        }
+        out[row + k0] = OWN_ROW * data[row + k0] + scale * s0;
+        out[row + k1] = OWN_ROW * data[row + k1] + scale * s1;
+        out[row + k2] = OWN_ROW * data[row + k2] + scale * s2;
+        out[row + k3] = OWN_ROW * data[row + k3] + scale * s3;
+      }
+    }
   }
 
   /** The weighted sum of each group's `rows`. */
