@@ -13,6 +13,7 @@ import pytest
 
 import slepwidget as sw
 from slepwidget.errors import InputError
+from slepwidget.report import page_data
 from slepwidget.report.page import page_html
 
 
@@ -161,3 +162,18 @@ def test_an_unknown_ending_replaces_only_a_file_of_the_same_kind(clinic, tmp_pat
     with pytest.raises(InputError, match="would be lost"):
         write(path)
     assert path.read_bytes() == b"a,b\n"
+
+
+def test_a_page_holds_the_vectors_that_it_shows_and_spare_ones_that_fit(monkeypatch):
+    monkeypatch.setattr(page_data, "_ENTRIES", 150 * 40)
+    explorer = sw.explore(sw.Graph(nx.barabasi_albert_graph(150, 3, seed=0)), range(30), 5)
+    assert facts(page_html(explorer.scene))["Eigenvectors"].startswith("40 (")
+    explorer.bandwidth = 70
+    explorer.keep("Wide")
+    explorer.bandwidth = 5
+    assert facts(page_html(explorer.scene))["Eigenvectors"].startswith("90 (")
+
+
+def test_the_airports_page_can_be_mailed(airports):
+    explorer = sw.explore(airports, airports.nodes["continent"] == "Africa", 80, color="continent")
+    assert len(page_html(explorer.scene).encode()) < 4e6
