@@ -6,10 +6,10 @@ from slepwidget.render.camera import Camera
 from slepwidget.render.guides import TextWidth, guide_captions
 from slepwidget.render.node_discs import node_scale
 from slepwidget.render.picture import Picture
-from slepwidget.render.picture_text import Label, display_names
+from slepwidget.render.picture_text import Label, display_names, shortened
 from slepwidget.scene.opaque_codes import are_opaque_codes
 from slepwidget.scene.parts import has_numbered_nodes
-from slepwidget.scene.shared import LABEL_DENSITY, LABELS, LIMITS
+from slepwidget.scene.shared import LABEL_DENSITY, LABELS, LIMITS, TEXT_LENGTHS
 
 # The nodes to name: True for the prominent ones, False for none, or a mask.
 Named = bool | np.ndarray
@@ -82,7 +82,8 @@ def _place_names(
 
     labels: list[Label] = []
     crowded = np.zeros(len(nodes), bool)
-    for rank, name in enumerate(display_names(scene, nodes)):
+    for rank, full_name in enumerate(display_names(scene, nodes)):
+        name = shortened(full_name, TEXT_LENGTHS["node"])
         if len(labels) >= most or width_left < 0:
             break
         if crowded[rank] or not name.strip():

@@ -72,7 +72,7 @@ def display_names(scene: Scene, nodes: np.ndarray) -> list[str]:
         for at, (value, known) in enumerate(zip(values.tolist(), pd.notna(values), strict=True)):
             if known and (not numeric or np.isfinite(float(value))):
                 names[at] = format_number(float(value)) if numeric else str(value)
-    return [shortened(name, TEXT_LENGTHS["node"]) for name in names]
+    return names
 
 
 def axis_name(scene: Scene, vector: NamedVector, is_compressed: bool) -> str:

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+import networkx as nx
 import numpy as np
 import pytest
 
@@ -72,3 +73,10 @@ def test_earlier_work_opens_on_its_planes(name):
     shown = [scene, *scene.stops()]
     assert any(at.lens.weights.any() and at.lens.operator == "modularity" for at in shown)
     assert not any(at.frame.branches for at in shown)
+
+
+def test_a_table_has_a_long_name_whole():
+    books = [f"A title that is too long for a picture, part {node}" for node in range(24)]
+    graph = nx.relabel_nodes(nx.ring_of_cliques(3, 8), dict(enumerate(books)))
+    names = NodeStyle(open_scene(graph, {"selection": books[1:]})).branch_list["name"]
+    assert {name.removeprefix("Around ") for name in names} < set(books)
