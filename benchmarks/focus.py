@@ -89,9 +89,7 @@ def in_fresh_process(job: Callable[[], Result]) -> Result:
 
 def main(sizes: Sequence[int] = SIZES) -> None:
     real, planted, count = in_fresh_process(with_hubs)
-    print(
-        f"| {count} communities among 22,470 nodes | Facebook | Planted | Ratio |\n|---|--:|--:|--:|"
-    )
+    print(f"| {count} communities | Facebook | Planted, as large | Ratio |\n|---|--:|--:|--:|")
     print(f"| To the Slepians, mean | {real:.2f} s | {planted:.2f} s | {real / planted:.1f}× |\n")
     print("| Nodes | First selection | A new one, mean | Peak | ARI | Default basis | Speed-up |")
     print("|--:|--:|--:|--:|--:|--:|--:|")
