@@ -200,6 +200,17 @@ def test_the_version_2_file_opens(monkeypatch):
     assert (explorer.selection, explorer.turn) == ([3, 4, 5], (30, True))
 
 
+def test_the_version_3_file_opens():
+    """Nor this one."""
+    explorer = sw.load(VERSION_1.with_name("version-3.slep"))
+    assert explorer.graph.repels and list(explorer.graph.layers) == ["Mon", "Tue"]
+    assert len(explorer.selection) == 12 and explorer.scene.view.request.bandwidth is None
+    explorer.recall("Moved")
+    assert (list(explorer.layers), list(explorer.against)) == (["Tue"], ["Mon"])
+    assert (explorer.branch_order, explorer.categorical) == (((12, 4), (0, 0), (6, 9)), True)
+    assert explorer.slepians.concentrations[2] == pytest.approx(0.948432, abs=1e-6)
+
+
 class Suit(enum.IntEnum):
     HEARTS = 1
 

@@ -297,7 +297,7 @@ def test_lists_of_neighbours(read, ties, tmp_path):
     assert sw.read(tmp_path / "karate.adjlist").n_edges == 78
 
 
-NAMES = st.text('ab7 ,;"#é東|.', min_size=1, max_size=5).map(lambda name: f"n{name}n")
+NAMES = st.text('ab7 ,;"#é東|.', min_size=1, max_size=5).map(lambda name: f"n{name}m")
 
 
 @settings(max_examples=40)
