@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import partial
 
+import numpy as np
 from pandas.api.types import is_list_like
 
 from slepwidget.checks import column_named
@@ -80,6 +81,9 @@ def page_data(scene: Scene, columns: str | Iterable[str] = (), layers: object = 
         )
         for name, basis in bases.items()
     }
+    # The μ and the branches rest on the selected rows alone, unless those are most of the rows.
+    coarse = ~np.any([lens.weights for lens in lenses], axis=0)
+    coarse &= coarse.mean() >= 0.5
     span = scene.bases.get(scene.lens.operator)
     all_parts = [
         parts.frame_part(held.opening_frame()),
@@ -88,7 +92,10 @@ def page_data(scene: Scene, columns: str | Iterable[str] = (), layers: object = 
         parts.graph_part(graph, public_summary(graph)),
         parts.edges_part(graph),
         parts.catalog_part(table, included, position_choices(table.data[included])),
-        *(parts.basis_part(bases[name], size, in_page=True) for name, size in basis_sizes.items()),
+        *(
+            parts.basis_part(bases[name], size, in_page=True, coarse=coarse)
+            for name, size in basis_sizes.items()
+        ),
         *([parts.bandwidths_part(span)] if span else []),
         *focused,
         *held.all_parts(partial(_vectors_needed, entries=_ENTRIES // max(len(held.names), 1))),

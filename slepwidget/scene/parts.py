@@ -171,8 +171,13 @@ def bandwidths_part(basis: Eigenbasis) -> Part:
     }
 
 
-def basis_part(basis: Eigenbasis, size: int, *, in_page: bool = False) -> Part:
-    """The global basis, with its first `size` vectors. `size` must not split a tie."""
+def basis_part(
+    basis: Eigenbasis, size: int, *, in_page: bool = False, coarse: np.ndarray | bool = False
+) -> Part:
+    """The global basis, with its first `size` vectors. `size` must not split a tie.
+
+    A page rounds them, and may round them further at the nodes that are marked `coarse`.
+    """
     energies = basis.default_energies
     extra = {
         "autoLimit": basis.automatic_limit(),
@@ -180,7 +185,7 @@ def basis_part(basis: Eigenbasis, size: int, *, in_page: bool = False) -> Part:
         "energies": None if energies is None else energies.astype(np.float32),
         "focus": None,
     }
-    return {"kind": "basis", "body": _basis_body(basis, size, in_page) | extra}
+    return {"kind": "basis", "body": _basis_body(basis, size, in_page, coarse) | extra}
 
 
 def focus_part(
@@ -205,7 +210,7 @@ def _rung_body(basis: FocusedBasis, size: int, in_page: bool) -> Part:
     return _basis_body(basis, size, in_page) | {"autoLimit": size, "focus": focus}
 
 
-def _basis_body(basis: Basis, size: int, in_page: bool) -> Part:
+def _basis_body(basis: Basis, size: int, in_page: bool, coarse: np.ndarray | bool = False) -> Part:
     precise = sizes.is_small(len(basis.graph)) or basis.row_vectors.nbytes <= _FLOAT64_BYTES
     vectors = basis.row_vectors[:, :size].astype(np.float64 if precise else np.float32, copy=False)
     is_symmetric = basis.exact and len(basis.tie_ends) < (1 - _TIED_SHARE) * basis.size
@@ -215,7 +220,7 @@ def _basis_body(basis: Basis, size: int, in_page: bool) -> Part:
     return {
         "operator": basis.operator,
         "values": basis.values[:size],
-        "vectors": rounded(vectors) if in_steps else vectors,
+        "vectors": rounded(vectors, coarse) if in_steps else vectors,
         "isRounded": in_steps or not precise,
         "startsWithCamps": starts_with_camps(basis),
         "tieEnds": basis.tie_ends[basis.tie_ends <= size].tolist(),

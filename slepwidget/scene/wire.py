@@ -15,9 +15,11 @@ from slepwidget.scene.view import SETTINGS, View
 # A JSON object whose values may also be arrays.
 Message = dict[str, Any]
 
-# A basis in a page is rounded to these steps. The first moves a μ by far less than the 1e-10 that
-# makes a tie. The second is as fine as float32 is for a vector's larger entries.
-_STEPS = {"float64": 2.0**-36, "float32": 2.0**-28}
+# A page rounds a basis to this many binary places. The first moves a μ by far less than the 1e-10
+# that makes a tie. The second is as fine as float32 is for a vector's larger entries.
+_PLACES = {"float64": 36, "float32": 28}
+# With this many, the vectors are right to 1e-4 where the μ are 1e-3 apart.
+_COARSE_PLACES = 20
 # Enough for the number of those steps from -1 to 1.
 _STEP_BYTES = 5
 # From this length an array goes without its zeros, or in a narrower type, if that loses nothing.
@@ -34,12 +36,21 @@ def _as_text(array: np.ndarray) -> str:
     return base64.b64encode(deflated).decode("ascii")
 
 
-def rounded(vectors: np.ndarray) -> Message:
-    """Unit vectors as whole steps, counted 0, -1, 1, -2, … so that small ones have zero bytes."""
-    step = _STEPS[vectors.dtype.name]
-    steps = np.rint(vectors.ravel() / step).astype("<i8")
+def rounded(vectors: np.ndarray, coarse: np.ndarray | bool = False) -> Message:
+    """Unit vectors as whole steps, counted 0, -1, 1, -2, … so that small ones have zero bytes.
+
+    In float32, which splits ties anyway, the rows that are marked `coarse` get fewer places.
+    """
+    places = np.full(len(vectors), _PLACES[vectors.dtype.name], np.int8)
+    places[coarse & (vectors.dtype == np.float32)] = _COARSE_PLACES
+    steps = np.rint(np.ldexp(vectors, places[:, None])).astype("<i8").ravel()
     counts = _by_significance((steps << 1) ^ (steps >> 63))[:_STEP_BYTES]
-    return {"type": vectors.dtype.name, "length": vectors.size, "step": step, "counts": counts}
+    return {
+        "type": vectors.dtype.name,
+        "width": vectors.shape[1],
+        "places": places,
+        "counts": counts,
+    }
 
 
 def _narrowest(array: np.ndarray) -> np.ndarray:

@@ -74,10 +74,10 @@ def browser_solver(node_program):
     """A function that puts requests to the browser's solver, running under Node."""
     run = node_program("solver")
 
-    def ask(basis, selections, requests, dtype=np.float64):
+    def ask(basis, selections, requests, dtype=np.float64, **options):
         """With the `dtype` "page", the vectors go as a page holds them."""
         if dtype == "page":
-            body = _basis_body(basis, basis.size, in_page=True)
+            body = _basis_body(basis, basis.size, in_page=True, **options)
             vectors, is_rounded = json.dumps(pack(body["vectors"])), body["isRounded"]
         else:
             vectors, is_rounded = basis.row_vectors.astype(dtype), dtype == np.float32

@@ -6,6 +6,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 import slepwidget as sw
+from slepwidget.scene import parts
 from slepwidget.scene.frame import compute_frame
 from slepwidget.spectral import OPERATORS
 from slepwidget.spectral.concentration import concentration_table
@@ -196,6 +197,19 @@ def test_float32_agrees_where_concentrations_are_apart(browser_solver, airports)
     selections = [np.zeros(len(airports)), *continents(airports, "Africa", "Europe")]
     requests = requests_for(selections, [None, 20, 80], criteria_of("modularity"))
     check_frames(browser_solver, basis, selections, requests, [np.float32])
+
+
+def test_a_large_page_is_finest_on_its_own_selection(browser_solver, airports, monkeypatch):
+    basis, selections = sw.eigenbasis(airports), continents(airports, "Africa", "Asia")
+    monkeypatch.setattr(parts.sizes, "SMALL_GRAPH", 0)
+    monkeypatch.setattr(parts, "_FLOAT64_BYTES", 0)
+    requests = requests_for(selections, [20])
+    own, other = browser_solver(basis, selections, requests, "page", coarse=selections[0] == 0)
+    expected = [compute_frame(in_python(basis, selections, request)) for request in requests]
+    assert gap(expected[0].concentrations, own["concentrations"]) < 1e-8
+    assert gap(expected[1].concentrations, other["concentrations"]) > 1e-8
+    for ours, theirs, request in zip(expected, (own, other), requests, strict=True):
+        check_frame(ours, theirs, request)
 
 
 def test_float32_keeps_the_tie_at_one(browser_solver):

@@ -47,19 +47,23 @@ function fromText(text: string, width: number): Uint8Array<ArrayBuffer> {
 /** What Python's `rounded` makes of a basis. */
 interface Rounded {
   type: "float64" | "float32";
-  length: number;
-  step: number;
+  width: number;
+  places: Int8Array;
   counts: Uint8Array;
 }
 
-function fromRounded({ type, length, step, counts }: Rounded): Float64Array | Float32Array {
-  const values = new TYPES[type](length);
-  for (let i = 0; i < length; i++) {
-    let count = 0;
-    for (let at = counts.length - length + i; at >= 0; at -= length)
-      count = 256 * count + counts[at];
-    const sign = counts[i] & 1;
-    values[i] = (0.5 - sign) * (count + sign) * step;
+function fromRounded({ type, width, places, counts }: Rounded): Float64Array | Float32Array {
+  const values = new TYPES[type](places.length * width);
+  const { length } = values;
+  for (let row = 0, i = 0; row < places.length; row++) {
+    const step = 2 ** -places[row];
+    for (const end = i + width; i < end; i++) {
+      let count = 0;
+      for (let at = counts.length - length + i; at >= 0; at -= length)
+        count = 256 * count + counts[at];
+      const sign = counts[i] & 1;
+      values[i] = (0.5 - sign) * (count + sign) * step;
+    }
   }
   return values;
 }
@@ -81,8 +85,6 @@ function withZeros({ length, at, nonzero }: Sparse): Sparse["nonzero"] {
 export function unpack<T>(value: unknown, data: Uint8Array = new Uint8Array()): T {
   if (value === null || typeof value !== "object") return value as T;
   if (Array.isArray(value)) return value.map((item) => unpack(item, data)) as T;
-  if ("step" in value && "counts" in value)
-    return fromRounded({ ...value, counts: unpack(value.counts, data) } as Rounded) as T;
   if ("dtype" in value && "bytes" in value) {
     const { dtype, stored, bytes } = value as Packed;
     const Type = TYPES[stored ?? dtype];
@@ -93,6 +95,7 @@ export function unpack<T>(value: unknown, data: Uint8Array = new Uint8Array()): 
   }
   const entries = Object.entries(value).map(([key, item]) => [key, unpack(item, data)]);
   const unpacked = Object.fromEntries(entries);
+  if ("places" in value && "counts" in value) return fromRounded(unpacked) as T;
   return "nonzero" in value && "at" in value ? (withZeros(unpacked) as T) : unpacked;
 }
 
