@@ -53,6 +53,7 @@ test-oldest: .venv/oldest/installed js/node_modules/.installed browser
 test-oldest-quick: .venv/oldest/installed
 	$(ONE_THREAD) .venv/oldest/bin/python -m pytest -q -p no:cacheprovider \
 	  tests/graph/test_core.py tests/graph/test_table.py tests/tables/test_node_tables.py \
+	  tests/tables/test_numbering.py \
 	  tests/report/test_archive_types.py tests/widget/test_explorer.py \
 	  tests/report/test_notebook_report.py::test_no_more_travels_than_in_a_page
 

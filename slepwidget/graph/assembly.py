@@ -14,11 +14,11 @@ from slepwidget.graph.layer_table import LayerTable
 from slepwidget.graph.rule import apply_rule
 from slepwidget.tables.edges import UNWEIGHTED, Edges
 from slepwidget.tables.frames import in_pandas
-from slepwidget.tables.integers import factorize_integers
 from slepwidget.tables.labels import has_row_numbers, label_index, require_distinct
 from slepwidget.tables.layer_column import MOST_LAYERS
 from slepwidget.tables.look_alikes import near_duplicates
 from slepwidget.tables.node_table import node_columns
+from slepwidget.tables.numbering import factorize_integers
 from slepwidget.tables.options import Negative, Options
 from slepwidget.tables.table import Table
 from slepwidget.tables.weights import refuse_distances

@@ -4,8 +4,8 @@
 2. `header` tells whether the first row is a header, and `headings` names the columns.
 3. `text` has pandas parse the rows, and `triangles` makes a triangular matrix square. The result
    is a `table.Table`. A user's data frame becomes one directly, through `frames`.
-4. `layouts` chooses between `edge_list` (with `ends`, `weights`, `layer_column`, `two_mode` and
-   `neighbors`) and `matrices` (with `grid`). Each gives `edges.Edges`.
+4. `layouts` chooses between `edge_list` (with `ends`, `weights`, `layer_column`, `two_mode`,
+   `neighbors` and `numbering`) and `matrices` (with `grid`). Each gives `edges.Edges`.
 5. `sections` refuses what is not one table under one header.
 6. `node_table` joins a table of nodes, with `keys` for its labels and `attributes` for positions.
 

@@ -34,7 +34,7 @@ def blank_comments(
     marker = "(?!)" if options.comment is False else "|".join(map(re.escape, markers))
     comment_or_empty = rf"[ \t]*+(?:{marker}).*|[{PADDING}]*+(?![^\n])"
     # Patterns that start with a line feed are far quicker to search for than those with ^.
-    text = "\n" + text
+    original, text = text, "\n" + text
     above_table = re.match(rf"(?:\n(?:{comment_or_empty}))*+", text)
     last_above = above_table[0].rstrip(PADDING + "\n").rfind("\n") if above_table else -1
     has_hashtags = cache(lambda: _has_hashtags(text, sep))
@@ -71,10 +71,10 @@ def blank_comments(
 
     # For speed, a lookahead at the first character rules out most lines.
     first_characters = re.escape(PADDING + "".join(marker[0] for marker in markers))
-    text = re.sub(rf"\n(?=[{first_characters}])(?:{comment_or_empty})", replacement, text)
-    if sep == BLANKS and options.comment in (None, "#") and "#" in text:
-        text = re.sub(r'[ \t]# [^"\n]*(?![^\n])', "", text)  # comments at the ends of lines
-    return text[1:], comments, has_marked_header
+    blanked = re.sub(rf"\n(?=[{first_characters}])(?:{comment_or_empty})", replacement, text)
+    if sep == BLANKS and options.comment in (None, "#") and "#" in blanked:
+        blanked = re.sub(r'[ \t]# [^"\n]*(?![^\n])', "", blanked)  # comments at the ends of lines
+    return original if blanked is text else blanked[1:], comments, has_marked_header
 
 
 def _is_commented_header(

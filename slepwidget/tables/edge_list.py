@@ -10,10 +10,10 @@ from slepwidget.errors import Advice, InputError
 from slepwidget.tables.cells import MISSING, are_integers
 from slepwidget.tables.edges import Edges
 from slepwidget.tables.ends import find_ends
-from slepwidget.tables.integers import factorize_integers
 from slepwidget.tables.labels import label_index, texts_among
 from slepwidget.tables.names import names_totals, plain_name
 from slepwidget.tables.neighbors import owner_column, pick_columns
+from slepwidget.tables.numbering import factorize_cells, factorize_integers
 from slepwidget.tables.options import Options
 from slepwidget.tables.sections import refuse_other_tables
 from slepwidget.tables.table import Table
@@ -93,13 +93,14 @@ def _number_nodes(
         return codes.reshape(-1, len(names)), pd.Index(integers)
     try:
         # Column by column, pandas numbers the texts without making a Python object of each.
-        by_column, cells = pd.factorize(pd.concat(_of_one_type(columns), ignore_index=True))
+        by_column, cells = factorize_cells(pd.concat(_of_one_type(columns), ignore_index=True))
     except TypeError as error:
         raise InputError(f"Node labels are single values such as text ({error}).") from None
     if not len(cells):
         raise table.error("it has no edges.")
     # Number them again row by row. Adding 1 makes 0 the code of an empty cell.
-    codes, order = factorize_integers(by_column.reshape(len(names), -1).T.ravel() + 1)
+    by_column += 1
+    codes, order = factorize_integers(np.column_stack(np.split(by_column, len(names))).ravel())
     is_node, cells = order > 0, cells[order[order > 0] - 1]
     _refuse_rounded_ids(table, cells)
     labels = table.labels(cells)
@@ -127,7 +128,7 @@ def _of_one_type(columns: list[pd.Series]) -> list[pd.Series]:
 def _refuse_rounded_ids(table: Table, cells: pd.Index) -> None:
     """Refuse long ids that have lost their last digits, which would make several nodes one."""
     floats = cells[np.abs(cells) >= 2**53].map(float).map(repr) if cells.dtype.kind == "f" else []
-    texts = [text for text in texts_among(cells) if "+" in text]
+    texts = texts_among(cells, with_any_of="+")
     if rounded := next(filter(_ROUNDED.fullmatch, map(str.strip, [*floats, *texts])), None):
         raise table.error(
             f"the id {rounded} has lost its last digits, so different nodes may have become one. "
@@ -192,7 +193,7 @@ def _complete_rows(
 
 def _refuse_joined_names(table: Table, labels: pd.Index, advice: Advice) -> None:
     """Refuse a cell such as "Bob; Cy" whose parts are nodes too."""
-    for text in [text for text in texts_among(labels) if ";" in text or "," in text]:
+    for text in texts_among(labels, with_any_of=";,"):
         parts = [part.strip() for part in re.split("[;,]", text)]
         # A comma also stands in names such as "Lee, Ann", so it needs more than half the parts.
         if 2 * sum(part in labels for part in parts) >= len(parts) + ("," in text):

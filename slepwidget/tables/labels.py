@@ -1,5 +1,6 @@
 """Node labels: holding them unchanged in an Index, and finding them there."""
 
+import re
 from collections.abc import Iterable
 
 import numpy as np
@@ -70,10 +71,16 @@ def take(column: pd.Series, positions: np.ndarray) -> pd.Series:
     return pd.Series(taken, name=column.name, dtype=column.dtype)
 
 
-def texts_among(labels: pd.Index) -> list[str]:
+def texts_among(labels: pd.Index, with_any_of: str = "") -> list[str]:
+    """The labels that are text. With `with_any_of`, those that have one of these characters."""
     if labels.dtype.kind != "O":
         return []
-    return [label for label in labels.to_numpy(object).tolist() if isinstance(label, str)]
+    if not isinstance(labels.dtype, pd.StringDtype):
+        labels = pd.Index([each for each in labels.tolist() if isinstance(each, str)], dtype=object)
+    texts = labels.dropna()
+    if with_any_of:
+        texts = texts[texts.str.contains(f"[{re.escape(with_any_of)}]")]
+    return texts.to_numpy(object).tolist()
 
 
 def require_distinct(labels: pd.Index, owner: str) -> None:

@@ -20,7 +20,8 @@ def near_duplicates(labels: pd.Index) -> list[list[str]]:
     # As one long text, all the labels are converted in a few calls.
     joined = normalize("NFKC", "\0".join(texts)).casefold().replace(" ", "")
     loose = [text.rstrip(".,;") for text in joined.split("\0")]
-    if len(set(loose)) >= len(texts):
+    # Sorting the hashes is quicker than making a set.
+    if np.diff(np.sort(np.fromiter(map(hash, loose), np.int64, len(loose)))).all():
         return []
     groups: dict[str, list[str]] = {}
     for key, text in zip(loose, texts, strict=False):

@@ -22,6 +22,7 @@ _SECTION_TITLE = re.compile(
     r"(?i:nodes|vertices|actors|edges|links|arcs|ties|(node|edge) ?(list|data|attributes))"
     r"[-\]:=*#\" \t,;|]*+(?=\n+.)"
 )
+_ENDS_WITHOUT_DIGIT = re.compile(r"\n(?<![0-9]\n)")
 # A survey's question, or the JSON that Qualtrics puts below that.
 _QUESTION = re.compile(r'\S++ .*\?|\{".*')
 # Qualtrics writes two rows below its header, and some instruments three.
@@ -34,6 +35,9 @@ _ARE_NODES = Advice("if every end is the name of a node", missing_ends="names")
 
 def refuse_section_titles(text: str, rows: Rows) -> None:
     """Refuse a line such as `# edges` or `[nodes]` between the rows, which starts another table."""
+    # No title ends in a digit, as most rows do, and that is far quicker to search for.
+    if not _ENDS_WITHOUT_DIGIT.search(text, text.find("\n") + 1):
+        return
     for title in _SECTION_TITLE.finditer(text):
         line, words = text.count("\n", 0, title.start()) + 2, title[0].strip(PADDING + "\n")
         is_comment = words.startswith(COMMENT_MARKERS)
@@ -115,7 +119,8 @@ def _lone_rows(edges: Edges) -> np.ndarray:
     if edges.labels.dtype.kind != "O" or len(edges.rows) < 3:
         return np.arange(0)
     is_lone = np.bincount(np.r_[edges.rows, edges.columns], minlength=len(edges.labels)) == 1
-    return np.flatnonzero(is_lone[edges.rows] & is_lone[edges.columns])
+    rows = np.flatnonzero(is_lone[edges.rows])
+    return rows[is_lone[edges.columns[rows]]]
 
 
 def _refuse_headings(table: Table, edges: Edges, lone_rows: np.ndarray) -> None:

@@ -1,6 +1,7 @@
 """A text table as a DataFrame, parsed by pandas, with its line numbers and its original text."""
 
 import io
+import re
 import warnings
 from collections.abc import Hashable
 from functools import cached_property
@@ -15,7 +16,6 @@ from slepwidget.tables.cells import decimal_marks, is_number, is_word, parse_lab
 from slepwidget.tables.dialect import BLANKS
 from slepwidget.tables.edges import NEIGHBORS
 from slepwidget.tables.headings import distinct_names, headings
-from slepwidget.tables.integers import has_padded_integers
 from slepwidget.tables.rows import Rows
 from slepwidget.tables.table import Table
 from slepwidget.tables.titles import is_staircase
@@ -26,6 +26,9 @@ from slepwidget.wording import quote
 _WIDE = 100
 # Only the first breaks are looked at: a file with many more is spaced out, and has no sections.
 _MOST_BLOCKS = 20
+_EMPTY_LINES = re.compile(r"\n\n\n*")
+# So many bytes stay in the processor's cache.
+_BYTES_AT_ONCE = 1 << 17
 # What pandas is told to take as missing, in columns of numbers.
 _NA_VALUES = ["", "NA", "NaN", "nan"]
 
@@ -79,9 +82,12 @@ class TextTable(Table):
         return self._as_text[position].reindex(column.index)
 
     def breaks(self) -> list[int]:
-        text = self._rows.text[self._rows.offset(self._rows.head[self._has_header].line) :]
-        blocks = [block.strip("\n") for block in text.split("\n\n", _MOST_BLOCKS)]
-        return [*accumulate(block.count("\n") + 1 for block in blocks[:-1] if block)]
+        text, start = self._rows.text, self._rows.offset(self._rows.head[self._has_header].line)
+        sizes = []
+        for gap in islice(_EMPTY_LINES.finditer(text, start), _MOST_BLOCKS):
+            sizes.append(text.count("\n", start, gap.start()) + 1)
+            start = gap.end()
+        return [*accumulate(sizes)]
 
     def is_quoted(self, name: object) -> bool:
         return f'"{name}"' in self._rows.text
@@ -112,7 +118,7 @@ class TextTable(Table):
 
     @cached_property
     def _has_padded_integers(self) -> bool:
-        return has_padded_integers(self._encoded, self._rows.sep)
+        return _has_padded_integers(self._encoded, self._rows.sep)
 
     @cached_property
     def _as_text(self) -> pd.DataFrame:
@@ -181,6 +187,25 @@ class TextTable(Table):
                 )
         except pd.errors.DtypeWarning:
             return self._read_csv(width, as_text, in_chunks=False)
+
+
+def _has_padded_integers(data: bytes, sep: str) -> bool:
+    """Whether a cell starts like 007, +7 or -0, which pandas would turn into a plain integer."""
+    if re.match(rb"0\d", data):
+        return True
+    if b"+" in data and re.search(rb"\+(?<!\w\+)\d", data):
+        return True
+    if b"-" in data and re.search(rb"-(?<!\w-)0(?!\.)", data):
+        return True
+    characters = np.frombuffer(data, np.uint8)
+    for start in range(0, len(characters), _BYTES_AT_ONCE):
+        block = characters[start : start + _BYTES_AT_ONCE + 2]
+        before, here, after = block[:-2], block[1:-1], block[2:]
+        starts_cell = (before <= ord('"')) | (before == ord(sep))  # blanks, line ends and quotes
+        is_before_digit = after - np.uint8(ord("0")) < 10  # smaller bytes wrap around
+        if (starts_cell & (here == ord("0")) & is_before_digit).any():
+            return True
+    return False
 
 
 def _word_columns(body: list[list[str]]) -> set[int]:
