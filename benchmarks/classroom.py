@@ -21,7 +21,8 @@ LAB = "import slepwidget as sw; lab = sw.lab(sw.datasets.depression(), truth='gr
 
 # Resolves once `answer` has changed and `whole` has then been still for a while.
 _WATCH = """(whole, answer) => {
-    window.latency = new Promise((resolve) => {
+    window.latency = new Promise((resolve, reject) => {
+        setTimeout(() => reject(new Error("The lab did not answer.")), 20000);
         let began, timer, answered = false;
         for (const type of ["keydown", "click"]) {
             addEventListener(type, (event) => { began ??= event.timeStamp; }, { capture: true });
@@ -47,7 +48,7 @@ def milliseconds(whole: Locator, answer: str, action: Callable[[], None]) -> flo
 
 
 def measurements(notebook: Notebook) -> Iterator[tuple[str, list[float]]]:
-    """Each move goes to a setting that the lab has not computed yet."""
+    """Each move goes to a setting that the lab has not shown yet."""
     bare = notebook.run(0).locator(".widget-hbox")
 
     def nudge_bare() -> None:
@@ -75,6 +76,14 @@ def measurements(notebook: Notebook) -> Iterator[tuple[str, list[float]]]:
         yield f"k, {name}", times(f"lab.k, lab.method = 1, {method!r}", nudge("k"), 7)
     yield "Walk length", times("lab.k = 6", nudge("steps"), 5)
     yield "Fuzzifier m", times("lab.k, lab.method = 4, 'fuzzy_cmeans'", nudge("m"), 7)
+    # The lab prepares the fuzzifier's next step while it is idle. It cannot foresee a jump.
+    jumps = iter(["1.5", "2.6", "1.7", "2.8", "1.3", "3", "1.85"])
+
+    def jump() -> None:
+        lab.locator(".lab-m").get_by_role("textbox").fill(next(jumps))
+        lab.page.keyboard.press("Enter")
+
+    yield "Fuzzifier m, a jump", times("pass", jump, 7)
     onward = lab.get_by_role("button", name="Next iteration")
     yield "Next iteration", times("lab.activity = 'iterations'", onward.click, 3)
     yield "A step of the walk", times("lab.activity = 'walk'", nudge("time"), 7)

@@ -6,7 +6,13 @@ import ipywidgets as widgets
 from traitlets import Bool, Float, Int, Unicode, Union, link
 
 from slepwidget.classroom.results import MAX_TIME, METHODS, Results
-from slepwidget.classroom.settings import ACTIVITIES, FUZZIFIER_RANGE, MAX_WALK_LENGTH, LabSettings
+from slepwidget.classroom.settings import (
+    ACTIVITIES,
+    FUZZIFIER_RANGE,
+    FUZZIFIER_STEP,
+    MAX_WALK_LENGTH,
+    LabSettings,
+)
 from slepwidget.widget.live_widget import LiveWidget, view_script
 
 
@@ -36,7 +42,7 @@ class Controls:
         self._best = _button(
             "Best k", lambda: setattr(lab, "k", results.best_k(lab.method, lab.m, lab.steps))
         )
-        m = self._slider("m", "Fuzzifier m", *FUZZIFIER_RANGE, step=0.05)
+        m = self._slider("m", "Fuzzifier m", *FUZZIFIER_RANGE, step=FUZZIFIER_STEP)
         steps = self._slider("steps", "Walk length", 1, MAX_WALK_LENGTH)
         self._slider_for_method = {"fuzzy_cmeans": m, "walktrap": steps}
 

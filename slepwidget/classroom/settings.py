@@ -17,6 +17,7 @@ ACTIVITIES = {
     "walk": "Follow a random walk",
     "lens": "Use the lens",
 }
+FUZZIFIER_STEP = 0.05
 FUZZIFIER_RANGE = (1.05, 4.0)
 MAX_WALK_LENGTH = 10  # Of WalkTrap's walks.
 # In the order in which they are set, since a range can depend on the settings before it.
@@ -89,3 +90,10 @@ class LabSettings(traitlets.HasTraits):
         graph = self._results.graph
         (position,) = label_positions(graph, [proposal.value])
         return graph.labels.tolist()[position]
+
+
+def fuzzifiers_beside(m: float) -> list[float]:
+    """The values one step up and one step down on the slider, rounded as the browser sends them."""
+    low, high = FUZZIFIER_RANGE
+    beside = (round(m + step, 2) for step in (FUZZIFIER_STEP, -FUZZIFIER_STEP))
+    return [value for value in beside if low <= value <= high]

@@ -1,13 +1,14 @@
 """Fuzzy c-means, with notes for when its clusters coincide or its memberships are all equal."""
 
+import math
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
 
 import numpy as np
 import pandas as pd
+import scipy
 from scipy.sparse.csgraph import connected_components
-from scipy.spatial.distance import pdist, squareform
 
 from slepwidget.build.measurements import ColumnNames
 from slepwidget.build.missing_codes import Missing
@@ -105,11 +106,11 @@ def fuzzy_from_groups(points: Points, codes: np.ndarray, m: float | None) -> Par
 
 def _iterate(points: Points, centres: np.ndarray, m: float) -> tuple[np.ndarray, float, bool]:
     """The memberships, their fuzzy WSS, and whether they have stopped changing."""
-    memberships = _memberships(points.squared_distances(centres), m)
-    with progress("Fuzzy c-means") as report:
+    with progress("Fuzzy c-means") as report, np.errstate(invalid="ignore"):
+        memberships = _memberships(points.squared_distances(centres), m)
         for _ in range(_MAX_ITERATIONS):
             largest = memberships.max(axis=0)
-            nonempty = largest > 0
+            nonempty = slice(None) if largest.all() else largest > 0
             # Scaled first, since uᵐ underflows for a large m.
             centres[nonempty] = points.means((memberships[:, nonempty] / largest[nonempty]) ** m)
             distances = points.squared_distances(centres)
@@ -117,21 +118,21 @@ def _iterate(points: Points, centres: np.ndarray, m: float) -> tuple[np.ndarray,
             change = np.abs(memberships - previous).max()
             if change < _TOLERANCE:
                 break
-            report(np.log(change) / np.log(_TOLERANCE))
+            report(math.log(change, _TOLERANCE))
     return memberships, float((memberships**m * distances).sum()), bool(change < _TOLERANCE)
 
 
 def _memberships(distances: np.ndarray, m: float) -> np.ndarray:
     """Memberships from squared distances. Ratios to the nearest centre cannot overflow."""
     nearest = distances.min(axis=1, keepdims=True)
-    ratios = np.divide(nearest, distances, out=np.ones_like(distances), where=distances > 0)
-    shares = ratios ** (1 / (m - 1))
+    shares = np.fmin(nearest / distances, 1) ** (1 / (m - 1))  # On a centre, 0/0 counts as 1.
     return shares / shares.sum(axis=1, keepdims=True)
 
 
 def _coincident_clusters(memberships: np.ndarray) -> np.ndarray:
     """A number for each cluster, equal for clusters that coincide."""
-    close = squareform(pdist(memberships.T, "chebyshev")) < _COINCIDENT / memberships.shape[1]
+    gaps = scipy.spatial.distance.cdist(memberships.T, memberships.T, "chebyshev")
+    close = gaps < _COINCIDENT / memberships.shape[1]
     return connected_components(close, directed=False)[1]
 
 

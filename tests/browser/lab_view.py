@@ -54,9 +54,9 @@ class LabView:
         self.page.mouse.click(track["x"] + along, track["y"] + track["height"] / 2)
         # The thumb's width is the browser's choice, so the click can be one step off.
         readout = self.panel(setting).locator(".widget-readout")
-        if (reached := float(readout.inner_text())) != value:
+        if (reached := float(readout.input_value())) != value:
             self.handle(setting).press("ArrowRight" if reached < value else "ArrowLeft")
-        expect(readout).to_have_text(f"{value:.2f}" if setting == "m" else str(value))
+        expect(readout).to_have_value(f"{value:.2f}" if setting == "m" else str(value))
 
     def aim_at(self, name):
         self.root.locator(".widget-dropdown", has_text="Aim at").locator("select").select_option(

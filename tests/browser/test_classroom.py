@@ -34,6 +34,7 @@ walktrap = sw.community.walktrap(graph)"""
     point_at_people(lab)
     point_at_terms(lab)
     change_the_fuzzifier(lab)
+    type_a_fuzzifier(lab)
     cut_the_tree(lab)
     follow_a_walk(LabView(notebook.run(3)))
     use_the_lens(LabView(notebook.run(4)), notebook)
@@ -112,6 +113,18 @@ def change_the_fuzzifier(lab):
     lab.says("Groups 3 and 4 coincide")
     person(17, re.compile(r"Group 3 0\.37Group 4 0\.37"))
     expect(lab.panel("bars").locator(".curve")).to_have_count(5)
+
+
+def type_a_fuzzifier(lab):
+    readout = lab.panel("m").get_by_role("textbox")
+    before = readout.input_value()
+    for typed, shown in [("1,52", "1.50"), ("many", "1.50"), (before, before)]:
+        readout.click()
+        readout.press("ControlOrMeta+a")
+        readout.press_sequentially(typed)
+        readout.press("Enter")
+        expect(readout).to_have_value(shown)
+        expect(lab.handle("m")).to_have_value(f"{float(shown):g}")
 
 
 def cut_the_tree(lab):

@@ -74,7 +74,7 @@ def test_the_lab_is_readable_and_showing_it_changes_nothing(open_host, page, nam
     expect(lab.root).to_have_attribute("data-theme", "dark")
     expect(lab.nodes.first).to_have_attribute("style", re.compile("background"))
     expect(lab.panel("scree").locator(".tick text").first).to_be_visible()
-    expect(lab.panel("steps").locator(".widget-readout")).to_have_text("4")
+    expect(lab.panel("steps").locator(".widget-readout")).to_have_value("4")
     expect(lab.scores).to_have_text("Groups 4 Q 0.440")
     expect(page.locator(".sw-last-picture")).to_be_hidden()
     assert host.evaluate("print(lab.k, lab.m, lab.steps, lab.time)") == "4 1.33 4 0"

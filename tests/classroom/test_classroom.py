@@ -365,6 +365,19 @@ def test_in_a_kernel_the_curve_follows_a_drag_of_the_fuzzifier(lab):
     assert curve.y.tolist() == expected != before
 
 
+def test_in_a_kernel_the_curve_is_ready_for_the_next_step_of_the_fuzzifier(lab, monkeypatch):
+    async def step_twice():
+        lab.m = 1.3
+        await asyncio.gather(*asyncio.all_tasks() - {asyncio.current_task()})
+        lab.m = 1.35
+        return lab._board.modularity._curve.y.tolist()
+
+    monkeypatch.setattr("slepwidget.classroom.board._QUICK_CURVE_SECONDS", float("inf"))
+    lab.method = "fuzzy_cmeans"
+    expected = [community.fuzzy_cmeans(lab.graph, k, 1.35).modularity for k in range(1, 12)]
+    assert asyncio.run(step_twice()) == expected
+
+
 def test_the_truth_changes_nothing_but_the_ari():
     caves = nx.connected_caveman_graph(4, 5)
     plain, marked = sw.lab(caves), sw.lab(caves, truth=range(20))
