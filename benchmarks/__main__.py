@@ -5,6 +5,7 @@ import sys
 
 for name, *sizes in [
     ("view",),
+    ("first_picture",),
     ("opening",),
     ("layers",),
     ("pages",),

@@ -9,6 +9,7 @@ from hypothesis import HealthCheck, settings
 from scipy import sparse
 
 import slepwidget as sw
+from slepwidget.spectral import disk_cache
 
 settings.register_profile(
     "repeatable",
@@ -84,6 +85,8 @@ def pytest_configure(config):
     cache = TemporaryDirectory(prefix="slepwidget-cache-", ignore_cleanup_errors=True)
     config.add_cleanup(cache.cleanup)
     os.environ["SLEPWIDGET_CACHE"] = cache.name
+    # Whether a test finds another's basis on disk must not depend on the machine's speed.
+    disk_cache.SLOW_SECONDS = float("inf")
     if os.environ.get("SLEPWIDGET_DATA"):
         # Many tests change folder, where a relative path would lead nowhere.
         os.environ["SLEPWIDGET_DATA"] = str(Path(os.environ["SLEPWIDGET_DATA"]).resolve())

@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from scipy.special import xlogy
 
 from slepwidget.arrays import Floats, Ints
 from slepwidget.checks import column_named
@@ -162,7 +161,8 @@ def _marks(column: str, values: pd.Series, groups: Ints) -> list[tuple[int, Mark
 
 
 def _log_likelihood(hits: Ints, trials: Ints) -> np.ndarray:
-    return xlogy(hits, hits) + xlogy(trials - hits, trials - hits) - xlogy(trials, trials)
+    hit, missed, tried = (n * np.log(np.maximum(n, 1)) for n in (hits, trials - hits, trials))
+    return hit + missed - tried
 
 
 def _text(column: str, value: str) -> str:

@@ -7,8 +7,8 @@ from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
+import scipy
 from scipy import sparse
-from scipy.spatial.distance import cdist
 
 from slepwidget.build.measurements import ColumnNames, TableLike, as_frame, read_points
 from slepwidget.build.missing_codes import Missing
@@ -120,7 +120,7 @@ class Points:
     def squared_distances(self, centres: np.ndarray) -> np.ndarray:
         """N × k, from each row to each centre."""
         if isinstance(self.rows, np.ndarray):
-            return cdist(self.rows, centres, "sqeuclidean")
+            return scipy.spatial.distance.cdist(self.rows, centres, "sqeuclidean")
         squares = self._squared_lengths + (centres**2).sum(axis=1) - 2 * (self.rows @ centres.T)
         return np.maximum(squares, 0.0)
 

@@ -4,8 +4,8 @@ from collections.abc import Hashable
 
 import numpy as np
 import pandas as pd
+import scipy
 from scipy import sparse
-from scipy.spatial.distance import pdist, squareform
 
 from slepwidget.checks import whole_number
 from slepwidget.graph import Graph, GraphLike, as_graph
@@ -66,7 +66,8 @@ def walk_distances(graph: GraphLike, steps: int = 4) -> pd.DataFrame:
     profiles = _power(graph, steps, "The table of walk distances")
     profiles /= np.sqrt(np.where(graph.degrees > 0, graph.degrees, 1))
     if len(graph) <= _MOST_NODES_FOR_DIFFERENCES:
-        return _table(graph, squareform(pdist(profiles, "sqeuclidean")))
+        distance = scipy.spatial.distance
+        return _table(graph, distance.squareform(distance.pdist(profiles, "sqeuclidean")))
     # One matrix product is far quicker, and loses digits only on nearly equal rows.
     squares = profiles @ profiles.T
     lengths = squares.diagonal().copy()

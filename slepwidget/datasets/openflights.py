@@ -2,6 +2,7 @@
 
 from importlib.resources import files
 
+import numpy as np
 import pandas as pd
 
 from slepwidget.datasets.download import Download
@@ -34,8 +35,10 @@ def airports() -> Graph:
     """
     places = _read("airports.dat", _COLUMNS).set_index("id")
     routes = _read("routes.dat", {3: "source", 5: "target"})
-    routes = routes[routes["source"].isin(places.index) & routes["target"].isin(places.index)]
-    places = places[places.index.isin(routes["source"]) | places.index.isin(routes["target"])]
+    ends = np.array([places.index.get_indexer(pd.Index(routes[end])) for end in routes])
+    ends = ends[:, (ends >= 0).all(axis=0)]
+    is_served = np.bincount(ends.ravel(), minlength=len(places)) > 0
+    places, (sources, targets) = places[is_served], (np.cumsum(is_served) - 1)[ends]
     with files(__package__).joinpath("continents.csv").open(encoding="utf-8") as file:
         continents = pd.read_csv(file, index_col="country", na_filter=False)["continent"]
     attributes = places[["name", "city", "country"]].assign(
@@ -45,8 +48,8 @@ def airports() -> Graph:
     )
     return graph_from_edges(
         places["iata"],
-        places.index.get_indexer(pd.Index(routes["source"])),
-        places.index.get_indexer(pd.Index(routes["target"])),
+        sources,
+        targets,
         None,
         directed=True,
         attributes=attributes,

@@ -3,8 +3,8 @@
 from functools import cache
 
 import numpy as np
-from scipy import fft, sparse
-from scipy.spatial import KDTree
+import scipy  # fft and spatial load at first use, so a graph with positions never waits for them.
+from scipy import sparse
 
 # Up to this many nodes, the repulsion is summed pair by pair.
 _EXACT_NODES = 350
@@ -85,7 +85,7 @@ def separate(points: np.ndarray, closest: float) -> np.ndarray:
     # Steps of 2.4 radians, the golden angle, give every point another direction.
     points = points + 1e-3 * closest * np.exp(2.4j * np.arange(len(points)))
     for _ in range(60):
-        tree = KDTree(np.column_stack([points.real, points.imag]))
+        tree = scipy.spatial.KDTree(np.column_stack([points.real, points.imag]))
         first, second = tree.query_pairs(0.9 * closest, output_type="ndarray").T
         if not len(first):
             break
@@ -135,14 +135,14 @@ class _Grid:
     def field(self, sources: np.ndarray) -> np.ndarray:
         """The sum of source / distance at each point, with distances counted in cells."""
         side = self.side
-        spectrum = fft.fft2(sources, (2 * side, 2 * side)) * _kernel(side)
-        field = fft.ifft2(spectrum)[:side, :side].ravel()
+        spectrum = scipy.fft.fft2(sources, (2 * side, 2 * side)) * _kernel(side)
+        field = scipy.fft.ifft2(spectrum)[:side, :side].ravel()
         return np.sum([field.take(cells) * share for cells, share in self._corners], axis=0)
 
 
 @cache
 def _kernel(side: int) -> np.ndarray:
     """The Fourier transform of the repulsion from one unit of mass, on a padded grid."""
-    offsets = fft.fftfreq(2 * side, 1 / (2 * side))
+    offsets = scipy.fft.fftfreq(2 * side, 1 / (2 * side))
     gaps = offsets + 1j * offsets[:, None]
-    return fft.fft2(gaps / (_squared_length(gaps) + 0.1)).astype(np.complex64)
+    return scipy.fft.fft2(gaps / (_squared_length(gaps) + 0.1)).astype(np.complex64)

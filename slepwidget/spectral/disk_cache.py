@@ -19,8 +19,8 @@ from slepwidget.spectral.memory_cache import CacheKey
 from slepwidget.spectral.spectrum import Spectrum
 
 MOST_BYTES = 4_000_000_000
-# A basis is stored if it took this long to solve.
-SLOW_SECONDS = 2.0
+# A basis is stored if it took this long to solve, which a user notices. Storing is far quicker.
+SLOW_SECONDS = 0.2
 
 # Increase this when the solver's results or the entry's layout change.
 _FORMAT = 2
