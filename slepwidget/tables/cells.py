@@ -179,6 +179,12 @@ def parse_numbers(
 
 def typed(cells: pd.Series, decimal: str | None = None, doubtful_marks: str = ",") -> pd.Series:
     """A column of text as numbers, dates or logical values if it is all of one kind."""
+    codes, distinct = pd.factorize(cells, use_na_sentinel=False)
+    values = _typed_distinct(pd.Series(distinct, name=cells.name), decimal, doubtful_marks)
+    return values.iloc[codes].set_axis(cells.index)
+
+
+def _typed_distinct(cells: pd.Series, decimal: str | None, doubtful_marks: str) -> pd.Series:
     texts = cells.map(lambda cell: tidy(cell) if isinstance(cell, str) else "")
     present = [text for text in texts.unique() if text not in MISSING]
     if not present:
