@@ -83,7 +83,7 @@ def test_in_jupyterlab_columns_and_results_are_pythons(notebook):
     view = ExplorerView(lab.root).ready()
     find_groups(view, "Fuzzy c-means", 5)
     expect(lab.scores).to_contain_text("Groups 5")
-    lab.says(re.compile("aimed at group 1 of Fuzzy c-means.* Groups 3 and 4 coincide"))
+    lab.says(re.compile("aimed at all but group 3 of Fuzzy c-means.* Groups 3 and 4 coincide"))
     lab.aim_at("Group 5")
     lab.says("aimed at group 5")
     lab.slide("m", 3, 1.05, 4)
