@@ -10,6 +10,7 @@ from threading import RLock
 import traitlets
 from IPython.core.getipython import get_ipython
 
+from slepwidget.build.repeatable import one_thread
 from slepwidget.community import Partition
 from slepwidget.errors import SlepwidgetError
 from slepwidget.progress import report_progress_to
@@ -49,7 +50,9 @@ class SceneWidget(Linkable, LiveWidget):
         self._picture = LastPicture(self, self.model_id, "explorer")
         self._channel = Channel(self.send)
         self._parts = PartSender(self._channel.send)
-        self._parts.update(scene)
+        # Idle BLAS threads spin for a moment, and would take cores from the browser as it draws.
+        with one_thread():
+            self._parts.update(scene)
         self.on_msg(self._on_piece)
         _after_this_cell(self._send_the_rest)
 
