@@ -6,7 +6,6 @@ import sys
 for name, *sizes in [
     ("view",),
     ("first_picture",),
-    ("opening",),
     ("layers",),
     ("pages",),
     ("classroom",),

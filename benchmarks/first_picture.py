@@ -10,12 +10,16 @@ from statistics import median
 
 from playwright.sync_api import Browser
 
-from benchmarks.opening import CELL
 from benchmarks.view import HERE, timed
 from tests.browser import harness
 
 RUNS = 3
 IMPORTS = "import anywidget, pandas, scipy.linalg, scipy.sparse\n'imported'"
+CELL = """\
+import slepwidget as sw
+graph = sw.datasets.airports()
+explorer = sw.explore(graph, graph.nodes["continent"] == "Africa", 80, color="continent")
+explorer"""
 # The page and the kernel go on working for a moment after they report that they are ready.
 SETTLING_MS = 1000
 
