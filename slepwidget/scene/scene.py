@@ -125,17 +125,18 @@ class Scene:
                 f"There are no edges in {quote_some(layers)}, and so no vectors. "
                 "Choose another layer."
             )
-        return (self if self.answer else self.solved()).layer_answers[layers]
+        return self._answered().layer_answers[layers]
 
     @cached_property
     def frame(self) -> Frame:
         """The vectors that are drawn, before the view turns or mirrors them."""
         color_vector = AUTOMATIC if self.view.color is None else self.color_vector
         compares = self.view.against is not None
-        whole = compute_frame(self.whole.slepians, self.view.axes, color_vector, compares)
+        scene = self._answered()
+        whole = compute_frame(scene.whole.slepians, self.view.axes, color_vector, compares)
         if not self.sides:
             return whole
-        answers = (self if self.answer else self.solved()).layer_answers
+        answers = scene.layer_answers
         now, *before = (
             layer_frame(whole, answers[side].slepians if side in answers else None)
             for side in self.sides
@@ -298,6 +299,9 @@ class Scene:
             # Raises if a new column without numbers has replaced the one that gives the sizes.
             table.with_style("size", view.size)
         return replace(self, table=table, positions=positions, view=view)
+
+    def _answered(self) -> "Scene":
+        return self if self.is_solved else self.solved()
 
     def _graph_of(self, layers: Choice | None) -> Graph:
         return self.graph.layers.sum(layers) if layers else self.graph
