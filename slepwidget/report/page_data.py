@@ -25,8 +25,8 @@ from slepwidget.wording import count, quote
 
 # The longest text that a browser can hold is 512 MiB.
 _MAX_CHARACTERS = 500_000_000
-# Vectors that no lens of the page needs are added up to this many entries, or about 6 MB. That is
-# the default basis of 6,000 nodes, and leaves a page that can be mailed.
+# Vectors that no lens of the page needs are added up to this many entries. That is the default
+# basis of 6,000 nodes, and takes 1 MB in a sparse graph and up to 6 MB in a dense one.
 _ENTRIES = 1_200_000
 # The knob always goes this many vectors past the page's lenses, if the basis has them.
 _SPARE_VECTORS = 20

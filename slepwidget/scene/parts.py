@@ -13,10 +13,11 @@ from slepwidget.scene.columns import is_numeric, read_column
 from slepwidget.scene.frame import Frame, NamedVector, starts_with_camps
 from slepwidget.scene.literals import as_literal
 from slepwidget.scene.opaque_codes import are_opaque_codes
+from slepwidget.scene.page_vectors import page_vectors
 from slepwidget.scene.positions import Positions, coastlines
 from slepwidget.scene.view import Choice
 from slepwidget.scene.view_table import ViewTable
-from slepwidget.scene.wire import rounded, to_bitmap
+from slepwidget.scene.wire import to_bitmap
 from slepwidget.spectral import Eigenbasis, sizes
 from slepwidget.spectral.bandwidth import last_positive, positive_count
 from slepwidget.spectral.basis import Basis
@@ -220,7 +221,7 @@ def _basis_body(basis: Basis, size: int, in_page: bool, coarse: np.ndarray | boo
     return {
         "operator": basis.operator,
         "values": basis.values[:size],
-        "vectors": rounded(vectors, coarse) if in_steps else vectors,
+        "vectors": page_vectors(basis, vectors, coarse) if in_steps else vectors,
         "isRounded": in_steps or not precise,
         "startsWithCamps": starts_with_camps(basis),
         "tieEnds": basis.tie_ends[basis.tie_ends <= size].tolist(),

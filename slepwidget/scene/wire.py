@@ -15,42 +15,18 @@ from slepwidget.scene.view import SETTINGS, View
 # A JSON object whose values may also be arrays.
 Message = dict[str, Any]
 
-# A page rounds a basis to this many binary places. The first moves a μ by far less than the 1e-10
-# that makes a tie. The second is as fine as float32 is for a vector's larger entries.
-_PLACES = {"float64": 36, "float32": 28}
-# With this many, the vectors are right to 1e-4 where the μ are 1e-3 apart.
-_COARSE_PLACES = 20
-# Enough for the number of those steps from -1 to 1.
-_STEP_BYTES = 5
 # From this length an array goes without its zeros, or in a narrower type, if that loses nothing.
 _LONG_ARRAY = 1000
 
 
-def _by_significance(array: np.ndarray) -> np.ndarray:
+def by_significance(array: np.ndarray) -> np.ndarray:
     """A row of the entries' lowest bytes, a row of the next, and so on. Rows deflate well."""
     return array.view(np.uint8).reshape(-1, array.itemsize).T
 
 
 def _as_text(array: np.ndarray) -> str:
-    deflated = zlib.compress(_by_significance(array).tobytes(), 4, wbits=-15)
+    deflated = zlib.compress(by_significance(array).tobytes(), 4, wbits=-15)
     return base64.b64encode(deflated).decode("ascii")
-
-
-def rounded(vectors: np.ndarray, coarse: np.ndarray | bool = False) -> Message:
-    """Unit vectors as whole steps, counted 0, -1, 1, -2, … so that small ones have zero bytes.
-
-    In float32, which splits ties anyway, the rows that are marked `coarse` get fewer places.
-    """
-    places = np.full(len(vectors), _PLACES[vectors.dtype.name], np.int8)
-    places[coarse & (vectors.dtype == np.float32)] = _COARSE_PLACES
-    steps = np.rint(np.ldexp(vectors, places[:, None])).astype("<i8").ravel()
-    counts = _by_significance((steps << 1) ^ (steps >> 63))[:_STEP_BYTES]
-    return {
-        "type": vectors.dtype.name,
-        "width": vectors.shape[1],
-        "places": places,
-        "counts": counts,
-    }
 
 
 def _narrowest(array: np.ndarray) -> np.ndarray:

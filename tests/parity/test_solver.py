@@ -3,7 +3,7 @@
 import networkx as nx
 import numpy as np
 import pytest
-from numpy.testing import assert_allclose
+from numpy.testing import assert_allclose, assert_array_equal
 
 import slepwidget as sw
 from slepwidget.scene import parts
@@ -210,6 +210,29 @@ def test_a_large_page_is_finest_on_its_own_selection(browser_solver, airports, m
     assert gap(expected[1].concentrations, other["concentrations"]) > 1e-8
     for ours, theirs, request in zip(expected, (own, other), requests, strict=True):
         check_frame(ours, theirs, request)
+
+
+@pytest.mark.parametrize("operator", OPERATORS)
+@pytest.mark.parametrize("is_large", [False, True])
+def test_a_page_gives_back_each_rounded_entry(browser_solver, operator, is_large, monkeypatch):
+    """Whole bases, so some eigenvalues are those of a leaf or a subtree too."""
+    rng = np.random.default_rng(0)
+    mixed = nx.disjoint_union_all([nx.gnm_random_graph(120, 170, 0), nx.path_graph(40), pieces()])
+    plain = nx.to_numpy_array(mixed)
+    signed = np.triu(plain * rng.normal(size=plain.shape))
+    monkeypatch.setattr(parts, "_TIED_SHARE", 1)
+    coarse = rng.random(len(plain)) < 0.5
+    steps = 2.0 ** -(np.where(coarse, 20, 28)[:, None] if is_large else 36)
+    for graph in sw.Graph(plain), sw.Graph(signed + signed.T, negative="repel"):
+        basis = sw.eigenbasis(graph, operator)
+        with monkeypatch.context() as patch:
+            if is_large:
+                patch.setattr(parts.sizes, "SMALL_GRAPH", 0)
+                patch.setattr(parts, "_FLOAT64_BYTES", 0)
+            theirs = browser_solver(basis, [], [], "page", coarse=coarse)
+        dtype = np.float32 if is_large else np.float64
+        ours = (np.rint(basis.vectors.astype(dtype) / steps) * steps).astype(dtype)
+        assert_array_equal(theirs, ours.ravel())
 
 
 def test_float32_keeps_the_tie_at_one(browser_solver):

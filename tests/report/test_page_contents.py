@@ -106,10 +106,9 @@ def test_nothing_of_an_earlier_graph_is_in_a_page():
     assert "FIRST" not in alone
 
 
-def test_the_airports_page_states_its_method_in_under_9_mb(airports, tmp_path):
+def test_the_airports_page_states_its_method(airports, tmp_path):
     explorer = sw.explore(airports, airports.nodes["continent"] == "Africa", 80)
     explorer.to_html(path := tmp_path / "airports.html")
-    assert path.stat().st_size < 9e6
     stated = facts(path.read_text(encoding="utf-8"))
     assert stated["Operator"].startswith("The modularity")
     assert stated["Bandwidth"] == "W = 80"
@@ -174,6 +173,8 @@ def test_a_page_holds_the_vectors_that_it_shows_and_spare_ones_that_fit(monkeypa
     assert facts(page_html(explorer.scene))["Eigenvectors"].startswith("90 (")
 
 
-def test_the_airports_page_can_be_mailed(airports):
-    explorer = sw.explore(airports, airports.nodes["continent"] == "Africa", 80, color="continent")
-    assert len(page_html(explorer.scene).encode()) < 4e6
+@pytest.mark.parametrize("operator", ["modularity", "normalized"])
+def test_the_airports_page_can_be_mailed(airports, operator):
+    africa = airports.nodes["continent"] == "Africa"
+    explorer = sw.explore(airports, africa, 80, operator=operator, color="continent")
+    assert len(page_html(explorer.scene).encode()) < 2e6

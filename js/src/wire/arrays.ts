@@ -1,5 +1,6 @@
 // Typed arrays inside JSON, as `pack` in slepwidget/scene/wire.py writes them.
 import { inflateSync } from "fflate";
+import { fromPageVectors } from "./page-vectors";
 
 const TYPES = {
   float64: Float64Array,
@@ -44,30 +45,6 @@ function fromText(text: string, width: number): Uint8Array<ArrayBuffer> {
   return bytes;
 }
 
-/** What Python's `rounded` makes of a basis. */
-interface Rounded {
-  type: "float64" | "float32";
-  width: number;
-  places: Int8Array;
-  counts: Uint8Array;
-}
-
-function fromRounded({ type, width, places, counts }: Rounded): Float64Array | Float32Array {
-  const values = new TYPES[type](places.length * width);
-  const { length } = values;
-  for (let row = 0, i = 0; row < places.length; row++) {
-    const step = 2 ** -places[row];
-    for (const end = i + width; i < end; i++) {
-      let count = 0;
-      for (let at = counts.length - length + i; at >= 0; at -= length)
-        count = 256 * count + counts[at];
-      const sign = counts[i] & 1;
-      values[i] = (0.5 - sign) * (count + sign) * step;
-    }
-  }
-  return values;
-}
-
 /** An array that was sent without its zeros. */
 interface Sparse {
   length: number;
@@ -95,7 +72,7 @@ export function unpack<T>(value: unknown, data: Uint8Array = new Uint8Array()): 
   }
   const entries = Object.entries(value).map(([key, item]) => [key, unpack(item, data)]);
   const unpacked = Object.fromEntries(entries);
-  if ("places" in value && "counts" in value) return fromRounded(unpacked) as T;
+  if ("places" in value && "counts" in value) return fromPageVectors(unpacked) as T;
   return "nonzero" in value && "at" in value ? (withZeros(unpacked) as T) : unpacked;
 }
 

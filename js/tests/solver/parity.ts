@@ -1,6 +1,7 @@
 /**
  * Answers the requests of tests/parity with the real solver. Each line of standard input is a job,
- * and gets a line of JSON on standard output. Arrays go both ways as base64.
+ * and gets a line of JSON on standard output: with no requests, the vectors as they were unpacked.
+ * Arrays go both ways as base64.
  */
 import { createInterface } from "node:readline";
 import { engineFor } from "../../src/solver/focused";
@@ -32,6 +33,7 @@ function answer(
 createInterface(process.stdin).on("line", (line) => {
   const { basis, selections, requests } = JSON.parse(line, decode);
   if (!ArrayBuffer.isView(basis.vectors)) basis.vectors = unpack(JSON.parse(basis.vectors));
+  if (!requests.length) return console.log(JSON.stringify(basis.vectors, encode));
   const engine = engineFor(basis);
   const answers = requests.map(({ selection, ...request }: Request & { selection: number }) =>
     answer(engine, basis.tieEnds, selections[selection], request),
