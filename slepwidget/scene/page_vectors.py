@@ -38,10 +38,10 @@ class _Forest(NamedTuple):
     """
 
     diagonal: Floats
-    parents: Ints
+    parents: np.ndarray
     links: Floats
-    rows: Ints
-    columns: Ints
+    rows: np.ndarray
+    columns: np.ndarray
     entries: Floats
 
 
