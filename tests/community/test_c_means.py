@@ -1,6 +1,8 @@
 import networkx as nx
 import numpy as np
+import pandas as pd
 import pytest
+from scipy.spatial.distance import cdist
 
 import slepwidget as sw
 from slepwidget.community import adjusted_rand_index, fuzzy_cmeans, kmeans
@@ -35,6 +37,21 @@ def test_the_courses_five_clusters_are_a_local_optimum(depression, data_dir):
     degrees, objective, _ = _iterate(points, points.means(course**2), 2)
     assert objective == pytest.approx(196.0545, abs=1e-4)
     assert np.abs(degrees - course).max() < 6e-3
+
+
+@pytest.mark.parametrize(("k", "m"), [(2, 2.05), (5, 2.2), (7, 2.35)])
+def test_leaps_end_where_bezdeks_plain_steps_do(depression, k, m):
+    """At these settings the plain steps need hundreds or thousands of iterations."""
+    rows = depression.adjacency.toarray()
+    start = centres = pd.DataFrame(rows).groupby(kmeans(depression, k).labels.values).mean().values
+    for _ in range(8000):
+        shares = cdist(rows, centres) ** (-2 / (m - 1))
+        shares /= shares.sum(axis=1, keepdims=True)
+        centres = (shares**m / (shares**m).sum(axis=0)).T @ rows
+    memberships, objective, converged = _iterate(Points.of(depression), start, m)
+    assert converged
+    assert memberships == pytest.approx(shares, abs=1e-3)
+    assert objective == pytest.approx((shares**m * cdist(rows, centres) ** 2).sum(), rel=1e-8)
 
 
 def test_football_collapses_says_so_and_keeps_its_start(football):
