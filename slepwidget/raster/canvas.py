@@ -1,7 +1,7 @@
 """Antialiased shapes and text with Pillow."""
 
 from collections.abc import Iterator, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -14,6 +14,8 @@ from slepwidget.scene.shared import EDGES, LABELS, LIGHT
 _FONT_SIZE = int(LABELS["font_size"])
 # Pillow draws shapes with hard edges, so they are drawn this much larger and then reduced.
 _OVERSAMPLING = 2
+# Enough for all the texts of a few pictures.
+_KEPT_TEXTS = 1000
 
 
 @cache
@@ -42,8 +44,28 @@ def _font_in(file: str) -> ImageFont.FreeTypeFont:
         return _default_font()
 
 
+def _on_one_line(text: str) -> str:
+    """Pillow fails to measure a text with a line break."""
+    return " ".join(text.splitlines())
+
+
+@lru_cache(_KEPT_TEXTS)
+def _width(text: str, face: ImageFont.FreeTypeFont) -> float:
+    return face.getlength(_on_one_line(text))
+
+
+@lru_cache(_KEPT_TEXTS)
+def _stamp(text: str, face: ImageFont.FreeTypeFont) -> tuple[int, int, Image.Image]:
+    """The text as a mask, after the offset of its corner from the middle of its left side."""
+    text = _on_one_line(text)
+    left, top, right, bottom = map(int, face.getbbox(text, anchor="lm"))
+    mask = Image.new("L", (right - left, bottom - top))
+    ImageDraw.Draw(mask).text((-left, -top), text, 255, face, anchor="lm")
+    return left, top, mask
+
+
 def text_width(text: str) -> float:
-    return _font_for(text).getlength(text)
+    return _width(text, _font_for(text))
 
 
 def rgba(color: str | np.ndarray, alpha: float = 1.0) -> tuple[int, ...]:
@@ -91,13 +113,13 @@ class RasterCanvas:
         """Text from the middle of its left side, over all shapes. Returns the x where it ends."""
         face = _default_font(bold=True) if bold and text.isascii() else _font_for(text)
         self._texts.append((x, y, text, color, face))
-        return x + face.getlength(text)
+        return x + _width(text, face)
 
     def finished(self) -> Image.Image:
         image = self._image.reduce(_OVERSAMPLING)
-        draw = ImageDraw.Draw(image)
         for x, y, text, color, face in self._texts:
-            draw.text((round(x), round(y)), text, color, face, anchor="lm")
+            left, top, mask = _stamp(text, face)
+            image.paste(color, (round(x) + left, round(y) + top), mask)
         return image
 
 
