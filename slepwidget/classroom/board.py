@@ -3,7 +3,7 @@
 import asyncio
 import time
 from collections.abc import Callable
-from dataclasses import replace
+from functools import partial
 
 import ipywidgets as widgets
 
@@ -12,14 +12,11 @@ from slepwidget.classroom.matrix_panel import MatrixPanel
 from slepwidget.classroom.network_layout import NetworkLayout
 from slepwidget.classroom.network_panel import NetworkPanel
 from slepwidget.classroom.results import Results
-from slepwidget.classroom.settings import fuzzifiers_beside
 from slepwidget.classroom.shown import Shown
 from slepwidget.classroom.terms import term, with_terms
 
-# A slower curve is not computed ahead, because one of its runs would hold up the next click.
-_QUICK_CURVE_SECONDS = 0.5
-# Work ahead waits this long, so that the browser has the processor while it draws.
-_DRAWING_SECONDS = 0.1
+# After this much work on a curve of Q, the kernel gets a moment to answer the controls.
+_WORK_SECONDS = 0.03
 
 
 class Board(widgets.Box):
@@ -41,8 +38,6 @@ class Board(widgets.Box):
         upper = [self.network, self.matrix, self.tree]
         super().__init__([*upper, self.scree, self.home_group, self.bars, self.modularity])
         self.add_class("lab-board")
-        # The curves of Q that `results` holds, with the seconds that each took.
-        self._known_curves: dict[tuple[str, float, int], float] = {}
 
     def say(self, shown: Shown) -> None:
         """Write the scores and the caption."""
@@ -63,45 +58,28 @@ class Board(widgets.Box):
         for panel in (self.network, self.matrix, self.bars, lower, self.tree):
             panel.set_title(*headings[panel.name])
             panel.show(shown)
-        try:
-            loop = asyncio.get_running_loop()
-        except RuntimeError:  # Outside a kernel no event loop is running.
+        if shown.partition.method in ("fuzzy_cmeans", "spectral"):
+            _after_messages(partial(self._draw_curve, shown, 1))
+        else:
             self.modularity.show(shown)
+
+    def _draw_curve(self, shown: Shown, first_k: int) -> None:
+        """Run the method at each k and draw its Q, unless something else is shown meanwhile."""
+        if shown is not self._shown:
             return
-        is_slow = shown.partition.method in ("fuzzy_cmeans", "spectral")
-        is_ready = not is_slow or _curve_settings(shown) in self._known_curves
-        if is_ready:
-            self.modularity.show(shown)
-        if is_slow:
-            self._task = loop.create_task(self._prepare_curves(shown, is_ready))
-
-    async def _prepare_curves(self, shown: Shown, is_drawn: bool) -> None:
-        """Draw the curve of Q. If that was quick, get it ready for the fuzzifier's next step."""
-        if not await self._compute_curve(shown, shown):
-            return
-        if not is_drawn:
-            self.modularity.show(shown)
-        is_quick = self._known_curves[_curve_settings(shown)] < _QUICK_CURVE_SECONDS
-        if is_quick and shown.partition.method == "fuzzy_cmeans":
-            await asyncio.sleep(_DRAWING_SECONDS)
-            for m in fuzzifiers_beside(shown.m):
-                await self._compute_curve(replace(shown, m=m), shown)
-
-    async def _compute_curve(self, wanted: Shown, on_screen: Shown) -> bool:
-        """Run the method at every k, and let the kernel answer the controls between the runs.
-
-        It gives up, and returns False, once something else than `on_screen` is shown.
-        """
-        settings, started = _curve_settings(wanted), time.process_time()
-        if settings not in self._known_curves:
-            for k in range(1, wanted.results.last_k + 1):
-                await asyncio.sleep(0.001)
-                if on_screen is not self._shown:
-                    return False
-                wanted.results.modularity(wanted.partition.method, k, wanted.m, wanted.steps)
-            self._known_curves[settings] = time.process_time() - started
-        return on_screen is self._shown
+        started = time.perf_counter()
+        for k in range(first_k, shown.results.last_k + 1):
+            shown.results.modularity(shown.partition.method, k, shown.m, shown.steps)
+            if time.perf_counter() - started > _WORK_SECONDS:
+                return _after_messages(partial(self._draw_curve, shown, k + 1))
+        self.modularity.show(shown)
 
 
-def _curve_settings(shown: Shown) -> tuple[str, float, int]:
-    return shown.partition.method, shown.m, shown.steps
+def _after_messages(work: Callable[[], None]) -> None:
+    """Do it once the kernel has sent what there is to draw, and read the controls."""
+    try:
+        loop = asyncio.get_running_loop()
+    except RuntimeError:  # Outside a kernel no event loop is running.
+        work()
+    else:
+        loop.call_later(0.001, work)

@@ -86,7 +86,9 @@ class TreePanel(Chart):
             y=paths([n - 0.5 - places[groups == group] for group in present]),
             colors=[colors[group] for group in present],
         )
-        update(self._k_line, x=[partition.k] * 2, y=[0, n], visible=partition.tree is tree)
+        is_cut = partition.tree is tree
+        # A hidden line stays where it is, which saves a message.
+        update(self._k_line, x=[partition.k if is_cut else 1] * 2, y=[0, n], visible=is_cut)
 
 
 class ModularityPanel(Chart):

@@ -40,7 +40,7 @@ def lab_png(shown: Shown, layout: NetworkLayout, explorer_png: bytes | None) -> 
     image.paste(heading.finished())
     image.paste(body, (0, top))
     # A palette makes the file a third of the size.
-    image.quantize(method=Image.Quantize.FASTOCTREE).save(file, "PNG")
+    image.quantize(method=Image.Quantize.FASTOCTREE).save(file, "PNG", compress_level=3)
     return file.getvalue()
 
 
@@ -72,8 +72,9 @@ class _Panel(RasterCanvas):
         n, tint = len(ends), [*rgb(color), opacity]
         self.lines(ends, np.full(n, width), np.tile(tint, (n, 1)), np.full(n, dashed))
 
-    def dot(self, centre: np.ndarray, radius: float, color: str, opacity: float = 1) -> None:
-        self.discs(centre[None], np.array([radius]), np.array([[*rgb(color), opacity]]))
+    def dots(self, centres: np.ndarray, radius: float, color: str) -> None:
+        n = len(centres)
+        self.discs(centres, np.full(n, radius), np.tile([*rgb(color), 1], (n, 1)))
 
     def centred(self, x: float, y: float, text: str, color: str = LIGHT.muted) -> None:
         self.write(x - text_width(text) / 2, y, text, color)
@@ -119,7 +120,7 @@ class _Chart(_Panel):
         self.paths(_arc(self.at(x, y), 8, np.linspace(0, 1, 25)), LIGHT.muted, 1)
 
     def current(self, x: float, y: float) -> None:
-        self.dot(self.at(x, y), 5.5, LIGHT.ink)
+        self.dots(self.at([x], [y]), 5.5, LIGHT.ink)
 
 
 def _network(shown: Shown, layout: NetworkLayout, fills: list[str]) -> Image.Image:
@@ -132,17 +133,16 @@ def _network(shown: Shown, layout: NetworkLayout, fills: list[str]) -> Image.Ima
         panel.paths(places[edges.ends], LIGHT.muted, 0.8 * edges.width, edges.opacity)
     groups, memberships = shown.partition.labels.to_numpy() - 1, shown.partition.memberships
     opacities, inks = fading(shown)
-    for node, (place, group) in enumerate(zip(places, groups, strict=True)):
-        if node in shown.ringed:
-            panel.dot(place, radius + 2, LIGHT.ink)
-        panel.dot(place, radius + 0.5, LIGHT.paper)
-        panel.dot(place, radius, fills[group], opacities[node])
-        if memberships is not None:
-            _other_slices(panel, place, radius, memberships.to_numpy()[node], group, fills)
+    panel.dots(places[list(shown.ringed)], radius + 2, LIGHT.ink)
+    panel.dots(places, radius + 0.5, LIGHT.paper)
+    colors = np.column_stack([np.array([rgb(fill) for fill in fills])[groups], opacities])
+    panel.discs(places, np.full(len(places), radius), colors)
+    if memberships is not None:
+        _other_slices(panel, places, radius, memberships.to_numpy(), groups, fills)
         if layout.named:
-            if memberships is not None:
-                panel.dot(place, 0.62 * radius, LIGHT.paper)
-            panel.centred(place[0], place[1], layout.names[node], light_color(inks[node]))
+            panel.dots(places, 0.62 * radius, LIGHT.paper)
+    for (x, y), name, ink in zip(places, layout.names, inks, strict=True) if layout.named else ():
+        panel.centred(x, y, name, light_color(ink))
     for text, *middle in layout.tags:
         x, y = np.multiply(middle, size) + corner
         half = text_width(text) / 2
@@ -152,16 +152,22 @@ def _network(shown: Shown, layout: NetworkLayout, fills: list[str]) -> Image.Ima
 
 
 def _other_slices(
-    panel: _Panel, centre: np.ndarray, radius: float, shares: np.ndarray, own: int, fills: list[str]
+    panel: _Panel,
+    places: np.ndarray,
+    radius: float,
+    shares: np.ndarray,
+    groups: np.ndarray,
+    fills: list[str],
 ) -> None:
-    """Turn a node's dot into a pie. Slices under half of its `own` group's are pale."""
-    start = shares[own]
-    for group in np.argsort(shares)[::-1]:
-        if group != own and shares[group] * radius > 0.05:
-            rim = _arc(centre, radius, np.linspace(start, start + shares[group], 8))
-            color = fills[group] if shares[group] >= shares[own] / 2 else _pale(fills[group])
-            panel.polygon(np.vstack([centre, rim]), color, color)
-            start += shares[group]
+    """Turn the nodes' dots into pies. Slices under half of a node's own group's are pale."""
+    own, pale = np.eye(len(fills), dtype=bool)[groups], [_pale(fill) for fill in fills]
+    order = np.argsort(np.where(own, -2, -shares), axis=1)
+    sizes = np.take_along_axis(shares, order, axis=1)
+    turns = sizes.cumsum(axis=1)[..., None] - sizes[..., None] * np.linspace(1, 0, 8)
+    for node, rank in np.argwhere((sizes * radius > 0.05) & (np.arange(len(fills)) > 0)):
+        color = (fills if 2 * sizes[node, rank] >= sizes[node, 0] else pale)[order[node, rank]]
+        rim = _arc(places[node], radius, turns[node, rank])
+        panel.polygon(np.vstack([places[node], rim]), color, color)
 
 
 def _matrix(shown: Shown, fills: list[str]) -> Image.Image:
@@ -224,8 +230,9 @@ def _bars(shown: Shown, fills: list[str]) -> Image.Image:
     ticks = charts.group_ticks(shown.partition.sizes.to_numpy())
     chart.axes(charts.BARS_LABEL, ticks, ".0%" if shown.walk else "g")
     for xs, ys, color in zip(*charts.bar_corners(heights), fills, strict=True):
+        tint = rgba(color)
         for corners in chart.at(xs, ys).tolist():
-            chart.box((*corners[1], *corners[3]), rgba(color))
+            chart.box((*corners[1], *corners[3]), tint)
     return chart.finished()
 
 

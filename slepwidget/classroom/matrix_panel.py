@@ -20,7 +20,7 @@ _THEMES = (LIGHT, DARK)
 
 class MatrixPanel(Chart):
     # A trait, because some hosts know only the widgets that a displayed one refers to.
-    _spares = traitlets.List(traitlets.Instance(widgets.Image)).tag(
+    _pictures = traitlets.List(traitlets.Instance(widgets.Image)).tag(
         sync=True, **widgets.widget_serialization
     )
 
@@ -35,6 +35,7 @@ class MatrixPanel(Chart):
             for _ in _THEMES
         ]
         self._spares = [widgets.Image() for _ in _THEMES]
+        self._pictures = [*self._spares, *(mark.image for mark in self._images)]
         self.add_lines(RULE, 1, x=[0, n, n, 0, 0], y=[0, 0, n, n, 0])
         self._blocks = self.add_lines(width=1.5)
 

@@ -103,6 +103,13 @@ def test_it_can_open_at_any_setting_and_takes_networkx():
         sw.lab(lab.graph, groups=2)
 
 
+def test_a_line_break_in_a_name_is_a_space_in_the_still_picture():
+    broken, spaced = (sw.lab(nx.path_graph([f"a{gap}", f"{gap}b", "c"])) for gap in "\n ")
+    assert np.array_equal(still(broken), still(spaced))
+    for lab in (broken, spaced):
+        lab.close()
+
+
 def test_a_first_method_that_fails_is_an_error(monkeypatch):
     def refuse(graph):
         raise TooLargeError("No room.")
@@ -350,32 +357,22 @@ def test_each_method_has_its_own_curve_and_best_k():
     lab.close()
 
 
-def test_in_a_kernel_the_curve_follows_a_drag_of_the_fuzzifier(lab):
+def test_in_a_kernel_the_curve_follows_a_drag_of_the_fuzzifier(lab, monkeypatch):
     async def drag():
         for lab.m in (1.3, 1.4, 1.6):
             assert lab.partition.m == lab.m
         assert curve.y.tolist() == before
-        await asyncio.gather(*asyncio.all_tasks() - {asyncio.current_task()})
+        async with asyncio.timeout(20):
+            while curve.y.tolist() == before:
+                await asyncio.sleep(0.001)
 
     lab.method = "fuzzy_cmeans"
     curve = lab._board.modularity._curve
     before = curve.y.tolist()
+    monkeypatch.setattr("slepwidget.classroom.board._WORK_SECONDS", -1)
     asyncio.run(drag())
     expected = [community.fuzzy_cmeans(lab.graph, k, 1.6).modularity for k in range(1, 12)]
     assert curve.y.tolist() == expected != before
-
-
-def test_in_a_kernel_the_curve_is_ready_for_the_next_step_of_the_fuzzifier(lab, monkeypatch):
-    async def step_twice():
-        lab.m = 1.3
-        await asyncio.gather(*asyncio.all_tasks() - {asyncio.current_task()})
-        lab.m = 1.35
-        return lab._board.modularity._curve.y.tolist()
-
-    monkeypatch.setattr("slepwidget.classroom.board._QUICK_CURVE_SECONDS", float("inf"))
-    lab.method = "fuzzy_cmeans"
-    expected = [community.fuzzy_cmeans(lab.graph, k, 1.35).modularity for k in range(1, 12)]
-    assert asyncio.run(step_twice()) == expected
 
 
 def test_the_truth_changes_nothing_but_the_ari():
