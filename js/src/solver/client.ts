@@ -1,4 +1,5 @@
 /** The page's side of the messages in protocol.ts. */
+import { LookAhead } from "./look-ahead";
 import type { Result, SweepColumn, Task, WorkerReply, WorkerRequest } from "./protocol";
 import type { Basis, ChanceBand, Frame, FrameRequest, Solver, TakeColumn } from "./types";
 
@@ -15,6 +16,7 @@ interface Pending extends Waiting<Result | null> {
 export class WorkerSolver implements Solver {
   private readonly url: string;
   private readonly worker: Worker;
+  private readonly lookAhead: LookAhead;
   private readonly pending = new Map<number, Pending>();
   /** The latest frame that was asked for while another was being solved. */
   private queued: (Waiting<Frame | null> & { request: FrameRequest }) | null = null;
@@ -30,6 +32,8 @@ export class WorkerSolver implements Solver {
     this.worker.onmessage = (event: MessageEvent<WorkerReply>) => this.receive(event.data);
     this.worker.onerror = (event) => this.fail(event.message || "it could not be started");
     this.worker.onmessageerror = () => this.fail("its answer could not be read");
+    const cuts = basis.focus?.bandwidths ?? basis.tieEnds;
+    this.lookAhead = new LookAhead(cuts, (request) => this.enqueue(request));
     const { vectors } = basis;
     const own = vectors.byteLength === vectors.buffer.byteLength ? vectors : vectors.slice();
     // Posting a typed array clones its whole buffer, so these views are copied first.
@@ -49,13 +53,8 @@ export class WorkerSolver implements Solver {
     this.post({ kind: "start", basis: { ...basis, ...small, vectors: own } }, [own.buffer]);
   }
 
-  /** A frame that is being solved is still delivered, or nothing would be painted during a drag. */
   frame(request: FrameRequest): Promise<Frame | null> {
-    return new Promise((resolve, reject) => {
-      this.queued?.resolve(null);
-      this.queued = { request, resolve, reject };
-      this.sendQueued();
-    });
+    return this.closed || this.failure ? this.enqueue(request) : this.lookAhead.frame(request);
   }
 
   async table({ weights, ...request }: FrameRequest): Promise<Float64Array[]> {
@@ -120,6 +119,15 @@ export class WorkerSolver implements Solver {
     return new Promise<Value | null>((resolve, reject) => {
       const id = this.send<Value>(task, weights, { resolve, reject });
       stop?.addEventListener("abort", () => this.cancel(id));
+    });
+  }
+
+  /** A frame that is being solved is still delivered, or nothing would be painted during a drag. */
+  private enqueue(request: FrameRequest): Promise<Frame | null> {
+    return new Promise((resolve, reject) => {
+      this.queued?.resolve(null);
+      this.queued = { request, resolve, reject };
+      this.sendQueued();
     });
   }
 

@@ -2,7 +2,6 @@
 import { roundUp } from "./bandwidth";
 import { BranchFrames } from "./branch-frames";
 import { type AnyEngine, engineFor } from "./focused";
-import { LookAhead } from "./look-ahead";
 import type { Result, Task, WorkerReply, WorkerRequest } from "./protocol";
 import { Background, finish, type Steps } from "./steps";
 
@@ -13,7 +12,6 @@ export function serve(post: Post): (message: WorkerRequest) => void {
   const background = new Background();
   let engine: AnyEngine;
   let frames: BranchFrames;
-  let lookAhead: LookAhead;
   let latestWeights: Float64Array;
 
   /** The cut of this basis for a W, which for a layer is the sum's. */
@@ -28,7 +26,7 @@ export function serve(post: Post): (message: WorkerRequest) => void {
       if ("request" in task) {
         const { bandwidth } = task.request;
         const request = { ...task.request, weights, bandwidth: bandwidth && own(bandwidth) };
-        reply(task.kind === "frame" ? lookAhead.frame(request) : engine.table(request));
+        reply(task.kind === "frame" ? frames.frame(request) : engine.table(request));
       } else if (task.kind === "similar") reply(engine.similar(weights, own(task.bandwidth)));
       else if (task.kind === "chance") reply(yield* engine.chance(weights, own(task.bandwidth)));
       else {
@@ -47,7 +45,6 @@ export function serve(post: Post): (message: WorkerRequest) => void {
     if (message.kind === "start") {
       engine = engineFor(message.basis);
       frames = new BranchFrames(message.basis, engine);
-      lookAhead = new LookAhead(frames);
       return;
     }
     if (message.kind === "stop") return background.stop(message.job);

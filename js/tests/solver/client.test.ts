@@ -48,12 +48,12 @@ test("the frame in flight and the latest are delivered, and those between give n
 test("weights are sent only when they are another array, and stay usable", async () => {
   const other = arc(60, 0, 30);
   const totals = [];
-  for (const sent of [weights, weights, other, weights]) {
-    totals.push((await solver.frame(request(sent, 3)))?.shannonNumber);
+  for (const [at, sent] of [weights, weights, other, weights].entries()) {
+    totals.push((await solver.frame(request(sent, at === 1 ? 9 : 3)))?.shannonNumber);
   }
   const sent = InlineWorker.latest.orders.flatMap((o) => ("weights" in o ? [!!o.weights] : []));
   expect(sent).toEqual([true, false, true, true]);
-  expect(totals).toEqual([1, 1, 1.5, 1]);
+  expect(totals).toEqual([1, 3, 1.5, 1]);
 });
 
 test("vectors are handed over, unless they share their buffer", async () => {
