@@ -13,7 +13,7 @@ from playwright.sync_api import Browser
 from benchmarks.view import HERE, timed
 from tests.browser import harness
 
-RUNS = 3
+RUNS = 7
 IMPORTS = "import anywidget, pandas, scipy.linalg, scipy.sparse\n'imported'"
 CELL = """\
 import slepwidget as sw

@@ -52,8 +52,8 @@
     if (status) drawn(status.closest(".slepwidget").querySelector("[aria-label='Slepian view']"));
     if (targets.some((node) => node.matches?.(".object_grp"))) requestAnimationFrame(() => drawn());
     // The yardstick of the first picture is a cell that ends in this word.
-    const isOutput = (node) => node.closest?.(".jp-OutputArea")?.textContent.includes("'imported'");
-    if (targets.some(isOutput)) requestAnimationFrame(() => drawn());
+    const text = document.querySelector(".jp-OutputArea-executeResult .jp-RenderedText");
+    if (text?.textContent === "'imported'" && finish) requestAnimationFrame(() => drawn());
   }).observe(document, { subtree: true, childList: true, attributeFilter: ["transform"] });
 
   window.stopwatch = {

@@ -26,7 +26,7 @@ PAUSE_MS = 300
 # Several times the slowest step, which is making and laying out a million nodes.
 LONGEST_WAIT_MS = 600_000
 NAMES = {"jupyter_scatter": "jupyter-scatter", "the_plane": "our plane (s1, s2)"}
-TURNING_BACK = "Knob step that turns back"
+TO_AND_FRO, JUMP = "Knob step to and fro", "Knob jump of ten"
 
 
 def graph_name(nodes: int | None) -> str:
@@ -95,10 +95,11 @@ def measure(notebook: harness.Notebook, nodes: int | None, contestant: str) -> d
         times = {}
     else:
         times = {"Display to first paint": first_paint(notebook, pause)}
-    times["Knob step"] = times[TURNING_BACK] = knob_step(notebook)
-    # The explorer solves the next step ahead, but not one that turns back. The peers never do.
+    times["Knob step"] = times[TO_AND_FRO] = times[JUMP] = knob_step(notebook)
+    # The explorer solves a step to either side ahead, but not a jump. The peers solve each move.
     if contestant in ("slepwidget", "the_plane"):
-        times[TURNING_BACK] = knob_step(notebook, ("ArrowLeft", "ArrowRight"))
+        times[TO_AND_FRO] = knob_step(notebook, ("ArrowLeft", "ArrowRight"))
+        times[JUMP] = knob_step(notebook, ("PageDown", "PageUp"))
     if contestant == "slepwidget":
         times["Lasso move"] = lasso_move(notebook.page, notebook.output(1))
     return times

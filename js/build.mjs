@@ -57,9 +57,11 @@ await writeFile("../slepwidget/static/page.js", (await bundledText("src/page.ts"
 // which the browser has already compiled and optimised.
 const widget = await bundledText("src/widget.ts", { ...view, globalName: "view" });
 const name = `slepwidget ${createHash("sha256").update(widget).digest("hex").slice(0, 16)}`;
+// With this comment, Chromium compiles it all while Python solves, and not at the first paint.
+const eager = "//# allFunctionsCalledOnLoad";
 await writeFile(
   "../slepwidget/static/widget.js",
-  `export default globalThis["${name}"]??=(()=>{${widget}return view.default})();\n${footer}`,
+  `${eager}\nexport default globalThis["${name}"]??=(()=>{${widget}return view.default})();\n${footer}`,
 );
 
 await build({

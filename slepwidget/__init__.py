@@ -1,6 +1,9 @@
 """A magnifying glass on a network's community structure: graph Slepians in Jupyter."""
 
+import gc
+import sys
 from importlib import import_module
+from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
 __version__ = "0.1.0"
@@ -52,11 +55,24 @@ _MODULE_OF = {
 
 
 def __getattr__(name: str) -> Any:
-    if name in _MODULE_OF:
-        return getattr(import_module(f"{__name__}.{_MODULE_OF[name]}"), name)
-    if name in __all__:
-        return import_module(f"{__name__}.{name}")
-    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    if name not in __all__:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    module = _imported(f"{__name__}.{_MODULE_OF.get(name, name)}")
+    return getattr(module, name) if name in _MODULE_OF else module
+
+
+def _imported(name: str) -> ModuleType:
+    """The garbage collector would take a fifth of the time to import pandas, and find little."""
+    if name in sys.modules or not gc.isenabled() or gc.get_freeze_count():
+        return import_module(name)
+    gc.disable()
+    try:
+        return import_module(name)
+    finally:
+        # This moves the new objects to the oldest generation, without a pass over them.
+        gc.freeze()
+        gc.unfreeze()
+        gc.enable()
 
 
 def __dir__() -> list[str]:

@@ -9,8 +9,9 @@ from slepwidget.arrays import Floats
 from slepwidget.build.measurements import ColumnNames, read_measurements
 from slepwidget.build.missing_codes import Missing
 from slepwidget.build.polychoric import MOST_LEVELS, polychoric
-from slepwidget.build.repeatable import one_thread, order_by_name, row_keys
+from slepwidget.build.repeatable import order_by_name, row_keys
 from slepwidget.errors import Advice, InputError
+from slepwidget.threads import one_thread
 from slepwidget.wording import count, quote, quote_some
 
 Method: TypeAlias = Literal["pearson", "spearman", "polychoric"]

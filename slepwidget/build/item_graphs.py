@@ -24,13 +24,14 @@ from slepwidget.build.measurements import (
     labels_of,
 )
 from slepwidget.build.missing_codes import Missing
-from slepwidget.build.repeatable import one_thread, order_by_name
+from slepwidget.build.repeatable import order_by_name
 from slepwidget.build.square_tables import AS_WEIGHTS, SquareLayout, given_correlations
 from slepwidget.checks import one_of, real_number, whole_number
 from slepwidget.errors import Advice, InputError
 from slepwidget.graph import Graph, NodeData, Origin, graph_from_edges
 from slepwidget.tables.labels import label_index
 from slepwidget.tables.options import Negative
+from slepwidget.threads import one_thread
 from slepwidget.wording import quote_some
 
 # Below these sizes, an eigenvalue and an entry of its vector are only rounding.

@@ -7,12 +7,12 @@ import numpy as np
 
 from slepwidget.build.measurements import ColumnNames
 from slepwidget.build.missing_codes import Missing
-from slepwidget.build.repeatable import one_thread
 from slepwidget.checks import whole_number
 from slepwidget.community.k_means_search import search
 from slepwidget.community.partition import Partition, number_by_first_node
 from slepwidget.community.points import Points, PointsLike
 from slepwidget.progress import progress
+from slepwidget.threads import one_thread
 
 STARTS = 30
 # `k_means_search` holds an N × N matrix, so more points than this go to scikit-learn.

@@ -34,18 +34,15 @@ def airports() -> Graph:
     if they are there, and are otherwise downloaded once into the user's cache folder.
     """
     places = _read("airports.dat", _COLUMNS).set_index("id")
-    routes = _read("routes.dat", {3: "source", 5: "target"})
+    routes = _read("routes.dat", {3: "source", 5: "target"}, missing=(r"\N",))
     ends = np.array([places.index.get_indexer(pd.Index(routes[end])) for end in routes])
     ends = ends[:, (ends >= 0).all(axis=0)]
     is_served = np.bincount(ends.ravel(), minlength=len(places)) > 0
     places, (sources, targets) = places[is_served], (np.cumsum(is_served) - 1)[ends]
     with files(__package__).joinpath("continents.csv").open(encoding="utf-8") as file:
         continents = pd.read_csv(file, index_col="country", na_filter=False)["continent"]
-    attributes = places[["name", "city", "country"]].assign(
-        continent=places["country"].map(continents),
-        latitude=places["latitude"].astype(float),
-        longitude=places["longitude"].astype(float),
-    )
+    attributes = places.drop(columns="iata")
+    attributes.insert(3, "continent", places["country"].map(continents))
     return graph_from_edges(
         places["iata"],
         sources,
@@ -57,14 +54,14 @@ def airports() -> Graph:
     )
 
 
-def _read(name: str, columns: dict[int, str]) -> pd.DataFrame:
-    # Everything is read as text, because NAN is the code of Nadi's airport.
+def _read(name: str, columns: dict[int, str], missing: tuple[str, ...] = ()) -> pd.DataFrame:
     table = pd.read_csv(
         FILES.fetch(name),
         header=None,
         usecols=list(columns),
-        dtype=str,
-        na_filter=False,
+        # By default NAN, the code of Nadi's airport, would count as missing.
+        keep_default_na=False,
+        na_values=missing,
         encoding="utf-8",
     )
     return table.rename(columns=columns)

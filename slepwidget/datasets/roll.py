@@ -3,7 +3,6 @@
 import numpy as np
 import pandas as pd
 
-from slepwidget.build import gaussian
 from slepwidget.checks import whole_number
 from slepwidget.graph import Graph, Origin
 
@@ -33,6 +32,8 @@ def swiss_roll(n: int = _PAPER_SIZE, seed: int = 0) -> Graph:
     >>> list(swiss_roll(500).nodes.columns)
     ['x', 'y', 'z', 'patch']
     """
+    from slepwidget.build import gaussian
+
     n = whole_number(n, "n", least=10)
     u, v = np.random.default_rng(seed).random((2, n))
     t = np.pi * np.sqrt(15 * u + 1)

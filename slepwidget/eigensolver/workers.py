@@ -4,11 +4,10 @@ import os
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import CancelledError, ThreadPoolExecutor
 from contextlib import contextmanager
-from functools import cache
 from threading import RLock
 from typing import TypeVar
 
-from threadpoolctl import ThreadpoolController
+from slepwidget.threads import thread_pools
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")
@@ -42,7 +41,7 @@ def worker_pool(nonzeros: int) -> Iterator[Workers]:
     SciPy's sparse products use one core each, and BLAS's idle threads would keep the others busy.
     """
     with _one_solve_at_a_time:
-        blas = _thread_controller().select(user_api="blas")
+        blas = thread_pools().select(user_api="blas")
         threads = min((each["num_threads"] for each in blas.info()), default=_apple_threads())
         is_shared = threads > 1 and nonzeros >= _FEWEST_NONZEROS_FOR_THREADS
         pool = ThreadPoolExecutor(threads, thread_name_prefix="slepwidget") if is_shared else None
@@ -60,8 +59,3 @@ def _apple_threads() -> int:
     """threadpoolctl cannot see Apple's Accelerate, which takes every core unless it is limited."""
     limit = os.environ.get("VECLIB_MAXIMUM_THREADS", "")
     return int(limit) if limit.isdecimal() else os.cpu_count() or 1
-
-
-@cache
-def _thread_controller() -> ThreadpoolController:
-    return ThreadpoolController()

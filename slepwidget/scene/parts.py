@@ -117,10 +117,12 @@ def positions_part(positions: Positions) -> Part:
         # Survey coordinates lie so far from zero that float32 would lose their differences.
         points = points - np.nanmin(points, axis=0)
         points = points / (np.nanmax(points) or 1.0)
+    rings = coastlines() if is_map else ()
     body = {
         "kind": positions.kind,
         "axes": list(points.T.astype(np.float32)),
-        "land": [ring.astype(np.float32) for ring in coastlines()] if is_map else [],
+        "land": np.concatenate([np.empty((0, 2)), *rings], dtype=np.float32),
+        "ringSizes": [ring.size for ring in rings],
         "columns": positions.columns,
     }
     return {"kind": "positions", "body": body}
@@ -164,12 +166,13 @@ def browser_size(basis: Basis) -> int:
     return int(fitting.max(initial=0))
 
 
-def bandwidths_part(basis: Eigenbasis) -> Part:
+def bandwidths_part(basis: Eigenbasis, is_preview: bool = False) -> Part:
     """The bandwidths that the knob spans for every selection. They come before the vectors."""
-    return {
-        "kind": "bandwidths",
-        "body": {"operator": basis.operator, "ends": basis.tie_ends.tolist()},
-    }
+    ends = basis.tie_ends.tolist()
+    if is_preview:
+        # The knob would jump when the default basis arrives.
+        ends += range(basis.size + 1, sizes.default_size(len(basis.graph)) + 1)
+    return {"kind": "bandwidths", "body": {"operator": basis.operator, "ends": ends}}
 
 
 def basis_part(

@@ -139,13 +139,11 @@ def position_table(index: pd.Index, value: object) -> pd.DataFrame:
 def coastlines() -> tuple[np.ndarray, ...]:
     """The coastlines, from Natural Earth, as closed n × 2 rings projected like a map's nodes."""
     file = json.loads((files("slepwidget.scene") / "coastlines.json").read_text(encoding="utf-8"))
-    rings = []
-    for differences in file["differences"]:
-        degrees = np.reshape(differences, (-1, 2)).cumsum(axis=0) / file["steps_per_degree"]
-        ring = _miller(np.vstack([degrees, degrees[:1]]))
-        ring.flags.writeable = False
-        rings.append(ring)
-    return tuple(rings)
+    rings = [np.reshape(steps, (-1, 2)).cumsum(axis=0) for steps in file["differences"]]
+    closed = np.concatenate([part for ring in rings for part in (ring, ring[:1])])
+    points = _miller(closed / file["steps_per_degree"])
+    points.flags.writeable = False
+    return tuple(np.split(points, np.cumsum([len(ring) + 1 for ring in rings[:-1]])))
 
 
 def _miller(degrees: np.ndarray) -> np.ndarray:

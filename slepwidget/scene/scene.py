@@ -65,6 +65,7 @@ class Scene:
     focused: tuple[Focus, ...] = ()
     answer: LensAnswer | None = None
     layer_answers: Mapping[Choice | None, LensAnswer] = field(default_factory=dict)
+    is_preview: bool = False
 
     @property
     def graph(self) -> Graph:
@@ -262,11 +263,19 @@ class Scene:
 
     def solved_if_needed(self) -> "Scene":
         """`solved`, but a huge graph stays unsolved until a setting needs its vectors."""
+        return self.solved() if self._is_worth_solving else self
+
+    def preview(self) -> "Scene | None":
+        """The same picture from only the eigenvectors in its band, if that is much quicker."""
         asked = self.view.request
-        is_aimed = asked.weights.any() or asked.bandwidth
-        needs_vectors = is_aimed or named_axes(self.view.axes) or self.is_styled_by_vectors
-        is_affordable = asked.operator in self.bases or not self.is_huge
-        return self.solved() if needs_vectors or is_affordable else self
+        bandwidth = asked.bandwidth or (0 if asked.weights.any() else WITHOUT_SELECTION)
+        has_basis = asked.operator in self.bases or self.focus
+        if has_basis or not bandwidth or self.eigenvectors_shown or not self._is_worth_solving:
+            return None
+        if not (spectrum := sizes.for_first_picture(self.graph, asked.operator, bandwidth)):
+            return None
+        bases = {**self.bases, asked.operator: Eigenbasis(self.graph, asked.operator, spectrum)}
+        return replace(self, bases=bases, is_preview=True).solved()
 
     def with_longer_basis(self, past: int | None = None) -> "Scene":
         """The same lens, with bases that reach `past` a bandwidth, or past the end of its own."""
@@ -299,6 +308,13 @@ class Scene:
             # Raises if a new column without numbers has replaced the one that gives the sizes.
             table.with_style("size", view.size)
         return replace(self, table=table, positions=positions, view=view)
+
+    @property
+    def _is_worth_solving(self) -> bool:
+        asked = self.view.request
+        is_aimed = asked.weights.any() or asked.bandwidth
+        needs_vectors = is_aimed or named_axes(self.view.axes) or self.is_styled_by_vectors
+        return bool(needs_vectors or asked.operator in self.bases or not self.is_huge)
 
     def _answered(self) -> "Scene":
         return self if self.is_solved else self.solved()

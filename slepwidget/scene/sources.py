@@ -44,7 +44,7 @@ def open_scene(
     Args:
         source: A Slepians brings its lens, a basis its operator, and a Partition the colours.
         solve: If False, a graph gets no basis unless its colours or sizes come from the vectors.
-            If None, as in an explorer, it is solved unless it is huge and nothing needs vectors.
+            If None, it gets none at all. An explorer solves its scene itself.
         place: If False, a graph's nodes get no positions, which saves the force layout.
     """
     if isinstance(scene := getattr(source, "scene", source), Scene):
@@ -61,7 +61,7 @@ def open_scene(
         implied["position"] = None
     scene = scene.checked({**implied, **(settings or {})})
     if solve is None:
-        return scene.solved_if_needed()
+        return scene
     has_basis = scene.bases or scene.focused
     return scene.solved() if solve or has_basis or scene.is_styled_by_vectors else scene
 

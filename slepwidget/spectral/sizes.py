@@ -50,6 +50,15 @@ def of_default_size(graph: Graph, operator: Operator) -> Spectrum:
     return spectrum if spectrum.size else of_size(graph, operator, default_size(len(graph)))
 
 
+def for_first_picture(graph: Graph, operator: Operator, size: int) -> Spectrum | None:
+    """Only `size` vectors, if that is much quicker than getting the default size."""
+    nodes = len(graph)
+    if 2 * size > default_size(nodes) or _recalled(graph, operator, default_request(nodes)):
+        return None
+    spectrum = _cached(graph, operator, _automatic_request(nodes, size))
+    return spectrum if spectrum.size >= size else None
+
+
 def with_headroom(graph: Graph, operator: Operator, size: int) -> Spectrum:
     """At least `size` vectors, and some more. In a small graph, the default size doubles."""
     roomy = math.ceil(size / _GROWTH_STEP) * _GROWTH_STEP
@@ -88,18 +97,25 @@ def _most_extra_vectors(nodes: int) -> int:
     return min(_MOST_EXTRA_VECTORS, fitting)
 
 
+def _recalled(graph: Graph, operator: Operator, request: Request) -> Spectrum | None:
+    key = graph.fingerprint, operator
+    if spectrum := memory_cache.recall(key, request) or disk_cache.recall(key, request):
+        memory_cache.remember(key, spectrum)
+    return spectrum
+
+
 def _cached(graph: Graph, operator: Operator, request: Request) -> Spectrum:
-    key, nodes = (graph.fingerprint, operator), len(graph)
-    spectrum = memory_cache.recall(key, request)
-    if not spectrum and is_small(nodes) and _DEFAULT_SIZE < request.count < nodes:
+    if spectrum := _recalled(graph, operator, request):
+        return spectrum
+    key, nodes, started = (graph.fingerprint, operator), len(graph), time.perf_counter()
+    if is_small(nodes) and _DEFAULT_SIZE < request.count < nodes:
         # One dense solve serves every size, and takes less time than two or three growing ones.
         spectrum = _cached(graph, operator, Request(nodes, nodes)).leading(request)
-    spectrum = spectrum or disk_cache.recall(key, request)
-    is_new, started = spectrum is None, time.perf_counter()
-    spectrum = spectrum or solve_spectrum(graph, operator, request)
+    else:
+        spectrum = solve_spectrum(graph, operator, request)
+        if time.perf_counter() - started >= disk_cache.SLOW_SECONDS:
+            disk_cache.remember(key, spectrum)
     memory_cache.remember(key, spectrum)
-    if is_new and time.perf_counter() - started >= disk_cache.SLOW_SECONDS:
-        disk_cache.remember(key, spectrum)
     return spectrum
 
 

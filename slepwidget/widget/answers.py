@@ -2,7 +2,7 @@
 
 from contextlib import nullcontext
 
-from slepwidget import analysis, community
+from slepwidget import community
 from slepwidget.checks import one_of, whole_number
 from slepwidget.errors import InputError, SlepwidgetError
 from slepwidget.progress import report_progress_to
@@ -11,6 +11,7 @@ from slepwidget.scene.frame import compute_frame
 from slepwidget.scene.layer_frame import layer_frame
 from slepwidget.scene.parts import frame_part
 from slepwidget.scene.wire import Message, decode_settings
+from slepwidget.spectral.baseline import chance
 from slepwidget.spectral.concentration import concentration_table
 
 _WITHOUT_K = ("leiden", "walktrap")
@@ -37,10 +38,12 @@ def solve(scene: Scene, question: str, details: Message) -> object:
             cuts = zip(basis.tie_ends, basis.bandwidths.tolist(), strict=True)
             return [{"bandwidth": at, "mu": table[at].to_numpy()[:end]} for end, at in cuts]
         if question == "similar":
-            return analysis.select_similar(scene.slepians).to_numpy()
+            from slepwidget.analysis import select_similar
+
+            return select_similar(scene.slepians).to_numpy()
         if weights.min() == weights.max():
             return None
-        band = analysis.chance(scene.slepians)
+        band = chance(scene.slepians)
         return {"low": band.low, "high": band.high, "p": band.p_value}
 
 

@@ -94,14 +94,14 @@ def call_as_typed() -> ast.Call | None:
     cell = frame and frame.f_back and frame.f_back.f_back
     if not cell or cell.f_locals is not _variables():
         return None
-    place = inspect.getframeinfo(cell, 0).positions
+    # `inspect.getframeinfo` would search every loaded module first. An instruction has two bytes.
+    end = list(cell.f_code.co_positions())[cell.f_lasti // 2][1::2]
     source = "".join(linecache.getlines(cell.f_code.co_filename))
     try:
         tree = ast.parse(source)
     except SyntaxError:
         return None
     for call in ast.walk(tree):
-        end = place and (place.end_lineno, place.end_col_offset)
         if isinstance(call, ast.Call) and (call.end_lineno, call.end_col_offset) == end:
             return call
     return None

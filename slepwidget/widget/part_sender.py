@@ -35,6 +35,10 @@ def unchanged(before: object, after: object) -> bool:
     return before is after or (isinstance(before, tuple | str | int | float) and before == after)
 
 
+def is_sent_in_stages(scene: Scene) -> bool:
+    return len(scene.graph) > QUICK_NODES
+
+
 class PartSender:
     """What the browser has been sent. Each part has a version, which rises when it changes."""
 
@@ -59,20 +63,27 @@ class PartSender:
             del self._sent[key]
         self._hold_layers(scene)
         for group in self._groups(scene):
-            changed = {
-                key: (source, next(self._versions))
-                for key, source, _ in group
-                if key not in self._sent or not unchanged(self._sent[key][0], source)
-            }
-            sent = self._sent | changed
-            batch = [
-                {"key": key, "version": sent[key][1], **build()}
-                for key, _, build in group
-                if key in changed or key in wanted
-            ]
-            if batch:
-                self._send({"type": "update", "parts": batch, "turnsSet": self.turns_set})
-            self._sent = sent
+            self._send_changed(group, wanted)
+
+    def send_graph(self, scene: Scene) -> None:
+        """Send what the first picture needs, but for what has to be solved."""
+        self._send_changed(list(_for_first_picture(scene)), set())
+
+    def _send_changed(self, group: list[LazyPart], wanted: set[str]) -> None:
+        changed = {
+            key: (source, next(self._versions))
+            for key, source, _ in group
+            if key not in self._sent or not unchanged(self._sent[key][0], source)
+        }
+        sent = self._sent | changed
+        batch = [
+            {"key": key, "version": sent[key][1], **build()}
+            for key, _, build in group
+            if key in changed or key in wanted
+        ]
+        if batch:
+            self._send({"type": "update", "parts": batch, "turnsSet": self.turns_set})
+        self._sent = sent
 
     def display(self, scene: Scene) -> None:
         """Send what was held back until the view is displayed."""
@@ -97,8 +108,11 @@ class PartSender:
         if graph.layers:
             listed = partial(parts.layer_list_part, graph, graph.layers, held)
             first.append(LazyPart("layer list", held, listed))
+        if scene.is_solved:
+            # After the first frame, the browser solves its own.
+            first.append(LazyPart("frame", graph, lambda: parts.frame_part(scene.frame)))
         yield [*_for_first_picture(scene), *first]
-        if self._displayed or len(scene.graph) <= QUICK_NODES:
+        if self._displayed or not is_sent_in_stages(scene):
             keys = {part.key for part in first}
             later = [part for part in of_layers if part.key not in keys]
             yield [*_the_rest(scene), *self._bases(scene), *later]
@@ -106,7 +120,7 @@ class PartSender:
     def _hold_layers(self, scene: Scene) -> None:
         graph, names = scene.graph, list(scene.graph.layers)
         is_quick = len(names) <= _HELD_CHOICES and len(names) * len(graph) <= _AHEAD_NODES
-        ahead = [(name,) for name in names] if is_quick and len(graph) <= QUICK_NODES else []
+        ahead = [(name,) for name in names] if is_quick and not is_sent_in_stages(scene) else []
         for choice in dict.fromkeys([*ahead, *filter(None, scene.sides)]):
             held = self._layers[choice] = self._layers.pop(choice, {})
             for part in _layer_parts(scene, choice, held):
@@ -159,11 +173,8 @@ def _for_first_picture(scene: Scene) -> Iterator[LazyPart]:
     names = table.data.columns
     for name, value in view_settings(scene.view).items():
         yield LazyPart(name, value, partial(_setting_part, name, value))
-    if scene.is_solved:
-        # After the first frame, the browser solves its own.
-        yield LazyPart("frame", graph, lambda: parts.frame_part(scene.frame))
     if basis := scene.bases.get(scene.lens.operator):
-        yield LazyPart("bandwidths", basis, lambda: parts.bandwidths_part(basis))
+        yield LazyPart("bandwidths", basis, lambda: parts.bandwidths_part(basis, scene.is_preview))
     yield LazyPart(
         "catalog", table, lambda: parts.catalog_part(table, names, position_choices(table.data))
     )

@@ -1,16 +1,17 @@
 """A widget that holds one Scene, and keeps its traits and the browser in step with it."""
 
 import logging
+import time
 from base64 import b64decode
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import partial
 from threading import RLock
 
 import traitlets
 from IPython.core.getipython import get_ipython
 
-from slepwidget.build.repeatable import one_thread
 from slepwidget.community import Partition
 from slepwidget.errors import SlepwidgetError
 from slepwidget.progress import report_progress_to
@@ -18,17 +19,20 @@ from slepwidget.report.page_data import colors_left_behind
 from slepwidget.scene import Scene
 from slepwidget.scene.view import SETTINGS
 from slepwidget.scene.wire import Message, decode_settings
+from slepwidget.threads import one_thread
 from slepwidget.widget.answers import describe_communities, find_communities, solve
 from slepwidget.widget.channel import Channel
 from slepwidget.widget.exports import TypedCode, exported_file, graph_expression
 from slepwidget.widget.last_picture import LastPicture
 from slepwidget.widget.links import Linkable
 from slepwidget.widget.live_widget import LiveWidget, view_script
-from slepwidget.widget.part_sender import PartSender
+from slepwidget.widget.part_sender import PartSender, is_sent_in_stages
 from slepwidget.widget.traits import ALREADY_SET, SceneTrait
 
 # The server limits the rate of messages, so a task reports its progress at most this many times.
 _PROGRESS_STEPS = 25
+# Python rests this long after a display. On two cores, its work would slow the first paint.
+_FIRST_PAINT_SECONDS = 0.1
 
 
 class SceneWidget(Linkable, LiveWidget):
@@ -41,6 +45,8 @@ class SceneWidget(Linkable, LiveWidget):
 
     def __init__(self, scene: Scene, graph_as_typed: TypedCode | None = None) -> None:
         self._scene, self._graph_as_typed = scene, graph_as_typed
+        # Behind a preview. It is solved at the first use of `scene`, while the browser paints.
+        self._unsolved: Scene | None = None
         # Some hosts handle the browser's messages on another thread than the cells.
         self._lock = RLock()
         # For each browser tab, the number of its last change.
@@ -50,16 +56,41 @@ class SceneWidget(Linkable, LiveWidget):
         self._picture = LastPicture(self, self.model_id, "explorer")
         self._channel = Channel(self.send)
         self._parts = PartSender(self._channel.send)
-        # Idle BLAS threads spin for a moment, and would take cores from the browser as it draws.
-        with one_thread():
-            self._parts.update(scene)
+        # The browser loads the view and the graph while Python solves.
+        self._parts.send_graph(scene)
+        try:
+            self._open(scene)
+        except BaseException:
+            self.close()
+            raise
         self.on_msg(self._on_piece)
         _after_this_cell(self._send_the_rest)
+
+    def _open(self, scene: Scene) -> None:
+        # Only IPython tells a widget of its display, after which there is time for the rest.
+        in_stages = get_ipython() is not None and is_sent_in_stages(scene)
+        if preview := in_stages and scene.preview():
+            self._scene, self._unsolved = preview, scene
+        elif not scene.is_solved:
+            self._scene = scene.solved_if_needed()
+        # A huge graph's frame takes so long that the network is shown first.
+        if not (in_stages and scene.is_huge):
+            self._send_first_frame()
+
+    def _send_first_frame(self) -> None:
+        # Idle BLAS threads spin for a moment, and would take cores from the browser as it draws.
+        with self._lock, one_thread():
+            self._parts.update(self._scene)
 
     @property
     def scene(self) -> Scene:
         """What is on screen, as a value that later changes leave alone."""
         with self._lock:
+            # If the solve is interrupted, the preview stays, and its basis grows on demand.
+            if unsolved := self._unsolved:
+                self._unsolved, self._scene = None, replace(self._scene, is_preview=False)
+                with self._progress_in_view():
+                    self._scene = unsolved.solved()
             return self._scene
 
     def update(self, **settings: object) -> None:
@@ -74,13 +105,16 @@ class SceneWidget(Linkable, LiveWidget):
 
     def _ipython_display_(self) -> None:
         self._picture.display_widget()
-        # While this is drawn, the browser paints the first picture with no basis in its way.
+        self._send_first_frame()
+        if is_sent_in_stages(self._scene):
+            time.sleep(_FIRST_PAINT_SECONDS)
         self._picture.display_picture()
         self._send_the_rest()
 
     def _send_the_rest(self) -> None:
+        self._send_first_frame()
         with self._lock:
-            self._parts.display(self._scene)
+            self._parts.display(self.scene)
 
     @traitlets.validate("selection", "bandwidth", "exact", "tour", *SETTINGS)
     def _already_set(self, _: object) -> object:
@@ -89,8 +123,9 @@ class SceneWidget(Linkable, LiveWidget):
     def _change(self, step: Callable[[Scene], Scene], sets_turn: bool = False) -> None:
         """Replace the scene, then tell the browser, and only then the observers."""
         with self._lock:
+            old = self.scene
             with self._progress_in_view():
-                old, new = self._scene, step(self._scene)
+                new = step(old)
             self._scene = new
             self._picture.mark_outdated()
             if sets_turn:
@@ -119,12 +154,12 @@ class SceneWidget(Linkable, LiveWidget):
                 # The browser asks this whenever it has been idle for a moment.
                 self._picture.refresh()
                 with self._lock:
-                    return self._parts.versions(self._scene)
+                    return self._parts.versions(self.scene)
             case "parts":
                 # After a reload, the page holds the last picture from the saved file.
                 self._picture.mark_outdated()
                 with self._lock:
-                    self._parts.update(self._scene, details["keys"])
+                    self._parts.update(self.scene, details["keys"])
             case "more":
                 self._change(lambda scene: scene.with_longer_basis(details.get("past")))
             case "communities":

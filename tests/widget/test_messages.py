@@ -1,10 +1,8 @@
 """What passes between the kernel and the browser, with the tests in the browser's place."""
 
 import asyncio
-import json
 import struct
 import threading
-from base64 import b64encode
 from itertools import count
 from types import SimpleNamespace
 
@@ -18,56 +16,6 @@ from slepwidget.scene import Scene, parts
 from slepwidget.scene.wire import to_bitmap
 from slepwidget.widget import channel, last_picture, part_sender, scene_widget
 from slepwidget.widget.channel import Channel
-
-
-class Browser:
-    def __init__(self):
-        self.messages, self.piece_sizes, self.requests, self.changes = [], [], 0, 0
-        self._incoming = Channel(None)
-
-    def take(self, header, buffers):
-        self.piece_sizes.append(len(json.dumps(header)) + len(buffers[0]))
-        if message := self._incoming.receive(header, buffers[0]):
-            self.messages.append(message)
-
-    def new_parts(self):
-        """The parts that have arrived since the last call."""
-        arrived = [part for message in self.messages for part in message.get("parts", ())]
-        self.messages.clear()
-        return arrived
-
-    def kinds(self):
-        return [part["kind"] for part in self.new_parts() if part["kind"] != "settings"]
-
-    def settings(self):
-        bodies = (part["body"] for part in self.new_parts() if part["kind"] == "settings")
-        return {name: value for body in bodies for name, value in body.items()}
-
-    def ask(self, explorer, question, **details):
-        self.requests += 1
-        request = {"client": "tab", "number": self.requests, "question": question}
-
-        def send(header, buffers):
-            explorer._on_piece(None, header | {"base64": b64encode(buffers[0]).decode()}, [])
-
-        outgoing = Channel(send)
-        outgoing.send({"type": "request", **request, "details": details})
-        reply = self.messages[-1]
-        assert (reply["type"], reply["number"]) == ("reply", request["number"])
-        return reply
-
-    def change(self, explorer, turns_set=0, repeated=None, **settings):
-        self.changes += 1
-        numbers = dict.fromkeys(settings, self.changes) | (repeated or {})
-        details = {"settings": settings, "numbers": numbers, "turnsSet": turns_set}
-        return self.ask(explorer, "change", number=self.changes, **details)
-
-
-@pytest.fixture
-def browser(monkeypatch):
-    browser = Browser()
-    monkeypatch.setattr(sw.Explorer, "send", lambda _, *piece: browser.take(*piece))
-    return browser
 
 
 @pytest.fixture
@@ -121,7 +69,7 @@ def test_a_large_graph_is_displayed_ahead_of_its_edges_and_basis(browser, monkey
     monkeypatch.setattr(last_picture, "display", lambda *_, **__: browser.messages.append(shown))
     sw.explore(sw.datasets.depression(), color="group")._ipython_display_()
     assert browser.kinds() == [
-        *("frame", "bandwidths", "catalog", "column", "positions", "graph"),
+        *("catalog", "column", "positions", "graph", "bandwidths", "frame"),
         *("display", "display", "edges", "basis"),
     ]
 

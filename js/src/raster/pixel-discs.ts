@@ -12,7 +12,10 @@ function coverageMask(radius: number, x: number, y: number): Int32Array {
   const cells: number[] = [];
   for (let dy = -reach; dy <= reach; dy++) {
     for (let dx = -reach; dx <= reach; dx++) {
-      const covered = Math.min(1, radius + 0.5 - Math.hypot(dx + 0.5 - x, dy + 0.5 - y));
+      const covered = Math.min(
+        1,
+        radius + 0.5 - Math.sqrt((dx + 0.5 - x) ** 2 + (dy + 0.5 - y) ** 2),
+      );
       if (covered > 0.06) cells.push(dx, dy, 256 * covered);
     }
   }

@@ -15,7 +15,9 @@ const NO_BACKDROP = `
 
 /** Every host gives its outputs a text colour, and light text means a dark theme. */
 function themeAt(probe: HTMLElement): ThemeName {
-  const pixel = document.createElement("canvas").getContext("2d") as CanvasRenderingContext2D;
+  // Without this option, the canvas would be made on the GPU, which takes far longer.
+  const options = { willReadFrequently: true };
+  const pixel = h("canvas").getContext("2d", options) as CanvasRenderingContext2D;
   // A canvas converts a colour in any CSS notation to RGB.
   pixel.fillStyle = getComputedStyle(probe).color;
   pixel.fillRect(0, 0, 1, 1);

@@ -180,11 +180,23 @@ export interface PackedPart {
   body: Record<string, unknown>;
 }
 
+/** The coastlines travel as one array, since hundreds of small ones are slow to pack. */
+function withRings(joined: Omit<Positions, "land"> & { land: Float32Array; ringSizes: number[] }) {
+  const { land, ringSizes, ...rest } = joined;
+  let end = 0;
+  const ringOf = (size: number) => {
+    end += size;
+    return land.subarray(end - size, end);
+  };
+  return { ...rest, land: ringSizes.map(ringOf) };
+}
+
 export function decodePart({ kind, body }: PackedPart, data?: Uint8Array): Part {
   const basis = ({ vectors, ...rest }: PackedPart["body"]) => {
     return { ...unpack<object>(rest, data), vectors: () => unpack(vectors, data) };
   };
   if (kind === "basis") return { kind, body: basis(body) } as Part;
+  if (kind === "positions") return { kind, body: withRings(unpack(body, data)) };
   if (!body.weights) return { kind, body: unpack(body, data) } as Part;
   const weights = fromBitmap(unpack<Bitmap>(body.weights, data));
   if (kind !== "focus") return { kind, body: { ...unpack<object>(body, data), weights } } as Part;

@@ -39,6 +39,7 @@ _EXTRA_EDGE = 0.25
 # Splitting a random graph cuts more edges than a side has cycles, and a tree has none. Two groups
 # are apart if each has this many more cycles than edges to the other: a margin for small groups.
 _SPARE_CYCLES = 3
+_SIGNS = np.array([1.0, -1.0])
 
 
 class Selected(NamedTuple):
@@ -94,7 +95,7 @@ def _by_sign(sizes: Floats, net: Floats) -> Floats:
 
 def _chance(first: Floats, second: Floats, volumes: Floats) -> Floats:
     """The net strength that chance puts between two sets. Each argument has a row for each sign."""
-    return np.tensordot(first.T * share(np.array([1, -1]), volumes), second, 1)
+    return (first.T * share(_SIGNS, volumes)) @ second
 
 
 def ray_count(concentrations: Floats, nodes: int) -> int:
