@@ -101,11 +101,10 @@ def _layer_table(
     So all layers are made symmetric alike, even one that is symmetric by chance.
     """
     offsets = layers.cat.codes.to_numpy(np.int64) * len(labels)
-    ends, copies = factorize_integers(
-        np.concatenate([offsets + edges.rows, offsets + edges.columns])
-    )
+    both = np.concatenate([offsets + edges.rows, offsets + edges.columns])
+    ends, copies = factorize_integers([both])
     layer, node = np.divmod(copies, len(labels))
-    apart = replace(edges, rows=ends[: len(offsets)], columns=ends[len(offsets) :])
+    apart = replace(edges, rows=ends[: len(offsets), 0], columns=ends[len(offsets) :, 0])
     adjacency, signs, notes = apply_rule(apart, labels[node], negative)
     upper = sparse.triu(adjacency if signs is None else adjacency * signs, format="coo")
     names, ordered = layers.cat.categories.tolist(), bool(layers.cat.ordered)

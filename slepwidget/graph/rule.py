@@ -17,8 +17,8 @@ from slepwidget.wording import count, quote
 
 # Mirrored entries this close, relative to their size, differ only by single-precision rounding.
 _ROUNDING = 1e-6
-# If a node's row sum and column sum differ by this share of the largest sum, that is no rounding.
-_CLEARLY_UNEQUAL = 0.01
+# An edge list is rarely symmetric, and so many of its matrix's rows usually show that.
+_FIRST_ROWS = 1000
 
 
 def apply_rule(
@@ -28,25 +28,29 @@ def apply_rule(
     notes: list[str] = []
     matrix, is_undirected = _summed(edges, len(labels), notes)
     _require_finite(matrix, labels)
-    is_asymmetric = not is_undirected and not _is_symmetric(matrix)
+    mirrored = matrix if is_undirected else matrix.T.tocsr()
+    is_asymmetric = not is_undirected and not _is_symmetric(matrix, mirrored)
     if entries := int((matrix.data < 0).sum()):
         number = entries if is_asymmetric else (entries + 1) // 2
         if negative is None:
             _refuse_negatives(matrix, number, labels)
         if negative == "drop":
-            matrix = matrix.maximum(0)
-            matrix.eliminate_zeros()
-        elif is_asymmetric and (opposed := (matrix > 0).multiply(matrix.T < 0).nnz):
+            for each in (matrix, mirrored):
+                each.data[each.data < 0] = 0
+                each.eliminate_zeros()
+        elif is_asymmetric and (opposed := (matrix > 0).multiply(mirrored < 0).nnz):
             notes.append(opposed_note(opposed, "in the two directions"))
         notes.append(negative_note(negative, number))
-    adjacency = matrix if is_undirected else _symmetrized(matrix, is_asymmetric)
+    adjacency = matrix if is_undirected else matrix + mirrored
     if is_asymmetric:
-        both = matrix.nnz - (abs(matrix) + abs(matrix.T) if entries else adjacency).nnz // 2
+        both = matrix.nnz - (abs(matrix) + abs(mirrored) if entries else adjacency).nnz // 2
         notes.append(
             f"Made symmetric: the two directions were added for {count(both, 'pair')} of nodes."
             if both
             else "Made symmetric: each edge was given in one direction and holds in both."
         )
+    elif not is_undirected:
+        adjacency.data /= 2  # the mean of M and Mᵀ, which removes any rounding
     if not adjacency.nnz:
         raise InputError(
             " ".join(["The graph has no edges.", *notes])
@@ -106,9 +110,10 @@ def _with_gaps_filled(
     # If every pair is listed and some are missing both ways, the source writes zeros as gaps.
     gaps_are_zeros = lists_every_pair and gaps_both_ways.nnz
     filling = matrix.T.multiply(gaps > (matrix != 0))  # Mᵀ where M has a gap and no other weight
-    if filling.nnz and not gaps_are_zeros and _is_symmetric(matrix + filling):
+    full = matrix + filling
+    if filling.nnz and not gaps_are_zeros and _is_symmetric(full, full.T.tocsr()):
         notes.append(f"Filled {count(filling.nnz, 'missing weight')} from the other direction.")
-        matrix, gaps = matrix + filling, gaps_both_ways
+        matrix, gaps = full, gaps_both_ways
     if gaps.nnz:
         notes.append(f"Took {count(gaps.nnz, 'missing weight')} as no edge.")
     return matrix
@@ -130,29 +135,21 @@ def _require_finite(matrix: sparse.csr_array, labels: pd.Index) -> None:
         )
 
 
-def _is_symmetric(matrix: sparse.csr_array) -> bool:
-    """Whether M equals Mᵀ, apart from rounding."""
-    sizes = abs(matrix)
-    # An edge list is rarely symmetric, and the sums show that without a transpose.
-    outgoing, incoming = sizes.sum(axis=1), sizes.sum(axis=0)
-    if np.abs(outgoing - incoming).max(initial=0) > _CLEARLY_UNEQUAL * outgoing.max(initial=0):
+def _is_symmetric(matrix: sparse.csr_array, mirrored: sparse.csr_array) -> bool:
+    """Whether M equals Mᵀ, which is `mirrored`, apart from rounding."""
+    largest = max(matrix.data.max(initial=0), -matrix.data.min(initial=0))
+    first = matrix[:_FIRST_ROWS] - mirrored[:_FIRST_ROWS]
+    if (np.abs(first.data) > 2 * _ROUNDING * largest).any():
         return False
-    differences = abs(matrix - matrix.T)
+    differences = abs(matrix - mirrored)
     if not differences.nnz:
         return True
     if (matrix.data == np.rint(matrix.data)).all():
         return False  # whole numbers have no rounding error
     # An entry near zero may carry the rounding error of a typical one.
-    excess = differences - _ROUNDING * sizes.maximum(sizes.T)
+    sizes = abs(matrix)
+    excess = differences - _ROUNDING * sizes.maximum(abs(mirrored))
     return bool(excess.data.max(initial=0) <= _ROUNDING * np.median(sizes.data))
-
-
-def _symmetrized(matrix: sparse.csr_array, is_asymmetric: bool) -> sparse.csr_array:
-    """M + Mᵀ, or for a symmetric M its mean with Mᵀ, which removes any rounding."""
-    total = matrix + matrix.T
-    if not is_asymmetric:
-        total.data /= 2
-    return total
 
 
 def _refuse_negatives(matrix: sparse.csr_array, number: int, labels: pd.Index) -> NoReturn:

@@ -11,7 +11,8 @@ import numpy as np
 import pandas as pd
 
 from slepwidget.errors import InputError
-from slepwidget.tables.labels import label_index
+from slepwidget.tables.labels import label_index, text_labels, texts_with
+from slepwidget.tables.numbering import joined_text
 from slepwidget.wording import quote
 
 # These are gaps where a number is expected. Among identifiers they may be names.
@@ -44,6 +45,7 @@ _DATE_ORDERS = {
 }
 _TIME_OF_DAY = r"([ T][\d:.]+)?"
 _SAMPLE = 200
+_BLANKS = "".join(filter(str.isspace, map(chr, range(128))))
 
 
 class CellError(InputError):
@@ -58,6 +60,15 @@ def tidy(cell: str) -> str:
     """A cell without its padding, and with accents in their composed form."""
     cell = cell.strip()
     return cell if cell.isascii() else unicodedata.normalize("NFC", cell.strip("\ufeff\u200b"))
+
+
+def tidy_labels(labels: pd.Index) -> pd.Index:
+    """`tidy` for the labels that are text. Usually none changes, and they are never unpacked."""
+    texts = text_labels(labels)
+    doubtful = texts_with(texts, _BLANKS) if joined_text(texts).isascii() else texts.tolist()
+    if all(text == tidy(text) for text in doubtful):
+        return labels
+    return label_index(tidy(each) if isinstance(each, str) else each for each in labels.tolist())
 
 
 def parse_integer(cell: str) -> int | None:
@@ -75,13 +86,11 @@ def are_integers(labels: pd.Index) -> bool:
 
 def parse_labels(cells: Iterable[str]) -> pd.Index:
     """Integers if all are integers, and otherwise the text as written."""
-    names = [tidy(cell) for cell in cells]
-    numbers = []
-    for name in names:
-        if (number := parse_integer(name)) is None:
-            return label_index(names)
-        numbers.append(number)
-    return pd.Index(numbers, dtype=np.int64)
+    names = tidy_labels(label_index(cells))
+    if len(names) and parse_integer(names[0]) is None:
+        return names
+    numbers = [*map(parse_integer, names.tolist())]
+    return names if None in numbers else pd.Index(numbers, dtype=np.int64)
 
 
 def is_number(cell: str) -> bool:

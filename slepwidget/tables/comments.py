@@ -17,25 +17,27 @@ from slepwidget.tables.dialect import (
 )
 from slepwidget.tables.names import paired_names, usual_ends
 from slepwidget.tables.options import Options
+from slepwidget.tables.scan import end_of_lines_starting
 from slepwidget.wording import quote
 
 
 def blank_comments(
     text: str, sep: str, options: Options, is_header: HeaderTest, error: Callable[..., ReadError]
-) -> tuple[str, list[str], bool]:
+) -> tuple[str, list[str], bool, int]:
     """Make comment lines and rows with no content empty, so that line numbers stay the same.
 
-    Returns the text, the comments, and whether the header was written as one, in which case it
-    stays.
+    Returns the text; the comments; whether the header was written as one, in which case it stays;
+    and an offset after which no line is empty.
     """
     lines = sample_lines(text)
     rows = [split(line, sep) for line in lines]
     markers = (options.comment,) if isinstance(options.comment, str) else COMMENT_MARKERS
     marker = "(?!)" if options.comment is False else "|".join(map(re.escape, markers))
     comment_or_empty = rf"[ \t]*+(?:{marker}).*|[{PADDING}]*+(?![^\n])"
+    first_characters = PADDING + "".join(marker[0] for marker in markers)
     # Patterns that start with a line feed are far quicker to search for than those with ^.
-    original, text = text, "\n" + text
-    above_table = re.match(rf"(?:\n(?:{comment_or_empty}))*+", text)
+    top = "\n" + text[: end_of_lines_starting(text, first_characters + "\n")]
+    above_table = re.match(rf"(?:\n(?:{comment_or_empty}))*+", top)
     last_above = above_table[0].rstrip(PADDING + "\n").rfind("\n") if above_table else -1
     has_hashtags = cache(lambda: _has_hashtags(text, sep))
     comments, has_marked_header = [], False
@@ -61,7 +63,7 @@ def blank_comments(
                 return match[0]
             raise error(
                 f"{quote(line)} may be a comment, or a row whose first name starts with {line[0]}.",
-                text.count("\n", 0, match.end()),
+                top.count("\n", 0, match.end()),
                 Advice("to skip such lines", comment=line[0]),
                 Advice("to read them", comment=False),
             )
@@ -70,11 +72,12 @@ def blank_comments(
         return "\n"
 
     # For speed, a lookahead at the first character rules out most lines.
-    first_characters = re.escape(PADDING + "".join(marker[0] for marker in markers))
-    blanked = re.sub(rf"\n(?=[{first_characters}])(?:{comment_or_empty})", replacement, text)
-    if sep == BLANKS and options.comment in (None, "#") and "#" in blanked:
-        blanked = re.sub(r'[ \t]# [^"\n]*(?![^\n])', "", blanked)  # comments at the ends of lines
-    return original if blanked is text else blanked[1:], comments, has_marked_header
+    pattern = rf"\n(?=[{re.escape(first_characters)}])(?:{comment_or_empty})"
+    if (blanked := re.sub(pattern, replacement, top)) != top:
+        text = text.replace(top[1:], blanked[1:], 1)
+    if sep == BLANKS and options.comment in (None, "#") and "#" in text:
+        text = re.sub(r'[ \t]# [^"\n]*(?![^\n])', "", text)  # comments at the ends of lines
+    return text, comments, has_marked_header, len(top)
 
 
 def _is_commented_header(

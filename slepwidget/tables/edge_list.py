@@ -10,10 +10,10 @@ from slepwidget.errors import Advice, InputError
 from slepwidget.tables.cells import MISSING, are_integers
 from slepwidget.tables.edges import Edges
 from slepwidget.tables.ends import find_ends
-from slepwidget.tables.labels import label_index, texts_among
+from slepwidget.tables.labels import label_index, texts_with
 from slepwidget.tables.names import names_totals, plain_name
 from slepwidget.tables.neighbors import owner_column, pick_columns
-from slepwidget.tables.numbering import factorize_cells, factorize_integers
+from slepwidget.tables.numbering import are_distinct, factorize_cells, factorize_integers
 from slepwidget.tables.options import Options
 from slepwidget.tables.sections import refuse_other_tables
 from slepwidget.tables.table import Table
@@ -89,8 +89,8 @@ def _number_nodes(
     """Each cell's position among the labels, or −1 if it is empty or in `gaps`; and the labels."""
     columns = [table.written(name) for name in names]
     if all(column.dtype == np.int64 for column in columns) and len(table.frame) and not gaps:
-        codes, integers = factorize_integers(np.column_stack(columns).ravel())
-        return codes.reshape(-1, len(names)), pd.Index(integers)
+        codes, integers = factorize_integers([column.to_numpy() for column in columns])
+        return codes, pd.Index(integers)
     try:
         # Column by column, pandas numbers the texts without making a Python object of each.
         by_column, cells = factorize_cells(pd.concat(_of_one_type(columns), ignore_index=True))
@@ -100,7 +100,8 @@ def _number_nodes(
         raise table.error("it has no edges.")
     # Number them again row by row. Adding 1 makes 0 the code of an empty cell.
     by_column += 1
-    codes, order = factorize_integers(np.column_stack(np.split(by_column, len(names))).ravel())
+    by_column = by_column.reshape(len(names), -1)
+    codes, order = factorize_integers(by_column, out=by_column)
     is_node, cells = order > 0, cells[order[order > 0] - 1]
     _refuse_rounded_ids(table, cells)
     labels = table.labels(cells)
@@ -108,12 +109,12 @@ def _number_nodes(
     if (is_gap := labels.isna() | labels.isin([*empty, *gaps])).any():
         # Without its gaps, a column of text may turn out to hold integers.
         is_node[is_node], labels = ~is_gap, table.labels(cells[~is_gap])
-    if not is_node.all() or not labels.is_unique:
+    if not is_node.all() or not are_distinct(labels):
         # Padded spellings of one name become one node, and an empty cell gets −1.
         positions = np.full(len(order), -1)
         positions[is_node], merged = labels.factorize()
         codes, labels = positions[codes], label_index(merged)
-    return codes.reshape(-1, len(names)), labels
+    return codes, labels
 
 
 def _of_one_type(columns: list[pd.Series]) -> list[pd.Series]:
@@ -128,7 +129,7 @@ def _of_one_type(columns: list[pd.Series]) -> list[pd.Series]:
 def _refuse_rounded_ids(table: Table, cells: pd.Index) -> None:
     """Refuse long ids that have lost their last digits, which would make several nodes one."""
     floats = cells[np.abs(cells) >= 2**53].map(float).map(repr) if cells.dtype.kind == "f" else []
-    texts = texts_among(cells, with_any_of="+")
+    texts = texts_with(cells, "+")
     if rounded := next(filter(_ROUNDED.fullmatch, map(str.strip, [*floats, *texts])), None):
         raise table.error(
             f"the id {rounded} has lost its last digits, so different nodes may have become one. "
@@ -193,7 +194,7 @@ def _complete_rows(
 
 def _refuse_joined_names(table: Table, labels: pd.Index, advice: Advice) -> None:
     """Refuse a cell such as "Bob; Cy" whose parts are nodes too."""
-    for text in texts_among(labels, with_any_of=";,"):
+    for text in texts_with(labels, ";,"):
         parts = [part.strip() for part in re.split("[;,]", text)]
         # A comma also stands in names such as "Lee, Ann", so it needs more than half the parts.
         if 2 * sum(part in labels for part in parts) >= len(parts) + ("," in text):

@@ -1,12 +1,12 @@
 """Node labels: holding them unchanged in an Index, and finding them there."""
 
-import re
 from collections.abc import Iterable
 
 import numpy as np
 import pandas as pd
 
 from slepwidget.errors import InputError
+from slepwidget.tables.numbering import are_distinct, joined_text
 from slepwidget.wording import count, quote_some
 
 _TEXT = pd.Index([""]).dtype  # object before pandas 3
@@ -71,16 +71,20 @@ def take(column: pd.Series, positions: np.ndarray) -> pd.Series:
     return pd.Series(taken, name=column.name, dtype=column.dtype)
 
 
-def texts_among(labels: pd.Index, with_any_of: str = "") -> list[str]:
-    """The labels that are text. With `with_any_of`, those that have one of these characters."""
-    if labels.dtype.kind != "O":
-        return []
-    if not isinstance(labels.dtype, pd.StringDtype):
-        labels = pd.Index([each for each in labels.tolist() if isinstance(each, str)], dtype=object)
-    texts = labels.dropna()
-    if with_any_of:
-        texts = texts[texts.str.contains(f"[{re.escape(with_any_of)}]")]
-    return texts.to_numpy(object).tolist()
+def text_labels(labels: pd.Index) -> pd.Index:
+    """The labels that are text."""
+    if isinstance(labels.dtype, pd.StringDtype):
+        return labels.dropna()
+    objects = labels.tolist() if labels.dtype.kind == "O" else []
+    return pd.Index([each for each in objects if isinstance(each, str)], dtype=_TEXT)
+
+
+def texts_with(labels: pd.Index, characters: str) -> list[str]:
+    """The labels that are text, and have one of these characters."""
+    texts = text_labels(labels)
+    joined = joined_text(texts)
+    found = [texts.str.contains(each, regex=False) for each in characters if each in joined]
+    return texts[np.any(found, axis=0)].tolist() if found else []
 
 
 def require_distinct(labels: pd.Index, owner: str) -> None:
@@ -88,7 +92,7 @@ def require_distinct(labels: pd.Index, owner: str) -> None:
     if labels.hasnans:
         row = int(np.argmax(labels.isna())) + 1
         raise InputError(f"{owner} has no label in row {row:,}. Give every node a label.")
-    if not labels.is_unique:
+    if not are_distinct(labels):
         repeated = labels[labels.duplicated()].unique()
         raise InputError(
             f"{owner} repeats {count(len(repeated), 'label')}: {quote_some(repeated)}. "

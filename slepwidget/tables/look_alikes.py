@@ -7,7 +7,8 @@ from unicodedata import normalize
 import numpy as np
 import pandas as pd
 
-from slepwidget.tables.labels import texts_among
+from slepwidget.tables.labels import label_index, text_labels
+from slepwidget.tables.numbering import are_distinct, joined_text
 from slepwidget.wording import quote, quote_some
 
 # difflib is too slow for more labels than this.
@@ -16,17 +17,19 @@ _SHORTLIST = 2000
 
 def near_duplicates(labels: pd.Index) -> list[list[str]]:
     """Groups of labels that differ only in case, spaces or a final full stop."""
-    texts = texts_among(labels)
-    # As one long text, all the labels are converted in a few calls.
-    joined = normalize("NFKC", "\0".join(texts)).casefold().replace(" ", "")
-    loose = [text.rstrip(".,;") for text in joined.split("\0")]
-    # Sorting the hashes is quicker than making a set.
-    if np.diff(np.sort(np.fromiter(map(hash, loose), np.int64, len(loose)))).all():
+    if not len(texts := text_labels(labels)):
+        return []
+    if joined_text(texts).isascii():
+        folded = texts.str.lower()  # far quicker, and the same for these
+    else:
+        folded = label_index(normalize("NFKC", text).casefold() for text in texts.tolist())
+    if are_distinct(loose := folded.str.replace(" ", "").str.rstrip(".,;")):
         return []
     groups: dict[str, list[str]] = {}
-    for key, text in zip(loose, texts, strict=False):
+    is_alike = loose.duplicated(keep=False)
+    for key, text in zip(loose[is_alike].tolist(), texts[is_alike].tolist(), strict=True):
         groups.setdefault(key, []).append(text)
-    return [group for group in groups.values() if len(group) > 1]
+    return list(groups.values())
 
 
 def close_labels(index: pd.Index, label: object) -> list[object]:

@@ -43,7 +43,7 @@ class Rows:
         text = quote_tuples(text[declared.end() :] if declared else text)
         sep = "," if is_sheet else options.sep or (declared and declared[1])
         self.sep = sep or find_separator(sample_lines(text), is_header)
-        self.text, self.comments, self.has_marked_header = blank_comments(
+        self.text, self.comments, self.has_marked_header, self.end_of_gaps = blank_comments(
             text, self.sep, options, is_header, self.error
         )
         head = [Row(line, list(map(tidy, cells))) for line, cells in islice(self, SAMPLE_LINES)]

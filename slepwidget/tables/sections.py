@@ -1,6 +1,7 @@
 """Telling what is not one table under one header: a second header, or a section of nodes."""
 
 import re
+from bisect import bisect_left
 from itertools import pairwise
 
 import numpy as np
@@ -13,6 +14,7 @@ from slepwidget.tables.edges import Edges
 from slepwidget.tables.names import is_edge_header, usual_ends
 from slepwidget.tables.options import Options
 from slepwidget.tables.rows import Rows
+from slepwidget.tables.scan import LINE_FEED, are_digits, search_end
 from slepwidget.tables.table import LOST_ROW, Table
 from slepwidget.wording import quote, quote_some
 
@@ -22,7 +24,6 @@ _SECTION_TITLE = re.compile(
     r"(?i:nodes|vertices|actors|edges|links|arcs|ties|(node|edge) ?(list|data|attributes))"
     r"[-\]:=*#\" \t,;|]*+(?=\n+.)"
 )
-_ENDS_WITHOUT_DIGIT = re.compile(r"\n(?<![0-9]\n)")
 # A survey's question, or the JSON that Qualtrics puts below that.
 _QUESTION = re.compile(r'\S++ .*\?|\{".*')
 # Qualtrics writes two rows below its header, and some instruments three.
@@ -36,9 +37,8 @@ _ARE_NODES = Advice("if every end is the name of a node", missing_ends="names")
 def refuse_section_titles(text: str, rows: Rows) -> None:
     """Refuse a line such as `# edges` or `[nodes]` between the rows, which starts another table."""
     # No title ends in a digit, as most rows do, and that is far quicker to search for.
-    if not _ENDS_WITHOUT_DIGIT.search(text, text.find("\n") + 1):
-        return
-    for title in _SECTION_TITLE.finditer(text):
+    end = search_end(text, lambda block: ((block[1:] == LINE_FEED) > are_digits(block[:-1])).any())
+    for title in _SECTION_TITLE.finditer(text, 0, end):
         line, words = text.count("\n", 0, title.start()) + 2, title[0].strip(PADDING + "\n")
         is_comment = words.startswith(COMMENT_MARKERS)
         if line > rows.head[0].line and not (is_comment and rows.options.comment):
@@ -79,7 +79,7 @@ def refuse_other_tables(table: Table, edges: Edges, options: Options) -> None:
     lone_rows = _lone_rows(edges)
     _refuse_headings(table, edges, lone_rows)
     # A section starts after an empty line or a comment, or with a header of its own.
-    breaks = np.searchsorted(table.frame.index, table.breaks())
+    breaks = [bisect_left(table.frame.index, row) for row in table.breaks()]
     starts = sorted({0, *breaks, *lone_rows[:_SAMPLE], len(edges.rows)})
     for start, end in pairwise(starts):
         if 1 < end - start < len(edges.rows) and _lists_nodes(edges, start, end):
@@ -103,7 +103,7 @@ def _refuse_misplaced_header(table: Table, edges: Edges) -> None:
     """Refuse a header among the edges, and an edge that was taken for the header."""
     ends, labels = edges.end_names, edges.labels
     if usual_ends(ends, sure=True):
-        source, target = (labels.isin([name]) for name in ends)
+        source, target = (labels == name for name in ends)
         if source.any() and (repeats := source[edges.rows] & target[edges.columns]).any():
             row = table.frame.index[repeats.argmax()]
             raise table.error("it repeats the header. Remove it.", row=row)
@@ -118,7 +118,10 @@ def _lone_rows(edges: Edges) -> np.ndarray:
     """The rows whose two ends are in no other row, as the words of a header are."""
     if edges.labels.dtype.kind != "O" or len(edges.rows) < 3:
         return np.arange(0)
-    is_lone = np.bincount(np.r_[edges.rows, edges.columns], minlength=len(edges.labels)) == 1
+    counts = np.zeros(len(edges.labels), np.intp)
+    for side in (edges.rows, edges.columns):
+        np.add.at(counts, side, 1)  # `bincount` would copy them as 64-bit integers
+    is_lone = counts == 1
     rows = np.flatnonzero(is_lone[edges.rows])
     return rows[is_lone[edges.columns[rows]]]
 

@@ -7,7 +7,7 @@ import pandas as pd
 
 from slepwidget.checks import column_named
 from slepwidget.errors import Advice, InputError
-from slepwidget.tables.cells import CellError, parse_numbers, tidy
+from slepwidget.tables.cells import CellError, parse_numbers, tidy_labels
 from slepwidget.tables.labels import label_index, require_distinct
 from slepwidget.tables.names import plain_name
 from slepwidget.wording import quote
@@ -82,9 +82,7 @@ class Table:
             numbers = cells.to_numpy(dtype=float, na_value=np.nan)
             if ((numbers == np.rint(numbers)) & (np.abs(numbers) < 2**63)).all():
                 return pd.Index(numbers.astype(np.int64))
-        if cells.dtype.kind == "O":
-            return label_index(tidy(c) if isinstance(c, str) else c for c in cells.tolist())
-        return label_index(cells)
+        return tidy_labels(label_index(cells))
 
     def numbers(self, block: pd.DataFrame) -> np.ndarray:
         """Some of the frame's columns as floats, with NaN for gaps."""

@@ -1,6 +1,5 @@
 """A text table as a DataFrame, parsed by pandas, with its line numbers and its original text."""
 
-import io
 import re
 import warnings
 from collections.abc import Hashable
@@ -16,7 +15,9 @@ from slepwidget.tables.cells import decimal_marks, is_number, is_word, parse_lab
 from slepwidget.tables.dialect import BLANKS
 from slepwidget.tables.edges import NEIGHBORS
 from slepwidget.tables.headings import distinct_names, headings
+from slepwidget.tables.labels import label_index, texts_with
 from slepwidget.tables.rows import Rows
+from slepwidget.tables.scan import TextStream, are_digits, search_end
 from slepwidget.tables.table import Table
 from slepwidget.tables.titles import is_staircase
 from slepwidget.tables.triangles import squared_triangle
@@ -27,8 +28,6 @@ _WIDE = 100
 # Only the first breaks are looked at: a file with many more is spaced out, and has no sections.
 _MOST_BLOCKS = 20
 _EMPTY_LINES = re.compile(r"\n\n\n*")
-# So many bytes stay in the processor's cache.
-_BYTES_AT_ONCE = 1 << 17
 # What pandas is told to take as missing, in columns of numbers.
 _NA_VALUES = ["", "NA", "NaN", "nan"]
 
@@ -42,7 +41,7 @@ class TextTable(Table):
     def __init__(self, rows: Rows, header: bool, *, as_text: bool = False) -> None:
         if header and len(rows.head) == 1:
             raise ReadError(f"{rows.name}: it has a header and no rows, so no edges.")
-        self._rows, self._has_header, self._encoded = rows, header, rows.text.encode("utf-8")
+        self._rows, self._has_header = rows, header
         self._word_columns = _word_columns(rows.sample[header:])
         self.decimal = rows.options.decimal or _decimal_mark(rows)
         if rows.sep == ";":
@@ -84,7 +83,7 @@ class TextTable(Table):
     def breaks(self) -> list[int]:
         text, start = self._rows.text, self._rows.offset(self._rows.head[self._has_header].line)
         sizes = []
-        for gap in islice(_EMPTY_LINES.finditer(text, start), _MOST_BLOCKS):
+        for gap in islice(_EMPTY_LINES.finditer(text, start, self._rows.end_of_gaps), _MOST_BLOCKS):
             sizes.append(text.count("\n", start, gap.start()) + 1)
             start = gap.end()
         return [*accumulate(sizes)]
@@ -95,9 +94,11 @@ class TextTable(Table):
     def labels(self, cells: pd.Series | pd.Index) -> pd.Index:
         if cells.dtype.kind != "O":
             return super().labels(cells)
-        texts = list(map(str, cells.to_numpy(dtype=object, na_value="").tolist()))
+        texts = pd.Index(cells, tupleize_cols=False).fillna("")
+        if not isinstance(texts.dtype, pd.StringDtype):
+            texts = label_index(map(str, texts.tolist()))
         # An unclosed quote makes one cell of all the lines up to the next quote.
-        if merged := next((text for text in texts if "\n" in text and self._rows.sep in text), ""):
+        if merged := next((t for t in texts_with(texts, "\n") if self._rows.sep in t), ""):
             start = self._rows.text.index(merged[: merged.index("\n") + 1])
             raise self._rows.unclosed_quote(self._rows.text.count("\n", 0, start) + 1)
         labels = parse_labels(texts)
@@ -118,7 +119,7 @@ class TextTable(Table):
 
     @cached_property
     def _has_padded_integers(self) -> bool:
-        return _has_padded_integers(self._encoded, self._rows.sep)
+        return _has_padded_integers(self._rows.text, self._rows.sep)
 
     @cached_property
     def _as_text(self) -> pd.DataFrame:
@@ -168,8 +169,7 @@ class TextTable(Table):
             require_memory(needed, f"Reading {rows.name}", "Check its longest row.")
         columns = range(-rows.margin, width)
         gaps = {str(i): [""] if as_text or i in self._word_columns else _NA_VALUES for i in columns}
-        stream = io.BytesIO(self._encoded)
-        stream.seek(len(rows.text[: rows.offset(rows.head[self._has_header].line)].encode("utf-8")))
+        stream = TextStream(rows.text, rows.offset(rows.head[self._has_header].line))
         # Chunks are quicker, but pandas gives each its own types, which would mix "007" and 7.
         try:
             with warnings.catch_warnings(action="error", category=pd.errors.DtypeWarning):
@@ -189,23 +189,21 @@ class TextTable(Table):
             return self._read_csv(width, as_text, in_chunks=False)
 
 
-def _has_padded_integers(data: bytes, sep: str) -> bool:
+def _has_padded_integers(text: str, sep: str) -> bool:
     """Whether a cell starts like 007, +7 or -0, which pandas would turn into a plain integer."""
-    if re.match(rb"0\d", data):
+    if re.match("0[0-9]", text):
         return True
-    if b"+" in data and re.search(rb"\+(?<!\w\+)\d", data):
+    if "+" in text and re.search(r"\+(?<!\w\+)\d", text, re.ASCII):
         return True
-    if b"-" in data and re.search(rb"-(?<!\w-)0(?!\.)", data):
+    if "-" in text and re.search(r"-(?<!\w-)0(?!\.)", text, re.ASCII):
         return True
-    characters = np.frombuffer(data, np.uint8)
-    for start in range(0, len(characters), _BYTES_AT_ONCE):
-        block = characters[start : start + _BYTES_AT_ONCE + 2]
+
+    def has_leading_zero(block: np.ndarray) -> np.bool_:
         before, here, after = block[:-2], block[1:-1], block[2:]
         starts_cell = (before <= ord('"')) | (before == ord(sep))  # blanks, line ends and quotes
-        is_before_digit = after - np.uint8(ord("0")) < 10  # smaller bytes wrap around
-        if (starts_cell & (here == ord("0")) & is_before_digit).any():
-            return True
-    return False
+        return (starts_cell & (here == ord("0")) & are_digits(after)).any()
+
+    return search_end(text, has_leading_zero) > 0
 
 
 def _word_columns(body: list[list[str]]) -> set[int]:

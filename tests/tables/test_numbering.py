@@ -26,3 +26,20 @@ def test_texts_are_numbered_exactly(seed, monkeypatch):
     codes, values = numbering.factorize_cells(cells)
     assert values[codes].tolist() == cells.tolist()
     assert sorted(values) == sorted(set(cells))
+
+
+@pytest.mark.parametrize("highest", [5, 400, 10**12])
+def test_integers_are_numbered_as_they_appear_row_by_row(highest, monkeypatch):
+    monkeypatch.setattr(numbering, "_BLOCK", 64)
+    columns = np.random.default_rng(0).integers(highest, size=(3, 200))
+    codes, values = numbering.factorize_integers(columns)
+    assert values.tolist() == [*dict.fromkeys(columns.T.ravel().tolist())]
+    assert (values[codes] == columns.T).all()
+
+
+@pytest.mark.parametrize("start", ["", "é", "x" * 50])
+def test_a_repeat_is_found_among_texts_that_start_alike(start):
+    labels = pd.Index([f"{start}{number}" for number in range(100)])
+    assert numbering.are_distinct(labels)
+    assert not numbering.are_distinct(labels.append(labels[7:8]))
+    assert numbering.joined_text(labels[3:5].append(labels[:1])) == f"{start}3{start}4{start}0"
