@@ -1,5 +1,6 @@
 """Antialiased shapes and text with Pillow."""
 
+import re
 from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
 from importlib.util import find_spec
@@ -46,7 +47,7 @@ def _font_in(file: str) -> ImageFont.FreeTypeFont:
 
 def _on_one_line(text: str) -> str:
     """Pillow fails to measure a text with a line break."""
-    return " ".join(text.splitlines())
+    return re.sub(r"[\n-\r\x1c-\x1e\x85\u2028\u2029]", " ", text)
 
 
 @lru_cache(_KEPT_TEXTS)
