@@ -143,6 +143,14 @@ def test_leiden_finds_the_highest_signed_modularity_of_a_small_graph(seed):
     assert found.modularity == pytest.approx(scores.max())
 
 
+def test_leiden_joins_strangers_who_have_a_common_enemy():
+    star = np.zeros((30, 30))
+    star[0, 1:] = star[1:, 0] = -1
+    found = sw.community.leiden(sw.Graph(star, negative="repel"))
+    assert found.labels.tolist() == [1] + [2] * 29
+    assert found.modularity == pytest.approx(0.5)
+
+
 @pytest.mark.parametrize("operator", OPERATORS)
 def test_two_camps_are_parted_by_their_signs(operator):
     weights, truth = camps(100, 2, 20)

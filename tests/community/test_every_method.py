@@ -127,7 +127,8 @@ def test_two_rings_defeat_kmeans_but_not_the_graph_methods():
 
 
 def test_the_airports_stay_sparse(airports):
-    community.kmeans([0, 1], 2)  # so that imports are not counted
+    # This comes first, so that importing scikit-learn is not counted.
+    assert "One group holds" in community.kmeans(airports, 3, starts=1).notes[0]
     tracemalloc.start()
     try:
         found = community.fuzzy_cmeans(airports, 3, m=1.2, starts=1)
@@ -136,7 +137,6 @@ def test_the_airports_stay_sparse(airports):
         tracemalloc.stop()
     assert peak < len(airports) ** 2
     assert np.allclose(found.memberships.sum(axis=1), 1)
-    assert "One group holds" in community.kmeans(airports, 3, starts=1).notes[0]
     assert community.leiden(airports).modularity > 0.6
 
 
