@@ -37,7 +37,7 @@ _MOST_BLOCK_ENTRIES = 8_000_000
 _BLOCK_GROWTH = 4
 _MOST_FAILED_RUNS = 4
 # A dense solve is quicker if more than one eigenpair in this many is wanted.
-DENSE_FROM_ONE_IN = 7
+DENSE_FROM_ONE_IN = 5
 # Past this share of all eigenpairs, the space orthogonal to them is too small for Lanczos.
 _LARGEST_SHARE = 0.8
 
