@@ -67,11 +67,11 @@ def edge_stability(graph: Graph, others: OtherGraphs) -> EdgeStability:
     require_edges(graph)
     edges = sparse.triu(signed(graph), format="coo")
     task = f"Keeping {len(others.items):,} weights for each of {edges.nnz:,} edges"
-    # The float64 weights, and two copies on the way to their quantiles.
-    require_memory(3 * 8 * edges.nnz * len(others.items), task, "Use fewer resamples.")
-    found, run_summary = others.map(lambda other: signed(other)[edges.coords])
+    # The float64 weights, and their stacked copy.
+    require_memory(2 * 8 * edges.nnz * len(others.items), task, "Use fewer resamples.")
+    found, run_summary = others.map_weights(lambda other: other[edges.coords])
     weights = np.array(found)
-    tails = [(1 - COVERAGE) / 2, (1 + COVERAGE) / 2]
-    low, high = np.quantile(weights, tails, axis=0, method=QUANTILE_METHOD)
     presence = (weights != 0).mean(axis=0)
+    tails = [(1 - COVERAGE) / 2, (1 + COVERAGE) / 2]
+    low, high = np.quantile(weights, tails, axis=0, method=QUANTILE_METHOD, overwrite_input=True)
     return EdgeStability(run_summary, graph, edges, low, high, presence, others.redraws_edges)

@@ -38,17 +38,23 @@ class OtherGraphs:
 
     def map(self, analyse: Callable[[Graph], Result]) -> tuple[list[Result], RunSummary]:
         """The results of `analyse` on the graphs where it succeeds, and a record of the rest."""
-        # With `self` in the function, every process would be sent all the items.
-        nodes, weights_of, repels = pd.DataFrame(index=self.labels), self.weights_of, self.repels
+        nodes, repels = pd.DataFrame(index=self.labels), self.repels
 
-        def analyse_item(item: object) -> Result:
-            weights = weights_of(item)
+        def analyse_weights(weights: sparse.csr_array) -> Result:
             signs = weights.sign() if (weights.data < 0).any() else None
-            return analyse(Graph.from_parts(abs(weights), nodes.copy(), signs=signs, repels=repels))
+            return analyse(Graph.from_parts(abs(weights), nodes, signs=signs, repels=repels))
 
-        results, failures = attempt_all(analyse_item, self.items, "Stability")
+        return self.map_weights(analyse_weights)
+
+    def map_weights(
+        self, analyse: Callable[[sparse.csr_array], Result]
+    ) -> tuple[list[Result], RunSummary]:
+        """The same on their signed adjacency matrices."""
+        # With `self` in a function, every process would be sent all the items.
+        weights_of = self.weights_of
+        results, failures = attempt_all(lambda at: analyse(weights_of(at)), self.items, "Stability")
         failures = Counter(self.failures) + failures
-        description = self.description + (" (negative edges repel)" if repels else "")
+        description = self.description + (" (negative edges repel)" if self.repels else "")
         return results, RunSummary(description, len(results), dict(failures.most_common()))
 
 
