@@ -12,6 +12,7 @@ for name, *sizes in [
     ("eigensolver",),
     ("reading",),
     ("lasso",),
+    ("features",),
     ("rivals",),
     ("scale",),
     ("focus",),
