@@ -5,6 +5,7 @@ folder `SLEPWIDGET_DATA`. Any arguments keep only the rows that contain one of t
 """
 
 import os
+import re
 import subprocess
 import sys
 import time
@@ -60,7 +61,7 @@ sw.explore(work, staff).to_html('a.html', layers=True); plot.anatomy(sw.datasets
 sw.datasets.workplace(); sw.datasets.airports(); $ --help; $ tutorials course
 $ report course/00-start.ipynb -o b.html
 """
-NAMES = dict(sw=sw, build=sw.build, plot=sw.plot, nx=nx, pd=pd, sklearn=sklearn)
+NAMES = {"sw": sw, "build": sw.build, "plot": sw.plot, "nx": nx, "pd": pd, "sklearn": sklearn}
 NAMES |= vars(sw.analysis) | vars(sw.community)
 
 
@@ -81,13 +82,6 @@ def around(graph: sw.Graph, bfi: pd.DataFrame) -> dict:
     return locals() | {"lens": explorer.slepians}
 
 
-def others(bfi: pd.DataFrame) -> dict:
-    items, resamples = sw.build.glasso(bfi), sw.build.bootstrap(bfi, sw.build.glasso, draws=100)
-    work, airports = sw.datasets.workplace(), sw.datasets.airports()
-    days, staff = list(work.layers.values()), work.nodes["department"].isin(["DMI", "DSE", "DST"])
-    return locals() | {"iran": sw.slepians(airports, airports.nodes["country"] == "Iran")}
-
-
 def inputs(data: Path) -> Iterator[tuple[str, str, dict]]:
     bfi = pd.read_csv(data / "networks/bfi.csv", index_col=0).iloc[:, :25].dropna()
     cells = sw.Graph(sparse.load_npz(data / "cells/pbmc-connectivities.npz"))
@@ -95,15 +89,17 @@ def inputs(data: Path) -> Iterator[tuple[str, str, dict]]:
     yield "Power grid", ON_EACH_GRAPH, around(sw.read(data / "networks/power.gml.zip"), bfi)
     facebook = sw.read(data / "networks/musae-facebook-edges.csv.gz")
     yield "Facebook", ON_EACH_GRAPH, around(facebook, bfi)
-    yield "", ON_OTHERS, others(bfi)
+    items, resamples = sw.build.glasso(bfi), sw.build.bootstrap(bfi, sw.build.glasso, draws=100)
+    work, air = sw.datasets.workplace(), sw.datasets.airports()
+    days, staff = list(work.layers.values()), work.nodes["department"].isin(["DMI", "DMCT", "DISQ"])
+    yield "", ON_OTHERS, locals() | {"iran": sw.slepians(air, air.nodes["country"] == "Iran")}
 
 
 def seconds(code: str, names: dict) -> float:
     """The time of one run, with any figure drawn."""
     start = time.perf_counter()
     if code.startswith("$"):
-        command = [sys.executable, "-m", "slepwidget", *code.split()[1:]]
-        subprocess.run(command, check=True, capture_output=True)
+        subprocess.check_output([sys.executable, "-m", "slepwidget", *code.split()[1:]])
     elif code.startswith("plot."):
         (figure := eval(code, NAMES | names).figure).savefig("a.png")
         plt.close(figure)
@@ -120,15 +116,14 @@ def main(words: list[str]) -> None:
     with TemporaryDirectory() as folder, chdir(folder):
         os.environ["SLEPWIDGET_CACHE"] = folder
         for name, table, names in inputs(data):
-            for row in table.strip().replace("\n", "; ").split("; "):
+            for row in re.findall(r"[^;\s][^;\n]*", table):
                 if not words or any(word in f"{name}: {row}" for word in words):
-                    code, *peer = row.split(" | ")
+                    code, _, peer = row.partition(" | ")
                     own = seconds(code, names)
-                    ratios = (f"{own / seconds(one, names):.1f}× `{one}`" for one in peer)
-                    rows.append((own, code, name, "".join(ratios)))
+                    ratio = f"{own / seconds(peer, names):.1f}× `{peer}`" if peer else ""
+                    rows.append((own, f"| `{code}` | {name} | {own:.2f} s | {ratio} |"))
     print("| Work | Graph | Time | Against |\n|---|---|--:|---|")
-    for own, code, name, ratio in sorted(rows, reverse=True):
-        print(f"| `{code}` | {name} | {own:.2f} s | {ratio} |")
+    print(*(line for _, line in sorted(rows, reverse=True)), sep="\n")
 
 
 if __name__ == "__main__":
