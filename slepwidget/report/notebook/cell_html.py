@@ -19,11 +19,11 @@ from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
+from slepwidget.report.notebook.displays import HTML_WITH_MATH
+
 # The pictures that were pasted into a cell: for each name, base64 text by media type.
 Attachments = Mapping[str, Mapping[str, str]]
 
-# The media type of a widget's text, which is HTML with TeX between the usual marks.
-HTML_WITH_MATH = "application/vnd.slepwidget.html-with-math"
 _PICTURES = ("image/svg+xml", "image/png", "image/jpeg", "image/gif")
 _FORMS = ("text/html", HTML_WITH_MATH, "text/markdown", "text/latex", *_PICTURES)
 _TEX = re.compile(r"\$\$(.+?)\$\$|\\\[(.+?)\\\]|\$(.+?)\$|\\\((.+?)\\\)", re.DOTALL)

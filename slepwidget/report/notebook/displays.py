@@ -10,7 +10,6 @@ from IPython.core.interactiveshell import InteractiveShell
 from IPython.display import display
 
 from slepwidget.graph import Graph
-from slepwidget.report.notebook.cell_html import HTML_WITH_MATH
 from slepwidget.report.page import EmbeddedExplorer
 from slepwidget.report.page_data import public_summary
 from slepwidget.scene import Scene
@@ -22,6 +21,8 @@ from slepwidget.wording import quote
 EXPLORER = "application/vnd.slepwidget.explorer+json"
 OUTPUT_WIDGET = "application/vnd.slepwidget.output-widget+json"
 NOTE = "application/vnd.slepwidget.note+json"
+# The media type of a widget's text, which is HTML with TeX between the usual marks.
+HTML_WITH_MATH = "application/vnd.slepwidget.html-with-math"
 
 # The explorers that have been displayed, and that nothing observes so far.
 _unlinked: set[ipywidgets.Widget] = set()
