@@ -23,6 +23,10 @@ from slepwidget.spectral.operators import operator_matrix
 _PLACES = {"float64": 36, "float32": 28}
 # With this many, the vectors are right to 1e-4 where the μ are 1e-3 apart.
 _COARSE_PLACES = 20
+# With more than this share of its eigenvalues tied, a graph is taken to be symmetric. It can have
+# ties within the ties of μ, which 36 places would split. These round as little as a solver does.
+_TIED_SHARE = 0.05
+_SYMMETRIC_PLACES = 50
 # An edge takes up to as much room as this many entries of a row, which limits a forest's degrees.
 _ENTRIES_PER_EDGE = 5
 # Each level of the forest is a step of a Python loop, and more of them save under 1%.
@@ -45,12 +49,18 @@ class _Forest(NamedTuple):
     entries: Floats
 
 
+def is_symmetric(basis: Basis) -> bool:
+    return basis.exact and len(basis.tie_ends) < (1 - _TIED_SHARE) * basis.size
+
+
 def page_vectors(basis: Basis, vectors: np.ndarray, coarse: np.ndarray | bool = False) -> Message:
     """`vectors` are the basis's first columns, in the type that the browser is to hold.
 
     In float32, which splits ties anyway, the rows that are marked `coarse` get fewer places.
     """
     (nodes, width), finest = vectors.shape, _PLACES[vectors.dtype.name]
+    if vectors.dtype == np.float64 and is_symmetric(basis):
+        finest = _SYMMETRIC_PLACES
     places = np.where(coarse & (vectors.dtype == np.float32), _COARSE_PLACES, [finest] * nodes)
     # A focused basis holds no eigenvectors, so it gets no forest.
     matrix, scale = SymmetricMatrix(sparse.csr_array((nodes, nodes))), 1.0

@@ -13,7 +13,7 @@ from slepwidget.scene.columns import is_numeric, read_column
 from slepwidget.scene.frame import Frame, NamedVector, starts_with_camps
 from slepwidget.scene.literals import as_literal
 from slepwidget.scene.opaque_codes import are_opaque_codes
-from slepwidget.scene.page_vectors import page_vectors
+from slepwidget.scene.page_vectors import is_symmetric, page_vectors
 from slepwidget.scene.positions import Positions, coastlines
 from slepwidget.scene.view import Choice
 from slepwidget.scene.view_table import ViewTable
@@ -42,9 +42,6 @@ _DESCRIPTIVE_CELLS = 3_000_000
 # float32 splits the ties of symmetric graphs, so a basis goes as float64 up to this size, and for
 # a small graph at any size.
 _FLOAT64_BYTES = 16e6
-# With more than this share of its eigenvalues tied, a graph is taken to be symmetric. It can have
-# ties within the ties of μ, which even a page's fine rounding would split, so it keeps float64.
-_TIED_SHARE = 0.05
 # The browser gets at most this much of a basis. Python solves for the bandwidths past it.
 BROWSER_BYTES = 2**26
 
@@ -217,15 +214,13 @@ def _rung_body(basis: FocusedBasis, size: int, in_page: bool) -> Part:
 def _basis_body(basis: Basis, size: int, in_page: bool, coarse: np.ndarray | bool = False) -> Part:
     precise = sizes.is_small(len(basis.graph)) or basis.row_vectors.nbytes <= _FLOAT64_BYTES
     vectors = basis.row_vectors[:, :size].astype(np.float64 if precise else np.float32, copy=False)
-    is_symmetric = basis.exact and len(basis.tie_ends) < (1 - _TIED_SHARE) * basis.size
-    in_steps = in_page and not (precise and is_symmetric)
     positive, components = positive_count(basis), null_count(basis.graph, basis.operator)
     has_negative = OPERATORS[basis.operator].largest_first and positive < basis.size
     return {
         "operator": basis.operator,
         "values": basis.values[:size],
-        "vectors": page_vectors(basis, vectors, coarse) if in_steps else vectors,
-        "isRounded": in_steps or not precise,
+        "vectors": page_vectors(basis, vectors, coarse) if in_page else vectors,
+        "isRounded": not precise or (in_page and not is_symmetric(basis)),
         "startsWithCamps": starts_with_camps(basis),
         "tieEnds": basis.tie_ends[basis.tie_ends <= size].tolist(),
         "kernelEnds": basis.bandwidths.tolist(),

@@ -6,7 +6,7 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 import slepwidget as sw
-from slepwidget.scene import parts
+from slepwidget.scene import page_vectors, parts
 from slepwidget.scene.frame import compute_frame
 from slepwidget.spectral import OPERATORS
 from slepwidget.spectral.concentration import concentration_table
@@ -213,16 +213,17 @@ def test_a_large_page_is_finest_on_its_own_selection(browser_solver, airports, m
 
 
 @pytest.mark.parametrize("operator", OPERATORS)
-@pytest.mark.parametrize("is_large", [False, True])
-def test_a_page_gives_back_each_rounded_entry(browser_solver, operator, is_large, monkeypatch):
+@pytest.mark.parametrize("places", [28, 36, 50])
+def test_a_page_gives_back_each_rounded_entry(browser_solver, operator, places, monkeypatch):
     """Whole bases, so some eigenvalues are those of a leaf or a subtree too."""
     rng = np.random.default_rng(0)
     mixed = nx.disjoint_union_all([nx.gnm_random_graph(120, 170, 0), nx.path_graph(40), pieces()])
     plain = nx.to_numpy_array(mixed)
     signed = np.triu(plain * rng.normal(size=plain.shape))
-    monkeypatch.setattr(parts, "_TIED_SHARE", 1)
+    monkeypatch.setattr(page_vectors, "_TIED_SHARE", -1 if places == 50 else 1)
+    is_large = places == 28
     coarse = rng.random(len(plain)) < 0.5
-    steps = 2.0 ** -(np.where(coarse, 20, 28)[:, None] if is_large else 36)
+    steps = 2.0 ** -(np.where(coarse, 20, 28)[:, None] if is_large else places)
     for graph in sw.Graph(plain), sw.Graph(signed + signed.T, negative="repel"):
         basis = sw.eigenbasis(graph, operator)
         with monkeypatch.context() as patch:

@@ -173,7 +173,7 @@ def test_a_page_holds_the_vectors_that_it_shows_and_spare_ones_that_fit(monkeypa
     assert facts(page_html(explorer.scene))["Eigenvectors"].startswith("90 (")
 
 
-@pytest.mark.parametrize("operator", ["modularity", "normalized"])
+@pytest.mark.parametrize("operator", ["modularity", "laplacian", "normalized"])
 def test_the_airports_page_can_be_mailed(airports, operator):
     africa = airports.nodes["continent"] == "Africa"
     explorer = sw.explore(airports, africa, 80, operator=operator, color="continent")
