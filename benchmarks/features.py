@@ -6,12 +6,12 @@ folder `SLEPWIDGET_DATA`. Any arguments keep only the rows that contain one of t
 
 import os
 import re
-import subprocess
 import sys
 import time
 from collections.abc import Iterator
 from contextlib import chdir
 from pathlib import Path
+from subprocess import run
 from tempfile import TemporaryDirectory
 
 import matplotlib.pyplot as plt
@@ -43,6 +43,7 @@ explorer.save('b.slep'); sw.load('a.slep'); explorer.savefig('a.png'); explorer.
 explorer.savefig('a.svg'); plot.concentration_map(explorer); plot.gallery(explorer)
 plot.matrix(groups); $ info edges.csv; $ report a.slep -o b.csv; $ report a.slep -o b.png
 $ report edges.csv --nodes table.csv --select chosen=True -o b.html
+select_similar(sw.slepians(graph, chosen[chosen].index[:100]))
 """
 ON_THE_CELLS = """
 walktrap(graph) | ig.community_walktrap('weight'); plot.dendrogram(walktrap(graph)); scree(graph)
@@ -54,12 +55,11 @@ build.shared(bfi > 5); build.correlation(bfi) | bfi.corr(); build.glasso(bfi, me
 build.bootstrap(bfi, build.glasso, draws=100); plot.scree(scree(bfi)); fuzzy_cmeans(bfi, 5)
 kmeans(bfi, 5) | sklearn.cluster.KMeans(5, n_init=30).fit(bfi); stability(leiden(items), resamples)
 plot.stability(stability(items, resamples)); stability(sw.slepians(items, bfi.columns[:10]))
-difference(bfi[:900], bfi[900:], build.correlation); stability(iran, draws=4)
+difference(bfi[:900], bfi[900:], build.correlation); stability(iran, draws=4); sw.lab(items)
 difference(bfi[:900], bfi[900:], build.glasso, draws=99); build.layers(dict(work.layers))
 plot.difference(difference(days[:5], days[5:])); movers(work, staff, 'day 0', 'day 1')
 sw.explore(work, staff).to_html('a.html', layers=True); plot.anatomy(sw.datasets.swiss_roll())
-sw.datasets.workplace(); sw.datasets.airports(); $ --help; $ tutorials course
-$ report course/00-start.ipynb -o b.html
+sw.datasets.workplace(); $ --help; $ tutorials new; $ report new/00-start.ipynb -o b.html
 """
 NAMES = {"sw": sw, "build": sw.build, "plot": sw.plot, "nx": nx, "pd": pd, "sklearn": sklearn}
 NAMES |= vars(sw.analysis) | vars(sw.community)
@@ -99,7 +99,7 @@ def seconds(code: str, names: dict) -> float:
     """The time of one run, with any figure drawn."""
     start = time.perf_counter()
     if code.startswith("$"):
-        subprocess.check_output([sys.executable, "-m", "slepwidget", *code.split()[1:]])
+        run([sys.executable, "-mslepwidget", *code.split()[1:]], check=True, capture_output=True)
     elif code.startswith("plot."):
         (figure := eval(code, NAMES | names).figure).savefig("a.png")
         plt.close(figure)
@@ -111,8 +111,7 @@ def seconds(code: str, names: dict) -> float:
 def main(words: list[str]) -> None:
     data, rows = Path(os.environ.get("SLEPWIDGET_DATA", "")).resolve(), []
     if not (data / "cells").is_dir():
-        print("Skipped: SLEPWIDGET_DATA names no folder with networks/ and cells/.")
-        return
+        return print("Skipped: SLEPWIDGET_DATA names no folder with networks/ and cells/.")
     with TemporaryDirectory() as folder, chdir(folder):
         os.environ["SLEPWIDGET_CACHE"] = folder
         for name, table, names in inputs(data):
