@@ -120,8 +120,8 @@ def _signed_round(graph: Graph, resolution: float, seed: int) -> Round:
     edges = sparse.triu(graph.attraction, format="coo")
     sources = np.repeat(np.flatnonzero(n), _STRANGERS)
     targets = np.random.default_rng(seed).choice(len(n), len(sources), p=n / n.sum())
-    ends = np.hstack([edges.coords, [sources, targets]]).T.astype(np.intp, order="C")
-    network = igraph.Graph(n=len(graph), edges=ends.data, directed=True)
+    ends = np.hstack([edges.coords, [sources, targets]]).tolist()
+    network = igraph.Graph(len(graph), zip(*ends, strict=True), directed=True)
     weights = np.pad(edges.data / unit, (0, len(sources))).tolist()
     sizes = {"node_weights": ((p + n) / 2).tolist(), "node_in_weights": (p - n).tolist()}
 

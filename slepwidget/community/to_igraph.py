@@ -16,7 +16,6 @@ def to_igraph(graph: Graph) -> tuple["igraph.Graph", np.ndarray]:
     import igraph
 
     upper = sparse.triu(graph.adjacency, format="coo")
-    # Given an array, igraph makes this view itself, by a call that NumPy 2.6 deprecates.
-    ends = np.column_stack([upper.row, upper.col]).astype(np.intp).data
-    network = igraph.Graph(n=len(graph), edges=ends)
+    # igraph reads pairs from an iterator several times faster than from an array.
+    network = igraph.Graph(len(graph), zip(upper.row.tolist(), upper.col.tolist(), strict=True))
     return network, upper.data / upper.data.mean()
