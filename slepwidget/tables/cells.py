@@ -9,6 +9,7 @@ from numbers import Real
 
 import numpy as np
 import pandas as pd
+from pandas.api.extensions import ExtensionArray
 
 from slepwidget.errors import InputError
 from slepwidget.tables.labels import label_index, text_labels, texts_with
@@ -34,7 +35,11 @@ _NUMBERS = {
 }
 # Postcodes, and codes too long for a float, only look like numbers.
 _CODE = re.compile(r"0\d+|\d{16,}")
-_INFINITY = re.compile(r"[-+]?inf(inity)?", re.IGNORECASE)
+_INFINITY = re.compile(r"[-+]?(?i:inf(inity)?)")
+# A number as programs write it, which `float` reads as it stands.
+_PLAIN_NUMBER = re.compile(r"-?[0-9]++(?:\.[0-9]++)?+(?:[eE][-+]?[0-9]++)?+")
+_NUMBER = re.compile("|".join(n.pattern for n in (_PLAIN_NUMBER, *_NUMBERS.values(), _INFINITY)))
+_INTEGER = re.compile(r"[-+]?\d+")
 # A date's pattern, and each order that its parts may have. Any time of day follows the date.
 _DATE_ORDERS = {
     r"(\d{4})[-/.](\d\d?)[-/.](\d\d?)": [r"\1-\2-\3"],
@@ -95,8 +100,7 @@ def parse_labels(cells: Iterable[str]) -> pd.Index:
 
 def is_number(cell: str) -> bool:
     """Whether a cell is a number, with a decimal point or a decimal comma."""
-    cell = _normalized_number(cell)
-    return any(number.fullmatch(cell) for number in (*_NUMBERS.values(), _INFINITY))
+    return _NUMBER.fullmatch(_normalized_number(cell)) is not None
 
 
 def is_value(cell: str) -> bool:
@@ -114,8 +118,9 @@ def is_yes_or_no(cell: str) -> bool:
 
 def share_of(column: pd.Series, test: Callable[[str], bool]) -> float:
     """The share of a column's first filled cells whose text passes `test`."""
-    first = column.head(_SAMPLE).dropna()
-    texts = [tidy(str(cell)) for cell in (first if len(first) else column.dropna().head(_SAMPLE))]
+    first = column.array[:_SAMPLE].dropna()
+    cells = first if len(first) else column.array.dropna()[:_SAMPLE]
+    texts = [tidy(str(cell)) for cell in np.asarray(cells, object)]
     filled = [text for text in texts if text not in MISSING]
     return sum(map(test, filled)) / max(len(filled), 1)
 
@@ -127,13 +132,14 @@ def holds_words(column: pd.Series) -> bool:
 
 
 def is_fraction(cell: str) -> bool:
-    return is_number(cell) and not re.fullmatch(r"[-+]?\d+", cell) and parse_integer(cell) is None
+    return is_number(cell) and not _INTEGER.fullmatch(cell) and parse_integer(cell) is None
 
 
 def holds_fractions(column: pd.Series) -> bool:
     """Whether any number is not whole. In a text column 30% must be so, as a name may be 1.5."""
     if column.dtype.kind == "f":
-        return bool((column.dropna() % 1 != 0).any())
+        values = column.to_numpy(float, na_value=0.0)
+        return bool((np.isinf(values) | (values != np.rint(values))).any())
     return column.dtype.kind == "O" and share_of(column, is_fraction) > 0.3
 
 
@@ -156,17 +162,26 @@ def parse_numbers(
     `decimal` is given or some cell proves the decimal mark.
     """
     codes, distinct = pd.factorize(np.asarray(cells, dtype=object))
-    texts = [_normalized_number(cell) if isinstance(cell, str) else "" for cell in distinct]
-    marks = {decimal} if decimal else decimal_marks(texts)
+    is_plain = np.array([type(c) is str and _PLAIN_NUMBER.fullmatch(c) for c in distinct], bool)
+    plain, others = distinct[is_plain].tolist(), distinct[~is_plain]
+    marks = {decimal} if decimal else decimal_marks(c for c in others if isinstance(c, str))
+    if not decimal and any("." in cell and decimal_marks([cell]) for cell in plain):
+        marks.add(".")
     mark = "," if marks == {","} else "."
-    words = YES_OR_NO if {text.lower() for text in texts} <= {*YES_OR_NO, ""} else LOGICAL
+    # The last slot serves the code -1, which pandas gives to a missing value.
+    values = np.full(len(distinct) + 1, np.nan)
+    if mark == "." and (marks or "." not in doubtful_marks):
+        values[:-1][is_plain] = [*map(float, plain)]
+    # The others, and all of them where a point may group thousands, are read one by one.
+    left = np.flatnonzero(np.isnan(values[:-1])).tolist()
+    texts = [_normalized_number(cell) if isinstance(cell, str) else "" for cell in distinct[left]]
+    are_yes_or_no = not plain and {text.lower() for text in texts} <= {*YES_OR_NO, ""}
+    words = YES_OR_NO if are_yes_or_no else LOGICAL
 
     def fault(at: int, cause: str, in_doubt: bool = False) -> CellError:
         return CellError(f"{quote(distinct[at])} {cause}", int(np.argmax(codes == at)), in_doubt)
 
-    # The last slot serves the code -1, which pandas gives to a missing value.
-    values = np.full(len(texts) + 1, np.nan)
-    for at, (cell, text) in enumerate(zip(distinct, texts, strict=True)):
+    for at, cell, text in zip(left, distinct[left], texts, strict=True):
         if isinstance(cell, Real | Decimal | np.bool_):
             values[at] = float(cell)
         elif isinstance(cell, str) and text in MISSING:
@@ -188,28 +203,30 @@ def parse_numbers(
 
 def typed(cells: pd.Series, decimal: str | None = None, doubtful_marks: str = ",") -> pd.Series:
     """A column of text as numbers, dates or logical values if it is all of one kind."""
-    codes, distinct = pd.factorize(cells, use_na_sentinel=False)
-    values = _typed_distinct(pd.Series(distinct, name=cells.name), decimal, doubtful_marks)
-    return values.iloc[codes].set_axis(cells.index)
+    codes, distinct = cells.array.factorize(use_na_sentinel=False)
+    texts = [tidy(cell) if isinstance(cell, str) else "" for cell in np.asarray(distinct, object)]
+    values = _typed_texts(texts, decimal, doubtful_marks)
+    return pd.Series(values.take(codes), cells.index, name=cells.name, dtype=values.dtype)
 
 
-def _typed_distinct(cells: pd.Series, decimal: str | None, doubtful_marks: str) -> pd.Series:
-    texts = cells.map(lambda cell: tidy(cell) if isinstance(cell, str) else "")
-    present = [text for text in texts.unique() if text not in MISSING]
-    if not present:
-        return texts.where(texts != "")
-    if all(text.lower() in LOGICAL for text in present):
-        flags = texts.str.lower().map({"true": True, "false": False})
-        return flags.astype("boolean" if flags.isna().any() else bool)
-    if not any(_CODE.fullmatch(text) or is_yes_or_no(text) for text in present):
+def _typed_texts(
+    texts: list[str], decimal: str | None, doubtful_marks: str
+) -> np.ndarray | ExtensionArray:
+    present = [text for text in texts if text not in MISSING]
+    lower = {*map(str.lower, present)}
+    if present and lower <= LOGICAL.keys():
+        flags = pd.array([LOGICAL.get(text.lower()) for text in texts], "boolean")
+        return flags if len(present) < len(texts) else flags.to_numpy(bool)
+    if present and lower.isdisjoint(YES_OR_NO) and not any(map(_CODE.fullmatch, present)):
         with suppress(CellError):
-            values = parse_numbers(texts, decimal, doubtful_marks)
+            values = parse_numbers(np.array(texts, object), decimal, doubtful_marks)
             whole = not np.isnan(values).any() and all(map(_PLAIN_INTEGER.fullmatch, present))
-            return pd.Series(values.astype(np.int64) if whole else values, index=cells.index)
+            return values.astype(np.int64) if whole else values
+    column = pd.Series(texts)
     # 01/02/2024 fits two orders, so such a column stays text.
-    if len(readings := date_readings(present)) == 1:
-        return texts.map(readings[0])
-    return texts.where(texts != "")
+    if present and len(readings := date_readings([*dict.fromkeys(present)])) == 1:
+        return column.map(readings[0]).array
+    return column.where(column != "").array
 
 
 def is_date(cell: str) -> bool:

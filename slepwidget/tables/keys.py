@@ -113,8 +113,9 @@ def _candidates(
     evidence = None if table.from_text else _index_evidence(table.index, labels, end_names)
     if evidence is not None:
         yield None, label_index(table.index), evidence
+    may_be_fractions = holds_fractions(labels.to_series())
     for name, column in table.frame.items():
-        if not _could_hold(column, labels):
+        if not _could_hold(column, may_be_fractions):
             continue
         values = table.labels(column)
         kind, is_own = kind_of_node(name), is_own_id_name(name)
@@ -137,10 +138,10 @@ def _candidates(
             yield name, values, ANY_COLUMN
 
 
-def _could_hold(column: pd.Series, labels: pd.Index) -> bool:
+def _could_hold(column: pd.Series, may_be_fractions: bool) -> bool:
     """Whether a column has the type of labels, and holds no measurements or categories."""
     is_plain = column.dtype.kind in "iufO" and all(map(pd.api.types.is_hashable, column[:20]))
-    if not is_plain or (holds_fractions(column) and not holds_fractions(labels.to_series())):
+    if not is_plain or (holds_fractions(column) and not may_be_fractions):
         return False
     return column.nunique() >= _MOSTLY_DISTINCT * column.count() or is_own_id_name(column.name)
 
