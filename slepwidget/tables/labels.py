@@ -73,7 +73,7 @@ def take(column: pd.Series, positions: np.ndarray) -> pd.Series:
 
 def text_labels(labels: pd.Index) -> pd.Index:
     """The labels that are text."""
-    if isinstance(labels.dtype, pd.StringDtype):
+    if pd.api.types.infer_dtype(labels) == "string":
         return labels.dropna()
     objects = labels.tolist() if labels.dtype.kind == "O" else []
     return pd.Index([each for each in objects if isinstance(each, str)], dtype=_TEXT)

@@ -20,10 +20,10 @@ def near_duplicates(labels: pd.Index) -> list[list[str]]:
     if not len(texts := text_labels(labels)):
         return []
     if joined_text(texts).isascii():
-        folded = texts.str.lower()  # far quicker, and the same for these
+        loose = texts.str.lower()  # far quicker, and the same for these
     else:
-        folded = label_index(normalize("NFKC", text).casefold() for text in texts.tolist())
-    if are_distinct(loose := folded.str.replace(" ", "").str.rstrip(".,;")):
+        loose = label_index(normalize("NFKC", text).casefold() for text in texts.tolist())
+    if are_distinct(loose := loose.str.replace(" ", "").str.rstrip(".,;")):
         return []
     groups: dict[str, list[str]] = {}
     is_alike = loose.duplicated(keep=False)

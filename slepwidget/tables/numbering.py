@@ -1,4 +1,4 @@
-"""Numbering the distinct values of a column with millions of cells.
+"""Numbering and comparing the values of a column with millions of cells.
 
 The hash tables of pandas then wait for memory at every look-up. NumPy fetches many places of an
 array at once, so these functions use an array as the table.
@@ -18,7 +18,7 @@ _FEWEST_CELLS = 1_000_000
 _BLOCK = 1 << 15
 # One block in so many shows how long the texts are.
 _SAMPLE_STEP = 16
-# Texts are compared in words of 8 bytes. Longer ones are left to pandas, to bound the memory.
+# Texts are compared in words of 8 bytes. Longer ones are left to Arrow, to bound the memory.
 _MOST_WORDS = 5
 # 2⁶⁴ over the golden ratio. A product with it carries every bit into the highest ones.
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
@@ -56,12 +56,8 @@ def factorize_cells(cells: pd.Series) -> tuple[NDArray[np.integer], pd.Index]:
     """What `pandas.factorize` gives, with the distinct values in any order."""
     if len(cells) < _FEWEST_CELLS or (texts := _in_arrow(cells)) is None:
         return pd.factorize(cells)
-    codes, found = _numbered_by_slot(texts)
-    numbered = pd.Index(pd.array(found, cells.dtype))
-    is_left = codes < 0
-    other_codes, others = pd.factorize(cells[is_left])
-    codes[is_left] = len(numbered) + other_codes
-    return codes, numbered.append(others)
+    codes, distinct = _numbered(texts)
+    return codes, pd.Index(pd.array(distinct, cells.dtype))
 
 
 def are_distinct(labels: pd.Index) -> bool:
@@ -89,18 +85,18 @@ def _in_arrow(cells: pd.Series | pd.Index) -> Any:
     return pyarrow.table({"cells": cells.array})["cells"].cast("large_string")
 
 
-def _numbered_by_slot(texts: Any) -> tuple[NDArray[np.int32], Any]:
-    """Number one of the Arrow `texts` that hash to each slot of an array. Others get −1.
+def _numbered(texts: Any) -> tuple[NDArray[np.int32], Any]:
+    """A code for each of the Arrow `texts`, and the text of each code.
 
-    The texts that are numbered come with their numbers.
+    Each slot of an array belongs to one of the texts that hash to it. Arrow numbers the others.
     """
     import pyarrow
 
-    bits = (len(texts) // 4 + 1).bit_length()  # A slot for every two to four cells.
-    code_in_slot = np.full(2**bits, -1, np.int32)
-    all_codes, found, count, done = np.empty(len(texts), np.int32), [], 0, 0
+    bits = (len(texts) // 8 + 1).bit_length()  # A slot for every four to eight cells.
+    code_in_slot, all_codes = np.full(2**bits, -1, np.int32), np.empty(len(texts), np.int32)
+    found, others, other_places, count, done = [], [], [], 0, 0
     for block, words, is_too_long in _blocks(texts):
-        if not done:
+        if not done:  # the first block shows how many words a text has
             words_of_code = np.empty((2**bits, words.shape[1]), np.uint64)
         slots, codes = _hashes(words, bits), all_codes[done : done + len(block)]
         code_in_slot.take(slots, out=codes, mode="wrap")
@@ -112,12 +108,16 @@ def _numbered_by_slot(texts: Any) -> tuple[NDArray[np.int32], Any]:
         code_in_slot[slots[new]] = np.arange(count, count + len(new))
         words_of_code[count : count + len(new)] = words.take(new, axis=0)
         found.append(block.take(new))
-        count, done = count + len(new), done + len(block)
-
         codes[waiting] = code_in_slot[wanted]
-        differences = (words_of_code.take(codes, axis=0) != words).T
-        codes |= -reduce(np.logical_or, differences, is_too_long).view(np.int8)
-    return all_codes, pyarrow.concat_arrays(found)
+
+        differences = (words_of_code.take(codes, axis=0, mode="wrap") != words).T
+        left = np.flatnonzero(reduce(np.logical_or, differences, is_too_long))
+        others.append(block.take(left))
+        other_places.append(done + left)
+        count, done = count + len(new), done + len(block)
+    encoded = pyarrow.concat_arrays(others).dictionary_encode()
+    all_codes[np.concatenate(other_places)] = count + encoded.indices.to_numpy()
+    return all_codes, pyarrow.concat_arrays([*found, encoded.dictionary])
 
 
 def _blocks(texts: Any) -> Iterator[tuple[Any, NDArray[np.uint64], NDArray[np.bool_]]]:

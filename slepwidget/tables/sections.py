@@ -118,9 +118,9 @@ def _lone_rows(edges: Edges) -> np.ndarray:
     """The rows whose two ends are in no other row, as the words of a header are."""
     if edges.labels.dtype.kind != "O" or len(edges.rows) < 3:
         return np.arange(0)
-    counts = np.zeros(len(edges.labels), np.intp)
+    counts = np.zeros(len(edges.labels), np.int32)
     for side in (edges.rows, edges.columns):
-        np.add.at(counts, side, 1)  # `bincount` would copy them as 64-bit integers
+        np.add.at(counts, side, np.int32(1))  # `bincount` would copy them as 64-bit integers
     is_lone = counts == 1
     rows = np.flatnonzero(is_lone[edges.rows])
     return rows[is_lone[edges.columns[rows]]]
