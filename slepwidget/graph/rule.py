@@ -88,7 +88,7 @@ def _summed(edges: Edges, size: int, notes: list[str]) -> tuple[sparse.csr_array
         matrix = matrix + upper + upper.T
     if repeats := int(kept.sum()) - distinct:
         notes.append(f"Summed {count(repeats, 'repeated edge')}.")
-        if (weights[kept] < 0).any():
+        if (kept & (weights < 0)).any():
             both_ends = np.array([rows, columns], np.int64)
             pairs = [size, 1] @ np.where(directed, both_ends, np.sort(both_ends, axis=0))
             opposed = np.intersect1d(pairs[kept & (weights > 0)], pairs[kept & (weights < 0)])

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from decimal import Decimal
@@ -120,9 +121,9 @@ def share_of(column: pd.Series, test: Callable[[str], bool]) -> float:
     """The share of a column's first filled cells whose text passes `test`."""
     first = column.array[:_SAMPLE].dropna()
     cells = first if len(first) else column.array.dropna()[:_SAMPLE]
-    texts = [tidy(str(cell)) for cell in np.asarray(cells, object)]
-    filled = [text for text in texts if text not in MISSING]
-    return sum(map(test, filled)) / max(len(filled), 1)
+    counts = Counter(map(tidy, map(str, np.asarray(cells, object))))
+    filled = {text: times for text, times in counts.items() if text not in MISSING}
+    return sum(times for text, times in filled.items() if test(text)) / max(sum(filled.values()), 1)
 
 
 def holds_words(column: pd.Series) -> bool:
