@@ -66,7 +66,7 @@ class PartSender:
             self._send_changed(group, wanted)
 
     def send_graph(self, scene: Scene) -> None:
-        """Send what the first picture needs, but for what has to be solved."""
+        """Send what the first picture needs, but for its frame."""
         self._send_changed(list(_for_first_picture(scene)), set())
 
     def _send_changed(self, group: list[LazyPart], wanted: set[str]) -> None:

@@ -74,7 +74,9 @@ class SceneWidget(Linkable, LiveWidget):
         elif not scene.is_solved:
             self._scene = scene.solved_if_needed()
         # A huge graph's frame takes so long that the network is shown first.
-        if not (in_stages and scene.is_huge):
+        if in_stages and scene.is_huge:
+            self._parts.send_graph(self._scene)
+        else:
             self._send_first_frame()
 
     def _send_first_frame(self) -> None:

@@ -3,6 +3,7 @@ import { type BranchDescription, markText } from "../branches/description";
 import { branchesOnShow } from "../render/branch-view";
 import { css } from "../render/colors";
 import { nodeName } from "../render/picture-text";
+import { wantsBranches } from "../solver/frame";
 import { formatCount } from "../state/names";
 import type { Session, State } from "../state/session";
 import { descend, trailOf } from "../state/trail";
@@ -107,11 +108,13 @@ export function branchList(context: ViewContext): HTMLElement {
 
   const fill = () => {
     const { state } = session;
-    const { arrangement } = state.shown ?? {};
+    const { shown, axes, weights, operator, criterion } = state;
+    const arrangement = shown?.arrangement;
+    const isExpected = !shown && wantsBranches(axes, weights, operator, criterion);
     // If the list came or went during a brush, the views would change size under the pointer.
-    if (!state.brushing) element.hidden = !arrangement;
+    if (!state.brushing) element.hidden = !arrangement && !isExpected;
     const all = element.hidden ? [] : branchesOnShow(state);
-    setText(title, all.length === 1 ? "One branch" : `${all.length || ""} branches`);
+    setText(title, ["Branches", "One branch"][all.length] ?? `${all.length} branches`);
     hint.hidden = all.length < 2;
     none.hidden = all.length !== 1 || all[0].size === 1;
     while (rows.length > all.length) rows.pop()?.element.remove();
@@ -124,7 +127,7 @@ export function branchList(context: ViewContext): HTMLElement {
     list.classList.toggle("sw-uncolored", !coloring.isByBranch);
   };
   const fillSoon = beforePaint(signal, fill);
-  session.watch(["shown", "columns", "label", "brushing"], signal, fillSoon);
+  session.watch(["shown", "weights", "columns", "label", "brushing"], signal, fillSoon);
   style.watch(["theme", "coloring"], signal, fillSoon);
   session.watch(["litBranch"], signal, () => {
     for (const row of rows) row.light(session.state.litBranch);

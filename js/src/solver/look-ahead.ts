@@ -3,7 +3,7 @@ import type { Frame, FrameRequest } from "./types";
 
 // A solve cannot be interrupted, so none starts while requests follow each other as in a drag.
 const AFTER_STEP_MS = 40;
-const AFTER_OTHERS_MS = 400;
+const AFTER_OTHERS_MS = 1000;
 // After a slower solve than this, only a single step suggests that another is worth the risk.
 const QUICK_MS = 500;
 

@@ -36,7 +36,7 @@ test("nothing is solved ahead while requests follow each other", async () => {
   const ahead = new LookAhead(basis.tieEnds, solve);
   for (const bandwidth of [3, 7, 11, 15]) {
     await ahead.frame(request(weights, bandwidth));
-    await vi.advanceTimersByTimeAsync(100);
+    await vi.advanceTimersByTimeAsync(500);
   }
   expect(solve.mock.calls.map(([asked]) => asked.bandwidth)).toEqual([3, 7, 11, 15]);
 });

@@ -85,7 +85,7 @@ class Selected(NamedTuple):
 
     def links(self, groups: Ints) -> Floats:
         """The net strength of each node's edges into each group."""
-        return (self.ties @ _membership(groups)).toarray()
+        return _summed(self.ties, groups, self.ties.data)
 
 
 def _by_sign(sizes: Floats, net: Floats) -> Floats:
@@ -170,10 +170,11 @@ def _joined(selected: Selected, groups: Ints, count: int | None) -> Ints:
     """
     groups, size = groups.copy(), int(groups.max()) + 1
     members, ties = _membership(groups), selected.ties
-    links, sizes, squares = ((each @ members).toarray() for each in (ties, abs(ties), ties**2))
+    forms = ties.data, abs(ties.data), ties.data**2
+    links, sizes, squares = (_summed(ties, groups, values) for values in forms)
     between, sums = members.T @ links, selected.sums(groups, selected.directions)
     by_sign = np.asarray(selected.by_sign @ members)
-    edges = (members.T @ (ties > 0) @ members).toarray()
+    edges = members.T @ _summed(ties, groups, np.heaviside(ties.data, 0))
     is_pair = np.triu(np.ones((size, size), bool), 1)
     is_apart = np.zeros((size, size), bool)
     while size > (count or 1):
@@ -253,6 +254,12 @@ def _is_bottleneck(groups: Ints, edges: Floats, a: int, b: int) -> bool:
 
 def _membership(groups: Ints) -> sparse.csr_array:
     return sparse.csr_array((np.ones(len(groups)), groups, np.arange(len(groups) + 1)))
+
+
+def _summed(ties: sparse.csr_array, groups: Ints, values: Floats) -> Floats:
+    """For each node and group, the sum of the `values` of the node's ties into the group."""
+    shape = len(groups), int(groups.max()) + 1
+    return sparse.csr_array((values, groups[ties.indices], ties.indptr), shape).toarray()
 
 
 def first_best(scores: Floats) -> Ints:

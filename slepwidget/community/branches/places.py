@@ -19,9 +19,7 @@ _INNER_RADIUS = 0.2
 _WIDEST_TURN = 0.42
 # An unselected hub can reach farther than the tip. It is drawn no farther out than this.
 _OUTER_RADIUS = 1.1
-# ((1 + cosine) / 2) to this power is a ray's pull: 1 along the ray, and 1/16 at a right angle.
-_SHARPNESS = 4
-# For a selected node, what that pull counts beside the share of its edges that go to the branch.
+# For a selected node, what a ray's pull counts beside the share of its edges that go to the branch.
 _RAY_PULL = 0.5
 _ROWS_AT_ONCE = 4096
 
@@ -79,7 +77,8 @@ def place(
 
 
 def _pull(cosines: Floats) -> Floats:
-    return ((1 + cosines) / 2) ** _SHARPNESS
+    """1 along the ray, and 1/16 at a right angle."""
+    return np.square(np.square((1 + cosines) / 2))
 
 
 def _leaning(pulls: Floats, branch: Ints) -> tuple[Ints, Floats, Floats]:
