@@ -91,8 +91,7 @@ class SceneWidget(Linkable, LiveWidget):
             # If the solve is interrupted, the preview stays, and its basis grows on demand.
             if unsolved := self._unsolved:
                 self._unsolved, self._scene = None, replace(self._scene, is_preview=False)
-                with self._progress_in_view():
-                    self._scene = unsolved.solved()
+                self._scene = unsolved.solved()
             return self._scene
 
     def update(self, **settings: object) -> None:
@@ -110,7 +109,8 @@ class SceneWidget(Linkable, LiveWidget):
         self._send_first_frame()
         if is_sent_in_stages(self._scene):
             time.sleep(_FIRST_PAINT_SECONDS)
-        self._picture.display_picture()
+        with self._progress_in_view():
+            self._picture.display_picture()
         self._send_the_rest()
 
     def _send_the_rest(self) -> None:
