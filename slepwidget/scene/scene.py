@@ -1,6 +1,6 @@
 """A graph, its bases and a view of them. Changing a scene checks everything and makes a new one."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
@@ -17,7 +17,8 @@ from slepwidget.scene.layer_frame import layer_frame
 from slepwidget.scene.lens import LENS_SETTINGS, CheckedWeights, Lens, NamedSelection
 from slepwidget.scene.positions import Positions, find_positions
 from slepwidget.scene.shared import DEFAULTS, KEPT_SETTINGS, LIMITS
-from slepwidget.scene.view import SETTINGS, Choice, View
+from slepwidget.scene.tour import with_tour
+from slepwidget.scene.view import SETTINGS, Choice, View, checked_values
 from slepwidget.scene.view_table import ViewTable
 from slepwidget.spectral import Eigenbasis, Operator, Slepians, eigenbasis, sizes
 from slepwidget.spectral.bandwidth import WITHOUT_SELECTION, checked_bandwidth
@@ -33,13 +34,7 @@ from slepwidget.spectral.criteria import check_criterion
 from slepwidget.spectral.focused import FocusedBasis
 from slepwidget.spectral.operators import check_operator
 from slepwidget.spectral.repeat import solve_in_layer
-from slepwidget.wording import quote, quote_some
-
-_TOUR_OPTIONS = ("caption", *LENS_SETTINGS[1:], *KEPT_SETTINGS)
-_TOUR_FORM = (
-    'The tour is a list of dicts such as {"name": "Africa", "selection": labels}, each '
-    f"with any of {', '.join(_TOUR_OPTIONS)}."
-)
+from slepwidget.wording import quote_some
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -229,12 +224,12 @@ class Scene:
             raise InputError(
                 f"The explorer has no setting {unknown[0]!r}. It has {', '.join(known)}."
             )
-        table, values = _checked_values(self.table, settings)
+        table, values = checked_values(self.table, settings)
         scene = self.with_table(table, **values)._with_lens(settings)
         if "slepian_zoom" not in settings and scene._draws_other_vectors_than(self):
             # A zoom into one picture would show an empty part of another.
-            scene = scene._with_view(slepian_zoom=DEFAULTS["slepian_zoom"])
-        return scene._with_tour(settings["tour"]) if "tour" in settings else scene
+            scene = scene.with_view(slepian_zoom=DEFAULTS["slepian_zoom"])
+        return with_tour(scene, settings["tour"]) if "tour" in settings else scene
 
     def solved(self) -> "Scene":
         """The scene with the answer to its lens, and with every eigenvector that it shows."""
@@ -293,6 +288,9 @@ class Scene:
         kept = {setting: getattr(self.view, setting) for setting in KEPT_SETTINGS}
         return NamedSelection(name, caption, self.lens, kept)
 
+    def with_view(self, **values: Any) -> "Scene":
+        return replace(self, view=replace(self.view, **values))
+
     def with_table(self, table: ViewTable, **values: Any) -> "Scene":
         """The scene with other columns, and with the checked `values` of some settings."""
         # A setting goes back to automatic when its column goes, as a fuzzy membership can.
@@ -321,9 +319,6 @@ class Scene:
 
     def _graph_of(self, layers: Choice | None) -> Graph:
         return self.graph.layers.sum(layers) if layers else self.graph
-
-    def _with_view(self, **values: Any) -> "Scene":
-        return replace(self, view=replace(self.view, **values))
 
     def _focused_with(self, latest: Focus | None) -> tuple[Focus, ...]:
         """`latest`, and the others that the tour uses or that could not be solved again."""
@@ -360,7 +355,7 @@ class Scene:
         if is_same_band and (criterion, exact) == (old.criterion, old.exact):
             return self
         request = LensRequest(weights, bandwidth, operator, criterion, exact)
-        return replace(self._with_view(request=request), answer=None)
+        return replace(self.with_view(request=request), answer=None)
 
     def _bandwidth_kept_for(self, weights: np.ndarray, operator: Operator) -> int | None:
         """A given W stays for a new selection, unless one of the two needs a far wider band.
@@ -379,54 +374,9 @@ class Scene:
         weights = selection.values if checked else selection_weights(self.graph, selection)
         return old if np.array_equal(weights, old := self.view.request.weights) else weights
 
-    def _with_tour(self, entries: object) -> "Scene":
-        if isinstance(entries, str | Mapping) or not isinstance(entries, Iterable):
-            raise InputError(_TOUR_FORM)
-        scene, tour, colors = self, {}, frozenset[str]()
-        for entry in entries:
-            scene, named = scene._with_entry(entry)
-            if named.name in tour:
-                raise InputError(f"Two selections are named {named.name!r}. Rename one.")
-            tour[named.name] = named
-            # Add it now, so that later entries keep its focused basis and its colour's column.
-            scene = scene._with_view(tour=(*scene.view.tour, named))
-            if isinstance(color := named.view.get("color"), str):
-                colors |= {color}
-                scene = replace(scene, table=scene.table.reserving(scene.table.reserved | colors))
-        scene = replace(scene, table=scene.table.reserving(colors))
-        return scene._with_view(tour=tuple(tour.values()))
-
-    def _with_entry(self, entry: object) -> tuple["Scene", NamedSelection]:
-        """The scene with the bases and columns that a tour's entry needs, and the checked entry."""
-        scene = self
-        if isinstance(entry, Mapping) and entry.keys() - _TOUR_OPTIONS == {"name", "selection"}:
-            kept = {name: entry[name] for name in KEPT_SETTINGS if name in entry}
-            lens = {name: entry[name] for name in LENS_SETTINGS if name in entry}
-            at_entry = self.checked({"bandwidth": None, "exact": False, **lens, **kept}).solved()
-            # The entry's scene may have dropped the focus on screen. `solved` drops the spare ones.
-            scene = replace(self, bases=at_entry.bases, focused=(*at_entry.focused, *self.focused))
-            entry = NamedSelection(entry["name"], entry.get("caption", ""), at_entry.lens, kept)
-        if not isinstance(entry, NamedSelection):
-            raise InputError(f"{_TOUR_FORM} One was {quote(entry)}.")
-        table, view = _checked_values(scene.table, entry.view)
-        if not self.graph.layers:
-            view = {name: view[name] for name in view if name not in ("layers", "against")}
-        return replace(scene, table=table), replace(entry, view=view)
-
     def __repr__(self) -> str:
         lens = self.lens
         selected = f"{np.count_nonzero(lens.weights):,} of {len(lens.weights):,} nodes"
         layers = " against ".join(quote_some(side) if side else "all" for side in self.sides)
         facts = filter(None, [selected, lens.operator, lens.bandwidth_text, layers])
         return f"<Scene: {', '.join(facts)}>"
-
-
-def _checked_values(
-    table: ViewTable, settings: Mapping[str, object]
-) -> tuple[ViewTable, dict[str, object]]:
-    """The table with any columns that the settings add, and the settings in their stored form."""
-    values = {}
-    for name, value in settings.items():
-        if name in SETTINGS:
-            table, values[name] = SETTINGS[name].check(table, name, value)
-    return table, values

@@ -1,6 +1,6 @@
 """The settings of a view, each declared once. js/src/shared.ts has their types."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, fields
 from functools import partial
 from numbers import Real
@@ -138,3 +138,14 @@ SETTINGS: dict[str, Setting] = {
     for field in fields(View)
     if get_origin(field.type) is Annotated
 }
+
+
+def checked_values(
+    table: ViewTable, settings: Mapping[str, object]
+) -> tuple[ViewTable, dict[str, object]]:
+    """The table with any columns that the settings add, and the settings in their stored form."""
+    values = {}
+    for name, value in settings.items():
+        if name in SETTINGS:
+            table, values[name] = SETTINGS[name].check(table, name, value)
+    return table, values
