@@ -33,8 +33,8 @@ LEVEL = 0.05
 _EQUAL = 1e-9
 # Graphs this close are the same but for the tolerance of the lasso's solver.
 _SAME_GRAPH = 1e-3
-# Means this many deviations apart add 14% to the variance of the mixed groups, which p can bear.
-_LARGEST_SHIFT = 0.75
+# With means up to this many deviations apart, p keeps its level. At 0.75, up to 10% fall below 0.05.
+_LARGEST_SHIFT = 0.5
 
 
 @dataclass(frozen=True, eq=False, repr=False)
