@@ -6,16 +6,16 @@ import sys
 for name, *sizes in [
     ("view",),
     ("first_picture",),
-    ("layers",),
     ("pages",),
     ("classroom",),
-    ("eigensolver",),
     ("reading",),
+    ("focus",),
+    ("layers",),
+    ("eigensolver",),
     ("lasso",),
     ("features",),
     ("rivals",),
     ("scale",),
-    ("focus",),
     ("view", "1000000"),
 ]:
     print("\n##", name, *sizes, end="\n\n", flush=True)

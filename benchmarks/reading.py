@@ -16,6 +16,7 @@ from slepwidget.io import read
 
 SIZES = (1_000_000, 10_000_000)
 EDGES_PER_NODE = 10
+REPEATS = 5
 
 
 def write_edges(path: Path, edges: int, names: bool) -> None:
@@ -30,10 +31,10 @@ def write_edges(path: Path, edges: int, names: bool) -> None:
     )
 
 
-def best_seconds(reader: Callable[[Path], object], path: Path, repeats: int) -> float:
+def best_seconds(reader: Callable[[Path], object], path: Path) -> float:
     """The least processor time, which other work on the machine disturbs less than the clock."""
     times = []
-    for _ in range(repeats):
+    for _ in range(REPEATS):
         start = time.process_time()
         reader(path)
         times.append(time.process_time() - start)
@@ -48,9 +49,8 @@ def rows(sizes: Sequence[int]) -> Iterator[str]:
         for edges in sizes:
             for names in (False, True):
                 write_edges(path, edges, names)
-                repeats = 5 if edges <= 1_000_000 else 2
-                alone = best_seconds(pd.read_csv, path, repeats)
-                whole = best_seconds(read, path, repeats)
+                alone = best_seconds(pd.read_csv, path)
+                whole = best_seconds(read, path)
                 yield (
                     f"| {edges:,} | {'names' if names else 'integers'} "
                     f"| {path.stat().st_size / 1e6:.0f} MB | {alone:.2f} s | {whole:.2f} s "
