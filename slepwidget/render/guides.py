@@ -86,6 +86,8 @@ def _branch_names(picture: Picture, camera: Camera, text_width: TextWidth) -> li
 
 
 def _cut_at_a_word(name: str, length: int) -> str:
+    """The word "Around" goes first, since it tells no branch from another."""
+    name = name if len(name) <= length else name.removeprefix("Around ")
     text = shortened(name, length)
     return text if len(name) <= length else re.sub(r"( and)? [^ ]*$", "…", text)
 

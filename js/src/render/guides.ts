@@ -59,14 +59,21 @@ export function slepianGuides(state: State, drawn: Points, camera: Camera): Guid
   return { lines, captions: [...captions, ...names.filter((places) => places.length > 0)] };
 }
 
+/** "Around" goes first, since it tells no branch from another. */
+function cutAtAWord(name: string, length: number): string {
+  if (shortened(name, length) === name) return name;
+  const rest = name.replace(/^Around /, "");
+  const cut = shortened(rest, length);
+  return cut === rest ? rest : cut.replace(/( and)? [^ ]*$/, "…");
+}
+
 /** The places for a branch's name: just past its end, and a line or two up or down. */
 function branchPlaces(name: string, branch: number, [x, y]: number[], camera: Camera): Label[] {
   const [endX, endY, length] = [camera.x(x), camera.y(y), Math.hypot(x, y) || 1];
   if (endX < 0 || endX > camera.width || endY < 0 || endY > camera.height) return [];
   // A level branch leaves little room beside it, and a long name would cover the others.
   const letters = BRANCHES.level_letters_per_pixel * camera.width * (1 + Math.abs(y / length));
-  const cut = shortened(name, Math.min(Math.round(letters), BRANCHES.name_letters));
-  const text = cut === name ? name : cut.replace(/( and)? [^ ]*$/, "…");
+  const text = cutAtAWord(name, Math.min(Math.round(letters), BRANCHES.name_letters));
   const width = BRANCHES.bold_width * textWidth(text);
   const middleX = endX + (x / length) * (BRANCHES.name_gap + width / 2);
   const middleY = endY - (y / length) * (BRANCHES.name_gap + LABELS.font_size / 2);
