@@ -241,7 +241,7 @@ class Explorer(SceneWidget):
         from slepwidget.raster.still_picture import still_png
 
         data, metadata = super()._repr_mimebundle_(**kwargs) or ({}, {})
-        data["image/png"] = base64.b64encode(still_png(self.scene)).decode("ascii")
+        data["image/png"] = base64.b64encode(still_png(self._scene)).decode("ascii")
         return data, metadata
 
     def __reduce__(self) -> NoReturn:
@@ -251,7 +251,7 @@ class Explorer(SceneWidget):
         )
 
     def __repr__(self) -> str:
-        return repr(self.scene).replace("Scene", "Explorer", 1)
+        return repr(self._scene).replace("Scene", "Explorer", 1)
 
 
 def explore(

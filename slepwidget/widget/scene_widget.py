@@ -109,9 +109,9 @@ class SceneWidget(Linkable, LiveWidget):
         self._send_first_frame()
         if is_sent_in_stages(self._scene):
             time.sleep(_FIRST_PAINT_SECONDS)
+        self._picture.display_picture()
         with self._progress_in_view():
-            self._picture.display_picture()
-        self._send_the_rest()
+            self._send_the_rest()
 
     def _send_the_rest(self) -> None:
         self._send_first_frame()

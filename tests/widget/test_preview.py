@@ -4,6 +4,7 @@ from types import SimpleNamespace
 
 import networkx as nx
 import pytest
+from ipywidgets import VBox
 from numpy.testing import assert_allclose, assert_array_equal
 
 import slepwidget as sw
@@ -41,7 +42,7 @@ def test_the_first_frame_is_the_one_that_the_default_basis_gives(events, browser
     explorer = sw.explore(GRAPH, *lens)
     first = {part["kind"]: part.get("body") for m in browser.messages for part in m["parts"]}
     explorer._ipython_display_()
-    assert events() == [size, "frame", "display", 200, "display", "basis"]
+    assert events() == [size, "frame", "display", "display", 200, "basis"]
     assert first["bandwidths"]["ends"] == explorer.basis.tie_ends.tolist()
     sent, final = first["frame"], explorer.scene.frame
     assert sent["bandwidth"] == final.bandwidth == size
@@ -54,8 +55,11 @@ def test_the_first_frame_is_the_one_that_the_default_basis_gives(events, browser
 
 
 def test_python_never_sees_the_preview(events):
-    assert sw.explore(GRAPH, CHOSEN, 12).basis.size == 200
-    assert events() == [12, "frame", 200]
+    explorer = sw.explore(GRAPH, CHOSEN, 12)
+    assert "W = 12" in repr(VBox([explorer]))
+    assert events() == [12, "frame"]
+    assert explorer.basis.size == 200
+    assert events() == [200]
     sw.explore(GRAPH, CHOSEN, 12)
     assert events() == ["frame"]
 
@@ -84,7 +88,7 @@ def test_after_an_interrupt_the_explorer_works_with_the_basis_that_it_has(events
 def test_a_huge_graph_is_displayed_ahead_of_its_frame(events, monkeypatch):
     monkeypatch.setitem(LIMITS, "huge_graph", 1000)
     sw.explore(GRAPH, CHOSEN, 12)._ipython_display_()
-    assert events() == [12, "display", "frame", 200, "display", "basis"]
+    assert events() == [12, "display", "frame", "display", 200, "basis"]
 
 
 def test_a_lens_that_cannot_be_solved_is_refused_at_once_and_leaves_no_widget(events, monkeypatch):

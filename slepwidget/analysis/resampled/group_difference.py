@@ -33,7 +33,7 @@ LEVEL = 0.05
 _EQUAL = 1e-9
 # Graphs this close are the same but for the tolerance of the lasso's solver.
 _SAME_GRAPH = 1e-3
-# With means up to this many deviations apart, p keeps its level. At 0.75, up to 10% fall below 0.05.
+# With means up to this many deviations apart, p keeps its level. At 0.75, 7% of p fall below 0.05.
 _LARGEST_SHIFT = 0.5
 
 
