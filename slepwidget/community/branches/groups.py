@@ -256,7 +256,7 @@ def _membership(groups: Ints) -> sparse.csr_array:
     return sparse.csr_array((np.ones(len(groups)), groups, np.arange(len(groups) + 1)))
 
 
-def _summed(ties: sparse.csr_array, groups: Ints, values: Floats) -> Floats:
+def _summed(ties: sparse.csr_array, groups: Ints, values: np.ndarray) -> Floats:
     """For each node and group, the sum of the `values` of the node's ties into the group."""
     shape = len(groups), int(groups.max()) + 1
     return sparse.csr_array((values, groups[ties.indices], ties.indptr), shape).toarray()
