@@ -163,7 +163,9 @@ export class Session extends Store<State> {
   get isPicking(): boolean {
     const { shown, bandwidth, brushing } = this.state;
     if (!this.kernel || bandwidth !== null || brushing || awaitsSelection(this.state)) return false;
-    return this.isShown ? !shown?.isFinal : !!shown && !sourceOf(this.state)?.isOwn;
+    if (this.isShown) return !shown?.isFinal;
+    // Python's first frame stays for a while after the basis has come, until the worker starts.
+    return !!shown && (!sourceOf(this.state)?.isOwn || shown.frame === this.state.firstFrame);
   }
 
   get basis(): BasisPart | undefined {
