@@ -65,8 +65,8 @@ def test_ulimit_is_kept():
 
 @pytest.mark.parametrize(("limit", "threads"), [("", 8), ("3", 3)])
 def test_a_blas_that_cannot_be_seen_leaves_every_core_to_the_solver(monkeypatch, limit, threads):
-    unseen = workers._thread_controller().select(user_api="none")
-    monkeypatch.setattr(workers, "_thread_controller", lambda: unseen)
+    unseen = workers.thread_pools().select(user_api="none")
+    monkeypatch.setattr(workers, "thread_pools", lambda: unseen)
     monkeypatch.setattr(os, "cpu_count", lambda: 8)
     monkeypatch.setenv("VECLIB_MAXIMUM_THREADS", limit)
     with workers.worker_pool(10**6) as pool:

@@ -1,6 +1,6 @@
 """A graph, its bases and a view of them. Changing a scene checks everything and makes a new one."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
@@ -17,7 +17,6 @@ from slepwidget.scene.layer_frame import layer_frame
 from slepwidget.scene.lens import LENS_SETTINGS, CheckedWeights, Lens, NamedSelection
 from slepwidget.scene.positions import Positions, find_positions
 from slepwidget.scene.shared import DEFAULTS, KEPT_SETTINGS, LIMITS
-from slepwidget.scene.tour import with_tour
 from slepwidget.scene.view import SETTINGS, Choice, View, checked_values
 from slepwidget.scene.view_table import ViewTable
 from slepwidget.spectral import Eigenbasis, Operator, Slepians, eigenbasis, sizes
@@ -34,7 +33,13 @@ from slepwidget.spectral.criteria import check_criterion
 from slepwidget.spectral.focused import FocusedBasis
 from slepwidget.spectral.operators import check_operator
 from slepwidget.spectral.repeat import solve_in_layer
-from slepwidget.wording import quote_some
+from slepwidget.wording import quote, quote_some
+
+_TOUR_OPTIONS = ("caption", *LENS_SETTINGS[1:], *KEPT_SETTINGS)
+_TOUR_FORM = (
+    'The tour is a list of dicts such as {"name": "Africa", "selection": labels}, each '
+    f"with any of {', '.join(_TOUR_OPTIONS)}."
+)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -44,7 +49,7 @@ class Scene:
     `view.request` is the lens that was asked for, and `answer` is what it got. `bases` holds the
     global basis of each operator that needed one, and `focused` the focused bases of the selection
     and of the named ones. All these are of the sum of all layers. `layer_answers` holds what the
-    lens got in each of the `sides` that has edges.
+    lens got in each of the `sides` that has edges. `is_preview` marks the result of `preview`.
 
     >>> import slepwidget as sw
     >>> from slepwidget.scene import open_scene
@@ -98,6 +103,13 @@ class Scene:
     def is_huge(self) -> bool:
         """Whether the global basis takes so long that it is solved only when it is needed."""
         return len(self.graph) > LIMITS["huge_graph"]
+
+    @property
+    def is_worth_solving(self) -> bool:
+        asked = self.view.request
+        is_aimed = asked.weights.any() or asked.bandwidth
+        needs_vectors = is_aimed or named_axes(self.view.axes) or self.is_styled_by_vectors
+        return bool(needs_vectors or asked.operator in self.bases or not self.is_huge)
 
     @property
     def whole(self) -> LensAnswer:
@@ -228,8 +240,8 @@ class Scene:
         scene = self.with_table(table, **values)._with_lens(settings)
         if "slepian_zoom" not in settings and scene._draws_other_vectors_than(self):
             # A zoom into one picture would show an empty part of another.
-            scene = scene.with_view(slepian_zoom=DEFAULTS["slepian_zoom"])
-        return with_tour(scene, settings["tour"]) if "tour" in settings else scene
+            scene = scene._with_view(slepian_zoom=DEFAULTS["slepian_zoom"])
+        return scene._with_tour(settings["tour"]) if "tour" in settings else scene
 
     def solved(self) -> "Scene":
         """The scene with the answer to its lens, and with every eigenvector that it shows."""
@@ -258,19 +270,7 @@ class Scene:
 
     def solved_if_needed(self) -> "Scene":
         """`solved`, but a huge graph stays unsolved until a setting needs its vectors."""
-        return self.solved() if self._is_worth_solving else self
-
-    def preview(self) -> "Scene | None":
-        """The same picture from only the eigenvectors in its band, if that is much quicker."""
-        asked = self.view.request
-        bandwidth = asked.bandwidth or (0 if asked.weights.any() else WITHOUT_SELECTION)
-        has_basis = asked.operator in self.bases or self.focus
-        if has_basis or not bandwidth or self.eigenvectors_shown or not self._is_worth_solving:
-            return None
-        if not (spectrum := sizes.for_first_picture(self.graph, asked.operator, bandwidth)):
-            return None
-        bases = {**self.bases, asked.operator: Eigenbasis(self.graph, asked.operator, spectrum)}
-        return replace(self, bases=bases, is_preview=True).solved()
+        return self.solved() if self.is_worth_solving else self
 
     def with_longer_basis(self, past: int | None = None) -> "Scene":
         """The same lens, with bases that reach `past` a bandwidth, or past the end of its own."""
@@ -288,9 +288,6 @@ class Scene:
         kept = {setting: getattr(self.view, setting) for setting in KEPT_SETTINGS}
         return NamedSelection(name, caption, self.lens, kept)
 
-    def with_view(self, **values: Any) -> "Scene":
-        return replace(self, view=replace(self.view, **values))
-
     def with_table(self, table: ViewTable, **values: Any) -> "Scene":
         """The scene with other columns, and with the checked `values` of some settings."""
         # A setting goes back to automatic when its column goes, as a fuzzy membership can.
@@ -307,18 +304,14 @@ class Scene:
             table.with_style("size", view.size)
         return replace(self, table=table, positions=positions, view=view)
 
-    @property
-    def _is_worth_solving(self) -> bool:
-        asked = self.view.request
-        is_aimed = asked.weights.any() or asked.bandwidth
-        needs_vectors = is_aimed or named_axes(self.view.axes) or self.is_styled_by_vectors
-        return bool(needs_vectors or asked.operator in self.bases or not self.is_huge)
-
     def _answered(self) -> "Scene":
         return self if self.is_solved else self.solved()
 
     def _graph_of(self, layers: Choice | None) -> Graph:
         return self.graph.layers.sum(layers) if layers else self.graph
+
+    def _with_view(self, **values: Any) -> "Scene":
+        return replace(self, view=replace(self.view, **values))
 
     def _focused_with(self, latest: Focus | None) -> tuple[Focus, ...]:
         """`latest`, and the others that the tour uses or that could not be solved again."""
@@ -355,7 +348,7 @@ class Scene:
         if is_same_band and (criterion, exact) == (old.criterion, old.exact):
             return self
         request = LensRequest(weights, bandwidth, operator, criterion, exact)
-        return replace(self.with_view(request=request), answer=None)
+        return replace(self._with_view(request=request), answer=None)
 
     def _bandwidth_kept_for(self, weights: np.ndarray, operator: Operator) -> int | None:
         """A given W stays for a new selection, unless one of the two needs a far wider band.
@@ -373,6 +366,40 @@ class Scene:
         checked = isinstance(selection, CheckedWeights)
         weights = selection.values if checked else selection_weights(self.graph, selection)
         return old if np.array_equal(weights, old := self.view.request.weights) else weights
+
+    def _with_tour(self, entries: object) -> "Scene":
+        if isinstance(entries, str | Mapping) or not isinstance(entries, Iterable):
+            raise InputError(_TOUR_FORM)
+        scene, tour, colors = self, {}, frozenset[str]()
+        for entry in entries:
+            scene, named = scene._with_entry(entry)
+            if named.name in tour:
+                raise InputError(f"Two selections are named {named.name!r}. Rename one.")
+            tour[named.name] = named
+            # Add it now, so that later entries keep its focused basis and its colour's column.
+            scene = scene._with_view(tour=(*scene.view.tour, named))
+            if isinstance(color := named.view.get("color"), str):
+                colors |= {color}
+                scene = replace(scene, table=scene.table.reserving(scene.table.reserved | colors))
+        scene = replace(scene, table=scene.table.reserving(colors))
+        return scene._with_view(tour=tuple(tour.values()))
+
+    def _with_entry(self, entry: object) -> tuple["Scene", NamedSelection]:
+        """The scene with the bases and columns that a tour's entry needs, and the checked entry."""
+        scene = self
+        if isinstance(entry, Mapping) and entry.keys() - _TOUR_OPTIONS == {"name", "selection"}:
+            kept = {name: entry[name] for name in KEPT_SETTINGS if name in entry}
+            lens = {name: entry[name] for name in LENS_SETTINGS if name in entry}
+            at_entry = self.checked({"bandwidth": None, "exact": False, **lens, **kept}).solved()
+            # The entry's scene may have dropped the focus on screen. `solved` drops the spare ones.
+            scene = replace(self, bases=at_entry.bases, focused=(*at_entry.focused, *self.focused))
+            entry = NamedSelection(entry["name"], entry.get("caption", ""), at_entry.lens, kept)
+        if not isinstance(entry, NamedSelection):
+            raise InputError(f"{_TOUR_FORM} One was {quote(entry)}.")
+        table, view = checked_values(scene.table, entry.view)
+        if not self.graph.layers:
+            view = {name: view[name] for name in view if name not in ("layers", "against")}
+        return replace(scene, table=table), replace(entry, view=view)
 
     def __repr__(self) -> str:
         lens = self.lens

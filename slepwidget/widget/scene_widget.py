@@ -17,6 +17,7 @@ from slepwidget.errors import SlepwidgetError
 from slepwidget.progress import report_progress_to
 from slepwidget.report.page_data import colors_left_behind
 from slepwidget.scene import Scene
+from slepwidget.scene.preview import preview
 from slepwidget.scene.view import SETTINGS
 from slepwidget.scene.wire import Message, decode_settings
 from slepwidget.threads import one_thread
@@ -69,8 +70,8 @@ class SceneWidget(Linkable, LiveWidget):
     def _open(self, scene: Scene) -> None:
         # Only IPython tells a widget of its display, after which there is time for the rest.
         in_stages = get_ipython() is not None and is_sent_in_stages(scene)
-        if preview := in_stages and scene.preview():
-            self._scene, self._unsolved = preview, scene
+        if in_stages and (first := preview(scene)):
+            self._scene, self._unsolved = first, scene
         elif not scene.is_solved:
             self._scene = scene.solved_if_needed()
         # A huge graph's frame takes so long that the network is shown first.
