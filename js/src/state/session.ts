@@ -97,6 +97,9 @@ const UNDO_BYTES = 64e6;
 
 /** One explorer's state and the things that a user can do to it. All its views share it. */
 export class Session extends Store<State> {
+  /** `firstFrame`, even after a change has outdated it. */
+  private sentFrame: State["firstFrame"] = null;
+
   /** The selection, apart from any brush that is being drawn. */
   private committed = EMPTY_SETTINGS.weights;
   private readonly graphWith = memoized((graph: GraphPart, facts: LayerParts["facts"]) => {
@@ -165,7 +168,7 @@ export class Session extends Store<State> {
     if (!this.kernel || bandwidth !== null || brushing || awaitsSelection(this.state)) return false;
     if (this.isShown) return !shown?.isFinal;
     // Python's first frame stays for a while after the basis has come, until the worker starts.
-    return !!shown && (!sourceOf(this.state)?.isOwn || shown.frame === this.state.firstFrame);
+    return !!shown && (!sourceOf(this.state)?.isOwn || shown.frame === this.sentFrame);
   }
 
   get basis(): BasisPart | undefined {
@@ -218,7 +221,7 @@ export class Session extends Store<State> {
         const key = keyOf(body.layers);
         const earlier = layerParts.get(key) ?? { bases: {}, focused: [] };
         patch.layerParts = layerParts.set(key, { ...earlier, ...body });
-      } else if (kind === "frame") patch.firstFrame = body;
+      } else if (kind === "frame") patch.firstFrame = this.sentFrame = body;
       else if (kind === "heldFrame") patch.heldFrames = [...patch.heldFrames, body];
       else if (kind === "bandwidths") patch.span = body;
       else if (kind === "graph" || kind === "edges") patch.whole = { ...patch.whole, [kind]: body };
