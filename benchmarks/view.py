@@ -20,7 +20,7 @@ import slepwidget as sw
 from tests.browser import harness
 
 HERE = Path(__file__).parent
-STEPS, DISPLAYS = 21, 5
+STEPS, DISPLAYS = 21, 9
 # The pause between inputs is uneven, so that they fall all over the screen's 16.7 ms cycle.
 PAUSE_MS = 300
 # Several times the slowest step, which is making and laying out a million nodes.

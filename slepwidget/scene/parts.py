@@ -15,9 +15,10 @@ from slepwidget.scene.literals import as_literal
 from slepwidget.scene.opaque_codes import are_opaque_codes
 from slepwidget.scene.page_vectors import is_symmetric, page_vectors
 from slepwidget.scene.positions import Positions, coastlines
+from slepwidget.scene.shared import LIMITS
 from slepwidget.scene.view import Choice
 from slepwidget.scene.view_table import ViewTable
-from slepwidget.scene.wire import to_bitmap
+from slepwidget.scene.wire import on_grid, to_bitmap
 from slepwidget.spectral import Eigenbasis, sizes
 from slepwidget.spectral.bandwidth import last_positive, positive_count
 from slepwidget.spectral.basis import Basis
@@ -44,6 +45,8 @@ _DESCRIPTIVE_CELLS = 3_000_000
 _FLOAT64_BYTES = 16e6
 # The browser gets at most this much of a basis. Python solves for the bandwidths past it.
 BROWSER_BYTES = 2**26
+# Before any zoom, this is a fiftieth of a pixel or less.
+_COORDINATE_STEP = 2**-14
 
 
 def has_numbered_nodes(graph: Graph) -> bool:
@@ -108,16 +111,28 @@ def of_layers(part: Part, names: Choice) -> Part:
     return part | {"body": cast("Part", part["body"]) | {"layers": names}}
 
 
+def _coordinates(values: np.ndarray) -> object:
+    """Places within ±2. A huge graph's are rounded, since sending them takes most of the wait."""
+    if len(values) > LIMITS["huge_graph"]:
+        return on_grid(values, _COORDINATE_STEP)
+    return values.astype(np.float32)
+
+
 def positions_part(positions: Positions) -> Part:
     points, is_map = positions.coordinates, positions.kind == "map"
     if not is_map:
         # Survey coordinates lie so far from zero that float32 would lose their differences.
         points = points - np.nanmin(points, axis=0)
         points = points / (np.nanmax(points) or 1.0)
+    # A layout is spread over the whole range that rounding allows. The user's own are not rounded.
+    axes = [
+        axis.astype(np.float32) if positions.columns else _coordinates(3.99 * (axis - 0.5))
+        for axis in points.T
+    ]
     rings = coastlines() if is_map else ()
     body = {
         "kind": positions.kind,
-        "axes": list(points.T.astype(np.float32)),
+        "axes": axes,
         "land": np.concatenate([np.empty((0, 2)), *rings], dtype=np.float32),
         "ringSizes": [ring.size for ring in rings],
         "columns": positions.columns,
@@ -239,10 +254,9 @@ def _basis_body(basis: Basis, size: int, in_page: bool, coarse: np.ndarray | boo
 
 def _branches_body(branches: Branches) -> Part:
     arrays = {name: getattr(branches, name).astype(np.int8) for name in ("branch", "second")}
-    arrays |= {
-        name: getattr(branches, name).astype(np.float32) for name in ("lean", "reach", *"xy")
-    }
-    return {"count": branches.count, "fitsPlane": branches.fits_plane, **arrays}
+    arrays |= {name: getattr(branches, name).astype(np.float32) for name in ("lean", "reach")}
+    places = {"x": _coordinates(branches.x), "y": _coordinates(branches.y)}
+    return {"count": branches.count, "fitsPlane": branches.fits_plane, **arrays, **places}
 
 
 def frame_part(frame: Frame) -> Part:

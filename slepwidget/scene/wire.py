@@ -29,6 +29,11 @@ def _as_text(array: np.ndarray) -> str:
     return base64.b64encode(deflated).decode("ascii")
 
 
+def on_grid(values: np.ndarray, step: float) -> Message:
+    """Coordinates as whole numbers of steps, which `pack` stores in fewer bytes."""
+    return {"steps": np.rint(values / step).astype(np.float32), "step": step}
+
+
 def _narrowest(array: np.ndarray) -> np.ndarray:
     """Whole numbers, such as degrees or codes, in the fewest bytes that hold them."""
     for dtype in map(np.dtype, ("i1", "<i2", "<i4")):

@@ -3,6 +3,7 @@
 from types import SimpleNamespace
 
 import networkx as nx
+import numpy as np
 import pytest
 from ipywidgets import VBox
 from numpy.testing import assert_allclose, assert_array_equal
@@ -89,6 +90,18 @@ def test_a_huge_graph_is_displayed_ahead_of_its_frame(events, monkeypatch):
     monkeypatch.setitem(LIMITS, "huge_graph", 1000)
     sw.explore(GRAPH, CHOSEN, 12)._ipython_display_()
     assert events() == [12, "display", "frame", "display", 200, "basis"]
+
+
+def test_a_huge_graphs_places_are_rounded_but_not_the_users_own(browser, monkeypatch):
+    monkeypatch.setitem(LIMITS, "huge_graph", 1000)
+    scene = sw.explore(GRAPH, CHOSEN, 12).scene
+    sent = {part["kind"]: part["body"] for part in browser.new_parts()}
+    x, layout = sent["frame"]["branches"]["x"], sent["positions"]["axes"][0]
+    assert_allclose(x["steps"] * x["step"], scene.frame.branches.x, atol=5e-5)
+    assert np.corrcoef(layout["steps"], scene.positions.coordinates[:, 0])[0, 1] > 1 - 1e-8
+    sw.explore(GRAPH, position=scene.positions.coordinates)
+    sent = {part["kind"]: part["body"] for part in browser.new_parts()}
+    assert sent["positions"]["axes"][0].dtype == np.float32
 
 
 def test_a_lens_that_cannot_be_solved_is_refused_at_once_and_leaves_no_widget(events, monkeypatch):

@@ -58,6 +58,12 @@ function withZeros({ length, at, nonzero }: Sparse): Sparse["nonzero"] {
   return array;
 }
 
+/** What Python's `on_grid` makes of coordinates. */
+function fromGrid({ steps, step }: { steps: Float32Array; step: number }): Float32Array {
+  for (let i = 0; i < steps.length; i++) steps[i] *= step;
+  return steps;
+}
+
 /** The value with each packed array made a typed one. Each is a copy, and so is aligned. */
 export function unpack<T>(value: unknown, data: Uint8Array = new Uint8Array()): T {
   if (value === null || typeof value !== "object") return value as T;
@@ -73,6 +79,7 @@ export function unpack<T>(value: unknown, data: Uint8Array = new Uint8Array()): 
   const entries = Object.entries(value).map(([key, item]) => [key, unpack(item, data)]);
   const unpacked = Object.fromEntries(entries);
   if ("places" in value && "counts" in value) return fromPageVectors(unpacked) as T;
+  if ("steps" in value && "step" in value) return fromGrid(unpacked) as T;
   return "nonzero" in value && "at" in value ? (withZeros(unpacked) as T) : unpacked;
 }
 

@@ -155,3 +155,9 @@ describe("the connection", () => {
     await expect(connection.ask("chance", {})).rejects.toThrow("Python is gone");
   });
 });
+
+test("coordinates on a grid come back as numbers", () => {
+  const data = new Uint8Array(Int16Array.of(-32767, 0, 3).buffer);
+  const packed = { steps: { dtype: "float32", stored: "int16", bytes: [0, 6] }, step: 0.25 };
+  expect(unpack(packed, data)).toEqual(Float32Array.of(-8191.75, 0, 0.75));
+});

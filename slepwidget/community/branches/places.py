@@ -40,7 +40,8 @@ def place(
     is_in_component = np.zeros((count, components.max() + 1), bool)
     is_in_component[groups, components[selected.nodes]] = True
 
-    nodes = np.arange(size)[basis.rows]
+    # Single precision is enough for the places of the unselected nodes, and quicker.
+    nodes, rays = np.arange(size)[basis.rows], rays.astype(np.float32)
     branch, second = np.full((2, size), -1)
     lean, reach, x, y = np.zeros((4, size))
 
@@ -48,6 +49,7 @@ def place(
         other, leans, turn = _leaning(pulls, own)
         # Two branches fan out no wider than three, or they would read as one arc.
         angle = 2 * np.pi * (own / count + _WIDEST_TURN * turn / max(count, 3))
+        angle = angle.astype(pulls.dtype)
         x[some], y[some] = radius * np.cos(angle), radius * np.sin(angle)
         # An unselected node reaches in if it lies at least as far out as the selected ones start.
         is_in = radius >= _INNER_RADIUS
@@ -55,7 +57,7 @@ def place(
         lean[some], reach[some] = np.where(is_in, [leans, reaches], 0)
 
     for batch in batches(len(nodes), _ROWS_AT_ONCE):
-        rows = basis.row_vectors[batch, : len(gains)] * gains
+        rows = np.multiply(basis.row_vectors[batch, : len(gains)], gains, dtype=np.float32)
         lengths = row_lengths(rows)
         # Stored by ray, because NumPy is slow along a short axis.
         cosines = share(rays @ rows.T, np.where(lengths > ZERO_LENGTH, lengths, 0))
