@@ -1,4 +1,4 @@
-"""A step between layers beside a knob step, and opening ten layers beside opening their sum.
+"""A step between layers beside a knob jump, and opening ten layers beside opening their sum.
 
 `python -m benchmarks.layers` measures both, and fails if either is past its limit.
 """
@@ -59,13 +59,14 @@ def opening(notebook: harness.Notebook, seed: int, graph: str, view: str) -> flo
 
 
 def steps(notebook: harness.Notebook, graph: str) -> tuple[float, float]:
-    """A knob step on the sum, and a step to the next layer once all have been shown."""
+    """A knob jump on the sum, and a step to the next layer once all have been shown."""
     page = notebook.page
     notebook.open([f"{_IMPORTS}graph = {graph}", "(explorer := explorer_of(graph))"]).run(0)
     output = notebook.run(1)
     output.get_by_role("status").filter(has_text="W = ").wait_for()
     page.wait_for_timeout(3000)
-    knob = knob_step(notebook, ("ArrowRight", "ArrowLeft"))
+    # A single step would be solved ahead, which a layer is not.
+    knob = knob_step(notebook, ("PageUp", "PageDown"))
     for option in reversed(
         output.get_by_role("listbox", name="Layers").get_by_role("option").all()
     ):
@@ -124,7 +125,7 @@ def main() -> bool:
             (large, f"days({NODES})"),
         ):
             knob, layer = measured(steps, graph)
-            row("Step between layers", name, layer, "a knob step", knob, STEP_LIMIT)
+            row("Step between layers", name, layer, "a knob jump", knob, STEP_LIMIT)
         cases = [("sw.Graph(graph, layers=False)", ""), ("graph", ""), ("graph", "layers='day 0'")]
         times = [[measured(opening, seed, *case) for case in cases] for seed in range(OPENINGS)]
         alone, *layered = np.median(times, axis=0)
