@@ -76,6 +76,7 @@ def measurements(notebook: Notebook) -> Iterator[tuple[str, list[float]]]:
         yield f"k, {name}", times(f"lab.k, lab.method = 1, {method!r}", nudge("k"), 7)
     yield "Walk length", times("lab.k = 6", nudge("steps"), 5)
     yield "Fuzzifier m", times("lab.k, lab.method = 4, 'fuzzy_cmeans'", nudge("m"), 7)
+    # The lab prepares the fuzzifier's next step while it is idle. It cannot foresee a jump.
     jumps = iter(["1.5", "2.6", "1.7", "2.8", "1.3", "3", "1.85"])
 
     def jump() -> None:

@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 
 import ipywidgets as widgets
@@ -12,11 +12,16 @@ from slepwidget.classroom.matrix_panel import MatrixPanel
 from slepwidget.classroom.network_layout import NetworkLayout
 from slepwidget.classroom.network_panel import NetworkPanel
 from slepwidget.classroom.results import Results
+from slepwidget.classroom.settings import fuzzifiers_beside
 from slepwidget.classroom.shown import Shown
 from slepwidget.classroom.terms import term, with_terms
 
 # After this much work on a curve of Q, the kernel gets a moment to answer the controls.
-_WORK_SECONDS = 0.03
+_WORK_SECONDS, _PAUSE_SECONDS = 0.03, 0.001
+# After a curve this quick, those for the fuzzifier's next steps are computed ahead.
+_QUICK_CURVE_SECONDS = 0.5
+# That waits this long, so that the browser has the processor while it draws.
+_DRAWING_SECONDS = 0.1
 
 
 class Board(widgets.Box):
@@ -59,27 +64,41 @@ class Board(widgets.Box):
             panel.set_title(*headings[panel.name])
             panel.show(shown)
         if shown.partition.method in ("fuzzy_cmeans", "spectral"):
-            _after_messages(partial(self._draw_curve, shown, 1))
+            _later(_PAUSE_SECONDS, partial(self._resume, shown, self._draw_curve(shown)))
         else:
             self.modularity.show(shown)
 
-    def _draw_curve(self, shown: Shown, first_k: int) -> None:
-        """Run the method at each k and draw its Q, unless something else is shown meanwhile."""
-        if shown is not self._shown:
-            return
+    def _draw_curve(self, shown: Shown) -> Iterator[float]:
+        """Run the method at each k and draw its Q. It yields the seconds to pause for."""
         started = time.perf_counter()
-        for k in range(first_k, shown.results.last_k + 1):
-            shown.results.modularity(shown.partition.method, k, shown.m, shown.steps)
-            if time.perf_counter() - started > _WORK_SECONDS:
-                return _after_messages(partial(self._draw_curve, shown, k + 1))
+        yield from _runs(shown, shown.m)
         self.modularity.show(shown)
+        is_quick = time.perf_counter() - started < _QUICK_CURVE_SECONDS
+        if is_quick and shown.partition.method == "fuzzy_cmeans":
+            yield _DRAWING_SECONDS
+            for m in fuzzifiers_beside(shown.m):
+                yield from _runs(shown, m)
+
+    def _resume(self, shown: Shown, work: Iterator[float]) -> None:
+        """Go on with the work, unless something else is shown by now."""
+        if shown is self._shown and (pause := next(work, None)) is not None:
+            _later(pause, partial(self._resume, shown, work))
 
 
-def _after_messages(work: Callable[[], None]) -> None:
-    """Do it once the kernel has sent what there is to draw, and read the controls."""
+def _runs(shown: Shown, m: float) -> Iterator[float]:
+    resumed = time.perf_counter()
+    for k in range(1, shown.results.last_k + 1):
+        shown.results.modularity(shown.partition.method, k, m, shown.steps)
+        if time.perf_counter() - resumed > _WORK_SECONDS:
+            yield _PAUSE_SECONDS
+            resumed = time.perf_counter()
+
+
+def _later(seconds: float, work: Callable[[], None]) -> None:
+    """Meanwhile the kernel sends what there is to draw, and reads the controls."""
     try:
         loop = asyncio.get_running_loop()
     except RuntimeError:  # Outside a kernel no event loop is running.
         work()
     else:
-        loop.call_later(0.001, work)
+        loop.call_later(seconds, work)

@@ -90,3 +90,10 @@ class LabSettings(traitlets.HasTraits):
         graph = self._results.graph
         (position,) = label_positions(graph, [proposal.value])
         return graph.labels.tolist()[position]
+
+
+def fuzzifiers_beside(m: float) -> list[float]:
+    """The values one step up and one step down on the slider, rounded as the browser sends them."""
+    low, high = FUZZIFIER_RANGE
+    beside = (round(m + step, 2) for step in (FUZZIFIER_STEP, -FUZZIFIER_STEP))
+    return [value for value in beside if low <= value <= high]
