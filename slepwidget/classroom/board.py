@@ -18,7 +18,7 @@ from slepwidget.classroom.terms import term, with_terms
 
 # After this much work on a curve of Q, the kernel gets a moment to answer the controls.
 _WORK_SECONDS, _PAUSE_SECONDS = 0.03, 0.001
-# After a curve this quick, those for the fuzzifier's next steps are computed ahead.
+# If every curve has been this quick, those for the fuzzifier's next steps are computed ahead.
 _QUICK_CURVE_SECONDS = 0.5
 # That waits this long, so that the browser has the processor while it draws.
 _DRAWING_SECONDS = 0.1
@@ -43,6 +43,8 @@ class Board(widgets.Box):
         upper = [self.network, self.matrix, self.tree]
         super().__init__([*upper, self.scree, self.home_group, self.bars, self.modularity])
         self.add_class("lab-board")
+        # A curve that `results` already holds takes no time, and says nothing of the next one.
+        self._slowest_curve = 0.0
 
     def say(self, shown: Shown) -> None:
         """Write the scores and the caption."""
@@ -73,8 +75,10 @@ class Board(widgets.Box):
         started = time.perf_counter()
         yield from _runs(shown, shown.m)
         self.modularity.show(shown)
-        is_quick = time.perf_counter() - started < _QUICK_CURVE_SECONDS
-        if is_quick and shown.partition.method == "fuzzy_cmeans":
+        if shown.partition.method != "fuzzy_cmeans":
+            return
+        self._slowest_curve = max(self._slowest_curve, time.perf_counter() - started)
+        if self._slowest_curve < _QUICK_CURVE_SECONDS:
             yield _DRAWING_SECONDS
             for m in fuzzifiers_beside(shown.m):
                 yield from _runs(shown, m)
